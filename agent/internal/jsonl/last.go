@@ -1,0 +1,52 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path/filepath"
+)
+
+// Last returns the last line for which wanted is true, or the zero T. Of a plain file it reads
+// little more than the lines from that one on; a compressed file has to be read whole.
+func Last[T any](path string, wanted func(T) bool) (T, error) {
+	var found T
+	if filepath.Ext(path) != ".jsonl" {
+		for line, err := range Read[T](path) {
+			if err != nil {
+				return found, err
+			}
+			if line.Damage == nil && wanted(line.Value) {
+				found = line.Value
+			}
+		}
+		return found, nil
+	}
+	file, err := openRegular(path)
+	if err != nil {
+		return found, err
+	}
+	defer file.Close()
+	for size := int64(2 << 10); size <= maxLine; size *= 8 {
+		start := max(0, file.size-size)
+		tail := make([]byte, file.size-start)
+		if _, err := file.ReadAt(tail, start); err != nil && !errors.Is(err, io.EOF) {
+			return found, err
+		}
+		for len(tail) > 0 {
+			newline := bytes.LastIndexByte(tail, '\n')
+			if newline < 0 && start > 0 {
+				break // the line begins before this window
+			}
+			var value T
+			if text := trim(tail[newline+1:]); len(text) > 0 && Unmarshal(text, &value) == nil && wanted(value) {
+				return value, nil
+			}
+			tail = tail[:max(newline, 0)]
+		}
+		if start == 0 {
+			break
+		}
+	}
+	return found, nil
+}

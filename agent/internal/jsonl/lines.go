@@ -1,0 +1,167 @@
+// Package jsonl reads the transcripts of agents that keep one JSON value a line.
+package jsonl
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"provenance/transcript"
+)
+
+// maxLine is the longest line that is decoded. A longer one is reported and stepped over.
+const maxLine = 64 << 20
+
+var errLineTooLong = fmt.Errorf("longer than the limit of %d MiB", maxLine>>20)
+
+// Line is one line that is not blank.
+type Line[T any] struct {
+	Value T
+	// Damage names the file, the line and the cause when the line could not be decoded.
+	Damage error
+}
+
+// DamageNote is the event that stands for a damaged line.
+func DamageNote(seq, time int64, damage error) transcript.Event {
+	return transcript.Event{Seq: seq, Time: time, Kind: transcript.Note, Failed: true, Text: damage.Error()}
+}
+
+// Raw is a JSON value that is decoded later, or not at all.
+type Raw = jsontext.Value
+
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// Unmarshal decodes JSON as JavaScript writes it, lone surrogates included.
+func Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value, lenient) }
+
+// Read streams the file, which may be compressed (.gz, .zst). It passes over a last line that the
+// agent is still writing. An error ends the stream.
+func Read[T any](path string) iter.Seq2[Line[T], error] {
+	return Head[T](path, 1<<62)
+}
+
+// Head is [Read] for the lines that end within the first limit bytes.
+func Head[T any](path string, limit int64) iter.Seq2[Line[T], error] {
+	return func(yield func(Line[T], error) bool) {
+		content, closeFile, err := open(path)
+		if err != nil {
+			yield(Line[T]{}, err)
+			return
+		}
+		defer closeFile()
+		lines := splitters.Get().(*splitter)
+		defer splitters.Put(lines)
+		lines.reader.Reset(io.LimitReader(content, limit))
+		for number, last := 1, false; !last; number++ {
+			text, err := lines.next()
+			last = errors.Is(err, io.EOF)
+			if err != nil && !last && !errors.Is(err, errLineTooLong) {
+				yield(Line[T]{}, fmt.Errorf("%s:%d: %w", path, number, err))
+				return
+			}
+			var line Line[T]
+			if err == nil || last {
+				if text = trim(text); len(text) == 0 {
+					continue
+				}
+				err = Unmarshal(text, &line.Value)
+			}
+			if last && errors.Is(err, io.ErrUnexpectedEOF) {
+				return
+			}
+			if err != nil {
+				line = Line[T]{Damage: fmt.Errorf("%s:%d: %w", path, number, err)}
+			}
+			if !yield(line, nil) {
+				return
+			}
+		}
+	}
+}
+
+func trim(line []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+}
+
+// splitter cuts a stream into lines of any length. bufio.Scanner could not go on after one that is too long.
+type splitter struct {
+	reader *bufio.Reader
+	long   []byte
+}
+
+// An index opens thousands of files a second, so the buffers are reused.
+var splitters = sync.Pool{New: func() any { return &splitter{reader: bufio.NewReaderSize(nil, 16<<10)} }}
+
+// next returns a line that is valid until the next call. With the last one comes io.EOF.
+func (s *splitter) next() ([]byte, error) {
+	part, err := s.reader.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return part, err
+	}
+	s.long = append(s.long[:0], part...)
+	for errors.Is(err, bufio.ErrBufferFull) {
+		if part, err = s.reader.ReadSlice('\n'); len(s.long) <= maxLine {
+			s.long = append(s.long, part...)
+		}
+	}
+	if len(s.long) > maxLine {
+		return nil, errLineTooLong
+	}
+	return s.long, err
+}
+
+func open(path string) (content io.Reader, closeFile func(), err error) {
+	file, err := openRegular(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	closeFile = func() { _ = file.Close() }
+	switch filepath.Ext(path) {
+	case ".gz":
+		content, err = gzip.NewReader(file)
+	case ".zst":
+		// With a concurrency of 1 the decoder starts no goroutine, and needs no Close.
+		content, err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+	default:
+		content = file
+	}
+	if err != nil {
+		closeFile()
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return content, closeFile, nil
+}
+
+// sizedFile is an open regular file.
+type sizedFile struct {
+	*os.File
+	size int64
+}
+
+// openRegular refuses a FIFO or a device, on which reading could wait for ever.
+func openRegular(path string) (sizedFile, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return sizedFile{}, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s: not a regular file", path)
+	}
+	if err != nil {
+		return sizedFile{}, errors.Join(err, file.Close())
+	}
+	return sizedFile{file, info.Size()}, nil
+}

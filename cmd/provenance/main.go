@@ -1,0 +1,77 @@
+// Command provenance goes from a commit to the coding-agent session that made it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"provenance/internal/hint"
+	"provenance/internal/report"
+)
+
+// Exit codes.
+const (
+	exitFailed       = 1
+	exitUsage        = 2
+	exitNoSession    = 3
+	exitNoTranscript = 4
+	exitInterrupted  = 130
+)
+
+// exitStatus ends the program with a code after the command has said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// Cancelling lets a command clean up, but one that waits on its input must end as well.
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(2 * time.Second)
+		os.Exit(exitInterrupted)
+	})()
+
+	app := &app{}
+	defer app.close()
+	root := newRootCommand(app)
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	code, cure := exitFailed, hint.Of(err)
+	if errors.As(err, new(usageError)) || !app.started {
+		code = exitUsage
+		if cure == "" {
+			cure = fmt.Sprintf("see '%s --help'", cmd.CommandPath())
+		}
+	}
+	fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
+	if cure != "" {
+		fmt.Fprintln(os.Stderr, "hint:", report.Line(cure))
+	}
+	return code
+}

@@ -1,0 +1,25 @@
+// Package hook decides which sessions a commit names, and installs the git hooks and agent
+// extensions that let it.
+package hook
+
+import "context"
+
+// Agent is a coding agent, as the hook sees it.
+type Agent interface {
+	// Name is the agent's name in lower case. The trailer's key is derived from it.
+	Name() string
+	// Identify reads this process's environment. rootID is the well-formed id of the root session
+	// that started the process, or empty. marked is true when the agent started the process,
+	// even though it may not have said in which session. Identify is quick, writes nothing
+	// and does not read a transcript's body.
+	Identify(ctx context.Context) (rootID string, marked bool)
+	// Extensions returns the files that the agent, as it is set up for this user, must load for
+	// Identify to work.
+	Extensions() []Extension
+}
+
+// Extension is a file that an agent loads, and that publishes its session to the commands it runs.
+type Extension struct {
+	Path    string
+	Content []byte
+}

@@ -1,0 +1,58 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"provenance/internal/hint"
+)
+
+// ErrUnknownRevision means that a revision names no commit of this repository.
+var ErrUnknownRevision = errors.New("unknown revision")
+
+// Select reads the commit that revision names or, for a range such as A..B, A...B or A^!, its
+// commits, newest first.
+func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
+	// With --no-walk a lone revision stays alone, while a range is still walked.
+	out, err := r.Output(ctx, "rev-list", "--no-walk", "--end-of-options", revision, "--")
+	if ExitCode(err) == 128 {
+		return nil, unknownRevision(revision, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(out) == 0 && !strings.Contains(revision, "..") {
+		return nil, hint.Wrap(fmt.Errorf("%w %q: not a commit", ErrUnknownRevision, revision), "name a commit, or a range such as main..HEAD")
+	}
+	return r.Commits(ctx, strings.Fields(string(out)))
+}
+
+func unknownRevision(revision string, cause error) error {
+	err := fmt.Errorf("%w %q", ErrUnknownRevision, revision)
+	failure, _ := errors.AsType[*Error](cause)
+	switch {
+	case strings.Contains(failure.Stderr, "is ambiguous"):
+		return hint.Wrap(fmt.Errorf("%w: several objects start that way", err), "give more digits")
+	case revision == "HEAD":
+		return hint.Wrap(err, "this branch has no commits yet")
+	case !strings.Contains(failure.Stderr, "bad revision"):
+		err = fmt.Errorf("%w: %w", err, cause)
+	}
+	return hint.Wrap(err, "name a commit or a range that this clone has; a shallow clone may need git fetch --unshallow")
+}
+
+// Between reads the commits that tips reach and bases do not, newest first.
+func (r Repo) Between(ctx context.Context, bases, tips []string) ([]Commit, error) {
+	revisions := slices.Clone(tips)
+	for _, base := range bases {
+		revisions = append(revisions, "^"+base)
+	}
+	out, err := r.Pipe(ctx, []byte(strings.Join(revisions, "\n")+"\n"), "rev-list", "--stdin")
+	if err != nil {
+		return nil, err
+	}
+	return r.Commits(ctx, strings.Fields(string(out)))
+}

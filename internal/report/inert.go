@@ -1,0 +1,36 @@
+// Package report renders results as text, Markdown and HTML.
+package report
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Inert makes untrusted text safe for a terminal and a CI log. It drops escape sequences, control
+// characters other than newline and tab, and the marks that reorder text, and it breaks up
+// whatever a CI runner would take for a command.
+func Inert(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")))
+	// GitHub obeys "::name::" at the start of a line; it, Azure and TeamCity obey "##name[" anywhere.
+	lines := strings.Split(runnerCommands.Replace(text), "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			lines[i] = strings.Replace(line, "::", ": :", 1)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var runnerCommands = strings.NewReplacer("##[", "## [", "##vso[", "## vso[", "##teamcity[", "## teamcity[")
+
+// Line is [Inert] for a value that must stay on one line.
+func Line(text string) string {
+	return strings.Join(strings.Fields(Inert(text)), " ")
+}
