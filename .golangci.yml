@@ -1,0 +1,124 @@
+version: "2"
+
+run:
+  build-tags: [e2e]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
+        - name: package-comments
+        - name: error-strings
+        - name: indent-error-flow
+        - name: receiver-naming
+        - name: unused-parameter
+        - name: var-naming
+    depguard:
+      # Imports run one way. Each rule names a floor, and allows it the floors below.
+      # A test may import upward.
+      rules:
+        server:
+          list-mode: lax
+          files: ["**/internal/server/**", "!$test"]
+          deny: &ours
+            - pkg: provenance/
+              desc: a package imports only the floors below its own (docs/architecture.md)
+          allow:
+            - provenance/internal/server/
+            - provenance/internal/report
+            - provenance/internal/triage
+            - provenance/internal/share
+            - provenance/resolver
+            - provenance/hook
+            - provenance/sessionstore
+            - provenance/internal/redact
+            - provenance/internal/git
+            - provenance/trailer
+            - provenance/transcript
+            - provenance/internal/hint
+        report:
+          list-mode: lax
+          files: ["**/internal/report/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/internal/report/
+            - provenance/internal/triage
+            - provenance/internal/share
+            - provenance/resolver
+            - provenance/hook
+            - provenance/sessionstore
+            - provenance/internal/redact
+            - provenance/internal/git
+            - provenance/trailer
+            - provenance/transcript
+            - provenance/internal/hint
+        triage-share-agent-demo:
+          list-mode: lax
+          files: ["**/internal/triage/**", "**/internal/share/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/agent/internal/
+            - provenance/internal/triage/
+            - provenance/internal/share/
+            - provenance/resolver
+            - provenance/hook
+            - provenance/sessionstore
+            - provenance/internal/redact
+            - provenance/internal/git
+            - provenance/trailer
+            - provenance/transcript
+            - provenance/internal/hint
+        resolver-hook:
+          list-mode: lax
+          files: ["**/resolver/**", "**/hook/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/sessionstore
+            - provenance/internal/redact
+            - provenance/internal/git
+            - provenance/trailer
+            - provenance/transcript
+            - provenance/internal/hint
+        sessionstore-redact-git:
+          list-mode: lax
+          files: ["**/sessionstore/**", "**/internal/redact/**", "**/internal/git/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/trailer
+            - provenance/transcript
+            - provenance/internal/hint
+        trailer-transcript-hint:
+          list-mode: lax
+          files: ["**/trailer/**", "**/transcript/**", "**/internal/hint/**", "!$test"]
+          deny: *ours
+        processes:
+          list-mode: lax
+          files: ["!$test", "!**/internal/git/**", "!**/cmd/**", "!**/internal/testenv/**", "!**/bench/**"]
+          deny:
+            - pkg: os/exec
+              desc: only internal/git starts git, and only cmd starts a pager or an agent
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
