@@ -1,0 +1,33 @@
+// Package cilog reads failures from the logs of CI jobs and from JUnit XML.
+//
+// One reader serves every tool. A table of marks says where a test's output starts and ends, and
+// any file:line in between counts as a place if the repository has that file.
+package cilog
+
+import "strconv"
+
+// Failure is a failed test, or an error from a compiler or linter. Any field may be empty.
+type Failure struct {
+	Test string `json:"test,omitempty"`
+	// Place is where the failure was reported.
+	Place
+	Message string `json:"message,omitempty"`
+	// Trace is every place that its output names, in the log's order.
+	Trace []Place `json:"trace,omitempty"`
+	// Output is the start of what was printed about it.
+	Output string `json:"-"`
+}
+
+// Place is a line of a file. File is relative to the repository's top, with slashes.
+type Place struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Where returns FILE:LINE, or as much of it as is known.
+func (p Place) Where() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}

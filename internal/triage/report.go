@@ -1,0 +1,96 @@
+// Package triage goes from a failing log to the commits, and the agents' edits, that most likely
+// caused it. It uses no model and runs none of the project's code.
+package triage
+
+import (
+	"provenance/internal/triage/cilog"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// Report is the answer of [Run]. All text in it is untrusted, and none is redacted.
+type Report struct {
+	// Range is the commits that were ranked, and RangeFrom what chose them: "argument",
+	// "pull request", "push", "upstream" or "default branch".
+	Range     string `json:"range"`
+	RangeFrom string `json:"rangeFrom"`
+	// Failures is empty when the log holds nothing recognisable.
+	Failures []cilog.Failure `json:"failures"`
+	// Suspects is every commit of the range, best first.
+	Suspects []Suspect `json:"suspects"`
+	// Evidence says how far the first suspect can be trusted, and Verdict says so in a sentence.
+	Evidence Evidence `json:"evidence"`
+	Verdict  string   `json:"verdict"`
+	// Warnings name whatever could not be read or was cut at a limit.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Evidence grades a ranking.
+type Evidence string
+
+// The grades.
+const (
+	Strong Evidence = "strong"
+	Weak   Evidence = "weak"
+	None   Evidence = "none" // nothing ties any commit to the log: the suspects are newest first
+)
+
+// Suspect is a commit with what ties it to the failures.
+type Suspect struct {
+	SHA     string `json:"sha"`
+	Subject string `json:"subject"`
+	Author  string `json:"author"`
+	// Score is this commit's share of the suspicion, from 0 to 1.
+	Score   float64  `json:"score"`
+	Reasons []string `json:"reasons"`
+	// Place is its most suspect change, in the commit's own version of the file.
+	cilog.Place
+	Origin
+}
+
+// Origin is the step of a transcript that made a change. It is zero when no transcript shows one.
+type Origin struct {
+	// SessionID and Seq name the edit itself, which may be a subagent's though the root committed it.
+	SessionID string               `json:"sessionID,omitempty"`
+	Seq       int64                `json:"seq,omitempty"`
+	Session   sessionstore.Session `json:"session,omitzero"`
+	// Edit is the changed stretch. Command is set instead when a shell command made the change.
+	Edit    transcript.Edit `json:"edit,omitzero"`
+	Command string          `json:"command,omitempty"`
+	// Prompt is what that session had last been asked.
+	Prompt string `json:"prompt,omitempty"`
+	Check  Check  `json:"check,omitzero"`
+}
+
+// Check is what the session and its relatives ran between an edit and its commit.
+type Check struct {
+	Outcome Outcome `json:"outcome"`
+	// Summary says it in words, such as "saw TestRounding fail at step 24, and committed".
+	Summary   string `json:"summary"`
+	SessionID string `json:"sessionID,omitempty"`
+	Seq       int64  `json:"seq,omitempty"`
+	Command   string `json:"command,omitempty"`
+}
+
+// Outcome is how the checks after an edit went.
+type Outcome string
+
+// The outcomes.
+const (
+	SawFailure Outcome = "saw-failure" // a run showed one of the log's failures
+	Failed     Outcome = "failed"      // the last check failed in some other way
+	Passed     Outcome = "passed"
+	NeverRan   Outcome = "never-ran"
+)
+
+// Attribution is the answer of [Blame].
+type Attribution struct {
+	// Place and Text are the line that was asked about.
+	cilog.Place
+	Text    string `json:"text"`
+	SHA     string `json:"sha"`
+	Subject string `json:"subject"`
+	Author  string `json:"author"`
+	Origin
+	Warnings []string `json:"warnings,omitempty"`
+}
