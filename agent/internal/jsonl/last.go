@@ -10,6 +10,11 @@ import (
 // Last returns the last line for which wanted is true, or the zero T. Of a plain file it reads
 // little more than the lines from that one on; a compressed file has to be read whole.
 func Last[T any](path string, wanted func(T) bool) (T, error) {
+	return LastWithin(path, maxLine, wanted)
+}
+
+// LastWithin is [Last] for the lines that begin in the last limit bytes of a plain file.
+func LastWithin[T any](path string, limit int64, wanted func(T) bool) (T, error) {
 	var found T
 	if filepath.Ext(path) != ".jsonl" {
 		for line, err := range Read[T](path) {
@@ -27,8 +32,8 @@ func Last[T any](path string, wanted func(T) bool) (T, error) {
 		return found, err
 	}
 	defer file.Close()
-	for size := int64(2 << 10); size <= maxLine; size *= 8 {
-		start := max(0, file.size-size)
+	for size := int64(2 << 10); ; size *= 8 {
+		start := max(0, file.size-min(size, limit))
 		tail := make([]byte, file.size-start)
 		if _, err := file.ReadAt(tail, start); err != nil && !errors.Is(err, io.EOF) {
 			return found, err
@@ -44,9 +49,8 @@ func Last[T any](path string, wanted func(T) bool) (T, error) {
 			}
 			tail = tail[:max(newline, 0)]
 		}
-		if start == 0 {
-			break
+		if start == 0 || size >= limit {
+			return found, nil
 		}
 	}
-	return found, nil
 }

@@ -29,7 +29,8 @@ var errLineTooLong = fmt.Errorf("longer than the limit of %d MiB", maxLine>>20)
 // Line is one line that is not blank.
 type Line[T any] struct {
 	Value T
-	// Damage names the file, the line and the cause when the line could not be decoded.
+	// Damage names the file, the line and the cause when the line could not be decoded. If only
+	// a field had an unexpected type, Value has the fields before it; otherwise it is zero.
 	Damage error
 }
 
@@ -82,7 +83,10 @@ func Head[T any](path string, limit int64) iter.Seq2[Line[T], error] {
 				return
 			}
 			if err != nil {
-				line = Line[T]{Damage: fmt.Errorf("%s:%d: %w", path, number, err)}
+				if !errors.As(err, new(*json.SemanticError)) {
+					line = Line[T]{}
+				}
+				line.Damage = fmt.Errorf("%s:%d: %w", path, number, err)
 			}
 			if !yield(line, nil) {
 				return

@@ -1,0 +1,168 @@
+package omp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+const (
+	// headLimit leaves room for the system prompt that comes before a subagent's first prompt.
+	headLimit = 256 << 10
+	// nameLimit is how far from the end pi's name for a session is looked for.
+	nameLimit = 32 << 10
+)
+
+// summary is the part of an entry that the index needs.
+type summary struct {
+	Type      string       `json:"type"`
+	ID        string       `json:"id"`
+	Timestamp jsonl.Millis `json:"timestamp"`
+	Directory string       `json:"cwd"`
+	Title     string       `json:"title"`
+	Name      string       `json:"name"`
+	ModelID   string       `json:"modelId"`
+	Task      string       `json:"task"`
+	Message   struct {
+		Role    string     `json:"role"`
+		Content jsonl.Text `json:"content"`
+	} `json:"message"`
+}
+
+// head is what the start of a transcript says.
+type head struct {
+	summary // the header
+	// title is the current one: omp rewrites it in a slot above the header, and pi appends it.
+	title      string
+	prompt     string
+	firstEvent int64
+	byPi       bool
+}
+
+// readHead reads as far as the header or, with toPrompt, the first prompt.
+func readHead(path string, toPrompt bool) (head, error) {
+	var h head
+	var hasSlot bool
+	var damage error
+	for line, err := range jsonl.Head[summary](path, headLimit) {
+		if err != nil {
+			return h, err
+		}
+		entry := line.Value
+		switch {
+		case line.Damage != nil:
+			damage = cmp.Or(damage, line.Damage)
+		case entry.Type == "title":
+			h.title, hasSlot = entry.Title, true
+		case h.Type == "" && entry.Type == "session":
+			h.summary = entry
+		case h.Type == "" && !hasSlot && damage == nil:
+			return h, sessionstore.ErrNotSession
+		default:
+			h.firstEvent = cmp.Or(h.firstEvent, int64(entry.Timestamp))
+			h.byPi = h.byPi || !hasSlot && entry.ModelID != ""
+			h.title, h.prompt = cmp.Or(entry.Name, h.title), entry.Task
+			if entry.Message.Role == "user" {
+				h.prompt = string(entry.Message.Content)
+			}
+		}
+		if h.Type != "" && !toPrompt || h.prompt != "" {
+			break
+		}
+	}
+	if h.Type == "" {
+		return h, cmp.Or(damage, sessionstore.ErrNotSession)
+	}
+	id, ok := trailer.ParseID(h.ID)
+	if !ok {
+		return h, fmt.Errorf("%s: the header's id %.80q is not a session id", path, h.ID)
+	}
+	h.ID = id
+	return h, nil
+}
+
+func headerOf(stem string) (summary, error) {
+	path := fileOf(stem)
+	if path == "" {
+		return summary{}, fs.ErrNotExist
+	}
+	h, err := readHead(path, false)
+	if err != nil {
+		return summary{}, err
+	}
+	return h.summary, nil
+}
+
+// Load reads a transcript's head and tail, and the headers of a subagent's parent and root.
+func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
+	h, err := readHead(path, true)
+	if err != nil {
+		return sessionstore.Record{}, err
+	}
+	created := cmp.Or(int64(h.Timestamp), h.firstEvent)
+	record := sessionstore.Record{FirstEvent: h.firstEvent, Session: sessionstore.Session{
+		ID:         h.ID,
+		Agent:      a.name,
+		Time:       sessionstore.Time{Created: created},
+		Location:   sessionstore.Location{Directory: h.Directory},
+		Transcript: path,
+	}}
+	if err := place(&record.Session, stemOf(path)); err != nil {
+		return sessionstore.Record{}, err
+	}
+	last, err := jsonl.Last(path, func(entry timed) bool { return entry.Timestamp != 0 })
+	if err == nil && h.byPi {
+		var named summary
+		named, err = jsonl.LastWithin(path, nameLimit, func(entry summary) bool { return entry.Type == "session_info" })
+		record.Agent, h.title = "pi", cmp.Or(named.Name, h.title)
+	}
+	record.Title = cmp.Or(h.title, h.Title, withoutPreamble(h.prompt))
+	record.Time.Updated = max(created, int64(last.Timestamp))
+	record.ProjectID, record.Subpath = a.projects.Of(h.Directory)
+	return record, err
+}
+
+type timed struct {
+	Timestamp jsonl.Millis `json:"timestamp"`
+}
+
+// place fills in where a session stands in its tree.
+func place(session *sessionstore.Session, stem string) error {
+	root := rootStem(stem)
+	if stem == root {
+		// The name is what the hook stamped.
+		named, _ := idInName(stem)
+		session.ID = cmp.Or(named, session.ID)
+		session.RootID = session.ID
+		return nil
+	}
+	// A root's file may be gone or damaged while its name still gives the id.
+	rootHeader, err := headerOf(root)
+	named, isNamed := idInName(root)
+	if err != nil && !isNamed {
+		return err
+	}
+	if session.Time.Created != 0 && session.Time.Created < int64(rootHeader.Timestamp) {
+		return sessionstore.ErrNotSession // a fork copied it, id and all
+	}
+	session.RootID = cmp.Or(named, rootHeader.ID)
+	// A grandchild's file repeats its parent's name: Beta/Beta.Gamma.jsonl.
+	session.Name = strings.TrimPrefix(filepath.Base(stem), filepath.Base(filepath.Dir(stem))+".")
+	session.ParentID, err = parentID(stem, root)
+	return err
+}
+
+// withoutPreamble drops the fixed line that omp puts before a subagent's task.
+func withoutPreamble(prompt string) string {
+	for _, preamble := range []string{"Complete assignment thoroughly:", "Complete the assignment below, thoroughly:"} {
+		prompt = strings.TrimPrefix(prompt, preamble)
+	}
+	return strings.TrimSpace(prompt)
+}

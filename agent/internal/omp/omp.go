@@ -1,0 +1,101 @@
+// Package omp is the agents omp and pi, which share a transcript format and an extension API.
+package omp
+
+import (
+	"context"
+	_ "embed"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/project"
+	"provenance/hook"
+	"provenance/sessionstore"
+)
+
+//go:embed extension.ts
+var extension []byte
+
+// Agent is omp or pi.
+type Agent struct {
+	name string
+	// sessionFile reads the environment for the path of a transcript, and for the agent's marker.
+	sessionFile func() (path string, marked bool)
+	resumeFlag  string
+	layout      func() layout
+	projects    project.Cache
+}
+
+// New returns omp. It also reads pi's transcripts where the two may share a directory.
+func New(extraStores []string) *Agent {
+	return &Agent{
+		name:       "omp",
+		resumeFlag: "--resume",
+		layout:     sync.OnceValue(func() layout { return ompLayout(extraStores) }),
+		sessionFile: func() (string, bool) {
+			path := os.Getenv("OMP_SESSION_FILE")
+			if path == "" && os.Getenv("PI_CODING_AGENT") == "" {
+				path = os.Getenv("PI_SESSION_FILE") // omp's Python eval passes on only this one
+			}
+			return path, path != "" || os.Getenv("OMPCODE") != ""
+		},
+	}
+}
+
+// NewPi returns pi.
+func NewPi() *Agent {
+	return &Agent{
+		name:       "pi",
+		resumeFlag: "--session",
+		layout:     sync.OnceValue(piLayout),
+		sessionFile: func() (string, bool) {
+			if os.Getenv("PI_CODING_AGENT") == "" {
+				return "", false
+			}
+			return os.Getenv("PI_SESSION_FILE"), true
+		},
+	}
+}
+
+// Name is "omp" or "pi".
+func (a *Agent) Name() string { return a.name }
+
+// Identify derives the root session from the transcript's path, since a subagent's own id leads nowhere.
+func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
+	path, marked := a.sessionFile()
+	if path == "" {
+		return "", marked
+	}
+	rootID, _ = idOf(rootStem(stemOf(path)))
+	return rootID, marked
+}
+
+// Extensions puts the extension in every agent directory, since each profile loads only its own.
+func (a *Agent) Extensions() []hook.Extension {
+	var extensions []hook.Extension
+	for _, dir := range a.layout().agentDirs {
+		extensions = append(extensions, hook.Extension{Path: filepath.Join(dir, "extensions", "provenance.ts"), Content: extension})
+	}
+	return extensions
+}
+
+// Stores returns the directories that exist and may hold transcripts.
+func (a *Agent) Stores() []string { return jsonl.Existing(a.layout().stores...) }
+
+// Retention is empty: "omp gc" runs only by hand, and its archive is read too.
+func (a *Agent) Retention() string { return "" }
+
+// ResumeCommand names the file, which works from any profile and for any store.
+func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
+	if filepath.Ext(root.Transcript) != ".jsonl" {
+		return []string{a.name, a.resumeFlag, root.ID}
+	}
+	command := []string{a.name, a.resumeFlag, root.Transcript}
+	// The profile holds the credentials and settings with which the session ran.
+	if profile := a.layout().profileOf(root.Transcript); profile != "" {
+		command = slices.Insert(command, 1, "--profile", profile)
+	}
+	return command
+}
