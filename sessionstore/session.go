@@ -2,7 +2,7 @@
 // parent filter that applies before the page is cut.
 //
 // The agents' own files are the truth: the index holds no transcript, and can be deleted at any
-// time. [Store.Refresh] and [Store.Find] bring it up to date; [Store.List] only queries.
+// time. [Store.Refresh] and [Store.RefreshTrees] bring it up to date; [Store.List] only queries.
 package sessionstore
 
 // Session is one conversation with an agent: a root, or a subagent at any depth.

@@ -1,0 +1,100 @@
+package sessionstore
+
+import (
+	"database/sql"
+	"encoding/json"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// The path of a transcript is the longest value in a row, and is NULL where the locator repeats it.
+const sessionColumns = `id, ifnull(parent_id, ''), root_id, agent, name, title, time_created, time_updated,
+	directory, workspace_id, project_id, subpath, ifnull(transcript, locator)`
+
+func (s *Session) fields() []any {
+	return []any{
+		&s.ID, &s.ParentID, &s.RootID, &s.Agent, &s.Name, &s.Title, &s.Time.Created, &s.Time.Updated,
+		&s.Location.Directory, &s.Location.WorkspaceID, &s.ProjectID, &s.Subpath, &s.Transcript,
+	}
+}
+
+// selectSessions returns the rows that follow "FROM session" in rest. The slice is never nil.
+func selectSessions(db *sql.DB, rest string, args ...any) ([]Session, error) {
+	return selectAll(db, (*Session).fields, "SELECT "+sessionColumns+" FROM session "+rest, args...)
+}
+
+// selectColumn returns the values of a query with one column.
+func selectColumn[T any](db *sql.DB, query string, args ...any) ([]T, error) {
+	return selectAll(db, func(value *T) []any { return []any{value} }, query, args...)
+}
+
+func selectAll[T any](db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	all := []T{}
+	var value T
+	for targets := fields(&value); rows.Next(); all = append(all, value) {
+		if err := rows.Scan(targets...); err != nil {
+			return nil, err
+		}
+	}
+	return all, rows.Err()
+}
+
+// upsert keeps ids unique: of two files with one id, the one that got further is listed.
+const upsert = `
+INSERT INTO session VALUES (?1, nullif(?2, ''), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18)
+ON CONFLICT (id) DO UPDATE SET
+	(parent_id, root_id, agent, name, title, time_created, time_updated, directory, workspace_id,
+	 project_id, subpath, transcript, locator, source, stamp, time_first, folded_title)
+	= (nullif(?2, ''), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18)
+WHERE ?8 > time_updated OR (locator, source) = (?14, ?15)`
+
+func upsertValues(entry stampedEntry, r Record) []any {
+	title, first := shortTitle(r.Title), r.Time.Created
+	if r.FirstEvent != 0 {
+		first = min(first, r.FirstEvent)
+	}
+	return []any{
+		r.ID, r.ParentID, r.RootID, r.Agent, r.Name, title, r.Time.Created, r.Time.Updated,
+		withoutFinalSlash(r.Location.Directory), r.Location.WorkspaceID, r.ProjectID, r.Subpath, r.Transcript,
+		entry.locator, entry.source.Name(), entry.stamp, first, fold(title),
+	}
+}
+
+const maxTitleRunes = 160
+
+// shortTitle keeps the first line. It cuts between words, since half a secret would no longer be
+// recognised, and so not redacted.
+func shortTitle(title string) string {
+	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
+	title = strings.ToValidUTF8(strings.TrimSpace(title), "\uFFFD")
+	if utf8.RuneCountInString(title) <= maxTitleRunes {
+		return strings.Clone(title)
+	}
+	title = string([]rune(title)[:maxTitleRunes])
+	title = strings.TrimRightFunc(title, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) })
+	return strings.TrimSpace(title) + "…"
+}
+
+func fold(text string) string { return norm.NFC.String(cases.Fold().String(text)) }
+
+func withoutFinalSlash(directory string) string {
+	if trimmed := strings.TrimRight(directory, `/\`); trimmed != "" {
+		return trimmed
+	}
+	return directory
+}
+
+// jsonArray passes a list to json_each as one parameter.
+func jsonArray[T int64 | string](values []T) string {
+	encoded, _ := json.Marshal(append([]T{}, values...)) // numbers and strings always encode
+	return string(encoded)
+}

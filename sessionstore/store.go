@@ -1,0 +1,118 @@
+package sessionstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// Options say what a store indexes, and where.
+type Options struct {
+	// Path is the index file. Without one, or if it cannot be used, the index is kept in memory.
+	Path    string
+	Sources []Source
+	// Warn, if set, is told of each file or store that could not be read.
+	Warn func(error)
+	// Progress, if set, is told how many of the new and changed transcripts have been read.
+	Progress func(done, total int)
+}
+
+// Store is an index of sessions. It is safe for concurrent use, also by several processes.
+type Store struct {
+	options Options
+
+	mutex  sync.Mutex
+	db     *sql.DB
+	onDisk bool
+}
+
+// DefaultPath returns the index that the provenance command uses, in the user's cache directory, or "" if there is none.
+func DefaultPath() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "provenance", "index.db")
+}
+
+// Open opens the index as it was left. Call [Store.Refresh] or [Store.RefreshTrees] before a query.
+func Open(options Options) (*Store, error) {
+	store := &Store{options: options}
+	var err error
+	if options.Path != "" {
+		if store.db, err = openFile(options.Path); err == nil {
+			store.onDisk = true
+			return store, nil
+		}
+		store.removeIfSpoiled(err)
+	}
+	if store.db, err = openDatabase(":memory:"); err != nil {
+		return nil, fmt.Errorf("open index: %w", err)
+	}
+	return store, nil
+}
+
+// Close releases the index.
+func (s *Store) Close() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.db.Close()
+}
+
+// Sources returns the sources that the store was opened with.
+func (s *Store) Sources() []Source { return s.options.Sources }
+
+// use runs one operation on the index. If the file fails it, for whatever reason, the store goes
+// on in memory, so that a damaged, full or locked index never costs an answer.
+//
+// Operations take no context for their SQL: each statement is short, and an interrupted connection
+// would be discarded together with an index that is in memory.
+func (s *Store) use(ctx context.Context, operation func(*sql.DB) error) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err := operation(s.db)
+	if !s.onDisk || !errors.As(err, new(*sqlite.Error)) {
+		return err
+	}
+	memory, openErr := openDatabase(":memory:")
+	if openErr != nil {
+		return errors.Join(err, openErr)
+	}
+	_ = s.db.Close() // it has failed already
+	s.db, s.onDisk = memory, false
+	s.removeIfSpoiled(err)
+	if err := s.refresh(ctx, s.db); err != nil {
+		return err
+	}
+	return operation(s.db)
+}
+
+// removeIfSpoiled lets the next process start a new index.
+func (s *Store) removeIfSpoiled(cause error) {
+	spoiled := errors.Is(cause, errOlderSchema)
+	if failure, ok := errors.AsType[*sqlite.Error](cause); ok {
+		primaryCode := failure.Code() & 0xff
+		spoiled = primaryCode == sqlite3.SQLITE_CORRUPT || primaryCode == sqlite3.SQLITE_NOTADB || primaryCode == sqlite3.SQLITE_ERROR
+	}
+	if spoiled {
+		for _, suffix := range []string{"-wal", "-shm", ""} {
+			_ = os.Remove(s.options.Path + suffix) // if it stays, the next process works in memory too
+		}
+	}
+}
+
+func (s *Store) warn(err error) {
+	if s.options.Warn != nil {
+		s.options.Warn(err)
+	}
+}
