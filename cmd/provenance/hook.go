@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"provenance/agent"
+	"provenance/hook"
+	"provenance/internal/report"
+)
+
+func init() { commands = append(commands, newHookCommand) }
+
+// hookEvents is what each git hook does. Other files add to it.
+var hookEvents = map[string]func(ctx context.Context, app *app, args []string) error{
+	"prepare-commit-msg": messageEvent(hook.PrepareCommitMsg),
+	"commit-msg": messageEvent(func(ctx context.Context, agents []hook.Agent, file, _ string) error {
+		return hook.CommitMsg(ctx, agents, file)
+	}),
+}
+
+func newHookCommand(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "hook EVENT [ARG...]",
+		GroupID: groupIntegrate,
+		Short:   "Do the work of a git hook",
+		Long: `The hooks that 'provenance install' sets up call this, with git's arguments and input.
+The events are prepare-commit-msg, commit-msg and pre-push; any other does nothing.
+It always exits 0: trouble is one line on standard error, and git goes on.`,
+		Example:   `  provenance hook prepare-commit-msg "$@"    the line for a hook that you manage yourself`,
+		Args:      cobra.MinimumNArgs(1),
+		ValidArgs: hook.Events(),
+		Run: func(cmd *cobra.Command, args []string) {
+			if err := runHook(cmd.Context(), app, args[0], args[1:]); err != nil {
+				fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
+			}
+		},
+	}
+	// What follows the event is git's, whatever it looks like.
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func runHook(ctx context.Context, app *app, event string, args []string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s hook: panic: %v", event, cause)
+		}
+	}()
+	if handle, known := hookEvents[event]; !hook.AnswerProbe(os.Stdout) && known {
+		return handle(ctx, app, args)
+	}
+	return nil
+}
+
+// messageHookLimit bounds the wait for git and for the agents together.
+const messageHookLimit = 10 * time.Second
+
+func messageEvent(handle func(ctx context.Context, agents []hook.Agent, file, source string) error) func(context.Context, *app, []string) error {
+	return func(ctx context.Context, _ *app, args []string) error {
+		if len(args) == 0 {
+			return errors.New("the hook was not given the message's file")
+		}
+		source := ""
+		if len(args) > 1 {
+			source = args[1]
+		}
+		ctx, cancel := context.WithTimeoutCause(ctx, messageHookLimit, fmt.Errorf("git gave no answer in %v, so this commit is not stamped", messageHookLimit))
+		defer cancel()
+		return handle(ctx, hookAgents(), args[0], source)
+	}
+}
+
+func hookAgents() []hook.Agent {
+	var agents []hook.Agent
+	for _, known := range agent.All() {
+		agents = append(agents, known)
+	}
+	return agents
+}

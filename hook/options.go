@@ -1,0 +1,71 @@
+package hook
+
+import (
+	"strings"
+
+	"provenance/internal/git"
+)
+
+// commitOptions is what matters here of the command line of git commit.
+type commitOptions struct {
+	// known is false where the system does not show the command line.
+	known         bool
+	amend, reword bool
+	cleanup       string
+}
+
+func readCommitOptions() commitOptions {
+	commandLine, ok := git.ParentArguments()
+	if !ok {
+		return commitOptions{}
+	}
+	name, arguments := git.Subcommand(commandLine)
+	if name != "commit" {
+		return commitOptions{known: true}
+	}
+	return parseCommitOptions(arguments)
+}
+
+// The options whose value may be the next argument, and must not be read as an option.
+const (
+	shortWithValue = "mFcCtU"
+	longWithValue  = "message file author date reedit-message reuse-message fixup squash trailer template " +
+		"cleanup pathspec-from-file unified inter-hunk-context"
+)
+
+func parseCommitOptions(arguments []string) commitOptions {
+	options := commitOptions{known: true}
+	for i := 0; i < len(arguments) && arguments[i] != "--" && arguments[i] != "--end-of-options"; i++ {
+		long, isLong := strings.CutPrefix(arguments[i], "--")
+		if !isLong {
+			if endsWantingValue(arguments[i]) {
+				i++
+			}
+			continue
+		}
+		name, value, hasValue := strings.Cut(long, "=")
+		// Git takes any unambiguous start of an option's name, and has refused the ambiguous ones.
+		if !hasValue && strings.Contains(" "+longWithValue, " "+name) && i+1 < len(arguments) {
+			i++
+			value = arguments[i]
+		}
+		switch {
+		case strings.HasPrefix("amend", name):
+			options.amend = true
+		case strings.HasPrefix("no-amend", name):
+			options.amend = false
+		case strings.HasPrefix("fixup", name):
+			options.reword = strings.HasPrefix(value, "reword:")
+		case strings.HasPrefix("cleanup", name):
+			options.cleanup = value
+		}
+	}
+	return options
+}
+
+// endsWantingValue reports whether a cluster of short options, such as -am, takes the next argument.
+func endsWantingValue(argument string) bool {
+	// -S and -u take the rest of their own argument, and never the next.
+	first := strings.IndexAny(argument, shortWithValue+"Su")
+	return strings.HasPrefix(argument, "-") && first == len(argument)-1 && strings.Contains(shortWithValue, argument[first:])
+}

@@ -1,0 +1,82 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"provenance/trailer"
+)
+
+// pendingName is the file, beside the message, in which prepare-commit-msg tells commit-msg what
+// the commit must name, whatever an editor or another hook does to the message in between.
+const pendingName = "PROVENANCE_PENDING"
+
+type pending struct {
+	Sessions []trailer.Session
+	Comments trailer.Comments
+	// Template is the text of a template, which git refuses to commit unchanged.
+	Template []byte
+}
+
+func pendingPath(messageFile string) string {
+	return filepath.Join(filepath.Dir(messageFile), pendingName)
+}
+
+// leave writes the file. It dates the message before it, and both in the past, so that on any
+// clock the message is the newer one exactly if something writes it again. That is a test which
+// the commit-msg script can make without starting this program.
+func (p pending) leave(messageFile string) error {
+	content, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	path := pendingPath(messageFile)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		return err
+	}
+	written, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	past := written.ModTime().Add(-10 * time.Second)
+	return errors.Join(os.Chtimes(path, past, past), os.Chtimes(messageFile, past, past))
+}
+
+// finish makes the edited message name the sessions, or lets git refuse it if nothing else is left.
+func (p pending) finish(message []byte) []byte {
+	bare := trailer.Remove(message, p.Sessions, p.Comments)
+	if text := trailer.Text(bare, p.Comments); text == "" || text == string(p.Template) {
+		return bare
+	}
+	// A line that later text has pushed out of the trailers is moved, not repeated.
+	displaced := trailer.Missing(message, p.Sessions, p.Comments)
+	return trailer.Add(trailer.Remove(message, displaced, p.Comments), displaced, p.Comments)
+}
+
+func finishPending(messageFile string) error {
+	content, err := readOptional(pendingPath(messageFile))
+	if err != nil || content == "" {
+		return err
+	}
+	var left pending
+	if err := json.Unmarshal([]byte(content), &left); err != nil {
+		return fmt.Errorf("read %s: %w", pendingName, err)
+	}
+	message, err := readRegular(messageFile)
+	if err != nil {
+		return err
+	}
+	return updateMessage(messageFile, message, left.finish(message))
+}
+
+func updateMessage(messageFile string, old, updated []byte) error {
+	if bytes.Equal(old, updated) {
+		return nil
+	}
+	return rewriteFile(messageFile, updated)
+}

@@ -1,0 +1,75 @@
+package hook
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	prepareCommitMsg = "prepare-commit-msg"
+	commitMsg        = "commit-msg"
+	prePush          = "pre-push"
+)
+
+// Events returns the git hooks that are installed.
+func Events() []string { return []string{prepareCommitMsg, commitMsg, prePush} }
+
+// With probeVariable set, a hook only shows that it reaches this program, and no other hook runs.
+const (
+	probeVariable = "PROVENANCE_PROBE"
+	probeAnswer   = "provenance answers"
+)
+
+// AnswerProbe reports whether the hook was started only to see that it runs, and if so answers.
+func AnswerProbe(stdout io.Writer) bool {
+	if os.Getenv(probeVariable) == "" {
+		return false
+	}
+	_, _ = fmt.Fprintln(stdout, probeAnswer) // the prober reports a missing answer
+	return true
+}
+
+// binarySetting holds the program's path where it is installed.
+const binarySetting = "provenance.binary"
+
+// shellCommand returns one line of sh that runs the program for event, once arguments are appended.
+// It never fails, also under "set -eu". With no binary it is fit for a file that other people or
+// repositories share: it does nothing unless binarySetting is set.
+func shellCommand(event, binary string) string {
+	var steps []string
+	if event == commitMsg {
+		// Under git, prepare-commit-msg has done the work unless the message was written since.
+		steps = append(steps, `[ -z "${GIT_EXEC_PATH:+${GIT_INDEX_FILE-}}" ] || `+
+			`{ [ -f "${1%/*}/`+pendingName+`" ] && [ "$1" -nt "${1%/*}/`+pendingName+`" ]; } || return 0`)
+	}
+	if binary == "" {
+		steps = append(steps, `provenance_bin=$(git config `+binarySetting+`) || return 0`)
+	} else {
+		steps = append(steps, "provenance_bin="+shellQuote(filepath.ToSlash(binary)))
+	}
+	gone := "return 0"
+	if event != commitMsg {
+		gone = `{ echo "provenance: the program is gone, so its ` + event + ` hook did nothing; install it again" >&2; return 0; }`
+	}
+	steps = append(steps,
+		`[ -x "$provenance_bin" ] || provenance_bin=$(command -v provenance) || `+gone,
+		`"$provenance_bin" hook `+event+` "$@" || :`)
+	return "provenance_hook() { " + strings.Join(steps, "; ") + "; }; provenance_hook"
+}
+
+// shellLines is shellCommand for the top of a script, which goes on with its arguments and input.
+func shellLines(event, binary string) string {
+	lines := shellCommand(event, binary) + ` "$@"` + "\n"
+	if event == prePush {
+		const input = " <<PROVENANCE\n$provenance_input\nPROVENANCE\n"
+		lines = "provenance_input=$(command -p cat)\n" +
+			`[ -z "$provenance_input" ] || exec` + input + lines +
+			`[ -z "$provenance_input" ] || exec` + input
+	}
+	return lines + `[ -z "${` + probeVariable + `-}" ] || exit 0` + "\n"
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -1,0 +1,45 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxAncestors is far more than the shells and hook managers that stand between git and a hook.
+const maxAncestors = 16
+
+// ParentArguments returns the command line, program first, of the nearest git process above this
+// one, with aliases expanded. Hooks are told nothing else of --amend or --dry-run. It reports false
+// if there is no such process, and on systems other than Linux and macOS.
+func ParentArguments() ([]string, bool) {
+	pid := os.Getppid()
+	for range maxAncestors {
+		arguments, ok := processArguments(pid)
+		if !ok {
+			break
+		}
+		if len(arguments) > 0 && filepath.Base(arguments[0]) == "git" {
+			return arguments, true
+		}
+		if pid, ok = parentProcess(pid); !ok {
+			break
+		}
+	}
+	return nil, false
+}
+
+// Subcommand splits a command line from [ParentArguments] after git's own options.
+func Subcommand(commandLine []string) (name string, arguments []string) {
+	takeValues := []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--super-prefix", "--config-env", "--attr-source", "--shallow-file"}
+	for i := 1; i < len(commandLine); i++ {
+		switch word := commandLine[i]; {
+		case slices.Contains(takeValues, word):
+			i++
+		case !strings.HasPrefix(word, "-"):
+			return word, commandLine[i+1:]
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,68 @@
+package trailer
+
+import (
+	"slices"
+	"strings"
+)
+
+// Add returns message with a trailer for each session that lacks one, placed where git reads it
+// as a trailer. It only inserts: every byte of message is kept. A message without [Text] is
+// returned as it is, so that git still refuses it.
+func Add(message []byte, sessions []Session, comments Comments) []byte {
+	missing := Missing(message, sessions, comments)
+	if len(missing) == 0 || Text(message, comments) == "" {
+		return message
+	}
+	lines, rest := comments.split(message)
+	_, end, joins := comments.finalBlock(lines)
+	if !joins {
+		end = endOf(lines, comments.survives)
+	}
+	newline := "\n"
+	if strings.HasSuffix(lines[0], "\r\n") {
+		newline = "\r\n"
+	}
+	var added []string
+	if !strings.HasSuffix(lines[end-1], "\n") {
+		added = append(added, newline)
+	}
+	if !joins {
+		added = append(added, newline)
+	}
+	for _, session := range missing {
+		added = append(added, session.String()+newline)
+	}
+	return join(slices.Insert(lines, end, added...), rest)
+}
+
+// Missing returns, once each, the sessions that git would not find among the trailers of message.
+func Missing(message []byte, sessions []Session, comments Comments) []Session {
+	var block []string
+	lines, _ := comments.split(message)
+	if start, end, ok := comments.finalBlock(lines); ok {
+		block = lines[start:end]
+	}
+	var missing []Session
+	for _, session := range sessions {
+		if !slices.Contains(missing, session) && !slices.ContainsFunc(block, session.isLine) {
+			missing = append(missing, session)
+		}
+	}
+	return missing
+}
+
+// Remove returns message without the last unindented line that names each of the sessions.
+func Remove(message []byte, sessions []Session, comments Comments) []byte {
+	lines, rest := comments.split(message)
+	for _, session := range sessions {
+		if end := endOf(lines, session.isLine); end > 0 {
+			lines = slices.Delete(lines, end-1, end)
+		}
+	}
+	return join(lines, rest)
+}
+
+func (s Session) isLine(line string) bool {
+	named, ok := parseLine(line, []string{s.Agent})
+	return ok && named == s && isTrailer(line)
+}
