@@ -1,0 +1,110 @@
+package redact
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"provenance/transcript"
+)
+
+// withheld stands for the contents of an excluded file.
+const withheld = markPrefix + "excluded-file]"
+
+// Event returns a copy of event with no secret in any field, and nothing of an excluded file's contents.
+func (r *Redactor) Event(event transcript.Event) transcript.Event {
+	event.Edits, event.Reads = slices.Clone(event.Edits), slices.Clone(event.Reads)
+	r.withholdExcluded(&event)
+	fields := []*string{&event.Text, &event.Tool, &event.CallID, &event.Command, &event.Directory, &event.Output, &event.Model}
+	for i := range event.Edits {
+		fields = append(fields, &event.Edits[i].Path, &event.Edits[i].Old, &event.Edits[i].New)
+	}
+	for i := range event.Reads {
+		fields = append(fields, &event.Reads[i])
+	}
+	for _, field := range fields {
+		if *field != "" {
+			*field = r.Text(*field)
+		}
+	}
+	if event.Input != "" {
+		event.Input = r.input(event.Input)
+	}
+	return event
+}
+
+func (r *Redactor) withholdExcluded(event *transcript.Event) {
+	excluded := func(file string) bool { return r.excluded.match(event.Directory, file) }
+	touched := slices.ContainsFunc(event.Reads, excluded)
+	for i, edit := range event.Edits {
+		if !excluded(edit.Path) {
+			continue
+		}
+		touched = true
+		// A patch that a shell applied stands in the command too.
+		for line := range strings.Lines(edit.Old + "\n" + edit.New) {
+			if line = strings.TrimSpace(line); len(line) > 3 {
+				event.Command = strings.ReplaceAll(event.Command, line, withheld)
+			}
+		}
+		event.Edits[i].Old, event.Edits[i].New = withhold(edit.Old), withhold(edit.New)
+	}
+	// A search of the file, or an edit that failed, names it only among its arguments.
+	_, _ = rewriteStrings(event.Input, func(name, value string) string { // what is not JSON names no file
+		name = strings.ToLower(name)
+		touched = touched || (strings.Contains(name, "path") || strings.Contains(name, "file")) && excluded(value)
+		return value
+	})
+	if touched {
+		event.Input, event.Output = "", withhold(event.Output)
+	}
+}
+
+func withhold(contents string) string {
+	if contents == "" {
+		return ""
+	}
+	return withheld
+}
+
+// input redacts the strings of a call's arguments once they are decoded, each in sight of its name.
+func (r *Redactor) input(arguments string) string {
+	redacted, err := rewriteStrings(arguments, func(name, value string) string {
+		return r.textBetween(name+`: "`, r.Text(value), `"`)
+	})
+	if err != nil {
+		return r.Text(arguments)
+	}
+	return redacted
+}
+
+// rewriteStrings passes every string of a JSON text through rewrite, with the name of the member that it belongs to.
+func rewriteStrings(text string, rewrite func(name, value string) string) (string, error) {
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	var out strings.Builder
+	encoder := jsontext.NewEncoder(&out, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	name := ""
+	for {
+		token, err := decoder.ReadToken()
+		if errors.Is(err, io.EOF) {
+			return strings.TrimSuffix(out.String(), "\n"), nil
+		}
+		if err != nil {
+			return "", err
+		}
+		if token.Kind() == '"' {
+			if inside, count := decoder.StackIndex(decoder.StackDepth()); inside == '{' && count%2 == 1 {
+				name = token.String()
+				token = jsontext.String(rewrite("", name))
+			} else {
+				token = jsontext.String(rewrite(name, token.String()))
+			}
+		}
+		if err := encoder.WriteToken(token); err != nil {
+			return "", err
+		}
+	}
+}
