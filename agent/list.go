@@ -1,7 +1,10 @@
 package agent
 
 import (
+	"provenance/agent/internal/claudecode"
+	"provenance/agent/internal/codex"
 	"provenance/agent/internal/omp"
+	"provenance/agent/internal/opencode"
 )
 
 // All returns every agent, set up from the environment. It touches no file. extraStores are
@@ -10,5 +13,8 @@ func All(extraStores ...string) []Agent {
 	return []Agent{
 		omp.New(extraStores),
 		omp.NewPi(),
+		opencode.New(extraStores),
+		claudecode.New(extraStores),
+		codex.New(extraStores),
 	}
 }

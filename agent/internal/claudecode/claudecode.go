@@ -1,0 +1,80 @@
+// Package claudecode is the agent Claude Code.
+package claudecode
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/project"
+	"provenance/hook"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// Agent is Claude Code.
+type Agent struct {
+	// configDir is empty when there is no home directory.
+	configDir   string
+	extraStores []string
+	projects    project.Cache
+}
+
+// New returns Claude Code. An extra store is its own when it is, or has, a directory "projects".
+func New(extraStores []string) *Agent {
+	configDir := os.Getenv("CLAUDE_CONFIG_DIR")
+	if home, err := os.UserHomeDir(); configDir == "" && err == nil {
+		configDir = filepath.Join(home, ".claude")
+	}
+	return &Agent{configDir: configDir, extraStores: extraStores}
+}
+
+// Name is "claude-code".
+func (a *Agent) Name() string { return "claude-code" }
+
+// Identify trusts Claude Code's own variable, which names the root in a subagent too.
+func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
+	session := os.Getenv("CLAUDE_CODE_SESSION_ID")
+	if session == "" {
+		// omp's shell sets CLAUDECODE as well.
+		return "", os.Getenv("CLAUDECODE") != "" && os.Getenv("OMPCODE") == ""
+	}
+	rootID, _ = trailer.ParseID(session)
+	return rootID, true
+}
+
+// Extensions is empty: Claude Code publishes its session by itself.
+func (a *Agent) Extensions() []hook.Extension { return nil }
+
+// Stores returns the "projects" directories that exist.
+func (a *Agent) Stores() []string {
+	var stores []string
+	for _, dir := range append([]string{a.configDir}, a.extraStores...) {
+		if dir != "" {
+			stores = append(stores, filepath.Join(dir, "projects"))
+		}
+		if filepath.Base(dir) == "projects" {
+			stores = append(stores, dir)
+		}
+	}
+	return jsonl.Existing(stores...)
+}
+
+// Retention gives the period in the user's settings, or else Claude Code's default.
+func (a *Agent) Retention() string {
+	var settings struct {
+		Days int `json:"cleanupPeriodDays"`
+	}
+	if content, err := os.ReadFile(filepath.Join(a.configDir, "settings.json")); err == nil {
+		_ = jsonl.Unmarshal(content, &settings) // settings that cannot be read leave the default
+	}
+	return fmt.Sprintf("Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays).", cmp.Or(settings.Days, 30))
+}
+
+// ResumeCommand finds the session only when it is run in the session's directory.
+func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
+	return []string{"claude", "--resume", root.ID}
+}

@@ -1,0 +1,158 @@
+package claudecode
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/transcript"
+)
+
+// Events streams a transcript. Each row takes one place in Seq, and a model's message one place
+// for each of its blocks.
+func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+	rootID, _ := rootInPath(path)
+	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
+		return (&reader{queue: queue, rootID: rootID}).read
+	})
+}
+
+type reader struct {
+	queue  *jsonl.Queue
+	rootID string
+	// firstQueued is when this session was given its first prompt. Older rows came from a fork's source.
+	firstQueued int64
+
+	// These are the current row's.
+	seq, time int64
+	directory string
+	copied    bool
+
+	// response is the model's latest message, whose every row repeats its usage so far.
+	response string
+	counted  usage
+	unspent  transcript.Usage
+
+	cost float64
+	// costInherited says that the next total includes what a fork's source spent.
+	costInherited bool
+}
+
+func (r *reader) read(line jsonl.Line[row]) {
+	row := &line.Value
+	if r.time == 0 && row.Type == "queue-operation" {
+		r.firstQueued = int64(row.Timestamp)
+	}
+	r.seq++
+	r.time, r.directory = cmp.Or(int64(row.Timestamp), r.time), cmp.Or(row.Directory, r.directory)
+	r.copied = r.time < r.firstQueued || r.isOther(row.SessionID) || r.isOther(row.RequestSessionID) || r.isOther(row.ForkedFrom.SessionID)
+	r.costInherited = r.costInherited || r.copied
+	switch {
+	case line.Damage != nil:
+		if mayBeMessage(row.Type) {
+			r.queue.Add(jsonl.DamageNote(r.seq, r.time, line.Damage))
+		}
+	case row.Type == "assistant":
+		r.readResponse(row)
+	case row.Type == "user":
+		r.readUser(row)
+	case row.Type == "call-started":
+		if call := r.queue.Call(row.StartedCall); call != nil {
+			call.Time = r.time // it may have waited for permission
+		}
+	case row.Type == "cost-state":
+		r.readCost(row.TotalCost)
+	case row.Attachment.Type == "queued_command":
+		var prompt jsonl.Blocks[block, *block]
+		if jsonl.Unmarshal(row.Attachment.Prompt, &prompt) == nil {
+			r.readText(typedText(prompt))
+		}
+	}
+}
+
+func (r *reader) isOther(sessionID string) bool {
+	return sessionID != "" && r.rootID != "" && !strings.EqualFold(sessionID, r.rootID)
+}
+
+func (r *reader) add(event transcript.Event) {
+	event.Seq, event.Time, event.Copied = r.seq, r.time, r.copied
+	r.queue.Add(event)
+}
+
+func (r *reader) readResponse(row *row) {
+	m := row.Message
+	if m.ID == "" || m.ID != r.response {
+		r.response, r.counted = m.ID, usage{}
+	}
+	r.unspent = r.unspent.Add(r.counted.raise(m.Usage))
+	for i, block := range m.Content {
+		if i > 0 {
+			r.seq++
+		}
+		event := transcript.Event{Kind: transcript.Reply, Text: block.Text}
+		switch {
+		case block.Type == "tool_use":
+			event = newCall(block, r.directory)
+		case block.Text == "":
+			continue
+		case row.IsModelError:
+			event.Kind, event.Text = transcript.Note, "The model stopped: "+block.Text
+		}
+		if m.Model != "<synthetic>" {
+			event.Model = m.Model
+		}
+		event.Usage, r.unspent = r.unspent, transcript.Usage{}
+		r.add(event)
+	}
+}
+
+func (r *reader) readUser(row *row) {
+	text := typedText(row.Message.Content)
+	for _, block := range row.Message.Content {
+		if block.Type != "tool_result" {
+			continue
+		}
+		if call := r.queue.Call(block.ResultOf); call != nil {
+			complete(call, block, r.time)
+		} else if text == "" && len(row.Message.Content) == 1 {
+			// The call's own row is damaged. Without it nothing says which file the output shows, so that is left out.
+			r.add(transcript.Event{Kind: transcript.Tool, CallID: block.ResultOf, EndTime: max(r.time, 1), Failed: block.IsError})
+		}
+	}
+	switch {
+	case row.IsCompactSummary:
+		r.add(transcript.Event{Kind: transcript.Note, Text: "Compacted: " + text})
+	case !row.IsMeta:
+		r.readText(text)
+	}
+}
+
+func (r *reader) readText(raw string) {
+	switch kind, text := classify(raw); {
+	case kind == transcript.Tool:
+		r.add(transcript.Event{Kind: kind, Tool: "!", Command: text, Directory: r.directory})
+	case strings.HasPrefix(raw, "<bash-stdout>"):
+		// A "!" command has no id, and its output is the row after it.
+		if call := r.queue.Call(""); call != nil {
+			call.EndTime, call.Output = max(r.time, 1), text
+		}
+	case text != "":
+		r.add(transcript.Event{Kind: kind, Text: text})
+	}
+}
+
+// readCost turns the running total, which is the only cost that Claude Code records, into its increase.
+func (r *reader) readCost(total float64) {
+	spent := total - r.cost
+	if spent < 0 {
+		spent = total // it counts afresh
+	}
+	if spent > 0 {
+		r.copied = r.costInherited
+		r.add(transcript.Event{Kind: transcript.Note, Text: fmt.Sprintf("Cost so far, with subagents: $%.2f", total), Usage: transcript.Usage{Cost: spent}})
+	}
+	r.cost, r.costInherited = total, false
+}

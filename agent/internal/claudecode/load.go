@@ -1,0 +1,163 @@
+package claudecode
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/sessionstore"
+	"provenance/trailer"
+	"provenance/transcript"
+)
+
+// headLimit leaves room for a first prompt with a pasted image in it.
+const headLimit = 4 << 20
+
+// summary is the part of a row that the index needs.
+type summary struct {
+	Type      string       `json:"type"`
+	Timestamp jsonl.Millis `json:"timestamp"`
+	Directory string       `json:"cwd"`
+	SessionID string       `json:"sessionId"`
+	Version   string       `json:"version"`
+	IsMeta    bool         `json:"isMeta"`
+	Message   struct {
+		Content jsonl.Blocks[block, *block] `json:"content"`
+	} `json:"message"`
+}
+
+// head is what the start of a transcript says.
+type head struct {
+	// created is the time of the first row. In a fork, the first message is older.
+	created int64
+	first   summary // the first message
+	prompt  string
+	damage  error
+}
+
+func readHead(path string) (head, error) {
+	var h head
+	for line, err := range jsonl.Head[summary](path, headLimit) {
+		if err != nil {
+			return h, err
+		}
+		row := line.Value
+		if line.Damage != nil && mayBeMessage(row.Type) {
+			h.damage = cmp.Or(h.damage, line.Damage)
+		}
+		h.created = cmp.Or(h.created, int64(row.Timestamp))
+		if row.Type != "user" && row.Type != "assistant" {
+			continue
+		}
+		if h.first.Directory == "" {
+			h.first = row
+		}
+		if row.Type == "user" && !row.IsMeta {
+			if kind, text := classify(typedText(row.Message.Content)); kind == transcript.Prompt {
+				h.prompt = text
+			}
+		}
+		if h.first.Directory != "" && (h.prompt != "" || row.Type == "assistant") {
+			break
+		}
+	}
+	return h, nil
+}
+
+// Load reads a transcript's head and tail, and a subagent's metadata.
+func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
+	rootID, hasRoot := rootInPath(path)
+	agentID, isSubagent := agentInName(path)
+	if !hasRoot && !isSubagent {
+		return sessionstore.Record{}, sessionstore.ErrNotSession
+	}
+	h, err := readHead(path)
+	if err != nil {
+		return sessionstore.Record{}, err
+	}
+	last, err := jsonl.Last(path, func(row placed) bool { return row.Timestamp != 0 && row.Directory != "" })
+	if err != nil {
+		return sessionstore.Record{}, err
+	}
+	if !hasRoot {
+		rootID, hasRoot = trailer.ParseID(h.first.SessionID)
+	}
+	if !hasRoot || h.first.Type == "" && last.Timestamp == 0 {
+		return sessionstore.Record{}, cmp.Or(h.damage, sessionstore.ErrNotSession)
+	}
+	created := cmp.Or(h.created, int64(last.Timestamp))
+	record := sessionstore.Record{FirstEvent: int64(h.first.Timestamp), Session: sessionstore.Session{
+		ID:         rootID,
+		RootID:     rootID,
+		Agent:      a.Name(),
+		Title:      h.prompt,
+		Time:       sessionstore.Time{Created: created, Updated: max(created, int64(last.Timestamp))},
+		Location:   sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
+		Transcript: path,
+	}}
+	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
+	if isSubagent {
+		err = placeSubagent(&record.Session, agentID)
+	} else {
+		err = addTitle(&record.Session)
+	}
+	return record, err
+}
+
+type placed struct {
+	Timestamp jsonl.Millis `json:"timestamp"`
+	Directory string       `json:"cwd"`
+}
+
+// addTitle looks only near the end, where Claude Code keeps repeating a session's title.
+func addTitle(root *sessionstore.Session) error {
+	rows, err := jsonl.Marked[struct {
+		Custom    string `json:"customTitle"`
+		Generated string `json:"aiTitle"`
+	}](root.Transcript, `Title"`)
+	var custom string
+	for _, row := range rows {
+		custom = cmp.Or(row.Custom, custom)
+		root.Title = cmp.Or(custom, row.Generated, root.Title)
+	}
+	return err
+}
+
+// placeSubagent makes a subagent without metadata a child of the root: releases that wrote none could not nest.
+func placeSubagent(session *sessionstore.Session, agentID string) error {
+	var meta struct {
+		Parent      string `json:"parentAgentId"`
+		Name        string `json:"name"`
+		Description string `json:"description"`
+		AgentType   string `json:"agentType"`
+	}
+	path := metaFile(session.Transcript)
+	content, err := os.ReadFile(path)
+	if content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))); len(content) > 0 {
+		err = jsonl.Unmarshal(content, &meta)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	session.ID, session.ParentID = subagentID(session.RootID, agentID), session.RootID
+	session.Name = cmp.Or(meta.Name, meta.Description, meta.AgentType, agentID)
+	if meta.Parent != "" {
+		session.ParentID = subagentID(session.RootID, meta.Parent)
+	}
+	return nil
+}
+
+// subagentID derives a well-formed id where Claude Code's own has a name in it, or too few digits to be unique.
+func subagentID(rootID, agentID string) string {
+	if id, ok := trailer.ParseID(agentID); ok {
+		return id
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(rootID+"/"+strings.ToLower(agentID))))
+}

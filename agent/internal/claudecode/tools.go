@@ -1,0 +1,64 @@
+package claudecode
+
+import (
+	"strconv"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/transcript"
+)
+
+// arguments has the fields of every tool that is understood.
+type arguments struct {
+	replacement
+	Command  string        `json:"command"`
+	Path     string        `json:"file_path"`
+	Content  string        `json:"content"`
+	Edits    []replacement `json:"edits"`
+	Notebook string        `json:"notebook_path"`
+	Cell     string        `json:"new_source"`
+}
+
+type replacement struct {
+	Old string `json:"old_string"`
+	New string `json:"new_string"`
+}
+
+func newCall(b block, directory string) transcript.Event {
+	call := transcript.Event{Kind: transcript.Tool, Tool: b.Name, CallID: b.ID, Directory: directory}
+	var args arguments
+	// A tool that gives these names other types is shown by its raw input, below.
+	_ = jsonl.Unmarshal(b.Input, &args)
+	switch {
+	case b.Name == "Bash" || b.Name == "PowerShell":
+		call.Command = args.Command
+	case b.Name == "NotebookEdit" && args.Notebook != "":
+		call.Edits = []transcript.Edit{{Path: args.Notebook, New: args.Cell}}
+	case args.Path == "":
+	case b.Name == "Read":
+		call.Reads = []string{args.Path}
+	case b.Name == "Write":
+		call.Edits = []transcript.Edit{{Path: args.Path, New: args.Content}}
+	case b.Name == "Edit":
+		call.Edits = []transcript.Edit{{Path: args.Path, Old: args.Old, New: args.New}}
+	case b.Name == "MultiEdit":
+		for _, edit := range args.Edits {
+			call.Edits = append(call.Edits, transcript.Edit{Path: args.Path, Old: edit.Old, New: edit.New})
+		}
+	}
+	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+		call.Input = string(b.Input)
+	}
+	return call
+}
+
+func complete(call *transcript.Event, result block, time int64) {
+	call.EndTime, call.Output, call.Failed = max(time, call.Time, 1), string(result.Output.Text), result.IsError
+	// There is no field for the code: it is the first line of the output.
+	if rest, ok := strings.CutPrefix(call.Output, "Exit code "); ok && call.Failed {
+		digits, output, _ := strings.Cut(rest, "\n")
+		if code, err := strconv.Atoi(strings.TrimSpace(digits)); err == nil {
+			call.ExitCode, call.Output = code, output
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"provenance/transcript"
+)
+
+const (
+	userShell = "!"
+	// remembered is how many calls and processes are kept in mind for lines that come late.
+	remembered = 256
+)
+
+// calls is what later lines need to know about earlier calls. Every release records a call and its
+// output as the model saw them. Newer ones add an item when a command or a patch has really ended.
+type calls struct {
+	recent []begun
+	// script is the latest call that runs a program, whose commands are items of their own.
+	script string
+	// userCommandSeen says that the coming record of a "!" command repeats an item.
+	userCommandSeen bool
+}
+
+type begun struct {
+	id string
+	// process numbers a command that outlived its call, and polls the process that this call asks about.
+	process, polls int64
+}
+
+func (c *calls) find(wanted func(begun) bool) *begun {
+	for i, call := range slices.Backward(c.recent) {
+		if wanted(call) {
+			return &c.recent[i]
+		}
+	}
+	return nil
+}
+
+func (c *calls) withID(id string) *begun { return c.find(func(b begun) bool { return b.id == id }) }
+
+func (r *reader) beginCall(p *payload) {
+	call, polls := newCall(p, r.directory)
+	if p.Name == scriptTool {
+		r.calls.script = call.CallID
+	}
+	r.calls.recent = append(r.calls.recent[max(0, len(r.calls.recent)-remembered):], begun{id: call.CallID, polls: polls})
+	r.add(call)
+}
+
+// readOutput leaves a command that is still running open, so that its span and its output reach to its real end.
+func (r *reader) readOutput(p *payload) {
+	known := r.calls.withID(p.CallID)
+	if known == nil {
+		// The call's own line is damaged. Without it nothing says which file the output shows, so that is left out.
+		r.add(transcript.Event{Kind: transcript.Tool, CallID: p.CallID, EndTime: max(r.time, 1)})
+		return
+	}
+	result := parseResult(string(p.Output))
+	if known.polls != 0 {
+		if origin := r.calls.find(func(b begun) bool { return b.process == known.polls }); origin != nil {
+			r.addResult(origin.id, result)
+		}
+		// The verdict belongs to the command, and is not counted twice.
+		result.process, result.exitCode = 0, 0
+	}
+	known.process = result.process
+	r.addResult(p.CallID, result)
+}
+
+func (r *reader) addResult(id string, result result) {
+	call := r.queue.Call(id)
+	if call == nil {
+		return // an item has ended it
+	}
+	call.Output += result.output
+	if result.process == 0 {
+		call.EndTime, call.ExitCode = max(r.time, call.Time, 1), result.exitCode
+		call.Failed = result.exitCode != 0 || result.refused
+	}
+}
+
+func (r *reader) readCompletedItem(p *payload) {
+	if p.Item.Type != commandItem && p.Item.Type != changeItem {
+		return
+	}
+	ended := max(cmp.Or(p.CompletedAt, r.time), 1)
+	if call := r.queue.Call(p.Item.ID); call != nil {
+		p.Item.complete(call, ended)
+		return
+	}
+	if r.calls.withID(p.Item.ID) != nil {
+		return // its output has ended it
+	}
+	// No call of the model's ran it: a script did, or the user.
+	call := transcript.Event{Kind: transcript.Tool, Tool: p.Item.tool(), CallID: p.Item.ID, Time: p.StartedAt, Directory: r.directory}
+	p.Item.complete(&call, ended)
+	r.calls.userCommandSeen = call.Tool == userShell
+	if script := r.queue.Call(r.calls.script); script != nil && script.Command != "" {
+		// Otherwise the script and its command would both claim a commit.
+		script.Command, script.Input = "", quote(script.Command)
+	}
+	r.add(call)
+}
+
+// addUserCommand reads the record that tells the model of a "!" command. It is written when the command ends.
+func (r *reader) addUserCommand(record string) {
+	if r.calls.userCommandSeen {
+		r.calls.userCommandSeen = false
+		return
+	}
+	_, record, _ = strings.Cut(record, "<command>\n")
+	command, record, _ := strings.Cut(record, "\n</command>\n<result>\n")
+	result := parseResult(strings.TrimSuffix(record, "\n</result>\n</user_shell_command>"))
+	r.add(transcript.Event{
+		Kind: transcript.Tool, Tool: userShell, Time: r.time - result.duration.Milliseconds(), EndTime: max(r.time, 1),
+		Command: command, Directory: r.directory, Output: result.output, Failed: result.exitCode != 0, ExitCode: result.exitCode,
+	})
+}

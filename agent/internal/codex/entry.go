@@ -1,0 +1,108 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+)
+
+// entry is one line of a rollout.
+type entry struct {
+	Type      string       `json:"type"`
+	Timestamp jsonl.Millis `json:"timestamp"`
+	Payload   payload      `json:"payload"`
+}
+
+// payload has the fields of every kind of line that is read.
+type payload struct {
+	Type      string    `json:"type"`
+	TurnID    string    `json:"turn_id"`
+	Model     string    `json:"model"`
+	Directory string    `json:"cwd"`
+	Message   jsonl.Raw `json:"message"`
+
+	Role     string                    `json:"role"`
+	Content  jsonl.Blocks[part, *part] `json:"content"`
+	Metadata struct {
+		CreateTime float64  `json:"create_time"`
+		Kinds      []string `json:"content_item_kinds"`
+	} `json:"internal_chat_message_metadata_passthrough"`
+
+	Name      string     `json:"name"`
+	CallID    string     `json:"call_id"`
+	Arguments string     `json:"arguments"`
+	Input     string     `json:"input"`
+	Action    jsonl.Raw  `json:"action"`
+	Output    jsonl.Text `json:"output"`
+
+	Item        item  `json:"item"`
+	StartedAt   int64 `json:"started_at_ms"`
+	CompletedAt int64 `json:"completed_at_ms"`
+
+	Info struct {
+		Total usage `json:"total_token_usage"`
+		Last  usage `json:"last_token_usage"`
+	} `json:"info"`
+}
+
+type part struct {
+	Text      string `json:"text"`
+	Encrypted string `json:"encrypted_content"`
+}
+
+func (p *part) SetText(text string) { p.Text = text }
+
+type usage struct {
+	Input      int64 `json:"input_tokens"`
+	Output     int64 `json:"output_tokens"`
+	CacheRead  int64 `json:"cached_input_tokens"`
+	CacheWrite int64 `json:"cache_write_input_tokens"`
+}
+
+// isRead tells damage from a line of another kind, which may give these field names any meaning.
+func (e *entry) isRead() bool {
+	switch e.Type {
+	case "", "turn_context", "compacted":
+		return true
+	case "response_item":
+		return e.Payload.Type != "reasoning" && !strings.HasPrefix(e.Payload.Type, "tool_search")
+	case "event_msg":
+		return e.Payload.Type == "token_count" || e.Payload.Item.Type == commandItem || e.Payload.Item.Type == changeItem
+	default:
+		return false
+	}
+}
+
+// position follows the lines of a rollout, and knows the real time of each and whether it is inherited.
+type position struct {
+	header header
+	// lines counts from the header. For a fork, it goes on from its source's.
+	lines  int64
+	time   int64
+	copied bool
+	// opened is when the file was begun, and so the time stamped on every copied line.
+	opened int64
+}
+
+func (p *position) seq() int64 { return max(p.header.Base.End, 0) + p.lines }
+
+func (p *position) advance(e *entry) {
+	p.lines++
+	written := int64(e.Timestamp)
+	switch {
+	case p.lines == 1:
+		p.opened = written
+	case p.header.OwnHistoryStart > 0:
+		p.copied = p.seq() <= p.header.OwnHistoryStart
+	case p.lines == 2:
+		p.copied = e.Type == "session_meta" && p.header.ForkedFrom != ""
+	case p.copied:
+		// Older releases do not say where the copy ends. The thread's own turns have later ids than it has.
+		p.copied = strings.ToLower(e.Payload.TurnID) < p.header.ID && written-p.opened < 1000
+	}
+	if p.copied {
+		written = int64(e.Payload.Metadata.CreateTime * 1000)
+	}
+	p.time = cmp.Or(written, p.time)
+}

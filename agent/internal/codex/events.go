@@ -1,0 +1,149 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// usageOnly is the kind of an event that carries a response's usage until it is added to the event before.
+const usageOnly transcript.Kind = "usage"
+
+// Events streams a rollout, after the part of its source that a fork inherits. Each line takes one place in Seq.
+func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+	return a.history(ctx, path, 0)
+}
+
+func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		h, err := readHeader(path)
+		if err != nil {
+			if !errors.Is(err, sessionstore.ErrNotSession) {
+				yield(transcript.Event{}, err)
+			}
+			return
+		}
+		if h.Base.End > 0 && !a.yieldInherited(ctx, h, depth, yield) {
+			return
+		}
+		foldUsage(jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[entry]) {
+			return (&reader{queue: queue, position: position{header: h}, directory: h.Directory}).read
+		}))(yield)
+	}
+}
+
+func (a *Agent) yieldInherited(ctx context.Context, fork header, depth int, yield func(transcript.Event, error) bool) bool {
+	source := a.find(fork.Base.Thread)
+	if source == "" || fork.Base.Thread == fork.ID || depth == maxDepth {
+		text := "The history before this fork is in session " + fork.Base.Thread + ", which cannot be found."
+		return yield(transcript.Event{Seq: fork.Base.End, Time: int64(fork.Timestamp), Kind: transcript.Note, Text: text, Copied: true}, nil)
+	}
+	for event, err := range a.history(ctx, source, depth+1) {
+		if event.Seq > fork.Base.End {
+			break
+		}
+		event.Copied = true
+		if !yield(event, err) || err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// foldUsage is needed because Codex counts a response's tokens only after the response and its results.
+func foldUsage(events iter.Seq2[transcript.Event, error]) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		var previous transcript.Event
+		for event, err := range events {
+			if event.Kind == usageOnly {
+				previous.Usage = previous.Usage.Add(event.Usage)
+				continue
+			}
+			if previous.Kind != "" && !yield(previous, nil) {
+				return
+			}
+			if previous = event; err != nil {
+				yield(event, err)
+				return
+			}
+		}
+		if previous.Kind != "" {
+			yield(previous, nil)
+		}
+	}
+}
+
+type reader struct {
+	position
+	queue     *jsonl.Queue
+	directory string
+	model     string
+	counted   usage
+	calls     calls
+}
+
+func (r *reader) read(line jsonl.Line[entry]) {
+	r.advance(&line.Value)
+	p := &line.Value.Payload
+	switch kind := line.Value.Type; {
+	case line.Damage != nil:
+		if line.Value.isRead() {
+			r.queue.Add(jsonl.DamageNote(r.seq(), r.time, line.Damage))
+		}
+	case kind == "turn_context":
+		r.model, r.directory = cmp.Or(p.Model, r.model), cmp.Or(localPath(p.Directory), r.directory)
+	case kind == "compacted":
+		r.note("Compacted: ", p.Message)
+	case kind == "response_item":
+		r.readResponseItem(p)
+	case kind != "event_msg":
+	case p.Type == "item_completed":
+		r.readCompletedItem(p)
+	case p.Type == "error":
+		r.note("The model stopped: ", p.Message)
+	case p.Type == "token_count" && p.Info.Total != r.counted && p.Info.Last != usage{}:
+		// The count is repeated when only the rate limits have changed. Its input includes the cache.
+		u := p.Info.Last
+		r.counted = p.Info.Total
+		r.add(transcript.Event{Kind: usageOnly, Usage: transcript.Usage{
+			Input: max(0, u.Input-u.CacheRead-u.CacheWrite), Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
+		}})
+	}
+}
+
+func (r *reader) add(event transcript.Event) {
+	event.Seq, event.Time, event.Copied = r.seq(), cmp.Or(event.Time, r.time), r.copied
+	if event.Kind == transcript.Reply || event.Kind == transcript.Tool && event.Tool != userShell {
+		event.Model = r.model
+	}
+	r.queue.Add(event)
+}
+
+func (r *reader) note(label string, message jsonl.Raw) {
+	var text string
+	_ = jsonl.Unmarshal(message, &text) // the label is worth a note by itself
+	r.add(transcript.Event{Kind: transcript.Note, Text: label + cmp.Or(text, "no text was recorded")})
+}
+
+func (r *reader) readResponseItem(p *payload) {
+	switch p.Type {
+	case "function_call", "custom_tool_call", "local_shell_call":
+		r.beginCall(p)
+	case "function_call_output", "custom_tool_call_output":
+		r.readOutput(p)
+	case "web_search_call":
+		r.add(transcript.Event{Kind: transcript.Tool, Tool: "web_search", Input: string(p.Action), EndTime: max(r.time, 1)})
+	default:
+		switch event := messageEvent(p); {
+		case event.Kind == transcript.Tool:
+			r.addUserCommand(event.Text)
+		case event.Text != "":
+			r.add(event)
+		}
+	}
+}

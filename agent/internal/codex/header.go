@@ -1,0 +1,112 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// maxDepth ends a chain of parents, or of a fork's sources, that leads in a circle.
+const maxDepth = 100
+
+// header is the first line's payload. A later session_meta line belongs to copied history.
+type header struct {
+	lineage
+	ID         string       `json:"id"`
+	Root       string       `json:"session_id"`
+	Timestamp  jsonl.Millis `json:"timestamp"`
+	Directory  string       `json:"cwd"`
+	Source     jsonl.Raw    `json:"source"`
+	ForkedFrom string       `json:"forked_from_id"`
+	// OwnHistoryStart is the ordinal at which a subagent's copy of its parent's history ends.
+	OwnHistoryStart int64 `json:"subagent_history_start_ordinal"`
+	// Base is the history of a fork, which stays in the source's file.
+	Base struct {
+		Thread string `json:"thread_id"`
+		End    int64  `json:"end_ordinal_exclusive"`
+	} `json:"history_base"`
+}
+
+// lineage is in a subagent's header, and in older releases only inside its source.
+type lineage struct {
+	Parent    string `json:"parent_thread_id"`
+	Nickname  string `json:"agent_nickname"`
+	AgentPath string `json:"agent_path"`
+}
+
+func readHeader(file string) (header, error) {
+	for line, err := range jsonl.Head[struct {
+		Type      string       `json:"type"`
+		Timestamp jsonl.Millis `json:"timestamp"`
+		Payload   header       `json:"payload"`
+	}](file, headLimit) {
+		if err = cmp.Or(err, line.Damage); err != nil {
+			return header{}, err
+		}
+		if line.Value.Type != "session_meta" {
+			return header{}, fmt.Errorf("%s: the first line is not a session_meta", file)
+		}
+		h := line.Value.Payload
+		h.Timestamp = cmp.Or(h.Timestamp, line.Value.Timestamp)
+		if !h.normalize(file) {
+			return header{}, fmt.Errorf("%s: neither the name nor the first line has a session id", file)
+		}
+		return h, nil
+	}
+	return header{}, sessionstore.ErrNotSession // Codex has only just created it
+}
+
+// normalize leaves every id canonical or empty, and reports whether the thread has one.
+func (h *header) normalize(file string) bool {
+	var source struct {
+		Subagent struct {
+			Spawn lineage `json:"thread_spawn"`
+		} `json:"subagent"`
+	}
+	_ = jsonl.Unmarshal(h.Source, &source) // a root's source is a string
+	spawn := source.Subagent.Spawn
+	h.lineage = lineage{cmp.Or(h.Parent, spawn.Parent), cmp.Or(h.Nickname, spawn.Nickname), cmp.Or(h.AgentPath, spawn.AgentPath)}
+	named, _ := idInName(file)
+	for _, id := range []*string{&named, &h.ID, &h.Root, &h.Parent, &h.Base.Thread} {
+		*id, _ = trailer.ParseID(*id)
+	}
+	h.ID = cmp.Or(h.ID, named)
+	if h.Root == h.ID {
+		h.Root = ""
+	}
+	if h.Parent == "" || h.Parent == h.ID {
+		h.Parent = h.Root
+	}
+	return h.ID != ""
+}
+
+// name prefers the task's name, which the parent chose, to the nickname that Codex drew.
+func (h *header) name() string {
+	switch {
+	case h.Parent == "":
+		return ""
+	case h.AgentPath != "":
+		return path.Base(h.AgentPath)
+	default:
+		return h.Nickname
+	}
+}
+
+// rootOf climbs through the parents' files when the header, as in older releases, does not name the root.
+func (a *Agent) rootOf(h header) string {
+	for range maxDepth {
+		if h.Root != "" || h.Parent == "" {
+			break
+		}
+		parent, err := readHeader(a.find(h.Parent))
+		if err != nil {
+			return h.Parent
+		}
+		h = parent
+	}
+	return cmp.Or(h.Root, h.ID)
+}

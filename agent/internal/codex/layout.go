@@ -1,0 +1,107 @@
+package codex
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"provenance/agent/internal/jsonl"
+)
+
+// Every thread, root or not, has a file of its own:
+//
+//	sessions/2026/12/25/rollout-<local time>-<id>.jsonl
+//	archived_sessions/rollout-<local time>-<id>.jsonl
+//
+// An id is a UUIDv7, which begins with the time at which the thread began. So names alone say
+// which threads began within a span of time.
+const (
+	liveDir    = "sessions"
+	archiveDir = "archived_sessions"
+
+	uuidLength = 36
+)
+
+// idInName returns the id of the thread whose rollout is at path, in whatever case the name has it.
+func idInName(path string) (string, bool) {
+	stem, ok := jsonl.Stem(filepath.Base(path))
+	if !ok || !strings.HasPrefix(stem, "rollout-") || len(stem) < uuidLength {
+		return "", false
+	}
+	return stem[len(stem)-uuidLength:], true
+}
+
+// timeInID returns Unix milliseconds. ok is false for an id that is not a UUIDv7.
+func timeInID(id string) (millis int64, ok bool) {
+	if len(id) != uuidLength || id[14] != '7' {
+		return 0, false
+	}
+	high, highErr := strconv.ParseUint(id[:8], 16, 32)
+	low, lowErr := strconv.ParseUint(id[9:13], 16, 16)
+	return int64(high<<16 | low), highErr == nil && lowErr == nil
+}
+
+// find returns the path of a thread's rollout, or "".
+func (a *Agent) find(id string) string {
+	began, ok := timeInID(id)
+	if !ok {
+		return ""
+	}
+	for _, path := range a.begunBetween(began, began) {
+		if named, _ := idInName(path); strings.EqualFold(named, id) {
+			return path
+		}
+	}
+	return ""
+}
+
+// begunBetween returns the rollouts of the threads that began from one time to another, inclusive.
+func (a *Agent) begunBetween(from, to int64) []string {
+	// A directory is named for the local date, in a time zone that may since have changed.
+	const zones = 14 * time.Hour
+	day := func(millis int64, shift time.Duration) string {
+		return time.UnixMilli(min(millis, math.MaxUint32*1000)).Add(shift).UTC().Format("20060102")
+	}
+	dirs := a.dirs(archiveDir)
+	for _, dir := range a.dirs(liveDir) {
+		dirs = append(dirs, dayDirs(dir, "", day(from, -zones), day(to, zones))...)
+	}
+	var paths []string
+	for _, dir := range dirs {
+		for _, name := range names(dir) {
+			id, _ := idInName(name)
+			if began, ok := timeInID(id); ok && from <= began && began <= to {
+				paths = append(paths, filepath.Join(dir, name))
+			}
+		}
+	}
+	return paths
+}
+
+// dayDirs returns the directories of the days first to last, below the year or month that date spells so far.
+func dayDirs(dir, date, first, last string) []string {
+	if len(date) == len(first) {
+		return []string{dir}
+	}
+	var dirs []string
+	for _, name := range names(dir) {
+		if date := date + name; len(date) <= len(first) && first[:len(date)] <= date && date <= last[:len(date)] {
+			dirs = append(dirs, dayDirs(filepath.Join(dir, name), date, first, last)...)
+		}
+	}
+	return dirs
+}
+
+// names is empty for a directory that cannot be read, which a full scan reports.
+func names(dir string) []string {
+	file, err := os.Open(dir + string(filepath.Separator) + ".")
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	names, _ := file.Readdirnames(0)
+	return names
+}

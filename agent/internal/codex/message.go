@@ -1,0 +1,74 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"provenance/transcript"
+)
+
+// instructionStarts mark the standing context that Codex files under the user's name.
+var instructionStarts = []string{"<environment_context>", "<user_instructions>", "# AGENTS.md instructions", "<recommended_plugins>"}
+
+// messageEvent returns the kind and the text of a message. Kind Tool is the record of a "!" command.
+func messageEvent(p *payload) transcript.Event {
+	if p.Type == "agent_message" {
+		return agentMessage(p.Content)
+	}
+	if p.Type != "message" || p.Role != "user" && p.Role != "assistant" {
+		return transcript.Event{}
+	}
+	var said, injected []string
+	for i, part := range p.Content {
+		text := strings.TrimSpace(part.Text)
+		isTyped := i < len(p.Metadata.Kinds) && p.Metadata.Kinds[i] == "user.text"
+		switch {
+		case text == "":
+		case p.Role == "assistant":
+			said = append(said, text)
+		case strings.HasPrefix(text, "<user_shell_command>"):
+			return transcript.Event{Kind: transcript.Tool, Text: text}
+		case slices.ContainsFunc(instructionStarts, func(start string) bool { return strings.HasPrefix(text, start) }):
+		case !isTyped && isOneElement(text):
+			injected = append(injected, text)
+		default:
+			said = append(said, text)
+		}
+	}
+	switch {
+	case p.Role == "assistant":
+		return transcript.Event{Kind: transcript.Reply, Text: strings.Join(said, "\n")}
+	case len(said) > 0:
+		return transcript.Event{Kind: transcript.Prompt, Text: strings.Join(said, "\n")}
+	default:
+		return transcript.Event{Kind: transcript.Note, Text: strings.Join(injected, "\n")}
+	}
+}
+
+// isOneElement reports whether text is <tag>...</tag>, as Codex's notices to the model are, or a bare tag.
+func isOneElement(text string) bool {
+	end := strings.IndexAny(text, " >")
+	if text[0] != '<' || end < 2 {
+		return false
+	}
+	return strings.HasSuffix(text, "</"+text[1:end]+">") || strings.IndexByte(text, '>') == len(text)-1
+}
+
+// agentMessage reads what one agent of a tree sent to another. A new task is the recipient's prompt.
+func agentMessage(parts []part) transcript.Event {
+	var whole strings.Builder
+	for _, part := range parts {
+		whole.WriteString(part.Text)
+		// Only OpenAI's own models encrypt this field, and their ciphertext has no spaces.
+		if strings.Contains(part.Encrypted, " ") {
+			whole.WriteString(part.Encrypted)
+		} else if part.Encrypted != "" {
+			whole.WriteString("(encrypted by the model's provider)")
+		}
+	}
+	text := strings.TrimSpace(whole.String())
+	if envelope, task, ok := strings.Cut(text, "Payload:\n"); ok && strings.HasPrefix(envelope, "Message Type: NEW_TASK") {
+		return transcript.Event{Kind: transcript.Prompt, Text: task}
+	}
+	return transcript.Event{Kind: transcript.Note, Text: text}
+}

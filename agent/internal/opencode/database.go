@@ -1,0 +1,108 @@
+package opencode
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	_ "modernc.org/sqlite" // the driver "sqlite"
+)
+
+// The only tables that are ever read. The same file holds the user's credentials.
+const (
+	v1Sessions = "session"
+	v1Messages = "message"
+	v1Parts    = "part"
+	v2Sessions = "session_v2"
+	v2Messages = "session_message"
+	v2Parts    = "session_part"
+)
+
+// database is one read-only connection, for one goroutine at a time.
+type database struct {
+	pool       *sql.DB
+	columns    map[string][]string
+	statements map[string]*sql.Stmt
+}
+
+func open(ctx context.Context, path string, patience time.Duration) (*database, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	options := url.Values{"mode": {"ro"}, "_pragma": {fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds())}}
+	if isAtRest(path) {
+		// Otherwise SQLite would create a log beside the database, or fail where it may not.
+		options.Set("immutable", "1")
+	}
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
+	pool, err := sql.Open("sqlite", location.String())
+	if err != nil {
+		return nil, err
+	}
+	db := &database{pool: pool, columns: map[string][]string{}, statements: map[string]*sql.Stmt{}}
+	var table, column string
+	err = db.each(ctx, `SELECT t.name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.name IN (?, ?, ?, ?, ?, ?)`,
+		[]any{v1Sessions, v1Messages, v1Parts, v2Sessions, v2Messages, v2Parts}, []any{&table, &column},
+		func() { db.columns[table] = append(db.columns[table], column) })
+	if err == nil && !db.has(v1Sessions) && !db.has(v2Sessions) {
+		err = errors.New("not a database of opencode 1.x or 2.x: it has no table of sessions")
+	}
+	if err != nil {
+		db.close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// isAtRest reports whether the file holds the whole database, as it does while no opencode is running.
+func isAtRest(path string) bool {
+	return !slices.ContainsFunc([]string{"-wal", "-journal"}, func(suffix string) bool {
+		_, err := os.Stat(path + suffix)
+		return err == nil
+	})
+}
+
+func (db *database) close() {
+	_ = db.pool.Close() // nothing was written
+}
+
+func (db *database) has(table string) bool { return db.columns[table] != nil }
+
+// each scans every row of a query into columns, and then calls visit, which may be nil.
+func (db *database) each(ctx context.Context, query string, args, columns []any, visit func()) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// The queries are short, and the driver starts a goroutine for each that can be cancelled.
+	ctx = context.WithoutCancel(ctx)
+	if db.statements[query] == nil {
+		statement, err := db.pool.PrepareContext(ctx, query)
+		if err != nil {
+			return err
+		}
+		db.statements[query] = statement
+	}
+	rows, err := db.statements[query].QueryContext(ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		if visit != nil {
+			visit()
+		}
+	}
+	return rows.Err()
+}

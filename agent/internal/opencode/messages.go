@@ -1,0 +1,108 @@
+package opencode
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+
+	"provenance/agent/internal/jsonl"
+)
+
+// maxRow is the largest row that is decoded. A larger one is reported and stepped over.
+const maxRow = 64 << 20
+
+// limitedData selects a row's data, or NULL past the limit. SQLite knows the length without reading it.
+var limitedData = fmt.Sprintf("iif(octet_length(data) <= %d, data, NULL)", maxRow)
+
+// messageRef is a message that has not been read yet.
+type messageRef struct {
+	id      string
+	created int64
+	// kind is the type of a 2.x row, and empty for a row of 1.x.
+	kind string
+}
+
+// messages lists the first limit messages of a session, or all for -1, from both generations of
+// tables. An imported message keeps its id, and is taken from 2.x.
+func (db *database) messages(ctx context.Context, sessionID string, limit int) ([]messageRef, error) {
+	var v1, v2 []messageRef
+	var ref messageRef
+	args, columns := []any{sessionID, limit}, []any{&ref.id, &ref.created, &ref.kind}
+	const created = "CAST(coalesce(time_created, 0) AS INTEGER)"
+	var notImported string
+	// 1.x has an unused table of this name too.
+	if db.has(v2Sessions) && db.has(v2Messages) {
+		notImported = " AND NOT EXISTS (SELECT 1 FROM session_message WHERE id = message.id)"
+		query := "SELECT id, " + created + ", type FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ?"
+		if err := db.each(ctx, query, args, columns, func() { v2 = append(v2, ref) }); err != nil {
+			return nil, err
+		}
+	}
+	if db.has(v1Messages) {
+		query := "SELECT id, " + created + ", '' FROM message WHERE session_id = ?" + notImported + " ORDER BY time_created, id LIMIT ?"
+		if err := db.each(ctx, query, args, columns, func() { v1 = append(v1, ref) }); err != nil {
+			return nil, err
+		}
+	}
+	merged := make([]messageRef, 0, len(v1)+len(v2))
+	for len(v1) > 0 && len(v2) > 0 {
+		if v1[0].created < v2[0].created {
+			merged, v1 = append(merged, v1[0]), v1[1:]
+		} else {
+			merged, v2 = append(merged, v2[0]), v2[1:]
+		}
+	}
+	return append(append(merged, v1...), v2...), nil
+}
+
+// message reads a message with its parts. What cannot be decoded becomes its damage, or a part's.
+func (db *database) message(ctx context.Context, ref messageRef) (message, error) {
+	table, partTable, order := v2Messages, v2Parts, "ordinal"
+	if ref.kind == "" {
+		table, partTable, order = v1Messages, v1Parts, "id"
+	}
+	var m message
+	var data sql.RawBytes
+	err := db.each(ctx, "SELECT "+limitedData+" FROM "+table+" WHERE id = ?", []any{ref.id}, []any{&data}, func() {
+		m.damage = decode(data, &m, table, ref.id)
+	})
+	m.Role, m.Time.Created = cmp.Or(ref.kind, m.Role), cmp.Or(m.Time.Created, jsonl.Millis(ref.created))
+	if err != nil || !db.has(partTable) {
+		return m, err
+	}
+	var parts []part
+	var key string
+	var stored jsonl.Millis
+	query := "SELECT " + order + ", CAST(coalesce(time_created, 0) AS INTEGER), " + limitedData + " FROM " + partTable + " WHERE message_id = ? ORDER BY " + order
+	err = db.each(ctx, query, []any{ref.id}, []any{&key, &stored, &data}, func() {
+		p := part{stored: stored}
+		p.damage = decode(data, &p, partTable, key+" of "+ref.id)
+		parts = append(parts, p)
+	})
+	if parts != nil {
+		m.Content = parts
+	}
+	return m, err
+}
+
+func decode(data []byte, value any, table, row string) error {
+	if data == nil {
+		return fmt.Errorf("table %s, row %s: empty, or longer than the limit of %d MiB", table, row, maxRow>>20)
+	}
+	if err := jsonl.Unmarshal(data, value); err != nil {
+		return fmt.Errorf("table %s, row %s: %w", table, row, err)
+	}
+	return nil
+}
+
+// firstDirectory returns where a session began, given where it is now: 2.x can move one.
+func (db *database) firstDirectory(ctx context.Context, refs []messageRef, current string) (string, error) {
+	for _, ref := range refs {
+		if ref.kind == "location-switched" {
+			m, err := db.message(ctx, ref)
+			return cmp.Or(m.Previous.Location.Directory, current), err
+		}
+	}
+	return current, nil
+}

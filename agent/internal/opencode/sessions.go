@@ -1,0 +1,88 @@
+package opencode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"provenance/trailer"
+)
+
+// maxDepth ends a chain of parents that leads in a circle.
+const maxDepth = 1000
+
+var errNoSession = errors.New("no such session")
+
+// session is a row of either generation's table.
+type session struct {
+	id, parent, title                      string
+	project, workspace, directory, subpath string
+	created, updated                       int64
+}
+
+// version changes with any field: a session can be renamed or moved without being updated.
+func (s session) version() string {
+	hash := fnv.New64a()
+	hash.Write([]byte(strings.Join([]string{s.parent, s.title, s.project, s.workspace, s.directory, s.subpath}, "\x00")))
+	return strconv.FormatInt(s.updated, 36) + "@" + strconv.FormatUint(hash.Sum64(), 36)
+}
+
+// eachSession visits the rows that meet a condition, 2.x's before 1.x's. 2.x imports the sessions
+// of 1.x once and leaves them in place, and either may then go on with them, so one id can come twice.
+func (db *database) eachSession(ctx context.Context, condition string, args []any, visit func(session)) error {
+	var s session
+	fields := []any{&s.id, &s.parent, &s.title, &s.project, &s.workspace, &s.directory, &s.subpath, &s.created, &s.updated}
+	for _, table := range []string{v2Sessions, v1Sessions} {
+		if !db.has(table) {
+			continue
+		}
+		query := "SELECT id"
+		for _, column := range []string{"parent_id", "title", "project_id", "workspace_id", "directory", "path"} {
+			if !slices.Contains(db.columns[table], column) {
+				column = "NULL" // early releases have no workspace_id or path
+			}
+			query += ", coalesce(" + column + ", '')"
+		}
+		query += ", CAST(coalesce(time_created, 0) AS INTEGER), CAST(coalesce(time_updated, 0) AS INTEGER) FROM " + table + " WHERE " + condition
+		if err := db.each(ctx, query, args, fields, func() { visit(s) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// session returns the row that was updated last.
+func (db *database) session(ctx context.Context, id string) (session, error) {
+	var newest session
+	err := db.eachSession(ctx, "id = ?", []any{id}, func(s session) {
+		if newest.id == "" || s.updated > newest.updated {
+			newest = s
+		}
+	})
+	if err == nil && newest.id == "" {
+		err = fmt.Errorf("%w: %s", errNoSession, id)
+	}
+	return newest, err
+}
+
+// rootOf returns the topmost session that the rows name, even if its own row is gone.
+func (db *database) rootOf(ctx context.Context, id string) (string, error) {
+	for depth := range maxDepth {
+		s, err := db.session(ctx, id)
+		switch {
+		case errors.Is(err, errNoSession) && depth > 0, err == nil && s.parent == "":
+			return id, nil
+		case err != nil:
+			return "", err
+		}
+		if canonical, _ := trailer.ParseID(s.parent); canonical != s.parent {
+			return "", fmt.Errorf("session %s: its parent %.80q is not a session id", id, s.parent)
+		}
+		id = s.parent
+	}
+	return "", fmt.Errorf("session %s: more than %d ancestors", id, maxDepth)
+}
