@@ -1,0 +1,61 @@
+package resolver
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// linkByEvidence links each commit that names no session to the local session that is shown making it.
+func (r *Resolver) linkByEvidence(ctx context.Context, commits []linkedCommit, digests *digests) error {
+	var times []time.Time
+	for _, commit := range commits {
+		if len(commit.links) == 0 {
+			times = append(times, commit.AuthorTime, commit.CommitTime)
+		}
+	}
+	if len(times) == 0 {
+		return nil
+	}
+	if err := r.Store.Refresh(ctx); err != nil {
+		return err
+	}
+	spanning, err := r.Store.Spanning(ctx, times)
+	if err != nil || len(spanning) == 0 {
+		return err
+	}
+	sessions, err := digests.of(ctx, r.Store, spanning)
+	if err != nil {
+		return err
+	}
+	worktrees, err := r.repo().Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	for i, commit := range commits {
+		if len(commit.links) > 0 {
+			continue
+		}
+		maker, found := madeBy(commit.Commit, sessions, func(c candidate) bool {
+			// Many repositories have a commit with the same subject.
+			return c.proof == ByHash || c.proof == BySubject && c.succeeded(commit.Subject) &&
+				isWithin(cmp.Or(c.event.Directory, c.session.Location.Directory), worktrees)
+		})
+		if found {
+			commits[i].links = []Link{{ID: maker.session.RootID, Agent: maker.session.Agent, Basis: Evidence, MadeBy: maker.call()}}
+		}
+	}
+	return nil
+}
+
+func isWithin(directory string, tops []string) bool {
+	if resolved, err := filepath.EvalSymlinks(directory); err == nil {
+		directory = resolved
+	}
+	return slices.ContainsFunc(tops, func(top string) bool {
+		relative, err := filepath.Rel(top, directory)
+		return err == nil && filepath.IsLocal(relative)
+	})
+}

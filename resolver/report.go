@@ -1,0 +1,151 @@
+package resolver
+
+import (
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// Report is the answer for a commit or a range. All text in it is untrusted, and none is redacted.
+type Report struct {
+	Commits []Commit `json:"commits"`
+}
+
+// Commit is one commit with the sessions behind it.
+type Commit struct {
+	SHA     string `json:"sha"`
+	Subject string `json:"subject"`
+	Author  string `json:"author"`
+	// Time is the committer's, in Unix milliseconds.
+	Time     int64  `json:"time"`
+	Sessions []Link `json:"sessions"`
+}
+
+// Basis is what a link between a commit and a session rests on.
+type Basis string
+
+// The bases of a link.
+const (
+	Trailer     Basis = "trailer"      // the message ends with the id
+	Message     Basis = "message"      // the id stands elsewhere in the message, as after a squash
+	PullRequest Basis = "pull-request" // a commit behind a forge's squash names the id
+	Evidence    Basis = "evidence"     // a local transcript shows this very commit being made
+)
+
+// Status says whether a session's transcript was found.
+type Status string
+
+// The statuses of a link.
+const (
+	Resolved Status = "resolved"
+	Missing  Status = "missing"
+)
+
+// Link ties a commit to a session.
+type Link struct {
+	// ID is the id as the commit gives it, which may be a subagent's own.
+	ID     string `json:"id"`
+	Agent  string `json:"agent"`
+	Basis  Basis  `json:"link"`
+	Status Status `json:"status"`
+	// Absence is set when the status is Missing, and everything below when it is Resolved.
+	Absence
+	Tree
+	// Children are all the direct children of the root, oldest first.
+	Children []sessionstore.Session `json:"children,omitzero"`
+	// Subagents counts the direct children of those Children that have any, by id.
+	Subagents map[string]int `json:"subagents,omitempty"`
+	// MadeBy is nil unless exactly one call is shown to have made the commit.
+	MadeBy *Call `json:"madeBy,omitempty"`
+	// Prompt is the last thing that the root was asked before the commit.
+	Prompt *Prompt `json:"prompt,omitempty"`
+	// Task is the same for the subagent that committed.
+	Task *Prompt `json:"task,omitempty"`
+	// Checks are the last test and build commands in the tree before the commit, oldest first.
+	Checks []Check `json:"checks,omitempty"`
+	// Unchecked are the files that were edited after the last of the Checks and before the commit.
+	Unchecked []string `json:"unchecked,omitempty"`
+	// Files holds, by session id at any depth, the files changed with the agent's edit tools.
+	Files map[string][]string `json:"files,omitempty"`
+	Model string              `json:"model,omitempty"`
+	// Usage is the whole tree's, from its start to the commit.
+	Usage transcript.Usage `json:"usage,omitzero"`
+	// Stretch is the part of a transcript that led to the commit.
+	Stretch Stretch `json:"stretch,omitzero"`
+	// Warnings name the parts of the tree that could not be read.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Absence says why a transcript cannot be had, and how to get it.
+type Absence struct {
+	Reason string `json:"reason,omitempty"`
+	Hint   string `json:"hint,omitempty"`
+}
+
+// Step names an event.
+type Step struct {
+	SessionID string `json:"sessionID"`
+	// Name is the subagent's, and empty for the root.
+	Name string `json:"name,omitempty"`
+	Seq  int64  `json:"seq"`
+	Time int64  `json:"time"`
+}
+
+// Proof is what ties a call to a commit, beyond having run a command that commits at the commit's time.
+type Proof string
+
+// The proofs, strongest first.
+const (
+	ByHash    Proof = "hash"    // its output has the commit's hash
+	BySubject Proof = "subject" // its command has the commit's subject
+	// ByTrailer is for a call that shows no message, such as "git revert" or "omp commit", in the
+	// tree that the commit's trailer names.
+	ByTrailer Proof = "trailer"
+)
+
+// Call is the call that made a commit.
+type Call struct {
+	Step
+	// ChildID is the direct child of the root in or under which the call ran, if any.
+	ChildID string `json:"childID,omitempty"`
+	Command string `json:"command"`
+	Proof   Proof  `json:"proof"`
+}
+
+// Prompt is a prompt, cut short if it is long.
+type Prompt struct {
+	Step
+	Text string `json:"text"`
+}
+
+// Check is the run of a test or build command.
+type Check struct {
+	Step
+	Command string `json:"command"`
+	// Failed is also true when the output reports a failure whose exit code a pipe hid.
+	Failed   bool `json:"failed"`
+	ExitCode int  `json:"exitCode,omitempty"`
+	// Unfinished is true when the transcript has no result.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Summary is the part of a failed check's output that says most.
+	Summary string `json:"summary,omitempty"`
+}
+
+// Stretch is a session's events From one Seq To another, both included.
+type Stretch struct {
+	SessionID string `json:"sessionID"`
+	From      int64  `json:"from"`
+	To        int64  `json:"to"`
+}
+
+// Count returns how many links the report has, and how many of them are resolved.
+func (r Report) Count() (links, resolved int) {
+	for _, commit := range r.Commits {
+		for _, link := range commit.Sessions {
+			links++
+			if link.Status == Resolved {
+				resolved++
+			}
+		}
+	}
+	return links, resolved
+}

@@ -1,0 +1,166 @@
+package resolver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"provenance/internal/hint"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// Fetcher gets sessions that are not on this machine.
+type Fetcher interface {
+	// Fetch is given well-formed ids, all at once. found, which may be nil, has the whole tree of
+	// each id that could be had, and missing explains the others. An error fails the whole answer,
+	// so an unreachable remote belongs in missing.
+	Fetch(ctx context.Context, ids []string) (found Snapshots, missing map[string]Absence, err error)
+}
+
+// Snapshots are fetched sessions. They never enter the user's index.
+type Snapshots interface {
+	sessionstore.Source
+	// Private reports whether a tree is hidden from some who can read the code: it is encrypted, or on a remote of its own.
+	Private(rootID string) bool
+	// Close releases what the fetch left behind.
+	Close() error
+}
+
+// Tree is a root session and the way to its descendants.
+type Tree struct {
+	Root sessionstore.Session `json:"root,omitzero"`
+	// Snapshot is true when the tree was fetched, and so is redacted and cut. For Private, see [Snapshots].
+	Snapshot bool `json:"snapshot,omitempty"`
+	Private  bool `json:"private,omitempty"`
+	// Store has the tree's sessions and events.
+	Store *sessionstore.Store `json:"-"`
+}
+
+// Find returns a session, at any depth, with its tree. A local session's id may be shortened to a
+// unique prefix or suffix; a whole id is also fetched. The error wraps [sessionstore.ErrNotFound]
+// when there is no such session.
+func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, Tree, error) {
+	link := Link{ID: id}
+	if whole, ok := trailer.ParseID(id); ok {
+		link.ID = whole
+	}
+	if err := r.locate(ctx, []*Link{&link}); err != nil {
+		return sessionstore.Session{}, Tree{}, err
+	}
+	if link.Status == Missing {
+		return sessionstore.Session{}, Tree{}, hint.Wrap(fmt.Errorf("%w %.80q: %s", sessionstore.ErrNotFound, id, link.Reason), "%s", link.Hint)
+	}
+	session, err := link.Store.Get(ctx, link.ID)
+	return session, link.Tree, err
+}
+
+// locate gives each link its Tree or its Absence, looking on this machine first.
+func (r *Resolver) locate(ctx context.Context, links []*Link) error {
+	if err := r.Store.RefreshTrees(ctx, idsOf(links)...); err != nil {
+		return err
+	}
+	lacking, err := attach(ctx, links, r.Store)
+	if err != nil {
+		return err
+	}
+	var wanted []*Link
+	for _, link := range lacking {
+		link.Status, link.Absence = Missing, r.notHere(link.Agent)
+		if _, whole := trailer.ParseID(link.ID); whole {
+			wanted = append(wanted, link)
+		}
+	}
+	if len(wanted) == 0 || r.Fetcher == nil {
+		return nil
+	}
+	if r.NoFetch {
+		for _, link := range wanted {
+			link.Hint = "leave out --no-fetch to look for a shared snapshot"
+		}
+		return nil
+	}
+	return r.fetch(ctx, wanted)
+}
+
+func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
+	found, missing, err := r.Fetcher.Fetch(ctx, idsOf(links))
+	if err != nil {
+		return err
+	}
+	for _, link := range links {
+		if absence, ok := missing[link.ID]; ok {
+			link.Absence = Absence{Reason: link.Reason + "; " + absence.Reason, Hint: absence.Hint}
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	r.cleanups = append(r.cleanups, found.Close)
+	var unreadable error
+	store, err := sessionstore.Open(sessionstore.Options{
+		Sources: []sessionstore.Source{found},
+		Warn:    func(err error) { unreadable = errors.Join(unreadable, err) },
+	})
+	if err != nil {
+		return err
+	}
+	r.cleanups = append(r.cleanups, store.Close)
+	if err := store.Refresh(ctx); err != nil || unreadable != nil {
+		return errors.Join(err, unreadable)
+	}
+	_, err = attach(ctx, links, store)
+	for _, link := range links {
+		link.Snapshot = link.Status == Resolved
+		link.Private = link.Snapshot && found.Private(link.Root.ID)
+	}
+	return err
+}
+
+func idsOf(links []*Link) []string {
+	ids := make([]string, len(links))
+	for i, link := range links {
+		ids[i] = link.ID
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// attach resolves the links whose session and root are in store, and returns the others.
+func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lacking []*Link, err error) {
+	for _, link := range links {
+		session, err := store.Get(ctx, link.ID)
+		if err == nil {
+			session, err = store.Get(ctx, session.RootID)
+		}
+		switch {
+		case errors.Is(err, sessionstore.ErrNotFound):
+			lacking = append(lacking, link)
+		case errors.Is(err, sessionstore.ErrAmbiguous):
+			return nil, hint.Wrap(err, "give more of the id, or its end: ids of the same minute start alike")
+		case err != nil:
+			return nil, err
+		default:
+			link.Status, link.Absence, link.Tree = Resolved, Absence{}, Tree{Root: session, Store: store}
+		}
+	}
+	return lacking, nil
+}
+
+func (r *Resolver) notHere(agent string) Absence {
+	absence := Absence{
+		Reason: "no transcript on this machine",
+		Hint:   "its author can publish it with 'provenance share push'; for a store in an unusual place, run 'git config --add provenance.store DIR'",
+	}
+	if agent == "" {
+		absence.Hint = "'provenance sessions' lists the sessions on this machine"
+	}
+	for _, source := range r.Store.Sources() {
+		if expiring, ok := source.(interface{ Retention() string }); ok && source.Name() == agent && expiring.Retention() != "" {
+			absence.Reason += " (" + strings.TrimSuffix(expiring.Retention(), ".") + ")"
+		}
+	}
+	return absence
+}
