@@ -66,6 +66,9 @@ func ChildrenOf(id string) Parent {
 	return Parent{set: true, id: id}
 }
 
+// ID returns the session whose children are selected, or "".
+func (p Parent) ID() string { return p.id }
+
 // MarshalText returns "null" for [Roots], and otherwise the id.
 func (p Parent) MarshalText() ([]byte, error) {
 	if p == Roots() {

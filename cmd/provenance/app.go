@@ -1,15 +1,109 @@
 package main
 
 import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"provenance/agent"
 	"provenance/internal/git"
+	"provenance/internal/report"
+	"provenance/resolver"
+	"provenance/sessionstore"
 )
 
 // app holds what commands share. Each part is made on first use, so the hook pays for none of it.
+// Its methods are for one goroutine.
 type app struct {
 	// started is false until the command line has been accepted.
 	started bool
 	// repo runs git in the current directory.
 	repo git.Repo
+	// noFetch is the flag --no-fetch.
+	noFetch bool
+
+	loadedSettings git.Settings
+	openStore      *sessionstore.Store
+	// closers run, last first, when the command ends.
+	closers []func() error
 }
 
-func (a *app) close() {}
+func (a *app) close() {
+	for _, closer := range slices.Backward(a.closers) {
+		if err := closer(); err != nil {
+			warn(err)
+		}
+	}
+	a.closers = nil
+}
+
+func (a *app) settings(ctx context.Context) (settings git.Settings, err error) {
+	if a.loadedSettings == nil {
+		a.loadedSettings, err = a.repo.Settings(ctx)
+	}
+	return a.loadedSettings, err
+}
+
+// agents returns every agent, with the stores that provenance.store adds.
+func (a *app) agents(ctx context.Context) ([]agent.Agent, error) {
+	settings, err := a.settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return agent.All(settings.Paths("store")...), nil
+}
+
+// store returns the user's index, not yet refreshed.
+func (a *app) store(ctx context.Context) (*sessionstore.Store, error) {
+	if a.openStore != nil {
+		return a.openStore, nil
+	}
+	agents, err := a.agents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A command may refresh twice, and a server does so all the time.
+	var warned sync.Map
+	a.openStore, err = sessionstore.Open(sessionstore.Options{
+		Path:     sessionstore.DefaultPath(),
+		Sources:  agent.Sources(agents),
+		Progress: showProgress,
+		Warn: func(err error) {
+			if _, repeated := warned.LoadOrStore(err.Error(), true); !repeated {
+				warn(err)
+			}
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.openStore.Close)
+	return a.openStore, nil
+}
+
+// resolver returns a new resolver for the current directory, which lasts until the command ends.
+func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
+	store, err := a.store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fetcher, err := a.fetcher(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &resolver.Resolver{Store: store, Fetcher: fetcher, NoFetch: a.noFetch}
+	a.closers = append(a.closers, r.Close)
+	return r, nil
+}
+
+func (a *app) addNoFetchFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.noFetch, "no-fetch", false, "use only what is on this machine")
+}
+
+func warn(problem any) {
+	fmt.Fprintln(os.Stderr, "provenance: warning:", report.Line(fmt.Sprint(problem)))
+}

@@ -28,6 +28,14 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// codedError is an error that has an exit code of its own.
+type codedError struct {
+	code int
+	error
+}
+
+func (e codedError) Unwrap() error { return e.error }
+
 // usageError is a mistake in the command line.
 type usageError struct{ error }
 
@@ -48,12 +56,16 @@ func run(args []string) int {
 		os.Exit(exitInterrupted)
 	})()
 
+	// A closed pipe then gives an error, not sudden death, and temporary files are still removed.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
 	app := &app{}
 	defer app.close()
 	root := newRootCommand(app)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	// A reader that has seen enough, such as head or a pager, is no failure.
+	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
@@ -63,6 +75,9 @@ func run(args []string) int {
 		return exitInterrupted
 	}
 	code, cure := exitFailed, hint.Of(err)
+	if coded, ok := errors.AsType[codedError](err); ok {
+		code = coded.code
+	}
 	if errors.As(err, new(usageError)) || !app.started {
 		code = exitUsage
 		if cure == "" {

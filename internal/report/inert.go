@@ -21,11 +21,16 @@ func Inert(text string) string {
 	// GitHub obeys "::name::" at the start of a line; it, Azure and TeamCity obey "##name[" anywhere.
 	lines := strings.Split(runnerCommands.Replace(text), "\n")
 	for i, line := range lines {
-		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			lines[i] = strings.Replace(line, "::", ": :", 1)
-		}
+		lines[i] = defuse(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func defuse(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		return strings.Replace(line, "::", ": :", 1)
+	}
+	return line
 }
 
 var runnerCommands = strings.NewReplacer("##[", "## [", "##vso[", "## vso[", "##teamcity[", "## teamcity[")

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/report"
+	"provenance/sessionstore"
+)
+
+// completeFirst completes a command's one argument, or a flag's value, from the given lists in their order.
+// A shell has nowhere to show an error, so a list that fails is empty.
+func completeFirst(lists ...func(context.Context) []cobra.Completion) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		var completions []cobra.Completion
+		for _, list := range lists {
+			completions = append(completions, list(cmd.Context())...)
+		}
+		completions = slices.DeleteFunc(completions, func(c cobra.Completion) bool { return len(args) > 0 || !strings.HasPrefix(c, typed) })
+		return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	}
+}
+
+func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, complete))
+}
+
+func (a *app) completeCommits(ctx context.Context) []cobra.Completion {
+	commits, _ := a.repo.Line(ctx, "log", "--no-show-signature", "-30", "--format=%h%x09%s")
+	branches, _ := a.repo.Line(ctx, "for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes")
+	return strings.FieldsFunc(report.Inert("HEAD\n"+commits+"\n"+branches), func(r rune) bool { return r == '\n' })
+}
+
+func (a *app) completeSessions(ctx context.Context) []cobra.Completion {
+	store, err := a.store(ctx)
+	if err != nil || store.Refresh(ctx) != nil {
+		return nil
+	}
+	page, _ := store.List(ctx, sessionstore.Query{Parent: sessionstore.Roots()})
+	var completions []cobra.Completion
+	for _, session := range page.Data {
+		completions = append(completions, cobra.CompletionWithDesc(session.ID, report.Line(session.Title)))
+	}
+	return completions
+}

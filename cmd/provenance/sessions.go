@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"provenance/agent"
+	"provenance/internal/report"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+func init() { commands = append(commands, newSessionsCommand) }
+
+type sessionsFlags struct {
+	query             sessionstore.Query
+	roots, here, json bool
+}
+
+func newSessionsCommand(app *app) *cobra.Command {
+	var flags sessionsFlags
+	cmd := &cobra.Command{
+		Use:     "sessions",
+		GroupID: groupInvestigate,
+		Short:   "List sessions, most recently updated first",
+		Example: `  provenance sessions --roots --here
+  provenance sessions --parent dc70e8a0
+  provenance sessions --search checkout --agent omp --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			store, err := flags.complete(cmd.Context(), app)
+			if err != nil {
+				return err
+			}
+			page, err := store.List(cmd.Context(), flags.query)
+			if errors.Is(err, sessionstore.ErrInvalidQuery) {
+				return usageError{err}
+			} else if err != nil {
+				return err
+			}
+			if flags.json {
+				return report.JSON(os.Stdout, page, true)
+			}
+			return printSessions(cmd, store, page)
+		},
+	}
+	set := cmd.Flags()
+	set.TextVar(&flags.query.Parent, "parent", sessionstore.Parent{}, "only the direct children of the session `ID`; null for roots")
+	set.BoolVar(&flags.roots, "roots", false, "only sessions without a parent, as --parent null")
+	set.IntVar(&flags.query.Limit, "limit", 50, "list at most `N` sessions")
+	set.StringVar((*string)(&flags.query.Order), "order", "", "the `ORDER` of the time updated: desc (the default) or asc")
+	set.StringVar(&flags.query.Cursor, "cursor", "", "go on from the `CURSOR` of an earlier page, with that page's filters")
+	set.StringVar(&flags.query.Search, "search", "", "only titles that hold `TEXT`, in any letter case")
+	set.StringVar(&flags.query.Directory, "directory", "", "only sessions that ran in exactly `DIR`")
+	set.StringVar(&flags.query.Project, "project", "", "only sessions with this `PROJECT` id")
+	set.StringVar(&flags.query.Subpath, "subpath", "", "only sessions that ran at `PATH` inside their project")
+	set.StringVar(&flags.query.Workspace, "workspace", "", "only sessions of an opencode `WORKSPACE`")
+	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agentNames(), ", "))
+	set.BoolVar(&flags.here, "here", false, "only sessions in this repository and its worktrees")
+	set.BoolVar(&flags.json, "json", false, "print JSON")
+	app.addNoFetchFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("parent", "roots")
+	completeFlag(cmd, "parent", completeFirst(app.completeSessions))
+	completeFlag(cmd, "order", cobra.FixedCompletions([]string{"asc", "desc"}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "agent", cobra.FixedCompletions(agentNames(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func agentNames() []string {
+	var names []string
+	for _, agent := range agent.All() {
+		names = append(names, agent.Name())
+	}
+	return names
+}
+
+// complete turns the flags into the query, and returns the refreshed store that it is for.
+func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessionstore.Store, err error) {
+	if f.query.Limit < 1 {
+		return nil, usagef("invalid limit %d: want 1 or more", f.query.Limit)
+	}
+	if f.query.Agent != "" && !slices.Contains(agentNames(), f.query.Agent) {
+		return nil, usagef("invalid agent %q: want one of %s", f.query.Agent, strings.Join(agentNames(), ", "))
+	}
+	if f.query.Directory != "" {
+		if f.query.Directory, err = filepath.Abs(f.query.Directory); err != nil {
+			return nil, err
+		}
+	}
+	if f.here {
+		if f.query.Under, err = app.repo.Worktrees(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if f.roots {
+		f.query.Parent = sessionstore.Roots()
+	}
+	if id := f.query.Parent.ID(); id != "" {
+		return f.findParent(ctx, app, id)
+	}
+	if store, err = app.store(ctx); err != nil {
+		return nil, err
+	}
+	return store, store.Refresh(ctx)
+}
+
+// findParent expands a short id, and fetches a shared session's tree.
+func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*sessionstore.Store, error) {
+	resolver, err := app.resolver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parent, tree, err := resolver.Find(ctx, id)
+	_, whole := trailer.ParseID(id)
+	switch {
+	case whole && errors.Is(err, sessionstore.ErrNotFound):
+		warn(err) // as over HTTP, an unknown session has no children
+		return resolver.Store, nil
+	case errors.Is(err, sessionstore.ErrNotFound) || errors.Is(err, sessionstore.ErrAmbiguous):
+		return nil, usageError{err}
+	}
+	f.query.Parent = sessionstore.ChildrenOf(parent.ID)
+	return tree.Store, err
+}
+
+func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page) error {
+	if len(page.Data) == 0 {
+		fmt.Fprintln(os.Stderr, "No sessions found. 'provenance doctor' shows where it looks.")
+		return nil
+	}
+	listings, err := store.Listings(cmd.Context(), page.Data)
+	if err != nil {
+		return err
+	}
+	if err := printText(func(p *report.Printer) { p.Sessions(page.Data, listings) }); err != nil || page.Cursor.Next == nil {
+		return err
+	}
+	// The cursor has the filters, but not the page size, nor the tree to fetch.
+	next := "provenance sessions"
+	for _, name := range []string{"parent", "limit"} {
+		if flag := cmd.Flag(name); flag.Changed {
+			next += " --" + name + " " + flag.Value.String()
+		}
+	}
+	_, err = fmt.Printf("\nnext page: %s --cursor %s\n", next, *page.Cursor.Next)
+	return err
+}

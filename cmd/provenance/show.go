@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/hint"
+	"provenance/internal/report"
+	"provenance/resolver"
+)
+
+func init() { commands = append(commands, newShowCommand) }
+
+func newShowCommand(app *app) *cobra.Command {
+	var output output
+	cmd := &cobra.Command{
+		Use:     "show [REV | A..B]",
+		GroupID: groupInvestigate,
+		Short:   "Show the sessions behind a commit",
+		Long: `Show which session made a commit, what it was asked, which subagent did the work,
+and which checks ran before it. REV defaults to HEAD.
+
+Exits with 3 if no commit has a session, and with 4 if no session's transcript can be had.`,
+		Example: `  provenance show
+  provenance show origin/main..HEAD
+  provenance show HEAD~2 --json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			resolver, err := app.resolver(cmd.Context())
+			if err != nil {
+				return err
+			}
+			answer, err := resolver.Resolve(cmd.Context(), append(args, "HEAD")[0])
+			if err != nil {
+				return err
+			}
+			warnOfDamage(answer)
+			if err := output.write(cmd.Context(), app, answer, func(p *report.Printer) { p.Show(answer) }); err != nil {
+				return err
+			}
+			return unanswered(answer)
+		},
+	}
+	output.addFlags(cmd)
+	app.addNoFetchFlag(cmd)
+	return cmd
+}
+
+func warnOfDamage(answer resolver.Report) {
+	warned := map[string]bool{}
+	for _, commit := range answer.Commits {
+		for _, link := range commit.Sessions {
+			for _, warning := range link.Warnings {
+				if !warned[warning] {
+					warn(warning)
+				}
+				warned[warning] = true
+			}
+		}
+	}
+}
+
+// unanswered returns the error, with its exit code, for a report in which no session was resolved.
+func unanswered(answer resolver.Report) error {
+	if _, resolved := answer.Count(); resolved > 0 {
+		return nil
+	}
+	for _, commit := range answer.Commits {
+		for _, link := range commit.Sessions {
+			return codedError{exitNoTranscript, hint.Wrap(errors.New("session "+link.ID+": "+link.Reason), "%s", link.Hint)}
+		}
+	}
+	return codedError{exitNoSession, hint.Wrap(errors.New("no session: no trailer names one, and no transcript here shows the commit being made"),
+		"if an agent made it, run 'provenance install' so that later commits are stamped; 'provenance doctor' checks the setup")}
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/internal/report"
+	"provenance/resolver"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// target is the session that an "ID | REV" argument stands for.
+type target struct {
+	resolver.Tree
+	session sessionstore.Session
+	// stretch is what led to the commit, and zero for an id.
+	stretch resolver.Stretch
+}
+
+func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
+	r, err := a.resolver(ctx)
+	if err != nil {
+		return target{}, err
+	}
+	answer, err := r.Resolve(ctx, argument)
+	if err == nil {
+		return targetIn(ctx, answer)
+	}
+	if !errors.Is(err, git.ErrUnknownRevision) && !errors.Is(err, git.ErrNoRepository) {
+		return target{}, err
+	}
+	session, tree, err := r.Find(ctx, argument)
+	if _, whole := trailer.ParseID(argument); whole && errors.Is(err, sessionstore.ErrNotFound) {
+		err = codedError{exitNoTranscript, err}
+	} else if errors.Is(err, sessionstore.ErrNotFound) {
+		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session", argument), "'provenance sessions' lists the sessions on this machine")
+	}
+	return target{Tree: tree, session: session}, err
+}
+
+// targetIn takes, of several sessions, the last one that is shown committing.
+func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
+	if err := unanswered(answer); err != nil {
+		return target{}, err
+	}
+	var best resolver.Link
+	roots := map[string]bool{}
+	for _, commit := range answer.Commits {
+		for _, link := range commit.Sessions {
+			if link.Status != resolver.Resolved {
+				continue
+			}
+			roots[link.Root.ID] = true
+			if best.Status == "" || link.MadeBy != nil && (best.MadeBy == nil || link.MadeBy.Time > best.MadeBy.Time) {
+				best = link
+			}
+		}
+	}
+	if len(roots) > 1 {
+		fmt.Fprintf(os.Stderr, "provenance: taking %s, one of %d sessions; 'provenance show' lists them\n", report.Line(best.Root.ID), len(roots))
+	}
+	session, err := best.Store.Get(ctx, best.Stretch.SessionID)
+	return target{best.Tree, session, best.Stretch}, err
+}

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Terminal describes where text goes. Its zero value is a pipe or a file.
+type Terminal struct {
+	// Width is zero where lines are neither wrapped nor cut.
+	Width int
+	Color bool
+}
+
+// Printer writes reports as text. Call Flush at the end.
+type Printer struct {
+	Terminal
+	out  *bufio.Writer
+	home string
+	now  time.Time
+}
+
+// NewPrinter returns a printer that writes to w.
+func NewPrinter(w io.Writer, terminal Terminal) *Printer {
+	home, _ := os.UserHomeDir() // without one, paths are just not shortened
+	return &Printer{Terminal: terminal, out: bufio.NewWriter(w), home: home, now: time.Now()}
+}
+
+// Flush writes what is buffered, and returns the first error of any write.
+func (p *Printer) Flush() error { return p.out.Flush() }
+
+// style is the parameter of an SGR escape sequence.
+type style string
+
+const (
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+// paint styles text that is already inert.
+func (p *Printer) paint(s style, text string) string {
+	if !p.Color || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[m"
+}
+
+func (p *Printer) println(line string) {
+	fmt.Fprintln(p.out, strings.TrimRight(line, " "))
+}
+
+// row prints one line, cut at the terminal's edge.
+func (p *Printer) row(line string) {
+	if p.Width > 0 {
+		line = ansi.Truncate(strings.TrimRight(line, " "), p.Width, "…")
+	}
+	p.println(line)
+}
+
+const labelWidth = 9
+
+// field prints a label and its text, which wraps under itself. An empty label continues the last one.
+func (p *Printer) field(label, text string) {
+	if p.Width > 0 {
+		text = ansi.Wrap(text, max(p.Width-labelWidth, 10), "")
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		p.println(pad(p.paint(faint, label), labelWidth) + defuse(line))
+		label = ""
+	}
+}
+
+// command prints a label and something to copy, which is never wrapped or cut.
+func (p *Printer) command(label, command string) {
+	p.println(pad(p.paint(faint, label), labelWidth) + p.paint(cyan, command))
+}
+
+// path returns a path on one line, with ~ for the home directory.
+func (p *Printer) path(path string) string {
+	if rest, ok := strings.CutPrefix(path, p.home+string(filepath.Separator)); ok && p.home != "" {
+		path = filepath.Join("~", rest)
+	}
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Inert(path))
+}
+
+func pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+}
+
+// clip returns untrusted text on one line of at most width columns.
+func clip(text string, width int) string { return ansi.Truncate(Line(text), width, "…") }
+
+func short(sha string) string { return sha[:min(len(sha), 7)] }
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// span gives a duration in its largest unit.
+func span(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", max(0, int(d.Seconds())))
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%d min", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%d h", int(d.Hours()))
+	default:
+		return fmt.Sprintf("%d days", int(d.Hours()/24))
+	}
+}
+
+// some lists the first few of names, and counts the rest.
+func some(names []string, limit int) string {
+	text := Line(strings.Join(names[:min(len(names), limit)], ", "))
+	if len(names) > limit {
+		text += fmt.Sprintf(" and %d more", len(names)-limit)
+	}
+	return text
+}
+
+// table prints aligned rows. On a narrow terminal the elastic column gives way first.
+func (p *Printer) table(rows [][]string, elastic int) {
+	if len(rows) == 0 {
+		return
+	}
+	const gap, narrowest = 2, 16
+	widths, total := make([]int, len(rows[0])), -gap
+	for column := range widths {
+		for _, row := range rows {
+			widths[column] = max(widths[column], ansi.StringWidth(row[column]))
+		}
+		total += widths[column] + gap
+	}
+	if p.Width > 0 && total > p.Width {
+		widths[elastic] = min(widths[elastic], max(narrowest, widths[elastic]-(total-p.Width)))
+	}
+	for _, row := range rows {
+		var line string
+		for column, cell := range row {
+			line += pad(ansi.Truncate(cell, widths[column], "…"), widths[column]+gap)
+		}
+		p.row(line)
+	}
+}

@@ -1,0 +1,36 @@
+package report
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"provenance/sessionstore"
+)
+
+// Sessions prints a page of the list. listings has an entry for each session.
+func (p *Printer) Sessions(sessions []sessionstore.Session, listings []sessionstore.Listing) {
+	rows := [][]string{{"ID", "UPDATED", "AGENT", "CHILDREN", "TITLE"}}
+	for i, heading := range rows[0] {
+		rows[0][i] = p.paint(faint, heading)
+	}
+	for i, session := range sessions {
+		title := clip(cmp.Or(session.Title, "(untitled)"), 100)
+		if session.ParentID != "" {
+			title = p.paint(faint, "↳ "+clip(cmp.Or(session.Name, "subagent"), 30)+": ") + title
+		}
+		rows = append(rows, []string{
+			p.paint(yellow, Line(listings[i].ShortID)),
+			Age(session, p.now),
+			Line(session.Agent),
+			strconv.Itoa(listings[i].Children),
+			title,
+		})
+	}
+	p.table(rows, 4)
+}
+
+// Age says how long ago a session was updated.
+func Age(session sessionstore.Session, now time.Time) string {
+	return span(now.Sub(time.UnixMilli(session.Time.Updated))) + " ago"
+}

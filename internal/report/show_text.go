@@ -1,0 +1,172 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"provenance/resolver"
+)
+
+// maxChildRows keeps the answer on one screen. The child that committed is always among them.
+const maxChildRows = 12
+
+// Show prints each commit with its sessions, the answer first.
+func (p *Printer) Show(report resolver.Report) {
+	if len(report.Commits) == 0 {
+		p.println("The range has no commits.")
+	}
+	for i, commit := range report.Commits {
+		if i > 0 && len(commit.Sessions)+len(report.Commits[i-1].Sessions) > 0 {
+			p.println("")
+		}
+		heading := p.paint(yellow, short(commit.SHA)) + "  " + p.paint(bold, clip(commit.Subject, 200))
+		if len(commit.Sessions) == 0 {
+			p.row(heading + "  " + p.paint(faint, "no session · "+clip(commit.Author, 60)))
+			continue
+		}
+		p.row(heading)
+		for j, link := range commit.Sessions {
+			if j > 0 {
+				p.println("")
+			}
+			p.link(commit, link)
+		}
+	}
+}
+
+// basisText says what a link rests on.
+func basisText(link resolver.Link) string {
+	text := map[resolver.Basis]string{
+		resolver.Trailer:     "from trailer",
+		resolver.Message:     "from the message's body",
+		resolver.PullRequest: "from the pull request's commits",
+		resolver.Evidence:    "from evidence in the transcript",
+	}[link.Basis]
+	if link.Snapshot {
+		text += ", shared snapshot"
+	}
+	return text
+}
+
+// linkFacts returns the agent, the model, the time from prompt to commit, the cost and the basis, as far as known.
+func linkFacts(link resolver.Link) string {
+	facts := []string{cmp.Or(link.Root.Agent, link.Agent), link.Model}
+	if link.Prompt != nil && link.MadeBy != nil {
+		facts = append(facts, span(time.Duration(link.MadeBy.Time-link.Prompt.Time)*time.Millisecond))
+	}
+	if link.Usage.Cost >= 0.005 {
+		facts = append(facts, fmt.Sprintf("$%.2f", link.Usage.Cost))
+	}
+	return Line(strings.Join(append(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), basisText(link)), " · "))
+}
+
+// stepText names a step: "Tax (subagent), step 31".
+func stepText(step resolver.Step, link resolver.Link) string {
+	who := "the root session"
+	if step.SessionID != link.Root.ID {
+		who = clip(cmp.Or(step.Name, step.SessionID), 60) + " (subagent)"
+	}
+	return fmt.Sprintf("%s, step %d", who, step.Seq)
+}
+
+func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
+	p.println(pad(p.paint(faint, "session"), labelWidth) + Line(cmp.Or(link.Root.ID, link.ID)))
+	p.field("", p.paint(faint, linkFacts(link)))
+	if link.Status == resolver.Missing {
+		p.field("missing", p.paint(red, Line(link.Reason)))
+		p.field("hint", Line(link.Hint))
+		return
+	}
+	p.println("")
+	if link.Prompt != nil {
+		p.field("asked", clip(link.Prompt.Text, 300))
+	}
+	if link.MadeBy == nil {
+		p.field("made by", p.paint(faint, "no single call in the transcripts shows this commit being made"))
+	} else {
+		p.field("made by", p.paint(bold, stepText(link.MadeBy.Step, link))+":  "+clip(link.MadeBy.Command, 200))
+	}
+	if link.Task != nil {
+		p.field("its task", clip(link.Task.Text, 300))
+	}
+	p.checks(link)
+	p.println("")
+	p.tree(link)
+	p.println("")
+	// A commit stands for one of its sessions only.
+	target := short(commit.SHA)
+	if len(commit.Sessions) > 1 {
+		target = Line(link.Stretch.SessionID)
+	}
+	p.command("read it", "provenance transcript "+target)
+	if !link.Snapshot {
+		p.command("go on", "provenance resume "+target)
+	}
+}
+
+func (p *Printer) checks(link resolver.Link) {
+	if len(link.Checks) == 0 {
+		p.field("checks", p.paint(yellow, "!")+" no test or build command ran before the commit")
+		return
+	}
+	label := "checks"
+	for _, check := range link.Checks {
+		mark, outcome := p.paint(green, "✓"), "passed"
+		if check.Failed {
+			mark, outcome = p.paint(red, "✗"), "failed"
+		} else if check.Unfinished {
+			mark, outcome = p.paint(yellow, "?"), "has no result"
+		}
+		p.field(label, mark+" "+clip(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
+		if check.Summary != "" {
+			p.field("", "  "+clip(check.Summary, 200))
+		}
+		label = ""
+	}
+	if len(link.Unchecked) > 0 {
+		p.field("", p.paint(yellow, "!")+" edited after that, with nothing run again: "+some(link.Unchecked, 3))
+	}
+}
+
+func (p *Printer) tree(link resolver.Link) {
+	p.field("title", p.paint(bold, clip(cmp.Or(link.Root.Title, "(untitled)"), 160)))
+	if link.Root.Transcript != "" {
+		p.println(pad(p.paint(faint, "file"), labelWidth) + p.path(link.Root.Transcript))
+	}
+	if files := link.Files[link.Root.ID]; len(files) > 0 {
+		p.field("changed", some(files, 6))
+	}
+	var committed resolver.Call
+	if link.MadeBy != nil {
+		committed = *link.MadeBy
+	}
+	var rows [][]string
+	for i, child := range link.Children {
+		if i >= maxChildRows && child.ID != committed.ChildID {
+			continue
+		}
+		name := clip(cmp.Or(child.Name, child.ID), 36)
+		if child.ID == committed.SessionID {
+			name += p.paint(green, " ◀ committed")
+		} else if child.ID == committed.ChildID {
+			name += p.paint(green, " ◀ "+clip(cmp.Or(committed.Name, "a subagent"), 24)+" committed")
+		}
+		notes := some(link.Files[child.ID], 2)
+		if count := link.Subagents[child.ID]; count > 0 {
+			notes = strings.TrimSpace(notes + "  " + p.paint(faint, plural(count, "subagent")))
+		}
+		rows = append(rows, []string{"├─ " + name, clip(child.Title, 60), notes})
+	}
+	hidden := len(link.Children) - len(rows)
+	if hidden == 0 && len(rows) > 0 {
+		rows[len(rows)-1][0] = strings.Replace(rows[len(rows)-1][0], "├", "└", 1)
+	}
+	p.table(rows, 1)
+	if hidden > 0 {
+		p.println(fmt.Sprintf("└─ %d more: provenance sessions --parent %s", hidden, Line(link.Root.ID)))
+	}
+}
+
