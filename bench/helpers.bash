@@ -27,3 +27,8 @@ peak_mb() {
 	env time -f %M -o "$WORK/peak" "$@" >/dev/null
 	jq -n "$(tail -n 1 "$WORK/peak") / 1024"
 }
+
+# commit_at SECOND SUBJECT [ID] makes an empty commit at that time, stamped if there is an id.
+commit_at() {
+	GIT_AUTHOR_DATE="@$1 +0000" GIT_COMMITTER_DATE="@$1 +0000" git commit -q --allow-empty -m "$2" ${3:+-m "Omp-Session: $3"}
+}

@@ -132,6 +132,10 @@ func idsOf(links []*Link) []string {
 func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lacking []*Link, err error) {
 	for _, link := range links {
 		session, err := store.Get(ctx, link.ID)
+		// Only a person may shorten an id: a commit's is whole.
+		if err == nil && link.Basis != "" && session.ID != link.ID {
+			err = sessionstore.ErrNotFound
+		}
 		if err == nil {
 			session, err = store.Get(ctx, session.RootID)
 		}

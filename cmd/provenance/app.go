@@ -25,6 +25,8 @@ type app struct {
 	repo git.Repo
 	// noFetch is the flag --no-fetch.
 	noFetch bool
+	// localOnly rules out snapshots altogether.
+	localOnly bool
 
 	loadedSettings git.Settings
 	openStore      *sessionstore.Store
@@ -91,13 +93,12 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 	if err != nil {
 		return nil, err
 	}
-	fetcher, err := a.fetcher(ctx)
-	if err != nil {
-		return nil, err
-	}
-	r := &resolver.Resolver{Store: store, Fetcher: fetcher, NoFetch: a.noFetch}
+	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch}
 	a.closers = append(a.closers, r.Close)
-	return r, nil
+	if !a.localOnly {
+		r.Fetcher, err = a.fetcher(ctx)
+	}
+	return r, err
 }
 
 func (a *app) addNoFetchFlag(cmd *cobra.Command) {

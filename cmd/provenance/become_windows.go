@@ -1,0 +1,20 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+)
+
+// become runs the program and takes its exit code, since Windows cannot replace a process.
+func become(program string, command []string) error {
+	signal.Ignore(os.Interrupt) // Ctrl-C is the program's
+	cmd := exec.Command(program, command[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exitStatus(exit.ExitCode())
+	}
+	return err
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
+
+	"provenance/internal/hint"
+	"provenance/internal/picker"
+	"provenance/sessionstore"
+)
+
+func init() { commands = append(commands, newResumeCommand) }
+
+func newResumeCommand(app *app) *cobra.Command {
+	var newest, printOnly bool
+	cmd := &cobra.Command{
+		Use:     "resume [ID | REV]",
+		GroupID: groupInvestigate,
+		Short:   "Continue the root session behind a commit or an id",
+		Long: `Start the right agent on the root session, in that session's directory.
+A subagent's id leads to its root. With no argument, choose from a list.`,
+		Example: `  provenance resume HEAD
+  provenance resume --continue
+  provenance resume dc70e8a0 --print`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root, err := rootToResume(cmd.Context(), app, args, newest)
+			if errors.Is(err, picker.ErrCancelled) {
+				return exitStatus(exitInterrupted)
+			} else if err != nil {
+				return err
+			}
+			agents, err := app.agents(cmd.Context())
+			if err != nil {
+				return err
+			}
+			command := agents[slices.Index(agentNames(), root.Agent)].ResumeCommand(root)
+			if printOnly {
+				return printCommand(root.Location.Directory, command)
+			}
+			app.close()
+			return startAgent(root.Location.Directory, command)
+		},
+	}
+	cmd.Flags().BoolVarP(&newest, "continue", "c", false, "take this repository's newest root session")
+	cmd.Flags().BoolVar(&printOnly, "print", false, "only print the command")
+	return cmd
+}
+
+func rootToResume(ctx context.Context, app *app, args []string, newest bool) (none sessionstore.Session, err error) {
+	switch {
+	case len(args) > 0 && newest:
+		return none, usagef("--continue takes no argument, but got %q", args[0])
+	case len(args) > 0:
+		// A snapshot is someone else's text, and must never become an agent's instructions.
+		app.localOnly = true
+		target, err := app.findTarget(ctx, args[0])
+		return target.Root, err
+	case !newest && (!isTerminal(os.Stdin) || !isTerminal(os.Stderr)):
+		return none, hint.Wrap(usagef("no terminal on which to choose a session"), "pass a commit, a session id or --continue")
+	}
+	store, err := app.store(ctx)
+	if err != nil {
+		return none, err
+	}
+	if err := store.Refresh(ctx); err != nil {
+		return none, err
+	}
+	if !newest {
+		return picker.Pick(ctx, store)
+	}
+	worktrees, err := app.repo.Worktrees(ctx)
+	if err != nil {
+		return none, err
+	}
+	page, err := store.List(ctx, sessionstore.Query{Parent: sessionstore.Roots(), Under: worktrees, Limit: 1})
+	if err != nil {
+		return none, err
+	}
+	if len(page.Data) == 0 {
+		return none, hint.Wrap(errors.New("no session has run in this repository"), "'provenance resume' lets you choose among all sessions")
+	}
+	return page.Data[0], nil
+}
+
+func printCommand(directory string, command []string) error {
+	words := append([]string{directory}, command...)
+	for i, word := range words {
+		quoted, err := syntax.Quote(word, syntax.LangBash)
+		if err != nil {
+			return err
+		}
+		words[i] = quoted
+	}
+	_, err := fmt.Printf("cd %s && %s\n", words[0], strings.Join(words[1:], " "))
+	return err
+}
+
+func startAgent(directory string, command []string) error {
+	program, err := exec.LookPath(command[0])
+	if err != nil {
+		return hint.Wrap(fmt.Errorf("%s is not on the PATH", command[0]), "install it, or add --print to see the command")
+	}
+	if err := os.Chdir(directory); err != nil {
+		return hint.Wrap(fmt.Errorf("enter the session's directory: %w", err), "add --print, and run that command where the work is now")
+	}
+	if err := os.Setenv("PWD", directory); err != nil {
+		return err
+	}
+	return become(program, command)
+}
