@@ -117,7 +117,7 @@ func (r *reader) readUser(row *row) {
 		}
 		if call := r.queue.Call(block.ResultOf); call != nil {
 			complete(call, block, r.time)
-		} else if text == "" && len(row.Message.Content) == 1 {
+		} else if text == "" && len(row.Message.Content) == 1 { // the row has one place
 			// The call's own row is damaged. Without it nothing says which file the output shows, so that is left out.
 			r.add(transcript.Event{Kind: transcript.Tool, CallID: block.ResultOf, EndTime: max(r.time, 1), Failed: block.IsError})
 		}
@@ -133,6 +133,7 @@ func (r *reader) readUser(row *row) {
 func (r *reader) readText(raw string) {
 	switch kind, text := classify(raw); {
 	case kind == transcript.Tool:
+		r.queue.Abandon() // or one that was interrupted would get this one's output
 		r.add(transcript.Event{Kind: kind, Tool: "!", Command: text, Directory: r.directory})
 	case strings.HasPrefix(raw, "<bash-stdout>"):
 		// A "!" command has no id, and its output is the row after it.

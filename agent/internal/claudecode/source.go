@@ -57,6 +57,8 @@ func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, err
 			if _, isSubagent := agentInName(entry.Locator); isSubagent {
 				meta, _ := jsonl.Stat(metaFile(entry.Locator)) // older releases write none
 				entry.Version += meta.Version
+			} else if _, isRoot := rootInPath(entry.Locator); !isRoot && err == nil {
+				continue
 			}
 			if !yield(entry, err) {
 				return

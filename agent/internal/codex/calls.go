@@ -98,9 +98,10 @@ func (r *reader) readCompletedItem(p *payload) {
 	call := transcript.Event{Kind: transcript.Tool, Tool: p.Item.tool(), CallID: p.Item.ID, Time: p.StartedAt, Directory: r.directory}
 	p.Item.complete(&call, ended)
 	r.calls.userCommandSeen = call.Tool == userShell
-	if script := r.queue.Call(r.calls.script); script != nil && script.Command != "" {
+	if script := r.queue.Call(r.calls.script); script != nil {
 		// Otherwise the script and its command would both claim a commit.
-		script.Command, script.Input = "", quote(script.Command)
+		script.Command, script.Input = "", cmp.Or(script.Input, quote(script.Command))
+		script.Reads = append(script.Reads, call.Reads...)
 	}
 	r.add(call)
 }

@@ -14,6 +14,11 @@ type entry struct {
 	Payload   payload      `json:"payload"`
 }
 
+// enclose gives a line of the earliest format the shape of the later ones.
+func enclose(line jsonl.Line[payload]) jsonl.Line[entry] {
+	return jsonl.Line[entry]{Value: entry{Type: "response_item", Payload: line.Value}, Damage: line.Damage}
+}
+
 // payload has the fields of every kind of line that is read.
 type payload struct {
 	Type      string    `json:"type"`
@@ -85,14 +90,14 @@ type position struct {
 	opened int64
 }
 
-func (p *position) seq() int64 { return max(p.header.Base.End, 0) + p.lines }
+func (p *position) seq() int64 { return int64(p.header.Base.End) + p.lines }
 
 func (p *position) advance(e *entry) {
 	p.lines++
 	written := int64(e.Timestamp)
 	switch {
 	case p.lines == 1:
-		p.opened = written
+		p.opened, p.time = written, int64(p.header.Timestamp)
 	case p.header.OwnHistoryStart > 0:
 		p.copied = p.seq() <= p.header.OwnHistoryStart
 	case p.lines == 2:

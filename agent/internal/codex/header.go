@@ -27,8 +27,10 @@ type header struct {
 	// Base is the history of a fork, which stays in the source's file.
 	Base struct {
 		Thread string `json:"thread_id"`
-		End    int64  `json:"end_ordinal_exclusive"`
+		End    uint32 `json:"end_ordinal_exclusive"`
 	} `json:"history_base"`
+	// bare marks the earliest format, whose lines are payloads, with no time and no directory.
+	bare bool
 }
 
 // lineage is in a subagent's header, and in older releases only inside its source.
@@ -41,17 +43,18 @@ type lineage struct {
 func readHeader(file string) (header, error) {
 	for line, err := range jsonl.Head[struct {
 		Type      string       `json:"type"`
+		ID        string       `json:"id"`
 		Timestamp jsonl.Millis `json:"timestamp"`
 		Payload   header       `json:"payload"`
 	}](file, headLimit) {
 		if err = cmp.Or(err, line.Damage); err != nil {
 			return header{}, err
 		}
-		if line.Value.Type != "session_meta" {
+		h := line.Value.Payload
+		if h.bare = line.Value.Type == "" && line.Value.ID != ""; !h.bare && line.Value.Type != "session_meta" {
 			return header{}, fmt.Errorf("%s: the first line is not a session_meta", file)
 		}
-		h := line.Value.Payload
-		h.Timestamp = cmp.Or(h.Timestamp, line.Value.Timestamp)
+		h.ID, h.Timestamp = cmp.Or(h.ID, line.Value.ID), cmp.Or(h.Timestamp, line.Value.Timestamp)
 		if !h.normalize(file) {
 			return header{}, fmt.Errorf("%s: neither the name nor the first line has a session id", file)
 		}

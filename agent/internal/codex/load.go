@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/sessionstore"
@@ -44,7 +45,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 func firstPrompt(path string, h header) (string, error) {
 	var prompt string
 	at := position{header: h}
-	for line, err := range jsonl.Head[entry](path, headLimit) {
+	for line, err := range headLines(path, h) {
 		if err != nil {
 			return "", err
 		}
@@ -62,4 +63,17 @@ func firstPrompt(path string, h header) (string, error) {
 		}
 	}
 	return prompt, nil
+}
+
+func headLines(path string, h header) iter.Seq2[jsonl.Line[entry], error] {
+	if !h.bare {
+		return jsonl.Head[entry](path, headLimit)
+	}
+	return func(yield func(jsonl.Line[entry], error) bool) {
+		for line, err := range jsonl.Head[payload](path, headLimit) {
+			if !yield(enclose(line), err) {
+				return
+			}
+		}
+	}
 }
