@@ -1,0 +1,40 @@
+// Package server has the HTTP and MCP doors on the calls that the commands make.
+package server
+
+import (
+	"context"
+
+	"provenance/internal/redact"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// Backend is what a server answers from.
+type Backend struct {
+	// Resolver is a pattern that has not been used: each request works with a copy.
+	Resolver resolver.Resolver
+	Redactor *redact.Redactor
+	Version  string
+	// Warn is told of trouble that no client caused.
+	Warn func(any)
+}
+
+// newResolver returns a resolver for one request, and what releases the snapshots that it fetched.
+func (b Backend) newResolver() (r *resolver.Resolver, release func()) {
+	r = new(b.Resolver)
+	return r, func() {
+		if err := r.Close(); err != nil {
+			b.Warn(err)
+		}
+	}
+}
+
+// list looks for new sessions before a first page. Later pages only query, so paging stays quick.
+func list(ctx context.Context, store *sessionstore.Store, query sessionstore.Query) (sessionstore.Page, error) {
+	if query.Cursor == "" {
+		if err := store.Refresh(ctx); err != nil {
+			return sessionstore.Page{}, err
+		}
+	}
+	return store.List(ctx, query)
+}

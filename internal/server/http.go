@@ -1,0 +1,109 @@
+package server
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"provenance/resolver"
+)
+
+// Serve answers requests on listener until ctx ends, and returns once those under way have ended too.
+func (b Backend) Serve(ctx context.Context, listener net.Listener, password string) error {
+	handler := b.Handler(password)
+	var busy sync.RWMutex
+	server := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			busy.RLock()
+			defer busy.RUnlock()
+			handler.ServeHTTP(w, r)
+		}),
+		ReadHeaderTimeout: 10 * time.Second,
+		MaxHeaderBytes:    64 << 10,
+	}
+	// Shutdown would wait for the spare connections that a browser opens and never uses.
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Serve reports what matters
+	err := server.Serve(listener)
+	busy.Lock()
+	defer busy.Unlock()
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}
+
+// route answers one request. It writes nothing if it returns an error.
+type route func(http.ResponseWriter, *http.Request, *resolver.Resolver) error
+
+// routes has every path that the OpenAPI document describes.
+func (b Backend) routes() map[string]route {
+	return map[string]route{
+		"/api/session":              listSessions,
+		"/api/session/{id}":         getSession,
+		"/api/session/{id}/events":  listEvents,
+		"/api/commit/{revision...}": showCommit,
+		"/openapi.json":             b.describeAPI,
+	}
+}
+
+// Handler returns the read-only HTTP interface. It takes any user name with the password.
+func (b Backend) Handler(password string) http.Handler {
+	mux := http.NewServeMux()
+	for pattern, answer := range b.routes() {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			resolver, release := b.newResolver()
+			defer release()
+			if err := answer(w, r, resolver); err != nil && r.Context().Err() == nil {
+				b.writeError(w, r, err)
+			}
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		b.writeError(w, r, &apiError{status: http.StatusNotFound, Tag: "NotFoundError",
+			Message: fmt.Sprintf("no such path: %.200q", r.URL.Path), Hint: "/openapi.json lists the paths"})
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
+		if err := admit(w, r, password); err != nil {
+			b.writeError(w, r, err)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func admit(w http.ResponseWriter, r *http.Request, password string) error {
+	_, given, _ := r.BasicAuth()
+	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(password))
+	switch {
+	case !isLoopback(r.Host):
+		return &apiError{status: http.StatusForbidden, Tag: "ForbiddenError",
+			Message: fmt.Sprintf("host %.200q is not this machine", r.Host), Hint: "use 127.0.0.1 or localhost"}
+	case subtle.ConstantTimeCompare(got[:], want[:]) != 1:
+		w.Header().Set("WWW-Authenticate", `Basic realm="provenance", charset="UTF-8"`)
+		return &apiError{status: http.StatusUnauthorized, Tag: "UnauthorizedError", Message: "Authentication required"}
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", "GET, HEAD")
+		return &apiError{status: http.StatusMethodNotAllowed, Tag: "MethodNotAllowedError", Message: "this server is read-only"}
+	}
+	return nil
+}
+
+// isLoopback keeps out a web page whose own name has been pointed at this machine. Any port will
+// do, since a tunnel may change it.
+func isLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return strings.EqualFold(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")).IsLoopback()
+}
