@@ -14,7 +14,7 @@ type Setup struct {
 	Top string
 	// CommonDir is the git directory that all worktrees share.
 	CommonDir string
-	entries []configEntry
+	entries   []configEntry
 }
 
 type configEntry struct {

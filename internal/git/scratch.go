@@ -11,16 +11,12 @@ import (
 	"strings"
 )
 
-// Scratch returns a throwaway view of the repository: the same objects, refs, HEAD, worktree,
+// scratch returns a throwaway view of the repository: the same objects, refs, HEAD, worktree,
 // remotes and credentials, in a temporary git directory. What [Repo.Fetch] brings into the view,
 // and the shallow state that results, never reach the repository. It has no index and no reflogs.
 //
 // The view lasts until cleanup is called.
-func (r Repo) Scratch(ctx context.Context) (view Repo, cleanup func(), err error) {
-	setup, err := r.Setup(ctx)
-	if err != nil {
-		return Repo{}, nil, err
-	}
+func (r Repo) scratch(ctx context.Context, setup *Setup) (view Repo, cleanup func(), err error) {
 	refs, err := r.Output(ctx, "show-ref", "--head")
 	if err != nil && ExitCode(err) != 1 { // 1: no refs
 		return Repo{}, nil, err

@@ -41,7 +41,7 @@ var urlCredentials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 func withoutCredentials(text string) string { return urlCredentials().ReplaceAllString(text, "$1") }
 
 // Fetch brings commit ids or refspecs, with depth commits of history each, or all of it if depth
-// is 0. It is meant for a repository from [Repo.Scratch] or [Setup], since a depth changes
+// is 0. It is meant for a repository from [History] or [Setup], since a depth changes
 // the shallow state.
 func (r Repo) Fetch(ctx context.Context, remote Remote, depth int, refspecs ...string) error {
 	// Keeping the pack saves compressing each object again.

@@ -1,6 +1,8 @@
 package git_test
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,7 +31,7 @@ func filesUnder(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func TestScratchDeepensWithoutTouchingTheClone(t *testing.T) {
+func TestHistoryDeepensWithoutTouchingTheClone(t *testing.T) {
 	for name, options := range map[string]struct{ init, clone string }{
 		"plain":    {"--object-format=sha1", "--no-tags"},
 		"sha256":   {"--object-format=sha256", "--no-tags"},
@@ -52,12 +54,9 @@ func TestScratchDeepensWithoutTouchingTheClone(t *testing.T) {
 			testenv.Git(t, home, "config", "--global", "includeIf.gitdir:clone/.path", "work.config")
 			before := filesUnder(t, clone)
 
-			view, cleanup, err := git.Repo{Dir: filepath.Join(clone, "dir")}.Scratch(t.Context())
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer cleanup()
-			if err := view.Fetch(t.Context(), git.Remote{Name: "forge"}, 3, testenv.Git(t, upstream, "rev-parse", "HEAD")); err != nil {
+			view := git.History{Repo: git.Repo{Dir: filepath.Join(clone, "dir")}}
+			defer view.Close()
+			if err := view.Deepen(t.Context(), 3, testenv.Git(t, upstream, "rev-parse", "HEAD")); err != nil {
 				t.Fatal(err)
 			}
 			for _, revision := range []string{"HEAD~2", "forge/main~2"} {
@@ -80,5 +79,37 @@ func TestFetchGivesUpOnAStalledRemote(t *testing.T) {
 	err := git.Repo{Dir: home}.Fetch(t.Context(), git.Remote{Name: "slow", Timeout: 1e8}, 0, "main")
 	if err == nil || !strings.Contains(err.Error(), "no answer within 100ms") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestHistoryFindsARangeWhoseBaseIsFarAhead(t *testing.T) {
+	home := testenv.Isolate(t)
+	upstream, clone := filepath.Join(home, "upstream"), filepath.Join(home, "clone")
+	testenv.Git(t, home, "init", upstream)
+	var stream strings.Builder
+	commit := func(branch string, n int, parents string) {
+		fmt.Fprintf(&stream, "commit refs/heads/%s\nmark :%d\ncommitter Dev <dev@example.com> %[2]d +0000\ndata <<.\n%[1]s\n.\n%[3]s\n", branch, n, parents)
+	}
+	for n := 1; n <= 100; n++ {
+		commit("main", n, "")
+	}
+	commit("topic", 101, "from :5\n")
+	commit("topic", 102, "")
+	commit("main", 103, "merge :102\n")
+	if _, err := (git.Repo{Dir: upstream}).Pipe(t.Context(), []byte(stream.String()), "fast-import"); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Git(t, home, "clone", "--depth=1", "file://"+upstream, clone)
+	parents := strings.Fields(testenv.Git(t, upstream, "rev-parse", "main^@"))
+
+	offline := git.History{Repo: git.Repo{Dir: clone}, NoFetch: true}
+	if _, err := offline.Between(t.Context(), parents[:1], parents[1:]); !errors.Is(err, git.ErrIncomplete) {
+		t.Errorf("with NoFetch: got %v", err)
+	}
+	history := git.History{Repo: git.Repo{Dir: clone}}
+	defer history.Close()
+	got, err := history.Between(t.Context(), parents[:1], parents[1:])
+	if err != nil || len(got) != 2 || got[0].Subject != "topic" || got[1].Subject != "topic" {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
