@@ -1,0 +1,150 @@
+package omp
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"provenance/internal/testenv"
+	"provenance/transcript"
+)
+
+func recorded(t testing.TB) string {
+	data, err := os.ReadFile(filepath.Join(testenv.Testdata(), "stores/omp-18/sessions/-shop/2026-12-25T16-51-28-306Z_01a2ae1d-57b2-7099-812e-b291f638061e.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func eventsOf(t *testing.T, content string) (events []transcript.Event) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "session.jsonl")
+	testenv.WriteFile(t, path, content)
+	for event, err := range New(nil).Events(t.Context(), path) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		events = append(events, event)
+	}
+	return events
+}
+
+func TestARecordedCall(t *testing.T) {
+	want := transcript.Event{
+		Seq: 9, Time: 1798217489557, EndTime: 1798217489652, Kind: transcript.Tool, Tool: "bash", CallID: "call_17933_2_0",
+		Command: "sh test.sh", Directory: "/home/dev/shop", Failed: true, ExitCode: 3,
+		Output: "FAIL total: want 42, got 41\n\n\nWall time: 0.09 seconds\n\nCommand exited with code 3",
+		Model:  "scripted", Usage: transcript.Usage{Input: 1200, Output: 40, Cost: 0.0042},
+	}
+	if events := eventsOf(t, recorded(t)); len(events) != 8 || !reflect.DeepEqual(events[3], want) {
+		t.Errorf("got %+v", events)
+	}
+}
+
+func TestFilesAsTheyReallyCome(t *testing.T) {
+	clean := recorded(t)
+	_, withoutSlot, _ := strings.Cut(clean, "\n")
+	for name, content := range map[string]string{
+		"CRLF":                strings.ReplaceAll(clean, "\n", "\r\n"),
+		"blank lines":         "\n" + strings.ReplaceAll(clean, "\n", "\n \n"),
+		"byte order mark":     "\uFEFF" + clean,
+		"no final newline":    strings.TrimSpace(clean),
+		"half a last line":    clean + `{"type":"message","message":{"role":"user","content":[{"type":"te`,
+		"old, without a slot": strings.Replace(withoutSlot, `"version":3,`, "", 1),
+		"no entry ids":        regexp.MustCompile(`"id":"\w{8}","parentId":[^,]+,`).ReplaceAllString(clean, ""),
+		"null fields":         strings.NewReplacer(`"isError":false`, `"isError":null,"usage":null`, `"stopReason"`, `"errorMessage":null,"stopReason"`).Replace(clean),
+		"an unknown type":     strings.Replace(clean, `"type":"thinking_level_change"`, `"type":"new","message":7,"data":[]`, 1),
+		"a lone surrogate":    strings.ReplaceAll(clean, `"api":"openai`, `"api":"\ud83d`),
+		"a bare string":       strings.Replace(clean, `[{"type":"text","text":"Make the total test pass and commit. [[play:basic]]"}]`, `"Make the total test pass and commit. [[play:basic]]"`, 1),
+	} {
+		if got, want := eventsOf(t, content), eventsOf(t, clean); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s:\ngot  %+v\nwant %+v", name, got, want)
+		}
+	}
+}
+
+func TestADamagedLineIsNamedAndSteppedOver(t *testing.T) {
+	lines := strings.SplitAfter(recorded(t), "\n")
+	for cause, line := range map[string]string{
+		"unexpected EOF":                  lines[3][:40] + "\n",
+		"longer than the limit of 64 MiB": strings.Repeat("x", 65<<20) + "\n",
+	} {
+		events := eventsOf(t, strings.Join(slices.Concat(lines[:3], []string{line}, lines[4:]), ""))
+		if !events[0].Unreadable() || !strings.Contains(events[0].Text, "session.jsonl:4: ") || !strings.Contains(events[0].Text, cause) {
+			t.Errorf("got %+v, want a note about %q", events[0], cause)
+		}
+		if !reflect.DeepEqual(events[1:], eventsOf(t, recorded(t))) {
+			t.Errorf("after %q: got %+v", cause, events[1:])
+		}
+	}
+}
+
+func TestA15MBLine(t *testing.T) {
+	events := eventsOf(t, strings.Replace(recorded(t), "FAIL total", strings.Repeat(`0123456789abcd\n`, 1<<20), 1))
+	if len(events) != 8 || len(events[3].Output) < 15<<20 {
+		t.Errorf("got %d events", len(events))
+	}
+}
+
+func TestSeqHoldsAsTheFileGrows(t *testing.T) {
+	whole := recorded(t)
+	final := eventsOf(t, whole)
+	for size := 0; size < len(whole); size += 97 {
+		for i, event := range eventsOf(t, whole[:size]) {
+			if event.Seq != final[i].Seq || event.Command != final[i].Command || event.Unreadable() {
+				t.Fatalf("after %d bytes: got %+v, and in the end %+v", size, event, final[i])
+			}
+		}
+	}
+}
+
+func TestEditsAndReads(t *testing.T) {
+	for _, c := range []struct {
+		tool, arguments, details string
+		edits                    []transcript.Edit
+		reads                    []string
+	}{
+		{"read", `{"path":".env:1-20:raw"}`, `{}`, nil, []string{".env"}},
+		{"read", `{"path":"artifact://0"}`, `{}`, nil, nil},
+		{"edit", `{"path":"a.go","edits":[{"oldText":"x","newText":"y"}]}`, `null`, []transcript.Edit{{Path: "a.go", Old: "x", New: "y"}}, nil},
+		{"edit", `{"path":"a.go"}`, `{"diff":"  9 same\n-10 x\n+10 y\n    ..."}`, []transcript.Edit{{Path: "a.go", Old: "same\nx\n", New: "same\ny\n"}}, nil},
+		{"edit", `{"input":"[.env#1A2B]\nPUT 1:\n+KEY=1"}`, `{}`, []transcript.Edit{{Path: ".env"}}, nil},
+		{
+			"edit", `{"input":"[a#1A2B]\n[b#3C4D]"}`, `{"perFileResults":[{"path":"/a","diff":"-1|x\n\n+9|z"},{"path":"/b","diff":"+1|y"}]}`,
+			[]transcript.Edit{{Path: "/a", Old: "x\n"}, {Path: "/a", New: "z\n"}, {Path: "/b", New: "y\n"}}, nil,
+		},
+	} {
+		call := eventsOf(t, header(rootID)+fmt.Sprintf(
+			`{"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","id":"1","name":%q,"arguments":%s}]}}
+			{"type":"message","message":{"role":"toolResult","toolCallId":"1","details":%s}}`, c.tool, c.arguments, c.details))[0]
+		if !slices.Equal(call.Edits, c.edits) || !slices.Equal(call.Reads, c.reads) || call.Running() {
+			t.Errorf("%s: got %+v", c.arguments, call)
+		}
+	}
+}
+
+func FuzzTranscript(f *testing.F) {
+	lines := strings.SplitAfter(recorded(f), "\n")
+	f.Add(strings.Join(lines[:8], ""))
+	f.Add(lines[1] + `{"type":"message","message":{"role":"bashExecution","command":"ls","exitCode":1}}`)
+	path := filepath.Join(f.TempDir(), "session.jsonl")
+	f.Fuzz(func(t *testing.T, content string) {
+		testenv.WriteFile(t, path, content)
+		if record, err := New(nil).Load(t.Context(), path); err == nil && (record.ID == "" || record.RootID != record.ID) {
+			t.Fatalf("loaded %+v", record)
+		}
+		var last int64
+		for event, err := range New(nil).Events(t.Context(), path) {
+			if err != nil || event.Seq <= last {
+				t.Fatalf("%+v after seq %d: %v", event, last, err)
+			}
+			last = event.Seq
+		}
+	})
+}

@@ -1,0 +1,83 @@
+package resolver
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// ran is a call whose span is within one second.
+func ran(second int64, command, output string) transcript.Event {
+	return transcript.Event{Kind: transcript.Tool, Time: second*1000 + 300, EndTime: second*1000 + 400, Command: command, Output: output}
+}
+
+func with(event transcript.Event, change func(*transcript.Event)) transcript.Event {
+	change(&event)
+	return event
+}
+
+func TestMadeBy(t *testing.T) {
+	// Written in second 100, and amended or rebased in second 200.
+	commit := git.Commit{SHA: "3f9c2ab1" + fmt.Sprintf("%032d", 0), Subject: `Don't round "tax" for $1`, AuthorTime: time.Unix(100, 0), CommitTime: time.Unix(200, 0)}
+	const (
+		quoted    = `git commit -qm 'Don'\''t round "tax" for $1'`
+		announced = "[main 3f9c2ab] Don't round \"tax\" for $1\n 1 file changed"
+	)
+	copied := func(e *transcript.Event) { e.Copied, e.CallID = true, "call_1" }
+	for name, c := range map[string]struct {
+		calls []transcript.Event // each in a session of its own
+		want  string
+	}{
+		"hash":                     {[]transcript.Event{ran(200, "git commit -F msg", announced)}, "0 hash"},
+		"hash printed afterwards":  {[]transcript.Event{ran(200, "git commit -qF msg && git rev-parse HEAD", commit.SHA)}, "0 hash"},
+		"single quotes":            {[]transcript.Event{ran(100, quoted, "")}, "0 subject"},
+		"double quotes":            {[]transcript.Event{ran(100, `git -C "a b" -c x=y commit -m "Don't round \"tax\" for \$1" -m body`, "")}, "0 subject"},
+		"here-document":            {[]transcript.Event{ran(100, "git commit -m \"$(cat <<'EOF'\n"+commit.Subject+"\n\nbody\nEOF\n)\"", "")}, "0 subject"},
+		"a program":                {[]transcript.Event{ran(100, `run(['git', 'commit', '-m', 'Don\'t round "tax" for $1'])`, "")}, "0 subject"},
+		"rebased since":            {[]transcript.Event{ran(100, "git commit -F msg", "[main 1111111] "+commit.Subject)}, "0 subject"},
+		"no message in sight":      {[]transcript.Event{ran(100, "omp commit", "Commit created.")}, "0 trailer"},
+		"hash beats subject":       {[]transcript.Event{ran(100, quoted, ""), ran(200, "git commit --amend --no-edit", announced)}, "1 hash"},
+		"the later of two":         {[]transcript.Event{ran(100, quoted, ""), ran(200, quoted+" --amend", "")}, "1 subject"},
+		"original beats copy":      {[]transcript.Event{with(ran(100, quoted, ""), copied), ran(100, quoted, "")}, "1 subject"},
+		"two copies are one call":  {[]transcript.Event{with(ran(100, quoted, ""), copied), with(ran(100, quoted, ""), copied)}, "0 subject"},
+		"no result yet":            {[]transcript.Event{with(ran(90, quoted+" && git push", ""), func(e *transcript.Event) { e.EndTime = 0 })}, "0 subject"},
+		"a tie":                    {[]transcript.Event{ran(100, quoted, ""), ran(100, quoted, "")}, ""},
+		"another second":           {[]transcript.Event{ran(99, quoted, announced), ran(101, quoted, announced)}, ""},
+		"only printed":             {[]transcript.Event{ran(200, "git log -1", announced)}, ""},
+		"printed after its own":    {[]transcript.Event{ran(200, "git commit -qm other && git log --oneline", "1111111 other\n3f9c2ab x")}, ""},
+		"a longer subject":         {[]transcript.Event{ran(100, `git commit -m "Don't round \"tax\" for \$1 or \$2"`, "")}, ""},
+		"a replay":                 {[]transcript.Event{ran(200, "git cherry-pick side", announced)}, ""},
+		"a fast-forward":           {[]transcript.Event{ran(200, "git pull", "Updating 1111111..3f9c2ab")}, ""},
+		"plumbing with that name":  {[]transcript.Event{ran(200, "git commit-graph write; git log", "3f9c2ab")}, ""},
+		"a search for that phrase": {[]transcript.Event{ran(200, `git log --grep "git commit"; echo 'git commit'`, "3f9c2ab")}, ""},
+	} {
+		var sessions []*digest
+		for i, call := range c.calls {
+			sessions = append(sessions, &digest{session: sessionstore.Session{ID: fmt.Sprint(i)}})
+			sessions[i].add(call, []int64{100, 200})
+		}
+		got := ""
+		if maker, found := madeBy(commit, sessions, func(candidate) bool { return true }); found {
+			got = maker.SessionID + " " + string(maker.proof)
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func FuzzCommand(f *testing.F) {
+	f.Add(`cd x && sh -c 'go test ./... && git commit -m "a b"'`, "[main 1234567] a b")
+	f.Fuzz(func(t *testing.T, command, output string) {
+		d := &digest{}
+		d.add(ran(1, command, output), []int64{1})
+		commit := git.Commit{SHA: "1234567", Subject: "a b", AuthorTime: time.Unix(2, 0), CommitTime: time.Unix(2, 0)}
+		if _, found := madeBy(commit, []*digest{d}, func(candidate) bool { return true }); found {
+			t.Fatal("a call made a commit outside its span")
+		}
+	})
+}

@@ -1,0 +1,160 @@
+package sessionstore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestRefreshFollowsTheSource(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "odd ?#% name", "index.db")
+	source := sourceOf(root("kept", 1, 1), root("deleted", 1, 2), root("moved", 1, 3), root("rewritten", 1, 9), root("replaced", 1, 5))
+	refreshed(t, path, source)
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("index file: %v, %v", info, err)
+	}
+
+	delete(source.sessions, "at/deleted")
+	source.sessions["new place"] = source.sessions["at/moved"]
+	delete(source.sessions, "at/moved")
+	source.sessions["at/rewritten"] = root("rewritten", 1, 2)
+	source.sessions["at/replaced"] = root("other", 1, 5)
+	source.loads.Store(0)
+	wantIDs(t, refreshed(t, path, source), Query{}, "other", "moved", "rewritten", "kept")
+	if loads := source.loads.Load(); loads != 3 {
+		t.Errorf("read %d entries again, want the 3 that changed", loads)
+	}
+}
+
+func TestOfTwoCopiesTheLongerIsListed(t *testing.T) {
+	path, source := filepath.Join(t.TempDir(), "index.db"), sourceOf(root("a", 1, 9))
+	source.sessions["backup"] = root("a", 1, 5)
+	for _, want := range []int64{9, 5} {
+		if got := mustList(t, refreshed(t, path, source), Query{}).Data; len(got) != 1 || got[0].Time.Updated != want {
+			t.Errorf("got %+v, want one session updated at %d", got, want)
+		}
+		delete(source.sessions, "at/a")
+	}
+}
+
+func TestRefreshTreesLeavesTheRestAlone(t *testing.T) {
+	source := sourceOf(root("a", 1, 1), child("a1", "a", 2), root("b", 1, 3), child("b1", "b", 4))
+	store := open(t, "", source)
+	if err := store.RefreshTrees(t.Context(), "a"); err != nil {
+		t.Fatal(err)
+	}
+	wantIDs(t, store, Query{}, "a1", "a")
+
+	delete(source.sessions, "at/a1")
+	source.sessions["at/a2"] = child("a2", "a", 2)
+	if err := store.RefreshTrees(t.Context(), "a"); err != nil || source.scans.Load() != 0 {
+		t.Fatalf("%v after %d scans", err, source.scans.Load())
+	}
+	wantIDs(t, store, Query{}, "a2", "a")
+
+	if err := store.RefreshTrees(t.Context(), "b1"); err != nil {
+		t.Fatal(err)
+	}
+	wantIDs(t, store, Query{Parent: ChildrenOf("b")}, "b1")
+}
+
+func manyRoots(count int) *mapSource {
+	source := sourceOf()
+	for i := range count {
+		source.sessions[fmt.Sprint(i)] = root(fmt.Sprint("session", i), 1, int64(i))
+	}
+	return source
+}
+
+func TestASpoiledIndexStillAnswers(t *testing.T) {
+	source := manyRoots(500)
+	for name, spoil := range map[string]func([]byte) []byte{
+		"not a database":    func([]byte) []byte { return bytes.Repeat([]byte("junk"), 5000) },
+		"cut short":         func(data []byte) []byte { return data[:len(data)/2] },
+		"pages overwritten": func(data []byte) []byte { return append(data[:8192], bytes.Repeat([]byte{0xff}, len(data)-8192)...) },
+		"newer version":     func(data []byte) []byte { data[63]++; return data }, // user_version ends at byte 63
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "index.db")
+			if err := refreshed(t, path, source).Close(); err != nil {
+				t.Fatal(err)
+			}
+			data, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			spoiled := spoil(data)
+			if err := os.WriteFile(path, spoiled, 0o600); err != nil {
+				t.Fatal(err)
+			}
+			wantIDs(t, refreshed(t, path, source), Query{Limit: 1}, "session499")
+
+			next := refreshed(t, path, source)
+			wantIDs(t, next, Query{Limit: 1, Order: Ascending}, "session0")
+			after, _ := os.ReadFile(path)
+			if isNewer := name == "newer version"; next.onDisk == isNewer || bytes.Equal(after, spoiled) != isNewer {
+				t.Errorf("a damaged index must be replaced, and a newer one left alone; on disk: %v", next.onDisk)
+			}
+		})
+	}
+}
+
+func TestAnInterruptedRefreshKeepsItsWork(t *testing.T) {
+	path, source := filepath.Join(t.TempDir(), "index.db"), manyRoots(batchSize+10)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	store := open(t, path, source)
+	store.options.Progress = func(int, int) { cancel() }
+	if err := store.Refresh(ctx); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	again := manyRoots(batchSize + 10)
+	if all := mustList(t, refreshed(t, path, again), Query{Limit: maxLimit}).Data; len(all) != batchSize+10 || again.loads.Load() != 10 {
+		t.Errorf("%d sessions after reading %d more", len(all), again.loads.Load())
+	}
+}
+
+func TestShortIDs(t *testing.T) {
+	sessions := []Session{root("01a2ae1d-aaaa-11111111", 1, 1), root("01a2ae1d-bbbb-22222222", 1, 2), root("ffffffff-cccc-22222222", 1, 3)}
+	store := refreshed(t, "", sourceOf(append(sessions, child("c", sessions[0].ID, 4))...))
+	for _, short := range []string{"01A2AE1D-A", "111"} {
+		if got, err := store.Get(t.Context(), short); err != nil || got != sessions[0] {
+			t.Errorf("Get(%q) = %v, %v", short, got.ID, err)
+		}
+	}
+	for short, want := range map[string]error{"01a2ae1d": ErrAmbiguous, "2222": ErrAmbiguous, "aaaa": ErrNotFound, "%": ErrNotFound, "": ErrNotFound} {
+		if _, err := store.Get(t.Context(), short); !errors.Is(err, want) {
+			t.Errorf("Get(%q): %v, want %v", short, err, want)
+		}
+	}
+	listings, err := store.Listings(t.Context(), sessions[:2])
+	if err != nil || listings[0] != (Listing{"11111111", 1}) || listings[1] != (Listing{sessions[1].ID, 0}) {
+		t.Errorf("got %v, %v", listings, err)
+	}
+}
+
+func TestSpanningIsToTheSecond(t *testing.T) {
+	store := refreshed(t, "", sourceOf(root("before", 1000, 9999), root("touching", 10_900, 11_000), root("between", 11_000, 19_999), root("around", 15_000, 25_000)))
+	got, err := store.Spanning(t.Context(), []time.Time{time.Unix(20, 0), time.Unix(10, 0)})
+	if ids := strings.Join(idsOf(got), " "); err != nil || ids != "touching around" {
+		t.Errorf("got %q, %v", ids, err)
+	}
+}
+
+func TestALongTitleIsCutBetweenWords(t *testing.T) {
+	for title, want := range map[string]string{
+		"\n first line \r\nsecond":                         "first line",
+		"use the key " + strings.Repeat("k", 200) + " now": "use the key…",
+		strings.Repeat("語", 200):                           strings.Repeat("語", maxTitleRunes) + "…",
+	} {
+		if got := shortTitle(title); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
