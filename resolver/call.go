@@ -31,13 +31,6 @@ type committingCall struct {
 type announcement struct{ hash, subject string }
 
 var (
-	// Replays (cherry-pick, rebase, am) are left out: they are never credited to whoever runs them.
-	// The separators also fit an argument list in a program: ["git", "commit"].
-	committing = sync.OnceValue(func() *regexp.Regexp {
-		const gap, value = `[\s'",\[]+`, `(?:'[^']*'|"[^"]*"|[^\s'",])+`
-		return regexp.MustCompile(`(?:\bgit(?:\.exe)?(?:` + gap + `(?:-[cC]` + gap + value + `|--[\w-]+(?:=` + value + `)?))*|\bomp)` +
-			gap + `(commit|revert|merge|pull)(?:$|[^\w-])`)
-	})
 	messageOption = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[\s'"](?:-[aqsvn]*m|--message)[\s='"]|<<`)
 	})
@@ -55,8 +48,8 @@ func newCommittingCall(step Step, event transcript.Event, commitSeconds []int64)
 	if i, _ := slices.BinarySearch(commitSeconds, call.first); i == len(commitSeconds) || commitSeconds[i] > call.last {
 		return call, false
 	}
-	for _, match := range committing().FindAllStringSubmatch(event.Command, -1) {
-		merges := match[1] == "merge" || match[1] == "pull"
+	for _, verb := range committingVerbs(event.Command) {
+		merges := verb == "merge" || verb == "pull"
 		call.commits, call.merges = call.commits || !merges, call.merges || merges
 	}
 	if !call.commits && !call.merges {
@@ -109,27 +102,4 @@ func (c committingCall) announces(subject string) bool {
 // was refused or interrupted made none, though a person may then have used its message.
 func (c committingCall) succeeded(subject string) bool {
 	return !c.event.Failed && !c.event.Running() || c.announces(subject)
-}
-
-var quoting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\\'"]+`) })
-
-// quotes reports whether a command has subject as a whole argument, or as a whole line of one,
-// however the shell made it quote that.
-func quotes(command, subject string) bool {
-	unquoted := func(text string) string {
-		return strings.NewReplacer("\x00$", "$", "\x00`", "`").Replace(quoting().ReplaceAllString(text, "\x00"))
-	}
-	command, subject = unquoted(strings.ReplaceAll(command, `\n`, "\n"))+"\n", strings.Trim(unquoted(subject), "\x00")
-	if subject == "" {
-		return false
-	}
-	for _, opening := range []string{"\x00", "\n"} {
-		if strings.Contains(command, opening+subject+"\x00") || strings.Contains(command, opening+subject+"\n") {
-			return true
-		}
-	}
-	// A subject of one word needs no quotes.
-	return !strings.Contains(subject, " ") && slices.ContainsFunc([]string{" ", "\n", ";", "&", ")", "\x00"}, func(closing string) bool {
-		return strings.Contains(command, "m "+subject+closing) || strings.Contains(command, "message="+subject+closing)
-	})
 }

@@ -41,7 +41,10 @@ func IsCheck(command string) bool {
 }
 
 func startsWithCheckWord(word string) bool {
-	word = strings.TrimLeft(word, "-:")
+	word = strings.TrimLeft(word, "-")
+	if strings.HasPrefix(word, ":") { // Gradle's :project:task
+		word = word[strings.LastIndexByte(word, ':')+1:]
+	}
 	return slices.ContainsFunc(checkWords, func(checkWord string) bool {
 		rest, ok := strings.CutPrefix(word, checkWord)
 		return ok && (rest == "" || strings.ContainsAny(rest[:1], "s:-_.") && rest != ".json")

@@ -53,6 +53,10 @@ func TestMadeBy(t *testing.T) {
 		"a replay":                 {[]transcript.Event{ran(200, "git cherry-pick side", announced)}, ""},
 		"a fast-forward":           {[]transcript.Event{ran(200, "git pull", "Updating 1111111..3f9c2ab")}, ""},
 		"plumbing with that name":  {[]transcript.Event{ran(200, "git commit-graph write; git log", "3f9c2ab")}, ""},
+		"a script for a shell":     {[]transcript.Event{ran(200, `A="b c" bash -lc 'cd x && git commit -F msg'`, announced)}, "0 hash"},
+		"a string in a program":    {[]transcript.Event{ran(200, `await tools.exec({cmd: "git add . && git commit -F msg"})`, announced)}, "0 hash"},
+		"after quoted text":        {[]transcript.Event{ran(200, `echo "it's #1" > f; out="$(git commit -F msg)"`, announced)}, "0 hash"},
+		"a comment":                {[]transcript.Event{ran(200, "git log # before git commit\necho now git commit it", "3f9c2ab")}, ""},
 		"a search for that phrase": {[]transcript.Event{ran(200, `git log --grep "git commit"; echo 'git commit'`, "3f9c2ab")}, ""},
 	} {
 		var sessions []*digest

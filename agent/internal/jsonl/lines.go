@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -50,15 +51,38 @@ func Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value
 // Read streams the file, which may be compressed (.gz, .zst). It passes over a last line that the
 // agent is still writing. An error ends the stream.
 func Read[T any](path string) iter.Seq2[Line[T], error] {
-	return Head[T](path, 1<<62)
+	return Head[T](path, math.MaxInt64)
 }
 
 // Head is [Read] for the lines that end within the first limit bytes.
 func Head[T any](path string, limit int64) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
+		for raw, err := range rawLines(path, limit) {
+			if err != nil {
+				yield(Line[T]{}, err)
+				return
+			}
+			if line, whole := decode[T](path, raw); whole && !yield(line, nil) {
+				return
+			}
+		}
+	}
+}
+
+// rawLine is a line that is not blank, not yet decoded.
+type rawLine struct {
+	number int
+	text   []byte
+	// unterminated is true of a last line without a line break.
+	unterminated, tooLong bool
+}
+
+// rawLines yields lines whose text is valid until the next one.
+func rawLines(path string, limit int64) iter.Seq2[rawLine, error] {
+	return func(yield func(rawLine, error) bool) {
 		content, closeFile, err := open(path)
 		if err != nil {
-			yield(Line[T]{}, err)
+			yield(rawLine{}, err)
 			return
 		}
 		defer closeFile()
@@ -68,31 +92,32 @@ func Head[T any](path string, limit int64) iter.Seq2[Line[T], error] {
 		for number, last := 1, false; !last; number++ {
 			text, err := lines.next()
 			last = errors.Is(err, io.EOF)
-			if err != nil && !last && !errors.Is(err, errLineTooLong) {
-				yield(Line[T]{}, fmt.Errorf("%s:%d: %w", path, number, err))
+			raw := rawLine{number, trim(text), last, errors.Is(err, errLineTooLong)}
+			if err != nil && !last && !raw.tooLong {
+				yield(rawLine{}, fmt.Errorf("%s:%d: %w", path, number, err))
 				return
 			}
-			var line Line[T]
-			if err == nil || last {
-				if text = trim(text); len(text) == 0 {
-					continue
-				}
-				err = Unmarshal(text, &line.Value)
-			}
-			if last && errors.Is(err, io.ErrUnexpectedEOF) {
-				return
-			}
-			if err != nil {
-				if !errors.As(err, new(*json.SemanticError)) {
-					line = Line[T]{}
-				}
-				line.Damage = fmt.Errorf("%s:%d: %w", path, number, err)
-			}
-			if !yield(line, nil) {
+			if (len(raw.text) > 0 || raw.tooLong) && !yield(raw, nil) {
 				return
 			}
 		}
 	}
+}
+
+// decode's whole is false for a line that the agent is still writing.
+func decode[T any](path string, raw rawLine) (line Line[T], whole bool) {
+	err := errLineTooLong
+	if !raw.tooLong {
+		err = Unmarshal(raw.text, &line.Value)
+	}
+	if err == nil || raw.unterminated && errors.Is(err, io.ErrUnexpectedEOF) {
+		return line, err == nil
+	}
+	if !errors.As(err, new(*json.SemanticError)) {
+		line = Line[T]{}
+	}
+	line.Damage = fmt.Errorf("%s:%d: %w", path, raw.number, err)
+	return line, true
 }
 
 func trim(line []byte) []byte {

@@ -1,0 +1,86 @@
+package jsonl
+
+import (
+	"iter"
+	"math"
+	"sync"
+)
+
+const (
+	batchBytes = 128 << 10
+	// aheadBytes keeps memory flat: after a line longer than this, nothing more is read until it is used.
+	aheadBytes = 1 << 20
+)
+
+// batch is a run of lines that one goroutine decodes.
+type batch[T any] struct {
+	text     []byte
+	raw      []rawLine
+	lines    []Line[T]
+	decoding sync.WaitGroup
+}
+
+func (b *batch[T]) add(raw rawLine) {
+	start := len(b.text)
+	b.text = append(b.text, raw.text...)
+	raw.text = b.text[start:]
+	b.raw = append(b.raw, raw)
+}
+
+func (b *batch[T]) start(path string) {
+	b.decoding.Go(func() {
+		for _, raw := range b.raw {
+			if line, whole := decode[T](path, raw); whole {
+				b.lines = append(b.lines, line)
+			}
+		}
+	})
+}
+
+// finish yields the lines, and leaves the batch empty for another use.
+func (b *batch[T]) finish(yield func(Line[T], error) bool) bool {
+	b.decoding.Wait()
+	for _, line := range b.lines {
+		if !yield(line, nil) {
+			return false
+		}
+	}
+	clear(b.lines)
+	clear(b.raw)
+	b.text, b.raw, b.lines = b.text[:0], b.raw[:0], b.lines[:0]
+	return true
+}
+
+// readAhead is [Read] for a caller that wants every line. Decoding is most of the work, so all cores do it.
+func readAhead[T any](path string) iter.Seq2[Line[T], error] {
+	return func(yield func(Line[T], error) bool) {
+		var started []*batch[T]
+		var failure error
+		filling, ahead := new(batch[T]), 0
+		for raw, err := range rawLines(path, math.MaxInt64) {
+			if failure = err; err != nil {
+				break
+			}
+			if filling.add(raw); len(filling.text) < batchBytes {
+				continue
+			}
+			filling.start(path)
+			started, ahead = append(started, filling), ahead+len(filling.text)
+			for filling = new(batch[T]); ahead > aheadBytes; started = started[1:] {
+				filling, ahead = started[0], ahead-len(started[0].text)
+				if !filling.finish(yield) {
+					return
+				}
+			}
+		}
+		filling.start(path)
+		for _, b := range append(started, filling) {
+			if !b.finish(yield) {
+				return
+			}
+		}
+		if failure != nil {
+			yield(Line[T]{}, failure)
+		}
+	}
+}
