@@ -68,8 +68,8 @@ func (a *Agent) Retention() string {
 	var settings struct {
 		Days int `json:"cleanupPeriodDays"`
 	}
-	if content, err := os.ReadFile(filepath.Join(a.configDir, "settings.json")); err == nil {
-		_ = jsonl.Unmarshal(content, &settings) // settings that cannot be read leave the default
+	if a.configDir != "" {
+		_ = readJSON(filepath.Join(a.configDir, "settings.json"), &settings) // settings that cannot be read leave the default
 	}
 	return fmt.Sprintf("Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays).", cmp.Or(settings.Days, 30))
 }

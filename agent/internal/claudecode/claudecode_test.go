@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"provenance/agent/internal/agenttest"
 	"provenance/internal/testenv"
@@ -94,6 +95,43 @@ func TestSubagentsOfOtherLayoutsAreInTheTree(t *testing.T) {
 	}
 }
 
+const spawnsAFork = `{"type":"user",@,"message":{"content":"Round it."}}
+{"type":"assistant",@,"message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":"git commit"}}]}}
+{"type":"user",@,"message":{"content":[{"type":"tool_result","tool_use_id":"a","content":"done"}]}}
+{"type":"assistant",@,"message":{"content":[{"type":"tool_use","id":"b","name":"Agent"}]}}
+`
+
+const forkGoesOn = `{"type":"user","timestamp":"2026-12-25T17:00:00Z","message":{"content":[{"type":"tool_result","tool_use_id":"b"},{"type":"text","text":"<fork-boilerplate>Rules</fork-boilerplate>\n\nYour directive: Push it."}]}}
+{"type":"assistant","message":{"content":"Pushed."}}
+`
+
+func TestWhatASubagentInheritsIsACopy(t *testing.T) {
+	sessions := agenttest.ReadAll(t, store(t, map[string]string{
+		root + "/subagents/agent-a1.jsonl":         spawnsAFork + forkGoesOn,
+		root + "/subagents/agent-a1.meta.json":     `{"isFork":true,"toolUseId":"b"}`,
+		root + "/subagents/agent-acompact-2.jsonl": spawnsAFork,
+	}))
+	const inherited = `
+		1 prompt "Round it." copied
+		2 tool Bash $ git commit in /shop -> "done" copied
+		4 tool Agent`
+	fork := sessions[subagentID(root, "a1")]
+	agenttest.WantOutline(t, fork.Events, inherited+" copied\n5 prompt \"Push it.\"\n6 reply \"Pushed.\"")
+	if fork.Title != "Push it." || fork.Time.Created-fork.FirstEvent != time.Hour.Milliseconds() {
+		t.Errorf("got %+v", fork.Record)
+	}
+	agenttest.WantOutline(t, sessions[subagentID(root, "acompact-2")].Events, inherited+" running copied")
+}
+
+func TestARootIsWhereItWasMovedButNotWhereItsShellWent(t *testing.T) {
+	const elsewhere = `{"type":"user","timestamp":"2026-12-25T17:00:00Z","cwd":"/tax/rates","message":{"content":"Go on."}}` + "\n"
+	for want, rows := range map[string]string{"/shop": elsewhere, "/tax": `{"type":"relocated","relocatedCwd":"/tax"}` + "\n" + elsewhere} {
+		if got := agenttest.ReadAll(t, store(t, map[string]string{root + ".jsonl": interactive + rows}))[root].Location.Directory; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestMetadataThatComesLateChangesTheVersion(t *testing.T) {
 	agent := store(t, map[string]string{root + ".jsonl": interactive, root + "/subagents/agent-a1.jsonl": interactive})
 	before, _ := agent.Tree(t.Context(), root, "")
@@ -106,7 +144,7 @@ func TestMetadataThatComesLateChangesTheVersion(t *testing.T) {
 }
 
 func TestRetentionFollowsTheSetting(t *testing.T) {
-	agent := store(t, map[string]string{"../../settings.json": `{"cleanupPeriodDays": 365}`})
+	agent := store(t, map[string]string{"../../settings.json": "\uFEFF" + `{"cleanupPeriodDays": 365}` + "\r\n"})
 	if got := agent.Retention(); !strings.Contains(got, "365 days") {
 		t.Errorf("got %q", got)
 	}
@@ -114,12 +152,16 @@ func TestRetentionFollowsTheSetting(t *testing.T) {
 
 func FuzzTranscript(f *testing.F) {
 	for line := range strings.Lines(interactive) {
-		f.Add(strings.ReplaceAll(line, "@", `"timestamp":1,"cwd":"/"`))
+		f.Add(strings.ReplaceAll(line, "@", `"timestamp":1,"cwd":"/"`), "")
 	}
-	f.Add(strings.ReplaceAll(interactive, "@", `"timestamp":1`) + `{"type":"cost-state","totalCostUSD":0.5}`)
-	path := filepath.Join(f.TempDir(), root+".jsonl")
-	f.Fuzz(func(t *testing.T, content string) {
-		testenv.WriteFile(t, path, content)
-		_, _ = agenttest.Read(t, new(Agent), path) // Read checks what must hold even for an error
+	f.Add(strings.ReplaceAll(interactive, "@", `"timestamp":1`)+`{"type":"cost-state","totalCostUSD":0.5}`, `{"parentAgentId":"../a"}`)
+	f.Add(strings.ReplaceAll(spawnsAFork, "@", `"timestamp":1`)+forkGoesOn, `{"isFork":true,"toolUseId":"b"}`)
+	stem := filepath.Join(f.TempDir(), root)
+	f.Fuzz(func(t *testing.T, content, meta string) {
+		for _, path := range []string{stem + ".jsonl", filepath.Join(stem, "subagents", "agent-a1.jsonl")} {
+			testenv.WriteFile(t, path, content)
+			testenv.WriteFile(t, metaFile(path), meta)
+			_, _ = agenttest.Read(t, new(Agent), path) // Read checks what must hold even for an error
+		}
 	})
 }

@@ -15,14 +15,18 @@ import (
 // for each of its blocks.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	rootID, _ := rootInPath(path)
+	meta, _ := readSubagent(path) // Load reports metadata that cannot be read
 	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
-		return (&reader{queue: queue, rootID: rootID}).read
+		return (&reader{queue: queue, rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper()}).read
 	})
 }
 
 type reader struct {
 	queue  *jsonl.Queue
 	rootID string
+	meta   subagent
+	// inheriting lasts while a subagent's rows are copies of its parent's.
+	inheriting bool
 	// firstQueued is when this session was given its first prompt. Older rows came from a fork's source.
 	firstQueued int64
 
@@ -48,7 +52,8 @@ func (r *reader) read(line jsonl.Line[row]) {
 	}
 	r.seq++
 	r.time, r.directory = cmp.Or(int64(row.Timestamp), r.time), cmp.Or(row.Directory, r.directory)
-	r.copied = r.time < r.firstQueued || r.isOther(row.SessionID) || r.isOther(row.RequestSessionID) || r.isOther(row.ForkedFrom.SessionID)
+	r.inheriting = r.inheriting && !r.meta.beginsWith(row.Message.Content)
+	r.copied = r.inheriting || r.time < r.firstQueued || r.isOther(row.SessionID) || r.isOther(row.RequestSessionID) || r.isOther(row.ForkedFrom.SessionID)
 	r.costInherited = r.costInherited || r.copied
 	switch {
 	case line.Damage != nil:

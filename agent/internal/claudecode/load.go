@@ -1,15 +1,8 @@
 package claudecode
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"strings"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/sessionstore"
@@ -35,15 +28,16 @@ type summary struct {
 
 // head is what the start of a transcript says.
 type head struct {
-	// created is the time of the first row. In a fork, the first message is older.
+	// created is the time of the session's first row. In a fork, the first message is older.
 	created int64
 	first   summary // the first message
 	prompt  string
 	damage  error
 }
 
-func readHead(path string) (head, error) {
+func readHead(path string, of subagent) (head, error) {
 	var h head
+	inheriting := of.IsFork
 	for line, err := range jsonl.Head[summary](path, headLimit) {
 		if err != nil {
 			return h, err
@@ -58,6 +52,12 @@ func readHead(path string) (head, error) {
 		}
 		if h.first.Directory == "" {
 			h.first = row
+		}
+		if inheriting {
+			if inheriting = !of.beginsWith(row.Message.Content); inheriting {
+				continue
+			}
+			h.created = cmp.Or(int64(row.Timestamp), h.created)
 		}
 		if row.Type == "user" && !row.IsMeta {
 			if kind, text := classify(typedText(row.Message.Content)); kind == transcript.Prompt {
@@ -74,11 +74,15 @@ func readHead(path string) (head, error) {
 // Load reads a transcript's head and tail, and a subagent's metadata.
 func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
 	rootID, hasRoot := rootInPath(path)
-	agentID, isSubagent := agentInName(path)
+	_, isSubagent := agentInName(path)
 	if !hasRoot && !isSubagent {
 		return sessionstore.Record{}, sessionstore.ErrNotSession
 	}
-	h, err := readHead(path)
+	meta, err := readSubagent(path)
+	if err != nil {
+		return sessionstore.Record{}, err
+	}
+	h, err := readHead(path, meta)
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
@@ -102,12 +106,12 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Location:   sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
 		Transcript: path,
 	}}
-	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 	if isSubagent {
-		err = placeSubagent(&record.Session, agentID)
-	} else {
-		err = addTitle(&record.Session)
+		meta.place(&record.Session)
+	} else if err = addTitle(&record.Session); err == nil && last.Directory != h.first.Directory {
+		err = followMove(&record.Session)
 	}
+	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 	return record, err
 }
 
@@ -130,34 +134,13 @@ func addTitle(root *sessionstore.Session) error {
 	return err
 }
 
-// placeSubagent makes a subagent without metadata a child of the root: releases that wrote none could not nest.
-func placeSubagent(session *sessionstore.Session, agentID string) error {
-	var meta struct {
-		Parent      string `json:"parentAgentId"`
-		Name        string `json:"name"`
-		Description string `json:"description"`
-		AgentType   string `json:"agentType"`
+// followMove gives a root the directory to which it was last moved, which is where it can be resumed.
+func followMove(root *sessionstore.Session) error {
+	rows, err := jsonl.Marked[struct {
+		Directory string `json:"relocatedCwd"`
+	}](root.Transcript, `"relocatedCwd"`)
+	for _, row := range rows {
+		root.Location.Directory = cmp.Or(row.Directory, root.Location.Directory)
 	}
-	path := metaFile(session.Transcript)
-	content, err := os.ReadFile(path)
-	if content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))); len(content) > 0 {
-		err = jsonl.Unmarshal(content, &meta)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	session.ID, session.ParentID = subagentID(session.RootID, agentID), session.RootID
-	session.Name = cmp.Or(meta.Name, meta.Description, meta.AgentType, agentID)
-	if meta.Parent != "" {
-		session.ParentID = subagentID(session.RootID, meta.Parent)
-	}
-	return nil
-}
-
-// subagentID derives a well-formed id where Claude Code's own has a name in it, or too few digits to be unique.
-func subagentID(rootID, agentID string) string {
-	if id, ok := trailer.ParseID(agentID); ok {
-		return id
-	}
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(rootID+"/"+strings.ToLower(agentID))))
+	return err
 }

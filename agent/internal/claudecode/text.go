@@ -10,7 +10,7 @@ import (
 
 // Claude Code files much under the user's name that the user never wrote, and tells it apart by a leading tag.
 var (
-	contextTags = []string{"<system-reminder>", "<ide_opened_file>", "<ide_selection>", "<local-command-caveat>"}
+	contextTags = []string{"<system-reminder>", "<ide_opened_file>", "<ide_selection>", "<local-command-caveat>", "<fork-boilerplate>"}
 	noteStarts  = []string{"<task-notification>", "[Request interrupted by user"}
 )
 
@@ -25,7 +25,7 @@ func typedText(blocks []block) string {
 		text := strings.TrimSpace(block.Text)
 		for startsWithAny(text, contextTags) {
 			_, text, _ = strings.Cut(text, "</"+text[1:strings.IndexByte(text, '>')+1])
-			text = strings.TrimSpace(text)
+			text = strings.TrimPrefix(strings.TrimSpace(text), "Your directive: ") // follows a fork's boilerplate
 		}
 		if text != "" {
 			parts = append(parts, text)
