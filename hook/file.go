@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // maxFileSize bounds any file read here. The largest is a message with the diff of "commit -v".
@@ -82,4 +83,15 @@ func removeOptional(path string) error {
 		return nil
 	}
 	return os.Remove(path)
+}
+
+// isExecutable is true of every file on Windows, where git runs any hook that starts with "#!".
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+}
+
+func isWithin(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,8 @@ const (
 
 // Events returns the git hooks that are installed.
 func Events() []string { return []string{prepareCommitMsg, commitMsg, prePush} }
+
+func isEvent(name string) bool { return slices.Contains(Events(), name) }
 
 // With probeVariable set, a hook only shows that it reaches this program, and no other hook runs.
 const (

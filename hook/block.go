@@ -1,0 +1,115 @@
+package hook
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Our lines in a file stand between these two, which are comments in sh, YAML and ignore files.
+const (
+	blockStart = "# >>> provenance: 'provenance uninstall' removes these lines"
+	blockEnd   = "# <<< provenance"
+)
+
+// madeHere marks a file that did not exist before. It goes when nothing else is left in it.
+const madeHere = "# Made by 'provenance install'.\n"
+
+// cutBlock returns the text around our lines.
+func cutBlock(text string) (before, after string, found bool) {
+	before, rest, _ := strings.Cut(text, blockStart)
+	if _, after, found = strings.Cut(rest, blockEnd); !found {
+		return text, "", false
+	}
+	_, after, _ = strings.Cut(after, "\n")
+	return before, after, true
+}
+
+func hasBlock(path string) bool {
+	text, _ := readOptional(path) // a file that cannot be read holds nothing of ours
+	_, _, found := cutBlock(text)
+	return found
+}
+
+// preambleOf returns the start of a file that has to stay first: a byte order mark, and then a
+// script's "#!" line or everything up to a YAML document's "---".
+func preambleOf(path, text string) string {
+	rest := strings.TrimPrefix(text, "\ufeff")
+	end := len(text) - len(rest)
+	if strings.HasPrefix(rest, "#!") {
+		return text[:end+strings.IndexByte(rest, '\n')+1]
+	}
+	seen := end
+	for line := range strings.Lines(rest) {
+		if seen += len(line); isYAML(path) && strings.TrimSpace(line) == "---" && strings.HasSuffix(line, "\n") {
+			return text[:seen]
+		}
+	}
+	return text[:end]
+}
+
+func isYAML(path string) bool { return filepath.Ext(path) == ".yml" || filepath.Ext(path) == ".yaml" }
+
+// putBlock makes lines our part of the file, as near its top as they can be. A missing file is
+// made with mode, as a script if that is executable.
+func (j *job) putBlock(path, lines string, mode fs.FileMode) error {
+	block := blockStart + "\n" + lines + blockEnd + "\n"
+	if !exists(path) {
+		if mode&0o100 != 0 {
+			block = shebang + madeHere + block
+		} else {
+			block = madeHere + block
+		}
+		return j.done(createFile(path, []byte(block), mode), "created", path)
+	}
+	text, err := readOptional(path)
+	if err != nil {
+		return err
+	}
+	before, after, found := cutBlock(text)
+	action := "updated"
+	if !found {
+		before = preambleOf(path, text)
+		after, action = text[len(before):], "extended"
+	}
+	if before+block+after == text {
+		return nil
+	}
+	return j.done(rewriteFile(path, []byte(before+block+after)), action, path)
+}
+
+// dropBlock undoes putBlock.
+func (j *job) dropBlock(ctx context.Context, path string) error {
+	text, _ := readOptional(path) // as in hasBlock
+	before, after, found := cutBlock(text)
+	switch {
+	case !found:
+		return nil
+	case j.isCommitted(ctx, path):
+		return nil
+	case strings.TrimPrefix(before+after, shebang) == madeHere:
+		return j.done(os.Remove(path), "removed", path)
+	default:
+		return j.done(rewriteFile(path, []byte(before+after)), "restored", path)
+	}
+}
+
+// isCommitted reports whether our lines in a file are the project's by now. Other people rely on
+// them, and without binarySetting they do nothing.
+func (j *job) isCommitted(ctx context.Context, path string) bool {
+	if !j.inWorktree(path) {
+		return false
+	}
+	_, err := j.repo.Output(ctx, "--literal-pathspecs", "grep", "--quiet", "--fixed-strings", blockStart, "HEAD", "--", path)
+	return err == nil
+}
+
+// done records a change to a file, unless it failed.
+func (j *job) done(err error, action, path string) error {
+	if err == nil {
+		j.record(action, path, "")
+	}
+	return err
+}

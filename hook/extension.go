@@ -1,0 +1,81 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"provenance/internal/hint"
+)
+
+// isOurs tells an extension of any release from a user's file of the same name.
+func isOurs(text string) bool { return strings.Contains(text, "`provenance install`") }
+
+func (j *job) extensions() []Extension {
+	var extensions []Extension
+	for _, agent := range j.Agents {
+		extensions = append(extensions, agent.Extensions()...)
+	}
+	return extensions
+}
+
+func (j *job) installExtensions(context.Context) error {
+	for _, extension := range j.extensions() {
+		text, err := readOptional(extension.Path)
+		switch {
+		case err != nil, text == string(extension.Content):
+		case text == "":
+			err = j.done(createFile(extension.Path, extension.Content, 0o600), "created", extension.Path)
+		case isOurs(text):
+			err = j.done(rewriteFile(extension.Path, extension.Content), "updated", extension.Path)
+		default:
+			return hint.Wrap(fmt.Errorf("%s is not provenance's extension", extension.Path), "rename that file, then run 'provenance install' again")
+		}
+		if err != nil {
+			return hint.Wrap(fmt.Errorf("install extension: %w", err), "without it that agent's commits are not stamped; make %s writable", filepath.Dir(extension.Path))
+		}
+	}
+	return nil
+}
+
+// removeExtensions leaves them to the last installation, since all of the user's repositories share them.
+func (j *job) removeExtensions(ctx context.Context) error {
+	user := j.otherUser(ctx)
+	var problems []error
+	for _, extension := range j.extensions() {
+		text, _ := readOptional(extension.Path) // what cannot be read is not ours
+		switch {
+		case !isOurs(text):
+		case user != "":
+			j.record("kept", extension.Path, "it also serves "+user)
+		default:
+			problems = append(problems, j.done(os.Remove(extension.Path), "removed", extension.Path))
+			_ = os.Remove(filepath.Dir(extension.Path)) // it stays unless it is empty
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (j *job) checkExtensions() []Finding {
+	var findings []Finding
+	for _, agent := range j.Agents {
+		for _, extension := range agent.Extensions() {
+			finding := Finding{"extension", agent.Name(), Fault, extension.Path, reinstall}
+			switch text, err := readOptional(extension.Path); {
+			case err != nil:
+				finding.Detail = err.Error()
+			case text == "":
+				finding.Detail += " is missing"
+			case text != string(extension.Content):
+				finding.Detail += " is not this release's"
+			default:
+				finding.Status, finding.Cure = OK, ""
+			}
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,130 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"provenance/internal/hint"
+)
+
+// lefthook runs only what its configuration names. So the user's own, untracked configuration
+// extends a file of ours, which names a script for each event.
+const lefthookExtension = ".lefthook-local/provenance.yml"
+
+// lefthookConfigs returns the files, named stem, that lefthook would find.
+func (j *job) lefthookConfigs(stem string) []string {
+	var paths []string
+	for _, extension := range []string{".yml", ".yaml", ".json", ".jsonc", ".toml"} {
+		for _, prefix := range []string{"", ".", ".config/"} {
+			if path := filepath.Join(j.Top, prefix+stem+extension); exists(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// lefthookText returns the project's and the user's configuration, in whichever format.
+func (j *job) lefthookText() string {
+	var all strings.Builder
+	for _, path := range slices.Concat(j.lefthookConfigs("lefthook-local"), j.lefthookConfigs("lefthook")) {
+		text, _ := readOptional(path) // lefthook itself reports it
+		all.WriteString(strings.TrimPrefix(text, "\ufeff") + "\n")
+	}
+	return all.String()
+}
+
+// lefthookNames reports whether lefthook will replace the event's hook file when it next runs.
+func (j *job) lefthookNames(event string) bool {
+	return regexp.MustCompile(`(?m)^[^#\n]*\b` + event + `["']?\s*[:.\]]`).MatchString(strings.ReplaceAll(j.lefthookText(), "-"+event, ""))
+}
+
+func (j *job) lefthookScript(event string) string {
+	dir := filepath.Dir(lefthookExtension)
+	if set := regexp.MustCompile(`(?m)^\s*"?source_dir_local"?\s*[:=]\s*["']?([^"'\s]+)`).FindStringSubmatch(j.lefthookText()); set != nil && filepath.IsLocal(set[1]) {
+		dir = set[1]
+	}
+	return filepath.Join(j.Top, dir, event, "provenance.sh")
+}
+
+// lefthookLocal returns the user's own configuration, or where it would be.
+func (j *job) lefthookLocal() string {
+	if paths := j.lefthookConfigs("lefthook-local"); len(paths) > 0 {
+		return paths[0]
+	}
+	if paths := j.lefthookConfigs("lefthook"); len(paths) > 0 && filepath.Base(paths[0])[0] == '.' {
+		return filepath.Join(j.Top, ".lefthook-local.yml")
+	}
+	return filepath.Join(j.Top, "lefthook-local.yml")
+}
+
+func (j *job) excludeFile() string { return filepath.Join(j.CommonDir, "info", "exclude") }
+
+// joinLefthook has lefthook run our script for each of the events. It returns the files that hold our lines.
+func (j *job) joinLefthook(events []string) (carriers []string, err error) {
+	if len(events) == 0 {
+		return nil, nil
+	}
+	local, extension := j.lefthookLocal(), filepath.Join(j.Top, lefthookExtension)
+	carriers = []string{local, extension}
+	var config, ignored strings.Builder
+	for _, event := range events {
+		script := j.lefthookScript(event)
+		if err := j.putBlock(script, shellLines(event, ""), 0o755); err != nil {
+			return nil, err
+		}
+		carriers = append(carriers, script)
+		fmt.Fprintf(&config, "%s:\n  scripts:\n    provenance.sh:\n      runner: sh\n      use_stdin: %t\n", event, event == prePush)
+	}
+	// An agent's "git add -A" must not commit them.
+	for _, path := range carriers {
+		ignored.WriteString(filepath.ToSlash(strings.TrimPrefix(path, j.Top)) + "\n")
+	}
+	if err := errors.Join(j.putBlock(extension, config.String(), 0o644), j.putBlock(j.excludeFile(), ignored.String(), 0o644)); err != nil {
+		return nil, err
+	}
+	return append(carriers, j.excludeFile()), j.extendLefthookLocal(local)
+}
+
+func (j *job) extendLefthookLocal(local string) error {
+	text, err := readOptional(local)
+	if err != nil || strings.Contains(text, lefthookExtension) {
+		return err
+	}
+	if !isYAML(local) || regexp.MustCompile(`(?m)^\x{feff}?(extends\s*:|\{)`).MatchString(text) {
+		return hint.Wrap(fmt.Errorf("lefthook runs this repository's hooks, and %s needs an edit by hand", local),
+			"add %q to its list \"extends\", then run 'provenance install' again", lefthookExtension)
+	}
+	return j.putBlock(local, "extends: ["+lefthookExtension+"]\n", 0o644)
+}
+
+// lefthookRuns reports whether lefthook's configuration leads to our script for the event.
+func (j *job) lefthookRuns(event string) bool {
+	config, _ := readOptional(filepath.Join(j.Top, lefthookExtension)) // unreadable for lefthook too
+	return strings.Contains(j.lefthookText(), lefthookExtension) && strings.Contains(config, "\n"+event+":")
+}
+
+// leaveLefthook undoes joinLefthook, but for the files to keep.
+func (j *job) leaveLefthook(ctx context.Context, keep []string) error {
+	var paths []string
+	for _, event := range Events() {
+		paths = append(paths, j.lefthookScript(event))
+	}
+	var problems []error
+	for _, path := range append(paths, filepath.Join(j.Top, lefthookExtension), j.lefthookLocal(), j.excludeFile()) {
+		if slices.Contains(keep, path) || !hasBlock(path) {
+			continue
+		}
+		problems = append(problems, j.dropBlock(ctx, path))
+		if !exists(path) {
+			_ = os.Remove(filepath.Dir(path)) // it stays unless it is empty
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,109 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+)
+
+// Setup installs, checks and removes the git hooks and the agents' extensions.
+type Setup struct {
+	// Dir is a directory of the repository; empty means the current one.
+	Dir string
+	// Global selects all of the user's repositories instead. It needs git 2.54.
+	Global bool
+	// Binary is the absolute path of the program that the hooks are to start.
+	Binary string
+	Agents []Agent
+}
+
+// Change is one thing that was done.
+type Change struct {
+	// Action is a verb, such as "created" or "removed".
+	Action string
+	// Target is a file, or a key of git's configuration.
+	Target string
+	Note   string
+}
+
+// job is one run of a [Setup].
+type job struct {
+	Setup
+	git.HookPaths // zero outside a repository
+	repo          git.Repo
+	version       git.Version
+	changes       []Change
+}
+
+// start also returns a usable job with [git.ErrNoRepository].
+func (s Setup) start(ctx context.Context) (j *job, err error) {
+	j = &job{Setup: s, repo: git.Repo{Dir: s.Dir}}
+	if j.version, err = j.repo.Version(ctx); err != nil {
+		return nil, err
+	}
+	j.HookPaths, err = j.repo.HookPaths(ctx)
+	if s.Global && errors.Is(err, git.ErrNoRepository) {
+		err = nil
+	}
+	return j, err
+}
+
+func (j *job) record(action, target, note string) {
+	j.changes = append(j.changes, Change{action, target, note})
+}
+
+// Install makes commits get their trailers, and returns what it changed, also on failure. It
+// changes nothing the second time. [Setup.Check] says whether git now runs the hooks.
+func (s Setup) Install(ctx context.Context) ([]Change, error) {
+	j, err := s.start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.Global && !j.version.HasConfigHooks() {
+		return nil, hint.Wrap(fmt.Errorf("git %s cannot add a hook to every repository without switching off their own hooks", j.version),
+			"run 'provenance install' in each repository, or upgrade to git 2.54 or later")
+	}
+	for _, step := range []func(context.Context) error{j.installConfig, j.installFiles, j.installExtensions, j.register} {
+		if err := step(ctx); err != nil {
+			return j.noteTracked(ctx), err
+		}
+	}
+	return j.noteTracked(ctx), nil
+}
+
+// Uninstall puts back what was there before [Setup.Install], but for what another installation
+// still needs. It returns what it changed, also on failure.
+func (s Setup) Uninstall(ctx context.Context) ([]Change, error) {
+	j, err := s.start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Each step is tried, so that one file that cannot be written does not keep the rest installed.
+	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeExtensions(ctx), j.register(ctx))
+	return j.noteTracked(ctx), err
+}
+
+// noteTracked returns the changes, with a note on each that git status will show.
+func (j *job) noteTracked(ctx context.Context) []Change {
+	for i, change := range j.changes {
+		if change.Action == "kept" || !j.inWorktree(change.Target) {
+			continue
+		}
+		status, _ := j.repo.Line(ctx, "--literal-pathspecs", "status", "--porcelain", "--untracked-files", "--", change.Target) // only a note depends on it
+		switch {
+		case strings.HasPrefix(status, "??") && change.Action != "restored":
+			j.changes[i].Note = "a new file of the project; if you commit it, it does nothing for those without provenance"
+		case status != "" && !strings.HasPrefix(status, "??"):
+			j.changes[i].Note = "a tracked file; if you commit it, it does nothing new for those without provenance"
+		}
+	}
+	return j.changes
+}
+
+func (j *job) inWorktree(path string) bool {
+	return j.Top != "" && isWithin(j.Top, path) && !isWithin(j.CommonDir, path)
+}
