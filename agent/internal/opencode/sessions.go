@@ -31,6 +31,11 @@ func (s session) version() string {
 	return strconv.FormatInt(s.updated, 36) + "@" + strconv.FormatUint(hash.Sum64(), 36)
 }
 
+// laterMessage is the time of a message that came after the session's last update. 1.x does not
+// update a session for a command that the user types, and that command may be a commit.
+const laterMessage = `(SELECT max(m.time_created, m.time_updated) FROM message AS m
+	WHERE m.session_id = session.id AND m.time_created > session.time_updated ORDER BY m.time_created DESC LIMIT 1)`
+
 // eachSession visits the rows that meet a condition, 2.x's before 1.x's. 2.x imports the sessions
 // of 1.x once and leaves them in place, and either may then go on with them, so one id can come twice.
 func (db *database) eachSession(ctx context.Context, condition string, args []any, visit func(session)) error {
@@ -47,7 +52,11 @@ func (db *database) eachSession(ctx context.Context, condition string, args []an
 			}
 			query += ", coalesce(" + column + ", '')"
 		}
-		query += ", CAST(coalesce(time_created, 0) AS INTEGER), CAST(coalesce(time_updated, 0) AS INTEGER) FROM " + table + " WHERE " + condition
+		updated := "time_updated"
+		if table == v1Sessions && db.has(v1Messages) {
+			updated = laterMessage + ", time_updated"
+		}
+		query += ", CAST(coalesce(time_created, 0) AS INTEGER), CAST(coalesce(" + updated + ", 0) AS INTEGER) FROM " + table + " WHERE " + condition
 		if err := db.each(ctx, query, args, fields, func() { visit(s) }); err != nil {
 			return err
 		}
