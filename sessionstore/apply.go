@@ -32,15 +32,14 @@ func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		s.progress(done, len(d.changed))
 		lost, err := s.write(db, nil, batch)
 		if err != nil {
 			return err
 		}
 		displaced, done = append(displaced, lost...), done+len(batch)
-		if s.options.Progress != nil {
-			s.options.Progress(done, len(d.changed))
-		}
 	}
+	s.progress(done, len(d.changed))
 	gone := d.gone()
 	if len(gone) == 0 || ctx.Err() != nil {
 		return ctx.Err()

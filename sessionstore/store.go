@@ -116,3 +116,9 @@ func (s *Store) warn(err error) {
 		s.options.Warn(err)
 	}
 }
+
+func (s *Store) progress(done, total int) {
+	if s.options.Progress != nil && total > 0 {
+		s.options.Progress(done, total)
+	}
+}

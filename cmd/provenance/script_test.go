@@ -39,6 +39,11 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 			ts.Fatalf("exit status %d, want %s", got, args[0])
 		}
 	},
+	// at SECONDS sets git's clock.
+	"at": func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Setenv("GIT_AUTHOR_DATE", "@"+args[0]+" +0000")
+		ts.Setenv("GIT_COMMITTER_DATE", "@"+args[0]+" +0000")
+	},
 	// setout NAME puts the last command's trimmed output in a variable.
 	"setout": func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))

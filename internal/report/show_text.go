@@ -169,4 +169,3 @@ func (p *Printer) tree(link resolver.Link) {
 		p.println(fmt.Sprintf("└─ %d more: provenance sessions --parent %s", hidden, Line(link.Root.ID)))
 	}
 }
-
