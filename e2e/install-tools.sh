@@ -2,18 +2,20 @@
 # Installs the npm packages of tools.txt outside the checkout, and skips what is already there.
 set -eu
 
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/provenance-ci/npm
+if [ $# -eq 0 ]; then
+	# Most of the time goes to waiting for the registry, so all lines run at once.
+	grep '^[a-z]' "$(dirname "$0")/tools.txt" | xargs -L 1 -P 0 "$0"
+	exit
+fi
 
-grep '^[a-z]' "$(dirname "$0")/tools.txt" | while read -r name packages; do
-	directory=$cache/$name
-	if [ -f "$directory/installed" ] && [ "$(cat "$directory/installed")" = "$packages" ]; then
-		continue
-	fi
-	echo "installing $packages"
-	rm -rf "$directory"
-	mkdir -p "$directory"
-	# Optional dependencies are gigabytes of speech and image models; tools.txt names the few that count.
-	# shellcheck disable=SC2086 # one argument a package
-	npm install --prefix "$directory" --ignore-scripts --omit=optional --no-audit --no-fund --loglevel=error $packages </dev/null
-	echo "$packages" >"$directory/installed"
-done
+directory=${XDG_CACHE_HOME:-$HOME/.cache}/provenance-ci/npm/$1
+shift
+if [ -f "$directory/installed" ] && [ "$(cat "$directory/installed")" = "$*" ]; then
+	exit
+fi
+rm -rf "$directory"
+mkdir -p "$directory"
+# Optional dependencies are gigabytes of speech and image models; tools.txt names the few that count.
+npm install --prefix "$directory" --ignore-scripts --omit=optional --no-audit --no-fund --loglevel=error "$@" >/dev/null
+echo "$*" >"$directory/installed"
+echo "installed $*"
