@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+
+	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
+
+	"provenance/internal/demo"
+)
+
+func init() { commands = append(commands, newDemoCommand) }
+
+func newDemoCommand(*app) *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:     "demo",
+		GroupID: groupSetUp,
+		Short:   "See it work, on a throwaway repository",
+		Long: `Make a throwaway home and repository from the recording of a real omp run with a scripted model,
+commit through the real hook, and show the last commit.
+
+It needs git, and no agent or network. It reads none of your settings and sessions, and writes
+only inside its own directory, which stays for you to look around in.`,
+		Example: `  provenance demo
+  provenance demo --dir /tmp/try`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			home, err := demo.NewHome(dir)
+			if err != nil {
+				return err
+			}
+			return runDemo(cmd.Context(), home, cmd.OutOrStdout())
+		},
+	}
+	cmd.Flags().StringVar(&dir, "dir", "", "make the demo in `DIR`, which must be new or empty (default: a temporary directory)")
+	cobra.CheckErr(cmd.MarkFlagDirname("dir"))
+	return cmd
+}
+
+func runDemo(ctx context.Context, home demo.Home, out io.Writer) error {
+	if err := home.Unpack(ctx); err != nil {
+		return err
+	}
+	provenance := func(stdout io.Writer, subcommand string) error {
+		cmd := exec.CommandContext(ctx, home.Command(), subcommand)
+		cmd.Dir, cmd.Stdout, cmd.Stderr = home.Repository(), stdout, os.Stderr
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("run %s in the demo: %w", subcommand, err)
+		}
+		return nil
+	}
+	if err := provenance(io.Discard, "install"); err != nil {
+		return err
+	}
+	if err := home.Replay(ctx); err != nil {
+		return err
+	}
+	fmt.Fprint(out, "omp and its subagents made three commits in a small shop, and now CI is red.\n\n$ provenance show\n")
+	if err := provenance(out, "show"); err != nil {
+		return err
+	}
+	entrance, err := syntax.Quote(home.Entrance(), syntax.LangPOSIX)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, `
+To look around, start a shell in the demo:
+
+  %s
+
+  provenance triage origin/main..HEAD --log ci.log   from the red log to the edit
+  provenance transcript HEAD                         the steps before the commit
+  provenance blame tax/round.go:14                   from a line to its prompt
+  provenance sessions                                the session and its subagents
+  provenance share preview                           what a push would take along
+  git log                                            the trailers that the hook added
+
+When you are done, exit that shell and delete %s
+`, entrance, home)
+	return err
+}
