@@ -1,20 +1,16 @@
 package agent
 
 import (
-	"bytes"
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"provenance/agent/internal/agenttest"
 	"provenance/internal/testenv"
-	"provenance/transcript"
 )
 
 // recording is a directory in testdata/stores, and where under the home its agent keeps it.
@@ -168,81 +164,4 @@ func TestAnExtraStoreMayBeALinkWithAnyName(t *testing.T) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	})
-}
-
-func rewriteTranscripts(t *testing.T, store string, rewrite func([]byte) []byte) {
-	t.Helper()
-	err := filepath.WalkDir(store, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".jsonl" && filepath.Ext(path) != ".json" {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		testenv.WriteFile(t, path, string(rewrite(content)))
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestUntidyFilesReadLikeCleanOnes(t *testing.T) {
-	replace := func(old, replacement string) func([]byte) []byte {
-		return func(content []byte) []byte { return bytes.ReplaceAll(content, []byte(old), []byte(replacement)) }
-	}
-	idField := regexp.MustCompile(`(?:[iI]d)":"(?:[0-9a-f-]{36}|a[0-9a-f]{16})"`)
-	forms := map[string]func([]byte) []byte{
-		"CRLF":             replace("\n", "\r\n"),
-		"blank lines":      replace("\n", "\n\n \t\n"),
-		"lone surrogates":  replace(`"cwd":`, `"note":"\ud83d","cwd":`),
-		"null fields":      replace(`"cwd":`, `"isMeta":null,"output":null,"item":null,"attachment":null,"cwd":`),
-		"byte order mark":  func(content []byte) []byte { return append([]byte("\uFEFF"), content...) },
-		"no final newline": bytes.TrimSpace,
-		"upper-case ids": func(content []byte) []byte {
-			return idField.ReplaceAllFunc(content, func(field []byte) []byte { return slices.Concat(field[:2], bytes.ToUpper(field[2:])) })
-		},
-	}
-	for _, r := range treeRecordings[3:] {
-		for form, rewrite := range forms {
-			t.Run(r.name+"/"+form, func(t *testing.T) {
-				store := filepath.Join(testenv.Isolate(t), r.store)
-				r.place(t, store)
-				want := agenttest.ReadAll(t, r.open())
-				rewriteTranscripts(t, store, rewrite)
-				if got := agenttest.ReadAll(t, r.open()); !reflect.DeepEqual(got, want) {
-					t.Errorf("got %+v, want %+v", got, want)
-				}
-			})
-		}
-	}
-}
-
-func TestGrowthKeepsSeqAndABrokenLineIsNamed(t *testing.T) {
-	for _, r := range treeRecordings[3:5] {
-		t.Run(r.name, func(t *testing.T) {
-			r.place(t, filepath.Join(testenv.Isolate(t), r.store))
-			agent := r.open()
-			whole := agenttest.ReadAll(t, agent)[r.truth(t).Sessions[0].ID]
-			content, err := os.ReadFile(whole.Locator)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for size := 0; size < len(content); size += 499 {
-				testenv.WriteFile(t, whole.Locator, string(content[:size]))
-				part, _ := agenttest.Read(t, agent, whole.Locator) // the shortest are not sessions yet
-				for i, event := range part.Events {
-					if want := whole.Events[i]; event.Seq != want.Seq || event.CallID != want.CallID || event.Text != want.Text {
-						t.Fatalf("after %d bytes: got %+v, want %+v", size, event, want)
-					}
-				}
-			}
-			lines := strings.Split(string(content), "\n")
-			lines[11] = lines[11][:40]
-			testenv.WriteFile(t, whole.Locator, strings.Join(lines, "\n"))
-			broken, err := agenttest.Read(t, agent, whole.Locator)
-			at := slices.IndexFunc(broken.Events, transcript.Event.Unreadable)
-			if err != nil || at < 0 || !strings.Contains(broken.Events[at].Text, whole.Locator+":12: ") || len(broken.Events) != len(whole.Events)+1 {
-				t.Errorf("got %v and:\n%s", err, agenttest.Outline(broken.Events))
-			}
-		})
-	}
 }

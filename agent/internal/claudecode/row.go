@@ -1,6 +1,10 @@
 package claudecode
 
 import (
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/agent/internal/jsonl"
@@ -32,6 +36,22 @@ type row struct {
 		Type   string    `json:"type"`
 		Prompt jsonl.Raw `json:"prompt"`
 	} `json:"attachment"`
+}
+
+// UnmarshalJSONFrom refuses a row that would otherwise be passed over for want of a field.
+func (r *row) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	type fields row
+	switch err := json.UnmarshalDecode(decoder, (*fields)(r)); {
+	case err != nil || !mayBeMessage(r.Type):
+		return err
+	case r.Type == "":
+		return errors.New("it has no type")
+	case r.Message.Content == nil:
+		return errors.New("its message has no content")
+	case slices.ContainsFunc(r.Message.Content, func(b block) bool { return b.Type == "" }):
+		return errors.New("a block of its message has no type")
+	}
+	return nil
 }
 
 // mayBeMessage tells damage from a row of another type, which may give these field names any meaning.

@@ -2,7 +2,11 @@ package codex
 
 import (
 	"cmp"
+	"errors"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/agent/internal/jsonl"
 )
@@ -12,6 +16,20 @@ type entry struct {
 	Type      string       `json:"type"`
 	Timestamp jsonl.Millis `json:"timestamp"`
 	Payload   payload      `json:"payload"`
+}
+
+// UnmarshalJSONFrom refuses a line that would otherwise be passed over for want of a field.
+func (e *entry) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	type fields entry
+	switch err := json.UnmarshalDecode(decoder, (*fields)(e)); {
+	case err != nil:
+		return err
+	case e.Type == "" || e.Type == "response_item" && e.Payload.Type == "":
+		return errors.New("it has no type")
+	case e.Type == "response_item" && e.Payload.Type == "message" && (e.Payload.Role == "" || e.Payload.Content == nil):
+		return errors.New("its message has no role or no content")
+	}
+	return nil
 }
 
 // enclose gives a line of the earliest format the shape of the later ones.

@@ -68,6 +68,9 @@ func (db *database) message(ctx context.Context, ref messageRef) (message, error
 		m.damage = decode(data, &m, table, ref.id)
 	})
 	m.Role, m.Time.Created = cmp.Or(ref.kind, m.Role), cmp.Or(m.Time.Created, jsonl.Millis(ref.created))
+	if m.Role == "" && m.damage == nil {
+		m.damage = fmt.Errorf("table %s, row %s: it has no role", table, ref.id)
+	}
 	if err != nil || !db.has(partTable) {
 		return m, err
 	}
@@ -77,7 +80,9 @@ func (db *database) message(ctx context.Context, ref messageRef) (message, error
 	query := "SELECT " + order + ", CAST(coalesce(time_created, 0) AS INTEGER), " + limitedData + " FROM " + partTable + " WHERE message_id = ? ORDER BY " + order
 	err = db.each(ctx, query, []any{ref.id}, []any{&key, &stored, &data}, func() {
 		p := part{stored: stored}
-		p.damage = decode(data, &p, partTable, key+" of "+ref.id)
+		if p.damage = decode(data, &p, partTable, key+" of "+ref.id); p.damage == nil && p.Type == "" {
+			p.damage = fmt.Errorf("table %s, row %s of %s: it has no type", partTable, key, ref.id)
+		}
 		parts = append(parts, p)
 	})
 	if parts != nil {

@@ -110,6 +110,19 @@ func TestAnImportKeepsTheNumbersAndBothGenerationsMayGoOn(t *testing.T) {
 	}
 }
 
+func TestARowWithoutItsKindIsNamed(t *testing.T) {
+	const v1Root = "ses_d51ea54fbffe3ErKgVXgoOnFrc"
+	for want, change := range map[string]string{
+		"it has no role": "UPDATE message SET data = json_remove(data, '$.role') WHERE data ->> 'role' = 'user'",
+		"it has no type": "UPDATE part SET data = json_set(data, '$.type', NULL) WHERE data ->> 'type' = 'tool'",
+	} {
+		path := recorded(t, "v1", change)
+		if got := agenttest.Outline(agenttest.ReadAll(t, New(nil))[v1Root].Events); !strings.Contains(got, path+": table ") || !strings.Contains(got, want) {
+			t.Errorf("want %q, got:\n%s", want, got)
+		}
+	}
+}
+
 const v2Rows = `DELETE FROM session_message; UPDATE session_v2 SET title = NULL, time_created = 1, directory = '/new';
 WITH row (seq, type, data) AS (VALUES
 (1, 'user', '{"text":"\"Say \\\"hi\\\"\""}'),
