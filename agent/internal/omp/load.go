@@ -114,7 +114,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Location:   sessionstore.Location{Directory: h.Directory},
 		Transcript: path,
 	}}
-	if err := place(&record.Session, stemOf(path)); err != nil {
+	if err := a.place(&record.Session, stemOf(path)); err != nil {
 		return sessionstore.Record{}, err
 	}
 	last, err := jsonl.Last(path, func(entry timed) bool { return entry.Timestamp != 0 })
@@ -134,7 +134,7 @@ type timed struct {
 }
 
 // place fills in where a session stands in its tree.
-func place(session *sessionstore.Session, stem string) error {
+func (a *Agent) place(session *sessionstore.Session, stem string) error {
 	root := rootStem(stem)
 	if stem == root {
 		// The name is what the hook stamped.
@@ -144,7 +144,7 @@ func place(session *sessionstore.Session, stem string) error {
 		return nil
 	}
 	// A root's file may be gone or damaged while its name still gives the id.
-	rootHeader, err := headerOf(root)
+	rootHeader, err := a.rootHeader(root)
 	named, isNamed := idInName(root)
 	if err != nil && !isNamed {
 		return err
@@ -157,6 +157,24 @@ func place(session *sessionstore.Session, stem string) error {
 	session.Name = strings.TrimPrefix(filepath.Base(stem), filepath.Base(filepath.Dir(stem))+".")
 	session.ParentID, err = parentID(stem, root)
 	return err
+}
+
+// stemHeader is a header with the stem that it was read from.
+type stemHeader struct {
+	stem string
+	summary
+}
+
+// rootHeader remembers the last header, since a root's subagents are loaded one after another.
+func (a *Agent) rootHeader(stem string) (summary, error) {
+	if last := a.lastRoot.Load(); last != nil && last.stem == stem {
+		return last.summary, nil
+	}
+	header, err := headerOf(stem)
+	if _, named := idInName(stem); named && err == nil {
+		a.lastRoot.Store(&stemHeader{stem, header})
+	}
+	return header, err
 }
 
 // withoutPreamble drops the fixed line that omp puts before a subagent's task.

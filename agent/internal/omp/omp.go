@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/project"
@@ -26,6 +27,7 @@ type Agent struct {
 	resumeFlag  string
 	layout      func() layout
 	projects    project.Cache
+	lastRoot    atomic.Pointer[stemHeader]
 }
 
 // New returns omp. It also reads pi's transcripts where the two may share a directory.
