@@ -62,5 +62,5 @@ func (a *app) backend(ctx context.Context) (server.Backend, error) {
 		return server.Backend{}, err
 	}
 	redactor, err := a.redactor(ctx)
-	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: "unknown", Warn: warn}, err
+	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: version(), Warn: warn}, err
 }

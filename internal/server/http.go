@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"strings"
@@ -56,7 +57,9 @@ func (b Backend) routes() map[string]route {
 // Handler returns the read-only HTTP interface. It takes any user name with the password.
 func (b Backend) Handler(password string) http.Handler {
 	mux := http.NewServeMux()
-	for pattern, answer := range b.routes() {
+	routes := b.routes()
+	maps.Copy(routes, b.pages())
+	for pattern, answer := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			resolver, release := b.newResolver()
 			defer release()

@@ -2,10 +2,12 @@ package server
 
 import (
 	"errors"
+	"io"
 	"net/http"
 
 	"provenance/internal/git"
 	"provenance/internal/hint"
+	"provenance/internal/report"
 	"provenance/sessionstore"
 )
 
@@ -46,7 +48,12 @@ func (b Backend) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if failure.status == http.StatusInternalServerError {
 		b.Warn(err)
 	}
-	if err := writeJSON(w, failure.status, failure); err != nil {
+	if _, isPage := b.pages()[r.Pattern]; isPage {
+		err = writePage(w, failure.status, func(body io.Writer) error { return report.ErrorHTML(body, failure.Message, failure.Hint) })
+	} else {
+		err = writeJSON(w, failure.status, failure)
+	}
+	if err != nil {
 		b.Warn(err)
 	}
 }

@@ -1,0 +1,35 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// abridge keeps the head and the tail of many lines, and the start of a long one.
+func abridge(lines []string, keep int) []string {
+	const longestLine = 600
+	lines = slices.Clone(lines)
+	if left := len(lines) - keep; left > 1 {
+		lines = slices.Replace(lines, keep/2, keep/2+left, fmt.Sprintf("… %d lines left out", left))
+	}
+	for i, line := range lines {
+		if len(line) > longestLine {
+			lines[i] = strings.ToValidUTF8(line[:longestLine], "") + "…"
+		}
+	}
+	return lines
+}
+
+// linesOf splits text, of which blank lines at either end say nothing.
+func linesOf(text string) []string {
+	if text = strings.Trim(text, "\n"); text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}
+
+// paragraphs is linesOf for prose, whose lines may be long.
+func paragraphs(text string, width int) []string { return linesOf(ansi.Wrap(text, width, "")) }

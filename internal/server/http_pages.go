@@ -1,0 +1,94 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"provenance/internal/git"
+	"provenance/internal/report"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// pages has the paths that are for a browser.
+func (b Backend) pages() map[string]route {
+	return map[string]route{
+		"/{$}":          b.rootsPage,
+		"/session/{id}": b.sessionPage,
+		"/commit":       b.commitPage,
+	}
+}
+
+func (b Backend) rootsPage(w http.ResponseWriter, r *http.Request, resolver *resolver.Resolver) error {
+	query := sessionstore.Query{Parent: sessionstore.Roots(), Search: r.FormValue("search"), Cursor: r.FormValue("cursor")}
+	page, err := list(r.Context(), resolver.Store, query)
+	if err != nil {
+		return err
+	}
+	listings, err := resolver.Store.Listings(r.Context(), page.Data)
+	if err != nil {
+		return err
+	}
+	return writePage(w, http.StatusOK, func(body io.Writer) error { return report.RootsHTML(body, b.Redactor, query.Search, page, listings) })
+}
+
+func (b Backend) commitPage(w http.ResponseWriter, r *http.Request, resolver *resolver.Resolver) error {
+	answer, err := resolver.Resolve(r.Context(), cmp.Or(strings.TrimSpace(r.FormValue("revision")), "HEAD"))
+	if err != nil {
+		return err
+	}
+	return b.writeDocument(w, r, report.OfCommits(answer))
+}
+
+func (b Backend) sessionPage(w http.ResponseWriter, r *http.Request, resolver *resolver.Resolver) error {
+	session, tree, err := resolver.Find(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	commits, err := commitsOf(r.Context(), resolver, tree.Root.ID)
+	if err != nil {
+		return err
+	}
+	return b.writeDocument(w, r, report.OfSession(session, tree, commits))
+}
+
+// commitsOf reports on the latest commits that name a root, in the repository of the server if it has one.
+func commitsOf(ctx context.Context, r *resolver.Resolver, rootID string) (resolver.Report, error) {
+	const most = 20
+	var all resolver.Report
+	out, err := git.Repo{Dir: r.Dir}.Output(ctx, "rev-list", "--branches", "--remotes", "--max-count="+strconv.Itoa(most), "--fixed-strings", "--grep="+rootID)
+	if errors.Is(err, git.ErrNoRepository) {
+		return all, nil
+	}
+	for _, sha := range strings.Fields(string(out)) {
+		one, err := r.Resolve(ctx, sha)
+		if err != nil {
+			return all, err
+		}
+		if commit := one.Commits[0]; slices.ContainsFunc(commit.Sessions, func(link resolver.Link) bool { return link.Root.ID == rootID }) {
+			all.Commits = append(all.Commits, commit)
+		}
+	}
+	return all, err
+}
+
+func (b Backend) writeDocument(w http.ResponseWriter, r *http.Request, document report.Document) error {
+	document.Served = true
+	return writePage(w, http.StatusOK, func(body io.Writer) error { return document.HTML(r.Context(), body, b.Redactor) })
+}
+
+func writePage(w http.ResponseWriter, status int, render func(io.Writer) error) error {
+	var body bytes.Buffer
+	if err := render(&body); err != nil {
+		return err
+	}
+	send(w, status, "text/html; charset=utf-8", body.Bytes())
+	return nil
+}

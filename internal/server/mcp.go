@@ -1,0 +1,99 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"provenance/internal/hint"
+	"provenance/internal/redact"
+	"provenance/internal/report"
+	"provenance/resolver"
+)
+
+const instructions = `Finds the coding-agent session behind a commit, a line or a failing CI log, and reads its transcript.
+Start with show_commit, blame_line or triage_log. Each names a sessionID and a seq (a step), which read_transcript takes.`
+
+// tools is what the calls of one MCP server share.
+type tools struct {
+	Backend
+	server *mcp.Server
+	all    bool
+	// cursors has each cursor that was handed out. One from elsewhere would bring its own scope.
+	cursors sync.Map
+}
+
+// call is what one tool call works with.
+type call struct {
+	resolver *resolver.Resolver
+	redactor *redact.Redactor
+	scope    scope
+	cursors  *sync.Map
+}
+
+// MCP returns a server of read-only tools. Unless all is set, they see only the repository's sessions.
+func (b Backend) MCP(all bool) *mcp.Server {
+	t := &tools{Backend: b, all: all}
+	t.server = mcp.NewServer(&mcp.Implementation{Name: "provenance", Version: b.Version}, &mcp.ServerOptions{Instructions: instructions})
+	addTool(t, "show_commit", call.showCommit,
+		"Show which agent session made a commit: what it was asked, which subagent committed, and which tests ran before.")
+	addTool(t, "list_sessions", call.listSessions,
+		"List agent sessions, most recently updated first.")
+	addTool(t, "read_transcript", call.readTranscript,
+		"Read a stretch of a session's prompts, replies and tool calls, or search in it. A subagent is a session of its own.")
+	return t.server
+}
+
+func addTool[In any](t *tools, name string, answerTo func(call, context.Context, In) (answer, error), description string) {
+	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[count]():        {Type: "integer", Minimum: new(0.0)},
+		reflect.TypeFor[parentFilter](): {Types: []string{"string", "null"}},
+	}})
+	if err != nil {
+		panic(err) // the types are ours
+	}
+	tool := &mcp.Tool{
+		Name: name, Description: description, InputSchema: schema,
+		// Codex refuses to run a tool without these unattended.
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
+	}
+	mcp.AddTool(t.server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
+		text, err := t.run(ctx, func(c call) (answer, error) { return answerTo(c, ctx, input) })
+		if err != nil {
+			text = t.explain(err)
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil, nil
+	})
+}
+
+func (t *tools) run(ctx context.Context, tool func(call) (answer, error)) (text string, err error) {
+	resolver, release := t.newResolver()
+	defer release()
+	c := call{resolver: resolver, redactor: t.Redactor, cursors: &t.cursors}
+	if !t.all {
+		if c.scope, err = scopeOf(ctx, resolver.Dir); err != nil {
+			return "", err
+		}
+	}
+	result, err := tool(c)
+	if err != nil {
+		return "", err
+	}
+	result.Notice = notice
+	var out strings.Builder
+	err = report.JSON(&out, result, false)
+	return out.String(), err
+}
+
+func (t *tools) explain(err error) string {
+	text := fmt.Sprintf("%.2000s", report.Line(report.Redacted(err.Error(), t.Redactor)))
+	if cure := hint.Of(err); cure != "" {
+		text += "\nhint: " + report.Line(report.Redacted(cure, t.Redactor))
+	}
+	return text
+}

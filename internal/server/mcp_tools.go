@@ -1,0 +1,92 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"provenance/internal/hint"
+	"provenance/internal/report"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// count is an argument that cannot be negative.
+type count int
+
+type showInput struct {
+	Revision string `json:"revision,omitempty" jsonschema:"A commit, or a range such as main..HEAD. The default is HEAD."`
+	Offset   count  `json:"offset,omitempty" jsonschema:"How many commits to skip."`
+}
+
+func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
+	whole, err := c.resolver.Resolve(ctx, cmp.Or(input.Revision, "HEAD"))
+	if err != nil {
+		return answer{}, err
+	}
+	page, next := pageFrom(c, report.Audience(c.scope.sees).Commits(whole).Commits, input.Offset, pageBytes)
+	var links []resolver.Link
+	for _, commit := range page.items {
+		links = append(links, commit.Sessions...)
+	}
+	return answer{Quoted: resolver.Report{Commits: page.items}, Next: next, Note: noteOn(links, page.note)}, nil
+}
+
+// noteOn adds to note why any of the links has no text.
+func noteOn(links []resolver.Link, note string) string {
+	for _, link := range links {
+		if report.IsWithheld(link) {
+			return strings.TrimSpace(note + " The text of a session that ran outside this repository is withheld; " + widerScope + ".")
+		}
+	}
+	return note
+}
+
+// parentFilter tells an argument that is null from one that is omitted.
+type parentFilter struct{ sessionstore.Parent }
+
+// UnmarshalJSON also takes the string "null", which some models send.
+func (p *parentFilter) UnmarshalJSON(data []byte) error {
+	return p.UnmarshalText([]byte(strings.Trim(string(data), `"`)))
+}
+
+type listInput struct {
+	ParentID parentFilter `json:"parentID,omitempty" jsonschema:"Omitted: every session. null: only roots, which people started. A session id: only its direct subagents."`
+	Search   string       `json:"search,omitempty" jsonschema:"A part of the title, in any letter case."`
+	Limit    count        `json:"limit,omitempty" jsonschema:"The most sessions to return. The default is 20."`
+	Cursor   string       `json:"cursor,omitempty" jsonschema:"From the last answer. It carries that call's search."`
+}
+
+func (c call) listSessions(ctx context.Context, input listInput) (answer, error) {
+	const defaultLimit, maxLimit = 20, 100
+	store := c.resolver.Store
+	query := sessionstore.Query{
+		Parent: input.ParentID.Parent, Search: input.Search, Under: c.scope,
+		Limit: min(cmp.Or(int(input.Limit), defaultLimit), maxLimit), Cursor: input.Cursor,
+	}
+	if _, known := c.cursors.Load(input.Cursor); input.Cursor != "" && !known {
+		return answer{}, hint.Wrap(errors.New("this cursor is not from this server"), "start again without one")
+	}
+	if id := query.Parent.ID(); id != "" {
+		parent, tree, err := c.find(ctx, id)
+		if err != nil {
+			return answer{}, err
+		}
+		store, query.Parent, query.Under = tree.Store, sessionstore.ChildrenOf(parent.ID), nil
+	}
+	listed, err := list(ctx, store, query)
+	page, _ := pageFrom(c, listed.Data, 0, pageBytes)
+	if len(page.items) < len(listed.Data) {
+		// The cursor has to follow the last session that fits.
+		query.Limit = len(page.items)
+		listed, err = store.List(ctx, query)
+		page, _ = pageFrom(c, listed.Data, 0, pageBytes)
+	}
+	result := answer{Quoted: map[string]any{"sessions": page.items}, Note: page.note}
+	if next := listed.Cursor.Next; next != nil {
+		c.cursors.Store(*next, true)
+		result.Next = map[string]any{"cursor": *next}
+	}
+	return result, err
+}

@@ -1,0 +1,45 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// scope is the worktrees whose sessions an MCP client may see. It is nil when it may see all.
+type scope []string
+
+const widerScope = "start the server as 'provenance mcp --all' to see the sessions of every directory"
+
+func scopeOf(ctx context.Context, dir string) (scope, error) {
+	worktrees, err := git.Repo{Dir: dir}.Worktrees(ctx)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil, hint.Wrap(err, widerScope)
+	}
+	return worktrees, err
+}
+
+// sees goes by the root, since a subagent may work in a copy of the repository.
+// A snapshot was fetched for this repository, wherever it ran.
+func (s scope) sees(tree resolver.Tree) bool {
+	return s == nil || tree.Snapshot || slices.ContainsFunc(s, func(top string) bool {
+		relative, err := filepath.Rel(top, tree.Root.Location.Directory)
+		return err == nil && filepath.IsLocal(relative)
+	})
+}
+
+// find is [resolver.Resolver.Find] for the sessions in scope.
+func (c call) find(ctx context.Context, id string) (sessionstore.Session, resolver.Tree, error) {
+	session, tree, err := c.resolver.Find(ctx, id)
+	if err == nil && !c.scope.sees(tree) {
+		return sessionstore.Session{}, resolver.Tree{}, hint.Wrap(fmt.Errorf("session %.80q did not run in this repository", id), widerScope)
+	}
+	return session, tree, err
+}
