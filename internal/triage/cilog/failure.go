@@ -12,7 +12,7 @@ type Failure struct {
 	// Place is where the failure was reported.
 	Place
 	Message string `json:"message,omitempty"`
-	// Trace is every place that its output names, in the log's order.
+	// Trace is every place that its output names, the innermost call first.
 	Trace []Place `json:"trace,omitempty"`
 	// Output is the start of what was printed about it.
 	Output string `json:"-"`
