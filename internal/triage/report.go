@@ -4,6 +4,7 @@ package triage
 
 import (
 	"provenance/internal/triage/cilog"
+	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -11,7 +12,7 @@ import (
 // Report is the answer of [Run]. All text in it is untrusted, and none is redacted.
 type Report struct {
 	// Range is the commits that were ranked, and RangeFrom what chose them: "argument",
-	// "pull request", "push", "upstream" or "default branch".
+	// "pull request", "push", "upstream", "default branch" or "recent commits".
 	Range     string `json:"range"`
 	RangeFrom string `json:"rangeFrom"`
 	// Failures is empty when the log holds nothing recognisable.
@@ -46,9 +47,12 @@ type Suspect struct {
 	// Place is its most suspect change, in the commit's own version of the file.
 	cilog.Place
 	Origin
+	// Links are the commit's sessions, as the resolver gives them.
+	Links []resolver.Link `json:"sessions"`
 }
 
-// Origin is the step of a transcript that made a change. It is zero when no transcript shows one.
+// Origin is the step of a transcript that made a change. When no transcript shows one, at most
+// Check is set.
 type Origin struct {
 	// SessionID and Seq name the edit itself, which may be a subagent's though the root committed it.
 	SessionID string               `json:"sessionID,omitempty"`
@@ -65,7 +69,7 @@ type Origin struct {
 // Check is what the session and its relatives ran between an edit and its commit.
 type Check struct {
 	Outcome Outcome `json:"outcome"`
-	// Summary says it in words, such as "saw TestRounding fail at step 24, and committed".
+	// Summary says it in words, such as "committed after seeing TestRounding fail at step 24".
 	Summary   string `json:"summary"`
 	SessionID string `json:"sessionID,omitempty"`
 	Seq       int64  `json:"seq,omitempty"`
@@ -92,5 +96,6 @@ type Attribution struct {
 	Subject string `json:"subject"`
 	Author  string `json:"author"`
 	Origin
-	Warnings []string `json:"warnings,omitempty"`
+	Links    []resolver.Link `json:"sessions"`
+	Warnings []string        `json:"warnings,omitempty"`
 }

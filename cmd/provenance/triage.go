@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/hint"
+	"provenance/internal/report"
+	"provenance/internal/triage"
+	"provenance/resolver"
+)
+
+func init() { commands = append(commands, newTriageCommand) }
+
+func newTriageCommand(app *app) *cobra.Command {
+	var output output
+	var logs []string
+	cmd := &cobra.Command{
+		Use:     "triage [A..B] --log FILE",
+		GroupID: groupInvestigate,
+		Short:   "Find the commit, and the agent's edit, behind a failing log",
+		Long: `Read the failures in a CI log or a JUnit file, and rank the commits of a range by what ties
+them to those failures. For an agent's commit, name the edit, its prompt and the checks after it.
+No model is used, and none of the project's code is run.
+
+The range defaults to the CI job's pull request or push, or else to the unpushed commits.
+
+Exits with 3 if no commit has a session, and with 4 if no session's transcript can be had.`,
+		Example: `  provenance triage origin/main..HEAD --log ci.log
+  go test ./... 2>&1 | provenance triage --log -
+  provenance triage --log unit.xml --log lint.log --json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request := triage.Request{Range: append(args, "")[0]}
+			for _, name := range logs {
+				log, err := app.openLog(name)
+				if err != nil {
+					return err
+				}
+				request.Logs = append(request.Logs, log)
+			}
+			r, err := app.resolver(cmd.Context())
+			if err != nil {
+				return err
+			}
+			answer, err := triage.Run(cmd.Context(), r, request)
+			if err != nil {
+				return err
+			}
+			var sessions resolver.Report
+			for _, suspect := range answer.Suspects {
+				sessions.Commits = append(sessions.Commits, resolver.Commit{Sessions: suspect.Links})
+			}
+			for _, warning := range answer.Warnings {
+				warn(warning)
+			}
+			warnOfDamage(sessions)
+			if err := output.write(cmd.Context(), app, answer, func(p *report.Printer) { p.Triage(answer) }); err != nil {
+				return err
+			}
+			return unanswered(sessions)
+		},
+	}
+	cmd.Flags().StringArrayVar(&logs, "log", nil, "read failures from `FILE`, or from standard input for -; may be repeated")
+	cobra.CheckErr(cmd.MarkFlagRequired("log"))
+	output.addFlags(cmd)
+	app.addNoFetchFlag(cmd)
+	return cmd
+}
+
+func (a *app) openLog(name string) (triage.Log, error) {
+	if name == "-" && isTerminal(os.Stdin) {
+		return triage.Log{}, usageError{hint.Wrap(errors.New("--log -: standard input is a terminal"), "pipe the log in, or name its file")}
+	}
+	if name == "-" {
+		return triage.Log{Name: "standard input", Reader: os.Stdin}, nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return triage.Log{}, hint.Wrap(err, "--log takes a job's output or a JUnit file, or - for standard input")
+	}
+	a.closers = append(a.closers, file.Close)
+	return triage.Log{Name: name, Reader: file}, nil
+}

@@ -1,0 +1,110 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Changes is what a commit did to its parent's files. A merge has none.
+type Changes struct {
+	Files []FileChange
+	// Cut is true when lines were left out.
+	Cut bool
+}
+
+// FileChange is a file that a commit added, changed, moved or removed. A binary file has no hunks.
+type FileChange struct {
+	// Path is the file's name after the commit, or its last one. From is set if it was moved.
+	Path, From string
+	Hunks      []Hunk
+}
+
+// Hunk is a stretch of changed lines with a few around them.
+type Hunk struct {
+	// Start is the number of its first line in the new file.
+	Start int
+	// Lines each start with '+', '-' or a space.
+	Lines []string
+}
+
+const maxDiffLineBytes = 4096
+
+// Changes reads, by commit id, the first maxLines lines of each commit's diff. A file of over 1 MiB counts as binary.
+func (r Repo) Changes(ctx context.Context, commits []string, maxLines int) (map[string]*Changes, error) {
+	args := []string{"-c", "core.bigFileThreshold=1m", "-c", "diff.suppressBlankEmpty=false", "diff-tree", "--stdin", "--root", "-r", "-M", "--unified=2", "--no-prefix"}
+	cmd, stderr := r.command(ctx, args)
+	cmd.Stdin = strings.NewReader(strings.Join(commits, "\n") + "\n")
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, explain(ctx, err, args, stderr)
+	}
+	changes, err := readChanges(stdout, maxLines)
+	return changes, errors.Join(err, explain(ctx, cmd.Wait(), args, stderr))
+}
+
+func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
+	all := map[string]*Changes{}
+	commit, file, room := &Changes{}, &FileChange{}, 0
+	for reader := bufio.NewReaderSize(patches, maxDiffLineBytes); ; {
+		start, more, err := reader.ReadLine()
+		line := string(start)
+		for more && err == nil {
+			_, more, err = reader.ReadLine()
+		}
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read diff: %w", err)
+		}
+		if header, ok := strings.CutPrefix(line, "diff --git "); ok {
+			// The name stands twice, unless the file was moved, which the next lines then say.
+			commit.Files = append(commit.Files, FileChange{Path: unquotePath(header[:len(header)/2])})
+			file = &commit.Files[len(commit.Files)-1]
+		} else if path, ok := strings.CutPrefix(line, "rename from "); ok {
+			file.From = unquotePath(path)
+		} else if path, ok := strings.CutPrefix(line, "rename to "); ok {
+			file.Path = unquotePath(path)
+		} else if len(line) >= 40 && strings.Trim(line, "0123456789abcdef") == "" {
+			commit, file, room = &Changes{}, &FileChange{}, maxLines
+			all[line] = commit
+		} else if room == 0 {
+			commit.Cut = true
+		} else if file.add(line) {
+			room--
+		}
+	}
+}
+
+// add reports whether the line is one of a hunk's.
+func (f *FileChange) add(line string) bool {
+	if strings.HasPrefix(line, "@@ ") {
+		var hunk Hunk
+		_, numbers, _ := strings.Cut(line, " +")
+		if _, err := fmt.Sscanf(numbers, "%d", &hunk.Start); err == nil {
+			f.Hunks = append(f.Hunks, hunk)
+		}
+		return false
+	}
+	if len(f.Hunks) == 0 || line == "" || !strings.ContainsAny(line[:1], "+- ") {
+		return false
+	}
+	hunk := &f.Hunks[len(f.Hunks)-1]
+	hunk.Lines = append(hunk.Lines, line)
+	return true
+}
+
+func unquotePath(path string) string {
+	if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
+		return unquoted
+	}
+	return path
+}

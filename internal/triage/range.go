@@ -1,0 +1,162 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+)
+
+const (
+	maxCommits    = 1000
+	recentCommits = 20
+)
+
+// A span is the commits that tip reaches and base does not. Both are whole ids; a first commit has no base.
+type span struct {
+	name, from string
+	base, tip  string
+}
+
+func (s span) revision() string {
+	if s.base == "" {
+		return s.tip
+	}
+	return s.base + ".." + s.tip
+}
+
+var errEmptyRange = errors.New("has no commits")
+
+// chooseRange returns a range that is not empty, and that history has all of.
+func chooseRange(ctx context.Context, history *git.History, argument string) (span, error) {
+	if argument != "" {
+		return openRange(ctx, history, argument, "argument")
+	}
+	head, err := findCommit(ctx, history, "HEAD")
+	if err != nil {
+		return span{}, err
+	}
+	bases, err := jobBases(head)
+	if err != nil {
+		return span{}, err
+	}
+	if len(bases) == 0 {
+		bases = localBases(ctx, history.Repo)
+	}
+	for _, base := range bases {
+		chosen, err := openRange(ctx, history, base.revision+"..HEAD", base.from)
+		if !errors.Is(err, errEmptyRange) {
+			if len(base.revision) == len(head.SHA) && base.revision == chosen.base {
+				chosen.name = fmt.Sprintf("%.12s..HEAD", chosen.base)
+			}
+			return chosen, err
+		}
+	}
+	if err := history.Deepen(ctx, recentCommits+1, head.SHA); err != nil {
+		return span{}, err
+	}
+	recent, err := history.Line(ctx, "rev-list", "--first-parent", fmt.Sprint("--max-count=", recentCommits+1), head.SHA)
+	if err != nil {
+		return span{}, err
+	}
+	name := "HEAD"
+	if count := strings.Count(recent, "\n"); count > 0 {
+		name = fmt.Sprintf("HEAD~%d..HEAD", count)
+	}
+	return openRange(ctx, history, name, "recent commits")
+}
+
+// localBases returns the upstream and the default branch, as far as the clone has them.
+func localBases(ctx context.Context, repo git.Repo) (bases []base) {
+	for _, candidate := range []string{"@{upstream}", "origin/HEAD", "origin/main", "origin/master", "main", "master"} {
+		name, err := repo.Line(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", candidate)
+		if err == nil && candidate == "@{upstream}" {
+			bases = append(bases, base{name, "upstream"})
+		} else if err == nil {
+			return append(bases, base{name, "default branch"})
+		}
+	}
+	return bases
+}
+
+func openRange(ctx context.Context, history *git.History, name, from string) (span, error) {
+	// A forge writes a pull request's commits as A...B.
+	first, last, isRange := strings.Cut(strings.Replace(name, "...", "..", 1), "..")
+	if !isRange {
+		last = first
+	}
+	ends := []string{cmp.Or(last, "HEAD"), cmp.Or(first, "HEAD")}
+	// A fetch leads into a view that has no reflogs and no upstream, so all that can be is looked up before.
+	for i, end := range ends {
+		ends[i] = cmp.Or(lookUp(ctx, history.Repo, end), end)
+	}
+	tip, err := findCommit(ctx, history, ends[0])
+	if err != nil {
+		return span{}, err
+	}
+	chosen := span{name: name, from: from, tip: tip.SHA}
+	if isRange {
+		base, err := findCommit(ctx, history, ends[1])
+		if err != nil {
+			return span{}, err
+		}
+		chosen.base = base.SHA
+	} else if len(tip.Parents) > 0 {
+		chosen.base = tip.Parents[0]
+	} else {
+		return chosen, nil
+	}
+	commits, err := history.Between(ctx, []string{chosen.base}, []string{chosen.tip})
+	switch {
+	case err != nil:
+		return span{}, err
+	case len(commits) == 0:
+		return span{}, hint.Wrap(fmt.Errorf("the range %s %w", name, errEmptyRange), "write it as GOOD..BAD, such as HEAD~10..HEAD")
+	case len(commits) > maxCommits:
+		return span{}, hint.Wrap(fmt.Errorf("the range %s has %d commits, over the limit of %d", name, len(commits), maxCommits), "start it at the last commit that passed")
+	}
+	return chosen, nil
+}
+
+// lookUp returns the id of a commit that the clone has, or "".
+func lookUp(ctx context.Context, repo git.Repo, revision string) string {
+	id, _ := repo.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}") // findCommit reports the cause
+	return id
+}
+
+// findCommit reads a commit, and fetches it if a shallow clone lacks it.
+func findCommit(ctx context.Context, history *git.History, revision string) (git.Commit, error) {
+	commits, err := history.Select(ctx, revision)
+	if errors.Is(err, git.ErrUnknownRevision) && revision != "HEAD" {
+		if err := fetchFor(ctx, history, revision); err != nil {
+			return git.Commit{}, fmt.Errorf("find %.80q: %w", revision, err)
+		}
+		commits, err = history.Select(ctx, revision)
+	}
+	if err == nil && len(commits) != 1 {
+		err = hint.Wrap(fmt.Errorf("%.80q is not one commit", revision), "write the range as GOOD..BAD, such as HEAD~10..HEAD")
+	}
+	if err != nil {
+		return git.Commit{}, err
+	}
+	return commits[0], nil
+}
+
+func fetchFor(ctx context.Context, history *git.History, revision string) error {
+	const depth = 256
+	name := revision[:strings.IndexAny(revision+"~", "~^")]
+	if branch, ok := strings.CutPrefix(name, "origin/"); ok && lookUp(ctx, history.Repo, name) == "" && !strings.ContainsAny(branch, ":*") {
+		return history.FetchRefs(ctx, "+refs/heads/"+branch+":refs/remotes/"+name)
+	}
+	if (len(name) == 40 || len(name) == 64) && strings.Trim(name, "0123456789abcdef") == "" {
+		return history.Deepen(ctx, recentCommits, name)
+	}
+	if start := cmp.Or(lookUp(ctx, history.Repo, name), lookUp(ctx, history.Repo, "HEAD")); start != "" {
+		return history.Deepen(ctx, depth, start)
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"provenance/internal/git"
+)
+
+// Line is a line that a commit added or removed.
+type Line struct {
+	// File and Number are those of the commit's own version. A removed line has the number of the next.
+	File   string
+	Number int
+	// Text is trimmed.
+	Text    string
+	Removed bool
+	// Around has the lines before and after it.
+	Around []string
+}
+
+// A change is a Line with where it is at the end of the range.
+type change struct {
+	Line
+	unit *unit
+	now  int
+	// replaced is true of an added line that a later commit has changed again.
+	replaced bool
+}
+
+// changesOf follows a file's changed lines to its last version. It goes by their text, which,
+// unlike adding up later diffs, also works across merges.
+func changesOf(file git.FileChange, last *source) []change {
+	var changes []change
+	numbers := map[string][]int{}
+	for i, text := range last.lines {
+		numbers[text] = append(numbers[text], i+1)
+	}
+	for _, hunk := range file.Hunks {
+		lines := linesOf(file.Path, hunk)
+		shift := commonShift(lines, numbers)
+		for i, line := range lines {
+			c := change{Line: line, now: line.Number + shift}
+			if !line.Removed && len(last.lines) > 1 {
+				found, ok := nearest(numbers[line.Text], c.now)
+				if c.replaced = !ok; ok && saysSomething(line.Text) {
+					c.now, shift = found, found-line.Number
+				}
+			}
+			if hunk.Lines[i][0] != ' ' && saysSomething(line.Text) {
+				c.unit = last.unitAt(c.now)
+				changes = append(changes, c)
+			}
+		}
+	}
+	if len(file.Hunks) == 0 {
+		changes = append(changes, change{Line: Line{File: file.Path}, unit: last.whole})
+	}
+	return changes
+}
+
+func linesOf(file string, hunk git.Hunk) []Line {
+	lines := make([]Line, len(hunk.Lines))
+	number := max(hunk.Start, 1)
+	for i, line := range hunk.Lines {
+		lines[i] = Line{File: file, Number: number, Text: strings.TrimSpace(line[1:]), Removed: line[0] == '-'}
+		if !lines[i].Removed {
+			number++
+		}
+		if i > 0 {
+			lines[i].Around = append(lines[i].Around, lines[i-1].Text)
+			lines[i-1].Around = append(lines[i-1].Around, lines[i].Text)
+		}
+	}
+	return lines
+}
+
+// commonShift returns how far most of the lines have moved.
+func commonShift(lines []Line, numbers map[string][]int) (shift int) {
+	votes := map[int]float64{}
+	for _, line := range lines {
+		if found := numbers[line.Text]; !line.Removed && len(found) <= 20 {
+			for _, number := range found {
+				moved := number - line.Number
+				if votes[moved] += 1 / float64(len(found)); votes[moved] > votes[shift] {
+					shift = moved
+				}
+			}
+		}
+	}
+	return shift
+}
+
+// nearest returns the closest of the sorted numbers. One that is far away must be the only one.
+func nearest(numbers []int, to int) (int, bool) {
+	const far = 60
+	if len(numbers) == 0 {
+		return 0, false
+	}
+	i, _ := slices.BinarySearch(numbers, to)
+	if i == len(numbers) || i > 0 && to-numbers[i-1] < numbers[i]-to {
+		i--
+	}
+	return numbers[i], len(numbers) == 1 || max(numbers[i]-to, to-numbers[i]) < far
+}

@@ -1,0 +1,96 @@
+package rank
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// reasons gives each kind of tie once, for the most suspect line that has it.
+func (p *program) reasons(symptoms []*symptom, lines []weighed) []string {
+	reasons := []string{}
+	for _, explain := range []func(*symptom, change) string{inTrace, inTest, isCalled, p.sharesWords} {
+		var reason string
+		for _, line := range lines {
+			for _, s := range symptoms {
+				if reason == "" {
+					reason = explain(s, line.change)
+				}
+			}
+		}
+		if reason != "" {
+			reasons = append(reasons, reason)
+		}
+	}
+	return reasons
+}
+
+func inTrace(s *symptom, c change) string {
+	file := c.unit.source
+	switch depth := s.depthOf(c); {
+	case c.unit.inTests && s.Test != "":
+		return ""
+	case depth == 0:
+		return fmt.Sprintf("changed %s, the line where %s is reported", s.Trace[0].Where(), s.title())
+	case depth > 0:
+		return fmt.Sprintf("changed %s, a line in the trace of %s", s.Trace[depth].Where(), s.title())
+	case c.unit != file.whole && slices.Contains(s.frames, c.unit):
+		return fmt.Sprintf("changed %s, which is in the trace of %s", c.unit.title(), s.title())
+	case s.hasFile(file):
+		return fmt.Sprintf("changed %s, a file in the trace of %s", file.path, s.title())
+	}
+	return ""
+}
+
+func inTest(s *symptom, c change) string {
+	if c.unit == s.test {
+		return "changed the failing test, " + s.test.name
+	}
+	if c.unit.inTests && s.Test != "" && slices.Contains(s.frames, c.unit) {
+		return fmt.Sprintf("changed %s, test code in the trace of %s", c.unit.title(), s.title())
+	}
+	return ""
+}
+
+func isCalled(s *symptom, c change) string {
+	const leastSure = 0.05
+	caller := s.reach.callers[c.unit.index]
+	switch {
+	case caller == nil || s.reach.sureness[c.unit.index] < leastSure:
+		if s.test != nil && !c.unit.inTests && stem(s.test.source.path) == stem(c.unit.source.path) {
+			return fmt.Sprintf("changed %s, the file that %s is named after", c.unit.source.path, s.test.source.path)
+		}
+		return ""
+	case caller == s.test:
+		return fmt.Sprintf("changed %s, which %s uses", c.unit.title(), s.title())
+	case s.Test == "":
+		return fmt.Sprintf("changed %s, which %s uses", c.unit.title(), caller.title())
+	}
+	return fmt.Sprintf("changed %s, which %s reaches through %s", c.unit.title(), s.title(), caller.name)
+}
+
+func (p *program) sharesWords(s *symptom, c change) string {
+	const rare, shortest = 0.7, 4
+	if c.unit.inTests {
+		return ""
+	}
+	if quoted := strings.TrimSpace(s.quotes(c.Text)); quoted != "" {
+		return fmt.Sprintf("changed a line with the text %q, which the failure shows", quoted)
+	}
+	words := slices.DeleteFunc(slices.Compact(slices.Sorted(wordsIn(c.Text))), func(word string) bool {
+		return !s.words[word] || len(word) < shortest || p.rarity.of(word) < rare
+	})
+	if len(words) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return "its diff shares rare words with the failure: " + strings.Join(words[:min(len(words), 3)], ", ")
+}
+
+func (u *unit) title() string {
+	if u == u.source.whole {
+		return u.source.path
+	}
+	return u.name + " in " + u.source.path
+}
