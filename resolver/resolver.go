@@ -22,6 +22,8 @@ type Resolver struct {
 	Fetcher Fetcher
 	// NoFetch forbids every use of the network.
 	NoFetch bool
+	// Warn, if set, is told when the commits behind a merge or a squash cannot be had.
+	Warn func(error)
 
 	// cleanups release what has been fetched.
 	cleanups []func() error
@@ -41,13 +43,15 @@ func (r *Resolver) Close() error {
 // Resolve reports on whatever git rev-parse takes for a commit, or on a range such as A..B, newest
 // first. A merge that names no session is followed by the commits that it brings in.
 func (r *Resolver) Resolve(ctx context.Context, revision string) (Report, error) {
-	selected, err := r.repo().Select(ctx, revision)
+	history := &git.History{Repo: r.repo(), NoFetch: r.NoFetch}
+	defer history.Close()
+	selected, err := history.Select(ctx, revision)
 	if err != nil {
 		return Report{}, err
 	}
 	// A range already has the commits that its merges bring in, but for those it excludes on purpose.
 	isRange := len(selected) != 1 || strings.Contains(revision, "..")
-	commits, err := r.expand(ctx, r.withMentions(selected), isRange)
+	commits, err := r.expand(ctx, history, r.withMentions(selected), isRange)
 	if err != nil {
 		return Report{}, err
 	}

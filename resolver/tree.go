@@ -18,6 +18,8 @@ type Fetcher interface {
 	// each id that could be had, and missing explains the others. An error fails the whole answer,
 	// so an unreachable remote belongs in missing.
 	Fetch(ctx context.Context, ids []string) (found Snapshots, missing map[string]Absence, err error)
+	// RootOf returns the id to fetch for a subagent that no commit names, or "". It may be slow.
+	RootOf(ctx context.Context, id string) (string, error)
 }
 
 // Snapshots are fetched sessions. They never enter the user's index.
@@ -50,11 +52,30 @@ func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, T
 	if err := r.locate(ctx, []*Link{&link}); err != nil {
 		return sessionstore.Session{}, Tree{}, err
 	}
+	if _, whole := trailer.ParseID(id); whole && link.Status == Missing && r.Fetcher != nil && !r.NoFetch {
+		if err := r.fetchByRoot(ctx, &link); err != nil {
+			return sessionstore.Session{}, Tree{}, err
+		}
+	}
 	if link.Status == Missing {
 		return sessionstore.Session{}, Tree{}, hint.Wrap(fmt.Errorf("%w %.80q: %s", sessionstore.ErrNotFound, id, link.Reason), "%s", link.Hint)
 	}
 	session, err := link.Store.Get(ctx, link.ID)
 	return session, link.Tree, err
+}
+
+// fetchByRoot looks for a session that was not fetched by its own id in the snapshots of others.
+func (r *Resolver) fetchByRoot(ctx context.Context, link *Link) error {
+	rootID, err := r.Fetcher.RootOf(ctx, link.ID)
+	if err != nil || rootID == "" || rootID == link.ID {
+		return ctx.Err() // the link has the reason already
+	}
+	root := Link{ID: rootID, Status: Missing, Absence: r.notHere("")}
+	if err := r.fetch(ctx, []*Link{&root}); err != nil {
+		return err
+	}
+	link.Status, link.Absence, link.Tree = root.Status, root.Absence, root.Tree
+	return nil
 }
 
 // locate gives each link its Tree or its Absence, looking on this machine first.

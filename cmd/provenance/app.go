@@ -93,7 +93,7 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch}
+	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch, Warn: warnWithCure}
 	a.closers = append(a.closers, r.Close)
 	if !a.localOnly {
 		r.Fetcher, err = a.fetcher(ctx)

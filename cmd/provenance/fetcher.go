@@ -2,11 +2,22 @@ package main
 
 import (
 	"context"
+	"os"
 
+	"provenance/internal/git"
+	"provenance/internal/share"
 	"provenance/resolver"
 )
 
-// fetcher returns what gets the sessions that are not on this machine, or nil.
+// fetcher returns what gets the sessions that are not on this machine.
 func (a *app) fetcher(context.Context) (resolver.Fetcher, error) {
-	return nil, nil
+	return share.Fetcher{Repo: a.repo, Prompts: prompts()}, nil
+}
+
+// prompts lets git ask for a password only where a person is there to answer.
+func prompts() git.Prompts {
+	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
+		return git.AnyPrompt
+	}
+	return git.AskPassOnly
 }

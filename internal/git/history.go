@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,39 @@ func (h *History) Close() {
 	if h.cleanup != nil {
 		h.cleanup()
 	}
+}
+
+// Select is [Repo.Select]. In a shallow clone it also fetches a commit that is named by its whole
+// id, and the rest of a range A..B whose ends are here or are whole ids.
+func (h *History) Select(ctx context.Context, revision string) ([]Commit, error) {
+	commits, selectErr := h.Repo.Select(ctx, revision)
+	base, tip, isRange := strings.Cut(revision, "..")
+	if h.NoFetch || !isRange && selectErr == nil || selectErr != nil && !errors.Is(selectErr, ErrUnknownRevision) {
+		return commits, selectErr
+	}
+	ends := []string{revision}
+	if isRange {
+		ends = []string{cmp.Or(base, "HEAD"), cmp.Or(tip, "HEAD")}
+	}
+	if shallow, err := h.isShallow(ctx); err != nil || !shallow {
+		return commits, cmp.Or(selectErr, err)
+	}
+	for i, end := range ends {
+		if (len(end) == 40 || len(end) == 64) && strings.Trim(end, "0123456789abcdef") == "" {
+			continue
+		}
+		var err error
+		if ends[i], err = h.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", end+"^{commit}"); err != nil {
+			return commits, selectErr
+		}
+	}
+	if isRange {
+		return h.Between(ctx, ends[:1], ends[1:])
+	}
+	if err := h.fetch(ctx, 1, ends); err != nil {
+		return nil, fmt.Errorf("%w %q: %w", ErrUnknownRevision, revision, err)
+	}
+	return h.Repo.Select(ctx, revision)
 }
 
 // depths are the steps by which a range is deepened.

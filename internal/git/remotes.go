@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,6 +97,17 @@ func (s *Setup) Settings() Settings {
 	return settings
 }
 
+// Holds reports whether dir lies in one of the repository's worktrees, and in no other repository inside it.
+func (s *Setup) Holds(dir string) bool {
+	if !filepath.IsAbs(dir) {
+		return false
+	}
+	checkout, found := Locate(dir)
+	theirs, err := os.Stat(checkout.CommonDir)
+	ours, ourErr := os.Stat(s.CommonDir)
+	return found && err == nil && ourErr == nil && os.SameFile(theirs, ours)
+}
+
 // Remotes returns the names of the remotes.
 func (s *Setup) Remotes() []string {
 	var names []string
@@ -108,15 +120,32 @@ func (s *Setup) Remotes() []string {
 	return names
 }
 
-// PushURL returns where a push to remote goes, as the configuration spells it. What is not a
-// remote's name is taken for a URL.
-func (s *Setup) PushURL(remote string) string {
-	for _, key := range []string{".pushurl", ".url"} {
-		if url := s.value("remote." + remote + key); url != "" {
-			return url
+// URL returns the address of remote, as the configuration spells it but without credentials.
+// What is not a remote's name is taken for a URL.
+func (s *Setup) URL(remote string) string {
+	for _, entry := range s.entries {
+		if entry.key == "remote."+remote+".url" {
+			return withoutCredentials(entry.value)
 		}
 	}
-	return remote
+	return withoutCredentials(remote)
+}
+
+// ForPushing returns a setup in which remote has one address, the first that a push goes to.
+// What is fetched from it is then what was pushed.
+func (s *Setup) ForPushing(remote string) *Setup {
+	url, pushURL := "remote."+remote+".url", "remote."+remote+".pushurl"
+	for _, key := range []string{pushURL, url} {
+		if at := slices.IndexFunc(s.entries, func(entry configEntry) bool { return entry.key == key }); at >= 0 {
+			pinned := *s
+			pinned.entries = slices.DeleteFunc(slices.Clone(s.entries), func(entry configEntry) bool { return entry.key == url || entry.key == pushURL })
+			for _, key := range slices.Compact([]string{url, key}) {
+				pinned.entries = append(pinned.entries, configEntry{key, s.entries[at].value, s.entries[at].own})
+			}
+			return &pinned
+		}
+	}
+	return s
 }
 
 // DefaultRemote returns the only remote, or else the current branch's, or else origin, or "".

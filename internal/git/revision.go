@@ -56,3 +56,27 @@ func (r Repo) Between(ctx context.Context, bases, tips []string) ([]Commit, erro
 	}
 	return r.Commits(ctx, strings.Fields(string(out)))
 }
+
+// Matching reads the commits whose messages hold text, in any letter case, newest first.
+// selection is arguments of git rev-list; ids that this repository lacks are passed over.
+func (r Repo) Matching(ctx context.Context, text string, selection ...string) ([]Commit, error) {
+	args := append([]string{"rev-list", "--ignore-missing", "--fixed-strings", "--regexp-ignore-case", "--grep=" + text}, selection...)
+	out, err := r.Output(ctx, append(args, "--")...)
+	if err != nil {
+		return nil, err
+	}
+	return r.Commits(ctx, strings.Fields(string(out)))
+}
+
+// IsSquashOf reports whether commit has just the changes that merging head into its parent makes.
+// It writes objects, so it is meant for a throwaway view.
+func (r Repo) IsSquashOf(ctx context.Context, commit Commit, head string) (bool, error) {
+	merged, err := r.Line(ctx, "merge-tree", "--write-tree", "--allow-unrelated-histories", commit.Parents[0], head)
+	if ExitCode(err) == 1 { // conflicts
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	tree, err := r.Line(ctx, "rev-parse", commit.SHA+"^{tree}")
+	return tree == merged, err
+}

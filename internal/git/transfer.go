@@ -44,25 +44,34 @@ func withoutCredentials(text string) string { return urlCredentials().ReplaceAll
 // is 0. It is meant for a repository from [History] or [Setup], since a depth changes
 // the shallow state.
 func (r Repo) Fetch(ctx context.Context, remote Remote, depth int, refspecs ...string) error {
+	if depth > 0 {
+		return r.fetch(ctx, remote, refspecs, "--depth="+strconv.Itoa(depth))
+	}
+	return r.fetch(ctx, remote, refspecs)
+}
+
+// FetchNames is [Repo.Fetch] for commits and trees alone. A remote that cannot filter sends the files too.
+func (r Repo) FetchNames(ctx context.Context, remote Remote, refspecs ...string) error {
+	return r.fetch(ctx, remote, refspecs, "--filter=blob:none")
+}
+
+func (r Repo) fetch(ctx context.Context, remote Remote, refspecs []string, options ...string) error {
 	// Keeping the pack saves compressing each object again.
 	args := []string{
 		"-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
 		"--no-auto-maintenance", "--no-write-commit-graph", "--no-show-forced-updates", "--prune", "--refmap=",
 	}
-	if depth > 0 {
-		args = append(args, "--depth="+strconv.Itoa(depth))
-	}
-	_, err := r.exchange(ctx, remote, args, refspecs)
+	_, err := r.exchange(ctx, remote, append(args, options...), refspecs)
 	return err
 }
 
-// RemoteRefs returns the ids of the remote's refs that match pattern, by name.
-func (r Repo) RemoteRefs(ctx context.Context, remote Remote, pattern string) (map[string]string, error) {
-	out, err := r.exchange(ctx, remote, []string{"ls-remote", "--refs"}, []string{pattern})
+// Refs returns the ids of the refs under prefix, by the rest of their names.
+func (r Repo) Refs(ctx context.Context, prefix string) (map[string]string, error) {
+	out, err := r.Output(ctx, "for-each-ref", "--format=%(objectname) %(refname)", prefix)
 	refs := map[string]string{}
 	for line := range strings.Lines(string(out)) {
-		id, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		refs[name] = id
+		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+		refs[strings.TrimPrefix(name, prefix)] = id
 	}
 	return refs, err
 }
@@ -74,7 +83,8 @@ type Update struct{ Ref, Old, New string }
 // Push makes the updates, each by itself, and returns git's reason for each ref that was refused.
 // It runs no hook, and pushes no tag.
 func (r Repo) Push(ctx context.Context, remote Remote, updates []Update) (refused map[string]string, err error) {
-	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
+	// The search for deltas among large files takes long, and those that we push have none.
+	args := []string{"-c", "core.bigFileThreshold=512k", "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
 	var refspecs []string
 	for _, update := range updates {
 		if update.Old != "" {

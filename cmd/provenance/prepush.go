@@ -1,0 +1,46 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/internal/report"
+	"provenance/internal/share"
+)
+
+func init() { hookEvents["pre-push"] = prePush }
+
+func prePush(ctx context.Context, app *app, args []string) error {
+	settings, err := app.settings(ctx)
+	if err != nil || !share.MayBeEnabled(settings) {
+		return err
+	}
+	sharer, err := app.sharer(ctx)
+	if err != nil || !sharer.Enabled() {
+		return err
+	}
+	if len(args) == 0 {
+		return errors.New("the hook was not given the remote's name")
+	}
+	refs, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	commandLine, _ := git.ParentArguments() // nil says that it cannot be read
+	outcomes, held, err := sharer.BeforePush(ctx, share.Push{Remote: args[0], Refs: string(refs), CommandLine: commandLine})
+	tellOfHeld(held)
+	warnOfUnread(outcomes)
+	if added := share.Total(outcomes); added.Sessions > 0 {
+		fmt.Fprintf(os.Stderr, "provenance: shared %s with %s\n", report.Added(added), report.Line(sharer.Terms().Remote))
+	}
+	if err = cmp.Or(err, firstFailure(outcomes)); err != nil {
+		return fmt.Errorf("warning: not shared, though the push goes on: %w; %s", err, cmp.Or(hint.Of(err), "see 'provenance share status'"))
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/hint"
+	"provenance/internal/report"
+	"provenance/internal/share"
+)
+
+func init() { commands = append(commands, newShareCommand) }
+
+func newShareCommand(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "share",
+		GroupID: groupSetUp,
+		Short:   "Publish redacted sessions through git, for CI and teammates",
+		Long: `Publish redacted snapshots of sessions to a git remote, where 'provenance show' finds them
+from any clone. Nothing leaves this machine before 'provenance share enable'.`,
+		Example: `  provenance share preview
+  provenance share enable
+  provenance share status`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		newShareEnableCommand(app), newShareDisableCommand(app), newShareStatusCommand(app),
+		newSharePreviewCommand(app), newSharePushCommand(app), newShareForgetCommand(app), newSharePruneCommand(app),
+	)
+	return cmd
+}
+
+func (a *app) sharer(ctx context.Context) (*share.Sharer, error) {
+	sharer, err := share.Open(ctx, a.repo)
+	if err != nil {
+		return nil, err
+	}
+	sharer.Prompts = prompts()
+	sharer.Store, err = a.store(ctx)
+	return sharer, err
+}
+
+// withSharer makes a command's RunE.
+func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		sharer, err := a.sharer(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), sharer, args)
+	}
+}
+
+// warnWithCure is warn for an error whose hint would otherwise be lost.
+func warnWithCure(err error) {
+	if cure := hint.Of(err); cure != "" {
+		err = fmt.Errorf("%w; %s", err, cure)
+	}
+	warn(err)
+}
+
+func tellOfHeld(held []share.Want) {
+	const most = 3
+	for _, want := range held[:min(len(held), most)] {
+		fmt.Fprintf(os.Stderr, "provenance: session %s stays here, since %s; to publish it, run: %s\n", report.Line(want.Root.ID), want.Held, report.PushCommand(want))
+	}
+	if len(held) > most {
+		fmt.Fprintf(os.Stderr, "provenance: so do %d more; see 'provenance share status'\n", len(held)-most)
+	}
+}
+
+// firstFailure returns the error of the first tree that failed, and counts the others.
+func firstFailure(outcomes []*share.Outcome) (err error) {
+	others := 0
+	for _, outcome := range outcomes {
+		if outcome.Err != nil && err != nil {
+			others++
+		} else if outcome.Err != nil {
+			err = fmt.Errorf("session %s: %w", outcome.Root.ID, outcome.Err)
+		}
+	}
+	if others > 0 {
+		err = fmt.Errorf("%w (and %d more)", err, others)
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/report"
+	"provenance/internal/share"
+)
+
+const shareSelectionHelp = `A commit or a range stands for the sessions that it names, up to the second of the last commit.
+An id stands for its whole tree, up to the last commit that names it, or to the end if none does.
+With no argument: the sessions of HEAD that ran here, and those that an earlier push left waiting.`
+
+func newSharePushCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "push [RANGE | ID]",
+		Short: "Publish sessions by hand",
+		Long:  "Publish what is new of sessions, with all their subagents.\n\n" + shareSelectionHelp,
+		Example: `  provenance share push
+  provenance share push origin/main..HEAD
+  provenance share push dc70e8a0`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
+		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
+			wants, err := selectWants(ctx, sharer, args)
+			if err != nil {
+				return err
+			}
+			outcomes, err := sharer.Publish(ctx, wants)
+			if err != nil {
+				return err
+			}
+			warnOfUnread(outcomes)
+			return cmp.Or(printText(func(p *report.Printer) { p.Published(outcomes, sharer.Terms()) }), firstFailure(outcomes))
+		}),
+	}
+}
+
+func newSharePreviewCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "preview [RANGE | ID]",
+		Short: "Print exactly what 'share push' would send",
+		Long: "Print the files that 'provenance share push' would add, as JSON lines, before any encryption.\n" +
+			"While sharing is off, no remote is asked and everything counts as new.\n\n" + shareSelectionHelp,
+		Example: `  provenance share preview | less
+  provenance share preview origin/main..HEAD | jq -r '.output // empty'`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
+		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
+			wants, err := selectWants(ctx, sharer, args)
+			if err != nil {
+				return err
+			}
+			out := bufio.NewWriter(os.Stdout)
+			outcomes, err := sharer.Preview(ctx, wants, func(text []byte) error {
+				for line := range bytes.Lines(text) {
+					if err := report.JSON(out, json.RawMessage(line), false); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+			if err := cmp.Or(err, out.Flush()); err != nil {
+				return err
+			}
+			warnOfUnread(outcomes)
+			fmt.Fprintf(os.Stderr, "provenance: %s would leave; nothing was sent\n", report.Added(share.Total(outcomes)))
+			return firstFailure(outcomes)
+		}),
+	}
+}
+
+func selectWants(ctx context.Context, sharer *share.Sharer, args []string) ([]share.Want, error) {
+	if len(args) > 0 {
+		return sharer.Named(ctx, args[0])
+	}
+	wants, err := sharer.Current(ctx)
+	wants, held := share.SplitHeld(wants)
+	tellOfHeld(held)
+	return wants, err
+}
+
+func warnOfUnread(outcomes []*share.Outcome) {
+	for _, outcome := range outcomes {
+		if outcome.Unread != nil {
+			warn(fmt.Errorf("the rest of a transcript is left out: %w", outcome.Unread))
+		}
+	}
+}

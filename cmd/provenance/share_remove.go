@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/report"
+	"provenance/internal/share"
+)
+
+func newShareForgetCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "forget ID",
+		Short: "Withdraw a session from the remote, for good",
+		Long: `Replace the snapshot of a session's whole tree with a tombstone. No clone will publish it again.
+The host may keep the old objects, so a secret that was in them must be rotated.`,
+		Example:           `  provenance share forget dc70e8a0`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFirst(app.completeSessions),
+		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
+			root, remote, err := sharer.Forget(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Printf("Session %s and its subagents are forgotten on %s, and no clone will publish them again.\n"+
+				"The host may keep the old objects, and others may have fetched them: rotate any secret that leaked.\n", root, report.Line(remote))
+			return err
+		}),
+	}
+}
+
+func newSharePruneCommand(app *app) *cobra.Command {
+	var olderThan age
+	cmd := &cobra.Command{
+		Use:   "prune --older-than AGE",
+		Short: "Delete old snapshots from the remote",
+		Long: `Delete everyone's snapshots that nothing was added to for some time. Every push to a remote lists
+all of its refs, so they should stay few. Tombstones are kept.`,
+		Example: `  provenance share prune --older-than 90d`,
+		Args:    cobra.NoArgs,
+		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
+			deleted, remote, err := sharer.Prune(ctx, time.Now().Add(-olderThan.Duration))
+			if err != nil && len(deleted) == 0 {
+				return err
+			}
+			return cmp.Or(printText(func(p *report.Printer) { p.Pruned(deleted, remote) }), err)
+		}),
+	}
+	cmd.Flags().TextVar(&olderThan, "older-than", age{}, "the `AGE` in hours, days or weeks: 36h, 90d, 12w")
+	cobra.CheckErr(cmd.MarkFlagRequired("older-than"))
+	return cmd
+}
+
+// age is a duration in the units in which snapshots grow old. It has no "m", which could be minutes or months.
+type age struct{ time.Duration }
+
+func (age) MarshalText() ([]byte, error) { return nil, nil }
+
+func (a *age) UnmarshalText(text []byte) error {
+	last := max(len(text)-1, 0)
+	hours := map[string]uint64{"h": 1, "d": 24, "w": 7 * 24}[string(text[last:])]
+	count, err := strconv.ParseUint(string(text[:last]), 10, 13)
+	if err != nil || hours == 0 {
+		return fmt.Errorf("want a number up to %d and h, d or w, as in 90d", 1<<13-1)
+	}
+	a.Duration = time.Duration(count*hours) * time.Hour
+	return nil
+}

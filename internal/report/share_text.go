@@ -1,0 +1,135 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"provenance/internal/hint"
+	"provenance/internal/share"
+)
+
+func destination(terms share.Terms) string {
+	if terms.Remote == terms.URL {
+		return Line(terms.URL)
+	}
+	return Line(terms.Remote + " (" + terms.URL + ")")
+}
+
+// Sharing prints whether sharing is on, and who can read what it publishes.
+func (p *Printer) Sharing(terms share.Terms) {
+	if terms.Since.IsZero() {
+		p.println("Sharing is off: nothing leaves this machine. 'provenance share enable' turns it on.")
+		return
+	}
+	p.println("Sharing is on, for commits made since " + terms.Since.Format(time.DateTime) + ".")
+	p.field("to", destination(terms))
+	if len(terms.Recipients) == 0 {
+		p.field("readers", p.paint(yellow, "anyone who can read that repository; if it is public, everyone"))
+		return
+	}
+	p.field("readers", "only the holders of these age keys; others see ids, sizes and times")
+	for _, recipient := range terms.Recipients {
+		p.command("", clip(recipient, 80))
+	}
+}
+
+// SharingEnabled is [Printer.Sharing] with all that a person should know at the start.
+func (p *Printer) SharingEnabled(terms share.Terms, separate bool) {
+	p.Sharing(terms)
+	p.field("when", "at every 'git push', to any remote, of a commit that names a session which ran in this repository")
+	p.field("what", "that session and its subagents, from their start up to the commit: prompts, replies, commands, output and edits")
+	p.field("secrets", "known kinds, and files such as .env, are redacted; no scanner finds them all")
+	if separate {
+		p.field("in CI", "set PROVENANCE_REMOTE to "+Line(terms.URL))
+	}
+	if len(terms.Recipients) > 0 {
+		p.field("in CI", "set PROVENANCE_IDENTITY to a secret key; what was published earlier stays as it is")
+	}
+	p.command("look", "provenance share preview")
+}
+
+// Added says how much is new to snapshots.
+func Added(added share.Added) string {
+	if added.Sessions == 0 {
+		return "nothing new"
+	}
+	size := fmt.Sprintf("%d KB", (added.Bytes+999)/1000)
+	if added.Bytes >= 1e6 {
+		size = fmt.Sprintf("%.1f MB", float64(added.Bytes)/1e6)
+	}
+	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), size)
+}
+
+// PushCommand returns the command that publishes a tree.
+func PushCommand(want share.Want) string {
+	return "provenance share push " + Line(cmp.Or(want.Commit[:min(len(want.Commit), 12)], want.Root.ID))
+}
+
+func (p *Printer) want(want share.Want) {
+	p.row(p.paint(bold, Line(want.Root.ID)) + "  " + Line(want.Root.Title))
+}
+
+const forgotten = "forgotten on the remote, and never published again"
+
+// Published prints what became of each tree, but for the errors.
+func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
+	if len(outcomes) == 0 {
+		p.println("Nothing to publish. 'provenance share status' lists what is unpublished.")
+	}
+	for _, outcome := range outcomes {
+		p.want(outcome.Want)
+		switch {
+		case outcome.Err != nil:
+			p.field("", p.paint(red, "not published"))
+		case outcome.Forgotten:
+			p.field("", forgotten)
+		case outcome.Sessions == 0:
+			p.field("", "already on "+Line(terms.Remote))
+		case outcome.Commit != "":
+			p.field("", fmt.Sprintf("published %s to %s, up to commit %s", Added(outcome.Added), Line(terms.Remote), short(outcome.Commit)))
+		default:
+			p.field("", fmt.Sprintf("published %s to %s", Added(outcome.Added), Line(terms.Remote)))
+		}
+	}
+}
+
+// Unpublished prints the trees that the remote lacks a part of.
+func (p *Printer) Unpublished(outcomes []*share.Outcome) {
+	published := 0
+	for _, outcome := range outcomes {
+		if outcome.Err == nil && !outcome.Forgotten && outcome.Sessions == 0 {
+			published++
+			continue
+		}
+		p.println("")
+		p.want(outcome.Want)
+		switch {
+		case outcome.Err != nil:
+			p.field("", p.paint(red, "unpublished: ")+Line(outcome.Err.Error()))
+			p.field("", Line(hint.Of(outcome.Err)))
+		case outcome.Forgotten:
+			p.field("", forgotten)
+		default:
+			p.field("", p.paint(yellow, "unpublished: ")+Added(outcome.Added))
+			if outcome.Held != "" {
+				p.field("", "no push takes it along, since "+outcome.Held)
+			}
+			p.command("", PushCommand(outcome.Want))
+		}
+	}
+	p.println("")
+	if len(outcomes) == 0 {
+		p.println("No recent commit names a session on this machine.")
+		return
+	}
+	p.println(fmt.Sprintf("Published in full: %d of %s that recent commits name.", published, plural(len(outcomes), "session")))
+}
+
+// Pruned prints the snapshots that were deleted.
+func (p *Printer) Pruned(ids []string, remote string) {
+	for _, id := range ids {
+		p.println(id)
+	}
+	p.println(fmt.Sprintf("Deleted %s from %s.", plural(len(ids), "ref"), Line(remote)))
+}

@@ -1,0 +1,161 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"provenance/internal/hint"
+	"provenance/internal/redact"
+	"provenance/sessionstore"
+)
+
+// extension adds to a snapshot what a local tree has and the snapshot lacks.
+type extension struct {
+	store    *sessionstore.Store
+	redactor *redact.Redactor
+	manifest *manifest
+	// until is the last millisecond at which an event may have begun.
+	until int64
+	// emit is given each new file, as text. The manifest comes last, and only if anything is new.
+	emit func(name string, text []byte) error
+
+	added Added
+	// unread is why the rest of some transcript could not be read.
+	unread error
+}
+
+// Added counts what is new to a snapshot.
+type Added struct{ Sessions, Events, Bytes int }
+
+// errUnfit marks a failure that another try would not mend.
+var errUnfit = errors.New("cannot be shared")
+
+func (e *extension) run(ctx context.Context, aliases []string) error {
+	sessions, err := e.store.Tree(ctx, e.manifest.Root)
+	if err != nil {
+		return err
+	}
+	known := map[string]*progress{}
+	for _, session := range e.manifest.Sessions {
+		known[session.ID] = session
+	}
+	for _, session := range e.begun(sessions, aliases) {
+		isNew := known[session.ID] == nil
+		if isNew {
+			known[session.ID] = &progress{ID: session.ID, ParentID: session.ParentID, Time: sessionstore.Time{Created: session.Time.Created}}
+			e.manifest.Sessions = append(e.manifest.Sessions, known[session.ID])
+		}
+		if err := e.extendSession(ctx, session, known[session.ID], isNew); err != nil {
+			return err
+		}
+	}
+	changed := e.added.Sessions > 0
+	for _, alias := range aliases {
+		if !slices.Contains(e.manifest.Aliases, alias) {
+			e.manifest.Aliases, changed = append(e.manifest.Aliases, alias), true
+		}
+	}
+	if !changed {
+		return nil
+	}
+	text, err := encodeLine(e.manifest)
+	if err != nil {
+		return err
+	}
+	if _, err := parseManifest(text, e.manifest.Root); err != nil {
+		return unfit(err)
+	}
+	return e.write(manifestName, text)
+}
+
+func unfit(cause error) error {
+	return hint.Wrap(fmt.Errorf("%w: %w", errUnfit, cause), "the limits of a snapshot are in docs/snapshot-format.md")
+}
+
+func (e *extension) write(name string, text []byte) error {
+	if e.added.Bytes += len(text); e.added.Bytes > maxSnapshotBytes {
+		return unfit(overLimit("it", maxSnapshotBytes))
+	}
+	return e.emit(name, text)
+}
+
+// begun returns the sessions that had begun by until or that a commit names, with their ancestors.
+// One whose parent's transcript is gone is put under the root.
+func (e *extension) begun(sessions []sessionstore.Session, aliases []string) []sessionstore.Session {
+	parents, needed := map[string]string{}, map[string]bool{e.manifest.Root: true}
+	for _, session := range sessions {
+		parents[session.ID] = session.ParentID
+	}
+	for i, session := range sessions {
+		if _, present := parents[session.ParentID]; !present && session.ID != e.manifest.Root {
+			sessions[i].ParentID = e.manifest.Root
+		}
+		if session.Time.Created <= e.until || slices.Contains(aliases, session.ID) {
+			for id := session.ID; id != "" && !needed[id]; id = parents[id] {
+				needed[id] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(sessions, func(session sessionstore.Session) bool { return !needed[session.ID] })
+}
+
+func (e *extension) extendSession(ctx context.Context, session sessionstore.Session, stored *progress, isNew bool) error {
+	updated, announced := max(min(session.Time.Updated, e.until), session.Time.Created), false
+	announce := func() error {
+		if announced {
+			return nil
+		}
+		announced, stored.Time.Updated = true, max(stored.Time.Updated, updated)
+		e.added.Sessions++
+		return e.writeHeader(session)
+	}
+	appender := newAppender(stored, e.redactor, e.until, func(text []byte, events int) error {
+		e.added.Events += events
+		if err := announce(); err != nil {
+			return err
+		}
+		return e.write(chunkName(session.ID, len(stored.Chunks)), text)
+	})
+	for event, err := range e.store.Events(ctx, session.ID) {
+		if err != nil {
+			e.unread = cmp.Or(e.unread, err) // one damaged file must not hold back the others
+			break
+		}
+		if err := appender.add(event); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(context.Cause(ctx), appender.finish()); err != nil || !isNew {
+		return err
+	}
+	session.Title = "" // with no event so far, it is from a later prompt
+	return announce()
+}
+
+// header is what the manifest must not show of a session.
+type header struct {
+	ID          string `json:"id"`
+	Agent       string `json:"agent"`
+	Name        string `json:"name,omitempty"`
+	Title       string `json:"title"`
+	Directory   string `json:"directory"`
+	WorkspaceID string `json:"workspaceID,omitempty"`
+	ProjectID   string `json:"projectID"`
+	Subpath     string `json:"subpath,omitempty"`
+}
+
+func (e *extension) writeHeader(session sessionstore.Session) error {
+	clean := func(text string) string { return cut(e.redactor.Text(text), 512) }
+	text, err := encodeLine(header{
+		ID: session.ID, Agent: session.Agent, Name: clean(session.Name), Title: clean(session.Title),
+		Directory: clean(session.Location.Directory), WorkspaceID: clean(session.Location.WorkspaceID),
+		ProjectID: clean(session.ProjectID), Subpath: clean(session.Subpath),
+	})
+	if err != nil {
+		return err
+	}
+	return e.write(headerName(session.ID), text)
+}

@@ -1,0 +1,129 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"filippo.io/age"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/resolver"
+)
+
+// Fetcher gets snapshots for a resolver. It works in a temporary git directory, and leaves Repo as it is.
+type Fetcher struct {
+	Repo    git.Repo
+	Prompts git.Prompts
+}
+
+// reader is a Fetcher with its settings read.
+type reader struct {
+	shelf
+	setup *git.Setup
+	// separate is true when the code comes from another remote.
+	separate bool
+}
+
+// reader returns nil where there is nowhere to ask.
+func (f Fetcher) reader(ctx context.Context) (*reader, error) {
+	setup, err := f.Repo.Setup(ctx)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	codeRemote := f.Repo.DefaultRemote(ctx, setup)
+	name := cmp.Or(setup.Settings().Value("remote"), codeRemote)
+	if name == "" {
+		return nil, nil
+	}
+	shelf, err := newShelf(name, setup.Settings(), f.Prompts)
+	return &reader{shelf, setup, setup.URL(name) != setup.URL(codeRemote)}, err
+}
+
+// RootOf returns an id by which the snapshot that has a subagent can be fetched, or "".
+// It lists every snapshot on the remote.
+func (f Fetcher) RootOf(ctx context.Context, id string) (string, error) {
+	r, err := f.reader(ctx)
+	if r == nil || err != nil {
+		return "", err
+	}
+	return r.holderOf(ctx, r.setup, id)
+}
+
+// Fetch implements [resolver.Fetcher].
+func (f Fetcher) Fetch(ctx context.Context, ids []string) (resolver.Snapshots, map[string]resolver.Absence, error) {
+	r, err := f.reader(ctx)
+	if r == nil || err != nil {
+		return nil, nil, err
+	}
+	repo, cleanup, err := r.setup.Temporary()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer cleanup()
+	missing := map[string]resolver.Absence{}
+	tips, err := r.fetch(ctx, repo, ids)
+	if err != nil {
+		for _, id := range ids {
+			missing[id] = r.absence(err)
+		}
+		return nil, missing, ctx.Err()
+	}
+	identity := r.setup.Settings().Value("identity")
+	found, err := newSnapshots(r.separate, sync.OnceValues(func() ([]age.Identity, error) { return loadIdentities(identity) }))
+	if err != nil {
+		return nil, nil, err
+	}
+	// A root's own ref goes before an alias, which may lag behind it.
+	isAlias := func(id string) bool { return tips[id].manifest != nil && tips[id].manifest.Root != id }
+	ids = slices.Concat(slices.DeleteFunc(slices.Clone(ids), isAlias), slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !isAlias(id) }))
+	problems := map[string]error{}
+	for _, id := range ids {
+		err := tips[id].err
+		if m := tips[id].manifest; m != nil {
+			if _, done := problems[m.Root]; !done {
+				problems[m.Root] = found.add(ctx, repo, tips[id])
+			}
+			err = problems[m.Root]
+		} else if err == nil {
+			err = errNeverShared
+		}
+		if err != nil {
+			missing[id] = r.absence(err)
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, nil, errors.Join(ctx.Err(), found.Close())
+	}
+	return found, missing, nil
+}
+
+var (
+	errNeverShared = errors.New("never shared")
+	errForgotten   = errors.New("forgotten")
+)
+
+func (r *reader) absence(err error) resolver.Absence {
+	switch {
+	case errors.Is(err, errNeverShared):
+		return resolver.Absence{
+			Reason: fmt.Sprintf("never shared with %s, or pruned since", r),
+			Hint:   "its author can publish it with 'provenance share enable' and 'provenance share push COMMIT'; if snapshots go to another remote, name it in PROVENANCE_REMOTE",
+		}
+	case errors.Is(err, errForgotten):
+		return resolver.Absence{Reason: fmt.Sprintf("withdrawn from %s with 'provenance share forget'", r), Hint: "only its author's machine has it now"}
+	case errors.Is(err, errUnreachable) || errors.Is(err, errEncrypted):
+		return resolver.Absence{Reason: err.Error(), Hint: hint.Of(err)}
+	default:
+		return resolver.Absence{
+			Reason: fmt.Sprintf("its snapshot on %s is refused: %v", r, err),
+			Hint:   cmp.Or(hint.Of(err), "delete the ref under "+r.prefix+" there, and have its author run 'provenance share push' again"),
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package share
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+)
+
+const (
+	defaultPrefix = "refs/provenance/sessions/"
+	// fetchedPrefix is where a git directory of our own keeps the remote's refs.
+	fetchedPrefix = "refs/snapshots/"
+)
+
+// shelf is where snapshots are kept: a remote, and the start of their refs' names.
+type shelf struct {
+	git.Remote
+	prefix string
+}
+
+func newShelf(name string, settings git.Settings, prompts git.Prompts) (shelf, error) {
+	s := shelf{git.Remote{Name: name, Prompts: prompts}, defaultPrefix}
+	if prefix := settings.Value("refPrefix"); prefix != "" {
+		s.prefix = strings.TrimSuffix(prefix, "/") + "/"
+		if !strings.HasPrefix(s.prefix, "refs/") || s.prefix == "refs/" || strings.HasPrefix(s.prefix, "refs/tags/") || plumbing.ReferenceName(s.prefix+"id").Validate() != nil {
+			return s, hint.Wrap(fmt.Errorf("provenance.refPrefix %q is not usable", prefix), "name a place under refs/, but not under refs/tags/, such as refs/heads/provenance/")
+		}
+	}
+	if timeout := settings.Value("timeout"); timeout != "" {
+		seconds, err := strconv.ParseUint(timeout, 10, 16)
+		if err != nil || seconds == 0 {
+			return s, hint.Wrap(fmt.Errorf("provenance.timeout %q is not usable", timeout), "give whole seconds, from 1 to 65535")
+		}
+		s.Timeout = time.Duration(seconds) * time.Second
+	}
+	return s, nil
+}
+
+// tip is the newest commit of a snapshot. Without one, commit is empty.
+type tip struct {
+	commit string
+	tree   git.Object
+	// manifest is nil if there is no commit, or if err says why the snapshot is refused.
+	manifest *manifest
+	err      error
+}
+
+var errUnreachable = errors.New("cannot reach")
+
+func (s shelf) unreachable(ctx context.Context, cause error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	cure := "see that 'git ls-remote " + s.String() + "' works here without a prompt"
+	if errors.Is(cause, git.ErrTimeout) {
+		cure = "if it is only slow, allow more seconds, as with PROVENANCE_TIMEOUT=600"
+	}
+	return hint.Wrap(fmt.Errorf("%w %s: %w", errUnreachable, s, cause), "%s", cure)
+}
+
+// fetch brings the refs of ids into repo, in one fetch, and returns each one's tip.
+func (s shelf) fetch(ctx context.Context, repo git.Repo, ids []string) (map[string]tip, error) {
+	var refspecs, names []string
+	for _, id := range ids {
+		// A pattern, unlike a name, may match nothing.
+		refspecs = append(refspecs, "+"+s.prefix+id+"*:"+fetchedPrefix+id+"*")
+		names = append(names, fetchedPrefix+id, fetchedPrefix+id+"^{tree}", fetchedPrefix+id+":"+manifestName)
+	}
+	if err := repo.Fetch(ctx, s.Remote, 0, refspecs...); err != nil {
+		return nil, s.unreachable(ctx, err)
+	}
+	tips := map[string]tip{}
+	var objects []git.Object
+	for object, err := range repo.Objects(ctx, names) {
+		if err != nil {
+			return nil, fmt.Errorf("read snapshot: %w", err)
+		}
+		if objects = append(objects, object); len(objects) == 3 {
+			id := ids[len(tips)]
+			tips[id], objects = newTip(id, objects[0], objects[1], objects[2]), nil
+		}
+	}
+	return tips, nil
+}
+
+func newTip(id string, commit, tree, manifestFile git.Object) tip {
+	t := tip{commit: commit.ID, tree: tree}
+	switch {
+	case commit.Type == "":
+	case commit.Type != "commit" || manifestFile.Type != "blob":
+		t.err = errors.New("it is not a commit with a " + manifestName)
+	default:
+		if t.manifest, t.err = parseManifest(manifestFile.Data, id); t.err != nil {
+			t.manifest = nil
+		}
+	}
+	return t
+}
+
+// survey brings every snapshot's commit and file names into repo, and returns the commits by session id.
+func (s shelf) survey(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
+	if err := repo.FetchNames(ctx, s.Remote, "+"+s.prefix+"*:"+fetchedPrefix+"*"); err != nil {
+		return nil, s.unreachable(ctx, err)
+	}
+	refs, err := repo.Refs(ctx, fetchedPrefix)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, commit := range refs {
+		names = append(names, commit)
+	}
+	commits, err := repo.CommitsByName(ctx, names)
+	ours := map[string]git.Commit{}
+	for id, name := range refs {
+		if commit := commits[name]; isID(id) && (commit.Subject == snapshotSubject || commit.Subject == tombstoneSubject) {
+			ours[id] = commit
+		}
+	}
+	return ours, err
+}
+
+// holderOf returns the id of a ref whose snapshot has the session id, or "".
+func (s shelf) holderOf(ctx context.Context, setup *git.Setup, id string) (string, error) {
+	repo, cleanup, err := setup.Temporary()
+	if err != nil {
+		return "", err
+	}
+	defer cleanup()
+	commits, err := s.survey(ctx, repo)
+	if err != nil {
+		return "", err
+	}
+	holders := map[string]string{}
+	var trees []string
+	for holder, commit := range commits {
+		trees, holders[commit.SHA+"^{tree}"] = append(trees, commit.SHA+"^{tree}"), holder
+	}
+	for tree, err := range repo.Objects(ctx, trees) {
+		if err != nil || strings.Contains(string(tree.Data), " "+headerName(id)+"\x00") {
+			return holders[tree.Name], err
+		}
+	}
+	return "", nil
+}
+
+// push returns the error of each ref that was refused.
+func (s shelf) push(ctx context.Context, repo git.Repo, updates []git.Update) (map[string]error, error) {
+	refused := map[string]error{}
+	for batch := range slices.Chunk(updates, 500) { // a command line holds only so many
+		reasons, err := repo.Push(ctx, s.Remote, batch)
+		if err != nil {
+			return nil, s.unreachable(ctx, err)
+		}
+		for ref, reason := range reasons {
+			refused[ref] = hint.Wrap(fmt.Errorf("%s refused %s: %s", s, ref, reason),
+				"for a host that takes only branches, run 'git config provenance.refPrefix refs/heads/provenance/'")
+		}
+	}
+	return refused, nil
+}

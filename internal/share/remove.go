@@ -1,0 +1,135 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// removal is the destination or, while sharing is off, the remote that show reads. It sends no
+// transcript, so it needs no consent.
+func (s *Sharer) removal(ctx context.Context) (shelf, *git.Setup, error) {
+	if s.Enabled() {
+		return s.destination()
+	}
+	name := cmp.Or(s.settings.Value("remote"), s.repo.DefaultRemote(ctx, s.setup))
+	if name == "" {
+		return shelf{}, nil, hint.Wrap(errors.New("this repository has no default remote"), "name the remote that has the snapshots in PROVENANCE_REMOTE")
+	}
+	shelf, err := newShelf(name, s.settings, s.Prompts)
+	return shelf, s.setup.ForPushing(name), err
+}
+
+// Forget replaces the snapshot of the tree that has the session id with a tombstone. It returns
+// the root's id and the remote's name.
+func (s *Sharer) Forget(ctx context.Context, id string) (root, remote string, err error) {
+	shelf, setup, err := s.removal(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	session, err := s.find(ctx, id)
+	if whole, ok := trailer.ParseID(id); ok && errors.Is(err, sessionstore.ErrNotFound) {
+		session.RootID, err = shelf.holderOf(ctx, setup, whole)
+		session.RootID = cmp.Or(session.RootID, whole)
+	}
+	if errors.Is(err, sessionstore.ErrNotFound) {
+		err = hint.Wrap(err, "for a session that is not on this machine, give the whole id, as 'provenance show' prints it")
+	}
+	if err != nil {
+		return "", "", err
+	}
+	repo, cleanup, err := setup.Temporary()
+	if err != nil {
+		return "", "", err
+	}
+	defer cleanup()
+	for attempt := 1; ; attempt++ {
+		if root, err = shelf.bury(ctx, repo, session.RootID); err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
+			return root, shelf.String(), cmp.Or(err, os.RemoveAll(s.cacheDir()))
+		}
+	}
+}
+
+// bury puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
+func (s shelf) bury(ctx context.Context, repo git.Repo, id string) (root string, err error) {
+	tombstone := &manifest{Version: formatVersion, Root: id, Forgotten: true}
+	var ids []string
+	var tips map[string]tip
+	// An alias leads to the root, whose manifest may know further aliases.
+	for wanted := []string{id}; len(wanted) > len(ids); {
+		ids = wanted
+		if tips, err = s.fetch(ctx, repo, ids); err != nil {
+			return "", err
+		}
+		if m := tips[tombstone.Root].manifest; m != nil {
+			tombstone.Root, wanted = m.Root, slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids, m.Aliases, []string{m.Root}))))
+		}
+	}
+	tombstone.Aliases = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == tombstone.Root })
+	text, err := encodeLine(tombstone)
+	if err != nil {
+		return "", err
+	}
+	draft := repo.Draft("", tombstoneSubject)
+	defer draft.Discard()
+	if err := draft.Add(ctx, manifestName, text); err != nil {
+		return "", err
+	}
+	commit, err := draft.Finish(ctx)
+	if err != nil {
+		return "", err
+	}
+	var updates []git.Update
+	for _, id := range ids {
+		updates = append(updates, git.Update{Ref: s.prefix + id, Old: tips[id].commit, New: commit})
+	}
+	refused, err := s.push(ctx, repo, updates)
+	return tombstone.Root, cmp.Or(err, firstRefusal(refused))
+}
+
+func firstRefusal(refused map[string]error) error {
+	if len(refused) == 0 {
+		return nil
+	}
+	return hint.Wrap(refused[slices.Min(slices.Collect(maps.Keys(refused)))], "this takes the right to force-push and to delete these refs; if someone was pushing just then, try again")
+}
+
+// Prune deletes the snapshots that were last added to before a time, and returns their refs' ids and
+// the remote's name. Tombstones stay, or their sessions could be published again.
+func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remote string, err error) {
+	shelf, setup, err := s.removal(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	repo, cleanup, err := setup.Temporary()
+	if err != nil {
+		return nil, "", err
+	}
+	defer cleanup()
+	commits, err := shelf.survey(ctx, repo)
+	if err != nil {
+		return nil, "", err
+	}
+	var updates []git.Update
+	for _, id := range slices.Sorted(maps.Keys(commits)) {
+		if commit := commits[id]; commit.Subject == snapshotSubject && commit.CommitTime.Before(before) {
+			deleted, updates = append(deleted, id), append(updates, git.Update{Ref: shelf.prefix + id, Old: commit.SHA})
+		}
+	}
+	refused, err := shelf.push(ctx, repo, updates)
+	if err != nil {
+		return nil, "", fmt.Errorf("prune: %w", err)
+	}
+	deleted = slices.DeleteFunc(deleted, func(id string) bool { return refused[shelf.prefix+id] != nil })
+	return deleted, shelf.String(), cmp.Or(firstRefusal(refused), os.RemoveAll(s.cacheDir()))
+}

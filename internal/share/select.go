@@ -1,0 +1,199 @@
+package share
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// Want is a local tree that is to be published.
+type Want struct {
+	Root sessionstore.Session
+	// Commit is the last that names the tree, where that is known.
+	Commit string
+	// Held says why the tree does not go by itself. It is empty if it does.
+	Held string
+
+	// until is the last second in which an event may have begun.
+	until   int64
+	aliases []string
+}
+
+// whole is the until of a tree that no commit bounds.
+const whole = math.MaxInt64/1000 - 1
+
+// mention is a session's id in a commit.
+type mention struct {
+	id, commit string
+	second     int64
+	// early is true of a commit that was first made before sharing was enabled.
+	early bool
+}
+
+// sessionKey is in every message that names a session.
+const sessionKey = "-session"
+
+func (s *Sharer) mentionsIn(commits []git.Commit) []mention {
+	var agents []string
+	for _, source := range s.Store.Sources() {
+		agents = append(agents, source.Name())
+	}
+	var mentions []mention
+	since := s.Terms().Since
+	for _, commit := range commits {
+		early := slices.ContainsFunc([]time.Time{commit.AuthorTime, commit.CommitTime}, since.After)
+		for _, named := range trailer.Find([]byte(commit.Message), agents) {
+			mentions = append(mentions, mention{named.ID, commit.SHA, min(commit.CommitTime.Unix(), whole-1), early})
+		}
+	}
+	return mentions
+}
+
+// wants gathers mentions by tree. It passes over sessions that are not on this machine.
+func (s *Sharer) wants(ctx context.Context, mentions []mention) ([]Want, error) {
+	byID := map[string][]mention{}
+	var ids []string
+	for _, m := range mentions {
+		if byID[m.id] = append(byID[m.id], m); len(byID[m.id]) == 1 {
+			ids = append(ids, m.id)
+		}
+	}
+	if err := s.Store.RefreshTrees(ctx, ids...); err != nil {
+		return nil, err
+	}
+	var wants []Want
+	for _, id := range ids {
+		root, err := s.localRoot(ctx, id)
+		if errors.Is(err, sessionstore.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(wants, func(want Want) bool { return want.Root.ID == root.ID })
+		if at < 0 {
+			at, wants = len(wants), append(wants, Want{Root: root, Held: heldEarly, until: math.MinInt64})
+		}
+		wants[at].include(id, byID[id])
+	}
+	for i, want := range wants {
+		if !s.setup.Holds(want.Root.Location.Directory) {
+			wants[i].Held = heldElsewhere
+		}
+	}
+	return wants, nil
+}
+
+const (
+	heldEarly     = "its commit is from before sharing was enabled"
+	heldElsewhere = "it ran outside this repository"
+)
+
+func (w *Want) include(id string, mentions []mention) {
+	if id != w.Root.ID {
+		w.aliases = append(w.aliases, id)
+	}
+	for _, m := range mentions {
+		if m.second > w.until {
+			w.until, w.Commit = m.second, m.commit
+		}
+		if !m.early {
+			w.Held = ""
+		}
+	}
+}
+
+// localRoot takes a whole id.
+func (s *Sharer) localRoot(ctx context.Context, id string) (sessionstore.Session, error) {
+	session, err := s.Store.Get(ctx, id)
+	if errors.Is(err, sessionstore.ErrAmbiguous) || err == nil && session.ID != id {
+		err = sessionstore.ErrNotFound
+	}
+	if err != nil {
+		return session, err
+	}
+	return s.Store.Get(ctx, session.RootID)
+}
+
+// Named returns the trees that a commit, a range or a session id stands for. A person named them, so none is held.
+func (s *Sharer) Named(ctx context.Context, argument string) ([]Want, error) {
+	commits, err := s.repo.Select(ctx, argument)
+	mentions := s.mentionsIn(commits)
+	if errors.Is(err, git.ErrUnknownRevision) {
+		mentions, err = s.mentionsOf(ctx, argument)
+	}
+	if err != nil {
+		return nil, err
+	}
+	wants, err := s.wants(ctx, mentions)
+	if err == nil && len(wants) == 0 && len(mentions) > 0 {
+		return nil, hint.Wrap(fmt.Errorf("session %s has no transcript on this machine", mentions[0].id), "only the machine on which it ran can publish it")
+	}
+	for i := range wants {
+		wants[i].Held = ""
+	}
+	return wants, err
+}
+
+// find takes a local session's id, which may be shortened.
+func (s *Sharer) find(ctx context.Context, id string) (sessionstore.Session, error) {
+	if err := s.Store.RefreshTrees(ctx, id); err != nil {
+		return sessionstore.Session{}, err
+	}
+	return s.Store.Get(ctx, id)
+}
+
+// mentionsOf bounds a tree by the commits that name it. Where none does, it goes whole.
+func (s *Sharer) mentionsOf(ctx context.Context, id string) ([]mention, error) {
+	session, err := s.find(ctx, id)
+	if errors.Is(err, sessionstore.ErrNotFound) {
+		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session on this machine", id), "'provenance sessions --here' lists this repository's sessions")
+	}
+	if err != nil {
+		return nil, err
+	}
+	tree, err := s.Store.Tree(ctx, session.RootID)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := s.repo.Matching(ctx, sessionKey, "--all")
+	mentions := slices.DeleteFunc(s.mentionsIn(commits), func(m mention) bool {
+		return !slices.ContainsFunc(tree, func(member sessionstore.Session) bool { return member.ID == m.id })
+	})
+	if len(mentions) == 0 {
+		mentions = []mention{{id: session.RootID, second: whole}}
+	}
+	return mentions, err
+}
+
+// Current returns the trees that HEAD names, and those that an earlier push left waiting.
+func (s *Sharer) Current(ctx context.Context) ([]Want, error) {
+	head, err := s.repo.Commits(ctx, []string{"HEAD"})
+	if err != nil {
+		return nil, err
+	}
+	mentions := s.mentionsIn(head)
+	for i := range mentions {
+		mentions[i].early = false // a person is asking
+	}
+	return s.wants(ctx, append(mentions, s.waiting()...))
+}
+
+// RecentCommits is how many stamped commits Recent looks at.
+const RecentCommits = 100
+
+// Recent returns the trees that HEAD's last stamped commits name, and those that are waiting.
+func (s *Sharer) Recent(ctx context.Context) ([]Want, error) {
+	commits, err := s.repo.Matching(ctx, sessionKey, fmt.Sprint("--max-count=", RecentCommits), "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	return s.wants(ctx, append(s.mentionsIn(commits), s.waiting()...))
+}

@@ -1,0 +1,153 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/sessionstore"
+)
+
+// Sharer publishes the sessions of one repository.
+type Sharer struct {
+	// Store has this machine's sessions.
+	Store   *sessionstore.Store
+	Prompts git.Prompts
+
+	repo     git.Repo
+	setup    *git.Setup
+	settings git.Settings
+}
+
+// Open reads a repository's settings.
+func Open(ctx context.Context, repo git.Repo) (*Sharer, error) {
+	s := &Sharer{repo: repo}
+	return s, s.load(ctx)
+}
+
+func (s *Sharer) load(ctx context.Context) (err error) {
+	if s.setup, err = s.repo.Setup(ctx); err == nil {
+		s.settings = s.setup.Settings()
+	}
+	return err
+}
+
+// configured returns provenance.NAME. No variable overrides it, so none can start or redirect sharing.
+func (s *Sharer) configured(name string) string {
+	values := append([]string{""}, s.settings[strings.ToLower(name)]...)
+	return values[len(values)-1]
+}
+
+// Terms are what Enable fixed.
+type Terms struct {
+	// Since is zero while sharing is off.
+	Since       time.Time
+	Remote, URL string
+	Recipients  []string
+}
+
+// Terms returns the present ones.
+func (s *Sharer) Terms() Terms {
+	terms := Terms{Remote: git.Remote{Name: s.configured("remote")}.String(), URL: s.configured("shareURL"), Recipients: s.settings["recipient"]}
+	if second, err := strconv.ParseInt(s.configured("shareSince"), 10, 64); err == nil && terms.URL != "" {
+		terms.Since = time.Unix(second, 0)
+	}
+	return terms
+}
+
+// Enabled reports whether sharing is on.
+func (s *Sharer) Enabled() bool { return !s.Terms().Since.IsZero() }
+
+// MayBeEnabled spares a hook the rest of the work where sharing was never turned on.
+func MayBeEnabled(settings git.Settings) bool { return len(settings["sharesince"]) > 0 }
+
+// IsSeparate reports whether the code goes to another remote than the snapshots.
+func (s *Sharer) IsSeparate(ctx context.Context) bool {
+	return s.setup.URL(s.configured("remote")) != s.setup.URL(s.repo.DefaultRemote(ctx, s.setup))
+}
+
+// Enable turns sharing on. What is left empty keeps its last value, so that a second call never
+// moves a private destination or drops encryption by omission.
+func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string) error {
+	remote = cmp.Or(remote, s.configured("remote"), s.repo.DefaultRemote(ctx, s.setup))
+	if remote == "" {
+		return hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
+	}
+	if !slices.Contains(s.setup.Remotes(), remote) && !strings.ContainsAny(remote, `:/\`) {
+		return hint.Wrap(fmt.Errorf("no remote is called %q", remote), "add it with 'git remote add', or give its URL")
+	}
+	if len(recipients) == 0 {
+		recipients = s.Terms().Recipients
+	}
+	parsed, err := parseRecipients(recipients)
+	if err == nil {
+		_, err = encrypt(nil, parsed) // not every kind of key can be used beside every other
+	}
+	if err == nil {
+		_, err = newShelf(remote, s.settings, s.Prompts)
+	}
+	if err != nil {
+		return err
+	}
+	url, since := s.setup.ForPushing(remote).URL(remote), s.Terms().Since
+	if since.IsZero() || url != s.Terms().URL {
+		if err := s.Disable(ctx); err != nil {
+			return err
+		}
+		// Commits are dated to the second. Waiting for the next makes "after this" exact.
+		since = time.Now().Truncate(time.Second).Add(time.Second)
+	}
+	// Sharing is off until the last of these is set.
+	for _, setting := range [][]string{
+		{"shareSince"}, append([]string{"recipient"}, recipients...), {"remote", remote}, {"shareURL", url}, {"shareSince", strconv.FormatInt(since.Unix(), 10)},
+	} {
+		if err := s.configure(ctx, setting[0], setting[1:]...); err != nil {
+			return err
+		}
+	}
+	time.Sleep(min(time.Until(since), time.Second))
+	return s.load(ctx)
+}
+
+// Disable turns sharing off, and drops what was waiting. The remote and the recipients stay set.
+func (s *Sharer) Disable(ctx context.Context) error {
+	return errors.Join(s.configure(ctx, "shareSince"), s.configure(ctx, "shareURL"), os.RemoveAll(s.stateDir()))
+}
+
+func (s *Sharer) configure(ctx context.Context, name string, values ...string) error {
+	if _, err := s.repo.Output(ctx, "config", "--local", "--unset-all", "provenance."+name); err != nil && git.ExitCode(err) != 5 { // 5: not set
+		return err
+	}
+	for _, value := range values {
+		if _, err := s.repo.Output(ctx, "config", "--local", "--add", "--", "provenance."+name, strings.TrimSpace(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Sharer) stateDir() string { return filepath.Join(s.setup.CommonDir, "provenance", "share") }
+
+// destination returns the one place that Enable fixed, and the way there.
+func (s *Sharer) destination() (shelf, *git.Setup, error) {
+	if !s.Enabled() {
+		return shelf{}, nil, hint.Wrap(errors.New("sharing is off in this repository"), "turn it on with 'provenance share enable'")
+	}
+	name := s.configured("remote")
+	setup := s.setup.ForPushing(name)
+	if terms := s.Terms(); setup.URL(name) != terms.URL {
+		return shelf{}, nil, hint.Wrap(fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there", terms.URL, terms.Remote),
+			"to publish to the new place, run 'provenance share enable' again")
+	}
+	shelf, err := newShelf(name, s.settings, s.Prompts)
+	return shelf, setup, err
+}

@@ -1,0 +1,181 @@
+package share
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"os"
+
+	"filippo.io/age"
+	"github.com/go-json-experiment/json"
+
+	"provenance/internal/git"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// snapshots are fetched trees, as the source of a store. A locator is a session's id.
+type snapshots struct {
+	// spool holds the files as they were stored, so that reading one takes no process.
+	spool     *os.File
+	spoolSize int64
+	files     map[string]extent
+
+	sessions   map[string]fetchedSession
+	separate   bool
+	identities func() ([]age.Identity, error)
+}
+
+type extent struct {
+	offset int64
+	size   int
+}
+
+type fetchedSession struct {
+	session   sessionstore.Session
+	progress  *progress
+	encrypted bool
+}
+
+func newSnapshots(separate bool, identities func() ([]age.Identity, error)) (*snapshots, error) {
+	spool, err := os.CreateTemp("", "provenance-")
+	return &snapshots{spool: spool, files: map[string]extent{}, sessions: map[string]fetchedSession{}, separate: separate, identities: identities}, err
+}
+
+func (s *snapshots) Close() error { return errors.Join(s.spool.Close(), os.Remove(s.spool.Name())) }
+
+// add takes in a whole tree, or none of it.
+func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
+	if t.manifest.Forgotten {
+		return errForgotten
+	}
+	for _, stored := range t.manifest.Sessions {
+		if other, taken := s.sessions[stored.ID]; taken {
+			return fmt.Errorf("it claims session %s, as that of %s does", stored.ID, other.session.RootID)
+		}
+	}
+	if err := s.copyFiles(ctx, repo, t); err != nil {
+		return err
+	}
+	sessions := map[string]fetchedSession{}
+	for _, stored := range t.manifest.Sessions {
+		session, err := s.describe(stored, t.manifest.Root)
+		if errors.Is(err, errEncrypted) {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", headerName(stored.ID), err)
+		}
+		sessions[stored.ID] = fetchedSession{session, stored, t.manifest.Encrypted}
+	}
+	maps.Copy(s.sessions, sessions)
+	return nil
+}
+
+// maxOverhead is what age's header may add to a file, with many post-quantum recipients.
+const maxOverhead = 256 << 10
+
+func (s *snapshots) copyFiles(ctx context.Context, repo git.Repo, t tip) error {
+	entries, err := t.tree.Entries()
+	if err != nil {
+		return err
+	}
+	sizes := t.manifest.fileSizes()
+	var names, ids []string
+	for _, entry := range entries {
+		if entry.Name == manifestName {
+			continue
+		}
+		if sizes[entry.Name] == 0 || entry.Mode != "100644" {
+			return fmt.Errorf("%.80q is not a file that its manifest lists", entry.Name)
+		}
+		names, ids = append(names, entry.Name), append(ids, entry.ID)
+	}
+	if len(names) != len(sizes) {
+		return fmt.Errorf("it has %d files, and its manifest lists %d", len(names), len(sizes))
+	}
+	start := s.spoolSize
+	for file, err := range repo.Objects(ctx, ids) {
+		if err != nil {
+			return err
+		}
+		name := names[0]
+		if names = names[1:]; len(file.Data) > sizes[name]+maxOverhead {
+			return fmt.Errorf("%s has %d bytes, and may have %d", name, len(file.Data), sizes[name])
+		}
+		if _, err := s.spool.WriteAt(file.Data, s.spoolSize); err != nil {
+			return err
+		}
+		s.files[name] = extent{s.spoolSize, len(file.Data)}
+		if s.spoolSize += int64(len(file.Data)); s.spoolSize-start > maxSnapshotBytes+maxSessions*maxHeaderBytes {
+			return overLimit("it", maxSnapshotBytes)
+		}
+	}
+	return nil
+}
+
+func (s *snapshots) read(name string, limit int) ([]byte, error) {
+	stored := make([]byte, s.files[name].size)
+	if _, err := s.spool.ReadAt(stored, s.files[name].offset); err != nil {
+		return nil, err
+	}
+	return decrypt(stored, limit, s.identities)
+}
+
+func (s *snapshots) describe(stored *progress, root string) (sessionstore.Session, error) {
+	var h header
+	text, err := s.read(headerName(stored.ID), maxHeaderBytes)
+	if err == nil {
+		err = json.Unmarshal(text, &h)
+	}
+	if err == nil && (h.ID != stored.ID || !isAgentName(h.Agent)) {
+		err = fmt.Errorf("it describes the session %.80q of the agent %.80q", h.ID, h.Agent)
+	}
+	return sessionstore.Session{
+		ID: stored.ID, ParentID: stored.ParentID, RootID: root, Time: stored.Time,
+		Agent: h.Agent, Name: h.Name, Title: h.Title, ProjectID: h.ProjectID, Subpath: h.Subpath,
+		Location: sessionstore.Location{Directory: h.Directory, WorkspaceID: h.WorkspaceID},
+	}, err
+}
+
+func (s *snapshots) Name() string { return "snapshot" }
+
+func (s *snapshots) Private(rootID string) bool { return s.separate || s.sessions[rootID].encrypted }
+
+func (s *snapshots) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
+	return func(yield func(sessionstore.Entry, error) bool) {
+		for id := range s.sessions {
+			if !yield(sessionstore.Entry{Locator: id}, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (s *snapshots) Tree(_ context.Context, rootID, _ string) (entries []sessionstore.Entry, _ error) {
+	for id, fetched := range s.sessions {
+		if fetched.session.RootID == rootID {
+			entries = append(entries, sessionstore.Entry{Locator: id})
+		}
+	}
+	return entries, nil
+}
+
+func (s *snapshots) Load(_ context.Context, id string) (sessionstore.Record, error) {
+	return sessionstore.Record{Session: s.sessions[id].session}, nil
+}
+
+func (s *snapshots) Events(ctx context.Context, id string) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		merger := merger{session: s.sessions[id].progress, read: func(name string, limit int) ([]byte, error) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			return s.read(name, limit)
+		}}
+		if err := merger.run(func(event transcript.Event) bool { return yield(event, nil) }); err != nil {
+			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
+		}
+	}
+}
