@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -16,7 +15,7 @@ import (
 
 // output is the flags that choose the form of a report.
 type output struct {
-	json bool
+	json, public bool
 	format       format
 }
 
@@ -40,26 +39,32 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	o.format = "text"
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	cmd.Flags().Var(&o.format, "format", "print text, or markdown or html with secrets redacted")
+	cmd.Flags().BoolVar(&o.public, "public", false, "withhold the text of transcripts that are unshared, encrypted or on a remote of their own")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// write prints a report in the chosen form.
-func (o *output) write(ctx context.Context, app *app, value any, text func(*report.Printer)) error {
+func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Report) error {
+	if o.public {
+		answer = report.Audience(report.Public).Commits(answer)
+	}
+	return o.write(ctx, app, answer, report.OfCommits(answer), func(p *report.Printer) { p.Show(answer) })
+}
+
+func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report) error {
+	if o.public {
+		answer = report.Audience(report.Public).Triage(answer)
+	}
+	return o.write(ctx, app, answer, report.OfTriage(answer), func(p *report.Printer) { p.Triage(answer) })
+}
+
+// write prints the chosen one of a report's forms.
+func (o *output) write(ctx context.Context, app *app, value any, document report.Document, text func(*report.Printer)) error {
 	if o.json {
 		return report.JSON(os.Stdout, value, true)
 	}
 	if o.format == "text" {
 		return printText(text)
-	}
-	var document report.Document
-	switch value := value.(type) {
-	case resolver.Report:
-		document = report.OfCommits(value)
-	case triage.Report:
-		document = report.OfTriage(value)
-	default:
-		return fmt.Errorf("no %s form of %T", o.format, value)
 	}
 	redactor, err := app.redactor(ctx)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/hint"
-	"provenance/internal/report"
 	"provenance/resolver"
 )
 
@@ -37,7 +36,7 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 				return err
 			}
 			warnOfDamage(answer)
-			if err := output.write(cmd.Context(), app, answer, func(p *report.Printer) { p.Show(answer) }); err != nil {
+			if err := output.writeCommits(cmd.Context(), app, answer); err != nil {
 				return err
 			}
 			return unanswered(answer)

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/hint"
-	"provenance/internal/report"
 	"provenance/internal/triage"
 	"provenance/resolver"
 )
@@ -58,7 +57,7 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 				warn(warning)
 			}
 			warnOfDamage(sessions)
-			if err := output.write(cmd.Context(), app, answer, func(p *report.Printer) { p.Triage(answer) }); err != nil {
+			if err := output.writeTriage(cmd.Context(), app, answer); err != nil {
 				return err
 			}
 			return unanswered(sessions)

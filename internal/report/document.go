@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"provenance/internal/triage"
 	"provenance/internal/triage/cilog"
@@ -18,7 +19,8 @@ type Document struct {
 	Verdict  string
 	Range    string
 	Failures []cilog.Failure
-	Entries  []entry
+	// Entries are the commits. Those that are not ranked have only a SHA, a subject, an author and links.
+	Entries  []triage.Suspect
 	Warnings []string
 	// Session and its Tree are what the document is about, if that is not commits.
 	Session sessionstore.Session
@@ -27,17 +29,11 @@ type Document struct {
 	Served bool
 }
 
-// entry is a commit. One that is not ranked has only a SHA, a subject and an author in its Suspect.
-type entry struct {
-	Suspect triage.Suspect
-	Links   []resolver.Link
-}
-
 // OfCommits returns the document for the answer of show.
 func OfCommits(report resolver.Report) Document {
 	var d Document
 	for _, commit := range report.Commits {
-		d.Entries = append(d.Entries, entry{triage.Suspect{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author}, commit.Sessions})
+		d.Entries = append(d.Entries, triage.Suspect{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions})
 		for _, link := range commit.Sessions {
 			d.Warnings = append(d.Warnings, link.Warnings...)
 		}
@@ -49,11 +45,10 @@ func OfCommits(report resolver.Report) Document {
 
 // OfTriage returns the document for the answer of triage.
 func OfTriage(report triage.Report) Document {
-	d := Document{Evidence: report.Evidence, Verdict: report.Verdict, Range: report.Range, Failures: report.Failures, Warnings: report.Warnings}
-	for _, suspect := range report.Suspects {
-		d.Entries = append(d.Entries, entry{Suspect: suspect})
+	return Document{
+		Evidence: report.Evidence, Verdict: report.Verdict, Range: report.Range,
+		Failures: report.Failures, Entries: report.Suspects, Warnings: report.Warnings,
 	}
-	return d
 }
 
 // OfSession returns the document for a session, with the commits that name its tree.
@@ -71,34 +66,47 @@ func (d Document) isDetailed(i int) bool {
 	if d.Evidence == "" {
 		return len(d.Entries[i].Links) > 0 || len(d.Entries) == 1
 	}
-	return d.Evidence != triage.None && i < detailedSuspects && (i == 0 || d.Entries[i].Suspect.Score >= 0.1)
+	return d.Evidence != triage.None && i < detailedSuspects && (i == 0 || d.Entries[i].Score >= 0.1)
 }
 
-// headline says what was found, in words that are all ours.
-func (d Document) headline() string {
-	switch {
-	case len(d.Entries) == 0:
-		return "The range has no commits"
-	case d.Evidence == triage.Strong:
-		return "Commit " + short(d.Entries[0].Suspect.SHA) + " most likely broke it"
-	case d.Evidence == triage.Weak:
-		return "Commit " + short(d.Entries[0].Suspect.SHA) + " may have broken it"
-	case d.Evidence == triage.None:
-		return "Nothing ties a commit to this log"
-	}
+// headline says what was found, and the rest goes under it.
+func (d Document) headline() (headline, rest string) {
 	linked := 0
 	for _, e := range d.Entries {
 		linked += min(len(e.Links), 1)
 	}
-	switch sha, links := short(d.Entries[0].Suspect.SHA), d.Entries[0].Links; {
+	switch {
+	case d.Session.ID != "":
+		return cmp.Or(d.Session.Title, "(untitled)"), ""
+	case d.Evidence != "":
+		headline, rest, _ = strings.Cut(d.Verdict, ". ")
+		return strings.TrimSuffix(headline, "."), rest
+	case len(d.Entries) == 0:
+		return "The range has no commits", ""
 	case len(d.Entries) > 1:
-		return fmt.Sprintf("%d of %d commits came from an agent's session", linked, len(d.Entries))
-	case linked == 0:
-		return "Commit " + sha + " has no session"
-	case len(links) == 1:
-		return "Commit " + sha + " came from a session of " + links[0].Agent
+		return fmt.Sprintf("%d of %d commits came from an agent's session", linked, len(d.Entries)), ""
 	default:
-		return "Commit " + sha + " came from " + plural(len(links), "session")
+		return commitHeadline(short(d.Entries[0].SHA), d.Entries[0].Links), ""
+	}
+}
+
+func commitHeadline(sha string, links []resolver.Link) string {
+	switch {
+	case len(links) == 0:
+		return sha + " has no session"
+	case len(links) > 1:
+		return sha + " came from " + plural(len(links), "session")
+	}
+	link := links[0]
+	switch headline := sha + " came from " + link.Agent; {
+	case link.Status == resolver.Missing:
+		return headline + ", but the transcript is missing"
+	case slices.ContainsFunc(link.Checks, func(check resolver.Check) bool { return check.Failed }):
+		return headline + ", after a check had failed"
+	case len(link.Unchecked) > 0:
+		return headline + ", after edits that nothing checked"
+	default:
+		return headline
 	}
 }
 

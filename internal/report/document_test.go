@@ -155,7 +155,7 @@ func TestSecretsAreRedactedBeforeTextIsCut(t *testing.T) {
 
 func TestMarkdownCutsTheLeastUsefulFirst(t *testing.T) {
 	large := triageOf(strings.Repeat("many words\n", 500))
-	large.Suspects[0].Prompt = "the prompt"
+	large.Verdict, large.Suspects[0].Prompt = "the verdict", "the prompt"
 	for i := range 2000 {
 		large.Suspects = append(large.Suspects, triage.Suspect{SHA: "0000000", Subject: fmt.Sprintf("commit %d.", i)})
 		large.Failures = append(large.Failures, cilog.Failure{Test: fmt.Sprintf("Test%d.", i)})
@@ -164,7 +164,7 @@ func TestMarkdownCutsTheLeastUsefulFirst(t *testing.T) {
 	if len(markdown) > 32_000 || strings.Contains(markdown, "commit 1999.") || strings.Contains(markdown, "Test1999.") {
 		t.Errorf("%d bytes", len(markdown))
 	}
-	for _, want := range []string{"may have broken it", "the prompt", "```diff", "Test0.", "commit 0.", "left out for size"} {
+	for _, want := range []string{"the verdict", "the prompt", "```diff", "Test0.", "commit 0.", "left out for size"} {
 		if !strings.Contains(markdown, want) {
 			t.Errorf("%q was cut", want)
 		}
@@ -188,7 +188,12 @@ func TestPublicReportHasOnlyPublicText(t *testing.T) {
 		link.Snapshot, link.Private = tree.snapshot, tree.private
 		public := report.Audience(report.Public).Commits(answer)
 		markdown, page := bothForms(t, report.OfCommits(public))
-		for _, form := range []string{markdown, page, fmt.Sprintf("%+v %+v", public, public.Commits[0].Sessions[0].MadeBy)} {
+		ranking := triage.Report{Suspects: []triage.Suspect{{Origin: triageOf(text).Suspects[0].Origin, Links: answer.Commits[0].Sessions}}}
+		var data strings.Builder
+		if err := report.JSON(&data, []any{public, report.Audience(report.Public).Triage(ranking)}, false); err != nil {
+			t.Fatal(err)
+		}
+		for _, form := range []string{markdown, page, data.String()} {
 			if strings.Contains(form, text) != tree.shown || !strings.Contains(form, plantedID) {
 				t.Errorf("%+v:\n%s", tree, form)
 			}

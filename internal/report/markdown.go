@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"provenance/internal/redact"
@@ -13,47 +12,14 @@ import (
 	"provenance/resolver"
 )
 
-// markdownBudget is in bytes: half of what a GitHub comment may have, and a modest prompt.
-const markdownBudget = 32_000
-
-// A part's cost is its kind's, times its position among the commits or failures. The dearest are cut first.
-const (
-	costHeading = 1
-	costAnswer  = 4
-	costDetail  = 12
-)
-
-type part struct {
-	cost int
-	text string
-}
-
-// markdown collects the parts of a document, in the order in which they are read.
-type markdown struct {
-	parts []part
-	// position counts from 1.
-	position int
-}
-
-func (m *markdown) block(cost int, text string) {
-	m.parts = append(m.parts, part{cost * m.position, "\n" + text + "\n"})
-}
-
-func (m *markdown) item(cost int, text string) {
-	if last := m.parts[len(m.parts)-1].text; strings.HasPrefix(strings.TrimPrefix(last, "\n"), "- ") {
-		m.parts = append(m.parts, part{cost * m.position, "- " + text + "\n"})
-	} else {
-		m.block(cost, "- "+text)
-	}
-}
-
 // Markdown writes the document, redacted and within a budget.
 func (d Document) Markdown(w io.Writer, redactor *redact.Redactor) error {
 	d = Redacted(d, redactor)
 	m := &markdown{}
-	m.block(0, "## "+d.headline())
-	if d.Verdict != "" {
-		m.block(0, prose(d.Verdict))
+	headline, rest := d.headline()
+	m.block(0, "## "+prose(headline))
+	if rest != "" {
+		m.block(0, prose(rest))
 	}
 	for i, failure := range d.Failures {
 		m.position = i + 1
@@ -65,7 +31,9 @@ func (d Document) Markdown(w io.Writer, redactor *redact.Redactor) error {
 			m.entry(e)
 			continue
 		}
-		if i > 0 && d.Evidence != "" && d.isDetailed(i-1) || i == 0 && d.Evidence != "" {
+		if i > 0 && d.isDetailed(i-1) {
+			m.block(costHeading, "### Other commits")
+		} else if i == 0 && d.Range != "" {
 			m.block(costHeading, "### Commits in "+code(d.Range, 120))
 		}
 		m.item(costHeading, briefMarkdown(e))
@@ -79,28 +47,6 @@ func (d Document) Markdown(w io.Writer, redactor *redact.Redactor) error {
 	return err
 }
 
-// within joins the cheapest parts that fit the budget.
-func (m *markdown) within(budget int) string {
-	const note = "\n_%d less important parts are left out for size. `--format html` and `--json` have more._\n"
-	order := make([]int, len(m.parts))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.parts[a].cost, m.parts[b].cost) })
-	kept, size := 0, len(note)+10
-	for ; kept < len(order) && size+len(m.parts[order[kept]].text) <= budget; kept++ {
-		size += len(m.parts[order[kept]].text)
-	}
-	var out strings.Builder
-	for _, i := range slices.Sorted(slices.Values(order[:kept])) {
-		out.WriteString(m.parts[i].text)
-	}
-	if kept < len(order) {
-		fmt.Fprintf(&out, note, len(order)-kept)
-	}
-	return out.String()
-}
-
 func failureMarkdown(failure cilog.Failure) string {
 	text := "✗ " + cmp.Or(code(failure.Test, 160), "Error")
 	if failure.File != "" {
@@ -112,13 +58,13 @@ func failureMarkdown(failure cilog.Failure) string {
 	return text
 }
 
-func briefMarkdown(e entry) string {
-	text := short(e.Suspect.SHA) + " " + code(e.Suspect.Subject, 100)
-	if e.Suspect.Score >= 0.005 {
-		text += " · " + percent(e.Suspect.Score)
+func briefMarkdown(e triage.Suspect) string {
+	text := short(e.SHA) + " " + code(e.Subject, 100)
+	if e.Score >= 0.005 {
+		text += " · " + percent(e.Score)
 	}
 	if len(e.Links) == 0 {
-		return text + " · no session · " + code(e.Suspect.Author, 60)
+		return text + " · no session · " + code(e.Author, 60)
 	}
 	for _, link := range e.Links[:min(len(e.Links), 3)] {
 		text += " · " + link.Agent + " " + code(link.ID, 60)
@@ -126,23 +72,28 @@ func briefMarkdown(e entry) string {
 	return text
 }
 
-func (m *markdown) entry(e entry) {
-	heading := "### " + short(e.Suspect.SHA) + " " + code(e.Suspect.Subject, 200)
-	if e.Suspect.Score > 0 {
-		heading += " · " + percent(e.Suspect.Score)
+func (m *markdown) entry(e triage.Suspect) {
+	heading := "### " + short(e.SHA) + " " + code(e.Subject, 200)
+	if e.Score > 0 {
+		heading += " · " + percent(e.Score)
 	}
 	m.block(costHeading, heading)
-	for _, reason := range e.Suspect.Reasons {
+	for _, reason := range e.Reasons {
 		m.item(costAnswer, prose(reason))
 	}
 	if len(e.Links) == 0 {
-		m.block(costAnswer, "No session is known. The author is "+code(e.Suspect.Author, 60)+".")
+		m.block(costAnswer, "No session is known. The author is "+code(e.Author, 60)+".")
 	}
-	if e.Suspect.SessionID != "" {
-		m.origin(e.Suspect)
+	if e.SessionID != "" {
+		m.origin(e)
+	}
+	if e.Check.Command != "" {
+		m.block(costAnswer, "**Checks:** "+prose(e.Check.Summary)+": "+code(e.Check.Command, 160))
+	} else if e.Check.Summary != "" {
+		m.block(costAnswer, "**Checks:** "+prose(e.Check.Summary))
 	}
 	for _, link := range e.Links {
-		m.link(link, e.Suspect.Origin)
+		m.link(link, e.Origin)
 	}
 }
 
@@ -158,9 +109,6 @@ func (m *markdown) origin(suspect triage.Suspect) {
 		m.block(costAnswer, fenced("sh", abridge(linesOf(suspect.Command), 10)))
 	}
 	m.quote(costAnswer, "It was asked", suspect.Prompt)
-	if check := suspect.Check; check.Summary != "" {
-		m.block(costAnswer, strings.TrimSpace("**After the edit:** "+prose(check.Summary)+" "+code(check.Command, 160)))
-	}
 }
 
 func (m *markdown) quote(cost int, label, text string) {
@@ -190,7 +138,9 @@ func (m *markdown) link(link resolver.Link, told triage.Origin) {
 	if link.Task != nil && link.Task.Text != told.Prompt {
 		m.quote(costDetail, "Its task", link.Task.Text)
 	}
-	m.block(costAnswer, checksMarkdown(link))
+	if len(link.Checks) > 0 || told.Check.Summary == "" {
+		m.block(costAnswer, checksMarkdown(link))
+	}
 	if len(link.Children) > 0 {
 		m.block(costDetail, childrenMarkdown(link))
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"provenance/internal/redact"
+	"provenance/internal/triage/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -85,7 +86,7 @@ func markOf(event transcript.Event) mark {
 	switch {
 	case event.Kind == transcript.Prompt:
 		return markPrompt
-	case isCheck && event.Failed:
+	case isCheck && (event.Failed || showsFailedTest(event.Output)):
 		return markFailed
 	case isCheck:
 		return markPassed
@@ -93,6 +94,12 @@ func markOf(event transcript.Event) mark {
 		return markEdit
 	}
 	return ""
+}
+
+// showsFailedTest finds a failure whose exit code a pipe hid.
+func showsFailedTest(output string) bool {
+	failures, _, _ := cilog.Read(strings.NewReader(output), cilog.NewFiles(nil)) // output that cannot be read shows none
+	return slices.ContainsFunc(failures, func(failure cilog.Failure) bool { return failure.Test != "" })
 }
 
 // abridgeEvent leaves the edits whole, since they can be cut only once they are diffs.

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"slices"
+
+	"provenance/internal/triage"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -23,6 +26,41 @@ func (a Audience) Commits(report resolver.Report) resolver.Report {
 	}
 	report.Commits = commits
 	return report
+}
+
+// Triage is [Audience.Commits] for a ranking.
+func (a Audience) Triage(report triage.Report) triage.Report {
+	report.Suspects = slices.Clone(report.Suspects)
+	for i, suspect := range report.Suspects {
+		report.Suspects[i].Links = a.links(suspect.Links)
+		report.Suspects[i].Origin = originAmong(report.Suspects[i].Links, suspect.Origin)
+	}
+	return report
+}
+
+// Blame is [Audience.Commits] for a line.
+func (a Audience) Blame(line triage.Attribution) triage.Attribution {
+	line.Links = a.links(line.Links)
+	line.Origin = originAmong(line.Links, line.Origin)
+	return line
+}
+
+// originAmong takes the text out if any of a commit's sessions is withheld, since an origin may draw on them all.
+func originAmong(links []resolver.Link, origin triage.Origin) triage.Origin {
+	if !slices.ContainsFunc(links, IsWithheld) {
+		return origin
+	}
+	check := origin.Check
+	bare := triage.Origin{Check: triage.Check{Outcome: check.Outcome, SessionID: check.SessionID, Seq: check.Seq, Summary: map[triage.Outcome]string{
+		triage.SawFailure: "committed after seeing the same failure",
+		triage.Failed:     "the last check before the commit failed",
+		triage.Passed:     "the last check before the commit passed",
+		triage.NeverRan:   "ran no test or build between the change and the commit",
+	}[check.Outcome]}}
+	if origin.SessionID != "" {
+		bare.SessionID, bare.Seq, bare.Session = origin.SessionID, origin.Seq, bareSession(origin.Session)
+	}
+	return bare
 }
 
 func (a Audience) links(all []resolver.Link) []resolver.Link {

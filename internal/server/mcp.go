@@ -42,6 +42,10 @@ func (b Backend) MCP(all bool) *mcp.Server {
 	t.server = mcp.NewServer(&mcp.Implementation{Name: "provenance", Version: b.Version}, &mcp.ServerOptions{Instructions: instructions})
 	addTool(t, "show_commit", call.showCommit,
 		"Show which agent session made a commit: what it was asked, which subagent committed, and which tests ran before.")
+	addTool(t, "triage_log", call.triageLog,
+		"Rank the commits that may have caused the failures in a test, build or CI log, with the agent's edit and prompt behind each.")
+	addTool(t, "blame_line", call.blameLine,
+		"Show the commit, agent session, edit and prompt behind one line of a file.")
 	addTool(t, "list_sessions", call.listSessions,
 		"List agent sessions, most recently updated first.")
 	addTool(t, "read_transcript", call.readTranscript,

@@ -2,6 +2,7 @@ package server
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -12,11 +13,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"provenance/internal/testenv"
+	"provenance/internal/triage"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
 
 const plantedID = "01a2ae1d-0000-7000-8000-000000000001"
+
+const notesLog = "notes.txt:1:1: error: no milk\n"
 
 type arguments = map[string]any
 
@@ -84,7 +88,7 @@ func plant(t *testing.T, text string, steps int) Backend {
 
 func TestToolsAreReadOnly(t *testing.T) {
 	listed, err := connect(t, newShop(t), false).ListTools(t.Context(), nil)
-	if err != nil || len(listed.Tools) == 0 {
+	if err != nil || len(listed.Tools) != 5 {
 		t.Fatal(listed, err)
 	}
 	for _, tool := range listed.Tools {
@@ -130,6 +134,8 @@ func TestToolsSeeOnlyThisRepository(t *testing.T) {
 		input      arguments
 	}{
 		{"show_commit", "kumquat", arguments{}},
+		{"blame_line", "Take notes.", arguments{"file": "notes.txt", "line": 1}},
+		{"triage_log", "Take notes.", arguments{"log": notesLog, "range": "HEAD~2..HEAD"}},
 		{"read_transcript", "kumquat", arguments{"sessionID": plantedID}},
 		{"list_sessions", plantedID, arguments{"search": "notes"}},
 		{"list_sessions", "Alpha", arguments{"parentID": treeRoot}},
@@ -149,7 +155,10 @@ func TestToolsSeeOnlyThisRepository(t *testing.T) {
 func TestAnswersAreRedacted(t *testing.T) {
 	token := testenv.Secrets(1)[2].Value
 	c := connect(t, plant(t, token+"\n"+testenv.Markup, 0), false)
-	for tool, input := range map[string]arguments{"show_commit": {}, "list_sessions": {}, "read_transcript": {"sessionID": plantedID}} {
+	for tool, input := range map[string]arguments{
+		"show_commit": {}, "list_sessions": {}, "read_transcript": {"sessionID": plantedID},
+		"blame_line": {"file": "notes.txt", "line": 2}, "triage_log": {"log": notesLog},
+	} {
 		if text := c.whole(tool, input); strings.Contains(text, token) || strings.Contains(text, testenv.Excluded) || !strings.Contains(text, "[REDACTED:") {
 			t.Errorf("%s: %s", tool, text)
 		}
@@ -197,6 +206,23 @@ func TestPagesReachEverything(t *testing.T) {
 	}
 }
 
+func TestTriageToolPagesSuspectsAndFailures(t *testing.T) {
+	backend := plant(t, strings.Repeat("word ", 2000), 0)
+	var log strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&log, "--- FAIL: TestMilk%d (0.00s)\n    notes.txt:1: %s\n", i, strings.Repeat("no milk ", 20))
+	}
+	testenv.WriteFile(t, filepath.Join(backend.Resolver.Dir, "ci.log"), log.String())
+	var all triage.Report
+	for _, page := range connect(t, backend, false).pages("triage_log", arguments{"file": "ci.log", "range": "HEAD~3..HEAD"}) {
+		part := decode[triage.Report](t, page)
+		all.Failures, all.Suspects = append(all.Failures, part.Failures...), append(all.Suspects, part.Suspects...)
+	}
+	if len(all.Failures) != 40 || len(all.Suspects) != 3 || all.Suspects[0].SessionID != plantedID {
+		t.Errorf("%d failures, and the suspects %.200v", len(all.Failures), all.Suspects)
+	}
+}
+
 func TestBadArgumentsAreExplained(t *testing.T) {
 	c := connect(t, newShop(t), false)
 	for _, test := range []struct {
@@ -206,6 +232,9 @@ func TestBadArgumentsAreExplained(t *testing.T) {
 		{"show_commit", `"nothing"`, arguments{"revision": "nothing"}},
 		{"show_commit", "offset", arguments{"offset": -1}},
 		{"list_sessions", "want null or a session id", arguments{"parentID": ""}},
+		{"triage_log", "either file or log", arguments{}},
+		{"triage_log", "not a regular file", arguments{"file": ".git"}},
+		{"blame_line", "lost.go", arguments{"file": "lost.go", "line": 1}},
 		{"read_transcript", "sessionID", arguments{}},
 		{"read_transcript", `"nobody"`, arguments{"sessionID": "nobody"}},
 	} {

@@ -1,0 +1,26 @@
+name: provenance
+description: Write to the job summary which commit, agent session and edit are behind a failure.
+inputs:
+  log:
+    description: Files with the failing steps' output or JUnit XML, one a line. Without any, the summary shows the sessions behind the commits.
+    default: ""
+  range:
+    description: The commits to look at, as A..B. The default is the pull request's or the push's own.
+    default: ""
+  html:
+    description: A file to write the HTML report to, for a later step to upload.
+    default: ""
+  private-text:
+    description: If true, also quote transcripts that are encrypted, on a remote of their own, or only on the runner. Whoever can see the job can then read them.
+    default: "false"
+runs:
+  using: composite
+  steps:
+    # Inputs go through the environment, so that none becomes part of the script.
+    - shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/summary.sh"
+      env:
+        INPUT_LOG: ${{ inputs.log }}
+        INPUT_RANGE: ${{ inputs.range }}
+        INPUT_HTML: ${{ inputs.html }}
+        INPUT_PRIVATE_TEXT: ${{ inputs.private-text }}

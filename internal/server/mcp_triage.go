@@ -1,0 +1,86 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"provenance/internal/report"
+	"provenance/internal/triage"
+	"provenance/resolver"
+)
+
+type triageInput struct {
+	File          string `json:"file,omitempty" jsonschema:"The path of a CI log or a JUnit XML file. Give this or log."`
+	Log           string `json:"log,omitempty" jsonschema:"The failing output itself."`
+	Range         string `json:"range,omitempty" jsonschema:"The commits to rank, such as origin/main..HEAD. The default is the unpushed ones."`
+	Offset        count  `json:"offset,omitempty" jsonschema:"How many suspects to skip."`
+	FailureOffset count  `json:"failureOffset,omitempty" jsonschema:"How many failures to skip."`
+}
+
+func (c call) triageLog(ctx context.Context, input triageInput) (answer, error) {
+	if (input.File == "") == (input.Log == "") {
+		return answer{}, errors.New("give either file or log")
+	}
+	log := triage.Log{Name: "log", Reader: strings.NewReader(input.Log)}
+	if input.File != "" {
+		file, err := openRegular(c.resolver.Dir, input.File)
+		if err != nil {
+			return answer{}, err
+		}
+		defer file.Close()
+		log = triage.Log{Name: input.File, Reader: file}
+	}
+	ranking, err := triage.Run(ctx, c.resolver, triage.Request{Range: input.Range, Logs: []triage.Log{log}})
+	if err != nil {
+		return answer{}, err
+	}
+	ranking = report.Audience(c.scope.sees).Triage(ranking)
+	suspects, moreSuspects := pageFrom(c, ranking.Suspects, input.Offset, pageBytes*7/10)
+	failures, moreFailures := pageFrom(c, ranking.Failures, input.FailureOffset, pageBytes*2/10)
+	ranking.Suspects, ranking.Failures = nil, nil
+	rest, _ := pageFrom(c, []triage.Report{ranking}, 0, pageBytes/10)
+	ranking = rest.items[0]
+	ranking.Suspects, ranking.Failures = suspects.items, failures.items
+
+	result := answer{Quoted: ranking, Note: cmp.Or(suspects.note, failures.note, rest.note)}
+	if moreSuspects != nil || moreFailures != nil {
+		result.Next = map[string]any{"offset": int(input.Offset) + len(suspects.items), "failureOffset": int(input.FailureOffset) + len(failures.items)}
+	}
+	var links []resolver.Link
+	for _, suspect := range suspects.items {
+		links = append(links, suspect.Links...)
+	}
+	result.Note = noteOn(links, result.Note)
+	return result, nil
+}
+
+// openRegular refuses a pipe or a device, which might never end, or be the server's own input.
+func openRegular(dir, path string) (*os.File, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return os.Open(path)
+}
+
+type blameInput struct {
+	File string `json:"file" jsonschema:"A file that git tracks: absolute, or from the directory in which the agent was started."`
+	Line count  `json:"line" jsonschema:"The line's number, from 1."`
+}
+
+func (c call) blameLine(ctx context.Context, input blameInput) (answer, error) {
+	found, err := triage.Blame(ctx, c.resolver, fmt.Sprintf("%s:%d", input.File, input.Line))
+	if err != nil {
+		return answer{}, err
+	}
+	found = report.Audience(c.scope.sees).Blame(found)
+	page, _ := pageFrom(c, []triage.Attribution{found}, 0, pageBytes)
+	return answer{Quoted: page.items[0], Note: noteOn(found.Links, page.note)}, nil
+}
