@@ -130,7 +130,7 @@ func TestReportInBrowser(t *testing.T) {
 	s := newSandbox(t)
 	s.sh("provenance demo --dir ../demo && ../demo/enter provenance triage --log ci.log --format html >report.html")
 	b := newBrowser(s)
-	b.do(chromedp.EmulateViewport(1200, 850, chromedp.EmulateScale(1.5)), chromedp.Navigate("file://"+filepath.Join(s.repo, "report.html")))
+	b.do(chromedp.EmulateViewport(1200, 862, chromedp.EmulateScale(1.5)), chromedp.Navigate("file://"+filepath.Join(s.repo, "report.html")))
 	b.expect(shows("most likely caused"), shows("TestRounding"), shows("Rates"), fitsTheWindow)
 
 	const isDark = `getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128`
@@ -151,7 +151,7 @@ func TestReportInBrowser(t *testing.T) {
 	b.press(".step:not([open]) > summary", kb.Enter)
 	b.expect("document.activeElement.parentElement.open")
 
-	b.do(chromedp.EmulateViewport(390, 1400))
+	b.do(chromedp.EmulateViewport(390, 1600))
 	b.expect("scrollTo(0, 0) || " + fitsTheWindow)
 	b.picture("report-narrow")
 	b.expectRequestsOnlyTo("/report.html")

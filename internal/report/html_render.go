@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -34,6 +35,8 @@ func render(w io.Writer, name string, data any, shown map[stepKey]bool) error {
 		"mark":     func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
 		"verb":     func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
 		"diff":     diffRows,
+		"relative": relative,
+		"base":     filepath.Base,
 		"gist":     gist,
 		"name":     sessionName,
 		"clip":     clip,
@@ -74,10 +77,12 @@ func gist(s step, directory string) string {
 		paths = append(paths, edit.Path)
 	}
 	for i, path := range paths {
-		paths[i] = strings.TrimPrefix(path, directory+"/")
+		paths[i] = relative(path, directory)
 	}
 	return clip(cmp.Or(s.Text, s.Command, some(slices.Compact(paths), 3), s.Input), 160)
 }
+
+func relative(path, directory string) string { return strings.TrimPrefix(path, directory+"/") }
 
 func sessionName(session sessionstore.Session) string {
 	if session.ParentID == "" {

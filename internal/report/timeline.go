@@ -116,16 +116,19 @@ func abridgeEvent(event transcript.Event) transcript.Event {
 
 // place spreads the steps in the order of time. Pauses shrink, or one night would crowd out the work.
 func (t *timeline) place() {
-	places := map[int64]float64{}
+	places, marked := map[int64]float64{}, map[int64]bool{}
 	for _, lane := range t.Lanes {
 		for _, step := range lane.Steps {
-			places[step.Time] = 0
+			places[step.Time], marked[step.Time] = 0, marked[step.Time] || step.Mark != ""
 		}
 	}
 	times := slices.Sorted(maps.Keys(places))
 	length := 0.0
 	for i := 1; i < len(times); i++ {
 		length += 2 + math.Log1p(max(0, float64(times[i]-times[i-1])/1000))
+		if marked[times[i-1]] || marked[times[i]] {
+			length += float64(len(times)) / 10 // a mark needs its width, however many other steps there are
+		}
 		places[times[i]] = length
 	}
 	at := func(time int64) float64 { return math.Round(10_000*places[time]/max(length, 1)) / 100 }

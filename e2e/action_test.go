@@ -1,0 +1,34 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func readTop(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// actionlint reads an action only through a workflow that uses it, so it gets the one in the docs.
+func TestActionlint(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	workflow := strings.TrimPrefix(strings.Split(readTop(t, "docs/ci.md"), "```")[1], "yaml")
+	s.write("shop/.github/provenance/action.yml", readTop(t, "action.yml"))
+	s.write("shop/.github/workflows/test.yml", workflow)
+	s.run(program(t, "actionlint"))
+
+	s.write("shop/.github/workflows/test.yml", strings.Replace(workflow, "html:", "page:", 1))
+	if out, _ := s.command(program(t, "actionlint")).Output(); !strings.Contains(string(out), `input "page" is not defined in action "provenance"`) {
+		t.Errorf("actionlint did not read action.yml: %s", out)
+	}
+}
