@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"time"
 
 	"provenance/sessionstore"
@@ -17,7 +18,7 @@ func (p *Printer) Sessions(sessions []sessionstore.Session, listings []sessionst
 	for i, session := range sessions {
 		title := clip(cmp.Or(session.Title, "(untitled)"), 100)
 		if session.ParentID != "" {
-			title = p.paint(faint, "↳ "+clip(cmp.Or(session.Name, "subagent"), 30)+": ") + title
+			title = p.paint(faint, "↳ "+clip(cmp.Or(session.Name, "subagent"), 30)+": ") + clip(titleBesideName(session), 100)
 		}
 		rows = append(rows, []string{
 			p.paint(yellow, Line(listings[i].ShortID)),
@@ -33,4 +34,12 @@ func (p *Printer) Sessions(sessions []sessionstore.Session, listings []sessionst
 // Age says how long ago a session was updated.
 func Age(session sessionstore.Session, now time.Time) string {
 	return span(now.Sub(time.UnixMilli(session.Time.Updated))) + " ago"
+}
+
+// titleBesideName leaves out what only repeats the name, as in "Round tax (@general subagent)".
+func titleBesideName(session sessionstore.Session) string {
+	if rest, repeats := strings.CutPrefix(session.Title, session.Name+" ("); repeats {
+		return "(" + rest
+	}
+	return session.Title
 }

@@ -158,7 +158,7 @@ func (p *Printer) tree(link resolver.Link) {
 		if count := link.Subagents[child.ID]; count > 0 {
 			notes = strings.TrimSpace(notes + "  " + p.paint(faint, plural(count, "subagent")))
 		}
-		rows = append(rows, []string{"├─ " + name, clip(child.Title, 60), notes})
+		rows = append(rows, []string{"├─ " + name, clip(titleBesideName(child), 60), notes})
 	}
 	hidden := len(link.Children) - len(rows)
 	if hidden == 0 && len(rows) > 0 {
