@@ -4,6 +4,7 @@ package agenttest
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,7 +60,7 @@ func Read(t testing.TB, source sessionstore.Source, locator string) (Session, er
 		if event.Seq <= previous {
 			t.Fatalf("%s: seq %d follows %d", locator, event.Seq, previous)
 		}
-		if !strings.Contains(" prompt reply tool note ", " "+string(event.Kind)+" ") {
+		if !slices.Contains([]transcript.Kind{transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note}, event.Kind) {
 			t.Fatalf("%s: seq %d has the kind %q", locator, event.Seq, event.Kind)
 		}
 		session.Events, previous = append(session.Events, event), event.Seq

@@ -45,18 +45,19 @@ func (db *database) eachSession(ctx context.Context, condition string, args []an
 		if !db.has(table) {
 			continue
 		}
-		query := "SELECT id"
+		var texts []string
 		for _, column := range []string{"parent_id", "title", "project_id", "workspace_id", "directory", "path"} {
 			if !slices.Contains(db.columns[table], column) {
 				column = "NULL" // early releases have no workspace_id or path
 			}
-			query += ", coalesce(" + column + ", '')"
+			texts = append(texts, "coalesce("+column+", '')")
 		}
 		updated := "time_updated"
 		if table == v1Sessions && db.has(v1Messages) {
 			updated = laterMessage + ", time_updated"
 		}
-		query += ", CAST(coalesce(time_created, 0) AS INTEGER), CAST(coalesce(" + updated + ", 0) AS INTEGER) FROM " + table + " WHERE " + condition
+		query := "SELECT id, " + strings.Join(texts, ", ") + ", CAST(coalesce(time_created, 0) AS INTEGER), CAST(coalesce(" + updated + ", 0) AS INTEGER)" +
+			" FROM " + table + " WHERE " + condition
 		if err := db.each(ctx, query, args, fields, func() { visit(s) }); err != nil {
 			return err
 		}
