@@ -22,4 +22,6 @@ type Agent interface {
 type Extension struct {
 	Path    string
 	Content []byte
+	// Ignorable is true if the agent silently skips the file when an ignore rule of git matches it.
+	Ignorable bool
 }

@@ -47,7 +47,7 @@ func (s Setup) Check(ctx context.Context) ([]Finding, error) {
 	for _, event := range Events() {
 		findings = append(findings, j.checkHook(ctx, event))
 	}
-	return slices.Concat(findings, j.checkWorktrees(ctx), j.checkExtensions()), ctx.Err()
+	return slices.Concat(findings, j.checkProgram(ctx), j.checkWorktrees(ctx), j.checkExtensions(ctx)), ctx.Err()
 }
 
 func (j *job) checkHook(ctx context.Context, event string) Finding {
@@ -129,6 +129,15 @@ func (j *job) probe(ctx context.Context, command string) (problem string) {
 	return strings.TrimSuffix("the hook does not reach provenance: "+strings.TrimPrefix(said, "provenance: "), ": ")
 }
 
+// checkProgram warns of hooks that work only as long as the PATH leads to the program.
+func (j *job) checkProgram(ctx context.Context) []Finding {
+	binary, _ := readConfig(ctx, j.repo, binarySetting)
+	if binary == "" || isExecutable(binary) {
+		return nil
+	}
+	return []Finding{{"program", "provenance", Warning, binary + " is gone, so the hooks depend on the PATH", reinstall}}
+}
+
 // checkWorktrees finds the other worktrees that lack a file which only this one has.
 func (j *job) checkWorktrees(ctx context.Context) []Finding {
 	if j.Top == "" || j.checkHook(ctx, prepareCommitMsg).Status != OK {
@@ -142,7 +151,7 @@ func (j *job) checkWorktrees(ctx context.Context) []Finding {
 			continue
 		}
 		if finding := other.checkHook(ctx, prepareCommitMsg); finding.Status != OK {
-			findings = append(findings, Finding{"worktree", top, Warning, "commits there are not stamped: " + finding.Detail, "in that worktree, " + finding.Cure})
+			findings = append(findings, Finding{"worktree", filepath.Base(top), Warning, "commits in " + top + " are not stamped: " + finding.Detail, "in that worktree, " + finding.Cure})
 		}
 	}
 	return findings

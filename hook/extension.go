@@ -59,7 +59,7 @@ func (j *job) removeExtensions(ctx context.Context) error {
 	return errors.Join(problems...)
 }
 
-func (j *job) checkExtensions() []Finding {
+func (j *job) checkExtensions(ctx context.Context) []Finding {
 	var findings []Finding
 	for _, agent := range j.Agents {
 		for _, extension := range agent.Extensions() {
@@ -73,6 +73,10 @@ func (j *job) checkExtensions() []Finding {
 				finding.Detail += " is not this release's"
 			default:
 				finding.Status, finding.Cure = OK, ""
+				if rule := hidingRule(ctx, extension); rule != "" {
+					finding.Status, finding.Detail = Fault, fmt.Sprintf("%s does not load %s, because of %s", agent.Name(), extension.Path, rule)
+					finding.Cure = fmt.Sprintf("add the line '!%s' to %s", filepath.Base(extension.Path), filepath.Join(filepath.Dir(extension.Path), ".gitignore"))
+				}
 			}
 			findings = append(findings, finding)
 		}

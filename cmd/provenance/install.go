@@ -45,9 +45,9 @@ hooks are then tried: if commits would not be stamped, the command fails.`,
 			for _, finding := range findings {
 				switch finding.Status {
 				case hook.Fault:
-					return hint.Wrap(fmt.Errorf("commits will not be stamped: %s: %s", finding.Subject, finding.Detail), "%s", finding.Cure)
+					return hint.Wrap(fmt.Errorf("the installation does not work: %s: %s", finding.Subject, finding.Detail), "%s", finding.Cure)
 				case hook.Warning:
-					warn(finding.Subject + ": " + finding.Detail + "; " + finding.Cure)
+					warn(finding.Detail + "; " + finding.Cure)
 				}
 			}
 			if strings.Contains(setup.Binary, "go-build") {

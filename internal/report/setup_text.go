@@ -19,3 +19,31 @@ func (p *Printer) Changes(changes []hook.Change) {
 		p.println(line)
 	}
 }
+
+// Findings prints the results of doctor's checks, each problem with its cure.
+func (p *Printer) Findings(findings []hook.Finding) {
+	marks := map[hook.Status]string{hook.OK: p.paint(green, "✓"), hook.Warning: p.paint(yellow, "!"), hook.Fault: p.paint(red, "✗")}
+	const checkWidth = 11
+	count, subjectWidth := map[hook.Status]int{}, 0
+	for _, finding := range findings {
+		subjectWidth = max(subjectWidth, len(finding.Subject)+2)
+	}
+	for _, finding := range findings {
+		count[finding.Status]++
+		p.println(marks[finding.Status] + " " + pad(p.paint(faint, finding.Check), checkWidth) + pad(Line(finding.Subject), subjectWidth) + p.withTildes(finding.Detail))
+		if finding.Cure != "" {
+			p.println(pad("", checkWidth+2) + p.paint(cyan, "hint: "+p.withTildes(finding.Cure)))
+		}
+	}
+	p.println("")
+	p.println(plural(count[hook.Fault], "fault") + ", " + plural(count[hook.Warning], "warning"))
+}
+
+// withTildes is [Printer.path] for a sentence with paths in it.
+func (p *Printer) withTildes(sentence string) string {
+	if p.home != "" {
+		separator := string(filepath.Separator)
+		sentence = strings.ReplaceAll(" "+sentence, " "+p.home+separator, " ~"+separator)[1:]
+	}
+	return Line(sentence)
+}

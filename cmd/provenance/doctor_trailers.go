@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"provenance/agent"
+	"provenance/hook"
+	"provenance/internal/git"
+	"provenance/resolver"
+	"provenance/trailer"
+)
+
+// How far doctor looks back.
+const (
+	recentCommits  = 50
+	recentSessions = 10
+	recentTime     = 7 * 24 * time.Hour
+)
+
+// checkTrailers follows the latest trailers, without the network. A missing transcript is often a
+// colleague's, or an old one. It is a fault only if none is found for the user's own last week.
+func (a *app) checkTrailers(ctx context.Context, agents []agent.Agent) ([]hook.Finding, error) {
+	commits, err := a.repo.Latest(ctx, recentCommits)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.noFetch = true
+	sessions, err := a.resolver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	user, _ := a.repo.Line(ctx, "var", "GIT_AUTHOR_IDENT") // without a name, no commit is the user's
+	var missing []hook.Finding
+	var ownMissing []int
+	seen, ownFound := map[string]bool{}, false
+	for _, commit := range commits {
+		isNew := func(mention trailer.Mention) bool { return !seen[mention.ID] }
+		if len(seen) >= recentSessions || !slices.ContainsFunc(trailer.Find([]byte(commit.Message), agentNames(agents)), isNew) {
+			continue
+		}
+		answer, err := sessions.Resolve(ctx, commit.SHA)
+		if err != nil {
+			return nil, err
+		}
+		isOwn := strings.HasPrefix(user, commit.Author+" <") && time.Since(commit.AuthorTime) < recentTime
+		for _, link := range answer.Commits[0].Sessions {
+			if link.Status == resolver.Missing && !seen[link.ID] {
+				if isOwn {
+					ownMissing = append(ownMissing, len(missing))
+				}
+				missing = append(missing, hook.Finding{Check: "trailer", Subject: commit.SHA[:7], Status: hook.Warning,
+					Detail: "session " + link.ID + ": " + link.Reason, Cure: link.Hint})
+			}
+			seen[link.ID], ownFound = true, ownFound || isOwn && link.Status == resolver.Resolved
+		}
+	}
+	if !ownFound && len(ownMissing) > 0 {
+		missing[ownMissing[0]].Status = hook.Fault
+	}
+	summary := hook.Finding{Check: "trailer", Subject: "recent", Status: hook.OK, Detail: "none yet: no recent commit names a session"}
+	switch {
+	case len(seen) == len(missing) && len(missing) > 0:
+		return missing, nil
+	case len(seen) > 0:
+		summary.Detail = fmt.Sprintf("%d of %d sessions found", len(seen)-len(missing), len(seen))
+	}
+	return append([]hook.Finding{summary}, missing...), nil
+}
+
+func agentNames(agents []agent.Agent) []string {
+	names := make([]string, len(agents))
+	for i, known := range agents {
+		names[i] = known.Name()
+	}
+	return names
+}
