@@ -95,3 +95,11 @@ func isWithin(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
 }
+
+// resolved follows the links in a path that exists, as git does in the paths that it prints.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}

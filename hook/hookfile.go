@@ -46,7 +46,7 @@ func (j *job) routeOf(event string) route {
 	}
 }
 
-func (j *job) huskyDir() string { return filepath.Join(j.Top, ".husky") }
+func (j *job) huskyDir() string { return resolved(filepath.Join(j.Top, ".husky")) }
 
 func (j *job) installFiles(ctx context.Context) error {
 	if j.Global {
@@ -159,7 +159,7 @@ func (j *job) removeFiles(ctx context.Context, keep []string) error {
 	if j.Global {
 		return nil
 	}
-	dirs := []string{filepath.Join(j.CommonDir, "hooks"), j.huskyDir(), filepath.Dir(j.routeOf(commitMsg).carrier)}
+	dirs := []string{resolved(filepath.Join(j.CommonDir, "hooks")), j.huskyDir(), filepath.Dir(j.routeOf(commitMsg).carrier)}
 	if user := j.otherUserOf(ctx, j.Hooks); user == "" {
 		dirs = append(dirs, j.Hooks)
 	} else {

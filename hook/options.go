@@ -55,7 +55,8 @@ func parseCommitOptions(arguments []string) commitOptions {
 		case strings.HasPrefix("no-amend", name):
 			options.amend = false
 		case strings.HasPrefix("fixup", name):
-			options.reword = strings.HasPrefix(value, "reword:")
+			// Older versions of git end the argument at the colon, in their own memory.
+			options.reword = value == "reword" || strings.HasPrefix(value, "reword:")
 		case strings.HasPrefix("cleanup", name):
 			options.cleanup = value
 		}

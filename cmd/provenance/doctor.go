@@ -59,7 +59,7 @@ func (a *app) diagnose(ctx context.Context) ([]hook.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	trailers, err := a.checkTrailers(ctx, agents)
+	trailers, err := a.checkTrailers(ctx)
 	if err != nil {
 		trailers = []hook.Finding{{Check: "trailer", Subject: "recent", Status: hook.Fault, Detail: err.Error(), Cure: "run 'provenance show' to see more"}}
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"provenance/agent"
 	"provenance/hook"
 	"provenance/internal/git"
 	"provenance/resolver"
@@ -24,7 +23,7 @@ const (
 
 // checkTrailers follows the latest trailers, without the network. A missing transcript is often a
 // colleague's, or an old one. It is a fault only if none is found for the user's own last week.
-func (a *app) checkTrailers(ctx context.Context, agents []agent.Agent) ([]hook.Finding, error) {
+func (a *app) checkTrailers(ctx context.Context) ([]hook.Finding, error) {
 	commits, err := a.repo.Latest(ctx, recentCommits)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil, nil
@@ -43,7 +42,7 @@ func (a *app) checkTrailers(ctx context.Context, agents []agent.Agent) ([]hook.F
 	seen, ownFound := map[string]bool{}, false
 	for _, commit := range commits {
 		isNew := func(mention trailer.Mention) bool { return !seen[mention.ID] }
-		if len(seen) >= recentSessions || !slices.ContainsFunc(trailer.Find([]byte(commit.Message), agentNames(agents)), isNew) {
+		if len(seen) >= recentSessions || !slices.ContainsFunc(trailer.Find([]byte(commit.Message), agentNames()), isNew) {
 			continue
 		}
 		answer, err := sessions.Resolve(ctx, commit.SHA)
@@ -73,12 +72,4 @@ func (a *app) checkTrailers(ctx context.Context, agents []agent.Agent) ([]hook.F
 		summary.Detail = fmt.Sprintf("%d of %d sessions found", len(seen)-len(missing), len(seen))
 	}
 	return append([]hook.Finding{summary}, missing...), nil
-}
-
-func agentNames(agents []agent.Agent) []string {
-	names := make([]string, len(agents))
-	for i, known := range agents {
-		names[i] = known.Name()
-	}
-	return names
 }
