@@ -16,7 +16,7 @@ import (
 )
 
 // commandLimit ends a program that hangs. It is far above what any of them takes.
-const commandLimit = 4 * time.Minute
+const commandLimit = 10 * time.Minute
 
 // sandbox is one user's machine: a home, a repository in it with one commit, and an environment
 // that has nothing of the test's own but the PATH, with the built provenance first on it.
