@@ -54,7 +54,8 @@ func writeEventsAsJSON(ctx context.Context, target target) error {
 		if err != nil {
 			return errors.Join(err, out.Flush())
 		}
-		if event.Unreadable() {
+		// Flushing keeps the warning out of the middle of a line. If it fails, so does the next write.
+		if event.Unreadable() && out.Flush() == nil {
 			warn(event.Text)
 		}
 	}

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -9,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Millis is a time in Unix milliseconds, written as a number or in RFC 3339. Anything else is zero.
+// Millis is a time in Unix milliseconds, written as a number or in RFC 3339. Null and "" are zero.
 type Millis int64
 
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
@@ -26,6 +27,8 @@ func (m *Millis) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		*m = Millis(parsed.UnixMilli())
 	} else if number, err := strconv.ParseFloat(text, 64); err == nil {
 		*m = Millis(number)
+	} else if text != "" {
+		return fmt.Errorf("%.40q is not a time", text)
 	}
 	return nil
 }

@@ -3,7 +3,11 @@ package omp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/transcript"
@@ -22,6 +26,20 @@ type entry struct {
 		ToolCallID string `json:"toolCallId"`
 	} `json:"data"`
 	Content jsonl.Text `json:"content"`
+}
+
+// UnmarshalJSONFrom refuses a line that would otherwise be passed over for want of a field.
+func (e *entry) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	type fields entry
+	switch err := json.UnmarshalDecode(decoder, (*fields)(e)); {
+	case err != nil:
+		return err
+	case e.Type == "":
+		return errors.New("it has no type")
+	case e.Type == "message" && (e.Message.Role == "" || e.Message.Content == nil && (e.Message.Role == "user" || e.Message.Role == "assistant")):
+		return errors.New("its message has no role or no content")
+	}
+	return nil
 }
 
 type message struct {

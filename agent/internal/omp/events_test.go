@@ -73,6 +73,9 @@ func TestADamagedLineIsNamedAndSteppedOver(t *testing.T) {
 	lines := strings.SplitAfter(recorded(t), "\n")
 	for cause, line := range map[string]string{
 		"unexpected EOF":                  lines[3][:40] + "\n",
+		"it has no type":                  `{"message":{"role":"user","content":"hello"}}` + "\n",
+		"no role or no content":           `{"type":"message","message":{"role":"user","content":null}}` + "\n",
+		`"noon" is not a time`:            `{"type":"message","timestamp":"noon"}` + "\n",
 		"longer than the limit of 64 MiB": strings.Repeat("x", 65<<20) + "\n",
 	} {
 		events := eventsOf(t, strings.Join(slices.Concat(lines[:3], []string{line}, lines[4:]), ""))
