@@ -48,7 +48,7 @@ func newSessionsCommand(app *app) *cobra.Command {
 			if flags.json {
 				return report.JSON(os.Stdout, page, true)
 			}
-			return printSessions(cmd, store, page)
+			return printSessions(cmd, store, page, store != app.openStore)
 		},
 	}
 	set := cmd.Flags()
@@ -130,7 +130,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 	return tree.Store, err
 }
 
-func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page) error {
+func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page, fetched bool) error {
 	if len(page.Data) == 0 {
 		fmt.Fprintln(os.Stderr, "No sessions found. 'provenance doctor' shows where it looks.")
 		return nil
@@ -139,16 +139,20 @@ func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionst
 	if err != nil {
 		return err
 	}
+	// The next command can fetch a session only by its whole id.
+	for i := 0; fetched && i < len(listings); i++ {
+		listings[i].ShortID = page.Data[i].ID
+	}
 	if err := printText(func(p *report.Printer) { p.Sessions(page.Data, listings) }); err != nil || page.Cursor.Next == nil {
 		return err
 	}
 	// The cursor has the filters, but not the page size, nor the tree to fetch.
-	next := "provenance sessions"
+	next := []string{"provenance sessions"}
 	for _, name := range []string{"parent", "limit"} {
 		if flag := cmd.Flag(name); flag.Changed {
-			next += " --" + name + " " + flag.Value.String()
+			next = append(next, "--"+name, flag.Value.String())
 		}
 	}
-	_, err = fmt.Printf("\nnext page: %s --cursor %s\n", next, *page.Cursor.Next)
+	_, err = fmt.Printf("\nnext page: %s --cursor %s\n", strings.Join(next, " "), *page.Cursor.Next)
 	return err
 }

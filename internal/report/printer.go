@@ -150,10 +150,10 @@ func (p *Printer) table(rows [][]string, elastic int) {
 		widths[elastic] = min(widths[elastic], max(narrowest, widths[elastic]-(total-p.Width)))
 	}
 	for _, row := range rows {
-		var line string
+		var line strings.Builder
 		for column, cell := range row {
-			line += pad(ansi.Truncate(cell, widths[column], "…"), widths[column]+gap)
+			line.WriteString(pad(ansi.Truncate(cell, widths[column], "…"), widths[column]+gap))
 		}
-		p.row(line)
+		p.row(line.String())
 	}
 }

@@ -149,9 +149,10 @@ func (p *Printer) tree(link resolver.Link) {
 			continue
 		}
 		name := clip(cmp.Or(child.Name, child.ID), 36)
-		if child.ID == committed.SessionID {
+		switch child.ID {
+		case committed.SessionID:
 			name += p.paint(green, " ◀ committed")
-		} else if child.ID == committed.ChildID {
+		case committed.ChildID:
 			name += p.paint(green, " ◀ "+clip(cmp.Or(committed.Name, "a subagent"), 24)+" committed")
 		}
 		notes := some(link.Files[child.ID], 2)
