@@ -83,8 +83,7 @@ type Update struct{ Ref, Old, New string }
 // Push makes the updates, each by itself, and returns git's reason for each ref that was refused.
 // It runs no hook, and pushes no tag.
 func (r Repo) Push(ctx context.Context, remote Remote, updates []Update) (refused map[string]string, err error) {
-	// The search for deltas among large files takes long, and those that we push have none.
-	args := []string{"-c", "core.bigFileThreshold=512k", "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
+	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
 	var refspecs []string
 	for _, update := range updates {
 		if update.Old != "" {

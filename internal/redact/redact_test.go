@@ -3,6 +3,7 @@ package redact
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +35,29 @@ func TestSecretsGoWhereverTheyStand(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAKeyGoesWhereverItIsCut(t *testing.T) {
+	redactor := newRedactor(t)
+	whole := testenv.Secrets(1)[20].Text
+	lines := strings.Split(whole, "\n")
+	for name, key := range map[string]string{
+		"plain":       whole,
+		"on one line": strings.Join(lines, " "),
+		"escaped":     strings.Join(lines, `\n`),
+		"indented":    strings.Join(lines, "\r\n"+strings.Repeat(" ", 16)),
+		"encrypted":   strings.Replace(whole, "\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n", 1),
+	} {
+		for end := strings.Index(key, lines[1]) + 16; end < len(key); end += 29 {
+			got := redactor.Text("use this: " + key[:end] + "…")
+			if want := "use this: [REDACTED:private-key]"; !strings.HasPrefix(got, want) || slices.ContainsFunc(lines[1:len(lines)-1], func(line string) bool { return strings.Contains(got, line[:4]) }) {
+				t.Fatalf("%s, cut at %d: got %q", name, end, got)
+			}
+		}
+	}
+	if got := redactor.Text(whole[:len(lines[0])+30]); got != "[REDACTED:private-key]" {
+		t.Errorf("cut in its first line: got %q", got)
 	}
 }
 

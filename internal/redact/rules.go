@@ -122,14 +122,24 @@ var ownRules = []struct {
 	},
 	{"quoted-password", []string{"passw"}, `(?i)passw(?:or)?d\\?["']?[ \t]*[:=][ \t]*\\?["']([^\s"'\\$<{\[%*][^\s"'\\]{5,})\\?["']`},
 	{"secret-option", []string{"-password", "-token", "-secret", "-api-key"}, `--(?:[a-z]+-)?(?:password|token|secret|api-key)(?:=` + shellValue + `| ([A-Za-z]*[0-9][^\s'"\x60;]{5,}))`},
-	// head, tail and an agent's own cuts leave half a key.
-	{"private-key", []string{"-----begin"}, `-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----(?:` + keyGap + keyLine + `)+`},
-	{"private-key", []string{"-----end"}, `(?:` + keyLine + keyGap + `)+(?:[A-Za-z0-9+/=]+` + keyGap + `)?-----END[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----`},
+	// head, tail, an agent's cuts and our own leave half a key, which may end in the middle of a line.
+	{
+		"private-key", keyKeywords,
+		`(-----BEGIN` + keyLabel + `(?:(?:` + keyGap + keyLine + `)+(?:` + keySpace + keyText + `{4,})?|` + keyHeaders + keySpace + keyText + `{16,}))(?:[^A-Za-z0-9+/= ]|$)`,
+	},
+	{"private-key", keyKeywords, `-----BEGIN` + keyLabel + `(?:` + keyGap + keyLine + `)+`},
+	{"private-key", keyKeywords, `(?:` + keyLine + keyGap + `)+-----END` + keyLabel},
 }
 
 const (
 	shellValue = `(?:"([^"\n$<{\[][^"\n]{5,})"|'([^'\n$<{\[][^'\n]{5,})'|([^\s'"\x60$<{\[(=\\%*][^\s'"\x60;]{5,}))`
-	keyLine    = `[A-Za-z0-9+/=]{40,}`
-	// Between two lines of a key there may be a line number or a diff's sign.
-	keyGap = `(?:\r?\n|\\n)+[^\n]{0,12}?`
+	keyLabel   = `[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----`
+	keyText    = `[A-Za-z0-9+/=]`
+	keyLine    = keyText + `{40,}`
+	keySpace   = `(?:\s|\\[rn])*`
+	keyHeaders = `(?:` + keySpace + `[\w-]+: [^\n\\]*)*`
+	// Between two lines of a key there may be headers, indentation, a file's name or a line number.
+	keyGap = `(?s:.{0,100}?)`
 )
+
+var keyKeywords = []string{"private key-----", "private key block-----"}

@@ -13,7 +13,11 @@ import (
 )
 
 const (
-	chunkTarget = 1 << 20
+	// chunkTarget is small so that a large push has over 100 objects. A remote then keeps its pack,
+	// and does not search the chunks for deltas at every fetch, which takes ten times as long.
+	chunkTarget = 64 << 10
+	// batchTarget is how much is redacted at once.
+	batchTarget = 1 << 20
 	// openTail is how many of a session's last events stay open. An agent that keeps rows, not
 	// lines, goes on writing a reply's text and usage.
 	openTail = 8
@@ -54,7 +58,7 @@ func (a *appender) add(event transcript.Event) error {
 	if event.Time > a.until {
 		a.heldBack = append(a.heldBack, markOf(event))
 	} else {
-		if event.Seq > a.horizon && a.batchSize >= chunkTarget {
+		if event.Seq > a.horizon && a.batchSize >= batchTarget {
 			if err := a.flush(0); err != nil {
 				return err
 			}
@@ -106,7 +110,7 @@ func (a *appender) flush(tail int) error {
 				delete(a.open, event.Seq)
 			}
 		}
-		if next.Size = len(text); next.Size >= 2*chunkTarget || next.Size > 0 && i == len(a.batch)-1 {
+		if next.Size = len(text); next.Size >= chunkTarget || next.Size > 0 && i == len(a.batch)-1 {
 			if err := a.emit(text, count); err != nil {
 				return err
 			}

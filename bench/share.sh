@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Publishing a 20 MB session, adding to it, and reading it from a fresh clone.
+git init -q --bare origin.git
+git init -q shop
+cd shop || exit
+git remote add origin "file://$WORK/origin.git"
+provenance install >/dev/null
+provenance share enable >/dev/null
+git config provenance.shareSince 1
+
+# The generator writes the same session at any size, so a larger one stands for its growth.
+size=20000000
+grow() {
+	read -r id second subject < <(genstore -dir "$HOME/.omp/agent/sessions" -cwd "$PWD" -children 0 -bytes "$size")
+	commit_at "$second" "$subject" "$id"
+	size=$((size + 100000))
+}
+elapsed_ms() {
+	local start=$EPOCHREALTIME
+	"$@" >/dev/null 2>"$WORK/stderr"
+	jq -n "($EPOCHREALTIME - $start) * 1000"
+}
+median() { jq -s 'sort | .[length / 2 | floor]'; }
+
+grow
+text=$(provenance share preview 2>/dev/null | wc -c)
+first=$(elapsed_ms provenance share push)
+figure 'first share of 20 MB' "$(jq -n "$text / $first / 1000")" MB/s '>=' 4 "$((text / 1000)) KB of redacted text"
+git push -q origin main
+
+# Real source code has far more of the words that set a secret rule off.
+read -r real _ < <(genstore -dir "$HOME/.omp/agent/sessions" -cwd "$PWD" -children 0 -seed 2)
+find "$(go env GOROOT)"/src/{net,cmd/go/internal,database,encoding,os} -type f -name '*.go' -print0 | sort -z | xargs -0 cat |
+	jq -Rn 'foreach inputs as $line ({n: 0}; if .n % 200 == 0 then .text = "" else . end | .n += 1 | .text += $line + "\n";
+		select(.n % 200 == 0) | {type: "message", message: {role: "bashExecution", command: "cat", output: .text}})' -c >>"$(find "$HOME/.omp" -name "*$real.jsonl")"
+text=$(provenance share preview "$real" 2>/dev/null | wc -c)
+figure "first share of Go's own source" "$(jq -n "$text / $(elapsed_ms provenance share push "$real") / 1000")" MB/s '>=' 4 "$((text / 1000)) KB of redacted text"
+
+# The remote's tee counts every byte that a push sends, the code's too.
+git config remote.origin.receivepack "f() { tee -a '$WORK/sent' | git receive-pack \"\$1\"; }; f"
+for _ in 1 2 3 4 5; do
+	grow
+	: >"$WORK/sent"
+	elapsed_ms git push -q origin main >>"$WORK/with"
+	grep -q '^provenance: shared' "$WORK/stderr"
+	wc -c <"$WORK/sent" >>"$WORK/bytes"
+	git commit -q --allow-empty -m plain
+	elapsed_ms git push -q --no-verify origin main >>"$WORK/without"
+done
+without=$(median <"$WORK/without")
+figure 'push with 100 KB more: time added' "$(jq -n "$(median <"$WORK/with") - $without")" ms '<=' 500 "$(printf '%.1f ms without the hook' "$without")"
+figure 'push with 100 KB more: sent' "$(jq -s 'max / 1000' "$WORK/bytes")" KB '<=' 100
+
+grow
+git push -q origin main 2>/dev/null
+git clone -q --depth=1 "file://$WORK/origin.git" "$WORK/ci"
+cd "$WORK/ci" || exit
+export HOME=$WORK/empty
+provenance show --json | jq -e '.commits[0].sessions[0] | .snapshot and .madeBy' >/dev/null
+ref=refs/provenance/sessions/$id
+bare=$(median_ms --runs 7 --prepare "sh -c 'rm -rf $WORK/bare.git && git init -q --bare $WORK/bare.git'" "git -C $WORK/bare.git fetch -q --no-tags file://$WORK/origin.git $ref:$ref")
+ratio 'show in a fresh clone' "$(median_ms --runs 7 'provenance show')" 'git fetch of its ref' "$bare" 3
+figure 'show in a fresh clone: memory' "$(peak_mb provenance show)" MB '<=' 100
