@@ -3,6 +3,7 @@ package resolver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,7 +23,9 @@ func (r *Resolver) expand(ctx context.Context, history *git.History, commits []l
 		commits = append(commits, r.withMentions(merged)...)
 	}
 	if requests := requestsOf(commits); len(requests) > 0 && !r.NoFetch {
-		r.warn(ctx, r.linkSquashes(ctx, history, commits, requests), "pull requests were not searched for sessions")
+		if err := r.linkSquashes(ctx, history, commits, requests); !errors.Is(err, git.ErrNoRemote) {
+			r.warn(ctx, err, "pull requests were not searched for sessions")
+		}
 	}
 	return commits, ctx.Err()
 }

@@ -35,7 +35,7 @@ The host may keep the old objects, so a secret that was in them must be rotated.
 }
 
 func newSharePruneCommand(app *app) *cobra.Command {
-	var olderThan age
+	var olderThan snapshotAge
 	cmd := &cobra.Command{
 		Use:   "prune --older-than AGE",
 		Short: "Delete old snapshots from the remote",
@@ -51,17 +51,17 @@ all of its refs, so they should stay few. Tombstones are kept.`,
 			return cmp.Or(printText(func(p *report.Printer) { p.Pruned(deleted, remote) }), err)
 		}),
 	}
-	cmd.Flags().TextVar(&olderThan, "older-than", age{}, "the `AGE` in hours, days or weeks: 36h, 90d, 12w")
+	cmd.Flags().TextVar(&olderThan, "older-than", snapshotAge{}, "the `AGE` in hours, days or weeks: 36h, 90d, 12w")
 	cobra.CheckErr(cmd.MarkFlagRequired("older-than"))
 	return cmd
 }
 
-// age is a duration in the units in which snapshots grow old. It has no "m", which could be minutes or months.
-type age struct{ time.Duration }
+// snapshotAge is a duration in the units in which snapshots grow old. It has no "m", which could be minutes or months.
+type snapshotAge struct{ time.Duration }
 
-func (age) MarshalText() ([]byte, error) { return nil, nil }
+func (snapshotAge) MarshalText() ([]byte, error) { return nil, nil }
 
-func (a *age) UnmarshalText(text []byte) error {
+func (a *snapshotAge) UnmarshalText(text []byte) error {
 	last := max(len(text)-1, 0)
 	hours := map[string]uint64{"h": 1, "d": 24, "w": 7 * 24}[string(text[last:])]
 	count, err := strconv.ParseUint(string(text[:last]), 10, 13)

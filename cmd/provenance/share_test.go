@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 
+	"filippo.io/age"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"provenance/resolver"
@@ -11,6 +12,13 @@ import (
 )
 
 func init() {
+	// age-key NAME makes a key, and sets $NAME_SECRET and $NAME_PUBLIC.
+	scriptCommands["age-key"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		identity, err := age.GenerateX25519Identity()
+		ts.Check(err)
+		ts.Setenv(args[0]+"_SECRET", identity.String())
+		ts.Setenv(args[0]+"_PUBLIC", identity.Recipient().String())
+	}
 	// same-answer FILE FILE compares two outputs of "show --json", but for what a snapshot cannot
 	// have: the transcripts' paths, and what happened after the commit.
 	scriptCommands["same-answer"] = func(ts *testscript.TestScript, _ bool, args []string) {

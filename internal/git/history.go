@@ -14,6 +14,9 @@ import (
 // ErrIncomplete means that a clone lacks history which could not be fetched.
 var ErrIncomplete = errors.New("this clone lacks history")
 
+// ErrNoRemote means that there is nowhere to fetch from.
+var ErrNoRemote = errors.New("no default remote")
+
 // History is a repository that gets from its default remote what a shallow clone lacks. At the
 // first fetch, Repo becomes a throwaway view with the same objects, refs and worktree, but no index
 // and no reflogs, so the clone is never changed.
@@ -152,7 +155,7 @@ func (h *History) fetch(ctx context.Context, depth int, refspecs []string) error
 			return err
 		}
 		if h.remote.Name = h.DefaultRemote(ctx, setup); h.remote.Name == "" {
-			return hint.Wrap(fmt.Errorf("%w, and has no default remote", ErrIncomplete), unshallow)
+			return hint.Wrap(fmt.Errorf("%w, and has %w", ErrIncomplete, ErrNoRemote), unshallow)
 		}
 		view, cleanup, err := h.scratch(ctx, setup)
 		if err != nil {

@@ -62,6 +62,9 @@ func (r Repo) fetch(ctx context.Context, remote Remote, refspecs []string, optio
 		"--no-auto-maintenance", "--no-write-commit-graph", "--no-show-forced-updates", "--prune", "--refmap=",
 	}
 	_, err := r.exchange(ctx, remote, append(args, options...), refspecs)
+	if failure, ok := errors.AsType[*Error](err); ok && failure.ExitCode == 1 && failure.Stderr == "" {
+		return nil // with a depth, this is how git says that no pattern matched
+	}
 	return err
 }
 

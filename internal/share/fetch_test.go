@@ -1,0 +1,113 @@
+package share
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"filippo.io/age"
+
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/internal/testenv"
+	"provenance/transcript"
+)
+
+const (
+	goodChunk    = `{"seq":1,"time":1,"kind":"reply","text":"hello"}` + "\n"
+	goodManifest = `{"version":1,"root":"ROOT","sessions":[{"id":"ROOT","chunks":[{"size":49,"first":1}]}MORE]}`
+	goodHeader   = `{"id":"ROOT","agent":"omp","transcript":"/etc/passwd"}`
+)
+
+var placeholders = strings.NewReplacer("ROOT", rootID, "ONE", sessionID(1), "TWO", sessionID(2), "MORE", "")
+
+func TestABadSnapshotIsRefused(t *testing.T) {
+	origin := newOrigin(t)
+	reader := newClone(t, origin)
+	identity := must(age.GenerateX25519Identity())(t)
+	t.Setenv("PROVENANCE_IDENTITY", identity.String())
+	bomb := string(must(encrypt(make([]byte, 20<<20), []age.Recipient{identity.Recipient()}))(t))
+	changed := func(old, replacement string) string { return strings.Replace(goodManifest, old, replacement, 1) }
+
+	for _, c := range []struct{ file, content, want string }{
+		{manifestName, goodManifest, ""},
+		{manifestName, `{"version":2,"root":{"shape":"new"}}`, "a newer release wrote it, in format version 2; this one reads version 1; upgrade provenance"},
+		{manifestName, `{"root":"ROOT"}`, "unknown version 0"},
+		{manifestName, `{"version":1,`, "manifest.json: "},
+		{manifestName, strings.ReplaceAll(goodManifest, "ROOT", "ONE"), "that of another session"},
+		{manifestName, changed("MORE", `,{"id":"../../x","parentID":"ROOT"}`), `"../../x" is not a session id`},
+		{manifestName, changed("MORE", `,{"id":"ONE","parentID":"TWO"},{"id":"TWO","parentID":"ONE"}`), "form a loop"},
+		{manifestName, changed("MORE", `,{"id":"ONE"}`), "not under its root"},
+		{manifestName, changed("MORE", `,{"id":"ROOT"}`), "twice"},
+		{manifestName, changed("MORE", `,null`), "is null"},
+		{manifestName, changed("MORE", strings.Repeat(`,{}`, maxSessions)), "over the limit of 10000"},
+		{manifestName, changed("MORE", `,{"id":"ONE","parentID":"ROOT"}`), "it has 2 files, and its manifest lists 3"},
+		{manifestName, changed("49", "-1"), "has the size -1"},
+		{manifestName, changed("49", "9000000"), "the limit is 8 MiB"},
+		{manifestName, changed(`{"size"`, strings.Repeat(`{"size":8000000},`, 200)+`{"size"`), "over the limit of 1024 MiB"},
+		{manifestName, changed(`"first":1`, `"first":2`), "starts at step 1"},
+		{"hooks/post-checkout", "echo", `"hooks" is not a file that its manifest lists`},
+		{"ROOT.session", `{"id":"ONE","agent":"omp"}`, "it describes the session"},
+		{"ROOT.session", `{"id":"ROOT","agent":"../omp"}`, "it describes the session"},
+		{"ROOT.000001", strings.Repeat(" ", 1<<20), "has 1048576 bytes, and may have 49"},
+		{"ROOT.000001", bomb, "larger than the 49 bytes"},
+		{"ROOT.000001", goodChunk[:40], "it has 40 bytes"},
+		{"ROOT.000001", fmt.Sprintf("%-49s", `{"seq":1}`+"\n"+`{"seq":1}`), "step 1 cannot follow step 1"},
+	} {
+		files := map[string]string{manifestName: goodManifest, "ROOT.session": goodHeader, "ROOT.000001": goodChunk}
+		files[c.file] = c.content
+		draft := git.Repo{Dir: origin}.Draft("", snapshotSubject)
+		for name, content := range files {
+			must(0, draft.Add(t.Context(), placeholders.Replace(name), []byte(placeholders.Replace(content))))(t)
+		}
+		testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, must(draft.Finish(t.Context()))(t))
+		events, err := fetchEvents(t, reader, rootID)
+		if c.want == "" && (err != nil || len(events) != 1) || c.want != "" && (err == nil || !strings.Contains(err.Error()+"; "+hint.Of(err), c.want)) {
+			t.Errorf("%.150q: got %v, want %q", c.content, err, c.want)
+		}
+	}
+}
+
+func TestAWriterLeavesANewerSnapshotAloneButCanForgetIt(t *testing.T) {
+	origin := newOrigin(t)
+	draft := git.Repo{Dir: origin}.Draft("", snapshotSubject)
+	must(0, draft.Add(t.Context(), manifestName, []byte(`{"version":2}`)))(t)
+	newer := must(draft.Finish(t.Context()))(t)
+	testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, newer)
+	sharer := newSharer(t, newClone(t, origin), newMemory(reply(1, "hello")))
+	if err := publish(t.Context(), sharer, rootID); hint.Of(err) != "upgrade provenance" || testenv.Git(t, origin, "rev-parse", defaultPrefix+rootID) != newer {
+		t.Errorf("got %v", err)
+	}
+	if _, _, err := sharer.Forget(t.Context(), rootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", defaultPrefix+rootID) != tombstoneSubject {
+		t.Errorf("forget: got %v", err)
+	}
+}
+
+func FuzzSnapshot(f *testing.F) {
+	f.Add([]byte(placeholders.Replace(goodManifest)), []byte(goodChunk))
+	f.Add([]byte(placeholders.Replace(`{"version":1,"root":"ROOT","forgotten":true,"aliases":["ONE"]}`)), []byte{})
+	f.Add([]byte(placeholders.Replace(`{"version":1,"root":"ROOT","sessions":[{"id":"ROOT"},{"id":"ONE","parentID":"ROOT",
+		"chunks":[{"size":35,"first":1},{"size":19,"first":2,"reached":{"seq":2,"time":5}}],"open":[{"seq":2,"time":0,"size":24}]}]}`)),
+		[]byte(`{"seq":1}`+"\n"+`{"seq":2,"kind":"tool"} `+"\n\x00"+`{"seq":2,"time":5}`+"\n"))
+	f.Fuzz(func(t *testing.T, manifestText, chunks []byte) {
+		_, _ = git.Object{ID: strings.Repeat("0", 40), Data: chunks}.Entries() // it must not panic
+		m, err := parseManifest(manifestText, rootID)
+		if err != nil {
+			return
+		}
+		for _, session := range m.Sessions {
+			stored := storedSession{*session, map[string][]byte{}}
+			for i, text := range bytes.Split(chunks, []byte{0}) {
+				stored.files[chunkName(session.ID, i)] = text
+			}
+			events, _ := stored.read() // what comes before an error must be in order too
+			for i, event := range events {
+				if event.Seq <= 0 || i > 0 && event.Seq <= events[i-1].Seq {
+					t.Fatalf("step %d is out of order in %v", event.Seq, events)
+				}
+			}
+			stored.push(t, []transcript.Event{reply(2, "a writer goes on from any manifest")}, 1e9)
+		}
+	})
+}
