@@ -79,6 +79,8 @@ type Link struct {
 type Absence struct {
 	Reason string `json:"reason,omitempty"`
 	Hint   string `json:"hint,omitempty"`
+	// Unlisted is true when a [Fetcher] reached its remote, and found nothing under the id.
+	Unlisted bool `json:"-"`
 }
 
 // Step names an event.

@@ -52,7 +52,7 @@ func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, T
 	if err := r.locate(ctx, []*Link{&link}); err != nil {
 		return sessionstore.Session{}, Tree{}, err
 	}
-	if _, whole := trailer.ParseID(id); whole && link.Status == Missing && r.Fetcher != nil && !r.NoFetch {
+	if link.Unlisted {
 		if err := r.fetchByRoot(ctx, &link); err != nil {
 			return sessionstore.Session{}, Tree{}, err
 		}
@@ -113,7 +113,8 @@ func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
 	}
 	for _, link := range links {
 		if absence, ok := missing[link.ID]; ok {
-			link.Absence = Absence{Reason: link.Reason + "; " + absence.Reason, Hint: absence.Hint}
+			absence.Reason = link.Reason + "; " + absence.Reason
+			link.Absence = absence
 		}
 	}
 	if found == nil {

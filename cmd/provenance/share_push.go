@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 
@@ -80,7 +81,13 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 
 func selectWants(ctx context.Context, sharer *share.Sharer, args []string) ([]share.Want, error) {
 	if len(args) > 0 {
-		return sharer.Named(ctx, args[0])
+		wants, err := sharer.Named(ctx, args[0])
+		if errors.Is(err, share.ErrNoSession) {
+			err = codedError{exitNoSession, err}
+		} else if errors.Is(err, share.ErrNoTranscript) {
+			err = codedError{exitNoTranscript, err}
+		}
+		return wants, err
 	}
 	wants, err := sharer.Current(ctx)
 	wants, held := share.SplitHeld(wants)

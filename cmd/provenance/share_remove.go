@@ -23,12 +23,15 @@ The host may keep the old objects, so a secret that was in them must be rotated.
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFirst(app.completeSessions),
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
-			root, remote, err := sharer.Forget(ctx, args[0])
+			tombstone, err := sharer.Forget(ctx, args[0])
 			if err != nil {
 				return err
 			}
+			if !tombstone.Replaced {
+				warn(tombstone.Remote + " had no snapshot of this session; if one was published, check the id and the remote")
+			}
 			_, err = fmt.Printf("Session %s and its subagents are forgotten on %s, and no clone will publish them again.\n"+
-				"The host may keep the old objects, and others may have fetched them: rotate any secret that leaked.\n", root, report.Line(remote))
+				"The host may keep the old objects, and others may have fetched them: rotate any secret that leaked.\n", tombstone.Root, report.Line(tombstone.Remote))
 			return err
 		}),
 	}

@@ -59,7 +59,7 @@ func (d *Draft) start(ctx context.Context) error {
 		return err
 	}
 	d.cmd, d.pipe, d.input = cmd, pipe, bufio.NewWriterSize(pipe, 64<<10)
-	fmt.Fprintf(d.input, "commit %s\nmark :1\ncommitter provenance <> %d +0000\ndata %d\n%s\n", draftRef, time.Now().Unix(), len(d.subject)+1, d.subject)
+	fmt.Fprintf(d.input, "commit %s\nmark :1\ncommitter provenance <provenance@invalid> %d +0000\ndata %d\n%s\n", draftRef, time.Now().Unix(), len(d.subject)+1, d.subject)
 	if d.parent != "" {
 		fmt.Fprintf(d.input, "from %s\n", d.parent)
 	}

@@ -139,12 +139,12 @@ func (e *extension) extendSession(ctx context.Context, session sessionstore.Sess
 type header struct {
 	ID          string `json:"id"`
 	Agent       string `json:"agent"`
-	Name        string `json:"name,omitempty"`
+	Name        string `json:"name"`
 	Title       string `json:"title"`
 	Directory   string `json:"directory"`
-	WorkspaceID string `json:"workspaceID,omitempty"`
+	WorkspaceID string `json:"workspaceID"`
 	ProjectID   string `json:"projectID"`
-	Subpath     string `json:"subpath,omitempty"`
+	Subpath     string `json:"subpath"`
 }
 
 func (e *extension) writeHeader(session sessionstore.Session) error {

@@ -113,8 +113,9 @@ func (r *reader) absence(err error) resolver.Absence {
 	switch {
 	case errors.Is(err, errNeverShared):
 		return resolver.Absence{
-			Reason: fmt.Sprintf("never shared with %s, or pruned since", r),
-			Hint:   "its author can publish it with 'provenance share enable' and 'provenance share push COMMIT'; if snapshots go to another remote, name it in PROVENANCE_REMOTE",
+			Reason:   fmt.Sprintf("never shared with %s, or pruned since", r),
+			Hint:     "its author can publish it with 'provenance share enable' and 'provenance share push COMMIT'; if snapshots go to another remote, name it in PROVENANCE_REMOTE",
+			Unlisted: true,
 		}
 	case errors.Is(err, errForgotten):
 		return resolver.Absence{Reason: fmt.Sprintf("withdrawn from %s with 'provenance share forget'", r), Hint: "only its author's machine has it now"}

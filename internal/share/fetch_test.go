@@ -79,7 +79,7 @@ func TestAWriterLeavesANewerSnapshotAloneButCanForgetIt(t *testing.T) {
 	if err := publish(t.Context(), sharer, rootID); hint.Of(err) != "upgrade provenance" || testenv.Git(t, origin, "rev-parse", defaultPrefix+rootID) != newer {
 		t.Errorf("got %v", err)
 	}
-	if _, _, err := sharer.Forget(t.Context(), rootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", defaultPrefix+rootID) != tombstoneSubject {
+	if _, err := sharer.Forget(t.Context(), rootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", defaultPrefix+rootID) != tombstoneSubject {
 		t.Errorf("forget: got %v", err)
 	}
 }

@@ -39,8 +39,8 @@ const (
 type manifest struct {
 	Version   int    `json:"version"`
 	Root      string `json:"root"`
-	Forgotten bool   `json:"forgotten,omitzero"`
-	Encrypted bool   `json:"encrypted,omitzero"`
+	Forgotten bool   `json:"forgotten"`
+	Encrypted bool   `json:"encrypted"`
 	// Aliases are subagents that a commit names. Each has a ref too, which follows the root's.
 	Aliases  []string    `json:"aliases,omitempty"`
 	Sessions []*progress `json:"sessions,omitempty"`
@@ -49,7 +49,7 @@ type manifest struct {
 // progress says how far a session has got.
 type progress struct {
 	ID       string            `json:"id"`
-	ParentID string            `json:"parentID,omitempty"`
+	ParentID string            `json:"parentID"`
 	Time     sessionstore.Time `json:"time"`
 	Chunks   []chunk           `json:"chunks,omitempty"`
 	Open     []openEvent       `json:"open,omitempty"`
@@ -59,7 +59,7 @@ type chunk struct {
 	Size  int   `json:"size"`
 	First int64 `json:"first"`
 	// Reached is the last finished event. In a transcript that has it, all before it is published or open.
-	Reached mark `json:"reached,omitzero"`
+	Reached mark `json:"reached"`
 }
 
 // mark names an event. The time tells it from what a copy of the session has in the same place.
@@ -78,9 +78,9 @@ func headerName(id string) string { return id + ".session" }
 
 func chunkName(id string, index int) string { return fmt.Sprintf("%s.%06d", id, index+1) }
 
-// encodeLine replaces invalid UTF-8, which a transcript may hold.
+// encodeLine leaves out zero values, and replaces invalid UTF-8, which a transcript may hold.
 func encodeLine(value any) ([]byte, error) {
-	line, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+	line, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true), json.OmitZeroStructFields(true))
 	return append(line, '\n'), err
 }
 

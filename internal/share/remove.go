@@ -30,12 +30,18 @@ func (s *Sharer) removal(ctx context.Context) (shelf, *git.Setup, error) {
 	return shelf, s.setup.ForPushing(name), err
 }
 
-// Forget replaces the snapshot of the tree that has the session id with a tombstone. It returns
-// the root's id and the remote's name.
-func (s *Sharer) Forget(ctx context.Context, id string) (root, remote string, err error) {
+// Tombstone is what Forget left.
+type Tombstone struct {
+	Root, Remote string
+	// Replaced is false if the remote had nothing of the session.
+	Replaced bool
+}
+
+// Forget replaces the snapshot of the tree that has the session id with a tombstone.
+func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 	shelf, setup, err := s.removal(ctx)
 	if err != nil {
-		return "", "", err
+		return Tombstone{}, err
 	}
 	session, err := s.find(ctx, id)
 	if whole, ok := trailer.ParseID(id); ok && errors.Is(err, sessionstore.ErrNotFound) {
@@ -46,22 +52,22 @@ func (s *Sharer) Forget(ctx context.Context, id string) (root, remote string, er
 		err = hint.Wrap(err, "for a session that is not on this machine, give the whole id, as 'provenance show' prints it")
 	}
 	if err != nil {
-		return "", "", err
+		return Tombstone{}, err
 	}
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
-		return "", "", err
+		return Tombstone{}, err
 	}
 	defer cleanup()
 	for attempt := 1; ; attempt++ {
-		if root, err = shelf.bury(ctx, repo, session.RootID); err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
-			return root, shelf.String(), cmp.Or(err, os.RemoveAll(s.cacheDir()))
+		if left, err := shelf.bury(ctx, repo, session.RootID); err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
+			return left, cmp.Or(err, os.RemoveAll(s.cacheDir()))
 		}
 	}
 }
 
 // bury puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
-func (s shelf) bury(ctx context.Context, repo git.Repo, id string) (root string, err error) {
+func (s shelf) bury(ctx context.Context, repo git.Repo, id string) (left Tombstone, err error) {
 	tombstone := &manifest{Version: formatVersion, Root: id, Forgotten: true}
 	var ids []string
 	var tips map[string]tip
@@ -69,7 +75,7 @@ func (s shelf) bury(ctx context.Context, repo git.Repo, id string) (root string,
 	for wanted := []string{id}; len(wanted) > len(ids); {
 		ids = wanted
 		if tips, err = s.fetch(ctx, repo, ids); err != nil {
-			return "", err
+			return left, err
 		}
 		if m := tips[tombstone.Root].manifest; m != nil {
 			tombstone.Root, wanted = m.Root, slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids, m.Aliases, []string{m.Root}))))
@@ -78,23 +84,23 @@ func (s shelf) bury(ctx context.Context, repo git.Repo, id string) (root string,
 	tombstone.Aliases = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == tombstone.Root })
 	text, err := encodeLine(tombstone)
 	if err != nil {
-		return "", err
+		return left, err
 	}
 	draft := repo.Draft("", tombstoneSubject)
 	defer draft.Discard()
 	if err := draft.Add(ctx, manifestName, text); err != nil {
-		return "", err
+		return left, err
 	}
 	commit, err := draft.Finish(ctx)
 	if err != nil {
-		return "", err
+		return left, err
 	}
 	var updates []git.Update
 	for _, id := range ids {
 		updates = append(updates, git.Update{Ref: s.prefix + id, Old: tips[id].commit, New: commit})
 	}
 	refused, err := s.push(ctx, repo, updates)
-	return tombstone.Root, cmp.Or(err, firstRefusal(refused))
+	return Tombstone{tombstone.Root, s.String(), tips[id].commit != ""}, cmp.Or(err, firstRefusal(refused))
 }
 
 func firstRefusal(refused map[string]error) error {

@@ -76,6 +76,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 func newOrigin(t *testing.T, options ...string) string {
 	home := testenv.Isolate(t)
 	testenv.Git(t, home, append([]string{"init", "--bare", "origin.git"}, options...)...)
+	testenv.Git(t, home, "config", "--global", "transfer.fsckObjects", "true")
 	return filepath.Join(home, "origin.git")
 }
 

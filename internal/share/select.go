@@ -122,6 +122,12 @@ func (s *Sharer) localRoot(ctx context.Context, id string) (sessionstore.Session
 	return s.Store.Get(ctx, session.RootID)
 }
 
+// Errors of [Sharer.Named].
+var (
+	ErrNoSession    = errors.New("no session is named")
+	ErrNoTranscript = errors.New("no transcript on this machine")
+)
+
 // Named returns the trees that a commit, a range or a session id stands for. A person named them, so none is held.
 func (s *Sharer) Named(ctx context.Context, argument string) ([]Want, error) {
 	commits, err := s.repo.Select(ctx, argument)
@@ -133,8 +139,11 @@ func (s *Sharer) Named(ctx context.Context, argument string) ([]Want, error) {
 		return nil, err
 	}
 	wants, err := s.wants(ctx, mentions)
-	if err == nil && len(wants) == 0 && len(mentions) > 0 {
-		return nil, hint.Wrap(fmt.Errorf("session %s has no transcript on this machine", mentions[0].id), "only the machine on which it ran can publish it")
+	switch {
+	case len(mentions) == 0:
+		return nil, hint.Wrap(fmt.Errorf("%w in %.80q", ErrNoSession, argument), "name stamped commits, or a session's id")
+	case err == nil && len(wants) == 0:
+		return nil, hint.Wrap(fmt.Errorf("session %s has %w", mentions[0].id, ErrNoTranscript), "only the machine on which it ran can publish it")
 	}
 	for i := range wants {
 		wants[i].Held = ""
