@@ -93,7 +93,7 @@ func (r *Resolver) linkSquashes(ctx context.Context, history *git.History, commi
 		if head := heads[requests[commit.SHA]]; head != "" && head != commit.SHA {
 			links, err := r.linksBehind(ctx, history, commit.Commit, head)
 			r.warn(ctx, err, "%s was not searched for sessions", strings.TrimSuffix(requests[commit.SHA], "/head"))
-			commits[i].links = append(commit.links, links...)
+			commits[i].links = append(commits[i].links, links...)
 		}
 	}
 	return err

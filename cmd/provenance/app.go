@@ -96,9 +96,9 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch, Warn: warnWithCure}
 	a.closers = append(a.closers, r.Close)
 	if !a.localOnly {
-		r.Fetcher, err = a.fetcher(ctx)
+		r.Fetcher = a.fetcher()
 	}
-	return r, err
+	return r, nil
 }
 
 func (a *app) addNoFetchFlag(cmd *cobra.Command) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"os"
 
 	"provenance/internal/git"
@@ -10,8 +9,8 @@ import (
 )
 
 // fetcher returns what gets the sessions that are not on this machine.
-func (a *app) fetcher(context.Context) (resolver.Fetcher, error) {
-	return share.Fetcher{Repo: a.repo, Prompts: prompts()}, nil
+func (a *app) fetcher() resolver.Fetcher {
+	return share.Fetcher{Repo: a.repo, Prompts: prompts()}
 }
 
 // prompts lets git ask for a password only where a person is there to answer.

@@ -109,7 +109,7 @@ func (h *History) Between(ctx context.Context, bases, tips []string) ([]Commit, 
 // ids. It fetches nothing in a clone that has them all and is not shallow.
 func (h *History) Deepen(ctx context.Context, depth int, tips ...string) error {
 	missing, edges, err := h.lacking(ctx, tips)
-	if wanted := append(missing, idsOf(edges)...); err == nil && len(wanted) > 0 {
+	if wanted := slices.Concat(missing, idsOf(edges)); err == nil && len(wanted) > 0 {
 		return h.fetch(ctx, depth, wanted)
 	}
 	return err

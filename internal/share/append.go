@@ -5,6 +5,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -55,7 +56,7 @@ func newAppender(stored *progress, redactor *redact.Redactor, until int64, emit 
 func markOf(event transcript.Event) mark { return mark{event.Seq, event.Time} }
 
 func (a *appender) add(event transcript.Event) error {
-	if event.Time > a.until {
+	if a.isLate(event) {
 		a.heldBack = append(a.heldBack, markOf(event))
 	} else {
 		if event.Seq > a.horizon && a.batchSize >= batchTarget {
@@ -73,6 +74,13 @@ func (a *appender) add(event transcript.Event) error {
 		a.batchSize, a.heldBack = 0, nil
 	}
 	return nil
+}
+
+func (a *appender) isLate(event transcript.Event) bool {
+	// Of a command that a person typed, some agents record only the end, and it is dated from the
+	// event before. Unless it may be what made the commit, it is taken to have begun when it ended.
+	typed := event.Kind == transcript.Tool && event.CallID == ""
+	return event.Time > a.until || typed && event.EndTime > a.until && !strings.Contains(event.Command, "commit")
 }
 
 func roughSize(event transcript.Event) int {

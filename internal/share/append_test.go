@@ -111,6 +111,17 @@ func TestOnlyWhatIsNewIsSent(t *testing.T) {
 	}
 }
 
+func TestACommandTypedAfterTheCommitStays(t *testing.T) {
+	var stored storedSession
+	stored.push(t, []transcript.Event{
+		{Seq: 1, Time: 10, EndTime: 1100, Kind: transcript.Tool, Command: "git commit -m x && make"},
+		{Seq: 2, Time: 900, EndTime: 60_000, Kind: transcript.Tool, Command: "cat diary"},
+	}, 999)
+	if got := must(stored.read())(t); len(got) != 1 || got[0].Seq != 1 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTwoContinuationsOfOneSessionAreBothKept(t *testing.T) {
 	desk := []transcript.Event{reply(1, "both"), reply(2, "desk 2"), reply(3, "desk 3")}
 	laptop := []transcript.Event{reply(1, "both"), reply(2, "laptop 2")}

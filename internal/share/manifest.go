@@ -105,7 +105,7 @@ func parseManifest(data []byte, id string) (*manifest, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: %.200s", manifestName, err)
+		return nil, fmt.Errorf("%s: %.200w", manifestName, err)
 	case m.Version != formatVersion:
 		return nil, fmt.Errorf("its manifest has the unknown version %d", m.Version)
 	case m.Root != id && !slices.Contains(m.Aliases, id):

@@ -149,7 +149,7 @@ func (c *cursor) advance() error {
 	var line []byte
 	line, c.rest, _ = bytes.Cut(c.rest, []byte("\n"))
 	if err := json.Unmarshal(line, &c.event); err != nil {
-		return fmt.Errorf("after step %d: %.200s", previous, err)
+		return fmt.Errorf("after step %d: %.200w", previous, err)
 	}
 	if c.event.Seq <= previous || c.event.Seq > maxSeq {
 		return fmt.Errorf("step %d cannot follow step %d", c.event.Seq, previous)
