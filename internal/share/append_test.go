@@ -2,6 +2,7 @@ package share
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -30,9 +31,7 @@ func (s *storedSession) push(t testing.TB, events []transcript.Event, until int6
 	}
 	if must(0, a.finish())(t); sent > 0 {
 		s.progress = next
-		for name, text := range s.files {
-			files[name] = text
-		}
+		maps.Copy(files, s.files)
 		s.files = files
 	}
 	return sent

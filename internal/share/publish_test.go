@@ -102,8 +102,8 @@ func TestTenClonesPushAtOnce(t *testing.T) {
 	pushers.Wait()
 	objects := testenv.Git(t, origin, "grep", "-h", `"kind"`, defaultPrefix+rootID)
 	for n := 1; n <= 10; n++ {
-		objects += testenv.Git(t, origin, "grep", "-h", `"kind"`, defaultPrefix+sessionID(100+n))
-		if !strings.Contains(objects, fmt.Sprintf(`"text":"%d"`, n)) || !strings.Contains(objects, fmt.Sprintf(`"text":"%d"`, 100+n)) {
+		own := testenv.Git(t, origin, "grep", "-h", `"kind"`, defaultPrefix+sessionID(100+n))
+		if !strings.Contains(objects, fmt.Sprintf(`"text":"%d"`, n)) || !strings.Contains(own, fmt.Sprintf(`"text":"%d"`, 100+n)) {
 			t.Errorf("what clone %d pushed is lost", n)
 		}
 	}
