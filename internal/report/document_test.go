@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -118,6 +119,20 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 }
 
+func TestMixedMarkupStaysText(t *testing.T) {
+	pieces := strings.Split("`|``|```|~~~|\\|\n|\n\n|\r| |    |\t|\u00a0|\u2028|\x1b[|\x00|@a|#1|<b>|&lt;|*|_|- |1.|. |,|> |::|##|[|](a)|a|www.a.invalid|(|\"", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		var text strings.Builder
+		for range 1 + random.IntN(10) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		if checkInert(t, report.OfTriage(triageOf(text.String()))); t.Failed() {
+			t.Fatalf("with %q", text.String())
+		}
+	}
+}
+
 func FuzzMarkupStaysText(f *testing.F) {
 	for _, seed := range []string{testenv.Markup, "`", "1. a", "a`` @b `c", "\\` @a", "~~~\n@a", "GH-1 :tada: *a* _b_", "a\n===", "\r::error::a", ""} {
 		f.Add(seed)
@@ -127,10 +142,11 @@ func FuzzMarkupStaysText(f *testing.F) {
 
 func TestSecretsAreRedactedBeforeTextIsCut(t *testing.T) {
 	secrets := testenv.Secrets(1)
-	var all string
+	var lines []string
 	for _, secret := range secrets {
-		all += secret.Text + "\n"
+		lines = append(lines, secret.Text)
 	}
+	all := strings.Join(lines, "\n")
 	documents := []report.Document{report.OfCommits(planted(t, all, 0)), report.OfTriage(triageOf(all))}
 	token := secrets[2].Value
 	for _, cut := range []int{60, 100, 160, 200, 300, 600} {

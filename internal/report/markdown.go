@@ -151,33 +151,39 @@ func checksMarkdown(link resolver.Link) string {
 	if len(link.Checks) == 0 {
 		return "**Checks:** no test or build command ran before the commit."
 	}
-	text := "**Checks before the commit:**\n"
+	var items []string
 	for _, check := range link.Checks {
 		mark, verb := checkOutcome(check)
-		text += "\n- " + mark + " " + code(check.Command, 100) + " " + verb + " in " + prose(stepText(check.Step, link))
+		item := mark + " " + code(check.Command, 100) + " " + verb + " in " + prose(stepText(check.Step, link))
 		if check.Summary != "" {
-			text += ": " + code(check.Summary, 200)
+			item += ": " + code(check.Summary, 200)
 		}
+		items = append(items, item)
 	}
 	if len(link.Unchecked) > 0 {
-		text += "\n- Edited after that, with nothing run again: " + code(some(link.Unchecked, 5), 300)
+		items = append(items, "Edited after that, with nothing run again: "+code(some(link.Unchecked, 5), 300))
 	}
-	return text
+	return list("Checks before the commit", items)
 }
 
 func childrenMarkdown(link resolver.Link) string {
-	text := "**Subagents:**\n"
+	var items []string
 	for _, child := range link.Children[:min(len(link.Children), maxChildRows)] {
-		text += "\n- " + code(cmp.Or(child.Name, child.ID), 40)
+		item := code(cmp.Or(child.Name, child.ID), 40)
 		if child.Title != "" {
-			text += ": " + code(child.Title, 80)
+			item += ": " + code(child.Title, 80)
 		}
 		if files := link.Files[child.ID]; len(files) > 0 {
-			text += ", changed " + code(some(files, 3), 160)
+			item += ", changed " + code(some(files, 3), 160)
 		}
+		items = append(items, item)
 	}
 	if more := len(link.Children) - maxChildRows; more > 0 {
-		text += fmt.Sprintf("\n- and %d more", more)
+		items = append(items, fmt.Sprintf("and %d more", more))
 	}
-	return text
+	return list("Subagents", items)
+}
+
+func list(label string, items []string) string {
+	return "**" + label + ":**\n\n- " + strings.Join(items, "\n- ")
 }

@@ -67,7 +67,7 @@ func commitsOf(ctx context.Context, r *resolver.Resolver, rootID string) (resolv
 	if errors.Is(err, git.ErrNoRepository) {
 		return all, nil
 	}
-	for _, sha := range strings.Fields(string(out)) {
+	for sha := range strings.FieldsSeq(string(out)) {
 		one, err := r.Resolve(ctx, sha)
 		if err != nil {
 			return all, err

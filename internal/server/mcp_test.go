@@ -183,11 +183,11 @@ func TestPagesReachEverything(t *testing.T) {
 	if len(steps) != 306 || len(slices.Compact(steps)) != 306 {
 		t.Fatalf("steps %v", steps)
 	}
-	var joined string
+	var parts []string
 	for _, page := range c.pages("read_transcript", arguments{"sessionID": plantedID, "from": steps[0], "to": steps[0]}) {
-		joined += regexp.MustCompile(`\[… \d+ bytes …\]`).ReplaceAllString(decode[stretch](t, page).Events[0].Text, "")
+		parts = append(parts, regexp.MustCompile(`\[… \d+ bytes …\]`).ReplaceAllString(decode[stretch](t, page).Events[0].Text, ""))
 	}
-	if joined != "Take notes.\n"+long {
+	if joined := strings.Join(parts, ""); joined != "Take notes.\n"+long {
 		t.Errorf("the prompt's pages have %d bytes, want %d", len(joined), len(long))
 	}
 	if text, _ := c.call("read_transcript", arguments{"sessionID": plantedID, "search": "needle"}); !strings.Contains(text, "größer needle 値") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"provenance/internal/hint"
@@ -35,10 +36,8 @@ func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
 
 // noteOn adds to note why any of the links has no text.
 func noteOn(links []resolver.Link, note string) string {
-	for _, link := range links {
-		if report.IsWithheld(link) {
-			return strings.TrimSpace(note + " The text of a session that ran outside this repository is withheld; " + widerScope + ".")
-		}
+	if slices.ContainsFunc(links, report.IsWithheld) {
+		return strings.TrimSpace(note + " The text of a session that ran outside this repository is withheld; " + widerScope + ".")
 	}
 	return note
 }
@@ -52,7 +51,7 @@ func (p *parentFilter) UnmarshalJSON(data []byte) error {
 }
 
 type listInput struct {
-	ParentID parentFilter `json:"parentID,omitempty" jsonschema:"Omitted: every session. null: only roots, which people started. A session id: only its direct subagents."`
+	ParentID parentFilter `json:"parentID,omitzero" jsonschema:"Omitted: every session. null: only roots, which people started. A session id: only its direct subagents."`
 	Search   string       `json:"search,omitempty" jsonschema:"A part of the title, in any letter case."`
 	Limit    count        `json:"limit,omitempty" jsonschema:"The most sessions to return. The default is 20."`
 	Cursor   string       `json:"cursor,omitempty" jsonschema:"From the last answer. It carries that call's search."`
