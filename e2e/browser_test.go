@@ -165,19 +165,7 @@ func TestServedPagesInBrowser(t *testing.T) {
 	}
 	testenv.Isolate(t) // for Plant's git
 	testenv.Plant(t, s.home, s.repo, id, testenv.Markup+strings.Repeat("long", 500), 150)
-	s.env = append(s.env, "PROVENANCE_SERVER_PASSWORD="+password)
-	server := s.command("provenance", "serve", "--port", "0")
-	output, err := server.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	var host string
-	if _, err := fmt.Fscanf(output, "http://%s\n", &host); err != nil {
-		t.Fatal(err)
-	}
+	host, stop := s.serve(password)
 
 	b := newBrowser(s)
 	b.do(chromedp.Navigate((&url.URL{Scheme: "http", User: url.UserPassword("dev", password), Host: host}).String()))
@@ -194,11 +182,5 @@ func TestServedPagesInBrowser(t *testing.T) {
 	b.picture("commit")
 	b.expectRequestsOnlyTo(host)
 
-	// The browser's open connections must not hold it up.
-	if err := server.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
-	}
-	if err := server.Wait(); err != nil {
-		t.Errorf("stop the server: %v", err)
-	}
+	stop() // the browser's open connections must not hold it up
 }
