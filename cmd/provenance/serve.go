@@ -7,10 +7,12 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"provenance/internal/hint"
+	"provenance/internal/redact"
 	"provenance/internal/server"
 )
 
@@ -61,6 +63,6 @@ func (a *app) backend(ctx context.Context) (server.Backend, error) {
 	if err != nil {
 		return server.Backend{}, err
 	}
-	redactor, err := a.redactor(ctx)
-	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: version(), Warn: warn}, err
+	redactor := sync.OnceValues(func() (*redact.Redactor, error) { return a.redactor(ctx) })
+	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: version(), Warn: warn}, nil
 }

@@ -13,7 +13,9 @@ import (
 type Backend struct {
 	// Resolver is a pattern that has not been used: each request works with a copy.
 	Resolver resolver.Resolver
-	Redactor *redact.Redactor
+	// Redactor is first called when text is to be redacted. Its rules take a while to load, and omp
+	// starts without an MCP server that has not answered in a quarter of a second.
+	Redactor func() (*redact.Redactor, error)
 	Version  string
 	// Warn is told of trouble that no client caused.
 	Warn func(any)

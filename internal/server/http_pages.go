@@ -36,7 +36,11 @@ func (b Backend) rootsPage(w http.ResponseWriter, r *http.Request, resolver *res
 	if err != nil {
 		return err
 	}
-	return writePage(w, http.StatusOK, func(body io.Writer) error { return report.RootsHTML(body, b.Redactor, query.Search, page, listings) })
+	redactor, err := b.Redactor()
+	if err != nil {
+		return err
+	}
+	return writePage(w, http.StatusOK, func(body io.Writer) error { return report.RootsHTML(body, redactor, query.Search, page, listings) })
 }
 
 func (b Backend) commitPage(w http.ResponseWriter, r *http.Request, resolver *resolver.Resolver) error {
@@ -80,8 +84,12 @@ func commitsOf(ctx context.Context, r *resolver.Resolver, rootID string) (resolv
 }
 
 func (b Backend) writeDocument(w http.ResponseWriter, r *http.Request, document report.Document) error {
+	redactor, err := b.Redactor()
+	if err != nil {
+		return err
+	}
 	document.Served = true
-	return writePage(w, http.StatusOK, func(body io.Writer) error { return document.HTML(r.Context(), body, b.Redactor) })
+	return writePage(w, http.StatusOK, func(body io.Writer) error { return document.HTML(r.Context(), body, redactor) })
 }
 
 func writePage(w http.ResponseWriter, status int, render func(io.Writer) error) error {

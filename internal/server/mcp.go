@@ -67,18 +67,22 @@ func addTool[In any](t *tools, name string, answerTo func(call, context.Context,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}
 	mcp.AddTool(t.server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
-		text, err := t.run(ctx, func(c call) (answer, error) { return answerTo(c, ctx, input) })
+		redactor, err := t.Redactor()
 		if err != nil {
-			text = t.explain(err)
+			return nil, nil, err
+		}
+		text, err := t.run(ctx, redactor, func(c call) (answer, error) { return answerTo(c, ctx, input) })
+		if err != nil {
+			text = explain(err, redactor)
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil, nil
 	})
 }
 
-func (t *tools) run(ctx context.Context, tool func(call) (answer, error)) (text string, err error) {
+func (t *tools) run(ctx context.Context, redactor *redact.Redactor, tool func(call) (answer, error)) (text string, err error) {
 	resolver, release := t.newResolver()
 	defer release()
-	c := call{resolver: resolver, redactor: t.Redactor, cursors: &t.cursors}
+	c := call{resolver: resolver, redactor: redactor, cursors: &t.cursors}
 	if !t.all {
 		if c.scope, err = scopeOf(ctx, resolver.Dir); err != nil {
 			return "", err
@@ -94,10 +98,10 @@ func (t *tools) run(ctx context.Context, tool func(call) (answer, error)) (text 
 	return out.String(), err
 }
 
-func (t *tools) explain(err error) string {
-	text := fmt.Sprintf("%.2000s", report.Line(report.Redacted(err.Error(), t.Redactor)))
+func explain(err error, redactor *redact.Redactor) string {
+	text := fmt.Sprintf("%.2000s", report.Line(report.Redacted(err.Error(), redactor)))
 	if cure := hint.Of(err); cure != "" {
-		text += "\nhint: " + report.Line(report.Redacted(cure, t.Redactor))
+		text += "\nhint: " + report.Line(report.Redacted(cure, redactor))
 	}
 	return text
 }

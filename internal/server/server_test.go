@@ -27,13 +27,10 @@ func newBackend(t testing.TB, home string) Backend {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { store.Close() })
-	redactor, err := redact.New(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
 	return Backend{
 		Resolver: resolver.Resolver{Dir: filepath.Join(home, "shop"), Store: store},
-		Redactor: redactor, Version: "test", Warn: func(problem any) { t.Error(problem) },
+		Redactor: func() (*redact.Redactor, error) { return redact.New(nil) },
+		Version:  "test", Warn: func(problem any) { t.Error(problem) },
 	}
 }
 
