@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,7 +39,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 	if err != nil {
 		return Attribution{}, err
 	}
-	if strings.Count(file, "\x00") != 1 {
+	if strings.Count(file, "\x00") != 1 || path.Base(file) != filepath.Base(match[1])+"\x00" {
 		return Attribution{}, hint.Wrap(fmt.Errorf("%.200q is not a file that git tracks", match[1]), "give its path from the current directory")
 	}
 	asked := cilog.Place{File: strings.TrimSuffix(file, "\x00"), Line: number}
@@ -45,7 +47,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 	if err != nil {
 		return Attribution{}, err
 	}
-	resolved, err := resolve(ctx, r, history, source.Commit)
+	resolved, err := r.Resolve(ctx, source.Commit)
 	if err != nil {
 		return Attribution{}, err
 	}

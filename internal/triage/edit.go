@@ -2,6 +2,7 @@ package triage
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func editOf(line rank.Line, event transcript.Event) (edit, bool) {
 		}
 	}
 	command := event.Command
-	if !line.Removed && len(line.Text) >= distinctBytes && strings.Contains(command, line.Text) && strings.Contains(command, path.Base(line.File)) && mayWrite(command) {
+	if !line.Removed && len(line.Text) >= distinctBytes && strings.Contains(command, line.Text) && writesTo(command, line.File) {
 		return edit{origin: Origin{Command: cilog.Cut(command, maxCommandBytes)}, neighbours: neighboursIn(command, line), wholeFile: true}, true
 	}
 	return edit{}, false
@@ -90,11 +91,10 @@ func neighboursIn(text string, line rank.Line) (count int) {
 	return count
 }
 
-// mayWrite tells a command that changes a file from one that looks for a line in it.
-func mayWrite(command string) bool {
-	command = strings.NewReplacer("2>", "", ">/dev/null", "", "> /dev/null", "", "=>", "", "->", "").Replace(command)
-	first, _, _ := strings.Cut(command, " ")
-	return first != "grep" && first != "rg" && slices.ContainsFunc([]string{">", "sed -i", "perl -", "tee ", "write", "patch", "git apply"}, func(sign string) bool { return strings.Contains(command, sign) })
+// writesTo tells a command that changes a file from one that looks for a line in it.
+func writesTo(command, file string) bool {
+	name := `["']?(?:[^\s"']*/)?` + regexp.QuoteMeta(path.Base(file)) + `(?:["'\s;]|$)`
+	return regexp.MustCompile(`(?:>|\btee(?: -a)?|\b(?:sed|perl) -\w*i.*|\+\+\+|File:) *` + name + `|` + name + `(?s:.*)\bwrite`).MatchString(command)
 }
 
 // lastToWrite picks among the steps that wrote a line: the one with most of its surroundings, and

@@ -55,7 +55,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	if err := report.readLogs(request.Logs, files); err != nil {
 		return Report{}, err
 	}
-	resolved, err := resolve(ctx, r, history, chosen.revision())
+	resolved, err := r.Resolve(ctx, chosen.revision())
 	if err != nil {
 		return Report{}, err
 	}
@@ -98,19 +98,6 @@ func (r *Report) readLogs(logs []Log, files *cilog.Files) error {
 		}
 	}
 	return nil
-}
-
-// resolve has the resolver look where the history is, which is a view of the clone once some has been fetched.
-func resolve(ctx context.Context, r *resolver.Resolver, history *git.History, revision string) (resolver.Report, error) {
-	if len(history.Env) > 0 {
-		view, err := history.Line(ctx, "rev-parse", "--absolute-git-dir")
-		if err != nil {
-			return resolver.Report{}, err
-		}
-		defer func(dir string) { r.Dir = dir }(r.Dir)
-		r.Dir = view
-	}
-	return r.Resolve(ctx, revision)
 }
 
 func (r *Report) readChanges(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([][]git.FileChange, error) {
@@ -157,7 +144,7 @@ func (r *Report) addSuspects(inquiries []*inquiry, suspicions []rank.Suspicion, 
 	isTied := slices.ContainsFunc(r.Suspects, func(s Suspect) bool { return len(s.Reasons) > 0 })
 	if isTied {
 		slices.SortStableFunc(r.Suspects, func(a, b Suspect) int {
-			return cmp.Or(cmp.Compare(min(len(b.Reasons), 1), min(len(a.Reasons), 1)), cmp.Compare(b.Score, a.Score))
+			return cmp.Or(cmp.Compare(min(len(b.Reasons), 1), min(len(a.Reasons), 1)), cmp.Compare(float32(b.Score), float32(a.Score))) // sums over maps differ in their last digits
 		})
 	}
 	for i := range r.Suspects {

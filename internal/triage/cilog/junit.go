@@ -36,6 +36,8 @@ var forbidden = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:\x1b|&#27;|&#x1b;|#x1b)\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
 })
 
+var declaredEncoding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\?xml[^>]* encoding=["']([\w-]+)`) })
+
 func readJUnit(text io.Reader, found *findings) error {
 	content, err := io.ReadAll(io.LimitReader(text, maxJUnitBytes+1))
 	if err != nil {
@@ -44,15 +46,15 @@ func readJUnit(text io.Reader, found *findings) error {
 	if len(content) > maxJUnitBytes {
 		return hint.Wrap(fmt.Errorf("the JUnit file is over the limit of %d MiB", maxJUnitBytes>>20), "give the job's plain log instead")
 	}
-	isUTF8 := utf8.Valid(content)
-	decoder := xml.NewDecoder(bytes.NewReader(forbidden().ReplaceAll(content, nil)))
-	decoder.CharsetReader = func(name string, input io.Reader) (io.Reader, error) {
-		encoding, err := htmlindex.Get(name)
-		if isUTF8 || err != nil { // UTF-16 has been decoded already
-			return input, err
+	// UTF-16 has been decoded already, whatever the declaration says.
+	if match := declaredEncoding().FindSubmatch(content[:min(len(content), 200)]); match != nil && !utf8.Valid(content) {
+		if encoding, err := htmlindex.Get(string(match[1])); err == nil {
+			content, _ = encoding.NewDecoder().Bytes(content) // it replaces what it cannot decode
 		}
-		return encoding.NewDecoder().Reader(input), nil
 	}
+	content = bytes.ToValidUTF8(content, []byte("\uFFFD"))
+	decoder := xml.NewDecoder(bytes.NewReader(forbidden().ReplaceAll(content, nil)))
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	cases, err := readCases(decoder, found)
 	switch {
 	case err != nil && cases == 0:
@@ -88,10 +90,10 @@ func readCases(decoder *xml.Decoder, found *findings) (count int, err error) {
 }
 
 func (t testCase) section(first problem) *section {
+	s := &section{test: Cut(t.Name, maxMessageBytes)}
 	// Go's reporters give the package as the class.
-	s := &section{test: Cut(t.Name, maxMessageBytes), directory: t.Class}
-	if !strings.Contains(t.Class, "/") {
-		s.directory = ""
+	if strings.Contains(t.Class, "/") {
+		s.directory = t.Class
 	}
 	for line := range strings.Lines(cmp.Or(strings.TrimSpace(first.Text), first.Message)) {
 		line = Cut(strings.TrimRight(line, " \r\n"), maxLineBytes)
@@ -100,7 +102,7 @@ func (t testCase) section(first problem) *section {
 		}
 	}
 	if t.File != "" {
-		s.lines = append(s.lines, "location: "+t.File+":"+cmp.Or(t.Line, "0"))
+		s.lines = append(s.lines, declaration+t.File+":"+cmp.Or(t.Line, "0"))
 	}
 	return s
 }

@@ -68,12 +68,11 @@ func (r *plainReader) obey(meaning meaning, argument, line string) bool {
 		r.fail(r.sectionOf(argument))
 		delete(r.running, argument)
 	case testListed:
-		if strings.Contains(line, ".py::") {
-			argument = strings.ReplaceAll(argument, "::", ".") // as pytest's heading has it
-		}
 		r.fail(&section{test: argument, grade: listed})
-		if _, message, ok := strings.Cut(line, " - "); ok {
-			r.current.add(message)
+		if file, test, ok := strings.Cut(argument, ".py::"); ok {
+			_, message, _ := strings.Cut(line, " - ")
+			r.current.test = strings.ReplaceAll(test, "::", ".") // as pytest's heading has it
+			r.current.lines = []string{message, declaration + file + ".py:0"}
 		}
 		r.current = nil
 	case crash:
@@ -99,9 +98,12 @@ func (r *plainReader) obey(meaning meaning, argument, line string) bool {
 }
 
 func (r *plainReader) readOutput(line string) {
-	if r.current == nil || r.current.grade == doubtful || r.current.isFull() {
-		if failure, grade, ok := r.diagnostic(line); ok {
+	inTest := r.current != nil && r.current.grade != doubtful
+	// A test's output may have no end mark, but an error at the margin is the next tool's.
+	if !inTest || !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "\t") {
+		if failure, grade, ok := r.diagnostic(line); ok && (!inTest || grade == certain) {
 			r.found.add(failure, grade)
+			r.current = nil
 		}
 	}
 	if r.current != nil {

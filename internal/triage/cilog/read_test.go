@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
@@ -115,4 +119,67 @@ func TestRecordedLogsInEveryForm(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOddLogs(t *testing.T) {
+	const failed, found = "--- FAIL: TestA (0.00s)\n    tax/round.go:3: wrong\n", "TestA | tax/round.go:3 | wrong"
+	const junit = `<testsuite><testcase name="a"><failure message="wrong"/></testcase>`
+	for name, c := range map[string]struct{ log, want string }{
+		"empty":                  {"", ""},
+		"a passing run":          {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
+		"another project's file": {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
+		"two files of that name": {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},
+		"a logger beside a test": {"tax/round.go:9: starting\n" + failed, found},
+		"a repeated run":         {failed + "FAIL\n" + failed, found},
+		"parallel tests": {
+			"=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n    tax/round.go:9: fine\n=== CONT  TestA\n    tax/round.go:3: wrong\n--- PASS: TestB (0.00s)\n--- FAIL: TestA (0.00s)\n", found,
+		},
+		"a timeout":               {"panic: test timed out after 1s\n\trunning tests:\n\t\tTestA (1s)\n\ngoroutine 1 [running]:\n\t/w/tax/round.go:3 +0x1\n", "TestA | tax/round.go:3 | panic: test timed out after 1s"},
+		"an uncaught exception":   {"Traceback (most recent call last):\n  File \"/w/py/prices.py\", line 2, in f\n    x\nKeyError: 1\n", " | py/prices.py:2 | KeyError: 1"},
+		"only pytest's summary":   {"FAILED py/test_prices.py::Price::test_a - assert 1 == 2\n", "Price.test_a | py/test_prices.py | assert 1 == 2"},
+		"an error after a test":   {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", " | c/till.c:3 | error: missing\nadds |  | Error: no"},
+		"a long line":             {strings.Repeat("long ", 100_000) + "\n" + failed, "lines over 16 KiB were read only that far: 1 of them\n" + found},
+		"gzip":                    {"\x1f\x8b\x08", "error: the file is compressed"},
+		"colour in JUnit":         {"<testsuite><testcase name='a' file='deploy.sh' line='2'><error>\x1b[31mwrong&#27;[0m\x00</error></testcase></testsuite>", "a | deploy.sh:2 | wrong"},
+		"JUnit in Latin-1":        {"<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase name='\xe9'><failure>wrong</failure></testcase></testsuite>", "é |  | wrong"},
+		"JUnit with a stray byte": {"<testsuite><testcase name='a'><failure>wrong \xff</failure></testcase></testsuite>", "a |  | wrong \uFFFD"},
+		"JUnit cut short":         {junit + "\n<testca", "XML syntax error on line 2: unexpected EOF; only the tests before that were read\na |  | wrong"},
+		"JUnit that is broken":    {"<?xml version='1.0'?>\n<testsuite", "error: XML syntax error on line 2: unexpected EOF"},
+		"JUnit that is too long":  {junit + strings.Repeat(" ", maxJUnitBytes), "error: the JUnit file is over the limit of 32 MiB"},
+	} {
+		if got := summary(t, []byte(c.log)); got != c.want {
+			t.Errorf("%s:\n%.500s\nwant:\n%s", name, got, c.want)
+		}
+	}
+}
+
+func TestFailuresPastTheLimitAreCounted(t *testing.T) {
+	var log bytes.Buffer
+	for i := range maxFailures + 7 {
+		fmt.Fprintf(&log, "--- FAIL: Test%d (0.00s)\n    wrong\n", i)
+	}
+	if got := summary(t, log.Bytes()); !strings.HasPrefix(got, "only the first 300 failures count; 7 more follow\n") || strings.Count(got, "\n") != maxFailures {
+		t.Errorf("got %.200s", got)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, expected := range txtar.Parse(recorded(f, "failures.txtar")).Files {
+		f.Add(recorded(f, expected.Name))
+	}
+	files := shopFiles(f)
+	f.Fuzz(func(t *testing.T, log []byte) {
+		failures, _, err := Read(bytes.NewReader(log), files)
+		again, _, _ := Read(iotest.OneByteReader(bytes.NewReader(log)), files)
+		if err == nil && !reflect.DeepEqual(failures, again) {
+			t.Errorf("read whole: %v\nread by the byte: %v", failures, again)
+		}
+		for _, failure := range failures {
+			for _, place := range failure.Trace {
+				if !slices.Contains(files.byName[path.Base(place.File)], place.File) {
+					t.Errorf("%q is not a file of the repository", place.File)
+				}
+			}
+		}
+	})
 }

@@ -13,6 +13,9 @@ const (
 	maxTrace        = 40
 )
 
+// declaration is how TAP gives the place where a test starts, which is not where it failed.
+const declaration = "location: "
+
 // A section is what was printed about one failure.
 type section struct {
 	test      string
@@ -45,7 +48,7 @@ func (s *section) failure(files *Files) Failure {
 	for i, line := range s.lines {
 		places := files.placesIn(line, s.directory)
 		switch text := strings.TrimSpace(line); {
-		case strings.HasPrefix(text, "location: "): // TAP: where the test starts, not where it failed
+		case strings.HasPrefix(text, declaration):
 			declared = places
 		case text == "running tests:" && failure.Test == "" && i+1 < len(s.lines): // go test's timeout
 			failure.Test, _, _ = strings.Cut(strings.TrimSpace(s.lines[i+1]), " ")

@@ -8,12 +8,23 @@ import (
 	"strings"
 )
 
+// How sure a call is.
+const (
+	perBranch     = 0.8  // for each branch that it lies in
+	ambiguity     = 0.3  // the power of the number of units that its name could mean
+	maxMeanings   = 60   // from here on a name says nothing
+	withoutType   = 0.1  // if it is of a method whose type nothing reaches
+	unnamedMethod = 0.03 // of a method that no line names, but a library may call
+)
+
 // A program is the sources, with the calls between their units as far as names show them.
 type program struct {
 	sources map[string]*source
 	units   []*unit
 	byName  map[string][]*unit
-	rarity  rarity
+	// unitsWith counts, by word, among the codeUnits that are outside the tests.
+	unitsWith map[string]int
+	codeUnits int
 }
 
 type call struct {
@@ -23,7 +34,7 @@ type call struct {
 }
 
 func newProgram(contents map[string]string) *program {
-	p := &program{sources: map[string]*source{}, byName: map[string][]*unit{}}
+	p := &program{sources: map[string]*source{}, byName: map[string][]*unit{}, unitsWith: map[string]int{}}
 	for _, file := range slices.Sorted(maps.Keys(contents)) {
 		s := outline(file, contents[file])
 		p.sources[file] = s
@@ -36,7 +47,15 @@ func newProgram(contents map[string]string) *program {
 	}
 	for _, u := range p.units {
 		if u != u.source.whole {
-			u.calls = p.callsOf(u, u.identifiers)
+			for _, name := range slices.Sorted(maps.Keys(u.identifiers)) {
+				u.calls = append(u.calls, p.callsOf(u, name, math.Pow(perBranch, float64(u.identifiers[name])))...)
+			}
+		}
+		if !u.inTests {
+			p.codeUnits++
+			for word := range u.words {
+				p.unitsWith[word]++
+			}
 		}
 		if u.isMethod() {
 			for _, named := range p.byName[u.receiver] {
@@ -46,30 +65,24 @@ func newProgram(contents map[string]string) *program {
 			}
 		}
 	}
-	p.rarity = newRarity(p.units)
 	return p
 }
 
 func (u *unit) isMethod() bool { return u.receiver != "" && u.receiver != u.name }
 
-// maxMeanings is how many units may have a name before it says nothing.
-const maxMeanings = 60
-
-// callsOf returns the units that a unit may mean by some names.
-func (p *program) callsOf(from *unit, identifiers []string) []call {
+// callsOf returns the units that a unit may mean by a name.
+func (p *program) callsOf(from *unit, identifier string, certainty float64) []call {
+	name, dotted := strings.CutPrefix(identifier, ".")
+	if len(p.byName[name]) > maxMeanings || name == from.name && !dotted {
+		return nil
+	}
+	meant := slices.DeleteFunc(slices.Clone(p.byName[name]), func(to *unit) bool { return to == from || !from.canSee(to, dotted) })
+	if !dotted && slices.ContainsFunc(meant, func(to *unit) bool { return to.source == from.source }) {
+		meant = slices.DeleteFunc(meant, func(to *unit) bool { return to.source != from.source })
+	}
 	var calls []call
-	for _, identifier := range identifiers {
-		name, dotted := strings.CutPrefix(identifier, ".")
-		if len(p.byName[name]) > maxMeanings || name == from.name && !dotted {
-			continue
-		}
-		meant := slices.DeleteFunc(slices.Clone(p.byName[name]), func(to *unit) bool { return to == from || !from.canSee(to, dotted) })
-		if !dotted && slices.ContainsFunc(meant, func(to *unit) bool { return to.source == from.source }) {
-			meant = slices.DeleteFunc(meant, func(to *unit) bool { return to.source != from.source })
-		}
-		for _, to := range meant {
-			calls = append(calls, call{to, math.Pow(float64(len(meant)), -W.Ambiguity)})
-		}
+	for _, to := range meant {
+		calls = append(calls, call{to, certainty * math.Pow(float64(len(meant)), -ambiguity)})
 	}
 	return calls
 }
@@ -98,7 +111,7 @@ type reach struct {
 	callers  []*unit
 }
 
-// reachFrom follows calls, each making the next less sure. A method counts in full only if its type is reached too.
+// reachFrom follows calls. A method counts in full only if its type is reached too.
 func (p *program) reachFrom(starts []call) reach {
 	r := reach{make([]float64, len(p.units)), make([]*unit, len(p.units))}
 	called := make([]float64, len(p.units))
@@ -108,9 +121,9 @@ func (p *program) reachFrom(starts []call) reach {
 			called[u.index], r.callers[u.index] = sureness, caller
 		}
 		if sureness = called[u.index]; u.owner != nil && caller != nil {
-			sureness *= max(W.Untyped, math.Pow(r.sureness[u.owner.index], W.Typed))
+			sureness *= max(withoutType, math.Pow(r.sureness[u.owner.index], 0.2))
 		}
-		if sureness > max(r.sureness[u.index]*1.01, 0.002) {
+		if sureness > max(r.sureness[u.index]*1.01, unreached/2) {
 			r.sureness[u.index], queue = sureness, append(queue, u)
 		}
 	}
@@ -121,19 +134,11 @@ func (p *program) reachFrom(starts []call) reach {
 		u := queue[0]
 		queue = queue[1:]
 		for _, next := range u.calls {
-			step := W.Decay
-			if next.to.inTests {
-				step = 0.99
-			}
-			raise(next.to, u, r.sureness[u.index]*next.certainty*step)
+			raise(next.to, u, r.sureness[u.index]*next.certainty)
 		}
-		// A library may call a method that no line here names.
 		for _, method := range u.methods {
-			raise(method, u, r.sureness[u.index]*W.Implicit)
+			raise(method, u, r.sureness[u.index]*unnamedMethod)
 		}
 	}
 	return r
 }
-
-// source returns a file, which is empty if it was not read.
-func (p *program) source(file string) *source { return p.sources[file] }

@@ -33,8 +33,8 @@ type change struct {
 func changesOf(file git.FileChange, last *source) []change {
 	var changes []change
 	numbers := map[string][]int{}
-	for i, text := range last.lines {
-		numbers[text] = append(numbers[text], i+1)
+	for i, line := range last.lines {
+		numbers[line.text] = append(numbers[line.text], i+1)
 	}
 	for _, hunk := range file.Hunks {
 		lines := linesOf(file.Path, hunk)
@@ -48,7 +48,7 @@ func changesOf(file git.FileChange, last *source) []change {
 				}
 			}
 			if hunk.Lines[i][0] != ' ' && saysSomething(line.Text) {
-				c.unit = last.unitAt(c.now)
+				c.unit = last.at(c.now).unit
 				changes = append(changes, c)
 			}
 		}

@@ -11,12 +11,18 @@ import (
 // A source is a file as it is at the end of the range.
 type source struct {
 	path  string
-	lines []string
-	// owners has the unit of each line.
-	owners []*unit
+	lines []line
 	// whole owns the lines before the first definition, and all of a file that is not code.
 	whole *unit
 	units []*unit
+}
+
+type line struct {
+	// text is trimmed.
+	text string
+	unit *unit
+	// depth counts the branches that must be taken to get here.
+	depth int
 }
 
 // A unit is a function, type, variable or test case.
@@ -30,8 +36,9 @@ type unit struct {
 	// inTests is true of all test code, and isCase of a test that a runner reports.
 	inTests, isCase bool
 	// size counts the lines that say something.
-	size        int
-	identifiers []string
+	size int
+	// identifiers has the least depth at which each name is used.
+	identifiers map[string]int
 	words       map[string]bool
 
 	calls   []call
@@ -69,26 +76,35 @@ var (
 
 // outline finds a file's units by keywords and indentation, which serves most languages well enough.
 func outline(file, content string) *source {
-	s := &source{path: file, lines: strings.Split(content, "\n")}
+	s := &source{path: file}
 	s.whole = s.newUnit(stem(file))
+	// A scope is an open block: a definition, a branch or a loop.
 	type scope struct {
-		indent int
+		indent, depth int
 		*unit
 	}
-	scopes := []scope{{-1, s.whole}}
+	scopes := []scope{{-1, 0, s.whole}}
 	isCode, isGo := IsCode(file), path.Ext(file) == ".go"
 	var previous string
+	var comments []string
 	var inGroup bool
-	for i, line := range s.lines {
-		text := strings.TrimSpace(line)
-		s.lines[i] = text
-		if indent := len(line) - len(strings.TrimLeft(line, " \t")); isCode && saysSomething(text) {
+	for raw := range strings.SplitSeq(content, "\n") {
+		text := strings.TrimSpace(raw)
+		if isGo && text == strings.TrimSuffix(raw, "\r") && text != "" && !isComment(text) {
+			inGroup = text == "var (" || text == "const ("
+		}
+		top := scopes[len(scopes)-1]
+		if isComment(text) {
+			comments = append(comments, text)
+		} else if isCode && saysSomething(text) {
 			// A definition at the margin lasts until the next, since a long string may reach the margin too.
-			for top := scopes[len(scopes)-1]; top.indent > 0 && indent <= top.indent && text[0] != ')'; top = scopes[len(scopes)-1] {
+			indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
+			for top.indent > 0 && indent <= top.indent && text[0] != ')' {
 				scopes = scopes[:len(scopes)-1]
+				top = scopes[len(scopes)-1]
 			}
 			var defined *unit
-			if inGroup = isGo && (text == "var (" || text == "const (" || inGroup && indent > 0); inGroup && indent == 1 {
+			if inGroup && indent == 1 {
 				defined = s.newUnit(append(identifiersIn(text), "")[0])
 			} else if indent == 0 || !isGo {
 				defined = s.define(text, previous, indent == 0)
@@ -96,26 +112,29 @@ func outline(file, content string) *source {
 			if defined != nil {
 				if indent == 0 {
 					scopes = scopes[:1]
-				} else if outer := scopes[len(scopes)-1].unit; outer.receiver == outer.name {
-					defined.receiver = outer.name
+				} else if top.receiver == top.name {
+					defined.receiver = top.name
 				}
-				scopes = append(scopes, scope{indent, defined})
+				top = scope{indent, 0, defined}
+				scopes = append(scopes, top)
+			} else if isBranch(text) && indent > 0 {
+				scopes = append(scopes, scope{indent, top.depth + 1, top.unit})
 			}
-			previous = text
+			top.addLine(text, top.depth, comments)
+			previous, comments = text, nil
 		}
-		owner := scopes[len(scopes)-1].unit
-		s.owners = append(s.owners, owner)
-		owner.addLine(text)
-	}
-	for _, u := range s.units {
-		slices.Sort(u.identifiers)
-		u.identifiers = slices.Compact(u.identifiers)
+		s.lines = append(s.lines, line{text, top.unit, top.depth})
 	}
 	return s
 }
 
+func isBranch(text string) bool {
+	keyword, _, _ := strings.Cut(strings.TrimPrefix(text, "} "), " ")
+	return slices.Contains([]string{"if", "else", "elif", "case", "default", "catch", "except"}, strings.TrimSuffix(keyword, ":"))
+}
+
 func (s *source) newUnit(name string) *unit {
-	u := &unit{source: s, name: name, words: map[string]bool{}}
+	u := &unit{source: s, name: name, identifiers: map[string]int{}, words: map[string]bool{}}
 	if u.inTests = s.whole != nil && s.whole.inTests; s.whole == nil {
 		u.inTests = testPath().MatchString(s.path)
 	}
@@ -134,12 +153,12 @@ func (s *source) define(text, previous string, atMargin bool) *unit {
 	} else if match := titledCase().FindStringSubmatch(text); match != nil {
 		u = s.newUnit(match[1])
 		u.isCase = true
-	} else if match := variable().FindStringSubmatch(text); atMargin && match != nil {
-		return s.newUnit(match[1] + match[2])
-	} else if !strings.HasSuffix(text, "{") {
+	} else if name := bracedName(text); name != "" {
+		u = s.newUnit(name)
+	} else if !atMargin {
 		return nil
-	} else if match := braced().FindStringSubmatch(text); match != nil && !slices.Contains([]string{"if", "for", "while", "switch", "catch"}, match[1]) {
-		u = s.newUnit(match[1])
+	} else if match := variable().FindStringSubmatch(text); match != nil {
+		return s.newUnit(match[1] + match[2])
 	} else {
 		return nil
 	}
@@ -148,30 +167,41 @@ func (s *source) define(text, previous string, atMargin bool) *unit {
 	return u
 }
 
-func (u *unit) addLine(text string) {
-	if !saysSomething(text) {
-		return
+func bracedName(text string) string {
+	if !strings.HasSuffix(text, "{") {
+		return ""
 	}
+	match := braced().FindStringSubmatch(text)
+	if match == nil || slices.Contains([]string{"if", "for", "while", "switch", "catch"}, match[1]) {
+		return ""
+	}
+	return match[1]
+}
+
+func (u *unit) addLine(text string, depth int, comments []string) {
 	u.size++
-	u.identifiers = append(u.identifiers, identifiersIn(text)...)
-	for word := range wordsIn(text) {
+	for _, name := range identifiersIn(text) {
+		if least, known := u.identifiers[name]; !known || depth < least {
+			u.identifiers[name] = depth
+		}
+	}
+	for word := range wordsIn(strings.Join(append(comments, text), " ")) {
 		u.words[word] = true
 	}
 }
 
-// unitAt returns the unit of a line, or of the nearest one that the file has.
-func (s *source) unitAt(line int) *unit {
-	return s.owners[min(max(line, 1), len(s.owners))-1]
+// at returns a line, or the nearest one that the file has.
+func (s *source) at(number int) line {
+	return s.lines[min(max(number, 1), len(s.lines))-1]
+}
+
+func isComment(text string) bool {
+	return slices.ContainsFunc([]string{"//", "/*", "* ", "# "}, func(start string) bool { return strings.HasPrefix(text, start) })
 }
 
 // saysSomething is false of a trimmed line that is a comment or only punctuation.
 func saysSomething(text string) bool {
-	for _, comment := range []string{"//", "/*", "* ", "# "} {
-		if strings.HasPrefix(text, comment) {
-			return false
-		}
-	}
-	return strings.Trim(text, "(){}[],;*/# ") != ""
+	return !isComment(text) && strings.Trim(text, "(){}[],;*/# ") != ""
 }
 
 // stem returns a file's name without what marks its language, or marks it as a test.

@@ -24,7 +24,13 @@ type Suspicion struct {
 	Lines []Line
 }
 
-const maxLines = 20
+const (
+	maxLines = 20
+	// sizeDamping makes a commit of 16 times the lines only 8 times as suspect.
+	sizeDamping = 0.25
+	// oddsElsewhere are those of an older or a flaky cause, before the log is read.
+	oddsElsewhere = 0.1
+)
 
 // Weigh takes the commits' changes, newest first, and the contents of files at the end of the
 // range. It also returns the weight of the cause being in none of the commits.
@@ -79,43 +85,34 @@ type weighed struct {
 }
 
 func (p *program) weigh(commits [][]change, failures []cilog.Failure) (suspicions []Suspicion, elsewhere float64) {
-	symptoms, failed := p.symptomsOf(failures)
-	passing := p.passing(symptoms, failed)
-	scores := make([]float64, len(p.units))
-	for i, u := range p.units {
-		for _, s := range symptoms {
-			scores[i] += s.weight * p.unitScore(s, u)
-		}
-		scores[i] -= W.Passing*math.Log1p(passing[i]/float64(max(len(failed), 1))) + W.Size*math.Log1p(float64(u.size))
-		if u.inTests {
-			scores[i] += W.Test
-		}
-		elsewhere += 0.01 * float64(u.size) * math.Exp(scores[i])
-	}
+	e := p.gather(failures)
+	var priors float64
 	for _, changes := range commits {
 		var suspicion Suspicion
 		lines := make([]weighed, len(changes))
+		prior := math.Pow(float64(max(len(changes), 1)), -sizeDamping)
 		for i, c := range changes {
-			score, words := scores[c.unit.index], slices.Compact(slices.Sorted(wordsIn(c.Text)))
-			for _, s := range symptoms {
-				score += s.weight * p.lineScore(s, c, words)
-			}
-			lines[i] = weighed{c, math.Exp(score)}
-			if c.Removed {
-				lines[i].weight /= 2
-			}
-			if c.replaced {
-				lines[i].weight /= 10
-			}
-			suspicion.Weight += lines[i].weight
+			clues := e.of(c)
+			lines[i] = weighed{c, clues.likelihood()}
+			suspicion.Weight += prior * lines[i].weight
+			priors += prior
 		}
 		slices.SortStableFunc(lines, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
 		lines = lines[:min(len(lines), maxLines)]
 		for _, line := range lines {
 			suspicion.Lines = append(suspicion.Lines, line.Line)
 		}
-		suspicion.Reasons = p.reasons(symptoms, lines)
+		suspicion.Reasons = e.reasons(lines)
 		suspicions = append(suspicions, suspicion)
 	}
-	return suspicions, elsewhere
+	return suspicions, oddsElsewhere * priors * e.meanLikelihood()
+}
+
+// meanLikelihood is that of any line of the program.
+func (e *evidence) meanLikelihood() float64 {
+	var sum, lines float64
+	for i, u := range e.units {
+		sum, lines = sum+float64(u.size)*e.ofUnits[i].likelihood(), lines+float64(u.size)
+	}
+	return sum / max(lines, 1)
 }

@@ -8,12 +8,12 @@ import (
 )
 
 // reasons gives each kind of tie once, for the most suspect line that has it.
-func (p *program) reasons(symptoms []*symptom, lines []weighed) []string {
+func (e *evidence) reasons(lines []weighed) []string {
 	reasons := []string{}
-	for _, explain := range []func(*symptom, change) string{inTrace, inTest, isCalled, p.sharesWords} {
+	for _, explain := range []func(*symptom, change) string{e.undefines, inTrace, inTest, isCalled, e.sharesWords} {
 		var reason string
 		for _, line := range lines {
-			for _, s := range symptoms {
+			for _, s := range e.symptoms {
 				if reason == "" {
 					reason = explain(s, line.change)
 				}
@@ -26,10 +26,19 @@ func (p *program) reasons(symptoms []*symptom, lines []weighed) []string {
 	return reasons
 }
 
+func (e *evidence) undefines(_ *symptom, c change) string {
+	if name := e.missedName(c); name != "" {
+		return fmt.Sprintf("removed %s from %s, and the failure is about that name", name, c.File)
+	}
+	return ""
+}
+
 func inTrace(s *symptom, c change) string {
 	file := c.unit.source
 	switch depth := s.depthOf(c); {
-	case c.unit.inTests && s.Test != "":
+	case s.names(c.unit):
+		return fmt.Sprintf("changed %s, which %s names", file.path, s.title())
+	case c.unit.inTests && !s.isDiagnostic():
 		return ""
 	case depth == 0:
 		return fmt.Sprintf("changed %s, the line where %s is reported", s.Trace[0].Where(), s.title())
@@ -47,39 +56,39 @@ func inTest(s *symptom, c change) string {
 	if c.unit == s.test {
 		return "changed the failing test, " + s.test.name
 	}
-	if c.unit.inTests && s.Test != "" && slices.Contains(s.frames, c.unit) {
+	if c.unit.inTests && !s.isDiagnostic() && slices.Contains(s.frames, c.unit) {
 		return fmt.Sprintf("changed %s, test code in the trace of %s", c.unit.title(), s.title())
 	}
 	return ""
 }
 
 func isCalled(s *symptom, c change) string {
-	const leastSure = 0.05
+	const leastSure = 0.01
 	caller := s.reach.callers[c.unit.index]
 	switch {
 	case caller == nil || s.reach.sureness[c.unit.index] < leastSure:
-		if s.test != nil && !c.unit.inTests && stem(s.test.source.path) == stem(c.unit.source.path) {
+		if !c.unit.inTests && s.isNamedAfter(c.unit.source) {
 			return fmt.Sprintf("changed %s, the file that %s is named after", c.unit.source.path, s.test.source.path)
 		}
 		return ""
 	case caller == s.test:
-		return fmt.Sprintf("changed %s, which %s uses", c.unit.title(), s.title())
+		return fmt.Sprintf("changed %s, which %s uses", c.unit.title(), cmp.Or(s.Test, caller.name))
 	case s.Test == "":
 		return fmt.Sprintf("changed %s, which %s uses", c.unit.title(), caller.title())
 	}
 	return fmt.Sprintf("changed %s, which %s reaches through %s", c.unit.title(), s.title(), caller.name)
 }
 
-func (p *program) sharesWords(s *symptom, c change) string {
+func (e *evidence) sharesWords(s *symptom, c change) string {
 	const rare, shortest = 0.7, 4
 	if c.unit.inTests {
 		return ""
 	}
-	if quoted := strings.TrimSpace(s.quotes(c.Text)); quoted != "" {
+	if quoted := strings.TrimSpace(e.quotes[spot{c.unit.source, c.now}]); quoted != "" {
 		return fmt.Sprintf("changed a line with the text %q, which the failure shows", quoted)
 	}
-	words := slices.DeleteFunc(slices.Compact(slices.Sorted(wordsIn(c.Text))), func(word string) bool {
-		return !s.words[word] || len(word) < shortest || p.rarity.of(word) < rare
+	words := slices.DeleteFunc(distinctWords(c.Text), func(word string) bool {
+		return !s.words[word] || len(word) < shortest || e.rarity(word) < rare
 	})
 	if len(words) == 0 {
 		return ""

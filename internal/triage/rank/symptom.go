@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -15,11 +14,13 @@ type symptom struct {
 	cilog.Failure
 	// test is nil if the sources do not have it.
 	test *unit
-	// reach starts at the test and the trace, and nearby at the lines that lead up to each place in the trace.
-	reach, nearby reach
+	// reach starts at the test and the trace.
+	reach reach
 	// frames has the unit of each place in the trace.
 	frames []*unit
-	words  map[string]bool
+	// said is its output without a stack.
+	said  string
+	words map[string]bool
 	// weight shares a test's say among its subtests.
 	weight float64
 }
@@ -35,6 +36,11 @@ func (p *program) symptomsOf(failures []cilog.Failure) (symptoms []*symptom, fai
 	cases := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return !u.isCase })
 	for _, failure := range failures {
 		test := caseOf(failure, cases)
+		for _, place := range failure.Trace {
+			if frame := p.sources[place.File].at(place.Line).unit; test == nil && frame.isCase {
+				test = frame
+			}
+		}
 		if failed[test]++; len(symptoms) < maxSymptoms && (test == nil || failed[test] <= maxSubtests) {
 			symptoms = append(symptoms, p.newSymptom(failure, test))
 		}
@@ -75,35 +81,24 @@ func caseOf(failure cilog.Failure, cases []*unit) (best *unit) {
 
 func (p *program) newSymptom(failure cilog.Failure, test *unit) *symptom {
 	s := &symptom{Failure: failure, test: test, words: map[string]bool{}}
-	var starts, nearby []call
+	var starts []call
 	for _, place := range failure.Trace {
-		file := p.source(place.File)
-		frame := file.unitAt(place.Line)
+		frame := p.sources[place.File].at(place.Line).unit
 		s.frames = append(s.frames, frame)
-		if s.test == nil && frame.isCase {
-			s.test = frame
-		}
 		starts = append(starts, call{frame, 1})
-		certainty := 1.0
-		for line := min(place.Line, len(file.lines)); line > 0 && file.unitAt(line) == frame && certainty > 0.05; line-- {
-			for _, c := range p.callsOf(frame, identifiersIn(file.lines[line-1])) {
-				if !c.to.inTests {
-					nearby = append(nearby, call{c.to, c.certainty * certainty})
-				}
-			}
-			certainty *= W.Upward
-		}
 	}
 	if s.test != nil {
 		starts = append(starts, call{s.test, 1})
 	}
-	s.reach, s.nearby = p.reachFrom(starts), p.reachFrom(nearby)
-	said := failure.Output
-	if s.crashed() {
-		said = failure.Message // the rest is a stack
+	s.said, _, _ = strings.Cut(failure.Output, "\ngoroutine ")
+	for _, u := range p.units {
+		if s.names(u) {
+			starts = append(starts, call{u, 1})
+		}
 	}
-	for field := range strings.FieldsSeq(said + " " + failure.Test) {
-		if file, _, _ := strings.Cut(field, ":"); !IsCode(file) {
+	s.reach = p.reachFrom(starts)
+	for field := range strings.FieldsSeq(s.said) {
+		if file, _, _ := strings.Cut(field, ":"); !IsCode(strings.Trim(file, `",`)) {
 			for word := range wordsIn(field) {
 				s.words[word] = true
 			}
@@ -113,16 +108,42 @@ func (p *program) newSymptom(failure cilog.Failure, test *unit) *symptom {
 }
 
 // crashed reports whether the failure ended a run of Go tests.
-func (s *symptom) crashed() bool {
-	return strings.Contains(s.Output, "\ngoroutine ")
+func (s *symptom) crashed() bool { return len(s.said) < len(s.Output) }
+
+// isDiagnostic is true of what a compiler or linter says.
+func (s *symptom) isDiagnostic() bool { return s.Test == "" && s.Output == s.Message }
+
+func (s *symptom) hasFile(file *source) bool {
+	return slices.ContainsFunc(s.frames, func(frame *unit) bool { return frame.source == file })
+}
+
+// depthOf returns where in the trace a changed line is, or -1.
+func (s *symptom) depthOf(c change) int {
+	if c.replaced {
+		return -1
+	}
+	return slices.Index(s.Trace, cilog.Place{File: c.unit.source.path, Line: c.now})
+}
+
+// names reports whether a unit is a file of data that the failure names, such as a golden file or a test's script.
+func (s *symptom) names(u *unit) bool {
+	if u != u.source.whole || IsCode(u.source.path) {
+		return false
+	}
+	name := path.Base(u.source.path)
+	return strings.Contains(name, ".") && strings.Contains(s.said, name) || strings.HasSuffix(s.Test, "/"+u.name)
+}
+
+func (s *symptom) isNamedAfter(file *source) bool {
+	return s.test != nil && s.test.source.whole.name == file.whole.name
 }
 
 // title names a failure in a sentence.
 func (s *symptom) title() string { return cmp.Or(s.Test, "the error") }
 
-// passing returns, by index, how many tests reach each unit without failing. They are taken to
-// be the other tests in the failed tests' directories, as far as the run got.
-func (p *program) passing(symptoms []*symptom, failed map[*unit]int) []float64 {
+// passed returns the tests that are taken to have passed: the others in the failed tests'
+// directories, as far as the run got.
+func (p *program) passed(symptoms []*symptom, failed map[*unit]int) (tests []*unit) {
 	ranUpTo := map[string]int{}
 	for _, s := range symptoms {
 		if s.test == nil {
@@ -135,14 +156,10 @@ func (p *program) passing(symptoms []*symptom, failed map[*unit]int) []float64 {
 			ranUpTo[directory] = len(p.units)
 		}
 	}
-	counts, room := make([]float64, len(p.units)), maxPassing
 	for _, u := range p.units {
-		if u.isCase && failed[u] == 0 && u.index < ranUpTo[path.Dir(u.source.path)] && room > 0 {
-			room--
-			for i, sureness := range p.reachFrom([]call{{u, 1}}).sureness {
-				counts[i] += math.Pow(sureness, W.PassPower)
-			}
+		if u.isCase && failed[u] == 0 && u.index < ranUpTo[path.Dir(u.source.path)] && len(tests) < maxPassing {
+			tests = append(tests, u)
 		}
 	}
-	return counts
+	return tests
 }

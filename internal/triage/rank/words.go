@@ -3,6 +3,7 @@ package rank
 import (
 	"iter"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -77,49 +78,9 @@ func partsOf(name string) []string {
 	return parts
 }
 
-// rarity weighs a word from 0, if every unit has it, to 1, if one has it or none.
-type rarity struct {
-	units  int
-	counts map[string]int
-}
+func distinctWords(text string) []string { return slices.Compact(slices.Sorted(wordsIn(text))) }
 
-func newRarity(units []*unit) rarity {
-	r := rarity{counts: map[string]int{}}
-	for _, u := range units {
-		if !u.inTests {
-			r.units++
-			for word := range u.words {
-				r.counts[word]++
-			}
-		}
-	}
-	return r
-}
-
-func (r rarity) of(word string) float64 {
-	return 1 - math.Log(float64(max(r.counts[word], 1)))/math.Log(float64(r.units+2))
-}
-
-// likeness is the share, by rarity, of a name's words that the other name has. "Round" is all in "TestRounding".
-func (r rarity) likeness(name, other string) float64 {
-	others := partsOf(strings.Join(strings.FieldsFunc(other, separatesNames), "_"))
-	var shared, total float64
-	for _, part := range partsOf(name) {
-		part = strings.ToLower(part)
-		weight := r.of(part)
-		total += weight
-		for _, candidate := range others {
-			if isSameWord(part, strings.ToLower(candidate)) {
-				shared += weight
-				break
-			}
-		}
-	}
-	return shared / max(total, 0.01)
-}
-
-// isSameWord lets longer words differ in their endings.
-func isSameWord(a, b string) bool {
-	common := max(min(len(a), len(b))-1, 4)
-	return a == b || len(a) >= common && len(b) >= common && a[:common] == b[:common]
+// rarity weighs a word from near 0, if every unit outside the tests has it, to 1, if one has it or none.
+func (p *program) rarity(word string) float64 {
+	return 1 - math.Log(float64(max(p.unitsWith[word], 1)))/math.Log(float64(p.codeUnits+2))
 }

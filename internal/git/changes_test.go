@@ -1,0 +1,59 @@
+package git
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"provenance/internal/testenv"
+)
+
+func TestChanges(t *testing.T) {
+	testenv.Isolate(t)
+	dir := t.TempDir()
+	testenv.Git(t, dir, "init", "-q")
+	commit := func(files map[string]string) string {
+		for name, content := range files {
+			testenv.WriteFile(t, filepath.Join(dir, name), content)
+		}
+		testenv.Git(t, dir, "add", "-A")
+		testenv.Git(t, dir, "commit", "-qm", "Change")
+		return testenv.Git(t, dir, "rev-parse", "HEAD")
+	}
+	first := commit(map[string]string{"old name": "1\n2\n3\n4\n5\n", "ü\tb": "-- x\r\n++ y"})
+	if err := os.Remove(filepath.Join(dir, "old name")); err != nil {
+		t.Fatal(err)
+	}
+	second := commit(map[string]string{"new näme": "1\n2\n3\n4\n6\n", "image": "\x00"})
+	changes, err := Repo{Dir: dir}.Changes(t.Context(), []string{first, second}, 6)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "&{[{old name  [{1 [+1 +2 +3 +4 +5]}]} {ü\tb  [{1 [+-- x]}]}] true} &{[{image  []} {new näme old name [{3 [ 3  4 -5 +6]}]}] false}"
+	if got := fmt.Sprint(changes[first], changes[second]); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func FuzzReadChanges(f *testing.F) {
+	f.Add(strings.Repeat("a", 40) + "\ndiff --git \"a\\tb\" \"a\\tb\"\nrename from a\nrename to b\n--- a\n+++ b\n@@ -1 +1,2 @@\n-x\n+y\n\\ No newline\n")
+	f.Fuzz(func(t *testing.T, patches string) {
+		changes, err := readChanges(strings.NewReader(patches), 3)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, commit := range changes {
+			lines := 0
+			for _, file := range commit.Files {
+				for _, hunk := range file.Hunks {
+					lines += len(hunk.Lines)
+				}
+			}
+			if lines > 3 {
+				t.Errorf("kept %d lines", lines)
+			}
+		}
+	})
+}

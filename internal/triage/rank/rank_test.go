@@ -1,0 +1,86 @@
+package rank
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"provenance/internal/git"
+	"provenance/internal/triage/cilog"
+)
+
+// In each source, the units are those that the lines start with, up to the bar.
+var outlines = map[string]string{
+	"a.go": `a|package a
+a|var (
+limit|	limit = 3
+limit|)
+Cart.Total|func (c *Cart) Total() string {
+Cart.Total|	var (
+Cart.Total|		sum int
+Cart.Total|	)
+Cart.Total|	return ` + "`" + `
+Cart.Total|text at the margin` + "`" + `
+Cart.Total|}`,
+	"a.py": `RATE|RATE = 3
+Cart.Cart|class Cart:
+Cart.total|    def total(self):
+Cart.total|        if self.items:
+Cart.total|            return 1
+Cart.Cart|    items = []
+free|async def free():`,
+	"a.test.ts": `a|import { count } from "./b";
+sum|export const sum = (a) => {
+sum|};
+Cart.Cart|class Cart {
+Cart.total|  async total(items: Item[]): Promise<number> {
+Cart.total|    if (items) {
+Cart.Cart|  size = 1;
+counts items|test("counts items", () => {`,
+	"a.rs": `Cart.Cart|impl<T> Display for Cart {
+Cart.fmt|    pub(crate) fn fmt(&self) {
+Cart.fmt|        free()
+free|fn free() {}`,
+	"a.c": `total|static int *total(struct cart *c) {
+total|    while (c) {`,
+}
+
+func marked(text string) (names []string, content string) {
+	for line := range strings.Lines(text) {
+		name, code, _ := strings.Cut(line, "|")
+		names, content = append(names, name), content+code
+	}
+	return names, content
+}
+
+func TestOutline(t *testing.T) {
+	for file, text := range outlines {
+		names, content := marked(text)
+		for _, ending := range []string{"\n", "\r\n"} {
+			for i, line := range outline(file, strings.ReplaceAll(content, "\n", ending)).lines {
+				if got := strings.TrimPrefix(line.unit.receiver+"."+line.unit.name, "."); got != names[i] {
+					t.Errorf("%s:%d is in %q, want %q", file, i+1, got, names[i])
+				}
+			}
+		}
+	}
+}
+
+func FuzzWeigh(f *testing.F) {
+	for file, text := range outlines {
+		_, content := marked(text)
+		f.Add(file, content, "counts items", "got 3, want limit", uint8(3))
+	}
+	f.Fuzz(func(t *testing.T, file, content, test, output string, line uint8) {
+		hunk := git.Hunk{Start: int(line), Lines: []string{"-" + output}}
+		for text := range strings.Lines(content) {
+			hunk.Lines = append(hunk.Lines, "+"+text)
+		}
+		place := cilog.Place{File: file, Line: int(line)}
+		failure := cilog.Failure{Test: test, Place: place, Trace: []cilog.Place{place}, Message: output, Output: output}
+		suspicions, elsewhere := Weigh([][]git.FileChange{{{Path: file, Hunks: []git.Hunk{hunk}}}}, map[string]string{file: content}, []cilog.Failure{failure})
+		if sum := suspicions[0].Weight + elsewhere; math.IsNaN(sum) || math.IsInf(sum, 0) || sum < 0 {
+			t.Errorf("the weights are %v and %v", suspicions[0].Weight, elsewhere)
+		}
+	})
+}

@@ -1,0 +1,183 @@
+package triage
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"provenance/internal/testenv"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// A shop is a repository for the recorded project. Its first commit is empty.
+type shop struct {
+	t   *testing.T
+	dir string
+}
+
+func newShop(t *testing.T) shop {
+	s := shop{t, t.TempDir()}
+	testenv.Git(t, s.dir, "init", "-q")
+	s.commit("Start")
+	testenv.Git(t, s.dir, "tag", "good")
+	return s
+}
+
+func (s shop) commit(subject string) {
+	testenv.Git(s.t, s.dir, "add", "-A")
+	testenv.Git(s.t, s.dir, "commit", "-q", "--allow-empty", "-m", subject)
+}
+
+func (s shop) write(file, content string) {
+	testenv.WriteFile(s.t, filepath.Join(s.dir, file), content)
+}
+
+func (s shop) replace(file, before, after string) {
+	content, err := os.ReadFile(filepath.Join(s.dir, file))
+	if err != nil || !strings.Contains(string(content), before) {
+		s.t.Fatalf("%s lacks %q: %v", file, before, err)
+	}
+	s.write(file, strings.Replace(string(content), before, after, 1))
+}
+
+func (s shop) triage(log string) Report {
+	store, err := sessionstore.Open(sessionstore.Options{})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer store.Close()
+	report, err := Run(s.t.Context(), &resolver.Resolver{Dir: s.dir, Store: store}, Request{"good..HEAD", []Log{{"log", strings.NewReader(log)}}})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return report
+}
+
+func recorded(t *testing.T, name string) string {
+	content, err := os.ReadFile(filepath.Join(testenv.Testdata(), "logs", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func TestEachToolsLogLeadsToTheFileWithTheBug(t *testing.T) {
+	testenv.Isolate(t)
+	s := newShop(t)
+	for _, file := range txtar.Parse([]byte(recorded(t, "shop.txtar"))).Files {
+		s.write(file.Name, string(file.Data))
+		s.commit(file.Name)
+	}
+	for culprits, logs := range map[string]string{
+		"cart/total.go tax/round.go": "go-test.log go-test-verbose.log go-test-json.log",
+		"broken/stock.go":            "go-build.log",
+		"py/prices.py":               "pytest.log pytest.xml unittest.log",
+		"web/src/basket.js":          "jest.log jest.xml vitest.log vitest.xml node-spec.log node-tap.log eslint.log",
+		"web/src/price list.ts":      "tsc.log tsc-pretty.log",
+		"rust/src/lib.rs":            "cargo-test.log cargo-build.log",
+		"c/till.c":                   "gcc.log",
+		"deploy.sh":                  "shellcheck.log",
+	} {
+		for log := range strings.FieldsSeq(logs) {
+			var first []string
+			for _, suspect := range s.triage(recorded(t, log)).Suspects[:1+strings.Count(culprits, ".go ")] {
+				first = append(first, suspect.Subject)
+			}
+			if slices.Sort(first); strings.Join(first, " ") != culprits {
+				t.Errorf("%s leads to %q, want %s", log, first, culprits)
+			}
+		}
+	}
+}
+
+const (
+	roundSource = "package tax\n\nconst base = 100\n\nfunc Round(cents int) int {\n\treturn scale(cents) / base\n}\n\nfunc scale(cents int) int {\n\treturn cents*20 + 50\n}\n\nfunc Label() string {\n\treturn \"VAT\"\n}\n"
+	roundTest   = "package tax\n\nfunc TestRounding(t *testing.T) {\n\tif got := Round(2099); got != 420 {\n\t\tt.Errorf(\"got %d\", got)\n\t}\n}\n\nfunc TestLabel(t *testing.T) {\n\tLabel()\n}\n"
+	roundLog    = "--- FAIL: TestRounding (0.00s)\n    round_test.go:5: got 419\nFAIL\tshop/tax\t0.01s\n"
+)
+
+func TestRanking(t *testing.T) {
+	testenv.Isolate(t)
+	breakScale := func(s shop) { s.replace("tax/round.go", " + 50", "") }
+	for name, c := range map[string]struct {
+		culprit, later func(shop)
+		log            string
+		place, reason  string
+	}{
+		"code that the test reaches": {culprit: breakScale, place: "tax/round.go:10", reason: "changed scale in tax/round.go, which TestRounding reaches through Round"},
+		"moved and shifted since": {
+			culprit: breakScale,
+			later: func(s shop) {
+				testenv.Git(s.t, s.dir, "mv", "tax/round.go", "tax/dü e.go")
+				s.replace("tax/dü e.go", "package tax\n", "// Package\n// tax\n// is\n// new.\npackage tax\n")
+			},
+			place: "tax/round.go:10", reason: "changed scale in tax/dü e.go",
+		},
+		"a wrong test": {culprit: func(s shop) { s.replace("tax/round_test.go", "420", "421") }, place: "tax/round_test.go:4", reason: "changed the failing test, TestRounding"},
+		"a removed name": {
+			culprit: func(s shop) { s.replace("tax/round.go", "const base = 100\n", "") },
+			later:   func(s shop) { s.replace("tax/round.go", "*20", "*19") },
+			log:     "# shop/tax\ntax/round.go:5:24: undefined: base\n", place: "tax/round.go:3", reason: "removed base from tax/round.go",
+		},
+		"a golden file": {
+			culprit: func(s shop) { s.write("tax/testdata/invoice.golden", "4.21\n") },
+			log:     "--- FAIL: TestInvoice (0.00s)\n    output differs from testdata/invoice.golden\n", place: "tax/testdata/invoice.golden:1", reason: "which TestInvoice names",
+		},
+		"a message": {
+			culprit: func(s shop) { s.write("deploy/check.sh", "echo \"the ledger is locked\"\n") },
+			log:     "not ok 1 - deploys\n# the ledger is locked\n", place: "deploy/check.sh:1", reason: `the text "the ledger is locked"`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newTaxShop(t)
+			c.culprit(s)
+			s.commit("Culprit")
+			s.replace("tax/round.go", "VAT", "GST")
+			s.commit("Change what a passing test covers")
+			if c.later != nil {
+				c.later(s)
+				s.commit("Later")
+			}
+			s.write("cart/big.go", "package cart\n\nfunc Big() {\n"+strings.Repeat("\twork()\n", 500)+"}\n")
+			s.commit("Add much that is unrelated")
+			first := s.triage(cmp.Or(c.log, roundLog)).Suspects[0]
+			if first.Subject != "Culprit" || first.Where() != c.place || !strings.Contains(strings.Join(first.Reasons, "\n"), c.reason) {
+				t.Errorf("first is %q at %s, because %q", first.Subject, first.Where(), first.Reasons)
+			}
+		})
+	}
+}
+
+func newTaxShop(t *testing.T) shop {
+	s := newShop(t)
+	s.write("tax/round.go", roundSource)
+	s.write("tax/round_test.go", roundTest)
+	s.commit("Add tax")
+	testenv.Git(t, s.dir, "tag", "-f", "good")
+	return s
+}
+
+func TestEvidenceGrows(t *testing.T) {
+	testenv.Isolate(t)
+	s := newTaxShop(t)
+	for _, step := range []struct {
+		change func()
+		want   Evidence
+	}{
+		{func() { s.write("README.md", "A shop.\n") }, None},
+		{func() { s.replace("tax/round.go", "VAT", "GST") }, Weak},
+		{func() { s.replace("tax/round.go", " + 50", "") }, Strong},
+	} {
+		step.change()
+		s.commit("Change")
+		if report := s.triage(roundLog); report.Evidence != step.want {
+			t.Errorf("evidence is %s, want %s: %+v", report.Evidence, step.want, report.Suspects)
+		}
+	}
+}
