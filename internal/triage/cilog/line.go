@@ -47,16 +47,27 @@ func (s *splitter) split(data []byte, atEOF bool) (advance int, line []byte, err
 	return advance, nil, nil
 }
 
-// margin is what CI systems and task runners put before a tool's own line.
-var margin = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		jobAndStep = `(?:[^\t]+\t[^\t]+\t\x{FEFF}?)?` // gh run view --log
-		time       = `\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: \d\d[OE]\+?)?(?: |$)`
-		buildKit   = `#\d+ \d+\.\d+(?: |$)`
-		compose    = `[\w.-]+[-_]\d+ +\|(?: |$)`
-		turbo      = `[\w@/.-]+:(?:test|build|lint|typecheck):(?: |$)`
-	)
-	return regexp.MustCompile(`^(?:` + jobAndStep + time + `)?(?:` + buildKit + `|` + compose + `|` + turbo + `)?(?:##\[(?:error|warning)\])?`)
+// A margin is what a CI system or a task runner puts before a tool's own line.
+type margin struct {
+	// sign is a part of it, which spares the pattern most lines.
+	sign    string
+	pattern *regexp.Regexp
+}
+
+// maxMargin keeps the patterns' work short on a long line.
+const maxMargin = 160
+
+// margins are in the order in which they may follow one another.
+var margins = sync.OnceValue(func() []margin {
+	return []margin{
+		{"\t", regexp.MustCompile(`^[^\t]+\t[^\t]+\t\x{FEFF}?[\d-]{10}T[\d:.]+Z ?`)}, // gh run view --log
+		{":", regexp.MustCompile(`^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: \d\d[OE]\+?)?(?: |$)`)},
+		{"#", regexp.MustCompile(`^#\d+ \d+\.\d+(?: |$)`)},        // docker build
+		{" |", regexp.MustCompile(`^[\w.-]+[-_]\d+ +\|(?: |$)`)},  // docker compose
+		{":test:", regexp.MustCompile(`^[\w@/.-]+:test:(?: |$)`)}, // turbo
+		{":build:", regexp.MustCompile(`^[\w@/.-]+:build:(?: |$)`)},
+		{"##[", regexp.MustCompile(`^##\[(?:error|warning)\]`)},
+	}
 })
 
 // clean returns a line as the tool printed it, without colour.
@@ -69,8 +80,10 @@ func clean(line string) string {
 		}
 		line = ansi.Strip(line)
 	}
-	if strings.ContainsAny(line, ":#|") {
-		line = line[len(margin().FindString(line)):]
+	for _, margin := range margins() {
+		if start := line[:min(len(line), maxMargin)]; strings.Contains(start, margin.sign) {
+			line = line[len(margin.pattern.FindString(start)):]
+		}
 	}
 	return strings.TrimRight(line, " \t")
 }

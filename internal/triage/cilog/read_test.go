@@ -98,6 +98,7 @@ var (
 		"Buildkite":      prefixed("\x1b_bk;t=1798226614038\a"),
 		"docker build":   prefixed("#12 3.456 "),
 		"docker compose": prefixed("tests-1  | "),
+		"turbo":          prefixed("@shop/web:test: "),
 		"colour":         eachLine(func(line string) string { return "\x1b[31m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n" }),
 		"doubled lines":  eachLine(func(line string) string { return strings.TrimSuffix(line, "\n") + "\r\r\n" }),
 		"noise": func(log string) string {

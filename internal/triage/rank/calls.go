@@ -111,33 +111,36 @@ type reach struct {
 	callers  []*unit
 }
 
-// reachFrom follows calls. A method counts in full only if its type is reached too.
-func (p *program) reachFrom(starts []call) reach {
+// reachFrom follows calls while they are surer than least. A method counts in full only if its type is reached too.
+func (p *program) reachFrom(starts []call, least float64) reach {
 	r := reach{make([]float64, len(p.units)), make([]*unit, len(p.units))}
-	called := make([]float64, len(p.units))
+	called, asType := make([]float64, len(p.units)), make([]float64, len(p.units))
 	var queue []*unit
 	raise := func(u, caller *unit, sureness float64) {
 		if sureness > called[u.index] {
 			called[u.index], r.callers[u.index] = sureness, caller
 		}
-		if sureness = called[u.index]; u.owner != nil && caller != nil {
-			sureness *= max(withoutType, math.Pow(r.sureness[u.owner.index], 0.2))
+		if sureness = called[u.index]; u.owner != nil && r.callers[u.index] != nil {
+			sureness *= max(withoutType, asType[u.owner.index])
 		}
-		if sureness > max(r.sureness[u.index]*1.01, unreached/2) {
+		if sureness > max(r.sureness[u.index]*1.01, least) {
 			r.sureness[u.index], queue = sureness, append(queue, u)
 		}
 	}
 	for _, start := range starts {
 		raise(start.to, nil, start.certainty)
 	}
-	for len(queue) > 0 {
+	for ; len(queue) > 0; queue = queue[1:] {
 		u := queue[0]
-		queue = queue[1:]
+		sureness := r.sureness[u.index]
 		for _, next := range u.calls {
-			raise(next.to, u, r.sureness[u.index]*next.certainty)
+			raise(next.to, u, sureness*next.certainty)
+		}
+		if len(u.methods) > 0 {
+			asType[u.index] = math.Pow(sureness, 0.2)
 		}
 		for _, method := range u.methods {
-			raise(method, u, r.sureness[u.index]*unnamedMethod)
+			raise(method, u, sureness*unnamedMethod)
 		}
 	}
 	return r

@@ -95,7 +95,7 @@ func (e *evidence) addWords(passed []*unit) {
 func (e *evidence) addCoverage(passed []*unit, failedCount float64) {
 	passing := make([]float64, len(e.units))
 	for _, test := range passed {
-		for i, sureness := range e.reachFrom([]call{{test, 1}}).sureness {
+		for i, sureness := range e.reachFrom([]call{{test, 1}}, 0.3).sureness {
 			// Only a test that surely runs a unit speaks for it.
 			passing[i] += sureness * sureness * sureness * sureness
 		}
@@ -140,7 +140,7 @@ func (e *evidence) addTrace(s *symptom) {
 }
 
 func (e *evidence) addReach(clue int, s *symptom, starts []call) {
-	for i, sureness := range e.reachFrom(starts).sureness {
+	for i, sureness := range e.reachFrom(starts, 0.01).sureness {
 		e.ofUnits[i][clue] += s.weight * sureness
 	}
 }

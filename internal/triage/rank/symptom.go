@@ -96,7 +96,7 @@ func (p *program) newSymptom(failure cilog.Failure, test *unit) *symptom {
 			starts = append(starts, call{u, 1})
 		}
 	}
-	s.reach = p.reachFrom(starts)
+	s.reach = p.reachFrom(starts, unreached/2)
 	for field := range strings.FieldsSeq(s.said) {
 		if file, _, _ := strings.Cut(field, ":"); !IsCode(strings.Trim(file, `",`)) {
 			for word := range wordsIn(field) {
