@@ -18,8 +18,7 @@
 // added its line and into those after it. The tests of the line's package are run at the tip.
 //
 // Every third module, in alphabetical order, and every third case from this project are held out:
-// they are scored only with -held-out, which is not to be used while tuning. A tie counts against
-// triage, since it lists the newer commit first.
+// they are scored only with -held-out, which is not to be used while tuning.
 package main
 
 import (

@@ -33,7 +33,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 		return Attribution{}, hint.Wrap(fmt.Errorf("%.200q is %w", place, ErrNoPlace), "name a line, as in tax/round.go:12")
 	}
 	number, _ := strconv.Atoi(match[2]) // at most nine digits
-	history := &git.History{Repo: git.Repo{Dir: r.Dir}, NoFetch: r.NoFetch}
+	history := historyOf(r)
 	defer history.Close()
 	file, err := history.Line(ctx, "ls-files", "-z", "--full-name", "--", ":(literal)"+match[1])
 	if err != nil {

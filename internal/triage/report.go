@@ -96,6 +96,5 @@ type Attribution struct {
 	Subject string `json:"subject"`
 	Author  string `json:"author"`
 	Origin
-	Links    []resolver.Link `json:"sessions"`
-	Warnings []string        `json:"warnings,omitempty"`
+	Links []resolver.Link `json:"sessions"`
 }

@@ -40,7 +40,7 @@ const (
 
 // Run ranks the commits of a range by what ties them to the failures in the logs.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
-	history := &git.History{Repo: git.Repo{Dir: r.Dir}, NoFetch: r.NoFetch}
+	history := historyOf(r)
 	defer history.Close()
 	chosen, err := chooseRange(ctx, history, request.Range)
 	if err != nil {
@@ -84,6 +84,14 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	report.addSuspects(inquiries, suspicions, elsewhere)
 	report.judge()
 	return report, nil
+}
+
+func historyOf(r *resolver.Resolver) *git.History {
+	history := &git.History{Repo: git.Repo{Dir: r.Dir}, NoFetch: r.NoFetch}
+	if r.NoFetch {
+		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
+	}
+	return history
 }
 
 func (r *Report) readLogs(logs []Log, files *cilog.Files) error {
@@ -149,7 +157,7 @@ func (r *Report) addSuspects(inquiries []*inquiry, suspicions []rank.Suspicion, 
 	}
 	for i := range r.Suspects {
 		if suspect := &r.Suspects[i]; len(suspect.Reasons) > 0 && total > 0 {
-			suspect.Score = math.Round(1000*suspect.Score/total) / 1000
+			suspect.Score = min(math.Round(1000*suspect.Score/total)/1000, 0.99)
 		} else {
 			suspect.Score = 0
 		}

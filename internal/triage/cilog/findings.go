@@ -16,10 +16,12 @@ const (
 
 // findings collects a log's failures, each once.
 type findings struct {
-	files    *Files
-	byGrade  [doubtful + 1][]Failure
-	omitted  int
-	warnings []string
+	files   *Files
+	byGrade [doubtful + 1][]Failure
+	omitted int
+	// forgotten is true if the output of a test was dropped before its outcome was known.
+	forgotten bool
+	warnings  []string
 }
 
 func (f *findings) addSection(s *section) {

@@ -2,6 +2,7 @@ package cilog
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -114,11 +115,20 @@ func (r *plainReader) readOutput(line string) {
 func (r *plainReader) sectionOf(test string) *section {
 	if r.running[test] == nil {
 		if len(r.running) == maxRunning {
-			clear(r.running)
+			r.forgetRunning()
 		}
 		r.running[test] = &section{test: test}
 	}
 	return r.running[test]
+}
+
+// forgetRunning makes room. Go gives the outcomes of subtests only after the last, and most print nothing.
+func (r *plainReader) forgetRunning() {
+	maps.DeleteFunc(r.running, func(_ string, s *section) bool { return len(s.lines) == 0 })
+	if len(r.running) > maxRunning/2 {
+		r.found.forgotten = true
+		clear(r.running)
+	}
 }
 
 func (r *plainReader) fail(failed *section) {

@@ -31,6 +31,8 @@ func Read(log io.Reader, files *Files) (failures []Failure, warnings []string, e
 	}
 	found := &findings{files: files}
 	switch {
+	case len(start) == 0:
+		return nil, []string{"it is empty"}, nil
 	case startsWithAny(start, "\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"):
 		err = hint.Wrap(errors.New("the file is compressed"), "unpack it first, as in: gzip -dc ci.log.gz | provenance triage --log -")
 	case startsWithAny(bytes.TrimSpace(start), "<?xml", "<testsuite"):
@@ -44,6 +46,9 @@ func Read(log io.Reader, files *Files) (failures []Failure, warnings []string, e
 	failures = found.result()
 	if found.omitted > 0 {
 		found.warnings = append(found.warnings, fmt.Sprintf("only the first %d failures count; %d more follow", maxFailures, found.omitted))
+	}
+	if found.forgotten {
+		found.warnings = append(found.warnings, fmt.Sprintf("over %d tests printed output at once, and some of it was passed over", maxRunning/2))
 	}
 	return failures, found.warnings, nil
 }

@@ -124,9 +124,14 @@ func TestRecordedLogsInEveryForm(t *testing.T) {
 
 func TestOddLogs(t *testing.T) {
 	const failed, found = "--- FAIL: TestA (0.00s)\n    tax/round.go:3: wrong\n", "TestA | tax/round.go:3 | wrong"
+	var subtests strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&subtests, "=== RUN   TestA/%d\n", i)
+	}
 	const junit = `<testsuite><testcase name="a"><failure message="wrong"/></testcase>`
 	for name, c := range map[string]struct{ log, want string }{
-		"empty":                  {"", ""},
+		"empty":                  {"", "it is empty"},
+		"a thousand subtests":    {"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n", found},
 		"a passing run":          {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
 		"another project's file": {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
 		"two files of that name": {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},

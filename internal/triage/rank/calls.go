@@ -10,11 +10,12 @@ import (
 
 // How sure a call is.
 const (
-	perBranch     = 0.8  // for each branch that it lies in
-	ambiguity     = 0.3  // the power of the number of units that its name could mean
-	maxMeanings   = 60   // from here on a name says nothing
-	withoutType   = 0.1  // if it is of a method whose type nothing reaches
-	unnamedMethod = 0.03 // of a method that no line names, but a library may call
+	perBranch      = 0.8  // for each branch that it lies in
+	otherDirectory = 0.7  // if it leads to code that has tests of its own, which the log does not blame
+	ambiguity      = 0.3  // the power of the number of units that its name could mean
+	maxMeanings    = 60   // from here on a name says nothing
+	withoutType    = 0.1  // if it is of a method whose type nothing reaches
+	unnamedMethod  = 0.03 // of a method that no line names, but a library may call
 )
 
 // A program is the sources, with the calls between their units as far as names show them.
@@ -82,7 +83,11 @@ func (p *program) callsOf(from *unit, identifier string, certainty float64) []ca
 	}
 	var calls []call
 	for _, to := range meant {
-		calls = append(calls, call{to, certainty * math.Pow(float64(len(meant)), -ambiguity)})
+		c := call{to, certainty * math.Pow(float64(len(meant)), -ambiguity)}
+		if !from.inTests && path.Dir(to.source.path) != path.Dir(from.source.path) {
+			c.certainty *= otherDirectory
+		}
+		calls = append(calls, c)
 	}
 	return calls
 }

@@ -37,8 +37,8 @@ type clues [clueCount]float64
 // weights are logs of likelihood ratios.
 var weights = clues{
 	// Fitted to the tuning cases of bench/ranking, and rounded.
-	reached: 1.7, exonerated: -0.9, particular: 1.8, nearCheck: 2.5, nearMessage: 1.2, crashSite: 0.9, inStack: 1.4, fileInStack: 1.6,
-	printer: 1.2, unitWords: 1.3, titleWords: 1.3, sibling: 0.6, beforeCrash: 2.4, beforeMessage: 1.1, lineWords: 1.2,
+	reached: 1.9, exonerated: -0.8, particular: 2, nearCheck: 2.1, nearMessage: 1.5, crashSite: 1.2, inStack: 1.4, fileInStack: 1.7,
+	printer: 1.6, unitWords: 1.2, titleWords: 1.3, sibling: 0.7, beforeCrash: 2.4, beforeMessage: 1.5, lineWords: 0.9,
 	// Set by judgement: the benchmark has no wrong tests and no build errors, and few removed lines.
 	testCode: -1.5, assertion: 2, diagnosed: 4, undefined: 8, removed: -0.7, replaced: -2.3,
 }

@@ -113,20 +113,22 @@ func (e *evidence) addCoverage(passed []*unit, failedCount float64) {
 
 func (e *evidence) addTrace(s *symptom) {
 	var checks []call
-	innermost := true
+	innermost := !s.hung()
 	for depth, place := range s.Trace {
 		at, frame := spot{e.sources[place.File], place.Line}, s.frames[depth]
 		if s.isDiagnostic() {
 			e.ofLine(at)[diagnosed] += s.weight
 		}
-		if frame.inTests || s.isDiagnostic() {
+		if frame.inTests || s.isDiagnostic() || s.hung() {
 			checks = append(checks, e.leadUpTo(at, func(spot, float64) {})...)
 		}
 		if frame.inTests {
 			e.ofLine(at)[assertion] += s.weight
 			continue
 		}
-		if depth == slices.Index(s.frames, frame) {
+		if depth == slices.Index(s.frames, frame) && s.hung() {
+			e.ofUnits[frame.index][inStack] += s.weight
+		} else if depth == slices.Index(s.frames, frame) {
 			e.ofUnits[frame.index][inStack] += s.weight / math.Sqrt(float64(1+depth))
 		}
 		// A panic on purpose only passes on what went wrong elsewhere.

@@ -88,7 +88,8 @@ func (e *evidence) sharesWords(s *symptom, c change) string {
 		return fmt.Sprintf("changed a line with the text %q, which the failure shows", quoted)
 	}
 	words := slices.DeleteFunc(distinctWords(c.Text), func(word string) bool {
-		return !s.words[word] || len(word) < shortest || e.rarity(word) < rare
+		// A key in lower case would escape redaction.
+		return strings.ContainsAny(word, "0123456789") || !s.words[word] || len(word) < shortest || e.rarity(word) < rare
 	})
 	if len(words) == 0 {
 		return ""

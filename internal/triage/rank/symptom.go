@@ -81,23 +81,30 @@ func caseOf(failure cilog.Failure, cases []*unit) (best *unit) {
 
 func (p *program) newSymptom(failure cilog.Failure, test *unit) *symptom {
 	s := &symptom{Failure: failure, test: test, words: map[string]bool{}}
+	s.said, _, _ = strings.Cut(failure.Output, "\ngoroutine ")
 	var starts []call
 	for _, place := range failure.Trace {
 		frame := p.sources[place.File].at(place.Line).unit
 		s.frames = append(s.frames, frame)
 		starts = append(starts, call{frame, 1})
+		// What ran the test is in every stack.
+		if frame == test && s.crashed() && !s.hung() {
+			s.Trace = s.Trace[:len(s.frames)]
+			break
+		}
 	}
 	if s.test != nil {
 		starts = append(starts, call{s.test, 1})
 	}
-	s.said, _, _ = strings.Cut(failure.Output, "\ngoroutine ")
 	for _, u := range p.units {
 		if s.names(u) {
 			starts = append(starts, call{u, 1})
 		}
 	}
 	s.reach = p.reachFrom(starts, unreached/2)
-	for field := range strings.FieldsSeq(s.said) {
+	// The runtime's own words are the same for every crash.
+	own, _, _ := strings.Cut(s.said, "panic: runtime error:")
+	for field := range strings.FieldsSeq(own) {
 		if file, _, _ := strings.Cut(field, ":"); !IsCode(strings.Trim(file, `",`)) {
 			for word := range wordsIn(field) {
 				s.words[word] = true
@@ -109,6 +116,9 @@ func (p *program) newSymptom(failure cilog.Failure, test *unit) *symptom {
 
 // crashed reports whether the failure ended a run of Go tests.
 func (s *symptom) crashed() bool { return len(s.said) < len(s.Output) }
+
+// hung reports whether the stack is only where a test happened to be when its time ran out.
+func (s *symptom) hung() bool { return strings.HasPrefix(s.Message, "panic: test timed out") }
 
 // isDiagnostic is true of what a compiler or linter says.
 func (s *symptom) isDiagnostic() bool { return s.Test == "" && s.Output == s.Message }
