@@ -35,7 +35,7 @@ const (
 	// sawFailureFactor multiplies the weight of a commit whose session saw the failure begin.
 	sawFailureFactor = 10
 	// strongShare is the score from which the first suspect is called likely.
-	strongShare = 0.6
+	strongShare = 0.7
 )
 
 // Run ranks the commits of a range by what ties them to the failures in the logs.
