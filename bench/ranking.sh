@@ -1,14 +1,18 @@
 # shellcheck shell=bash
 # How often triage names the commit that planted a bug. docs/triage.md has the method.
 #
-# Making the cases runs real tests and takes about half an hour, so they are kept in the Go build
-# cache's directory. This scores the held-out third too: to tune, run "ranking" alone, without -held-out.
+# Making the cases runs real tests and takes about half an hour, so they are kept beside the Go build
+# cache. This scores the held-out third too: to tune, run "ranking" alone, without -held-out.
 cache=${GOCACHE%/*}/provenance-ranking
 share() { jq "100 * .$1.$2 / .$1.cases" "$3"; }
-baselines() { printf 'newest commit %.0f%%, last to touch the failing file %.0f%%' "$(share newest "$1" "$2")" "$(share failingFile "$1" "$2")"; }
+baselines() {
+	printf 'newest commit %.0f%%, last to touch the failing file %.0f%%, largest commit %.0f%%' \
+		"$(share newest "$1" "$2")" "$(share failingFile "$1" "$2")" "$(share largest "$1" "$2")"
+}
 
 ranking -cache "$cache" -project "$ROOT" >tuning
 ranking -cache "$cache" -project "$ROOT" -held-out >held-out
+cat held-out tuning >&2
 for part in held-out tuning; do
 	cases=$(jq .triage.cases $part)
 	figure "triage, $cases $part cases: top 1" "$(share triage top1 $part)" % '>=' 80 "$(baselines top1 $part)"

@@ -65,20 +65,22 @@ func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 		if err != nil {
 			return nil, fmt.Errorf("read diff: %w", err)
 		}
-		if header, ok := strings.CutPrefix(line, "diff --git "); ok {
+		switch {
+		case strings.HasPrefix(line, "diff --git "):
 			// The name stands twice, unless the file was moved, which the next lines then say.
-			commit.Files = append(commit.Files, FileChange{Path: unquotePath(header[:len(header)/2])})
+			names := strings.TrimPrefix(line, "diff --git ")
+			commit.Files = append(commit.Files, FileChange{Path: unquotePath(names[:len(names)/2])})
 			file = &commit.Files[len(commit.Files)-1]
-		} else if path, ok := strings.CutPrefix(line, "rename from "); ok {
-			file.From = unquotePath(path)
-		} else if path, ok := strings.CutPrefix(line, "rename to "); ok {
-			file.Path = unquotePath(path)
-		} else if len(line) >= 40 && strings.Trim(line, "0123456789abcdef") == "" {
+		case strings.HasPrefix(line, "rename from "):
+			file.From = unquotePath(strings.TrimPrefix(line, "rename from "))
+		case strings.HasPrefix(line, "rename to "):
+			file.Path = unquotePath(strings.TrimPrefix(line, "rename to "))
+		case len(line) >= 40 && strings.Trim(line, "0123456789abcdef") == "":
 			commit, file, room = &Changes{}, &FileChange{}, maxLines
 			all[line] = commit
-		} else if room == 0 {
+		case room == 0:
 			commit.Cut = true
-		} else if file.add(line) {
+		case file.add(line):
 			room--
 		}
 	}

@@ -99,15 +99,16 @@ func openRange(ctx context.Context, history *git.History, name, from string) (sp
 		return span{}, err
 	}
 	chosen := span{name: name, from: from, tip: tip.SHA}
-	if isRange {
+	switch {
+	case isRange:
 		base, err := findCommit(ctx, history, ends[1])
 		if err != nil {
 			return span{}, err
 		}
 		chosen.base = base.SHA
-	} else if len(tip.Parents) > 0 {
+	case len(tip.Parents) > 0:
 		chosen.base = tip.Parents[0]
-	} else {
+	default:
 		return chosen, nil
 	}
 	commits, err := history.Between(ctx, []string{chosen.base}, []string{chosen.tip})

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -83,7 +84,7 @@ func readCases(decoder *xml.Decoder, found *findings) (count int, err error) {
 			return count, err
 		}
 		count++
-		if problems := append(test.Failures, test.Errors...); len(problems) > 0 {
+		if problems := slices.Concat(test.Failures, test.Errors); len(problems) > 0 {
 			found.addSection(test.section(problems[0]))
 		}
 	}
