@@ -23,7 +23,7 @@ func TestRecentSubagentsDoNotHideARoot(t *testing.T) {
 
 	first := mustList(t, store, Query{Parent: ChildrenOf("root")})
 	second := mustList(t, store, Query{Cursor: *first.Cursor.Next})
-	children := append(first.Data, second.Data...)
+	children := slices.Concat(first.Data, second.Data)
 	slices.Reverse(children)
 	if len(first.Data) != 50 || second.Cursor.Next != nil || !slices.Equal(children, sessions[2:]) {
 		t.Errorf("children over two pages: %q", idsOf(children))
