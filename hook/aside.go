@@ -63,7 +63,7 @@ func (j *job) moveBack(hookFile, event string) error {
 		return nil
 	}
 	if exists(hookFile) {
-		j.record("kept", moved, "another hook is in its place")
+		j.keep(moved, "another hook is in its place")
 		return nil
 	}
 	if err := j.done(os.Rename(moved, hookFile), "restored", hookFile); err != nil {

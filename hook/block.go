@@ -88,6 +88,7 @@ func (j *job) dropBlock(ctx context.Context, path string) error {
 	case !found:
 		return nil
 	case j.isCommitted(ctx, path):
+		j.keep(path, "its lines are committed, and now do nothing here")
 		return nil
 	case strings.TrimPrefix(before+after, shebang) == madeHere:
 		return j.done(os.Remove(path), "removed", path)

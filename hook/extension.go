@@ -50,7 +50,7 @@ func (j *job) removeExtensions(ctx context.Context) error {
 		switch {
 		case !isOurs(text):
 		case user != "":
-			j.record("kept", extension.Path, "it also serves "+user)
+			j.keep(extension.Path, "it also serves "+user)
 		default:
 			problems = append(problems, j.done(os.Remove(extension.Path), "removed", extension.Path))
 			_ = os.Remove(filepath.Dir(extension.Path)) // it stays unless it is empty

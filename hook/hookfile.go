@@ -164,8 +164,8 @@ func (j *job) removeFiles(ctx context.Context, keep []string) error {
 		dirs = append(dirs, j.Hooks)
 	} else {
 		dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == j.Hooks })
-		if keep == nil && hasBlock(filepath.Join(j.Hooks, commitMsg)) {
-			j.record("kept", j.Hooks, "its hooks also serve "+user)
+		if hasBlock(filepath.Join(j.Hooks, commitMsg)) {
+			j.keep(j.Hooks, "its hooks also serve "+user)
 		}
 	}
 	var problems []error

@@ -36,6 +36,7 @@ type job struct {
 	git.HookPaths // zero outside a repository
 	repo          git.Repo
 	version       git.Version
+	uninstalling  bool
 	changes       []Change
 }
 
@@ -54,6 +55,13 @@ func (s Setup) start(ctx context.Context) (j *job, err error) {
 
 func (j *job) record(action, target, note string) {
 	j.changes = append(j.changes, Change{action, target, note})
+}
+
+// keep tells someone who uninstalls why a file stays.
+func (j *job) keep(path, why string) {
+	if j.uninstalling {
+		j.record("kept", path, why)
+	}
 }
 
 // Install makes commits get their trailers, and returns what it changed, also on failure. It
@@ -82,22 +90,23 @@ func (s Setup) Uninstall(ctx context.Context) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.uninstalling = true
 	// Each step is tried, so that one file that cannot be written does not keep the rest installed.
 	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeExtensions(ctx), j.register(ctx))
-	return j.noteTracked(ctx), err
+	return j.changes, err
 }
 
 // noteTracked returns the changes, with a note on each that git status will show.
 func (j *job) noteTracked(ctx context.Context) []Change {
 	for i, change := range j.changes {
-		if change.Action == "kept" || !j.inWorktree(change.Target) {
+		if change.Action == "removed" || change.Action == "restored" || !j.inWorktree(change.Target) {
 			continue
 		}
 		status, _ := j.repo.Line(ctx, "--literal-pathspecs", "status", "--porcelain", "--untracked-files", "--", change.Target) // only a note depends on it
 		switch {
-		case strings.HasPrefix(status, "??") && change.Action != "restored":
+		case strings.HasPrefix(status, "??"):
 			j.changes[i].Note = "a new file of the project; if you commit it, it does nothing for those without provenance"
-		case status != "" && !strings.HasPrefix(status, "??"):
+		case status != "":
 			j.changes[i].Note = "a tracked file; if you commit it, it does nothing new for those without provenance"
 		}
 	}
