@@ -78,7 +78,7 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 func (a *Agent) Extensions() []hook.Extension {
 	var extensions []hook.Extension
 	for _, dir := range a.layout().agentDirs {
-		extensions = append(extensions, hook.Extension{Path: filepath.Join(dir, "extensions", "provenance.ts"), Content: extension})
+		extensions = append(extensions, hook.Extension{Path: filepath.Join(dir, "extensions", "provenance.ts"), Content: extension, Ignorable: a.name == "omp"})
 	}
 	return extensions
 }
