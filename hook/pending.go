@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"provenance/internal/git"
 	"provenance/trailer"
 )
 
@@ -17,11 +18,16 @@ import (
 const pendingName = "PROVENANCE_PENDING"
 
 type pending struct {
+	// Run is the result of currentRun. The file outlives its commit, and must not pass to the next.
+	Run string
 	Sessions []trailer.Session
 	Comments trailer.Comments
 	// Template is the text of a template, which git refuses to commit unchanged.
 	Template []byte
 }
+
+// currentRun is the same in both hooks of one commit. The date helps where the process is not known.
+func currentRun() string { return fmt.Sprint(git.ParentID(), " ", os.Getenv("GIT_AUTHOR_DATE")) }
 
 func pendingPath(messageFile string) string {
 	return filepath.Join(filepath.Dir(messageFile), pendingName)
@@ -31,6 +37,7 @@ func pendingPath(messageFile string) string {
 // clock the message is the newer one exactly if something writes it again. That is a test which
 // the commit-msg script can make without starting this program.
 func (p pending) leave(messageFile string) error {
+	p.Run = currentRun()
 	content, err := json.Marshal(p)
 	if err != nil {
 		return err
@@ -66,6 +73,9 @@ func finishPending(messageFile string) error {
 	var left pending
 	if err := json.Unmarshal([]byte(content), &left); err != nil {
 		return fmt.Errorf("read %s: %w", pendingName, err)
+	}
+	if left.Run != currentRun() {
+		return errors.New("the prepare-commit-msg hook did not run, so commits are not stamped; run 'provenance doctor'")
 	}
 	message, err := readRegular(messageFile)
 	if err != nil {

@@ -13,14 +13,16 @@ import (
 
 // registryPath is a file that lists the git directories with an installation, one a line. It lets
 // an uninstall leave what the others share.
-func registryPath() string {
-	home, _ := os.UserHomeDir() // without one, writing the file fails and says so
-	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), home+"/.local/state"), "provenance", "repositories")
+func registryPath() (string, error) {
+	home, err := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "provenance", "repositories"), err
 }
 
 // registered returns those of the listed git directories, and of more, that have an installation now.
 func registered(ctx context.Context, more ...string) []string {
-	text, _ := readOptional(registryPath()) // at worst an extension is removed early, of which the hook warns
+	// Without the list an extension may be removed early, of which the hook then warns.
+	path, _ := registryPath()
+	text, _ := readOptional(path)
 	dirs := append(strings.Split(text, "\n"), more...)
 	slices.Sort(dirs)
 	return slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool {
@@ -34,15 +36,19 @@ func registered(ctx context.Context, more ...string) []string {
 
 // register brings the list up to date.
 func (j *job) register(ctx context.Context) error {
+	path, err := registryPath()
+	if err != nil {
+		return err
+	}
 	dirs := registered(ctx, j.CommonDir)
 	if len(dirs) == 0 {
-		return removeOptional(registryPath())
+		return removeOptional(path)
 	}
 	list := strings.Join(dirs, "\n") + "\n"
-	if text, _ := readOptional(registryPath()); text == list {
+	if text, _ := readOptional(path); text == list {
 		return nil
 	}
-	return createFile(registryPath(), []byte(list), 0o600)
+	return createFile(path, []byte(list), 0o600)
 }
 
 // otherUser names an installation that is left, if there is one.
@@ -50,8 +56,8 @@ func (j *job) otherUser(ctx context.Context) string {
 	if binary, _ := readConfig(ctx, j.repo, "--global", binarySetting); binary != "" {
 		return "the global installation"
 	}
-	for _, dir := range registered(ctx, j.CommonDir) {
-		return strings.TrimSuffix(dir, string(filepath.Separator)+".git")
+	if dirs := registered(ctx, j.CommonDir); len(dirs) > 0 {
+		return repositoryName(dirs[0])
 	}
 	return ""
 }
@@ -63,8 +69,12 @@ func (j *job) otherUserOf(ctx context.Context, hooksDir string) string {
 	}
 	for _, dir := range registered(ctx) {
 		if paths, err := (git.Repo{Dir: dir}).HookPaths(ctx); err == nil && dir != j.CommonDir && paths.Hooks == hooksDir {
-			return strings.TrimSuffix(dir, string(filepath.Separator)+".git")
+			return repositoryName(dir)
 		}
 	}
 	return ""
+}
+
+func repositoryName(gitDir string) string {
+	return strings.TrimSuffix(gitDir, string(filepath.Separator)+".git")
 }

@@ -14,20 +14,31 @@ const maxAncestors = 16
 // one, with aliases expanded. Hooks are told nothing else of --amend or --dry-run. It reports false
 // if there is no such process, and on systems other than Linux and macOS.
 func ParentArguments() ([]string, bool) {
-	pid := os.Getppid()
+	pid, arguments := nearestGit()
+	return arguments, pid != 0
+}
+
+// ParentID returns the id of the process of [ParentArguments], or 0.
+func ParentID() int {
+	pid, _ := nearestGit()
+	return pid
+}
+
+func nearestGit() (pid int, commandLine []string) {
+	pid = os.Getppid()
 	for range maxAncestors {
 		arguments, ok := processArguments(pid)
 		if !ok {
 			break
 		}
 		if len(arguments) > 0 && filepath.Base(arguments[0]) == "git" {
-			return arguments, true
+			return pid, arguments
 		}
 		if pid, ok = parentProcess(pid); !ok {
 			break
 		}
 	}
-	return nil, false
+	return 0, nil
 }
 
 // Subcommand splits a command line from [ParentArguments] after git's own options.
