@@ -176,3 +176,21 @@ func TestManagersInLinkedWorktree(t *testing.T) {
 		})
 	}
 }
+
+func TestLefthookThatNeedsAnEditByHand(t *testing.T) {
+	eachGit(t, func(t *testing.T, git string) {
+		s := newManagedProject(t, hookManagers["lefthook"], git)
+		s.write("shop/lefthook-local.toml", "colors = false\n")
+		said := s.sh("lefthook install >&2; provenance install 2>&1 || :")
+		if refuses := strings.Contains(said, `add ".lefthook-local/provenance.yml" to its list "extends"`); refuses == s.commitsAreStamped() {
+			t.Errorf("install is wrong:\n%s", said)
+		}
+		s.write("shop/lefthook-local.toml", `extends = [".lefthook-local/provenance.yml"]`)
+		if s.sh("provenance install"); !s.commitsAreStamped() {
+			t.Error("the commit is not stamped after the edit")
+		}
+		if s.sh("provenance uninstall"); s.commitsAreStamped() {
+			t.Error("a commit is stamped after uninstall")
+		}
+	})
+}

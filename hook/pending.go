@@ -19,7 +19,7 @@ const pendingName = "PROVENANCE_PENDING"
 
 type pending struct {
 	// Run is the result of currentRun. The file outlives its commit, and must not pass to the next.
-	Run string
+	Run      string
 	Sessions []trailer.Session
 	Comments trailer.Comments
 	// Template is the text of a template, which git refuses to commit unchanged.
