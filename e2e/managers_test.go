@@ -172,6 +172,9 @@ func TestManagersInLinkedWorktree(t *testing.T) {
 				if s.sh(hookManagers[name].install + "; provenance install; git push -qu origin linked"); !s.commitsAreStamped() {
 					t.Error("the commit is not stamped after an install in that worktree")
 				}
+				if left := s.sh("provenance uninstall >&2; git status --porcelain; git -C ../shop status --porcelain"); left != "" {
+					t.Errorf("uninstall left %q", left)
+				}
 			})
 		})
 	}

@@ -88,12 +88,12 @@ func (j *job) checkHookFile(ctx context.Context, event string) (status Status, d
 	switch {
 	case binary == "":
 		return Fault, "not installed", reinstall
+	case r.manager == husky && !exists(r.entry):
+		return Fault, "git runs no hooks until husky is set up in the worktree", "run 'npx husky'"
 	case !installed && r.manager != noManager:
 		return Fault, fmt.Sprintf("%s runs this hook, and does not call provenance", r.manager), reinstall
 	case !installed:
 		return Fault, fmt.Sprintf("git %s runs %s, which does not call provenance", j.version, j.shorten(r.entry)), reinstall
-	case r.manager == husky && !exists(r.entry):
-		return Fault, "git runs no hooks until husky is set up in this worktree", "run 'npx husky' here"
 	case !isExecutable(r.entry):
 		return Fault, j.shorten(r.entry) + " is not executable", "run 'chmod +x' on it"
 	}
@@ -144,14 +144,9 @@ func (j *job) checkWorktrees(ctx context.Context) []Finding {
 		return nil
 	}
 	var findings []Finding
-	tops, _ := j.repo.Worktrees(ctx) // git has just answered for this repository
-	for _, top := range tops {
-		other, err := Setup{Dir: top}.start(ctx)
-		if err != nil || other.Top == j.Top || other.Top == other.CommonDir {
-			continue
-		}
+	for _, other := range j.otherWorktrees(ctx) {
 		if finding := other.checkHook(ctx, prepareCommitMsg); finding.Status != OK {
-			findings = append(findings, Finding{"worktree", filepath.Base(top), Warning, "commits in " + top + " are not stamped: " + finding.Detail, "in that worktree, " + finding.Cure})
+			findings = append(findings, Finding{"worktree", filepath.Base(other.Top), Warning, "commits in " + other.Top + " are not stamped: " + finding.Detail, "in that worktree, " + finding.Cure})
 		}
 	}
 	return findings

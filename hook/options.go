@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"slices"
 	"strings"
 
 	"provenance/internal/git"
@@ -45,19 +46,20 @@ func parseCommitOptions(arguments []string) commitOptions {
 		}
 		name, value, hasValue := strings.Cut(long, "=")
 		// Git takes any unambiguous start of an option's name, and has refused the ambiguous ones.
-		if !hasValue && strings.Contains(" "+longWithValue, " "+name) && i+1 < len(arguments) {
+		is := func(option string) bool { return strings.HasPrefix(option, name) }
+		if !hasValue && slices.ContainsFunc(strings.Fields(longWithValue), is) && i+1 < len(arguments) {
 			i++
 			value = arguments[i]
 		}
 		switch {
-		case strings.HasPrefix("amend", name):
+		case is("amend"):
 			options.amend = true
-		case strings.HasPrefix("no-amend", name):
+		case is("no-amend"):
 			options.amend = false
-		case strings.HasPrefix("fixup", name):
+		case is("fixup"):
 			// Older versions of git end the argument at the colon, in their own memory.
 			options.reword = value == "reword" || strings.HasPrefix(value, "reword:")
-		case strings.HasPrefix("cleanup", name):
+		case is("cleanup"):
 			options.cleanup = value
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"provenance/internal/git"
@@ -53,13 +54,27 @@ func (s Setup) start(ctx context.Context) (j *job, err error) {
 	return j, err
 }
 
+// otherWorktrees returns a job like this one for each of the repository's other worktrees that still exists.
+func (j *job) otherWorktrees(ctx context.Context) []*job {
+	var others []*job
+	tops, _ := j.repo.Worktrees(ctx) // outside a repository there are none
+	for _, top := range tops {
+		other := &job{Setup: j.Setup, repo: git.Repo{Dir: top}, version: j.version, uninstalling: j.uninstalling}
+		paths, err := other.repo.HookPaths(ctx)
+		if other.HookPaths = paths; err == nil && paths.CommonDir == j.CommonDir && paths.Top != j.Top && paths.Top != j.CommonDir {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
 func (j *job) record(action, target, note string) {
 	j.changes = append(j.changes, Change{action, target, note})
 }
 
 // keep tells someone who uninstalls why a file stays.
 func (j *job) keep(path, why string) {
-	if j.uninstalling {
+	if j.uninstalling && !slices.Contains(j.changes, Change{"kept", path, why}) {
 		j.record("kept", path, why)
 	}
 }
@@ -92,7 +107,13 @@ func (s Setup) Uninstall(ctx context.Context) ([]Change, error) {
 	}
 	j.uninstalling = true
 	// Each step is tried, so that one file that cannot be written does not keep the rest installed.
-	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeExtensions(ctx), j.register(ctx))
+	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil))
+	for _, other := range j.otherWorktrees(ctx) {
+		other.changes = j.changes
+		err = errors.Join(err, other.removeFiles(ctx, nil))
+		j.changes = other.changes
+	}
+	err = errors.Join(err, j.removeExtensions(ctx), j.register(ctx))
 	return j.changes, err
 }
 
@@ -105,9 +126,9 @@ func (j *job) noteTracked(ctx context.Context) []Change {
 		status, _ := j.repo.Line(ctx, "--literal-pathspecs", "status", "--porcelain", "--untracked-files", "--", change.Target) // only a note depends on it
 		switch {
 		case strings.HasPrefix(status, "??"):
-			j.changes[i].Note = "a new file of the project; if you commit it, it does nothing for those without provenance"
+			j.changes[i].Note = "a new file of the project, safe to commit"
 		case status != "":
-			j.changes[i].Note = "a tracked file; if you commit it, it does nothing new for those without provenance"
+			j.changes[i].Note = "a tracked file, safe to commit"
 		}
 	}
 	return j.changes

@@ -69,7 +69,7 @@ func (a *app) checkTrailers(ctx context.Context) ([]hook.Finding, error) {
 	case len(seen) == len(missing) && len(missing) > 0:
 		return missing, nil
 	case len(seen) > 0:
-		summary.Detail = fmt.Sprintf("%d of %d sessions found", len(seen)-len(missing), len(seen))
+		summary.Detail = fmt.Sprintf("transcripts found: %d of %d", len(seen)-len(missing), len(seen))
 	}
 	return append([]hook.Finding{summary}, missing...), nil
 }
