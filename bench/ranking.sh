@@ -12,9 +12,10 @@ baselines() {
 
 ranking -cache "$cache" -project "$ROOT" >tuning
 ranking -cache "$cache" -project "$ROOT" -held-out >held-out
-cat held-out tuning >&2
 for part in held-out tuning; do
 	cases=$(jq .triage.cases $part)
 	figure "triage, $cases $part cases: top 1" "$(share triage top1 $part)" % '>=' 80 "$(baselines top1 $part)"
 	figure "triage, $cases $part cases: top 3" "$(share triage top3 $part)" % '>=' 95 "$(baselines top3 $part)"
+	jq -r --arg part $part '"| triage, \($part) cases with strong evidence: top 1 | \(.strong.top1) of \(.strong.cases) | | | |",
+		"| triage, \($part) cases from this project: top 1, top 3 | \(.own.top1) and \(.own.top3) of \(.own.cases) | | | |"' $part
 done

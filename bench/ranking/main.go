@@ -17,7 +17,7 @@
 // This project's own first commits are taken as they are, with the bug written into the commit that
 // added its line and into those after it. The tests of the line's package are run at the tip.
 //
-// Every third module, in alphabetical order, and every third case from this project are held out:
+// Every third module of the list and every third case from this project are held out:
 // they are scored only with -held-out, which is not to be used while tuning.
 package main
 

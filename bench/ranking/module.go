@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// modules have no dependencies, and tests that take well under a second.
+// modules have quick tests. Every third is held out, so add them in threes at the end.
 var modules = []string{
 	"github.com/blang/semver/v4@v4.0.0",
 	"github.com/dustin/go-humanize@v1.1.0",
@@ -29,6 +29,13 @@ var modules = []string{
 	"github.com/mitchellh/mapstructure@v1.5.0",
 	"github.com/russross/blackfriday/v2@v2.1.0",
 	"github.com/spf13/pflag@v1.0.10",
+
+	"github.com/beevik/etree@v1.5.0",
+	"github.com/emicklei/go-restful/v3@v3.12.1",
+	"github.com/hashicorp/go-version@v1.7.0",
+	"github.com/jessevdk/go-flags@v1.6.1",
+	"github.com/olekukonko/tablewriter@v0.0.5",
+	"github.com/teambition/rrule-go@v1.8.2",
 }
 
 type module struct {
