@@ -68,6 +68,7 @@ func (r *plainReader) obey(meaning meaning, argument, line string) bool {
 	case testFailed:
 		r.fail(r.sectionOf(argument))
 		delete(r.running, argument)
+		r.current.isIndented = strings.HasPrefix(line, "--- FAIL: Test")
 	case testListed:
 		r.fail(&section{test: argument, grade: listed})
 		if file, test, ok := strings.Cut(argument, ".py::"); ok {
@@ -99,9 +100,13 @@ func (r *plainReader) obey(meaning meaning, argument, line string) bool {
 }
 
 func (r *plainReader) readOutput(line string) {
+	atMargin := line != "" && line[0] != ' ' && line[0] != '\t'
+	if atMargin && r.current != nil && r.current.isIndented && !r.current.hasCrash {
+		r.current = nil
+	}
 	inTest := r.current != nil && r.current.grade != doubtful
 	// A test's output may have no end mark, but an error at the margin is the next tool's.
-	if !inTest || !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "\t") {
+	if !inTest || atMargin {
 		if failure, grade, ok := r.diagnostic(line); ok && (!inTest || grade == certain) {
 			r.found.add(failure, grade)
 			r.current = nil

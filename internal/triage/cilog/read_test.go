@@ -130,13 +130,14 @@ func TestOddLogs(t *testing.T) {
 	}
 	const junit = `<testsuite><testcase name="a"><failure message="wrong"/></testcase>`
 	for name, c := range map[string]struct{ log, want string }{
-		"empty":                  {"", "it is empty"},
-		"a thousand subtests":    {"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n", found},
-		"a passing run":          {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
-		"another project's file": {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
-		"two files of that name": {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},
-		"a logger beside a test": {"tax/round.go:9: starting\n" + failed, found},
-		"a repeated run":         {failed + "FAIL\n" + failed, found},
+		"empty":                    {"", "it is empty"},
+		"a thousand subtests":      {"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n", found},
+		"a passing run":            {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
+		"another project's file":   {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
+		"two files of that name":   {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},
+		"a logger beside a test":   {"tax/round.go:9: starting\n" + failed, found},
+		"the next test's printing": {failed + "recovered\n    /w/cart/total.go:4\n", found},
+		"a repeated run":           {failed + "FAIL\n" + failed, found},
 		"parallel tests": {
 			"=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n    tax/round.go:9: fine\n=== CONT  TestA\n    tax/round.go:3: wrong\n--- PASS: TestB (0.00s)\n--- FAIL: TestA (0.00s)\n", found,
 		},

@@ -24,7 +24,9 @@ type section struct {
 	lines     []string
 	size      int
 	hasCrash  bool
-	isSuite   bool
+	// isIndented is true of a Go test's report. What follows it at the margin is the next test's printing.
+	isIndented bool
+	isSuite    bool
 }
 
 func (s *section) isFull() bool { return s.size >= maxOutputBytes }
