@@ -10,12 +10,12 @@ import (
 
 // How sure a call is.
 const (
-	perBranch      = 0.8  // for each branch that it lies in
+	perBranch      = 0.85 // for each branch that it lies in
 	otherDirectory = 0.7  // if it leads to code that has tests of its own, which the log does not blame
 	ambiguity      = 0.3  // the power of the number of units that its name could mean
 	maxMeanings    = 60   // from here on a name says nothing
 	withoutType    = 0.1  // if it is of a method whose type nothing reaches
-	unnamedMethod  = 0.03 // of a method that no line names, but a library may call
+	unnamedMethod  = 0.1  // of a method that no line names, but a library may call
 )
 
 // A program is the sources, with the calls between their units as far as names show them.

@@ -6,7 +6,9 @@ import "math"
 const (
 	// Of the line's unit.
 	reached     = iota // log of how surely the failing test runs it
-	exonerated         // log of how many passing tests run it, for each failing one
+	surelyRun          // the failing test can hardly avoid it
+	commonplace        // the share of passing tests that run it
+	tested             // log of how many passing tests name it, for each failing one
 	particular         // how well the tests that run it match the ones that fail (Ochiai's measure)
 	nearCheck          // how surely the lines that lead up to the failed assertion run it
 	nearMessage        // the same, for the lines that lead up to a printed message
@@ -18,6 +20,10 @@ const (
 	titleWords         // it shares rare words with the test's name
 	sibling            // the test's file is named after its file
 	testCode           // it is part of the tests
+
+	// Times the log of the number of failing tests, since a pattern among many says more.
+	reachedByMany // as reached
+	exonerated    // log of how many passing tests run it, for each failing one
 
 	// Of the line itself.
 	beforeCrash   // it is the innermost line of the trace, or shortly before it
@@ -37,8 +43,9 @@ type clues [clueCount]float64
 // weights are logs of likelihood ratios.
 var weights = clues{
 	// Fitted to the tuning cases of bench/ranking, and rounded.
-	reached: 1.9, exonerated: -0.8, particular: 2, nearCheck: 2.1, nearMessage: 1.5, crashSite: 1.2, inStack: 1.4, fileInStack: 1.7,
-	printer: 1.6, unitWords: 1.2, titleWords: 1.3, sibling: 0.7, beforeCrash: 2.4, beforeMessage: 1.5, lineWords: 0.9,
+	reached: 1, surelyRun: 1.5, commonplace: -2, tested: -0.9, particular: 1.9, nearCheck: 1.8, nearMessage: 1.6,
+	crashSite: 1.5, inStack: 1.7, fileInStack: 1.7, printer: 1.7, unitWords: 0.9, titleWords: 2.3, sibling: 0.8,
+	reachedByMany: 2, exonerated: -1.2, beforeCrash: 2.3, beforeMessage: 1.4, lineWords: 0.9,
 	// Set by judgement: the benchmark has no wrong tests and no build errors, and few removed lines.
 	testCode: -1.5, assertion: 2, diagnosed: 4, undefined: 8, removed: -0.7, replaced: -2.3,
 }

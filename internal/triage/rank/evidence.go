@@ -59,7 +59,7 @@ func (p *program) gather(failures []cilog.Failure) *evidence {
 	for i, u := range p.units {
 		// A test has its own words and trace whether it is wrong or not.
 		if u.inTests {
-			e.ofUnits[i] = clues{testCode: 1, reached: e.ofUnits[i][reached]}
+			e.ofUnits[i] = clues{testCode: 1, reached: e.ofUnits[i][reached], reachedByMany: e.ofUnits[i][reachedByMany]}
 		}
 	}
 	return e
@@ -93,21 +93,31 @@ func (e *evidence) addWords(passed []*unit) {
 
 // addCoverage stands in for the coverage that a log does not have.
 func (e *evidence) addCoverage(passed []*unit, failedCount float64) {
-	passing := make([]float64, len(e.units))
+	sure := func(sureness float64) float64 { return sureness * sureness * sureness * sureness }
+	passing, naming := make([]float64, len(e.units)), make([]float64, len(e.units))
 	for _, test := range passed {
+		// Only a test that surely runs a unit speaks for it.
 		for i, sureness := range e.reachFrom([]call{{test, 1}}, 0.3).sureness {
-			// Only a test that surely runs a unit speaks for it.
-			passing[i] += sureness * sureness * sureness * sureness
+			passing[i] += sure(sureness)
+		}
+		for _, c := range test.calls {
+			naming[c.to.index]++
 		}
 	}
 	for i := range e.units {
+		of := &e.ofUnits[i]
 		var failing float64
 		for _, s := range e.symptoms {
-			failing += s.weight * failedCount * s.reach.sureness[i]
-			e.ofUnits[i][reached] += s.weight * math.Log(unreached+s.reach.sureness[i])
+			sureness := s.reach.sureness[i]
+			failing += s.weight * failedCount * sureness
+			of[reached] += s.weight * math.Log(unreached+sureness)
+			of[surelyRun] += s.weight * sure(sureness)
 		}
-		e.ofUnits[i][exonerated] = math.Log1p(passing[i] / failedCount)
-		e.ofUnits[i][particular] = failing / math.Sqrt(failedCount*(failing+passing[i])+0.01)
+		of[commonplace] = passing[i] / float64(len(passed)+1)
+		of[tested] = math.Log1p(naming[i] / failedCount)
+		of[particular] = failing / math.Sqrt(failedCount*(failing+passing[i])+0.01)
+		of[reachedByMany] = math.Log(failedCount) * of[reached]
+		of[exonerated] = math.Log(failedCount) * math.Log1p(passing[i]/failedCount)
 	}
 }
 
@@ -186,7 +196,7 @@ func (e *evidence) of(c change) clues {
 		all[removed] = 1
 	}
 	if e.missedName(c) != "" {
-		all[undefined], all[reached] = 1, 0
+		all[undefined], all[reached], all[reachedByMany] = 1, 0, 0
 	}
 	if !c.unit.inTests {
 		for _, word := range distinctWords(c.Text) {
