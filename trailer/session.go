@@ -2,11 +2,7 @@
 // bytes of a commit message.
 package trailer
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 // Session is one agent's session, as a commit message names it.
 type Session struct {
@@ -26,20 +22,17 @@ func (s Session) String() string {
 	return strings.Join(words, "-") + ": " + s.ID
 }
 
-var idShape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:((?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,17})|ses_[0-9A-Za-z]{26})$`)
-})
-
 // ParseID returns the canonical spelling of a session id: a UUID or 16 to 17 hex digits, in
 // lower case, or "ses_" and 26 letters and digits. Such an id is safe in a path and in a ref name.
 func ParseID(text string) (id string, ok bool) {
-	match := idShape().FindStringSubmatch(text)
+	const hex, alphanumeric = "0123456789abcdefABCDEF", "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	random, isOpencode := strings.CutPrefix(text, "ses_")
+	isUUID := len(text) == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-' && strings.Count(text, "-") == 4
 	switch {
-	case match == nil:
-		return "", false
-	case match[1] != "":
-		return strings.ToLower(text), true
-	default:
+	case isOpencode && len(random) == 26 && strings.TrimLeft(random, alphanumeric) == "":
 		return text, true
+	case isUUID && strings.TrimLeft(text, hex+"-") == "", (len(text) == 16 || len(text) == 17) && strings.TrimLeft(text, hex) == "":
+		return strings.ToLower(text), true
 	}
+	return "", false
 }
