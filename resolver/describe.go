@@ -32,12 +32,16 @@ func describe(ctx context.Context, link *Link, commit git.Commit, digests *diges
 		}
 	}
 	// Without the call, the author's time is the best guide: a rebase keeps it.
-	end := Step{Time: commit.AuthorTime.UnixMilli() + 999}
+	second := commit.AuthorTime.Unix()
+	end := Step{Time: second*1000 + 999}
 	if link.MadeBy != nil {
 		end = link.MadeBy.Step
 	}
+	if end.Time/1000 > second { // the call amended the commit
+		second = commit.CommitTime.Unix()
+	}
 	describeShape(link, sessions)
-	describeWork(link, tree, end)
+	describeWork(link, tree, end, second)
 	describeChecks(link, tree, end)
 	return nil
 }
@@ -95,7 +99,7 @@ func (s Step) upTo(end Step) bool {
 	return s.Time <= end.Time
 }
 
-func describeWork(link *Link, tree []*digest, end Step) {
+func describeWork(link *Link, tree []*digest, end Step, second int64) {
 	link.Files = map[string][]string{}
 	for _, d := range tree {
 		id := d.session.ID
@@ -111,7 +115,7 @@ func describeWork(link *Link, tree []*digest, end Step) {
 		}
 		var last turn
 		for _, t := range d.turns {
-			if (Step{SessionID: id, Seq: t.seq, Time: t.time}).upTo(end) {
+			if t.second <= second {
 				last = t
 			}
 		}
@@ -122,7 +126,7 @@ func describeWork(link *Link, tree []*digest, end Step) {
 			link.Task = prompt
 		}
 		if id == link.makerID() {
-			link.Model, link.Stretch = last.model, Stretch{SessionID: id, To: last.seq}
+			link.Model, link.Stretch = last.model, Stretch{SessionID: id, To: cmp.Or(end.Seq, last.seq)}
 			if prompt != nil {
 				link.Stretch.From = prompt.Seq
 			}

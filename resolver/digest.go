@@ -38,11 +38,11 @@ type edit struct {
 	path string
 }
 
-// turn is any event, with what the session had spent by then.
+// turn is the last event up to one of the commits' seconds, with what the session had spent by then.
 type turn struct {
-	seq, time int64
-	model     string
-	spent     transcript.Usage
+	seq, second int64
+	model       string
+	spent       transcript.Usage
 }
 
 // digests reads each transcript once, however many commits it is behind.
@@ -94,16 +94,7 @@ func (d *digests) of(ctx context.Context, store *sessionstore.Store, sessions []
 
 func (d *digest) add(event transcript.Event, commitSeconds []int64) {
 	step := Step{SessionID: d.session.ID, Name: d.session.Name, Seq: event.Seq, Time: event.Time}
-	current := turn{}
-	if len(d.turns) > 0 {
-		current = d.turns[len(d.turns)-1]
-	}
-	current.seq, current.time, current.model = event.Seq, event.Time, cmp.Or(event.Model, current.model)
-	if !event.Copied {
-		current.spent = current.spent.Add(event.Usage)
-	}
-	d.turns = append(d.turns, current)
-
+	d.addTurn(event, commitSeconds)
 	switch {
 	case event.Unreadable() && len(d.warnings) < maxWarnings:
 		d.warnings = append(d.warnings, event.Text)
@@ -131,6 +122,22 @@ func (d *digest) add(event transcript.Event, commitSeconds []int64) {
 			d.edits = append(d.edits, edit{step, d.shortPath(event.Directory, change.Path)})
 		}
 	}
+}
+
+// addTurn keeps one turn for all the events between two commits, so that memory does not grow with the transcript.
+func (d *digest) addTurn(event transcript.Event, commitSeconds []int64) {
+	if len(d.turns) == 0 {
+		d.turns = []turn{{}}
+	}
+	current := d.turns[len(d.turns)-1]
+	if next, _ := slices.BinarySearch(commitSeconds, current.second); next == len(commitSeconds) || event.Time/1000 <= commitSeconds[next] {
+		d.turns = d.turns[:len(d.turns)-1]
+	}
+	current.seq, current.second, current.model = event.Seq, max(current.second, event.Time/1000), cmp.Or(event.Model, current.model)
+	if !event.Copied {
+		current.spent = current.spent.Add(event.Usage)
+	}
+	d.turns = append(d.turns, current)
 }
 
 // shortPath returns a path relative to the session's directory, if it lies there.

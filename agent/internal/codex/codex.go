@@ -56,7 +56,9 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 		return "", true
 	}
 	if h, err := readHeader(a.find(id)); err == nil {
-		return a.rootOf(h), true
+		if rootID, err := a.rootOf(h); err == nil {
+			return rootID, true
+		}
 	}
 	return id, true
 }

@@ -100,16 +100,16 @@ func (h *header) name() string {
 }
 
 // rootOf climbs through the parents' files when the header, as in older releases, does not name the root.
-func (a *Agent) rootOf(h header) string {
-	for range maxDepth {
+func (a *Agent) rootOf(h header) (string, error) {
+	for range maxDepth + 1 {
 		if h.Root != "" || h.Parent == "" {
-			break
+			return cmp.Or(h.Root, h.ID), nil
 		}
 		parent, err := readHeader(a.find(h.Parent))
 		if err != nil {
-			return h.Parent
+			return h.Parent, nil
 		}
 		h = parent
 	}
-	return cmp.Or(h.Root, h.ID)
+	return "", fmt.Errorf("its chain of parents is a circle, or longer than the limit of %d", maxDepth)
 }

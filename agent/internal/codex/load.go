@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 
 	"provenance/agent/internal/jsonl"
@@ -20,10 +21,14 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		return sessionstore.Record{}, err
 	}
 	began, _ := timeInID(h.ID)
+	rootID, err := a.rootOf(h)
+	if err != nil {
+		return sessionstore.Record{}, fmt.Errorf("%s: %w", path, err)
+	}
 	record := sessionstore.Record{Session: sessionstore.Session{
 		ID:         h.ID,
 		ParentID:   h.Parent,
-		RootID:     a.rootOf(h),
+		RootID:     rootID,
 		Agent:      a.Name(),
 		Name:       h.name(),
 		Time:       sessionstore.Time{Created: cmp.Or(int64(h.Timestamp), began)},

@@ -37,7 +37,7 @@ func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstor
 	}
 	// Load reports a header that cannot be read.
 	if h, err := readHeader(path); err == nil && h.Parent != "" {
-		if rootID := a.rootOf(h); a.find(rootID) != "" {
+		if rootID, err := a.rootOf(h); err == nil && a.find(rootID) != "" {
 			id, path = rootID, a.find(rootID)
 		}
 	}
@@ -54,7 +54,11 @@ func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstor
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if h, err := readHeader(candidate); err != nil || h.ID == id || a.rootOf(h) != id {
+			h, err := readHeader(candidate)
+			if err != nil || h.ID == id {
+				continue
+			}
+			if rootID, err := a.rootOf(h); err != nil || rootID != id {
 				continue
 			}
 			if entry, err := jsonl.Stat(candidate); err == nil {

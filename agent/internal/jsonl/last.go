@@ -17,7 +17,7 @@ func Last[T any](path string, wanted func(T) bool) (T, error) {
 func LastWithin[T any](path string, limit int64, wanted func(T) bool) (T, error) {
 	var found T
 	if filepath.Ext(path) != ".jsonl" {
-		for line, err := range Read[T](path) {
+		for line, err := range readAll[T](path) {
 			if err != nil {
 				return found, err
 			}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -48,13 +47,8 @@ var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // Unmarshal decodes JSON as JavaScript writes it, lone surrogates included.
 func Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value, lenient) }
 
-// Read streams the file, which may be compressed (.gz, .zst). It passes over a last line that the
-// agent is still writing. An error ends the stream.
-func Read[T any](path string) iter.Seq2[Line[T], error] {
-	return Head[T](path, math.MaxInt64)
-}
-
-// Head is [Read] for the lines that end within the first limit bytes.
+// Head streams the lines that end within the first limit bytes of a file, which may be compressed
+// (.gz, .zst). It passes over a last line that the agent is still writing. An error ends the stream.
 func Head[T any](path string, limit int64) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
 		for raw, err := range rawLines(path, limit) {

@@ -61,7 +61,7 @@ func Events[T any](ctx context.Context, path string, newReader func(*Queue) func
 	return func(yield func(transcript.Event, error) bool) {
 		var queue Queue
 		read := newReader(&queue)
-		for line, err := range readAhead[T](path) {
+		for line, err := range readAll[T](path) {
 			if err == nil {
 				err = ctx.Err()
 			}

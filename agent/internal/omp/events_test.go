@@ -151,3 +151,18 @@ func FuzzTranscript(f *testing.F) {
 		}
 	})
 }
+
+func TestATranscriptOverTheLimitIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "session.jsonl")
+	testenv.WriteFile(t, path, recorded(t))
+	if err := os.Truncate(path, 2<<30+1); err != nil {
+		t.Fatal(err)
+	}
+	var errs []error
+	for _, err := range New(nil).Events(t.Context(), path) {
+		errs = append(errs, err)
+	}
+	if len(errs) != 1 || errs[0] == nil || errs[0].Error() != path+": larger than the limit of 2 GiB" {
+		t.Errorf("got %v", errs)
+	}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 // maxDepth ends a chain of parents that leads in a circle.
-const maxDepth = 1000
+const maxDepth = 100
 
 var errNoSession = errors.New("no such session")
 
@@ -81,7 +81,7 @@ func (db *database) session(ctx context.Context, id string) (session, error) {
 
 // rootOf returns the topmost session that the rows name, even if its own row is gone.
 func (db *database) rootOf(ctx context.Context, id string) (string, error) {
-	for depth := range maxDepth {
+	for depth := range maxDepth + 1 {
 		s, err := db.session(ctx, id)
 		switch {
 		case errors.Is(err, errNoSession) && depth > 0, err == nil && s.parent == "":

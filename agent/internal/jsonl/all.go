@@ -1,16 +1,37 @@
 package jsonl
 
 import (
+	"fmt"
 	"iter"
 	"math"
+	"os"
 	"sync"
 )
 
 const (
-	batchBytes = 128 << 10
+	maxTranscript = 2 << 30
+	batchBytes    = 128 << 10
 	// aheadBytes keeps memory flat: after a line longer than this, nothing more is read until it is used.
 	aheadBytes = 1 << 20
 )
+
+// allLines refuses a plain file that is too large at once, and a compressed one when it proves to be.
+func allLines(path string) iter.Seq2[rawLine, error] {
+	return func(yield func(rawLine, error) bool) {
+		var stored, unpacked int64
+		if info, err := os.Stat(path); err == nil {
+			stored = info.Size()
+		}
+		for raw, err := range rawLines(path, math.MaxInt64) {
+			if unpacked += int64(len(raw.text)); max(stored, unpacked) > maxTranscript {
+				err = fmt.Errorf("%s: larger than the limit of %d GiB", path, maxTranscript>>30)
+			}
+			if !yield(raw, err) || err != nil {
+				return
+			}
+		}
+	}
+}
 
 // batch is a run of lines that one goroutine decodes.
 type batch[T any] struct {
@@ -51,13 +72,13 @@ func (b *batch[T]) finish(yield func(Line[T], error) bool) bool {
 	return true
 }
 
-// readAhead is [Read] for a caller that wants every line. Decoding is most of the work, so all cores do it.
-func readAhead[T any](path string) iter.Seq2[Line[T], error] {
+// readAll is [Head] for a caller that wants every line. Decoding is most of the work, so all cores do it.
+func readAll[T any](path string) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
 		var started []*batch[T]
 		var failure error
 		filling, ahead := new(batch[T]), 0
-		for raw, err := range rawLines(path, math.MaxInt64) {
+		for raw, err := range allLines(path) {
 			if failure = err; err != nil {
 				break
 			}
