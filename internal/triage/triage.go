@@ -152,7 +152,7 @@ func (r *Report) addSuspects(inquiries []*inquiry, suspicions []rank.Suspicion, 
 	isTied := slices.ContainsFunc(r.Suspects, func(s Suspect) bool { return len(s.Reasons) > 0 })
 	if isTied {
 		slices.SortStableFunc(r.Suspects, func(a, b Suspect) int {
-			return cmp.Or(cmp.Compare(min(len(b.Reasons), 1), min(len(a.Reasons), 1)), cmp.Compare(float32(b.Score), float32(a.Score))) // sums over maps differ in their last digits
+			return cmp.Or(cmp.Compare(min(len(b.Reasons), 1), min(len(a.Reasons), 1)), cmp.Compare(b.Score, a.Score))
 		})
 	}
 	for i := range r.Suspects {

@@ -48,13 +48,13 @@ func newProgram(contents map[string]string) *program {
 	}
 	for _, u := range p.units {
 		if u != u.source.whole {
-			for _, name := range slices.Sorted(maps.Keys(u.identifiers)) {
-				u.calls = append(u.calls, p.callsOf(u, name, math.Pow(perBranch, float64(u.identifiers[name])))...)
+			for _, use := range u.uses {
+				u.calls = append(u.calls, p.callsOf(u, use.identifier, math.Pow(perBranch, float64(use.depth)))...)
 			}
 		}
 		if !u.inTests {
 			p.codeUnits++
-			for word := range u.words {
+			for _, word := range u.words {
 				p.unitsWith[word]++
 			}
 		}
@@ -92,7 +92,7 @@ func (p *program) callsOf(from *unit, identifier string, certainty float64) []ca
 	return calls
 }
 
-// canSee takes a file that mentions another's name or directory to import it.
+// canSee takes a Go file whose head mentions a directory to import it. In other languages, any file may import any other.
 func (u *unit) canSee(other *unit, dotted bool) bool {
 	here, there := u.source, other.source
 	if other.inTests && !u.inTests && !other.isMethod() {
@@ -103,9 +103,9 @@ func (u *unit) canSee(other *unit, dotted bool) bool {
 		// Only an external test names its own package.
 		return !isGo || dotted == other.isMethod() || dotted && u.inTests
 	}
-	imports := here.whole.words
 	if isGo {
-		return dotted && !other.inTests && (path.Dir(there.path) == "." || imports[strings.ToLower(path.Base(path.Dir(there.path)))])
+		_, imported := slices.BinarySearch(here.whole.words, strings.ToLower(path.Base(path.Dir(there.path))))
+		return dotted && !other.inTests && (path.Dir(there.path) == "." || imported)
 	}
 	return !strings.HasSuffix(there.path, ".go")
 }

@@ -69,7 +69,7 @@ func (p *program) gather(failures []cilog.Failure) *evidence {
 func (e *evidence) addWords(passed []*unit) {
 	usual, titled := map[string]float64{}, map[string]float64{}
 	for _, test := range passed {
-		for word := range test.words {
+		for _, word := range test.words {
 			usual[word]++
 		}
 	}
@@ -84,7 +84,7 @@ func (e *evidence) addWords(passed []*unit) {
 	}
 	for i, u := range e.units {
 		var inOutput, inTitle float64
-		for word := range u.words {
+		for _, word := range u.words {
 			inOutput, inTitle = inOutput+e.said[word], inTitle+titled[word]
 		}
 		e.ofUnits[i][unitWords], e.ofUnits[i][titleWords] = math.Log1p(inOutput), math.Log1p(inTitle)

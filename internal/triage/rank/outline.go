@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -37,13 +38,18 @@ type unit struct {
 	inTests, isCase bool
 	// size counts the lines that say something.
 	size int
-	// identifiers has the least depth at which each name is used.
-	identifiers map[string]int
-	words       map[string]bool
+	// uses and words are sorted, and have each once: a name where it is least deep.
+	uses  []use
+	words []string
 
 	calls   []call
 	owner   *unit
 	methods []*unit
+}
+
+type use struct {
+	identifier string
+	depth      int
 }
 
 // IsCode reports whether a file is in a language whose definitions are looked for.
@@ -76,7 +82,7 @@ var (
 
 // outline finds a file's units by keywords and indentation, which serves most languages well enough.
 func outline(file, content string) *source {
-	s := &source{path: file}
+	s := &source{path: file, lines: make([]line, 0, strings.Count(content, "\n")+1)}
 	s.whole = s.newUnit(stem(file))
 	// A scope is an open block: a definition, a branch or a loop.
 	type scope struct {
@@ -125,6 +131,9 @@ func outline(file, content string) *source {
 		}
 		s.lines = append(s.lines, line{text, top.unit, top.depth})
 	}
+	for _, u := range s.units {
+		u.dropRepeats()
+	}
 	return s
 }
 
@@ -134,7 +143,7 @@ func isBranch(text string) bool {
 }
 
 func (s *source) newUnit(name string) *unit {
-	u := &unit{source: s, name: name, identifiers: map[string]int{}, words: map[string]bool{}}
+	u := &unit{source: s, name: name}
 	if u.inTests = s.whole != nil && s.whole.inTests; s.whole == nil {
 		u.inTests = testPath().MatchString(s.path)
 	}
@@ -180,14 +189,17 @@ func bracedName(text string) string {
 
 func (u *unit) addLine(text string, depth int, comments []string) {
 	u.size++
-	for _, name := range identifiersIn(text) {
-		if least, known := u.identifiers[name]; !known || depth < least {
-			u.identifiers[name] = depth
-		}
+	for _, identifier := range identifiersIn(text) {
+		u.uses = append(u.uses, use{identifier, depth})
 	}
-	for word := range wordsIn(strings.Join(append(comments, text), " ")) {
-		u.words[word] = true
-	}
+	u.words = slices.AppendSeq(u.words, wordsIn(strings.Join(append(comments, text), " ")))
+}
+
+func (u *unit) dropRepeats() {
+	slices.SortFunc(u.uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.identifier, b.identifier), a.depth-b.depth) })
+	u.uses = slices.Clone(slices.CompactFunc(u.uses, func(a, b use) bool { return a.identifier == b.identifier }))
+	slices.Sort(u.words)
+	u.words = slices.Clone(slices.Compact(u.words))
 }
 
 // at returns a line, or the nearest one that the file has.
