@@ -46,6 +46,7 @@ linters:
             - provenance/internal/report
             - provenance/internal/triage
             - provenance/internal/share
+            - provenance/internal/setup
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
@@ -54,6 +55,7 @@ linters:
             - provenance/trailer
             - provenance/transcript
             - provenance/internal/hint
+            - provenance/internal/files
         report:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]
@@ -62,6 +64,7 @@ linters:
             - provenance/internal/report/
             - provenance/internal/triage
             - provenance/internal/share
+            - provenance/internal/setup
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
@@ -70,9 +73,10 @@ linters:
             - provenance/trailer
             - provenance/transcript
             - provenance/internal/hint
-        triage-share-agent-demo:
+            - provenance/internal/files
+        triage-share-setup-agent-demo:
           list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/share/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/triage/**", "**/internal/share/**", "**/internal/setup/**", "**/agent/**", "**/internal/demo/**", "!$test"]
           deny: *ours
           allow:
             - provenance/agent/internal/
@@ -86,6 +90,7 @@ linters:
             - provenance/trailer
             - provenance/transcript
             - provenance/internal/hint
+            - provenance/internal/files
         resolver-hook:
           list-mode: lax
           files: ["**/resolver/**", "**/hook/**", "!$test"]
@@ -97,6 +102,7 @@ linters:
             - provenance/trailer
             - provenance/transcript
             - provenance/internal/hint
+            - provenance/internal/files
         sessionstore-redact-git:
           list-mode: lax
           files: ["**/sessionstore/**", "**/internal/redact/**", "**/internal/git/**", "!$test"]
@@ -105,9 +111,10 @@ linters:
             - provenance/trailer
             - provenance/transcript
             - provenance/internal/hint
-        trailer-transcript-hint:
+            - provenance/internal/files
+        trailer-transcript-hint-files:
           list-mode: lax
-          files: ["**/trailer/**", "**/transcript/**", "**/internal/hint/**", "!$test"]
+          files: ["**/trailer/**", "**/transcript/**", "**/internal/hint/**", "**/internal/files/**", "!$test"]
           deny: *ours
         processes:
           list-mode: lax

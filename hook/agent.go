@@ -1,5 +1,5 @@
-// Package hook decides which sessions a commit names, and installs the git hooks and agent
-// extensions that let it.
+// Package hook decides which sessions a commit names. It does the work of git's
+// prepare-commit-msg and commit-msg hooks.
 package hook
 
 import "context"

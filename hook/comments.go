@@ -54,7 +54,7 @@ func mayHaveComments(message []byte) bool {
 
 // chosenPrefix reads git's own choice off the last line that it wrote.
 func chosenPrefix(message []byte) string {
-	above, _, _ := bytes.Cut(message, []byte(trailer.Scissors))
+	above, _, _ := bytes.Cut(message, []byte(" ------------------------ >8 ------------------------\n"))
 	above = bytes.TrimRight(above, "\n")
 	last := above[bytes.LastIndexByte(above, '\n')+1:]
 	if !mayHaveComments(last) {

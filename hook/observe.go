@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"provenance/internal/files"
 	"provenance/internal/git"
 )
 
@@ -18,10 +19,10 @@ type observation struct {
 
 // observe finds out what git is doing. It starts git only if a commit has to be read, and then once.
 func observe(ctx context.Context, gitDir string, options commitOptions) (observation, error) {
-	has := func(name string) bool { return exists(filepath.Join(gitDir, name)) }
+	has := func(name string) bool { return files.Exists(filepath.Join(gitDir, name)) }
 	notes := map[string]string{}
 	for _, name := range []string{"rebase-merge/current-fixups", "SQUASH_MSG", "MERGE_MSG"} {
-		content, err := readOptional(filepath.Join(gitDir, name))
+		content, err := files.ReadOptional(filepath.Join(gitDir, name))
 		if err != nil {
 			return observation{}, err
 		}

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"time"
 
+	"provenance/internal/files"
 	"provenance/internal/git"
 	"provenance/trailer"
 )
 
 // pendingName is the file, beside the message, in which prepare-commit-msg tells commit-msg what
 // the commit must name, whatever an editor or another hook does to the message in between.
+// The installed commit-msg script knows the name too.
 const pendingName = "PROVENANCE_PENDING"
 
 type pending struct {
@@ -54,19 +56,8 @@ func (p pending) leave(messageFile string) error {
 	return errors.Join(os.Chtimes(path, past, past), os.Chtimes(messageFile, past, past))
 }
 
-// finish makes the edited message name the sessions, or lets git refuse it if nothing else is left.
-func (p pending) finish(message []byte) []byte {
-	bare := trailer.Remove(message, p.Sessions, p.Comments)
-	if text := trailer.Text(bare, p.Comments); text == "" || text == string(p.Template) {
-		return bare
-	}
-	// A line that later text has pushed out of the trailers is moved, not repeated.
-	displaced := trailer.Missing(message, p.Sessions, p.Comments)
-	return trailer.Add(trailer.Remove(message, displaced, p.Comments), displaced, p.Comments)
-}
-
 func finishPending(messageFile string) error {
-	content, err := readOptional(pendingPath(messageFile))
+	content, err := files.ReadOptional(pendingPath(messageFile))
 	if err != nil || content == "" {
 		return err
 	}
@@ -77,16 +68,16 @@ func finishPending(messageFile string) error {
 	if left.Run != currentRun() {
 		return errors.New("the prepare-commit-msg hook did not run, so commits are not stamped; run 'provenance doctor'")
 	}
-	message, err := readRegular(messageFile)
+	message, err := files.Read(messageFile)
 	if err != nil {
 		return err
 	}
-	return updateMessage(messageFile, message, left.finish(message))
+	return updateMessage(messageFile, message, trailer.Restore(message, left.Sessions, left.Comments, string(left.Template)))
 }
 
 func updateMessage(messageFile string, old, updated []byte) error {
 	if bytes.Equal(old, updated) {
 		return nil
 	}
-	return rewriteFile(messageFile, updated)
+	return files.Rewrite(messageFile, updated)
 }

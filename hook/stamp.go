@@ -7,13 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"provenance/internal/files"
 	"provenance/trailer"
 )
 
 // PrepareCommitMsg does the work of git's hook of that name, given its first two arguments. Like
 // git's hooks, it runs at the top of the worktree. An error is for a warning: the message is whole.
 func PrepareCommitMsg(ctx context.Context, agents []Agent, messageFile, source string) error {
-	if err := removeOptional(pendingPath(messageFile)); err != nil {
+	if err := files.RemoveOptional(pendingPath(messageFile)); err != nil {
 		return err
 	}
 	// Git sets the editor to ":" when none will open, but so may the user.
@@ -55,12 +56,17 @@ func (c commit) stamp(ctx context.Context) (pending, error) {
 		carried = append(carried, c.sessionsIn([]byte(message))...)
 	}
 	own, warning := c.ownSessions(ctx, decided.stamp, carried)
-	sessions := trailer.Missing(nil, slices.Concat(carried, own), trailer.Comments{})
+	var sessions []trailer.Session
+	for _, session := range slices.Concat(carried, own) {
+		if !slices.Contains(sessions, session) {
+			sessions = append(sessions, session)
+		}
+	}
 	if len(sessions) == 0 {
 		return pending{}, warning
 	}
 
-	message, err := readRegular(c.messageFile)
+	message, err := files.Read(c.messageFile)
 	if err != nil {
 		return pending{}, err
 	}

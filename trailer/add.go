@@ -9,7 +9,7 @@ import (
 // as a trailer. It only inserts: every byte of message is kept. A message without [Text] is
 // returned as it is, so that git still refuses it.
 func Add(message []byte, sessions []Session, comments Comments) []byte {
-	missing := Missing(message, sessions, comments)
+	missing := lacking(message, sessions, comments)
 	if len(missing) == 0 || Text(message, comments) == "" {
 		return message
 	}
@@ -35,8 +35,20 @@ func Add(message []byte, sessions []Session, comments Comments) []byte {
 	return join(slices.Insert(lines, end, added...), rest)
 }
 
-// Missing returns, once each, the sessions that git would not find among the trailers of message.
-func Missing(message []byte, sessions []Session, comments Comments) []Session {
+// Restore is [Add] for a message that had the trailers, and has been edited since. A line that later
+// text has pushed out of the trailers is moved, not repeated. If the rest of the message has no
+// [Text], or only template, the lines are taken out, so that git refuses the commit.
+func Restore(message []byte, sessions []Session, comments Comments, template string) []byte {
+	bare := remove(message, sessions, comments)
+	if text := Text(bare, comments); text == "" || text == template {
+		return bare
+	}
+	displaced := lacking(message, sessions, comments)
+	return Add(remove(message, displaced, comments), displaced, comments)
+}
+
+// lacking returns, once each, the sessions that git would not find among the trailers of message.
+func lacking(message []byte, sessions []Session, comments Comments) []Session {
 	var block []string
 	lines, _ := comments.split(message)
 	if start, end, ok := comments.finalBlock(lines); ok {
@@ -51,8 +63,8 @@ func Missing(message []byte, sessions []Session, comments Comments) []Session {
 	return missing
 }
 
-// Remove returns message without the last unindented line that names each of the sessions.
-func Remove(message []byte, sessions []Session, comments Comments) []byte {
+// remove returns message without the last unindented line that names each of the sessions.
+func remove(message []byte, sessions []Session, comments Comments) []byte {
 	lines, rest := comments.split(message)
 	for _, session := range sessions {
 		if end := endOf(lines, session.isLine); end > 0 {

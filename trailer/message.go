@@ -16,8 +16,8 @@ type Comments struct {
 	Stripped bool
 }
 
-// Scissors follows the comment prefix on the line below which git ignores everything.
-const Scissors = " ------------------------ >8 ------------------------\n"
+// scissors follows the comment prefix on the line below which git ignores everything.
+const scissors = " ------------------------ >8 ------------------------\n"
 
 const (
 	signOff = "Signed-off-by: "
@@ -40,11 +40,11 @@ func Text(message []byte, comments Comments) string {
 
 // split returns the lines above the scissors, with their endings, and the rest of the message.
 func (c Comments) split(message []byte) (lines []string, rest []byte) {
-	scissors := c.prefix() + Scissors
+	cutLine := c.prefix() + scissors
 	rest = message
 	for line := range bytes.Lines(message) {
 		// Git trims a line, and ends it, before it looks for trailers.
-		if string(bytes.TrimRight(line, space))+"\n" == scissors {
+		if string(bytes.TrimRight(line, space))+"\n" == cutLine {
 			break
 		}
 		lines, rest = append(lines, string(line)), rest[len(line):]

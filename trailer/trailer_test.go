@@ -12,6 +12,8 @@ import (
 	"provenance/trailer"
 )
 
+const scissors = " ------------------------ >8 ------------------------\n"
+
 var (
 	first  = trailer.Session{Agent: "omp", ID: "01a2ae1d-6404-76c4-9a27-6ffddc70e8a0"}
 	second = trailer.Session{Agent: "claude-code", ID: "46214c48-3927-43e9-8dd6-281f66e3ecba"}
@@ -26,7 +28,7 @@ var placements = []struct{ message, want string }{
 	{"s\n\nCo-authored-by: Dev\n\n", "s\n\nCo-authored-by: Dev\n@\n\n"},
 	{"s\n\nhttp://example.com\n", "s\n\nhttp://example.com\n\n@\n"},
 	{"s\n\ncaf\xe9\n---\nmore\n", "s\n\ncaf\xe9\n---\nmore\n\n@\n"},
-	{"s\n# note\n#" + trailer.Scissors + "diff\n", "s\n\n@\n# note\n#" + trailer.Scissors + "diff\n"},
+	{"s\n# note\n#" + scissors + "diff\n", "s\n\n@\n# note\n#" + scissors + "diff\n"},
 	{"s\n\n    @\n", "s\n\n    @\n\n@\n"},
 	{"s\n\n@\nAcked-by: Dev\n", "s\n\n@\nAcked-by: Dev\n"},
 	{"", ""},
@@ -54,7 +56,7 @@ func TestFind(t *testing.T) {
 var pieces = []string{
 	"", "", "", " ", "subject", "fix: thing", "some prose here", "  indented", "caf\xe9", "---", "Fixes #1", "BREAKING CHANGE: x",
 	"http://example.com", "Acked-by: Dev", "Key : value", "Signed-off-by: Dev <dev@example.com>", "(cherry picked from commit abc)",
-	"# note", "#1 issue", "; note", "#" + strings.TrimSuffix(trailer.Scissors, "\n"), first.String(), "    " + first.String(),
+	"# note", "#1 issue", "; note", "#" + strings.TrimSuffix(scissors, "\n"), first.String(), "    " + first.String(),
 }
 
 func randomMessage(random *rand.Rand) []byte {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/agent"
-	"provenance/hook"
 	"provenance/internal/report"
+	"provenance/internal/setup"
 )
 
 func init() { commands = append(commands, newDoctorCommand) }
@@ -31,11 +31,11 @@ Each problem comes with its cure. Exits with 1 on a fault, and with 0 on warning
 			if err != nil {
 				return err
 			}
-			healthy := !slices.ContainsFunc(findings, func(finding hook.Finding) bool { return finding.Status == hook.Fault })
+			healthy := !slices.ContainsFunc(findings, func(finding setup.Finding) bool { return finding.Status == setup.Fault })
 			if asJSON {
 				err = report.JSON(os.Stdout, struct {
-					OK     bool           `json:"ok"`
-					Checks []hook.Finding `json:"checks"`
+					OK     bool            `json:"ok"`
+					Checks []setup.Finding `json:"checks"`
 				}{healthy, findings}, true)
 			} else {
 				err = printText(func(p *report.Printer) { p.Findings(findings) })
@@ -50,8 +50,8 @@ Each problem comes with its cure. Exits with 1 on a fault, and with 0 on warning
 	return cmd
 }
 
-func (a *app) diagnose(ctx context.Context) ([]hook.Finding, error) {
-	setup, err := hook.Setup{Agents: hookAgents()}.Check(ctx)
+func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
+	installed, err := setup.Installation{Agents: hookAgents()}.Check(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -61,33 +61,33 @@ func (a *app) diagnose(ctx context.Context) ([]hook.Finding, error) {
 	}
 	trailers, err := a.checkTrailers(ctx)
 	if err != nil {
-		trailers = []hook.Finding{{Check: "trailer", Subject: "recent", Status: hook.Fault, Detail: err.Error(), Cure: "run 'provenance show' to see more"}}
+		trailers = []setup.Finding{{Check: "trailer", Subject: "recent", Status: setup.Fault, Detail: err.Error(), Cure: "run 'provenance show' to see more"}}
 	}
-	return slices.Concat(setup, checkStores(agents), trailers), ctx.Err()
+	return slices.Concat(installed, checkStores(agents), trailers), ctx.Err()
 }
 
 const storeCure = "if transcripts are kept elsewhere, name the place with 'git config --global --add provenance.store DIR'"
 
-func checkStores(agents []agent.Agent) []hook.Finding {
-	var findings []hook.Finding
+func checkStores(agents []agent.Agent) []setup.Finding {
+	var findings []setup.Finding
 	for _, known := range agents {
 		stores := known.Stores()
 		for _, store := range stores {
-			finding := hook.Finding{Check: "store", Subject: known.Name(), Status: hook.OK, Detail: store}
+			finding := setup.Finding{Check: "store", Subject: known.Name(), Status: setup.OK, Detail: store}
 			if file, err := os.Open(store); err != nil {
-				finding.Status, finding.Detail, finding.Cure = hook.Fault, err.Error(), "make it readable for this user"
+				finding.Status, finding.Detail, finding.Cure = setup.Fault, err.Error(), "make it readable for this user"
 			} else {
 				file.Close()
 			}
 			findings = append(findings, finding)
 		}
 		if retention := known.Retention(); retention != "" && len(stores) > 0 {
-			findings = append(findings, hook.Finding{Check: "retention", Subject: known.Name(), Status: hook.Warning, Detail: retention,
+			findings = append(findings, setup.Finding{Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
 				Cure: "lengthen that time, or run 'provenance share enable': a snapshot keeps 'show' working"})
 		}
 	}
 	if len(findings) == 0 {
-		return []hook.Finding{{Check: "store", Subject: "any agent", Status: hook.Warning, Detail: "no sessions on this machine yet", Cure: storeCure}}
+		return []setup.Finding{{Check: "store", Subject: "any agent", Status: setup.Warning, Detail: "no sessions on this machine yet", Cure: storeCure}}
 	}
 	return findings
 }

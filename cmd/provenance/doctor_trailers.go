@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"provenance/hook"
 	"provenance/internal/git"
+	"provenance/internal/setup"
 	"provenance/resolver"
 	"provenance/trailer"
 )
@@ -23,7 +23,7 @@ const (
 
 // checkTrailers follows the latest trailers, without the network. A missing transcript is often a
 // colleague's, or an old one. It is a fault only if none is found for the user's own last week.
-func (a *app) checkTrailers(ctx context.Context) ([]hook.Finding, error) {
+func (a *app) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
 	commits, err := a.repo.Latest(ctx, recentCommits)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil, nil
@@ -37,7 +37,7 @@ func (a *app) checkTrailers(ctx context.Context) ([]hook.Finding, error) {
 		return nil, err
 	}
 	user, _ := a.repo.Line(ctx, "var", "GIT_AUTHOR_IDENT") // without a name, no commit is the user's
-	var missing []hook.Finding
+	var missing []setup.Finding
 	var ownMissing []int
 	seen, ownFound := map[string]bool{}, false
 	for _, commit := range commits {
@@ -55,21 +55,21 @@ func (a *app) checkTrailers(ctx context.Context) ([]hook.Finding, error) {
 				if isOwn {
 					ownMissing = append(ownMissing, len(missing))
 				}
-				missing = append(missing, hook.Finding{Check: "trailer", Subject: commit.SHA[:7], Status: hook.Warning,
+				missing = append(missing, setup.Finding{Check: "trailer", Subject: commit.SHA[:7], Status: setup.Warning,
 					Detail: "session " + link.ID + ": " + link.Reason, Cure: link.Hint})
 			}
 			seen[link.ID], ownFound = true, ownFound || isOwn && link.Status == resolver.Resolved
 		}
 	}
 	if !ownFound && len(ownMissing) > 0 {
-		missing[ownMissing[0]].Status = hook.Fault
+		missing[ownMissing[0]].Status = setup.Fault
 	}
-	summary := hook.Finding{Check: "trailer", Subject: "recent", Status: hook.OK, Detail: "none yet: no recent commit names a session"}
+	summary := setup.Finding{Check: "trailer", Subject: "recent", Status: setup.OK, Detail: "none yet: no recent commit names a session"}
 	switch {
 	case len(seen) == len(missing) && len(missing) > 0:
 		return missing, nil
 	case len(seen) > 0:
 		summary.Detail = fmt.Sprintf("transcripts found: %d of %d", len(seen)-len(missing), len(seen))
 	}
-	return append([]hook.Finding{summary}, missing...), nil
+	return append([]setup.Finding{summary}, missing...), nil
 }

@@ -12,6 +12,7 @@ import (
 	"provenance/agent"
 	"provenance/hook"
 	"provenance/internal/report"
+	"provenance/internal/setup"
 )
 
 func init() { commands = append(commands, newHookCommand) }
@@ -34,7 +35,7 @@ The events are prepare-commit-msg, commit-msg and pre-push; any other does nothi
 It always exits 0: trouble is one line on standard error, and git goes on.`,
 		Example:   `  provenance hook prepare-commit-msg "$@"    the line for a hook that you manage yourself`,
 		Args:      cobra.MinimumNArgs(1),
-		ValidArgs: hook.Events(),
+		ValidArgs: setup.Events(),
 		Run: func(cmd *cobra.Command, args []string) {
 			if err := runHook(cmd.Context(), app, args[0], args[1:]); err != nil {
 				fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
@@ -52,7 +53,7 @@ func runHook(ctx context.Context, app *app, event string, args []string) (err er
 			err = fmt.Errorf("%s hook: panic: %v", event, cause)
 		}
 	}()
-	if handle, known := hookEvents[event]; !hook.AnswerProbe(os.Stdout) && known {
+	if handle, known := hookEvents[event]; !setup.AnswerProbe(os.Stdout) && known {
 		return handle(ctx, app, args)
 	}
 	return nil

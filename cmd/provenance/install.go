@@ -10,15 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/hook"
 	"provenance/internal/hint"
 	"provenance/internal/report"
+	"provenance/internal/setup"
 )
 
 func init() { commands = append(commands, newInstallCommand) }
 
 func newInstallCommand(*app) *cobra.Command {
-	var setup hook.Setup
+	var installation setup.Installation
 	cmd := &cobra.Command{
 		Use:     "install",
 		GroupID: groupSetUp,
@@ -30,34 +30,34 @@ hooks are then tried: if commits would not be stamped, the command fails.`,
   provenance install --global`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			setup.Agents = hookAgents()
-			if setup.Binary, err = lastingPath(); err != nil {
+			installation.Agents = hookAgents()
+			if installation.Binary, err = lastingPath(); err != nil {
 				return err
 			}
-			changes, err := setup.Install(cmd.Context())
+			changes, err := installation.Install(cmd.Context())
 			if err := errors.Join(err, printText(func(p *report.Printer) { p.Changes(changes) })); err != nil {
 				return err
 			}
-			findings, err := setup.Check(cmd.Context())
+			findings, err := installation.Check(cmd.Context())
 			if err != nil {
 				return err
 			}
 			for _, finding := range findings {
 				switch finding.Status {
-				case hook.Fault:
+				case setup.Fault:
 					return hint.Wrap(fmt.Errorf("the installation does not work: %s: %s", finding.Subject, finding.Detail), "%s", finding.Cure)
-				case hook.Warning:
+				case setup.Warning:
 					warn(finding.Detail + "; " + finding.Cure)
 				}
 			}
-			if strings.Contains(setup.Binary, "go-build") {
+			if strings.Contains(installation.Binary, "go-build") {
 				warn("the hooks start a temporary build of 'go run'; run install.sh, then 'provenance install' again")
 			}
-			_, err = fmt.Println(installSummary(setup.Global, len(changes) > 0))
+			_, err = fmt.Println(installSummary(installation.Global, len(changes) > 0))
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&setup.Global, "global", false, "for all of your repositories (needs git 2.54)")
+	cmd.Flags().BoolVar(&installation.Global, "global", false, "for all of your repositories (needs git 2.54)")
 	return cmd
 }
 

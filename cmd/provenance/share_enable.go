@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/hook"
 	"provenance/internal/report"
+	"provenance/internal/setup"
 	"provenance/internal/share"
 )
 
@@ -46,9 +46,9 @@ Run again, it changes only what a flag names.`,
 }
 
 func warnOfMissingPushHook(ctx context.Context) error {
-	findings, err := hook.Setup{}.Check(ctx)
+	findings, err := setup.Installation{}.Check(ctx)
 	for _, finding := range findings {
-		if finding.Subject == "pre-push" && finding.Status != hook.OK {
+		if finding.Subject == "pre-push" && finding.Status != setup.OK {
 			warn("'git push' will publish nothing yet: pre-push hook: " + finding.Detail + "; " + finding.Cure)
 		}
 	}

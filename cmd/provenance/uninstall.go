@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/hook"
 	"provenance/internal/report"
+	"provenance/internal/setup"
 )
 
 func init() { commands = append(commands, newUninstallCommand) }
 
 func newUninstallCommand(app *app) *cobra.Command {
-	var setup hook.Setup
+	var installation setup.Installation
 	cmd := &cobra.Command{
 		Use:     "uninstall",
 		GroupID: groupSetUp,
@@ -25,8 +25,8 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
   provenance uninstall --global`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			setup.Agents = hookAgents()
-			changes, err := setup.Uninstall(cmd.Context())
+			installation.Agents = hookAgents()
+			changes, err := installation.Uninstall(cmd.Context())
 			if err := errors.Join(err, printText(func(p *report.Printer) { p.Changes(changes) })); err != nil {
 				return err
 			}
@@ -35,11 +35,11 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 				return err
 			}
 			summary := "Nothing to remove."
-			if slices.ContainsFunc(changes, func(change hook.Change) bool { return change.Action != "kept" }) {
+			if slices.ContainsFunc(changes, func(change setup.Change) bool { return change.Action != "kept" }) {
 				summary = "Uninstalled."
 			}
 			switch stillInstalled := len(settings["binary"]) > 0; {
-			case stillInstalled && setup.Global:
+			case stillInstalled && installation.Global:
 				summary += " This repository has an installation of its own: 'provenance uninstall' removes it."
 			case stillInstalled:
 				summary += " The global installation still stamps commits here: 'provenance uninstall --global' removes it."
@@ -48,6 +48,6 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&setup.Global, "global", false, "undo 'provenance install --global'")
+	cmd.Flags().BoolVar(&installation.Global, "global", false, "undo 'provenance install --global'")
 	return cmd
 }

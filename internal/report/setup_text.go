@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"provenance/hook"
+	"provenance/internal/setup"
 )
 
 // Changes prints what an install or an uninstall did.
-func (p *Printer) Changes(changes []hook.Change) {
+func (p *Printer) Changes(changes []setup.Change) {
 	here, _ := os.Getwd() // without one, paths are just not shortened
 	for _, change := range changes {
 		line := pad(p.paint(faint, change.Action), labelWidth) + p.path(strings.TrimPrefix(change.Target, filepath.Clean(here)+string(filepath.Separator)))
@@ -21,10 +21,10 @@ func (p *Printer) Changes(changes []hook.Change) {
 }
 
 // Findings prints the results of doctor's checks, each problem with its cure.
-func (p *Printer) Findings(findings []hook.Finding) {
-	marks := map[hook.Status]string{hook.OK: p.paint(green, "✓"), hook.Warning: p.paint(yellow, "!"), hook.Fault: p.paint(red, "✗")}
+func (p *Printer) Findings(findings []setup.Finding) {
+	marks := map[setup.Status]string{setup.OK: p.paint(green, "✓"), setup.Warning: p.paint(yellow, "!"), setup.Fault: p.paint(red, "✗")}
 	const checkWidth = 11
-	count, subjectWidth := map[hook.Status]int{}, 0
+	count, subjectWidth := map[setup.Status]int{}, 0
 	for _, finding := range findings {
 		subjectWidth = max(subjectWidth, len(finding.Subject)+2)
 	}
@@ -36,7 +36,7 @@ func (p *Printer) Findings(findings []hook.Finding) {
 		}
 	}
 	p.println("")
-	p.println(plural(count[hook.Fault], "fault") + ", " + plural(count[hook.Warning], "warning"))
+	p.println(plural(count[setup.Fault], "fault") + ", " + plural(count[setup.Warning], "warning"))
 }
 
 // withTildes is [Printer.path] for a sentence with paths in it.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"provenance/internal/files"
 	"provenance/internal/git"
 	"provenance/internal/hint"
 	"provenance/resolver"
@@ -29,10 +29,7 @@ func scopeOf(ctx context.Context, dir string) (scope, error) {
 // sees goes by the root, since a subagent may work in a copy of the repository.
 // A snapshot was fetched for this repository, wherever it ran.
 func (s scope) sees(tree resolver.Tree) bool {
-	return s == nil || tree.Snapshot || slices.ContainsFunc(s, func(top string) bool {
-		relative, err := filepath.Rel(top, tree.Root.Location.Directory)
-		return err == nil && filepath.IsLocal(relative)
-	})
+	return s == nil || tree.Snapshot || slices.ContainsFunc(s, func(top string) bool { return files.IsWithin(top, tree.Root.Location.Directory) })
 }
 
 // find is [resolver.Resolver.Find] for the sessions in scope.

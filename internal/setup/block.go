@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"provenance/internal/files"
 )
 
 // Our lines in a file stand between these two, which are comments in sh, YAML and ignore files.
@@ -28,7 +30,7 @@ func cutBlock(text string) (before, after string, found bool) {
 }
 
 func hasBlock(path string) bool {
-	text, _ := readOptional(path) // a file that cannot be read holds nothing of ours
+	text, _ := files.ReadOptional(path) // a file that cannot be read holds nothing of ours
 	_, _, found := cutBlock(text)
 	return found
 }
@@ -56,15 +58,15 @@ func isYAML(path string) bool { return filepath.Ext(path) == ".yml" || filepath.
 // made with mode, as a script if that is executable.
 func (j *job) putBlock(path, lines string, mode fs.FileMode) error {
 	block := blockStart + "\n" + lines + blockEnd + "\n"
-	if !exists(path) {
+	if !files.Exists(path) {
 		if mode&0o100 != 0 {
 			block = shebang + madeHere + block
 		} else {
 			block = madeHere + block
 		}
-		return j.done(createFile(path, []byte(block), mode), "created", path)
+		return j.done(files.Create(path, []byte(block), mode), "created", path)
 	}
-	text, err := readOptional(path)
+	text, err := files.ReadOptional(path)
 	if err != nil {
 		return err
 	}
@@ -77,12 +79,12 @@ func (j *job) putBlock(path, lines string, mode fs.FileMode) error {
 	if before+block+after == text {
 		return nil
 	}
-	return j.done(rewriteFile(path, []byte(before+block+after)), action, path)
+	return j.done(files.Rewrite(path, []byte(before+block+after)), action, path)
 }
 
 // dropBlock undoes putBlock.
 func (j *job) dropBlock(ctx context.Context, path string) error {
-	text, _ := readOptional(path) // as in hasBlock
+	text, _ := files.ReadOptional(path) // as in hasBlock
 	before, after, found := cutBlock(text)
 	switch {
 	case !found:
@@ -93,7 +95,7 @@ func (j *job) dropBlock(ctx context.Context, path string) error {
 	case strings.TrimPrefix(before+after, shebang) == madeHere:
 		return j.done(os.Remove(path), "removed", path)
 	default:
-		return j.done(rewriteFile(path, []byte(before+after)), "restored", path)
+		return j.done(files.Rewrite(path, []byte(before+after)), "restored", path)
 	}
 }
 

@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/files"
 	"provenance/internal/git"
 )
 
@@ -38,7 +39,7 @@ const reinstall = "run 'provenance install'"
 
 // Check starts each hook as git would, to see that it reaches the program, and compares the
 // agents' extensions with this release's. It runs no other tool's hooks, and changes nothing.
-func (s Setup) Check(ctx context.Context) ([]Finding, error) {
+func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 	j, err := s.start(ctx)
 	if err != nil && !errors.Is(err, git.ErrNoRepository) {
 		return nil, err
@@ -88,7 +89,7 @@ func (j *job) checkHookFile(ctx context.Context, event string) (status Status, d
 	switch {
 	case binary == "":
 		return Fault, "not installed", reinstall
-	case r.manager == husky && !exists(r.entry):
+	case r.manager == husky && !files.Exists(r.entry):
 		return Fault, "git runs no hooks until husky is set up in the worktree", "run 'npx husky'"
 	case !installed && r.manager != noManager:
 		return Fault, fmt.Sprintf("%s runs this hook, and does not call provenance", r.manager), reinstall

@@ -1,4 +1,5 @@
-package hook
+// Package setup installs, checks and removes the git hooks and the agents' extensions.
+package setup
 
 import (
 	"context"
@@ -7,19 +8,21 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/hook"
+	"provenance/internal/files"
 	"provenance/internal/git"
 	"provenance/internal/hint"
 )
 
-// Setup installs, checks and removes the git hooks and the agents' extensions.
-type Setup struct {
+// Installation is the hooks of one repository or of all, with the agents' extensions.
+type Installation struct {
 	// Dir is a directory of the repository; empty means the current one.
 	Dir string
 	// Global selects all of the user's repositories instead. It needs git 2.54.
 	Global bool
 	// Binary is the absolute path of the program that the hooks are to start.
 	Binary string
-	Agents []Agent
+	Agents []hook.Agent
 }
 
 // Change is one thing that was done.
@@ -31,9 +34,9 @@ type Change struct {
 	Note   string
 }
 
-// job is one run of a [Setup].
+// job is one run of an [Installation].
 type job struct {
-	Setup
+	Installation
 	git.HookPaths // zero outside a repository
 	repo          git.Repo
 	version       git.Version
@@ -42,8 +45,8 @@ type job struct {
 }
 
 // start also returns a usable job with [git.ErrNoRepository].
-func (s Setup) start(ctx context.Context) (j *job, err error) {
-	j = &job{Setup: s, repo: git.Repo{Dir: s.Dir}}
+func (s Installation) start(ctx context.Context) (j *job, err error) {
+	j = &job{Installation: s, repo: git.Repo{Dir: s.Dir}}
 	if j.version, err = j.repo.Version(ctx); err != nil {
 		return nil, err
 	}
@@ -59,7 +62,7 @@ func (j *job) otherWorktrees(ctx context.Context) []*job {
 	var others []*job
 	tops, _ := j.repo.Worktrees(ctx) // outside a repository there are none
 	for _, top := range tops {
-		other := &job{Setup: j.Setup, repo: git.Repo{Dir: top}, version: j.version, uninstalling: j.uninstalling}
+		other := &job{Installation: j.Installation, repo: git.Repo{Dir: top}, version: j.version, uninstalling: j.uninstalling}
 		paths, err := other.repo.HookPaths(ctx)
 		if other.HookPaths = paths; err == nil && paths.CommonDir == j.CommonDir && paths.Top != j.Top && paths.Top != j.CommonDir {
 			others = append(others, other)
@@ -80,8 +83,8 @@ func (j *job) keep(path, why string) {
 }
 
 // Install makes commits get their trailers, and returns what it changed, also on failure. It
-// changes nothing the second time. [Setup.Check] says whether git now runs the hooks.
-func (s Setup) Install(ctx context.Context) ([]Change, error) {
+// changes nothing the second time. [Installation.Check] says whether git now runs the hooks.
+func (s Installation) Install(ctx context.Context) ([]Change, error) {
 	j, err := s.start(ctx)
 	if err != nil {
 		return nil, err
@@ -98,9 +101,9 @@ func (s Setup) Install(ctx context.Context) ([]Change, error) {
 	return j.noteTracked(ctx), nil
 }
 
-// Uninstall puts back what was there before [Setup.Install], but for what another installation
+// Uninstall puts back what was there before [Installation.Install], but for what another installation
 // still needs. It returns what it changed, also on failure.
-func (s Setup) Uninstall(ctx context.Context) ([]Change, error) {
+func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 	j, err := s.start(ctx)
 	if err != nil {
 		return nil, err
@@ -135,5 +138,5 @@ func (j *job) noteTracked(ctx context.Context) []Change {
 }
 
 func (j *job) inWorktree(path string) bool {
-	return j.Top != "" && isWithin(j.Top, path) && !isWithin(j.CommonDir, path)
+	return j.Top != "" && files.IsWithin(j.Top, path) && !files.IsWithin(j.CommonDir, path)
 }

@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/files"
 	"provenance/internal/hint"
 )
 
@@ -22,7 +23,7 @@ func (j *job) lefthookConfigs(stem string) []string {
 	var paths []string
 	for _, extension := range []string{".yml", ".yaml", ".json", ".jsonc", ".toml"} {
 		for _, prefix := range []string{"", ".", ".config/"} {
-			if path := filepath.Join(j.Top, prefix+stem+extension); exists(path) {
+			if path := filepath.Join(j.Top, prefix+stem+extension); files.Exists(path) {
 				paths = append(paths, path)
 			}
 		}
@@ -34,7 +35,7 @@ func (j *job) lefthookConfigs(stem string) []string {
 func (j *job) lefthookText() string {
 	var all strings.Builder
 	for _, path := range slices.Concat(j.lefthookConfigs("lefthook-local"), j.lefthookConfigs("lefthook")) {
-		text, _ := readOptional(path) // lefthook itself reports it
+		text, _ := files.ReadOptional(path) // lefthook itself reports it
 		all.WriteString(strings.TrimPrefix(text, "\ufeff") + "\n")
 	}
 	return all.String()
@@ -93,7 +94,7 @@ func (j *job) joinLefthook(events []string) (carriers []string, err error) {
 }
 
 func (j *job) extendLefthookLocal(local string) error {
-	text, err := readOptional(local)
+	text, err := files.ReadOptional(local)
 	if err != nil || strings.Contains(text, lefthookExtension) {
 		return err
 	}
@@ -106,7 +107,7 @@ func (j *job) extendLefthookLocal(local string) error {
 
 // lefthookRuns reports whether lefthook's configuration leads to our script for the event.
 func (j *job) lefthookRuns(event string) bool {
-	config, _ := readOptional(filepath.Join(j.Top, lefthookExtension)) // unreadable for lefthook too
+	config, _ := files.ReadOptional(filepath.Join(j.Top, lefthookExtension)) // unreadable for lefthook too
 	return strings.Contains(j.lefthookText(), lefthookExtension) && strings.Contains(config, "\n"+event+":")
 }
 
@@ -122,7 +123,7 @@ func (j *job) leaveLefthook(ctx context.Context, keep []string) error {
 			continue
 		}
 		problems = append(problems, j.dropBlock(ctx, path))
-		if !exists(path) {
+		if !files.Exists(path) {
 			_ = os.Remove(filepath.Dir(path)) // it stays unless it is empty
 		}
 	}

@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"context"
@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"provenance/internal/files"
 	"provenance/internal/hint"
 )
 
@@ -33,9 +35,9 @@ type route struct {
 
 func (j *job) routeOf(event string) route {
 	entry := filepath.Join(j.Hooks, event)
-	text, _ := readOptional(entry) // what cannot be read is nobody's script
+	text, _ := files.ReadOptional(entry) // what cannot be read is nobody's script
 	switch {
-	case filepath.Base(j.Hooks) == "_" && (exists(filepath.Join(j.Hooks, "h")) || filepath.Dir(j.Hooks) == j.huskyDir()):
+	case filepath.Base(j.Hooks) == "_" && (files.Exists(filepath.Join(j.Hooks, "h")) || filepath.Dir(j.Hooks) == j.huskyDir()):
 		return route{husky, entry, filepath.Join(filepath.Dir(j.Hooks), event)}
 	case strings.Contains(text, "call_lefthook"):
 		return route{lefthook, entry, j.lefthookScript(event)}
@@ -81,7 +83,7 @@ func (j *job) placeHooks(context.Context) (carriers []string, err error) {
 		}
 		carriers = append(carriers, r.carrier)
 		// In a fresh clone the project's manager has yet to take over.
-		if err == nil && r.manager != husky && exists(j.huskyDir()) && !j.inWorktree(j.Hooks) {
+		if err == nil && r.manager != husky && files.Exists(j.huskyDir()) && !j.inWorktree(j.Hooks) {
 			carriers = append(carriers, filepath.Join(j.huskyDir(), event))
 			err = j.putBlock(filepath.Join(j.huskyDir(), event), shellLines(event, ""), 0o644)
 		}
@@ -101,7 +103,7 @@ func (j *job) placeHooks(context.Context) (carriers []string, err error) {
 // is changed for their sake.
 func (j *job) placeStandIns(ctx context.Context) (carriers []string, err error) {
 	execPath, err := j.repo.Line(ctx, "--exec-path")
-	if err != nil || !isWithin(j.CommonDir, j.Hooks) {
+	if err != nil || !files.IsWithin(j.CommonDir, j.Hooks) {
 		return nil, err
 	}
 	for _, event := range []string{prepareCommitMsg, commitMsg} {
@@ -119,19 +121,19 @@ func (j *job) placeStandIns(ctx context.Context) (carriers []string, err error) 
 // the git that has the given exec path, if there is one.
 func (j *job) placeHook(event, path, execPath string) error {
 	binary := j.Binary
-	if !isWithin(j.CommonDir, path) {
+	if !files.IsWithin(j.CommonDir, path) {
 		binary = ""
 	}
 	lines := shellLines(event, binary)
 	if execPath != "" {
 		lines = `if [ "${GIT_EXEC_PATH-}" != ` + shellQuote(execPath) + " ]; then\n" + lines + "fi\n"
 	}
-	if exists(path) && !hasBlock(path) && !takesShellLines(path) {
+	if files.Exists(path) && !hasBlock(path) && !takesShellLines(path) {
 		if err := j.moveAside(path, event); err != nil {
 			return err
 		}
 	}
-	if exists(asidePath(path, event)) {
+	if files.Exists(asidePath(path, event)) {
 		lines += runAside(path, event)
 	}
 	if err := j.putBlock(path, lines, 0o755); err != nil || isExecutable(path) {
@@ -146,7 +148,7 @@ func takesShellLines(path string) bool {
 	if err != nil || !info.Mode().IsRegular() || !isExecutable(path) {
 		return false
 	}
-	text, _ := readOptional(path) // one that cannot be read is moved
+	text, _ := files.ReadOptional(path) // one that cannot be read is moved
 	first, _, whole := strings.Cut(text, "\n")
 	command, isScript := strings.CutPrefix(first, "#!")
 	return whole && isScript && slices.ContainsFunc(strings.Split(command, " "), func(word string) bool {
@@ -180,4 +182,18 @@ func (j *job) removeFiles(ctx context.Context, keep []string) error {
 		}
 	}
 	return errors.Join(append(problems, j.leaveLefthook(ctx, keep))...)
+}
+
+// isExecutable is true of every file on Windows, where git runs any hook that starts with "#!".
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+}
+
+// resolved follows the links in a path that exists, as git does in the paths that it prints.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }

@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"context"
@@ -8,14 +8,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"provenance/hook"
+	"provenance/internal/files"
 	"provenance/internal/hint"
 )
 
 // isOurs tells an extension of any release from a user's file of the same name.
 func isOurs(text string) bool { return strings.Contains(text, "`provenance install`") }
 
-func (j *job) extensions() []Extension {
-	var extensions []Extension
+func (j *job) extensions() []hook.Extension {
+	var extensions []hook.Extension
 	for _, agent := range j.Agents {
 		extensions = append(extensions, agent.Extensions()...)
 	}
@@ -24,13 +26,13 @@ func (j *job) extensions() []Extension {
 
 func (j *job) installExtensions(context.Context) error {
 	for _, extension := range j.extensions() {
-		text, err := readOptional(extension.Path)
+		text, err := files.ReadOptional(extension.Path)
 		switch {
 		case err != nil, text == string(extension.Content):
 		case text == "":
-			err = j.done(createFile(extension.Path, extension.Content, 0o600), "created", extension.Path)
+			err = j.done(files.Create(extension.Path, extension.Content, 0o600), "created", extension.Path)
 		case isOurs(text):
-			err = j.done(rewriteFile(extension.Path, extension.Content), "updated", extension.Path)
+			err = j.done(files.Rewrite(extension.Path, extension.Content), "updated", extension.Path)
 		default:
 			return hint.Wrap(fmt.Errorf("%s is not provenance's extension", extension.Path), "rename that file, then run 'provenance install' again")
 		}
@@ -46,7 +48,7 @@ func (j *job) removeExtensions(ctx context.Context) error {
 	user := j.otherUser(ctx)
 	var problems []error
 	for _, extension := range j.extensions() {
-		text, _ := readOptional(extension.Path) // what cannot be read is not ours
+		text, _ := files.ReadOptional(extension.Path) // what cannot be read is not ours
 		switch {
 		case !isOurs(text):
 		case user != "":
@@ -64,7 +66,7 @@ func (j *job) checkExtensions(ctx context.Context) []Finding {
 	for _, agent := range j.Agents {
 		for _, extension := range agent.Extensions() {
 			finding := Finding{"extension", agent.Name(), Fault, extension.Path, reinstall}
-			switch text, err := readOptional(extension.Path); {
+			switch text, err := files.ReadOptional(extension.Path); {
 			case err != nil:
 				finding.Detail = err.Error()
 			case text == "":

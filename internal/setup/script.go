@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"fmt"
@@ -34,6 +34,9 @@ func AnswerProbe(stdout io.Writer) bool {
 	_, _ = fmt.Fprintln(stdout, probeAnswer) // the prober reports a missing answer
 	return true
 }
+
+// pendingName is the file that package hook leaves beside the message. Installed hooks fix the name for good.
+const pendingName = "PROVENANCE_PENDING"
 
 // binarySetting holds the program's path where it is installed.
 const binarySetting = "provenance.binary"

@@ -1,10 +1,11 @@
-package hook
+package setup
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"provenance/internal/files"
 	"provenance/internal/hint"
 )
 
@@ -31,7 +32,7 @@ func neighbourLink(hooksDir, name string) string {
 
 func (j *job) moveAside(hookFile, event string) error {
 	hooksDir, moved := filepath.Dir(hookFile), asidePath(hookFile, event)
-	if exists(moved) {
+	if files.Exists(moved) {
 		return hint.Wrap(fmt.Errorf("%s has to move to %s, where an earlier hook is", hookFile, moved), "delete the one that you do not need")
 	}
 	neighbours, err := os.ReadDir(hooksDir)
@@ -43,7 +44,7 @@ func (j *job) moveAside(hookFile, event string) error {
 	}
 	for _, neighbour := range neighbours {
 		name := neighbour.Name()
-		if link := asidePath(hookFile, name); !isEvent(name) && filepath.Ext(name) != ".sample" && !exists(link) {
+		if link := asidePath(hookFile, name); !isEvent(name) && filepath.Ext(name) != ".sample" && !files.Exists(link) {
 			if err := os.Symlink(neighbourLink(hooksDir, name), link); err != nil {
 				return err
 			}
@@ -59,10 +60,10 @@ func (j *job) moveAside(hookFile, event string) error {
 // moveBack undoes moveAside, once the file that called the moved hook is gone.
 func (j *job) moveBack(hookFile, event string) error {
 	moved := asidePath(hookFile, event)
-	if !exists(moved) {
+	if !files.Exists(moved) {
 		return nil
 	}
-	if exists(hookFile) {
+	if files.Exists(hookFile) {
 		j.keep(moved, "another hook is in its place")
 		return nil
 	}

@@ -1,4 +1,4 @@
-package hook
+package setup
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/files"
 	"provenance/internal/git"
 )
 
@@ -22,7 +23,7 @@ func registryPath() (string, error) {
 func registered(ctx context.Context, more ...string) []string {
 	// Without the list an extension may be removed early, of which the hook then warns.
 	path, _ := registryPath()
-	text, _ := readOptional(path)
+	text, _ := files.ReadOptional(path)
 	dirs := append(strings.Split(text, "\n"), more...)
 	slices.Sort(dirs)
 	return slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool {
@@ -42,13 +43,13 @@ func (j *job) register(ctx context.Context) error {
 	}
 	dirs := registered(ctx, j.CommonDir)
 	if len(dirs) == 0 {
-		return removeOptional(path)
+		return files.RemoveOptional(path)
 	}
 	list := strings.Join(dirs, "\n") + "\n"
-	if text, _ := readOptional(path); text == list {
+	if text, _ := files.ReadOptional(path); text == list {
 		return nil
 	}
-	return createFile(path, []byte(list), 0o600)
+	return files.Create(path, []byte(list), 0o600)
 }
 
 // otherUser names an installation that is left, if there is one.
@@ -64,7 +65,7 @@ func (j *job) otherUser(ctx context.Context) string {
 
 // otherUserOf names another repository whose installation has the same hooks directory, if there is one.
 func (j *job) otherUserOf(ctx context.Context, hooksDir string) string {
-	if isWithin(j.CommonDir, hooksDir) || isWithin(j.Top, hooksDir) {
+	if files.IsWithin(j.CommonDir, hooksDir) || files.IsWithin(j.Top, hooksDir) {
 		return ""
 	}
 	for _, dir := range registered(ctx) {

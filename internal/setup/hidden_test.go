@@ -1,9 +1,10 @@
-package hook
+package setup
 
 import (
 	"path/filepath"
 	"testing"
 
+	"provenance/hook"
 	"provenance/internal/testenv"
 )
 
@@ -29,7 +30,7 @@ func TestHidingRule(t *testing.T) {
 		if test.inRepository {
 			testenv.Git(t, home, "init")
 		}
-		extension := Extension{Path: filepath.Join(home, ".omp/agent/extensions/provenance.ts"), Ignorable: true}
+		extension := hook.Extension{Path: filepath.Join(home, ".omp/agent/extensions/provenance.ts"), Ignorable: true}
 		testenv.WriteFile(t, extension.Path, "")
 		for name, content := range test.files {
 			testenv.WriteFile(t, filepath.Join(home, name), content)
