@@ -36,14 +36,28 @@ func (r *Redactor) Event(event transcript.Event) transcript.Event {
 	return event
 }
 
-func (r *Redactor) withholdExcluded(event *transcript.Event) {
+// Withholds reports whether event read or changed an excluded file, so that none of its output may travel.
+func (r *Redactor) Withholds(event transcript.Event) bool {
 	excluded := func(file string) bool { return r.excluded.match(event.Directory, file) }
-	touched := slices.ContainsFunc(event.Reads, excluded)
+	touched := slices.ContainsFunc(event.Reads, excluded) || slices.ContainsFunc(event.Edits, func(edit transcript.Edit) bool { return excluded(edit.Path) })
+	// A search of the file, or an edit that failed, names it only among its arguments.
+	_, _ = rewriteStrings(event.Input, func(name, value string) string { // what is not JSON names no file
+		name = strings.ToLower(name)
+		touched = touched || (strings.Contains(name, "path") || strings.Contains(name, "file")) && excluded(value)
+		return value
+	})
+	return touched
+}
+
+func (r *Redactor) withholdExcluded(event *transcript.Event) {
+	if !r.Withholds(*event) {
+		return
+	}
+	event.Input, event.Output = "", withhold(event.Output)
 	for i, edit := range event.Edits {
-		if !excluded(edit.Path) {
+		if !r.excluded.match(event.Directory, edit.Path) {
 			continue
 		}
-		touched = true
 		// A patch that a shell applied stands in the command too.
 		for line := range strings.Lines(edit.Old + "\n" + edit.New) {
 			if line = strings.TrimSpace(line); len(line) > 3 {
@@ -51,15 +65,6 @@ func (r *Redactor) withholdExcluded(event *transcript.Event) {
 			}
 		}
 		event.Edits[i].Old, event.Edits[i].New = withhold(edit.Old), withhold(edit.New)
-	}
-	// A search of the file, or an edit that failed, names it only among its arguments.
-	_, _ = rewriteStrings(event.Input, func(name, value string) string { // what is not JSON names no file
-		name = strings.ToLower(name)
-		touched = touched || (strings.Contains(name, "path") || strings.Contains(name, "file")) && excluded(value)
-		return value
-	})
-	if touched {
-		event.Input, event.Output = "", withhold(event.Output)
 	}
 }
 

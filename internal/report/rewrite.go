@@ -1,57 +1,12 @@
 package report
 
 import (
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 
-	"provenance/internal/redact"
-	"provenance/internal/triage"
 	"provenance/sessionstore"
-	"provenance/transcript"
 )
-
-// Redacted returns a copy of a result with no secret in it. It visits every field, so that one
-// added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
-func Redacted[T any](value T, redactor *redact.Redactor) T {
-	first := rewriter{
-		text:  redactor.Text,
-		items: math.MaxInt,
-		whole: func(value any) (any, bool) { return redactWhole(value, redactor) },
-	}
-	// Dropping a control character can join the halves of a secret.
-	second := rewriter{items: math.MaxInt, text: func(text string) string {
-		if inert := Inert(text); inert != text {
-			return redactor.Text(inert)
-		}
-		return text
-	}}
-	return second.copy(first.copy(reflect.ValueOf(value))).Interface().(T)
-}
-
-// redactWhole redacts the values that may hold the contents of an excluded file.
-func redactWhole(value any, redactor *redact.Redactor) (any, bool) {
-	switch value := value.(type) {
-	case transcript.Event:
-		return redactor.Event(value), true
-	case triage.Suspect:
-		value.Origin = withoutExcluded(value.Origin, value.File, redactor)
-		return value, false
-	case triage.Attribution:
-		value.Origin = withoutExcluded(value.Origin, value.File, redactor)
-		value.Text = redactor.Event(transcript.Event{Reads: []string{value.File}, Output: value.Text}).Output
-		return value, false
-	}
-	return value, false
-}
-
-// withoutExcluded treats the command that wrote a file as that file's contents.
-func withoutExcluded(origin triage.Origin, file string, redactor *redact.Redactor) triage.Origin {
-	event := redactor.Event(transcript.Event{Edits: []transcript.Edit{origin.Edit, {Path: file, New: origin.Command}}})
-	origin.Edit, origin.Command = event.Edits[0], event.Edits[1].New
-	return origin
-}
 
 // Shortened returns a copy of a result in which cut has been applied to every string, and no list
 // or map has more than items entries.
