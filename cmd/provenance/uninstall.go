@@ -1,14 +1,18 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/git"
 	"provenance/internal/report"
 	"provenance/internal/setup"
+	"provenance/internal/share"
 )
 
 func init() { commands = append(commands, newUninstallCommand) }
@@ -20,6 +24,7 @@ func newUninstallCommand(app *app) *cobra.Command {
 		GroupID: groupSetUp,
 		Short:   "Remove the hooks, and put back what was there",
 		Long: `Undo 'provenance install'. The agents' extensions go with the last installation.
+Without --global, it also turns this repository's sharing off. Your other settings stay.
 Commits keep their trailers, and 'provenance show' goes on reading them.`,
 		Example: `  provenance uninstall
   provenance uninstall --global`,
@@ -27,6 +32,10 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			installation.Agents = hookAgents()
 			changes, err := installation.Uninstall(cmd.Context())
+			if !errors.Is(err, git.ErrNoRepository) {
+				more, leaveErr := app.leaveSharing(cmd.Context(), installation.Global)
+				changes, err = append(changes, more...), errors.Join(err, leaveErr)
+			}
 			if err := errors.Join(err, printText(func(p *report.Printer) { p.Changes(changes) })); err != nil {
 				return err
 			}
@@ -50,4 +59,31 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 	}
 	cmd.Flags().BoolVar(&installation.Global, "global", false, "undo 'provenance install --global'")
 	return cmd
+}
+
+// leaveSharing turns sharing off, or a later installation would publish again unasked. It also names the settings that stay.
+func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Change, err error) {
+	settings, err := a.repo.Settings(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case share.MayBeEnabled(settings) && global:
+		changes = append(changes, setup.Change{Action: "kept", Target: "sharing",
+			Note: "it is this repository's own; 'provenance share disable' turns it off and removes .git/provenance/share"})
+	case share.MayBeEnabled(settings):
+		sharer, err := share.Open(ctx, a.repo)
+		if err == nil {
+			err = sharer.Disable(ctx)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("turn sharing off: %w", err)
+		}
+		changes = append(changes, setup.Change{Action: "stopped", Target: "sharing", Note: "what is published stays; 'provenance share forget ID' withdraws a session"})
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if !slices.Contains([]string{"binary", "sharesince", "shareurl"}, name) {
+			changes = append(changes, setup.Change{Action: "kept", Target: "provenance." + name, Note: "your setting, in git config"})
+		}
+	}
+	return changes, nil
 }

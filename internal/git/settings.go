@@ -17,7 +17,7 @@ func (r Repo) Settings(ctx context.Context) (Settings, error) {
 		return nil, err
 	}
 	settings := Settings{}
-	for entry := range strings.SplitSeq(strings.TrimSuffix(string(out), "\x00"), "\x00") {
+	for entry := range strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }) {
 		key, value, _ := strings.Cut(strings.TrimPrefix(entry, "provenance."), "\n")
 		settings[key] = append(settings[key], value)
 	}
