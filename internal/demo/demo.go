@@ -41,6 +41,9 @@ const gitConfig = `[user]
 	defaultBranch = main
 `
 
+// recordedFormat gives the commits the hashes that the transcripts show, whatever git's default is.
+const recordedFormat = "--object-format=sha1"
+
 func (h Home) sessions() string { return h.path(".omp", "agent", "sessions", "-shop") }
 
 // Unpack replaces this process's environment with the demo's. Then it writes the transcripts and
@@ -60,7 +63,11 @@ func (h Home) Unpack(ctx context.Context) error {
 		return err
 	}
 	repo := git.Repo{Dir: h.Repository()}
-	for _, args := range [][]string{{"init"}, {"init", "--bare", h.path("origin.git")}, {"remote", "add", "origin", h.path("origin.git")}} {
+	for _, args := range [][]string{
+		{"init", recordedFormat},
+		{"init", recordedFormat, "--bare", h.path("origin.git")},
+		{"remote", "add", "origin", h.path("origin.git")},
+	} {
 		if _, err := repo.Output(ctx, args...); err != nil {
 			return err
 		}
