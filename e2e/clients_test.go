@@ -3,10 +3,8 @@
 package e2e
 
 import (
-	"bufio"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,21 +27,9 @@ func TestOpencodeClient(t *testing.T) {
 	s.write("list.mts", string(script))
 	s.run("ln", "-s", filepath.Join(npmTool(t, "scripts", "@opencode"), ".."), s.home)
 
-	s.env = append(s.env, "PROVENANCE_SERVER_PASSWORD="+password)
-	server := s.command("provenance", "serve", "--port", "0")
-	output, err := server.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	line, err := bufio.NewReader(output).ReadString('\n')
-	if err != nil {
-		t.Fatal(err)
-	}
-	url := regexp.MustCompile(`http://[\d.:]+`).FindString(line)
-	got := decode[map[string][]string](s, s.run(program(t, "node"), "../list.mts", url, password, parent))
+	host, stop := s.serve(password)
+	defer stop()
+	got := decode[map[string][]string](s, s.run(program(t, "node"), "../list.mts", "http://"+host, password, parent))
 
 	roots := s.list("--roots")
 	for name, want := range map[string][]string{"forward": roots, "back": roots, "children": s.list("--parent", parent), "all": s.list()} {
@@ -51,23 +37,17 @@ func TestOpencodeClient(t *testing.T) {
 			t.Errorf("%s: the client got %q, and the command %q", name, got[name], want)
 		}
 	}
-	if err := server.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
-	}
-	if err := server.Wait(); err != nil {
-		t.Errorf("stop the server: %v", err)
-	}
 }
 
 // A later session asks the MCP server why a commit was made.
 func TestMCP(t *testing.T) {
 	const first, second = "Offer gift wrap at the checkout.", "Why was the last commit made?"
+	// omp calls an MCP tool by writing the arguments to a device. It waits only 250 ms for a
+	// server to start, so on a busy machine the first tries find no such tool.
+	ask := write("xd://mcp__provenance_show_commit", `{"revision": "HEAD"}`)
+	keepAsking := slices.Repeat([]step{until(first, ask), until(first, shell("sleep 2"))}, 20)
 	each(t, omps, func(t *testing.T, a agent) {
-		s := withAgents(t, plays{
-			first: {commit("wrapping work")},
-			// omp calls an MCP tool by writing the arguments to a device.
-			second: {write("xd://mcp__provenance_show_commit", `{"revision": "HEAD"}`)},
-		}, a)
+		s := withAgents(t, plays{first: {commit("wrapping work")}, second: keepAsking}, a)
 		root := s.start(a, first)
 		s.write(".omp/agent/mcp.json", `{"mcpServers": {"provenance": {"command": "provenance", "args": ["mcp"]}}}`)
 

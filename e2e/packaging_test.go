@@ -58,6 +58,7 @@ func TestInstallScriptAndUpgrade(t *testing.T) {
 	s.sh("cd ../moved && git tag v9.9.9 && echo >>LICENSE && ./install.sh && rm -rf ../moved")
 	s.wantVersion("v9.9.9-dirty")
 	s.wantMadeBy("new binary", s.start(omp18, after))
+	s.run("provenance", "doctor")
 }
 
 func TestReleaseArchive(t *testing.T) {
@@ -65,10 +66,10 @@ func TestReleaseArchive(t *testing.T) {
 	const prompt = "Commit with the released binary."
 	s := newBuilder(t)
 	s.addToPath(program(t, "goreleaser"))
-	// Six targets take too long here; .ci/run vets the other systems.
+	// Each target, and -trimpath too, would compile every library again. .ci/run vets the other systems.
 	s.sh(`cd ../source
 		git tag v9.9.9
-		sed -e 's/goos: \[.*/goos: [linux]/' -e 's/goarch: \[.*/goarch: [amd64]/' .goreleaser.yaml >../host.yaml
+		sed -e 's/goos: \[.*/goos: [linux]/' -e 's/goarch: \[.*/goarch: [amd64]/' -e /-trimpath/d .goreleaser.yaml >../host.yaml
 		goreleaser release --config ../host.yaml
 		cd dist
 		sha256sum --check checksums.txt

@@ -36,6 +36,16 @@ func say(text string, then ...step) step {
 	}
 }
 
+// until skips a step once a call of the play has given a text.
+func until(text string, next step) step {
+	return func(c *conversation) reply {
+		if strings.Contains(c.results(), text) {
+			return reply{}
+		}
+		return next(c)
+	}
+}
+
 func shell(command string) step {
 	return use("bash Bash shell exec_command", object{"command": command, "cmd": command, "description": "Run a command", "yield_time_ms": 30000})
 }

@@ -68,6 +68,7 @@ func TestTree(t *testing.T) {
 		if got := editsOf(events); !slices.Equal(got, want) {
 			t.Errorf("the edits are %q, want %q", got, want)
 		}
+		s.run("provenance", "doctor")
 	})
 }
 
