@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/internal/files"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )
@@ -44,7 +44,7 @@ func readSubagent(transcriptPath string) (subagent, error) {
 
 // readJSON leaves value alone if the file is missing or empty.
 func readJSON(path string, value any) error {
-	content, err := os.ReadFile(path)
+	content, err := files.Read(path)
 	if content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))); len(content) > 0 {
 		err = jsonl.Unmarshal(content, value)
 	}
