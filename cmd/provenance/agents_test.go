@@ -31,8 +31,7 @@ func init() {
 	}
 	// recorded-commit SECONDS SUBJECT commits at the time at which a recording's call ran, and sets $SHORT to the hash.
 	scriptCommands["recorded-commit"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		ts.Setenv("GIT_AUTHOR_DATE", "@"+args[0]+" +0000")
-		ts.Setenv("GIT_COMMITTER_DATE", "@"+args[0]+" +0000")
+		scriptCommands["at"](ts, false, args[:1])
 		ts.Check(ts.Exec("git", "commit", "--quiet", "--allow-empty", "-m", args[1]))
 		ts.Check(ts.Exec("git", "rev-parse", "--short=7", "HEAD"))
 		ts.Setenv("SHORT", strings.TrimSpace(ts.ReadFile("stdout")))

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
 	"sync"
 
@@ -11,7 +9,9 @@ import (
 
 	"provenance/agent"
 	"provenance/internal/git"
-	"provenance/internal/report"
+	"provenance/internal/redact"
+	"provenance/internal/server"
+	"provenance/internal/share"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -48,15 +48,6 @@ func (a *app) settings(ctx context.Context) (settings git.Settings, err error) {
 		a.loadedSettings, err = a.repo.Settings(ctx)
 	}
 	return a.loadedSettings, err
-}
-
-// agents returns every agent, with the stores that provenance.store adds.
-func (a *app) agents(ctx context.Context) ([]agent.Agent, error) {
-	settings, err := a.settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return agent.All(settings.Paths("store")...), nil
 }
 
 // store returns the user's index, not yet refreshed.
@@ -105,6 +96,25 @@ func (a *app) addNoFetchFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.noFetch, "no-fetch", false, "use only what is on this machine")
 }
 
-func warn(problem any) {
-	fmt.Fprintln(os.Stderr, "provenance: warning:", report.Line(fmt.Sprint(problem)))
+// fetcher returns what gets the sessions that are not on this machine.
+func (a *app) fetcher() resolver.Fetcher {
+	return share.Fetcher{Repo: a.repo, Prompts: prompts()}
+}
+
+// redactor returns what takes secrets, and the files that provenance.exclude names, out of anything made to travel.
+func (a *app) redactor(ctx context.Context) (*redact.Redactor, error) {
+	settings, err := a.repo.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return redact.New(settings["exclude"])
+}
+
+func (a *app) backend(ctx context.Context) (server.Backend, error) {
+	resolver, err := a.resolver(ctx)
+	if err != nil {
+		return server.Backend{}, err
+	}
+	redactor := sync.OnceValues(func() (*redact.Redactor, error) { return a.redactor(ctx) })
+	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: version(), Warn: warn}, nil
 }

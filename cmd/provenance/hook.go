@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/agent"
 	"provenance/hook"
 	"provenance/internal/report"
 	"provenance/internal/setup"
@@ -17,12 +16,13 @@ import (
 
 func init() { commands = append(commands, newHookCommand) }
 
-// hookEvents is what each git hook does. Other files add to it.
+// hookEvents is what each git hook does.
 var hookEvents = map[string]func(ctx context.Context, app *app, args []string) error{
 	"prepare-commit-msg": messageEvent(hook.PrepareCommitMsg),
 	"commit-msg": messageEvent(func(ctx context.Context, agents []hook.Agent, file, _ string) error {
 		return hook.CommitMsg(ctx, agents, file)
 	}),
+	"pre-push": prePush,
 }
 
 func newHookCommand(app *app) *cobra.Command {
@@ -75,12 +75,4 @@ func messageEvent(handle func(ctx context.Context, agents []hook.Agent, file, so
 		defer cancel()
 		return handle(ctx, hookAgents(), args[0], source)
 	}
-}
-
-func hookAgents() []hook.Agent {
-	var agents []hook.Agent
-	for _, known := range agent.All() {
-		agents = append(agents, known)
-	}
-	return agents
 }

@@ -14,8 +14,6 @@ import (
 	"provenance/internal/share"
 )
 
-func init() { hookEvents["pre-push"] = prePush }
-
 func prePush(ctx context.Context, app *app, args []string) error {
 	settings, err := app.settings(ctx)
 	if err != nil || !share.MayBeEnabled(settings) {

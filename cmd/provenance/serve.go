@@ -1,19 +1,15 @@
 package main
 
 import (
-	"context"
 	"crypto/rand"
 	"fmt"
 	"net"
 	"net/netip"
 	"os"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"provenance/internal/hint"
-	"provenance/internal/redact"
-	"provenance/internal/server"
 )
 
 func init() { commands = append(commands, newServeCommand) }
@@ -56,13 +52,4 @@ made and printed.`,
 	cmd.Flags().Uint16Var(&port, "port", 7768, "listen on port `N`; 0 takes any that is free")
 	app.addNoFetchFlag(cmd)
 	return cmd
-}
-
-func (a *app) backend(ctx context.Context) (server.Backend, error) {
-	resolver, err := a.resolver(ctx)
-	if err != nil {
-		return server.Backend{}, err
-	}
-	redactor := sync.OnceValues(func() (*redact.Redactor, error) { return a.redactor(ctx) })
-	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: version(), Warn: warn}, nil
 }

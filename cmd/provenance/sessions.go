@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/agent"
 	"provenance/internal/report"
 	"provenance/sessionstore"
 	"provenance/trailer"
@@ -71,14 +70,6 @@ func newSessionsCommand(app *app) *cobra.Command {
 	completeFlag(cmd, "order", cobra.FixedCompletions([]string{"asc", "desc"}, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(cmd, "agent", cobra.FixedCompletions(agentNames(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
-}
-
-func agentNames() []string {
-	var names []string
-	for _, agent := range agent.All() {
-		names = append(names, agent.Name())
-	}
-	return names
 }
 
 // complete turns the flags into the query, and returns the refreshed store that it is for.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/hint"
 	"provenance/internal/report"
 	"provenance/internal/share"
 )
@@ -53,14 +52,6 @@ func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, arg
 		}
 		return run(cmd.Context(), sharer, args)
 	}
-}
-
-// warnWithCure is warn for an error whose hint would otherwise be lost.
-func warnWithCure(err error) {
-	if cure := hint.Of(err); cure != "" {
-		err = fmt.Errorf("%w; %s", err, cure)
-	}
-	warn(err)
 }
 
 func tellOfHeld(held []share.Want) {

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"strings"
 
 	"golang.org/x/term"
 
+	"provenance/internal/git"
+	"provenance/internal/hint"
 	"provenance/internal/report"
 )
 
@@ -45,30 +43,22 @@ func showProgress(done, total int) {
 	}
 }
 
-// page sends what write produces through git's pager, if standard output is a terminal.
-func (a *app) page(ctx context.Context, write func(io.Writer) error) error {
-	if !isTerminal(os.Stdout) {
-		return write(os.Stdout)
+// prompts lets git ask for a password only where a person is there to answer.
+func prompts() git.Prompts {
+	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
+		return git.AnyPrompt
 	}
-	command, err := a.repo.Line(ctx, "var", "GIT_PAGER")
-	if err != nil {
-		return err
+	return git.AskPassOnly
+}
+
+func warn(problem any) {
+	fmt.Fprintln(os.Stderr, "provenance: warning:", report.Line(fmt.Sprint(problem)))
+}
+
+// warnWithCure is warn for an error whose hint would otherwise be lost.
+func warnWithCure(err error) {
+	if cure := hint.Of(err); cure != "" {
+		err = fmt.Errorf("%w; %s", err, cure)
 	}
-	// git's default is a bare name, which a small system may not have.
-	if _, err := exec.LookPath(command); err != nil && !strings.Contains(command, " ") {
-		return write(os.Stdout)
-	}
-	pager := exec.Command("sh", "-c", command)
-	pager.Stdout, pager.Stderr = os.Stdout, os.Stderr
-	// As for git, but Ctrl-C leaves the pager too. The user's own value comes later and wins.
-	pager.Env = append([]string{"LESS=FRXK"}, os.Environ()...)
-	input, err := pager.StdinPipe()
-	if err != nil {
-		return err
-	}
-	if err := pager.Start(); err != nil {
-		return fmt.Errorf("start pager: %w", err)
-	}
-	err = errors.Join(write(input), input.Close())
-	return errors.Join(err, pager.Wait())
+	warn(err)
 }

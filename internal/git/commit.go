@@ -25,22 +25,37 @@ type Commit struct {
 }
 
 // Commits reads the named commits, in order. It leaves out names that this repository does not have.
-func (r Repo) Commits(ctx context.Context, names []string) ([]Commit, error) {
-	var commits []Commit
+func (r Repo) Commits(ctx context.Context, names []string) (commits []Commit, err error) {
+	if err := r.eachCommit(ctx, names, func(_ string, commit Commit) { commits = append(commits, commit) }); err != nil {
+		return nil, err
+	}
+	return commits, nil
+}
+
+// CommitsByName is [Repo.Commits] for a caller that must know which names were found.
+func (r Repo) CommitsByName(ctx context.Context, names []string) (map[string]Commit, error) {
+	commits := map[string]Commit{}
+	if err := r.eachCommit(ctx, names, func(name string, commit Commit) { commits[name] = commit }); err != nil {
+		return nil, err
+	}
+	return commits, nil
+}
+
+func (r Repo) eachCommit(ctx context.Context, names []string, visit func(name string, commit Commit)) error {
 	for stored, err := range r.Objects(ctx, names) {
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if stored.Type != "commit" {
 			continue
 		}
 		commit, err := decodeCommit(stored.ID, stored.Data)
 		if err != nil {
-			return nil, fmt.Errorf("decode commit %s: %w", stored.ID, err)
+			return fmt.Errorf("decode commit %s: %w", stored.ID, err)
 		}
-		commits = append(commits, commit)
+		visit(stored.Name, commit)
 	}
-	return commits, nil
+	return nil
 }
 
 func decodeCommit(sha string, data []byte) (Commit, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"provenance/internal/hint"
@@ -79,4 +80,13 @@ func (r Repo) IsSquashOf(ctx context.Context, commit Commit, head string) (bool,
 	}
 	tree, err := r.Line(ctx, "rev-parse", commit.SHA+"^{tree}")
 	return tree == merged, err
+}
+
+// Latest reads the newest commits of HEAD, of which a new branch has none.
+func (r Repo) Latest(ctx context.Context, count int) ([]Commit, error) {
+	out, err := r.Output(ctx, "rev-list", "--max-count="+strconv.Itoa(count), "--ignore-missing", "HEAD", "--")
+	if err != nil {
+		return nil, err
+	}
+	return r.Commits(ctx, strings.Fields(string(out)))
 }

@@ -16,9 +16,7 @@ func abridge(lines []string, keep int) []string {
 		lines = slices.Replace(lines, keep/2, keep/2+left, fmt.Sprintf("… %d lines left out", left))
 	}
 	for i, line := range lines {
-		if len(line) > longestLine {
-			lines[i] = strings.ToValidUTF8(line[:longestLine], "") + "…"
-		}
+		lines[i] = beginning(line, longestLine)
 	}
 	return lines
 }
@@ -33,3 +31,14 @@ func linesOf(text string) []string {
 
 // paragraphs is linesOf for prose, whose lines may be long.
 func paragraphs(text string, width int) []string { return linesOf(ansi.Wrap(text, width, "")) }
+
+// clip returns untrusted text on one line of at most width columns.
+func clip(text string, width int) string { return ansi.Truncate(Line(text), width, "…") }
+
+// beginning keeps at most size bytes of text, and no half of a character.
+func beginning(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size], "") + "…"
+}

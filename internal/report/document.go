@@ -109,22 +109,3 @@ func commitHeadline(sha string, links []resolver.Link) string {
 		return headline
 	}
 }
-
-// editorText names the step that made a change.
-func editorText(origin triage.Origin) string {
-	step := resolver.Step{SessionID: origin.SessionID, Name: origin.Session.Name, Seq: origin.Seq}
-	return stepText(step, resolver.Link{Tree: resolver.Tree{Root: sessionstore.Session{ID: cmp.Or(origin.Session.RootID, origin.SessionID)}}})
-}
-
-// checkOutcome returns a mark and a verb for how a check ended.
-func checkOutcome(check resolver.Check) (mark, verb string) {
-	switch {
-	case check.Failed:
-		return "✗", "failed"
-	case check.Unfinished:
-		return "?", "has no result"
-	}
-	return "✓", "passed"
-}
-
-func percent(score float64) string { return fmt.Sprintf("%.0f%%", 100*score) }

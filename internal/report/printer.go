@@ -98,41 +98,6 @@ func pad(text string, width int) string {
 	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
 }
 
-// clip returns untrusted text on one line of at most width columns.
-func clip(text string, width int) string { return ansi.Truncate(Line(text), width, "…") }
-
-func short(sha string) string { return sha[:min(len(sha), 7)] }
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}
-
-// span gives a duration in its largest unit.
-func span(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%d s", max(0, int(d.Seconds())))
-	case d < 2*time.Hour:
-		return fmt.Sprintf("%d min", int(d.Minutes()))
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%d h", int(d.Hours()))
-	default:
-		return fmt.Sprintf("%d days", int(d.Hours()/24))
-	}
-}
-
-// some lists the first few of names, and counts the rest.
-func some(names []string, limit int) string {
-	text := Line(strings.Join(names[:min(len(names), limit)], ", "))
-	if len(names) > limit {
-		text += fmt.Sprintf(" and %d more", len(names)-limit)
-	}
-	return text
-}
-
 // table prints aligned rows. On a narrow terminal the elastic column gives way first.
 func (p *Printer) table(rows [][]string, elastic int) {
 	if len(rows) == 0 {

@@ -3,9 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"provenance/resolver"
 )
@@ -35,41 +33,6 @@ func (p *Printer) Show(report resolver.Report) {
 			p.link(commit, link)
 		}
 	}
-}
-
-// basisText says what a link rests on.
-func basisText(link resolver.Link) string {
-	text := map[resolver.Basis]string{
-		resolver.Trailer:     "from trailer",
-		resolver.Message:     "from the message's body",
-		resolver.PullRequest: "from the pull request's commits",
-		resolver.Evidence:    "from evidence in the transcript",
-	}[link.Basis]
-	if link.Snapshot {
-		text += ", shared snapshot"
-	}
-	return text
-}
-
-// linkFacts returns the agent, the model, the time from prompt to commit, the cost and the basis, as far as known.
-func linkFacts(link resolver.Link) string {
-	facts := []string{cmp.Or(link.Root.Agent, link.Agent), link.Model}
-	if link.Prompt != nil && link.MadeBy != nil {
-		facts = append(facts, span(time.Duration(link.MadeBy.Time-link.Prompt.Time)*time.Millisecond))
-	}
-	if link.Usage.Cost >= 0.005 {
-		facts = append(facts, fmt.Sprintf("$%.2f", link.Usage.Cost))
-	}
-	return Line(strings.Join(append(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), basisText(link)), " · "))
-}
-
-// stepText names a step: "Tax (subagent), step 31".
-func stepText(step resolver.Step, link resolver.Link) string {
-	who := "the root session"
-	if step.SessionID != link.Root.ID {
-		who = clip(cmp.Or(step.Name, step.SessionID), 60) + " (subagent)"
-	}
-	return fmt.Sprintf("%s, step %d", who, step.Seq)
 }
 
 func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
@@ -114,13 +77,8 @@ func (p *Printer) checks(link resolver.Link) {
 	}
 	label := "checks"
 	for _, check := range link.Checks {
-		mark, outcome := p.paint(green, "✓"), "passed"
-		if check.Failed {
-			mark, outcome = p.paint(red, "✗"), "failed"
-		} else if check.Unfinished {
-			mark, outcome = p.paint(yellow, "?"), "has no result"
-		}
-		p.field(label, mark+" "+clip(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
+		mark, outcome := checkOutcome(check)
+		p.field(label, p.paint(map[string]style{"✓": green, "✗": red, "?": yellow}[mark], mark)+" "+clip(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
 		if check.Summary != "" {
 			p.field("", "  "+clip(check.Summary, 200))
 		}

@@ -108,9 +108,7 @@ func abridgeEvent(event transcript.Event) transcript.Event {
 		*text = strings.Join(abridge(linesOf(*text), 80), "\n")
 	}
 	const longestText = 16_000
-	if len(event.Text) > longestText {
-		event.Text = strings.ToValidUTF8(event.Text[:longestText], "") + "…"
-	}
+	event.Text = beginning(event.Text, longestText)
 	return event
 }
 

@@ -26,7 +26,7 @@ func (p *Printer) Triage(report triage.Report) {
 	p.field("verdict", p.paint(bold, Line(report.Verdict)))
 	var rows [][]string
 	for i, suspect := range report.Suspects {
-		if report.Evidence != triage.None && (i == 0 || i < 3 && suspect.Score >= runnerUpScore) {
+		if report.Evidence != triage.None && (i == 0 || i < detailedSuspects && suspect.Score >= runnerUpScore) {
 			p.println("")
 			p.suspect(suspect)
 			continue

@@ -67,12 +67,12 @@ func (b Backend) sessionPage(w http.ResponseWriter, r *http.Request, resolver *r
 func commitsOf(ctx context.Context, r *resolver.Resolver, rootID string) (resolver.Report, error) {
 	const most = 20
 	var all resolver.Report
-	out, err := git.Repo{Dir: r.Dir}.Output(ctx, "rev-list", "--branches", "--remotes", "--max-count="+strconv.Itoa(most), "--fixed-strings", "--grep="+rootID)
+	naming, err := git.Repo{Dir: r.Dir}.Matching(ctx, rootID, "--branches", "--remotes", "--max-count="+strconv.Itoa(most))
 	if errors.Is(err, git.ErrNoRepository) {
 		return all, nil
 	}
-	for sha := range strings.FieldsSeq(string(out)) {
-		one, err := r.Resolve(ctx, sha)
+	for _, candidate := range naming {
+		one, err := r.Resolve(ctx, candidate.SHA)
 		if err != nil {
 			return all, err
 		}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/report"
+	"provenance/internal/share"
+)
+
+func newShareStatusCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Say where sessions go, and which are unpublished",
+		Long: fmt.Sprintf(`Compare the remote with this machine's sessions that the last %d stamped commits of HEAD name,
+and with those that an earlier push left waiting.`, share.RecentCommits),
+		Args: cobra.NoArgs,
+		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
+			if err := printText(func(p *report.Printer) { p.Sharing(sharer.Terms()) }); err != nil || !sharer.Enabled() {
+				return err
+			}
+			if err := warnOfMissingPushHook(ctx); err != nil {
+				return err
+			}
+			wants, err := sharer.Recent(ctx)
+			if err != nil {
+				return err
+			}
+			outcomes, err := sharer.Preview(ctx, wants, func([]byte) error { return nil })
+			if err != nil {
+				return fmt.Errorf("what is unpublished is not known: %w", err)
+			}
+			return printText(func(p *report.Printer) { p.Unpublished(outcomes) })
+		}),
+	}
+}

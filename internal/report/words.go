@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"provenance/internal/triage"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+func short(sha string) string { return sha[:min(len(sha), 7)] }
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// span gives a duration in its largest unit.
+func span(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", max(0, int(d.Seconds())))
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%d min", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%d h", int(d.Hours()))
+	default:
+		return fmt.Sprintf("%d days", int(d.Hours()/24))
+	}
+}
+
+// some lists the first few of names, and counts the rest.
+func some(names []string, limit int) string {
+	text := Line(strings.Join(names[:min(len(names), limit)], ", "))
+	if len(names) > limit {
+		text += fmt.Sprintf(" and %d more", len(names)-limit)
+	}
+	return text
+}
+
+func percent(score float64) string { return fmt.Sprintf("%.0f%%", 100*score) }
+
+// checkOutcome returns a mark and a verb for how a check ended.
+func checkOutcome(check resolver.Check) (mark, verb string) {
+	switch {
+	case check.Failed:
+		return "✗", "failed"
+	case check.Unfinished:
+		return "?", "has no result"
+	}
+	return "✓", "passed"
+}
+
+// basisText says what a link rests on.
+func basisText(link resolver.Link) string {
+	text := map[resolver.Basis]string{
+		resolver.Trailer:     "from trailer",
+		resolver.Message:     "from the message's body",
+		resolver.PullRequest: "from the pull request's commits",
+		resolver.Evidence:    "from evidence in the transcript",
+	}[link.Basis]
+	if link.Snapshot {
+		text += ", shared snapshot"
+	}
+	return text
+}
+
+// linkFacts returns the agent, the model, the time from prompt to commit, the cost and the basis, as far as known.
+func linkFacts(link resolver.Link) string {
+	facts := []string{cmp.Or(link.Root.Agent, link.Agent), link.Model}
+	if link.Prompt != nil && link.MadeBy != nil {
+		facts = append(facts, span(time.Duration(link.MadeBy.Time-link.Prompt.Time)*time.Millisecond))
+	}
+	if link.Usage.Cost >= 0.005 {
+		facts = append(facts, fmt.Sprintf("$%.2f", link.Usage.Cost))
+	}
+	return Line(strings.Join(append(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), basisText(link)), " · "))
+}
+
+// stepText names a step: "Tax (subagent), step 31".
+func stepText(step resolver.Step, link resolver.Link) string {
+	who := "the root session"
+	if step.SessionID != link.Root.ID {
+		who = clip(cmp.Or(step.Name, step.SessionID), 60) + " (subagent)"
+	}
+	return fmt.Sprintf("%s, step %d", who, step.Seq)
+}
+
+// editorText names the step that made a change.
+func editorText(origin triage.Origin) string {
+	step := resolver.Step{SessionID: origin.SessionID, Name: origin.Session.Name, Seq: origin.Seq}
+	return stepText(step, resolver.Link{Tree: resolver.Tree{Root: sessionstore.Session{ID: cmp.Or(origin.Session.RootID, origin.SessionID)}}})
+}
