@@ -26,6 +26,8 @@ type committingCall struct {
 	// announced holds git's own "[branch hash] subject" lines, and hashes every hash in the output.
 	announced []announcement
 	hashes    []string
+	// announcedAll is true when git announced a commit for each time that the command runs it.
+	announcedAll bool
 }
 
 type announcement struct{ hash, subject string }
@@ -48,7 +50,8 @@ func newCommittingCall(step Step, event transcript.Event, commitSeconds []int64)
 	if i, _ := slices.BinarySearch(commitSeconds, call.first); i == len(commitSeconds) || commitSeconds[i] > call.last {
 		return call, false
 	}
-	for _, verb := range committingVerbs(event.Command) {
+	verbs := committingVerbs(event.Command)
+	for _, verb := range verbs {
 		merges := verb == "merge" || verb == "pull"
 		call.commits, call.merges = call.commits || !merges, call.merges || merges
 	}
@@ -59,12 +62,29 @@ func newCommittingCall(step Step, event transcript.Event, commitSeconds []int64)
 	for _, match := range announcementLine().FindAllStringSubmatch(event.Output, -1) {
 		call.announced = append(call.announced, announcement{strings.Clone(match[1]), strings.Clone(strings.TrimSpace(match[2]))})
 	}
+	if len(call.announced) == 0 && len(verbs) == 1 && foundNothing(event) {
+		return call, false
+	}
+	call.announcedAll = len(call.announced) >= len(verbs)
 	for _, hash := range hashWord().FindAllString(event.Output, 1000) {
 		call.hashes = append(call.hashes, strings.Clone(hash))
 	}
 	event.Output, event.Edits = "", nil
 	call.event = event
 	return call, true
+}
+
+// foundNothing reports whether git declined to commit. git status says the same words after a commit that worked.
+func foundNothing(event transcript.Event) bool {
+	return !strings.Contains(event.Command, "status") &&
+		slices.ContainsFunc([]string{"\nnothing to commit", "\nnothing added to commit", "\nno changes added to commit"}, func(words string) bool {
+			return strings.Contains(event.Output, words)
+		})
+}
+
+// reuses reports whether the call makes a new commit out of one that exists, or of its message.
+func (c committingCall) reuses() bool {
+	return strings.Contains(c.event.Command, "--amend") || strings.Contains(c.event.Command, "--no-edit")
 }
 
 func (c committingCall) holds(second int64) bool { return c.first <= second && second <= c.last }
@@ -78,7 +98,7 @@ func (c committingCall) proof(commit git.Commit) Proof {
 	if slices.ContainsFunc(c.announced, func(a announcement) bool { return isCommit(a.hash) }) {
 		return ByHash
 	}
-	hasSubject := quotes(c.event.Command, commit.Subject) || c.announces(commit.Subject)
+	hasSubject := c.announces(commit.Subject) || !c.announcedAll && quotes(c.event.Command, commit.Subject)
 	// A call that says it made some other commit may well go on to print this one, as git log does.
 	madeAnother := !hasSubject && (c.givesMessage || len(c.announced) > 0)
 	switch {

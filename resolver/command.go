@@ -50,7 +50,10 @@ func onlyMentions(start string) bool {
 	return quoted == "" && commentOrEcho().MatchString(bare)
 }
 
-var quoting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\\'"]+`) })
+var (
+	quoting     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\\'"]+`) })
+	bareMessage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(?:-[a-z]*m +|--message[= ])([^\s;&|)\x00]+)`) })
+)
 
 // quotes reports whether a command has subject as a whole argument, or as a whole line of one,
 // however the shell made it quote that.
@@ -68,7 +71,5 @@ func quotes(command, subject string) bool {
 		}
 	}
 	// A subject of one word needs no quotes.
-	return !strings.Contains(subject, " ") && slices.ContainsFunc([]string{" ", "\n", ";", "&", ")", "\x00"}, func(closing string) bool {
-		return strings.Contains(command, "m "+subject+closing) || strings.Contains(command, "message="+subject+closing)
-	})
+	return slices.ContainsFunc(bareMessage().FindAllStringSubmatch(command, -1), func(match []string) bool { return match[1] == subject })
 }

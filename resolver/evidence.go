@@ -39,6 +39,10 @@ func (r *Resolver) linkByEvidence(ctx context.Context, commits []linkedCommit, d
 			continue
 		}
 		maker, found := madeBy(commit.Commit, sessions, func(c candidate) bool {
+			// Whoever rewords a commit, or resolves its conflict, is not its author.
+			if c.reuses() && !wasCommitting(sessions, c.session.RootID, commit.AuthorTime) {
+				return false
+			}
 			// Many repositories have a commit with the same subject.
 			return c.proof == ByHash || c.proof == BySubject && c.succeeded(commit.Subject) &&
 				isWithin(cmp.Or(c.event.Directory, c.session.Location.Directory), worktrees)
@@ -48,6 +52,12 @@ func (r *Resolver) linkByEvidence(ctx context.Context, commits []linkedCommit, d
 		}
 	}
 	return nil
+}
+
+func wasCommitting(sessions []*digest, rootID string, at time.Time) bool {
+	return slices.ContainsFunc(sessions, func(d *digest) bool {
+		return d.session.RootID == rootID && slices.ContainsFunc(d.calls, func(call committingCall) bool { return call.holds(at.Unix()) })
+	})
 }
 
 func isWithin(directory string, tops []string) bool {

@@ -32,32 +32,35 @@ func TestMadeBy(t *testing.T) {
 		calls []transcript.Event // each in a session of its own
 		want  string
 	}{
-		"hash":                     {[]transcript.Event{ran(200, "git commit -F msg", announced)}, "0 hash"},
-		"hash printed afterwards":  {[]transcript.Event{ran(200, "git commit -qF msg && git rev-parse HEAD", commit.SHA)}, "0 hash"},
-		"single quotes":            {[]transcript.Event{ran(100, quoted, "")}, "0 subject"},
-		"double quotes":            {[]transcript.Event{ran(100, `git -C "a b" -c x=y commit -m "Don't round \"tax\" for \$1" -m body`, "")}, "0 subject"},
-		"here-document":            {[]transcript.Event{ran(100, "git commit -m \"$(cat <<'EOF'\n"+commit.Subject+"\n\nbody\nEOF\n)\"", "")}, "0 subject"},
-		"a program":                {[]transcript.Event{ran(100, `run(['git', 'commit', '-m', 'Don\'t round "tax" for $1'])`, "")}, "0 subject"},
-		"rebased since":            {[]transcript.Event{ran(100, "git commit -F msg", "[main 1111111] "+commit.Subject)}, "0 subject"},
-		"no message in sight":      {[]transcript.Event{ran(100, "omp commit", "Commit created.")}, "0 trailer"},
-		"hash beats subject":       {[]transcript.Event{ran(100, quoted, ""), ran(200, "git commit --amend --no-edit", announced)}, "1 hash"},
-		"the later of two":         {[]transcript.Event{ran(100, quoted, ""), ran(200, quoted+" --amend", "")}, "1 subject"},
-		"original beats copy":      {[]transcript.Event{with(ran(100, quoted, ""), copied), ran(100, quoted, "")}, "1 subject"},
-		"two copies are one call":  {[]transcript.Event{with(ran(100, quoted, ""), copied), with(ran(100, quoted, ""), copied)}, "0 subject"},
-		"no result yet":            {[]transcript.Event{with(ran(90, quoted+" && git push", ""), func(e *transcript.Event) { e.EndTime = 0 })}, "0 subject"},
-		"a tie":                    {[]transcript.Event{ran(100, quoted, ""), ran(100, quoted, "")}, ""},
-		"another second":           {[]transcript.Event{ran(99, quoted, announced), ran(101, quoted, announced)}, ""},
-		"only printed":             {[]transcript.Event{ran(200, "git log -1", announced)}, ""},
-		"printed after its own":    {[]transcript.Event{ran(200, "git commit -qm other && git log --oneline", "1111111 other\n3f9c2ab x")}, ""},
-		"a longer subject":         {[]transcript.Event{ran(100, `git commit -m "Don't round \"tax\" for \$1 or \$2"`, "")}, ""},
-		"a replay":                 {[]transcript.Event{ran(200, "git cherry-pick side", announced)}, ""},
-		"a fast-forward":           {[]transcript.Event{ran(200, "git pull", "Updating 1111111..3f9c2ab")}, ""},
-		"plumbing with that name":  {[]transcript.Event{ran(200, "git commit-graph write; git log", "3f9c2ab")}, ""},
-		"a script for a shell":     {[]transcript.Event{ran(200, `A="b c" bash -lc 'cd x && git commit -F msg'`, announced)}, "0 hash"},
-		"a string in a program":    {[]transcript.Event{ran(200, `await tools.exec({cmd: "git add . && git commit -F msg"})`, announced)}, "0 hash"},
-		"after quoted text":        {[]transcript.Event{ran(200, `echo "it's #1" > f; out="$(git commit -F msg)"`, announced)}, "0 hash"},
-		"a comment":                {[]transcript.Event{ran(200, "git log # before git commit\necho now git commit it", "3f9c2ab")}, ""},
-		"a search for that phrase": {[]transcript.Event{ran(200, `git log --grep "git commit"; echo 'git commit'`, "3f9c2ab")}, ""},
+		"hash":                      {[]transcript.Event{ran(200, "git commit -F msg", announced)}, "0 hash"},
+		"hash printed afterwards":   {[]transcript.Event{ran(200, "git commit -qF msg && git rev-parse HEAD", commit.SHA)}, "0 hash"},
+		"single quotes":             {[]transcript.Event{ran(100, quoted, "")}, "0 subject"},
+		"double quotes":             {[]transcript.Event{ran(100, `git -C "a b" -c x=y commit -m "Don't round \"tax\" for \$1" -m body`, "")}, "0 subject"},
+		"here-document":             {[]transcript.Event{ran(100, "git commit -m \"$(cat <<'EOF'\n"+commit.Subject+"\n\nbody\nEOF\n)\"", "")}, "0 subject"},
+		"a program":                 {[]transcript.Event{ran(100, `run(['git', 'commit', '-m', 'Don\'t round "tax" for $1'])`, "")}, "0 subject"},
+		"rebased since":             {[]transcript.Event{ran(100, "git commit -F msg", "[main 1111111] "+commit.Subject)}, "0 subject"},
+		"no message in sight":       {[]transcript.Event{ran(100, "omp commit", "Commit created.")}, "0 trailer"},
+		"hash beats subject":        {[]transcript.Event{ran(100, quoted, ""), ran(200, "git commit --amend --no-edit", announced)}, "1 hash"},
+		"the later of two":          {[]transcript.Event{ran(100, quoted, ""), ran(200, quoted+" --amend", "")}, "1 subject"},
+		"original beats copy":       {[]transcript.Event{with(ran(100, quoted, ""), copied), ran(100, quoted, "")}, "1 subject"},
+		"two copies are one call":   {[]transcript.Event{with(ran(100, quoted, ""), copied), with(ran(100, quoted, ""), copied)}, "0 subject"},
+		"no result yet":             {[]transcript.Event{with(ran(90, quoted+" && git push", ""), func(e *transcript.Event) { e.EndTime = 0 })}, "0 subject"},
+		"a tie":                     {[]transcript.Event{ran(100, quoted, ""), ran(100, quoted, "")}, ""},
+		"another second":            {[]transcript.Event{ran(99, quoted, announced), ran(101, quoted, announced)}, ""},
+		"only printed":              {[]transcript.Event{ran(200, "git log -1", announced)}, ""},
+		"printed after its own":     {[]transcript.Event{ran(200, "git commit -qm other && git log --oneline", "1111111 other\n3f9c2ab x")}, ""},
+		"a longer subject":          {[]transcript.Event{ran(100, `git commit -m "Don't round \"tax\" for \$1 or \$2"`, "")}, ""},
+		"a replay":                  {[]transcript.Event{ran(200, "git cherry-pick side", announced)}, ""},
+		"a fast-forward":            {[]transcript.Event{ran(200, "git pull", "Updating 1111111..3f9c2ab")}, ""},
+		"plumbing with that name":   {[]transcript.Event{ran(200, "git commit-graph write; git log", "3f9c2ab")}, ""},
+		"a script for a shell":      {[]transcript.Event{ran(200, `A="b c" bash -lc 'cd x && git commit -F msg'`, announced)}, "0 hash"},
+		"a string in a program":     {[]transcript.Event{ran(200, `await tools.exec({cmd: "git add . && git commit -F msg"})`, announced)}, "0 hash"},
+		"after quoted text":         {[]transcript.Event{ran(200, `echo "it's #1" > f; out="$(git commit -F msg)"`, announced)}, "0 hash"},
+		"the subject as other text": {[]transcript.Event{ran(100, "git commit -m other && echo "+quoted[len("git commit -qm "):], "[main 1111111] other")}, ""},
+		"nothing to commit":         {[]transcript.Event{ran(100, quoted+"; git log -1", "On branch main\nnothing to commit\n3f9c2ab")}, ""},
+		"a status afterwards":       {[]transcript.Event{ran(100, quoted+"; git status", "On branch main\nnothing to commit")}, "0 subject"},
+		"a comment":                 {[]transcript.Event{ran(200, "git log # before git commit\necho now git commit it", "3f9c2ab")}, ""},
+		"a search for that phrase":  {[]transcript.Event{ran(200, `git log --grep "git commit"; echo 'git commit'`, "3f9c2ab")}, ""},
 	} {
 		var sessions []*digest
 		for i, call := range c.calls {
@@ -70,6 +73,14 @@ func TestMadeBy(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestASubjectOfOneWord(t *testing.T) {
+	for command, want := range map[string]bool{"git commit -qam test;": true, "git commit --message=test": true, "git commit -qm other && npm test": false} {
+		if quotes(command, "test") != want {
+			t.Errorf("%s: want %v", command, want)
 		}
 	}
 }

@@ -1,0 +1,104 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"provenance/internal/testenv"
+)
+
+// manual returns the text of each page, by its path.
+func manual(t *testing.T) map[string]string {
+	paths, err := filepath.Glob("../../docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages := map[string]string{}
+	for _, path := range append(paths, "../../README.md") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+func mustRun(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
+	if err != nil {
+		t.Errorf("%q: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+// Each page's commands run in order, in a demo of their own.
+func TestCommandsInTheDocsWork(t *testing.T) {
+	shellBlock, command := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^provenance .*`)
+	for path, page := range manual(t) {
+		commands := command.FindAllString(strings.Join(shellBlock.FindAllString(page, -1), "\n"), -1)
+		if len(commands) == 0 {
+			continue
+		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			demo := filepath.Join(testenv.Isolate(t), "demo")
+			mustRun(t, "provenance", "demo", "--dir", demo)
+			for _, line := range commands {
+				mustRun(t, filepath.Join(demo, "enter"), "sh", "-c", line)
+			}
+		})
+	}
+}
+
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	_, shown, _ := strings.Cut(manual(t)["../../README.md"], "$ provenance show\n")
+	shown, _, _ = strings.Cut(shown, "```")
+	got := mustRun(t, "provenance", "demo", "--dir", filepath.Join(testenv.Isolate(t), "demo"))
+	if shown == "" || !strings.Contains(got, shown) {
+		t.Errorf("the README has:\n%s\nbut the demo prints:\n%s", shown, got)
+	}
+}
+
+func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
+	for path, page := range manual(t) {
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
+	reference := manual(t)["../../docs/reference.md"]
+	var check func(cmd *cobra.Command)
+	check = func(cmd *cobra.Command) {
+		for _, sub := range cmd.Commands() {
+			check(sub)
+		}
+		if cmd.Hidden || cmd.HasSubCommands() {
+			return
+		}
+		_, row, found := strings.Cut(reference, "| `"+strings.TrimPrefix(cmd.CommandPath(), "provenance "))
+		if row, _, _ = strings.Cut(row, "\n"); !found {
+			t.Errorf("no row for %s", cmd.CommandPath())
+		}
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			if !flag.Hidden && !strings.Contains(row, "--"+flag.Name) {
+				t.Errorf("the row of %s lacks --%s", cmd.CommandPath(), flag.Name)
+			}
+		})
+	}
+	check(newRootCommand(&app{}))
+}
