@@ -35,9 +35,9 @@ linters:
       # Imports run one way. Each rule names a floor, and allows it the floors below.
       # A test may import upward.
       rules:
-        server:
+        server-picker:
           list-mode: lax
-          files: ["**/internal/server/**", "!$test"]
+          files: ["**/internal/server/**", "**/internal/picker/**", "!$test"]
           deny: &ours
             - pkg: provenance/
               desc: a package imports only the floors below its own (docs/architecture.md)

@@ -141,3 +141,19 @@ func FuzzAdd(f *testing.F) {
 		}
 	})
 }
+
+func TestRestore(t *testing.T) {
+	for edited, want := range map[string]string{
+		"s\n":             "s\n\n@\n",
+		"s\n\n@\n":        "s\n\n@\n",
+		"s\n\n@\nprose\n": "s\n\nprose\n\n@\n",
+		"\n@\n":           "\n",
+		"template\n\n@\n": "template\n\n",
+	} {
+		message := []byte(strings.ReplaceAll(edited, "@", first.String()))
+		got := trailer.Restore(message, []trailer.Session{first}, trailer.Comments{}, "template\n")
+		if string(got) != strings.ReplaceAll(want, "@", first.String()) {
+			t.Errorf("%q became %q, want %q", edited, got, want)
+		}
+	}
+}
