@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"provenance/internal/files"
+	"provenance/internal/git"
 	"provenance/trailer"
 )
 
@@ -56,6 +57,9 @@ func (c commit) stamp(ctx context.Context) (pending, error) {
 		carried = append(carried, c.sessionsIn([]byte(message))...)
 	}
 	own, warning := c.ownSessions(ctx, decided.stamp, carried)
+	if len(own) > 0 {
+		_ = git.NoteWorktree() // it matters only once the worktree is gone, and a push then names the cure
+	}
 	var sessions []trailer.Session
 	for _, session := range slices.Concat(carried, own) {
 		if !slices.Contains(sessions, session) {

@@ -30,7 +30,7 @@ func (r *Resolver) linkByEvidence(ctx context.Context, commits []linkedCommit, d
 	if err != nil {
 		return err
 	}
-	worktrees, err := r.repo().Worktrees(ctx)
+	worktrees, err := r.repo().Places(ctx)
 	if err != nil {
 		return err
 	}

@@ -15,9 +15,15 @@ import (
 // A shell has nowhere to show an error, so a list that fails is empty.
 func completeFirst(lists ...func(context.Context) []cobra.Completion) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		start := "" // of a range
+		if at := strings.LastIndex(typed, ".."); at >= 0 {
+			start = typed[:at+2]
+		}
 		var completions []cobra.Completion
 		for _, list := range lists {
-			completions = append(completions, list(cmd.Context())...)
+			for _, completion := range list(cmd.Context()) {
+				completions = append(completions, start+completion)
+			}
 		}
 		completions = slices.DeleteFunc(completions, func(c cobra.Completion) bool { return len(args) > 0 || !strings.HasPrefix(c, typed) })
 		return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
@@ -40,9 +46,12 @@ func (a *app) completeSessions(ctx context.Context) []cobra.Completion {
 		return nil
 	}
 	page, _ := store.List(ctx, sessionstore.Query{Parent: sessionstore.Roots()})
+	listings, _ := store.Listings(ctx, page.Data)
 	var completions []cobra.Completion
-	for _, session := range page.Data {
-		completions = append(completions, cobra.CompletionWithDesc(session.ID, report.Line(session.Title)))
+	for i, listing := range listings {
+		for _, id := range []string{listing.ShortID, page.Data[i].ID} {
+			completions = append(completions, cobra.CompletionWithDesc(id, report.Line(page.Data[i].Title)))
+		}
 	}
 	return completions
 }

@@ -56,7 +56,7 @@ func (a *app) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
 					ownMissing = append(ownMissing, len(missing))
 				}
 				missing = append(missing, setup.Finding{Check: "trailer", Subject: commit.SHA[:7], Status: setup.Warning,
-					Detail: "session " + link.ID + ": " + link.Reason, Cure: link.Hint})
+					Detail: "session " + link.ID + ": " + link.Reason, Cure: "'provenance show " + commit.SHA[:7] + "' looks for a shared snapshot; " + storeCure})
 			}
 			seen[link.ID], ownFound = true, ownFound || isOwn && link.Status == resolver.Resolved
 		}

@@ -82,6 +82,9 @@ func run(args []string) int {
 		code = exitUsage
 		if cure == "" {
 			cure = fmt.Sprintf("see '%s --help'", cmd.CommandPath())
+			if cmd.HasParent() {
+				cure += "; the usage is: " + cmd.UseLine()
+			}
 		}
 	}
 	fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))

@@ -64,6 +64,9 @@ func rootToResume(ctx context.Context, app *app, args []string, newest bool) (no
 		// A snapshot is someone else's text, and must never become an agent's instructions.
 		app.localOnly = true
 		target, err := app.findTarget(ctx, args[0])
+		if coded, ok := errors.AsType[codedError](err); ok && coded.code == exitNoTranscript {
+			err = hint.Wrap(err, "a session can be resumed only where it ran; if it was shared, 'provenance transcript' reads it")
+		}
 		return target.Root, err
 	case !newest && (!isTerminal(os.Stdin) || !isTerminal(os.Stderr)):
 		return none, hint.Wrap(usagef("no terminal on which to choose a session"), "pass a commit, a session id or --continue")
@@ -78,7 +81,7 @@ func rootToResume(ctx context.Context, app *app, args []string, newest bool) (no
 	if !newest {
 		return picker.Pick(ctx, store)
 	}
-	worktrees, err := app.repo.Worktrees(ctx)
+	worktrees, err := app.repo.Places(ctx)
 	if err != nil {
 		return none, err
 	}

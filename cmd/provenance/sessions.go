@@ -86,7 +86,7 @@ func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessions
 		}
 	}
 	if f.here {
-		if f.query.Under, err = app.repo.Worktrees(ctx); err != nil {
+		if f.query.Under, err = app.repo.Places(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -123,7 +123,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 
 func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page, fetched bool) error {
 	if len(page.Data) == 0 {
-		fmt.Fprintln(os.Stderr, "No sessions found. 'provenance doctor' shows where it looks.")
+		fmt.Fprintln(os.Stderr, "No sessions found. Try fewer filters; 'provenance doctor' shows where it looks.")
 		return nil
 	}
 	listings, err := store.Listings(cmd.Context(), page.Data)

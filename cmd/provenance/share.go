@@ -57,10 +57,10 @@ func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, arg
 func tellOfHeld(held []share.Want) {
 	const most = 3
 	for _, want := range held[:min(len(held), most)] {
-		fmt.Fprintf(os.Stderr, "provenance: session %s stays here, since %s; to publish it, run: %s\n", report.Line(want.Root.ID), want.Held, report.PushCommand(want))
+		fmt.Fprintf(os.Stderr, "provenance: session %s does not go by itself, since %s; to publish it, run: %s\n", report.Line(want.Root.ID), want.Held, report.PushCommand(want))
 	}
 	if len(held) > most {
-		fmt.Fprintf(os.Stderr, "provenance: so do %d more; see 'provenance share status'\n", len(held)-most)
+		fmt.Fprintf(os.Stderr, "provenance: nor do %d more; see 'provenance share status'\n", len(held)-most)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 
 const shareSelectionHelp = `A commit or a range stands for the sessions that it names, up to the second of the last commit.
 An id stands for its whole tree, up to the last commit that names it, or to the end if none does.
-With no argument: the sessions of HEAD that ran here, and those that an earlier push left waiting.`
+With no argument: what a 'git push' of this branch would publish, and HEAD's sessions that ran here.`
 
 func newSharePushCommand(app *app) *cobra.Command {
 	return &cobra.Command{

@@ -66,6 +66,9 @@ func unanswered(answer resolver.Report) error {
 	if _, resolved := answer.Count(); resolved > 0 {
 		return nil
 	}
+	if len(answer.Commits) == 0 {
+		return codedError{exitNoSession, hint.Wrap(errors.New("no session: the range is empty"), "write it as OLDER..NEWER")}
+	}
 	for _, commit := range answer.Commits {
 		for _, link := range commit.Sessions {
 			return codedError{exitNoTranscript, hint.Wrap(errors.New("session "+link.ID+": "+link.Reason), "%s", link.Hint)}

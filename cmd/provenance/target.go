@@ -38,7 +38,7 @@ func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
 	if _, whole := trailer.ParseID(argument); whole && errors.Is(err, sessionstore.ErrNotFound) {
 		err = codedError{exitNoTranscript, err}
 	} else if errors.Is(err, sessionstore.ErrNotFound) {
-		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session", argument), "'provenance sessions' lists the sessions on this machine")
+		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session", argument), "'provenance sessions' lists the sessions on this machine; a shared one needs its whole id")
 	}
 	return target{Tree: tree, session: session}, err
 }

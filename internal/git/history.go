@@ -37,7 +37,7 @@ func (h *History) Close() {
 }
 
 // Select is [Repo.Select]. In a shallow clone it also fetches a commit that is named by its whole
-// id, and the rest of a range A..B whose ends are here or are whole ids.
+// id or lies a little before HEAD, and the rest of a range A..B.
 func (h *History) Select(ctx context.Context, revision string) ([]Commit, error) {
 	commits, selectErr := h.Repo.Select(ctx, revision)
 	base, tip, isRange := strings.Cut(revision, "..")
@@ -56,17 +56,39 @@ func (h *History) Select(ctx context.Context, revision string) ([]Commit, error)
 			continue
 		}
 		var err error
-		if ends[i], err = h.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", end+"^{commit}"); err != nil {
+		if ends[i], err = h.resolve(ctx, end); err != nil {
 			return commits, selectErr
 		}
 	}
 	if isRange {
 		return h.Between(ctx, ends[:1], ends[1:])
 	}
+	if commits, err := h.Repo.Select(ctx, ends[0]); err == nil {
+		return commits, nil
+	}
 	if err := h.fetch(ctx, 1, ends); err != nil {
 		return nil, fmt.Errorf("%w %q: %w", ErrUnknownRevision, revision, err)
 	}
 	return h.Repo.Select(ctx, revision)
+}
+
+// resolve returns the whole id of a commit. For a name such as HEAD~3, or a short hash, it may fetch what lies behind HEAD.
+func (h *History) resolve(ctx context.Context, name string) (string, error) {
+	parse := func(name string) (string, error) {
+		return h.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	}
+	id, err := parse(name)
+	if err == nil || !strings.ContainsAny(name, "~^") && (len(name) > 12 || strings.Trim(name, "0123456789abcdef") != "") {
+		return id, err
+	}
+	head, err := parse("HEAD")
+	if err == nil {
+		err = h.Deepen(ctx, depths[1], head)
+	}
+	if err != nil {
+		return "", err
+	}
+	return parse(name)
 }
 
 // depths are the steps by which a range is deepened.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"provenance/internal/files"
 )
 
 // Setup is what it takes to reach a repository's remotes from another git directory.
@@ -97,10 +99,13 @@ func (s *Setup) Settings() Settings {
 	return settings
 }
 
-// Holds reports whether dir lies in one of the repository's worktrees, and in no other repository inside it.
+// Holds reports whether dir lies in one of the repository's worktrees, present or gone, and in no other repository inside it.
 func (s *Setup) Holds(dir string) bool {
 	if !filepath.IsAbs(dir) {
 		return false
+	}
+	if slices.ContainsFunc(formerWorktrees(s.CommonDir), func(top string) bool { return files.IsWithin(top, dir) }) {
+		return true
 	}
 	checkout, found := Locate(dir)
 	theirs, err := os.Stat(checkout.CommonDir)

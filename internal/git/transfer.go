@@ -36,9 +36,9 @@ var ErrTimeout = errors.New("no answer")
 // String returns the name without any credentials that a URL has in it.
 func (r Remote) String() string { return withoutCredentials(r.Name) }
 
-var urlCredentials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(https?://)[^/\s]*@`) })
+var urlCredentials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(https?://)[^/\s]*@|(://)[^/\s:]*:[^/\s]*@`) })
 
-func withoutCredentials(text string) string { return urlCredentials().ReplaceAllString(text, "$1") }
+func withoutCredentials(text string) string { return urlCredentials().ReplaceAllString(text, "$1$2") }
 
 // Fetch brings commit ids or refspecs, with depth commits of history each, or all of it if depth
 // is 0. It is meant for a repository from [History] or [Setup], since a depth changes

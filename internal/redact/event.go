@@ -51,6 +51,7 @@ func (r *Redactor) Withholds(event transcript.Event) bool {
 
 func (r *Redactor) withholdExcluded(event *transcript.Event) {
 	if !r.Withholds(*event) {
+		event.Output = r.withholdMatches(event.Directory, event.Output)
 		return
 	}
 	event.Input, event.Output = "", withhold(event.Output)
@@ -66,6 +67,25 @@ func (r *Redactor) withholdExcluded(event *transcript.Event) {
 		}
 		event.Edits[i].Old, event.Edits[i].New = withhold(edit.Old), withhold(edit.New)
 	}
+}
+
+// withholdMatches deals with a search of a whole directory, which prints FILE:TEXT or FILE:LINE:TEXT.
+func (r *Redactor) withholdMatches(directory, output string) string {
+	var kept strings.Builder
+	lastFile, excluded := "", false
+	for line := range strings.Lines(output) {
+		file, text, found := strings.Cut(line, ":")
+		if found && strings.ContainsAny(file, "./_") && !strings.ContainsAny(file, " \t\"'(") && strings.TrimSpace(text) != "" {
+			if file != lastFile {
+				lastFile, excluded = file, r.excluded.match(directory, file)
+			}
+			if excluded {
+				line = file + ":" + withheld + text[len(strings.TrimRight(text, "\r\n")):]
+			}
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 func withhold(contents string) string {

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,6 +35,18 @@ func TestSecretsGoWhereverTheyStand(t *testing.T) {
 					t.Errorf("%s: a second pass made %q of %q", secret.Kind, again, got)
 				}
 			}
+		}
+	}
+}
+
+func TestPasswordsInShellCommands(t *testing.T) {
+	const password = "plum" + "tree77"
+	for _, form := range []string{
+		"DB_PASS=%s", "MYSQL_PWD=%s mysql", "mysql -uroot -p%s shop", "sshpass -p '%s' ssh host", "docker login -u dev -p %s",
+		`curl -H "Cookie: session=%s; theme=dark"`, "<password>%s</password>", "main.go:3:ok\n./.env:2:COLOUR=%s\n",
+	} {
+		if got := newRedactor(t).Event(transcript.Event{Output: fmt.Sprintf(form, password)}).Output; strings.Contains(got, password) {
+			t.Errorf("got %q", got)
 		}
 	}
 }
@@ -71,6 +84,7 @@ func TestPathsIDsHashesAndCodeSurvive(t *testing.T) {
 		"ses_51d1f0a3bffeQx7LmZ0pWv7RtY toolu_01A09q90qw90lq917835lq9",
 		"golang.org/x/oauth2 v0.30.0 h1:dnDm7JmhM45NNpd8FDDeLhK6FwqbOf4MLCM9zb1BOHI=",
 		"GITHUB_TOKEN=$(gh auth token) https://user:${PASSWORD}@host ssh://git@host:22/shop",
+		"PWD=/home/dev/shop; mysql --port=3306 -p shop && mkdir -p build/output",
 		"token, err := auth.NewToken(ctx, request.AccessKey)",
 	} {
 		if got := redactor.Text(text); got != text {

@@ -117,11 +117,15 @@ var ownRules = []struct {
 	{"url-password", []string{"://"}, `://[^\s:/@'"\x60\[]*:([^\s/@'"\x60$<{\[%][^\s/'"\x60]*|%[0-9A-Fa-f]{2}[^\s/'"\x60]*)@[\w\[]`},
 	{"authorization-header", []string{"authorization"}, `(?i)authorization\\?["']?[ \t]*[:=,][ \t]*\\?["']?(?:bearer|basic|token)[ \t]+([\w~+/.=-]{12,})`},
 	{
-		"secret-variable", []string{"password", "passwd", "passphrase", "secret", "token", "_key", "apikey"},
-		`(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=` + shellValue,
+		"secret-variable", []string{"password", "passwd", "passphrase", "_pass=", "_pwd=", "secret", "token", "_key", "apikey"},
+		`(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|(?:SQL|DB)_PWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=` + shellValue,
 	},
 	{"quoted-password", []string{"passw"}, `(?i)passw(?:or)?d\\?["']?[ \t]*[:=][ \t]*\\?["']([^\s"'\\$<{\[%*][^\s"'\\]{5,})\\?["']`},
 	{"secret-option", []string{"-password", "-token", "-secret", "-api-key"}, `--(?:[a-z]+-)?(?:password|token|secret|api-key)(?:=` + shellValue + `| ([A-Za-z]*[0-9][^\s'"\x60;]{5,}))`},
+	{"secret-option", []string{"mysql", "mariadb"}, `\b(?:mysql|mariadb)[\w-]*[^\n;|&]{0,200}? -p` + shellValue},
+	{"secret-option", []string{"sshpass", " login "}, `(?:\bsshpass|\b(?:docker|podman|helm registry) login[^\n;|&]{0,200}?) -p ?` + shellValue},
+	{"cookie-header", []string{"cookie: "}, `\b(?:Set-)?Cookie: ([\w.-]+=[^\s'"\x60$<{\[][^\n'"\x60]{7,})`},
+	{"xml-password", []string{"<password>"}, `(?i)<password>([^\s<$\[{][^\n<]{3,})</password>`},
 	// head, tail, an agent's cuts and our own leave half a key, which may end in the middle of a line.
 	{
 		"private-key", keyKeywords,

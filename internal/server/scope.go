@@ -19,7 +19,7 @@ type scope []string
 const widerScope = "start the server as 'provenance mcp --all' to see the sessions of every directory"
 
 func scopeOf(ctx context.Context, dir string) (scope, error) {
-	worktrees, err := git.Repo{Dir: dir}.Worktrees(ctx)
+	worktrees, err := git.Repo{Dir: dir}.Places(ctx)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil, hint.Wrap(err, widerScope)
 	}

@@ -90,7 +90,7 @@ func (j *job) checkHookFile(ctx context.Context, event string) (status Status, d
 	case binary == "":
 		return Fault, "not installed", reinstall
 	case r.manager == husky && !files.Exists(r.entry):
-		return Fault, "git runs no hooks until husky is set up in the worktree", "run 'npx husky'"
+		return Fault, "git runs no hooks until husky is set up in the worktree", "run 'npx husky', and then 'provenance install'"
 	case !installed && r.manager != noManager:
 		return Fault, fmt.Sprintf("%s runs this hook, and does not call provenance", r.manager), reinstall
 	case !installed:

@@ -131,7 +131,7 @@ func (j *job) noteTracked(ctx context.Context) []Change {
 		case strings.HasPrefix(status, "??"):
 			j.changes[i].Note = "a new file of the project, safe to commit"
 		case status != "":
-			j.changes[i].Note = "a tracked file, safe to commit"
+			j.changes[i].Note = "a tracked file, safe to commit; a checkout without these lines is not stamped"
 		}
 	}
 	return j.changes

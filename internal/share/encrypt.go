@@ -56,7 +56,7 @@ func loadIdentities(value string) ([]age.Identity, error) {
 	if !strings.Contains(value, "AGE-SECRET-KEY-") {
 		content, err := os.ReadFile(value)
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
-			return nil, hint.Wrap(fmt.Errorf("%w, and PROVENANCE_IDENTITY is neither a key nor a readable file (%w)", errEncrypted, failure.Err), giveIdentity)
+			return nil, hint.Wrap(fmt.Errorf("%w, and PROVENANCE_IDENTITY is neither a secret key nor a readable file (%w)", errEncrypted, failure.Err), giveIdentity)
 		}
 		value = string(content)
 	}

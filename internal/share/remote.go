@@ -38,7 +38,7 @@ func newShelf(name string, settings git.Settings, prompts git.Prompts) (shelf, e
 	if timeout := settings.Value("timeout"); timeout != "" {
 		seconds, err := strconv.ParseUint(timeout, 10, 16)
 		if err != nil || seconds == 0 {
-			return s, hint.Wrap(fmt.Errorf("provenance.timeout %q is not usable", timeout), "give whole seconds, from 1 to 65535")
+			return s, hint.Wrap(fmt.Errorf("the timeout %q, of PROVENANCE_TIMEOUT or provenance.timeout, is not usable", timeout), "give whole seconds, from 1 to 65535")
 		}
 		s.Timeout = time.Duration(seconds) * time.Second
 	}

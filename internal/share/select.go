@@ -182,7 +182,7 @@ func (s *Sharer) mentionsOf(ctx context.Context, id string) ([]mention, error) {
 	return mentions, err
 }
 
-// Current returns the trees that HEAD names, and those that an earlier push left waiting.
+// Current returns the trees that HEAD and the unpushed commits before it name, and those that an earlier push left waiting.
 func (s *Sharer) Current(ctx context.Context) ([]Want, error) {
 	head, err := s.repo.Commits(ctx, []string{"HEAD"})
 	if err != nil {
@@ -192,7 +192,15 @@ func (s *Sharer) Current(ctx context.Context) ([]Want, error) {
 	for i := range mentions {
 		mentions[i].early = false // a person is asking
 	}
-	return s.wants(ctx, append(mentions, s.waiting()...))
+	pushed := "--remotes"
+	if remote := s.repo.DefaultRemote(ctx, s.setup); remote != "" {
+		pushed += "=" + remote + "/*"
+	}
+	unpushed, err := s.repo.Matching(ctx, sessionKey, "HEAD", "--not", pushed)
+	if err != nil {
+		return nil, err
+	}
+	return s.wants(ctx, slices.Concat(mentions, s.mentionsIn(unpushed), s.waiting()))
 }
 
 // RecentCommits is how many stamped commits Recent looks at.

@@ -146,7 +146,7 @@ func (s *Sharer) destination() (shelf, *git.Setup, error) {
 	setup := s.setup.ForPushing(name)
 	if terms := s.Terms(); setup.URL(name) != terms.URL {
 		return shelf{}, nil, hint.Wrap(fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there", terms.URL, terms.Remote),
-			"to publish to the new place, run 'provenance share enable' again")
+			"to publish to the new place, run 'provenance share enable' again, and 'provenance share push RANGE' for the commits made so far")
 	}
 	shelf, err := newShelf(name, s.settings, s.Prompts)
 	return shelf, setup, err

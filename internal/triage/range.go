@@ -116,7 +116,7 @@ func openRange(ctx context.Context, history *git.History, name, from string) (sp
 	case err != nil:
 		return span{}, err
 	case len(commits) == 0:
-		return span{}, hint.Wrap(fmt.Errorf("the range %s %w", name, errEmptyRange), "write it as GOOD..BAD, such as HEAD~10..HEAD")
+		return span{}, hint.Wrap(fmt.Errorf("the range %s %w", name, errEmptyRange), "leave it out, or write it as GOOD..BAD, such as HEAD~10..HEAD")
 	case len(commits) > maxCommits:
 		return span{}, hint.Wrap(fmt.Errorf("the range %s has %d commits, over the limit of %d", name, len(commits), maxCommits), "start it at the last commit that passed")
 	}

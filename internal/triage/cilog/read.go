@@ -34,7 +34,7 @@ func Read(log io.Reader, files *Files) (failures []Failure, warnings []string, e
 	case len(start) == 0:
 		return nil, []string{"it is empty"}, nil
 	case startsWithAny(start, "\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"):
-		err = hint.Wrap(errors.New("the file is compressed"), "unpack it first, as in: gzip -dc ci.log.gz | provenance triage --log -")
+		err = hint.Wrap(errors.New("the file is compressed"), "unpack it first, as for a .gz file: gzip -dc ci.log.gz | provenance triage --log -")
 	case startsWithAny(bytes.TrimSpace(start), "<?xml", "<testsuite"):
 		err = readJUnit(text, found)
 	default:
