@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"provenance/internal/files"
 )
 
 // linkByEvidence links each commit that names no session to the local session that is shown making it.
@@ -64,8 +66,5 @@ func isWithin(directory string, tops []string) bool {
 	if resolved, err := filepath.EvalSymlinks(directory); err == nil {
 		directory = resolved
 	}
-	return slices.ContainsFunc(tops, func(top string) bool {
-		relative, err := filepath.Rel(top, directory)
-		return err == nil && filepath.IsLocal(relative)
-	})
+	return slices.ContainsFunc(tops, func(top string) bool { return files.IsWithin(top, directory) })
 }
