@@ -13,7 +13,7 @@ import (
 )
 
 // batchSize bounds both the work that a kill loses and the time that other processes wait for the lock.
-const batchSize = 4000
+const batchSize = 2000
 
 type loadedEntry struct {
 	stampedEntry
@@ -51,7 +51,7 @@ func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference) error {
 
 // loadBatches reads the next batch, on every core, while the last one is being written.
 func loadBatches(ctx context.Context, entries []stampedEntry) <-chan []loadedEntry {
-	batches := make(chan []loadedEntry)
+	batches := make(chan []loadedEntry, 2)
 	go func() {
 		defer close(batches)
 		for chunk := range slices.Chunk(entries, batchSize) {

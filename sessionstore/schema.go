@@ -88,6 +88,6 @@ func createSchema(db *sql.DB) error {
 	case version != 0:
 		return errOlderSchema
 	}
-	_, err := db.Exec(fmt.Sprintf("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT", schema, schemaVersion))
+	_, err := db.Exec(fmt.Sprintf("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT", schema, schemaVersion))
 	return err
 }

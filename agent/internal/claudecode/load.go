@@ -35,10 +35,10 @@ type head struct {
 	damage  error
 }
 
-func readHead(path string, of subagent) (head, error) {
+func readHead(file *jsonl.File, of subagent) (head, error) {
 	var h head
 	inheriting := of.IsFork
-	for line, err := range jsonl.Head[summary](path, headLimit) {
+	for line, err := range jsonl.Head[summary](file, headLimit) {
 		if err != nil {
 			return h, err
 		}
@@ -71,6 +71,14 @@ func readHead(path string, of subagent) (head, error) {
 	return h, nil
 }
 
+// firstRow is zero for a file that cannot be read.
+func firstRow(path string) summary {
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+	h, _ := readHead(file, subagent{})
+	return h.first
+}
+
 // Load reads a transcript's head and tail, and a subagent's metadata.
 func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
 	rootID, hasRoot := rootInPath(path)
@@ -82,11 +90,13 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
-	h, err := readHead(path, meta)
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+	h, err := readHead(file, meta)
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
-	last, err := jsonl.Last(path, func(row placed) bool { return row.Timestamp != 0 && row.Directory != "" })
+	last, err := jsonl.Last(file, func(row placed) bool { return row.Timestamp != 0 && row.Directory != "" })
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
@@ -108,8 +118,8 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	}}
 	if isSubagent {
 		meta.place(&record.Session)
-	} else if err = addTitle(&record.Session); err == nil && last.Directory != h.first.Directory {
-		err = followMove(&record.Session)
+	} else if err = addTitle(file, &record.Session); err == nil && last.Directory != h.first.Directory {
+		err = followMove(file, &record.Session)
 	}
 	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 	return record, err
@@ -121,11 +131,11 @@ type placed struct {
 }
 
 // addTitle looks only near the end, where Claude Code keeps repeating a session's title.
-func addTitle(root *sessionstore.Session) error {
+func addTitle(file *jsonl.File, root *sessionstore.Session) error {
 	rows, err := jsonl.Marked[struct {
 		Custom    string `json:"customTitle"`
 		Generated string `json:"aiTitle"`
-	}](root.Transcript, `Title"`)
+	}](file, `Title"`)
 	var custom string
 	for _, row := range rows {
 		custom = cmp.Or(row.Custom, custom)
@@ -135,10 +145,10 @@ func addTitle(root *sessionstore.Session) error {
 }
 
 // followMove gives a root the directory to which it was last moved, which is where it can be resumed.
-func followMove(root *sessionstore.Session) error {
+func followMove(file *jsonl.File, root *sessionstore.Session) error {
 	rows, err := jsonl.Marked[struct {
 		Directory string `json:"relocatedCwd"`
-	}](root.Transcript, `"relocatedCwd"`)
+	}](file, `"relocatedCwd"`)
 	for _, row := range rows {
 		root.Location.Directory = cmp.Or(row.Directory, root.Location.Directory)
 	}

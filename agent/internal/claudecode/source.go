@@ -111,7 +111,7 @@ func (a *Agent) search(id string) (sessionstore.Entry, error) {
 // subagentsBeside returns the subagents of a root that Claude Code 2.0 wrote. Only their rows say whose they are.
 func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
 	// Load reports a transcript that cannot be read.
-	if h, _ := readHead(root, subagent{}); !strings.HasPrefix(h.first.Version, "2.0.") {
+	if !strings.HasPrefix(firstRow(root).Version, "2.0.") {
 		return nil, nil
 	}
 	siblings, err := os.ReadDir(filepath.Dir(root))
@@ -121,7 +121,7 @@ func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
 		if _, isSubagent := agentInName(path); !isSubagent || filepath.Ext(path) != ".jsonl" {
 			continue
 		}
-		if h, _ := readHead(path, subagent{}); strings.EqualFold(h.first.SessionID, id) {
+		if strings.EqualFold(firstRow(path).SessionID, id) {
 			if entry, err := jsonl.Stat(path); err == nil {
 				subagents = append(subagents, entry)
 			}

@@ -40,7 +40,9 @@ type lineage struct {
 	AgentPath string `json:"agent_path"`
 }
 
-func readHeader(file string) (header, error) {
+func readHeader(name string) (header, error) {
+	file := &jsonl.File{Path: name}
+	defer file.Close()
 	for line, err := range jsonl.Head[struct {
 		Type      string       `json:"type"`
 		ID        string       `json:"id"`
@@ -52,11 +54,11 @@ func readHeader(file string) (header, error) {
 		}
 		h := line.Value.Payload
 		if h.bare = line.Value.Type == "" && line.Value.ID != ""; !h.bare && line.Value.Type != "session_meta" {
-			return header{}, fmt.Errorf("%s: the first line is not a session_meta", file)
+			return header{}, fmt.Errorf("%s: the first line is not a session_meta", name)
 		}
 		h.ID, h.Timestamp = cmp.Or(h.ID, line.Value.ID), cmp.Or(h.Timestamp, line.Value.Timestamp)
-		if !h.normalize(file) {
-			return header{}, fmt.Errorf("%s: neither the name nor the first line has a session id", file)
+		if !h.normalize(name) {
+			return header{}, fmt.Errorf("%s: neither the name nor the first line has a session id", name)
 		}
 		return h, nil
 	}

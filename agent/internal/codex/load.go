@@ -50,7 +50,9 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 func firstPrompt(path string, h header) (string, error) {
 	var prompt string
 	at := position{header: h}
-	for line, err := range headLines(path, h) {
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+	for line, err := range headLines(file, h) {
 		if err != nil {
 			return "", err
 		}
@@ -70,12 +72,12 @@ func firstPrompt(path string, h header) (string, error) {
 	return prompt, nil
 }
 
-func headLines(path string, h header) iter.Seq2[jsonl.Line[entry], error] {
+func headLines(file *jsonl.File, h header) iter.Seq2[jsonl.Line[entry], error] {
 	if !h.bare {
-		return jsonl.Head[entry](path, headLimit)
+		return jsonl.Head[entry](file, headLimit)
 	}
 	return func(yield func(jsonl.Line[entry], error) bool) {
-		for line, err := range jsonl.Head[payload](path, headLimit) {
+		for line, err := range jsonl.Head[payload](file, headLimit) {
 			if !yield(enclose(line), err) {
 				return
 			}

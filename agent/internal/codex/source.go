@@ -79,6 +79,8 @@ func lastTime(path string) (int64, error) {
 	type timed struct {
 		Timestamp jsonl.Millis `json:"timestamp"`
 	}
-	last, err := jsonl.Last(path, func(line timed) bool { return line.Timestamp != 0 })
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+	last, err := jsonl.Last(file, func(line timed) bool { return line.Timestamp != 0 })
 	return int64(last.Timestamp), err
 }

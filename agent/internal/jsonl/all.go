@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"os"
 	"sync"
 )
 
@@ -16,15 +15,12 @@ const (
 )
 
 // allLines refuses a plain file that is too large at once, and a compressed one when it proves to be.
-func allLines(path string) iter.Seq2[rawLine, error] {
+func allLines(file *File) iter.Seq2[rawLine, error] {
 	return func(yield func(rawLine, error) bool) {
-		var stored, unpacked int64
-		if info, err := os.Stat(path); err == nil {
-			stored = info.Size()
-		}
-		for raw, err := range rawLines(path, math.MaxInt64) {
-			if unpacked += int64(len(raw.text)); max(stored, unpacked) > maxTranscript {
-				err = fmt.Errorf("%s: larger than the limit of %d GiB", path, maxTranscript>>30)
+		var unpacked int64
+		for raw, err := range rawLines(file, math.MaxInt64) {
+			if unpacked += int64(len(raw.text)); max(file.size, unpacked) > maxTranscript {
+				err = fmt.Errorf("%s: larger than the limit of %d GiB", file.Path, maxTranscript>>30)
 			}
 			if !yield(raw, err) || err != nil {
 				return
@@ -73,19 +69,19 @@ func (b *batch[T]) finish(yield func(Line[T], error) bool) bool {
 }
 
 // readAll is [Head] for a caller that wants every line. Decoding is most of the work, so all cores do it.
-func readAll[T any](path string) iter.Seq2[Line[T], error] {
+func readAll[T any](file *File) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
 		var started []*batch[T]
 		var failure error
 		filling, ahead := new(batch[T]), 0
-		for raw, err := range allLines(path) {
+		for raw, err := range allLines(file) {
 			if failure = err; err != nil {
 				break
 			}
 			if filling.add(raw); len(filling.text) < batchBytes {
 				continue
 			}
-			filling.start(path)
+			filling.start(file.Path)
 			started, ahead = append(started, filling), ahead+len(filling.text)
 			for filling = new(batch[T]); ahead > aheadBytes; started = started[1:] {
 				filling, ahead = started[0], ahead-len(started[0].text)
@@ -94,7 +90,7 @@ func readAll[T any](path string) iter.Seq2[Line[T], error] {
 				}
 			}
 		}
-		filling.start(path)
+		filling.start(file.Path)
 		for _, b := range append(started, filling) {
 			if !b.finish(yield) {
 				return

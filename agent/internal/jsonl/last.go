@@ -9,15 +9,15 @@ import (
 
 // Last returns the last line for which wanted is true, or the zero T. Of a plain file it reads
 // little more than the lines from that one on; a compressed file has to be read whole.
-func Last[T any](path string, wanted func(T) bool) (T, error) {
-	return LastWithin(path, maxLine, wanted)
+func Last[T any](file *File, wanted func(T) bool) (T, error) {
+	return LastWithin(file, maxLine, wanted)
 }
 
 // LastWithin is [Last] for the lines that begin in the last limit bytes of a plain file.
-func LastWithin[T any](path string, limit int64, wanted func(T) bool) (T, error) {
+func LastWithin[T any](file *File, limit int64, wanted func(T) bool) (T, error) {
 	var found T
-	if filepath.Ext(path) != ".jsonl" {
-		for line, err := range readAll[T](path) {
+	if filepath.Ext(file.Path) != ".jsonl" {
+		for line, err := range readAll[T](file) {
 			if err != nil {
 				return found, err
 			}
@@ -27,15 +27,13 @@ func LastWithin[T any](path string, limit int64, wanted func(T) bool) (T, error)
 		}
 		return found, nil
 	}
-	file, err := openRegular(path)
-	if err != nil {
+	if err := file.open(); err != nil {
 		return found, err
 	}
-	defer file.Close()
 	for size := int64(2 << 10); ; size *= 8 {
 		start := max(0, file.size-min(size, limit))
 		tail := make([]byte, file.size-start)
-		if _, err := file.ReadAt(tail, start); err != nil && !errors.Is(err, io.EOF) {
+		if _, err := file.opened.ReadAt(tail, start); err != nil && !errors.Is(err, io.EOF) {
 			return found, err
 		}
 		for len(tail) > 0 {

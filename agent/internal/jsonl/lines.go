@@ -8,15 +8,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
-	"path/filepath"
+	"slices"
 	"sync"
-	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"provenance/transcript"
 )
@@ -47,16 +43,20 @@ var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // Unmarshal decodes JSON as JavaScript writes it, lone surrogates included.
 func Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value, lenient) }
 
-// Head streams the lines that end within the first limit bytes of a file, which may be compressed
-// (.gz, .zst). It passes over a last line that the agent is still writing. An error ends the stream.
-func Head[T any](path string, limit int64) iter.Seq2[Line[T], error] {
+// Head streams the lines that end within the first limit bytes of a file.
+// It passes over a last line that the agent is still writing. An error ends the stream.
+// A line that starts with one of unwanted is not decoded.
+func Head[T any](file *File, limit int64, unwanted ...string) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
-		for raw, err := range rawLines(path, limit) {
+		for raw, err := range rawLines(file, limit) {
 			if err != nil {
 				yield(Line[T]{}, err)
 				return
 			}
-			if line, whole := decode[T](path, raw); whole && !yield(line, nil) {
+			if slices.ContainsFunc(unwanted, func(start string) bool { return bytes.HasPrefix(raw.text, []byte(start)) }) {
+				continue
+			}
+			if line, whole := decode[T](file.Path, raw); whole && !yield(line, nil) {
 				return
 			}
 		}
@@ -72,14 +72,13 @@ type rawLine struct {
 }
 
 // rawLines yields lines whose text is valid until the next one.
-func rawLines(path string, limit int64) iter.Seq2[rawLine, error] {
+func rawLines(file *File, limit int64) iter.Seq2[rawLine, error] {
 	return func(yield func(rawLine, error) bool) {
-		content, closeFile, err := open(path)
+		content, err := file.content()
 		if err != nil {
 			yield(rawLine{}, err)
 			return
 		}
-		defer closeFile()
 		lines := splitters.Get().(*splitter)
 		defer splitters.Put(lines)
 		lines.reader.Reset(io.LimitReader(content, limit))
@@ -88,7 +87,7 @@ func rawLines(path string, limit int64) iter.Seq2[rawLine, error] {
 			last = errors.Is(err, io.EOF)
 			raw := rawLine{number, trim(text), last, errors.Is(err, errLineTooLong)}
 			if err != nil && !last && !raw.tooLong {
-				yield(rawLine{}, fmt.Errorf("%s:%d: %w", path, number, err))
+				yield(rawLine{}, fmt.Errorf("%s:%d: %w", file.Path, number, err))
 				return
 			}
 			if (len(raw.text) > 0 || raw.tooLong) && !yield(raw, nil) {
@@ -143,48 +142,4 @@ func (s *splitter) next() ([]byte, error) {
 		return nil, errLineTooLong
 	}
 	return s.long, err
-}
-
-func open(path string) (content io.Reader, closeFile func(), err error) {
-	file, err := openRegular(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	closeFile = func() { _ = file.Close() }
-	switch filepath.Ext(path) {
-	case ".gz":
-		content, err = gzip.NewReader(file)
-	case ".zst":
-		// With a concurrency of 1 the decoder starts no goroutine, and needs no Close.
-		content, err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
-	default:
-		content = file
-	}
-	if err != nil {
-		closeFile()
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return content, closeFile, nil
-}
-
-// sizedFile is an open regular file.
-type sizedFile struct {
-	*os.File
-	size int64
-}
-
-// openRegular refuses a FIFO or a device, on which reading could wait for ever.
-func openRegular(path string) (sizedFile, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return sizedFile{}, err
-	}
-	info, err := file.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = fmt.Errorf("%s: not a regular file", path)
-	}
-	if err != nil {
-		return sizedFile{}, errors.Join(err, file.Close())
-	}
-	return sizedFile{file, info.Size()}, nil
 }

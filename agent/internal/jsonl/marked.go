@@ -13,15 +13,13 @@ var tails = sync.Pool{New: func() any { return new([tailSize]byte) }}
 
 // Marked returns, in order, the lines that hold marker among the last 64 KiB of a plain file.
 // It decodes no other line, so it suits a kind of line that most files do not have.
-func Marked[T any](path, marker string) ([]T, error) {
-	file, err := openRegular(path)
-	if err != nil {
+func Marked[T any](file *File, marker string) ([]T, error) {
+	if err := file.open(); err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	buffer := tails.Get().(*[tailSize]byte)
 	defer tails.Put(buffer)
-	size, err := file.ReadAt(buffer[:min(file.size, tailSize)], max(0, file.size-tailSize))
+	size, err := file.opened.ReadAt(buffer[:min(file.size, tailSize)], max(0, file.size-tailSize))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}

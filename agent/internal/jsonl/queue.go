@@ -61,7 +61,9 @@ func Events[T any](ctx context.Context, path string, newReader func(*Queue) func
 	return func(yield func(transcript.Event, error) bool) {
 		var queue Queue
 		read := newReader(&queue)
-		for line, err := range readAll[T](path) {
+		file := &File{Path: path}
+		defer file.Close()
+		for line, err := range readAll[T](file) {
 			if err == nil {
 				err = ctx.Err()
 			}

@@ -58,10 +58,10 @@ func (b *Blocks[B, P]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 type Text string
 
 type textBlock struct {
-	Text string `json:"text"`
+	Text Long `json:"text"`
 }
 
-func (b *textBlock) SetText(text string) { b.Text = text }
+func (b *textBlock) SetText(text string) { b.Text = Long(text) }
 
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
@@ -72,7 +72,7 @@ func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	var parts []string
 	for _, block := range blocks {
 		if block.Text != "" {
-			parts = append(parts, block.Text)
+			parts = append(parts, string(block.Text))
 		}
 	}
 	*t = Text(strings.Join(parts, "\n"))

@@ -61,14 +61,14 @@ type message struct {
 }
 
 type block struct {
-	Type      string    `json:"type"`
-	Text      string    `json:"text"`
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Arguments jsonl.Raw `json:"arguments"`
+	Type      string     `json:"type"`
+	Text      jsonl.Long `json:"text"`
+	ID        string     `json:"id"`
+	Name      string     `json:"name"`
+	Arguments jsonl.Raw  `json:"arguments"`
 }
 
-func (b *block) SetText(text string) { b.Type, b.Text = "text", text }
+func (b *block) SetText(text string) { b.Type, b.Text = "text", jsonl.Long(text) }
 
 type usage struct {
 	Input      int64 `json:"input"`
@@ -86,7 +86,7 @@ func (m message) text() string {
 		if text != "" && block.Text != "" {
 			text += "\n"
 		}
-		text += block.Text
+		text += string(block.Text)
 	}
 	return text
 }
@@ -182,7 +182,7 @@ func (r *reader) readResponse(m message) {
 		case block.Type == "toolCall":
 			add(newCall(block, r.directory))
 		case block.Type == "text" && block.Text != "":
-			add(transcript.Event{Kind: transcript.Reply, Text: block.Text})
+			add(transcript.Event{Kind: transcript.Reply, Text: string(block.Text)})
 		}
 	}
 	if m.ErrorMessage != "" {

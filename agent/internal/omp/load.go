@@ -16,6 +16,8 @@ import (
 const (
 	// headLimit leaves room for the system prompt that comes before a subagent's first prompt.
 	headLimit = 256 << 10
+	// systemPrompt starts the longest line of a head, which says nothing that the index needs.
+	systemPrompt = `{"type":"session_init",`
 	// nameLimit is how far from the end pi's name for a session is looked for.
 	nameLimit = 32 << 10
 )
@@ -29,7 +31,6 @@ type summary struct {
 	Title     string       `json:"title"`
 	Name      string       `json:"name"`
 	ModelID   string       `json:"modelId"`
-	Task      string       `json:"task"`
 	Message   struct {
 		Role    string     `json:"role"`
 		Content jsonl.Text `json:"content"`
@@ -47,11 +48,11 @@ type head struct {
 }
 
 // readHead reads as far as the header or, with toPrompt, the first prompt.
-func readHead(path string, toPrompt bool) (head, error) {
+func readHead(file *jsonl.File, toPrompt bool) (head, error) {
 	var h head
 	var hasSlot bool
 	var damage error
-	for line, err := range jsonl.Head[summary](path, headLimit) {
+	for line, err := range jsonl.Head[summary](file, headLimit, systemPrompt) {
 		if err != nil {
 			return h, err
 		}
@@ -68,7 +69,7 @@ func readHead(path string, toPrompt bool) (head, error) {
 		default:
 			h.firstEvent = cmp.Or(h.firstEvent, int64(entry.Timestamp))
 			h.byPi = h.byPi || !hasSlot && entry.ModelID != ""
-			h.title, h.prompt = cmp.Or(entry.Name, h.title), entry.Task
+			h.title = cmp.Or(entry.Name, h.title)
 			if entry.Message.Role == "user" {
 				h.prompt = string(entry.Message.Content)
 			}
@@ -82,7 +83,7 @@ func readHead(path string, toPrompt bool) (head, error) {
 	}
 	id, ok := trailer.ParseID(h.ID)
 	if !ok {
-		return h, fmt.Errorf("%s: the header's id %.80q is not a session id", path, h.ID)
+		return h, fmt.Errorf("%s: the header's id %.80q is not a session id", file.Path, h.ID)
 	}
 	h.ID = id
 	return h, nil
@@ -93,7 +94,9 @@ func headerOf(stem string) (summary, error) {
 	if path == "" {
 		return summary{}, fs.ErrNotExist
 	}
-	h, err := readHead(path, false)
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+	h, err := readHead(file, false)
 	if err != nil {
 		return summary{}, err
 	}
@@ -102,7 +105,9 @@ func headerOf(stem string) (summary, error) {
 
 // Load reads a transcript's head and tail, and the headers of a subagent's parent and root.
 func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
-	h, err := readHead(path, true)
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+	h, err := readHead(file, true)
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
@@ -117,10 +122,10 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	if err := a.place(&record.Session, stemOf(path)); err != nil {
 		return sessionstore.Record{}, err
 	}
-	last, err := jsonl.Last(path, func(entry timed) bool { return entry.Timestamp != 0 })
+	last, err := jsonl.Last(file, func(entry timed) bool { return entry.Timestamp != 0 })
 	if err == nil && h.byPi {
 		var named summary
-		named, err = jsonl.LastWithin(path, nameLimit, func(entry summary) bool { return entry.Type == "session_info" })
+		named, err = jsonl.LastWithin(file, nameLimit, func(entry summary) bool { return entry.Type == "session_info" })
 		record.Agent, h.title = "pi", cmp.Or(named.Name, h.title)
 	}
 	record.Title = cmp.Or(h.title, h.Title, withoutPreamble(h.prompt))

@@ -42,7 +42,10 @@ func fileOf(stem string) string {
 func idInName(stem string) (string, bool) {
 	started, id, _ := strings.Cut(filepath.Base(stem), "_")
 	const seconds = "2006-01-02T15-04-05"
-	if _, err := time.Parse(seconds, started[:min(len(started), len(seconds))]); err != nil {
+	if len(started) < len(seconds) {
+		return "", false
+	}
+	if _, err := time.Parse(seconds, started[:len(seconds)]); err != nil {
 		return "", false
 	}
 	return trailer.ParseID(id)
