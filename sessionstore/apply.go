@@ -12,8 +12,12 @@ import (
 	"sync/atomic"
 )
 
-// batchSize bounds both the work that a kill loses and the time that other processes wait for the lock.
-const batchSize = 2000
+// A batch is a tenth of the work, within these bounds. Each commit rewrites much of every index, but a
+// large batch is more for a kill to lose, and a longer wait for other processes.
+const (
+	minBatch = 1000
+	maxBatch = 10_000
+)
 
 type loadedEntry struct {
 	stampedEntry
@@ -51,10 +55,10 @@ func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference) error {
 
 // loadBatches reads the next batch, on every core, while the last one is being written.
 func loadBatches(ctx context.Context, entries []stampedEntry) <-chan []loadedEntry {
-	batches := make(chan []loadedEntry, 2)
+	batches := make(chan []loadedEntry)
 	go func() {
 		defer close(batches)
-		for chunk := range slices.Chunk(entries, batchSize) {
+		for chunk := range slices.Chunk(entries, min(max(len(entries)/10, minBatch), maxBatch)) {
 			batch := make([]loadedEntry, len(chunk))
 			var next atomic.Int64
 			var workers sync.WaitGroup

@@ -106,7 +106,7 @@ func TestASpoiledIndexStillAnswers(t *testing.T) {
 }
 
 func TestAnInterruptedRefreshKeepsItsWork(t *testing.T) {
-	path, source := filepath.Join(t.TempDir(), "index.db"), manyRoots(batchSize+10)
+	path, source := filepath.Join(t.TempDir(), "index.db"), manyRoots(minBatch+10)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	store := open(t, path, source)
@@ -114,8 +114,8 @@ func TestAnInterruptedRefreshKeepsItsWork(t *testing.T) {
 	if err := store.Refresh(ctx); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
-	again := manyRoots(batchSize + 10)
-	if all := mustList(t, refreshed(t, path, again), Query{Limit: maxLimit}).Data; len(all) != batchSize+10 || again.loads.Load() != 10 {
+	again := manyRoots(minBatch + 10)
+	if all := mustList(t, refreshed(t, path, again), Query{Limit: maxLimit}).Data; len(all) != minBatch+10 || again.loads.Load() != 10 {
 		t.Errorf("%d sessions after reading %d more", len(all), again.loads.Load())
 	}
 }

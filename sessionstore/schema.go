@@ -64,7 +64,7 @@ func openFile(path string) (*sql.DB, error) {
 
 func openDatabase(name string) (*sql.DB, error) {
 	// Without an immediate lock, a transaction that starts to write fails at once while another one does.
-	db, err := sql.Open("sqlite", name+"?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-32000)")
+	db, err := sql.Open("sqlite", name+"?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-8000)")
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +88,6 @@ func createSchema(db *sql.DB) error {
 	case version != 0:
 		return errOlderSchema
 	}
-	_, err := db.Exec(fmt.Sprintf("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT", schema, schemaVersion))
+	_, err := db.Exec(fmt.Sprintf("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT", schema, schemaVersion))
 	return err
 }
