@@ -14,6 +14,7 @@ show_small=$(median_ms --warmup 5 --runs 100 'provenance show')
 
 measure() {
 	local sessions=$1 heads first stats again roots deep children search_roots search_all
+	sync # or the index's own fsync would wait for the generated files
 	heads=$(median_ms --warmup 1 --runs 3 "sh -c 'find $store -name \"*.jsonl\" -print0 | xargs -0 head -c 4096'")
 	first=$(median_ms --runs 3 --prepare "rm -rf $index" 'provenance sessions')
 	ratio "first index, $sessions sessions" "$first" 'find and head' "$heads" 5

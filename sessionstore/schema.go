@@ -64,7 +64,7 @@ func openFile(path string) (*sql.DB, error) {
 
 func openDatabase(name string) (*sql.DB, error) {
 	// Without an immediate lock, a transaction that starts to write fails at once while another one does.
-	db, err := sql.Open("sqlite", name+"?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-8000)")
+	db, err := sql.Open("sqlite", name+"?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)")
 	if err != nil {
 		return nil, err
 	}
