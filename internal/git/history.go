@@ -52,7 +52,7 @@ func (h *History) Select(ctx context.Context, revision string) ([]Commit, error)
 		return commits, cmp.Or(selectErr, err)
 	}
 	for i, end := range ends {
-		if (len(end) == 40 || len(end) == 64) && strings.Trim(end, "0123456789abcdef") == "" {
+		if IsWholeID(end) {
 			continue
 		}
 		var err error
@@ -74,21 +74,18 @@ func (h *History) Select(ctx context.Context, revision string) ([]Commit, error)
 
 // resolve returns the whole id of a commit. For a name such as HEAD~3, or a short hash, it may fetch what lies behind HEAD.
 func (h *History) resolve(ctx context.Context, name string) (string, error) {
-	parse := func(name string) (string, error) {
-		return h.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-	}
-	id, err := parse(name)
+	id, err := h.CommitID(ctx, name)
 	if err == nil || !strings.ContainsAny(name, "~^") && (len(name) > 12 || strings.Trim(name, "0123456789abcdef") != "") {
 		return id, err
 	}
-	head, err := parse("HEAD")
+	head, err := h.CommitID(ctx, "HEAD")
 	if err == nil {
 		err = h.Deepen(ctx, depths[1], head)
 	}
 	if err != nil {
 		return "", err
 	}
-	return parse(name)
+	return h.CommitID(ctx, name)
 }
 
 // depths are the steps by which a range is deepened.

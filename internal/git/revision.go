@@ -31,6 +31,16 @@ func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
 	return r.Commits(ctx, strings.Fields(string(out)))
 }
 
+// CommitID returns the whole id of a commit that the clone has.
+func (r Repo) CommitID(ctx context.Context, revision string) (string, error) {
+	return r.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+}
+
+// IsWholeID reports whether name is a whole SHA-1 or SHA-256 id, by which a remote can be asked for a commit.
+func IsWholeID(name string) bool {
+	return (len(name) == 40 || len(name) == 64) && strings.Trim(name, "0123456789abcdef") == ""
+}
+
 func unknownRevision(revision string, cause error) error {
 	err := fmt.Errorf("%w %q", ErrUnknownRevision, revision)
 	failure, _ := errors.AsType[*Error](cause)

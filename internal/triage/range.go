@@ -125,7 +125,7 @@ func openRange(ctx context.Context, history *git.History, name, from string) (sp
 
 // lookUp returns the id of a commit that the clone has, or "".
 func lookUp(ctx context.Context, repo git.Repo, revision string) string {
-	id, _ := repo.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}") // findCommit reports the cause
+	id, _ := repo.CommitID(ctx, revision) // findCommit reports the cause
 	return id
 }
 
@@ -153,7 +153,7 @@ func fetchFor(ctx context.Context, history *git.History, revision string) error 
 	if branch, ok := strings.CutPrefix(name, "origin/"); ok && lookUp(ctx, history.Repo, name) == "" && !strings.ContainsAny(branch, ":*") {
 		return history.FetchRefs(ctx, "+refs/heads/"+branch+":refs/remotes/"+name)
 	}
-	if (len(name) == 40 || len(name) == 64) && strings.Trim(name, "0123456789abcdef") == "" {
+	if git.IsWholeID(name) {
 		return history.Deepen(ctx, recentCommits, name)
 	}
 	if start := cmp.Or(lookUp(ctx, history.Repo, name), lookUp(ctx, history.Repo, "HEAD")); start != "" {
