@@ -49,20 +49,20 @@ func (s *ruleSet) windows(text string) map[*rule][]span {
 	}
 	windows := map[*rule][]span{}
 	var window span
-	for _, hit := range s.keywords.FindAllByteSlice(lower) {
+	for _, hit := range s.keywords.FindAllOverlapping(lower) {
 		// Hits come in order, so a long line is not walked again for each.
-		if from := max(hit.Index-reach/4, 0); from > window.start {
+		if from := max(hit.Start-reach/4, 0); from > window.start {
 			if newline := strings.LastIndexByte(text[max(window.start, from-maxLookBack):from], '\n'); newline >= 0 {
 				window.start = max(window.start, from-maxLookBack) + newline + 1
 			}
 		}
-		if to := min(hit.Index+reach, len(text)); to > window.end {
+		if to := min(hit.Start+reach, len(text)); to > window.end {
 			window.end = len(text)
 			if newline := strings.IndexByte(text[to:], '\n'); newline >= 0 {
 				window.end = to + newline + 1
 			}
 		}
-		for _, rule := range s.byKeyword[string(hit.Word)] {
+		for _, rule := range s.byKeyword[string(lower[hit.Start:hit.End])] {
 			if known := windows[rule]; len(known) > 0 && known[len(known)-1].end >= window.start {
 				known[len(known)-1].end = window.end
 			} else {

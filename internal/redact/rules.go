@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/betterleaks/betterleaks/config"
-	"github.com/rrethy/ahocorasick"
+	"github.com/coregx/ahocorasick"
 )
 
 // Only the rules and filters of betterleaks are linked, not its detector. The detector would
@@ -34,7 +34,7 @@ type compiled struct {
 type filter func(finding map[string]any) bool
 
 type ruleSet struct {
-	keywords  *ahocorasick.Matcher
+	keywords  *ahocorasick.Automaton
 	byKeyword map[string][]*rule
 }
 
@@ -89,8 +89,8 @@ var loadRules = sync.OnceValues(func() (*ruleSet, error) {
 	for _, own := range ownRules {
 		set.add(&rule{id: own.id, specificity: 1, pattern: lazily(own.pattern)}, own.keywords)
 	}
-	set.keywords = ahocorasick.CompileStrings(slices.Sorted(maps.Keys(set.byKeyword)))
-	return set, nil
+	set.keywords, err = ahocorasick.NewBuilder().AddStrings(slices.Sorted(maps.Keys(set.byKeyword))).Build()
+	return set, err
 })
 
 func (s *ruleSet) add(rule *rule, keywords []string) {
