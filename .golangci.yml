@@ -50,7 +50,11 @@ linters:
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
+            - provenance/internal/attribution
             - provenance/internal/redact
+            - provenance/internal/activity
+            - provenance/internal/shell
+            - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
             - provenance/transcript
@@ -68,7 +72,11 @@ linters:
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
+            - provenance/internal/attribution
             - provenance/internal/redact
+            - provenance/internal/activity
+            - provenance/internal/shell
+            - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
             - provenance/transcript
@@ -85,7 +93,11 @@ linters:
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
+            - provenance/internal/attribution
             - provenance/internal/redact
+            - provenance/internal/activity
+            - provenance/internal/shell
+            - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
             - provenance/transcript
@@ -97,15 +109,40 @@ linters:
           deny: *ours
           allow:
             - provenance/sessionstore
+            - provenance/internal/attribution
             - provenance/internal/redact
+            - provenance/internal/activity
+            - provenance/internal/shell
+            - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
-        sessionstore-redact-git:
+        attribution-redact:
           list-mode: lax
-          files: ["**/sessionstore/**", "**/internal/redact/**", "**/internal/git/**", "!$test"]
+          files: ["**/internal/attribution/**", "**/internal/redact/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/internal/activity
+            - provenance/internal/shell
+            - provenance/internal/git
+            - provenance/transcript
+            - provenance/internal/hint
+        activity:
+          list-mode: lax
+          files: ["**/internal/activity/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/sessionstore
+            - provenance/internal/shell
+            - provenance/internal/cilog
+            - provenance/internal/git
+            - provenance/transcript
+            - provenance/internal/files
+        sessionstore-git-cilog-shell:
+          list-mode: lax
+          files: ["**/sessionstore/**", "**/internal/git/**", "**/internal/cilog/**", "**/internal/shell/**", "!$test"]
           deny: *ours
           allow:
             - provenance/trailer

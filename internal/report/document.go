@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/cilog"
 	"provenance/internal/triage"
-	"provenance/internal/triage/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )

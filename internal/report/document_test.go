@@ -14,11 +14,11 @@ import (
 	"golang.org/x/net/html"
 
 	"provenance/agent"
+	"provenance/internal/cilog"
 	"provenance/internal/redact"
 	"provenance/internal/report"
 	"provenance/internal/testenv"
 	"provenance/internal/triage"
-	"provenance/internal/triage/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
+	"provenance/internal/cilog"
 	"provenance/internal/redact"
 	"provenance/internal/triage"
-	"provenance/internal/triage/cilog"
 	"provenance/resolver"
 )
 

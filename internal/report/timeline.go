@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/cilog"
 	"provenance/internal/redact"
-	"provenance/internal/triage/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"provenance/internal/cilog"
 	"provenance/internal/triage"
-	"provenance/internal/triage/cilog"
 	"provenance/resolver"
 )
 

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
+	"provenance/internal/cilog"
 	"provenance/internal/git"
 	"provenance/internal/hint"
-	"provenance/internal/triage/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/triage/cilog"
+	"provenance/internal/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 	"provenance/transcript"

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"provenance/internal/triage/cilog"
+	"provenance/internal/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -3,7 +3,7 @@ package triage
 import (
 	"testing"
 
-	"provenance/internal/triage/cilog"
+	"provenance/internal/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -3,7 +3,7 @@
 package triage
 
 import (
-	"provenance/internal/triage/cilog"
+	"provenance/internal/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

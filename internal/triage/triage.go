@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/cilog"
 	"provenance/internal/git"
-	"provenance/internal/triage/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/triage/cilog"
+	"provenance/internal/cilog"
 )
 
 const (

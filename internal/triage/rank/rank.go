@@ -10,8 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"provenance/internal/cilog"
 	"provenance/internal/git"
-	"provenance/internal/triage/cilog"
 )
 
 // Suspicion is what speaks against one commit.

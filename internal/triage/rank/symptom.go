@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/triage/cilog"
+	"provenance/internal/cilog"
 )
 
 // A symptom is a failure, set against the program.
