@@ -31,7 +31,9 @@ func prePush(ctx context.Context, app *app, args []string) error {
 		return err
 	}
 	commandLine, _ := git.ParentArguments() // nil says that it cannot be read
-	outcomes, held, err := sharer.BeforePush(ctx, share.Push{Remote: args[0], Refs: string(refs), CommandLine: commandLine})
+	push := share.Push{Remote: args[0], URL: args[len(args)-1], Refs: string(refs), CommandLine: commandLine}
+
+	outcomes, held, err := sharer.BeforePush(ctx, push)
 	tellOfHeld(held)
 	warnOfUnread(outcomes)
 	if added := share.Total(outcomes); added.Sessions > 0 {

@@ -54,13 +54,14 @@ func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, arg
 	}
 }
 
-func tellOfHeld(held []share.Want) {
+func tellOfHeld(held []share.Candidate) {
 	const most = 3
-	for _, want := range held[:min(len(held), most)] {
-		fmt.Fprintf(os.Stderr, "provenance: session %s does not go by itself, since %s; to publish it, run: %s\n", report.Line(want.Root.ID), want.Held, report.PushCommand(want))
+	for _, candidate := range held[:min(len(held), most)] {
+		fmt.Fprintf(os.Stderr, "provenance: session %s is not shared, since %s; to publish it now, run: %s\n",
+			report.Line(candidate.Root.ID), report.Line(candidate.Held), report.PushCommand(candidate))
 	}
 	if len(held) > most {
-		fmt.Fprintf(os.Stderr, "provenance: nor do %d more; see 'provenance share status'\n", len(held)-most)
+		fmt.Fprintf(os.Stderr, "provenance: nor are %d more; see 'provenance share status'\n", len(held)-most)
 	}
 }
 

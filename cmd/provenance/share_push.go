@@ -31,11 +31,11 @@ func newSharePushCommand(app *app) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
-			wants, err := selectWants(ctx, sharer, args)
+			candidates, err := selectCandidates(ctx, sharer, args)
 			if err != nil {
 				return err
 			}
-			outcomes, err := sharer.Publish(ctx, wants)
+			outcomes, err := sharer.Publish(ctx, candidates)
 			if err != nil {
 				return err
 			}
@@ -56,12 +56,12 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
-			wants, err := selectWants(ctx, sharer, args)
+			candidates, err := selectCandidates(ctx, sharer, args)
 			if err != nil {
 				return err
 			}
 			out := bufio.NewWriter(os.Stdout)
-			outcomes, err := sharer.Preview(ctx, wants, func(text []byte) error {
+			outcomes, err := sharer.Preview(ctx, candidates, func(text []byte) error {
 				for line := range bytes.Lines(text) {
 					if err := report.JSON(out, json.RawMessage(line), false); err != nil {
 						return err
@@ -79,20 +79,20 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 	}
 }
 
-func selectWants(ctx context.Context, sharer *share.Sharer, args []string) ([]share.Want, error) {
+func selectCandidates(ctx context.Context, sharer *share.Sharer, args []string) ([]share.Candidate, error) {
 	if len(args) > 0 {
-		wants, err := sharer.Named(ctx, args[0])
+		candidates, err := sharer.Named(ctx, args[0])
 		if errors.Is(err, share.ErrNoSession) {
 			err = codedError{exitNoSession, err}
 		} else if errors.Is(err, share.ErrNoTranscript) {
 			err = codedError{exitNoTranscript, err}
 		}
-		return wants, err
+		return candidates, err
 	}
-	wants, err := sharer.Current(ctx)
-	wants, held := share.SplitHeld(wants)
+	candidates, err := sharer.Current(ctx)
+	candidates, held := share.SplitHeld(candidates)
 	tellOfHeld(held)
-	return wants, err
+	return candidates, err
 }
 
 func warnOfUnread(outcomes []*share.Outcome) {

@@ -24,11 +24,11 @@ and with those that an earlier push left waiting.`, share.RecentCommits),
 			if err := warnOfMissingPushHook(ctx); err != nil {
 				return err
 			}
-			wants, err := sharer.Recent(ctx)
+			candidates, err := sharer.Recent(ctx)
 			if err != nil {
 				return err
 			}
-			outcomes, err := sharer.Preview(ctx, wants, func([]byte) error { return nil })
+			outcomes, err := sharer.Preview(ctx, candidates, func([]byte) error { return nil })
 			if err != nil {
 				return fmt.Errorf("what is unpublished is not known: %w", err)
 			}

@@ -81,7 +81,7 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 		changes = append(changes, setup.Change{Action: "stopped", Target: "sharing", Note: "what is published stays; 'provenance share forget ID' withdraws a session"})
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if !slices.Contains([]string{"binary", "sharesince", "shareurl"}, name) {
+		if !slices.Contains([]string{"binary", "sharesince", "shareurl", "shareapart"}, name) {
 			changes = append(changes, setup.Change{Action: "kept", Target: "provenance." + name, Note: "your setting, in git config"})
 		}
 	}

@@ -37,7 +37,11 @@ func (p *Printer) Sharing(terms share.Terms) {
 // SharingEnabled is [Printer.Sharing] with all that a person should know at the start.
 func (p *Printer) SharingEnabled(terms share.Terms, separate bool) {
 	p.Sharing(terms)
-	p.field("when", "at every 'git push', to any remote, of a commit that names a session which ran in this repository")
+	pushes := "to " + Line(terms.Remote)
+	if separate {
+		pushes = "to any remote"
+	}
+	p.field("when", "at every 'git push', "+pushes+", of a commit that names a session which ran in this repository")
 	p.field("what", "that session and its subagents, from their start up to the commit: prompts, replies, commands, output and edits")
 	p.field("secrets", "known kinds, and files such as .env, are redacted; no scanner finds them all")
 	if separate {
@@ -62,12 +66,12 @@ func Added(added share.Added) string {
 }
 
 // PushCommand returns the command that publishes a tree.
-func PushCommand(want share.Want) string {
-	return "provenance share push " + Line(cmp.Or(want.Commit[:min(len(want.Commit), 12)], want.Root.ID))
+func PushCommand(candidate share.Candidate) string {
+	return "provenance share push " + Line(cmp.Or(candidate.Commit[:min(len(candidate.Commit), 12)], candidate.Root.ID))
 }
 
-func (p *Printer) want(want share.Want) {
-	p.row(p.paint(bold, Line(want.Root.ID)) + "  " + Line(want.Root.Title))
+func (p *Printer) candidate(candidate share.Candidate) {
+	p.row(p.paint(bold, Line(candidate.Root.ID)) + "  " + Line(candidate.Root.Title))
 }
 
 const forgotten = "forgotten on the remote, and never published again"
@@ -78,7 +82,7 @@ func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
 		p.println("Nothing to publish. 'provenance share status' lists what is unpublished.")
 	}
 	for _, outcome := range outcomes {
-		p.want(outcome.Want)
+		p.candidate(outcome.Candidate)
 		switch {
 		case outcome.Err != nil:
 			p.field("", p.paint(red, "not published"))
@@ -103,7 +107,7 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 			continue
 		}
 		p.println("")
-		p.want(outcome.Want)
+		p.candidate(outcome.Candidate)
 		switch {
 		case outcome.Err != nil:
 			p.field("", p.paint(red, "unpublished: ")+Line(outcome.Err.Error()))
@@ -113,9 +117,9 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 		default:
 			p.field("", p.paint(yellow, "unpublished: ")+Added(outcome.Added))
 			if outcome.Held != "" {
-				p.field("", "no push takes it along, since "+outcome.Held)
+				p.field("", "no push takes it along, since "+Line(outcome.Held))
 			}
-			p.command("", PushCommand(outcome.Want))
+			p.command("", PushCommand(outcome.Candidate))
 		}
 	}
 	p.println("")

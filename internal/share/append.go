@@ -34,21 +34,31 @@ type appender struct {
 	reached map[mark]bool
 	// horizon is the highest Seq in reached. Before it, a mark may yet show the batch to be stored.
 	horizon int64
-	open    map[int64]openEvent
+	// after is the last mark in reached that this transcript has.
+	after mark
+	open  map[eventKey]openEvent
+	// lastGap is the Seq of the last event that this writer, or an earlier one, held back and went past.
+	lastGap int64
+	// hasStored is true from the first chunk on. The others go on from it.
+	hasStored bool
 
 	batch     []transcript.Event
 	batchSize int
 	// heldBack are the events since the last in the batch, all of which began too late.
-	heldBack []mark
+	heldBack map[eventKey]mark
 }
 
 func newAppender(stored *progress, redactor *redact.Redactor, until int64, emit func([]byte, int) error) *appender {
-	a := &appender{stored: stored, redactor: redactor, until: until, emit: emit, reached: map[mark]bool{}, open: map[int64]openEvent{}}
+	a := &appender{
+		stored: stored, redactor: redactor, until: until, emit: emit,
+		reached: map[mark]bool{}, open: map[eventKey]openEvent{}, heldBack: map[eventKey]mark{},
+	}
 	for _, chunk := range stored.Chunks {
-		a.reached[chunk.Reached], a.horizon = true, max(a.horizon, chunk.Reached.Seq)
+		a.reached[chunk.Reached] = true
+		a.horizon = max(a.horizon, chunk.Reached.Seq)
 	}
 	for _, event := range stored.Open {
-		a.open[event.Seq] = event
+		a.open[eventKey{event.Seq, event.Identity}] = event
 	}
 	return a
 }
@@ -56,23 +66,57 @@ func newAppender(stored *progress, redactor *redact.Redactor, until int64, emit 
 func markOf(event transcript.Event) mark { return mark{event.Seq, event.Time} }
 
 func (a *appender) add(event transcript.Event) error {
+	a.identifyOpen(event)
+
 	if a.isLate(event) {
-		a.heldBack = append(a.heldBack, markOf(event))
-	} else {
-		if event.Seq > a.horizon && a.batchSize >= batchTarget {
-			if err := a.flush(0); err != nil {
-				return err
-			}
-		}
-		for _, late := range a.heldBack {
-			a.open[late.Seq] = cmp.Or(a.open[late.Seq], openEvent{mark: late})
-		}
-		a.batch, a.batchSize, a.heldBack = append(a.batch, event), a.batchSize+roughSize(event), nil
+		a.heldBack[keyOf(event)] = markOf(event)
+	} else if err := a.addToBatch(event); err != nil {
+		return err
 	}
+
+	// All before a mark is stored already, but for what is open.
 	if a.reached[markOf(event)] {
-		a.batch = slices.DeleteFunc(a.batch, func(event transcript.Event) bool { return a.open[event.Seq].Seq == 0 })
-		a.batchSize, a.heldBack = 0, nil
+		a.after = markOf(event)
+		a.batch = slices.DeleteFunc(a.batch, func(event transcript.Event) bool {
+			_, isOpen := a.open[keyOf(event)]
+			return !isOpen
+		})
+		a.batchSize = 0
+		clear(a.heldBack)
 	}
+	return nil
+}
+
+// identifyOpen gives event the open entry that an earlier release wrote for its place.
+func (a *appender) identifyOpen(event transcript.Event) {
+	unidentified := eventKey{seq: event.Seq}
+	if entry, found := a.open[unidentified]; found {
+		delete(a.open, unidentified)
+		entry.Identity = keyOf(event).identity
+		a.open[keyOf(event)] = entry
+	}
+}
+
+func (a *appender) addToBatch(event transcript.Event) error {
+	if event.Seq > a.horizon && a.batchSize >= batchTarget {
+		if err := a.flush(0); err != nil {
+			return err
+		}
+	}
+
+	// The next writer starts after this event, and must still send those that were passed over.
+	for key, late := range a.heldBack {
+		a.open[key] = cmp.Or(a.open[key], openEvent{mark: late, Identity: key.identity})
+		a.lastGap = max(a.lastGap, late.Seq)
+	}
+	clear(a.heldBack)
+
+	if entry, isOpen := a.open[keyOf(event)]; isOpen && entry.Size == 0 {
+		a.lastGap = event.Seq
+	}
+
+	a.batch = append(a.batch, event)
+	a.batchSize += roughSize(event)
 	return nil
 }
 
@@ -80,7 +124,10 @@ func (a *appender) isLate(event transcript.Event) bool {
 	// Of a command that a person typed, some agents record only the end, and it is dated from the
 	// event before. Unless it may be what made the commit, it is taken to have begun when it ended.
 	typed := event.Kind == transcript.Tool && event.CallID == ""
-	return event.Time > a.until || typed && event.EndTime > a.until && !strings.Contains(event.Command, "commit")
+	if typed && !strings.Contains(event.Command, "commit") {
+		return max(event.Time, event.EndTime) > a.until
+	}
+	return event.Time > a.until
 }
 
 func roughSize(event transcript.Event) int {
@@ -93,7 +140,9 @@ func roughSize(event transcript.Event) int {
 
 func (a *appender) finish() error {
 	err := a.flush(openTail)
-	a.stored.Open = slices.SortedFunc(maps.Values(a.open), func(a, b openEvent) int { return cmp.Compare(a.Seq, b.Seq) })
+	a.stored.Open = slices.SortedFunc(maps.Values(a.open), func(a, b openEvent) int {
+		return cmp.Or(cmp.Compare(a.Seq, b.Seq), cmp.Compare(a.Identity, b.Identity))
+	})
 	return err
 }
 
@@ -103,30 +152,93 @@ func (a *appender) flush(tail int) error {
 	if err != nil {
 		return err
 	}
-	var text []byte
-	var next chunk
-	count := 0
+
+	// A chunk that may be of another continuation has every event past its mark, for the reader to compare.
+	// A gap there would look like a difference, so with one the chunk claims nothing.
+	mayDiverge := !a.hasStored && a.lastGap <= a.after.Seq && (!a.goesOn() || a.hasRivals())
+	repeats := false
 	for i, event := range a.batch {
-		last := a.open[event.Seq]
-		if last.mark != markOf(event) || len(lines[i]) > last.Size {
-			last = openEvent{markOf(event), len(lines[i])}
-			text, count, next.First = append(text, lines[i]...), count+1, cmp.Or(next.First, event.Seq)
+		repeats = repeats || (mayDiverge && a.isNew(event, lines[i]))
+	}
+
+	var next newChunk
+	for i, event := range a.batch {
+		key := keyOf(event)
+		if a.isNew(event, lines[i]) {
+			a.open[key] = openEvent{markOf(event), key.identity, len(lines[i])}
+			next.add(event.Seq, lines[i])
+		} else if repeats && event.Seq > a.after.Seq {
+			next.add(event.Seq, lines[i])
 		}
-		if a.open[event.Seq] = last; !event.Running() {
+
+		if !event.Running() {
 			next.Reached = markOf(event)
 			if i < len(a.batch)-tail {
-				delete(a.open, event.Seq)
+				delete(a.open, key)
 			}
 		}
-		if next.Size = len(text); next.Size >= chunkTarget || next.Size > 0 && i == len(a.batch)-1 {
-			if err := a.emit(text, count); err != nil {
+
+		isLast := i == len(a.batch)-1
+		if next.Size >= chunkTarget || (isLast && next.Size > 0) {
+			if err := a.store(next, mayDiverge); err != nil {
 				return err
 			}
-			a.stored.Chunks = append(a.stored.Chunks, next)
-			text, next, count = nil, chunk{}, 0
+			next = newChunk{}
 		}
 	}
-	a.batch, a.batchSize = nil, 0
+
+	a.batch = nil
+	a.batchSize = 0
+	return nil
+}
+
+// isNew reports whether the snapshot lacks an event of the batch, or has less of it than line.
+func (a *appender) isNew(event transcript.Event, line []byte) bool {
+	last := a.open[keyOf(event)]
+	return last.mark != markOf(event) || len(line) > last.Size
+}
+
+// goesOn reports whether this transcript has the last chunk's mark, and no chunk has got further.
+func (a *appender) goesOn() bool {
+	chunks := a.stored.Chunks
+	return len(chunks) == 0 || (chunks[len(chunks)-1].Reached == a.after && a.after.Seq >= a.horizon)
+}
+
+// newChunk is a chunk that is being filled.
+type newChunk struct {
+	chunk
+	text   []byte
+	events int
+}
+
+func (c *newChunk) add(seq int64, line []byte) {
+	c.First = cmp.Or(c.First, seq)
+	c.text = append(c.text, line...)
+	c.Size = len(c.text)
+	c.events++
+}
+
+// hasRivals reports whether the snapshot has unfinished events past the last mark that this transcript lacks.
+func (a *appender) hasRivals() bool {
+	for key, entry := range a.open {
+		isOurs := func(event transcript.Event) bool { return keyOf(event) == key }
+		if entry.Size > 0 && entry.Seq > a.after.Seq && !slices.ContainsFunc(a.batch, isOurs) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *appender) store(next newChunk, mayDiverge bool) error {
+	if err := a.emit(next.text, next.events); err != nil {
+		return err
+	}
+
+	if mayDiverge && !a.hasStored {
+		next.After = new(a.after)
+	}
+	a.hasStored = true
+	a.stored.Chunks = append(a.stored.Chunks, next.chunk)
 	return nil
 }
 

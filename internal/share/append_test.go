@@ -48,7 +48,7 @@ func (s *storedSession) read() (events []transcript.Event, err error) {
 
 // Machines that are behind or ahead push one session in any order, with any cutoffs.
 func TestWhateverWasPushedIsReadOnceAndWhole(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(600) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var whole []transcript.Event
 		for seq := int64(1); seq < 60; seq += 1 + random.Int64N(2) {
@@ -134,7 +134,7 @@ func TestTwoContinuationsOfOneSessionAreBothKept(t *testing.T) {
 	for _, event := range must(stored.read())(t) {
 		got = append(got, fmt.Sprintf("%d %.8s", event.Seq, event.Text))
 	}
-	if want := []string{"1 both", "2 laptop 2", "3 desk 3", "4 What fol", "5 desk 2"}; !slices.Equal(got, want) {
+	if want := []string{"1 both", "2 desk 2", "3 desk 3", "4 What fol", "5 laptop 2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

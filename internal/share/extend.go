@@ -38,6 +38,8 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 	if err != nil {
 		return err
 	}
+	e.unread = e.unlisted(ctx, sessions)
+
 	known := map[string]*progress{}
 	for _, session := range e.manifest.Sessions {
 		known[session.ID] = session
@@ -69,6 +71,33 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 		return unfit(err)
 	}
 	return e.write(manifestName, text)
+}
+
+// unlisted returns why the index lacks a transcript of the tree. The index itself only warns of that.
+func (e *extension) unlisted(ctx context.Context, listed []sessionstore.Session) error {
+	isRoot := func(session sessionstore.Session) bool { return session.ID == e.manifest.Root }
+	at := slices.IndexFunc(listed, isRoot)
+	if at < 0 {
+		return fmt.Errorf("session %s can no longer be read", e.manifest.Root)
+	}
+	root := listed[at]
+
+	for _, source := range e.store.Sources() {
+		if source.Name() != root.Agent {
+			continue
+		}
+
+		entries, err := source.Tree(ctx, root.ID, root.Transcript)
+		if err != nil || len(entries) <= len(listed) {
+			return err
+		}
+		for _, entry := range entries {
+			if _, err := source.Load(ctx, entry.Locator); err != nil && !errors.Is(err, sessionstore.ErrNotSession) {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func unfit(cause error) error {

@@ -23,7 +23,7 @@ type Fetcher struct {
 
 // reader is a Fetcher with its settings read.
 type reader struct {
-	shelf
+	snapshotRemote
 	setup *git.Setup
 	// separate is true when the code comes from another remote.
 	separate bool
@@ -42,8 +42,8 @@ func (f Fetcher) reader(ctx context.Context) (*reader, error) {
 	if name == "" {
 		return nil, nil
 	}
-	shelf, err := newShelf(name, setup.Settings(), f.Prompts)
-	return &reader{shelf, setup, setup.URL(name) != setup.URL(codeRemote)}, err
+	remote, err := newSnapshotRemote(name, setup.Settings(), f.Prompts)
+	return &reader{remote, setup, setup.URL(name) != setup.URL(codeRemote)}, err
 }
 
 // RootOf returns an id by which the snapshot that has a subagent can be fetched, or "".

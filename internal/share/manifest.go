@@ -3,9 +3,12 @@
 package share
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -14,6 +17,7 @@ import (
 	"provenance/internal/hint"
 	"provenance/sessionstore"
 	"provenance/trailer"
+	"provenance/transcript"
 )
 
 const (
@@ -60,6 +64,9 @@ type chunk struct {
 	First int64 `json:"first"`
 	// Reached is the last finished event. In a transcript that has it, all before it is published or open.
 	Reached mark `json:"reached"`
+	// After is the last Reached that the writer's transcript had, and zero if it had none.
+	// It is left out of a chunk that simply goes on from the one before, or that has or fills a gap.
+	After *mark `json:"after,omitzero"`
 }
 
 // mark names an event. The time tells it from what a copy of the session has in the same place.
@@ -71,7 +78,21 @@ type mark struct {
 // openEvent is one that may yet grow. Size is that of its last record, and zero if it was held back.
 type openEvent struct {
 	mark
-	Size int `json:"size"`
+	// Identity is zero if an earlier release wrote the manifest.
+	Identity uint32 `json:"identity"`
+	Size     int    `json:"size"`
+}
+
+// eventKey names an event among those of all the continuations of a session.
+type eventKey struct {
+	seq      int64
+	identity uint32
+}
+
+// keyOf goes by a call's id and not by its time, which may move until the call starts to run.
+func keyOf(event transcript.Event) eventKey {
+	name := cmp.Or(event.CallID, strconv.FormatInt(event.Time, 10))
+	return eventKey{event.Seq, crc32.ChecksumIEEE([]byte(string(event.Kind) + " " + name))}
 }
 
 func headerName(id string) string { return id + ".session" }

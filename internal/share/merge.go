@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	// maxHeldBytes bounds the chunks and events that a merge holds at once.
+	// maxHeldBytes bounds the chunks that a merge holds at once.
 	maxHeldBytes = 256 << 20
 	// minChunkCost thereby also bounds their number.
 	minChunkCost = 256 << 10
@@ -28,8 +29,6 @@ type merger struct {
 	waiting []int
 	cursors []*cursor
 	held    int
-	// displaced are events whose places a copy of the session filled with others.
-	displaced []transcript.Event
 }
 
 type cursor struct {
@@ -38,106 +37,180 @@ type cursor struct {
 	event       transcript.Event
 }
 
+// run yields the session's events. If it was continued in several ways, each way comes whole, after the one before.
 func (m *merger) run(yield func(transcript.Event) bool) error {
-	for i := range m.session.Chunks {
-		m.waiting = append(m.waiting, i)
+	owners, err := m.findContinuations()
+	if err != nil {
+		return err
 	}
-	slices.SortStableFunc(m.waiting, func(a, b int) int { return cmp.Compare(m.session.Chunks[a].First, m.session.Chunks[b].First) })
-	var seq int64
-	for len(m.waiting)+len(m.cursors) > 0 {
-		event, err := m.next()
-		if err != nil || !yield(event) {
-			return err
-		}
-		seq = event.Seq
-	}
-	if len(m.displaced) > 0 {
-		note := transcript.Event{Kind: transcript.Note, Time: m.displaced[0].Time, Text: "What follows is from another continuation of this session, which was shared earlier."}
-		for _, event := range slices.Insert(m.displaced, 0, note) {
-			seq++
-			if event.Seq = seq; !yield(event) {
-				break
+
+	var lastSeq int64
+	for number := range owners.count {
+		var sharedPrompt transcript.Event
+		started := false
+
+		for event, err := range m.events() {
+			if err != nil {
+				return err
+			}
+
+			key := keyOf(event)
+			if owners.of[key] != number {
+				if !started && event.Kind == transcript.Prompt && owners.inherits(number, key) {
+					sharedPrompt = event
+				}
+				continue
+			}
+
+			events := []transcript.Event{event}
+			if number > 0 && !started {
+				events = append(introduce(event, sharedPrompt), event)
+			}
+			started = true
+
+			for _, event := range events {
+				// A later continuation's own numbers are taken.
+				if number > 0 || event.Seq <= lastSeq {
+					event.Seq = lastSeq + 1
+				}
+				lastSeq = event.Seq
+				if !yield(event) {
+					return nil
+				}
 			}
 		}
 	}
 	return nil
 }
 
-// next returns the record that wins at the lowest Seq that is left.
-func (m *merger) next() (winner transcript.Event, err error) {
+// introduce returns what comes before the first event of a later continuation. If that parted from the
+// others in the middle of a request, the request is repeated, or its work would seem to answer theirs.
+func introduce(first, sharedPrompt transcript.Event) []transcript.Event {
+	events := []transcript.Event{{
+		Kind: transcript.Note, Time: first.Time,
+		Text: "What follows is another continuation of this session, from a copy of its transcript.",
+	}}
+	if first.Kind != transcript.Prompt && sharedPrompt.Seq != 0 {
+		sharedPrompt.Copied = true
+		events = append(events, sharedPrompt)
+	}
+	return events
+}
+
+// events yields the best record of every event, by Seq. Events of different continuations may share a Seq.
+func (m *merger) events() iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		chunks := m.session.Chunks
+		for i := range chunks {
+			m.waiting = append(m.waiting, i)
+		}
+		slices.SortStableFunc(m.waiting, func(a, b int) int { return cmp.Compare(chunks[a].First, chunks[b].First) })
+
+		for len(m.waiting)+len(m.cursors) > 0 {
+			events, err := m.next()
+			if err != nil {
+				yield(transcript.Event{}, err)
+				return
+			}
+			for _, event := range events {
+				if !yield(event, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// next returns the events at the lowest Seq that is left.
+func (m *merger) next() (events []transcript.Event, err error) {
 	seq := int64(math.MaxInt64)
 	for _, c := range m.cursors {
 		seq = min(seq, c.event.Seq)
 	}
 	for ; len(m.waiting) > 0 && m.session.Chunks[m.waiting[0]].First <= seq; m.waiting = m.waiting[1:] {
 		if err := m.open(m.waiting[0]); err != nil {
-			return winner, fmt.Errorf("chunk %s: %w", chunkName(m.session.ID, m.waiting[0]), err)
+			return nil, m.inChunk(m.waiting[0], err)
 		}
 		seq = m.session.Chunks[m.waiting[0]].First
 	}
-	var rivals []transcript.Event
+
 	for _, c := range m.cursors {
 		if c.event.Seq != seq {
 			continue
 		}
-		event := c.event
-		if at := slices.IndexFunc(rivals, func(earlier transcript.Event) bool { return isSameEvent(earlier, event) }); at >= 0 {
-			// A machine that is behind may still have the call without its result.
-			if event.Running() && !rivals[at].Running() {
-				event = rivals[at]
-			}
-			rivals = slices.Delete(rivals, at, at+1)
-		}
-		rivals = append(rivals, event)
+		events = withRecord(events, c.event)
+
 		if err := c.advance(); err != nil {
-			return winner, fmt.Errorf("chunk %s: %w", chunkName(m.session.ID, c.index), err)
+			return nil, m.inChunk(c.index, err)
 		}
 		if c.event.Seq == 0 {
 			m.held -= c.cost
 		}
 	}
+
 	m.cursors = slices.DeleteFunc(m.cursors, func(c *cursor) bool { return c.event.Seq == 0 })
-	for _, event := range rivals[:len(rivals)-1] {
-		m.displaced, m.held = append(m.displaced, event), m.held+roughSize(event)
+	return events, nil
+}
+
+// withRecord adds a record to the events that have its Seq. It replaces an earlier record of the same event.
+func withRecord(events []transcript.Event, record transcript.Event) []transcript.Event {
+	at := slices.IndexFunc(events, func(earlier transcript.Event) bool { return keyOf(earlier) == keyOf(record) })
+	if at < 0 {
+		return append(events, record)
 	}
-	if m.held > maxHeldBytes {
-		return winner, errOverlap
+
+	// A machine that is behind may still have the call without its result.
+	if !record.Running() || events[at].Running() {
+		events[at] = record
 	}
-	return rivals[len(rivals)-1], nil
+	return events
+}
+
+func (m *merger) inChunk(index int, err error) error {
+	return fmt.Errorf("chunk %s: %w", chunkName(m.session.ID, index), err)
 }
 
 var errOverlap = fmt.Errorf("chunks overlap by more than the limit of %d MiB", maxHeldBytes>>20)
 
-// isSameEvent compares two records with one Seq. A call's time may move until it starts to run.
-func isSameEvent(a, b transcript.Event) bool {
-	return a.Kind == b.Kind && a.CallID == b.CallID && (a.Time == b.Time || a.CallID != "")
-}
-
 func (m *merger) open(index int) error {
-	chunk := m.session.Chunks[index]
-	c := &cursor{index: index, cost: max(chunk.Size, minChunkCost)}
-	if m.held += c.cost; m.held > maxHeldBytes {
+	cost := max(m.session.Chunks[index].Size, minChunkCost)
+	if m.held += cost; m.held > maxHeldBytes {
 		return errOverlap
 	}
-	var err error
-	if c.rest, err = m.read(chunkName(m.session.ID, index), chunk.Size); err != nil {
+
+	c, err := m.newCursor(index)
+	if err != nil {
 		return err
 	}
-	if len(c.rest) != chunk.Size {
-		return fmt.Errorf("it has %d bytes, not the manifest's %d", len(c.rest), chunk.Size)
-	}
-	if err := c.advance(); err != nil {
-		return err
-	}
-	if c.event.Seq != chunk.First || chunk.First == 0 {
-		return fmt.Errorf("it starts at step %d, not the manifest's %d", c.event.Seq, chunk.First)
-	}
-	at, _ := slices.BinarySearchFunc(m.cursors, index, func(c *cursor, index int) int { return cmp.Compare(c.index, index) })
+	c.cost = cost
+
+	at, _ := slices.BinarySearchFunc(m.cursors, index, func(c *cursor, index int) int { return c.index - index })
 	m.cursors = slices.Insert(m.cursors, at, c)
 	return nil
 }
 
-// maxSeq leaves room to number displaced events.
+// newCursor reads a chunk, and stands on its first record.
+func (m *merger) newCursor(index int) (*cursor, error) {
+	chunk := m.session.Chunks[index]
+	text, err := m.read(chunkName(m.session.ID, index), chunk.Size)
+	if err != nil {
+		return nil, err
+	}
+	if len(text) != chunk.Size {
+		return nil, fmt.Errorf("it has %d bytes, not the manifest's %d", len(text), chunk.Size)
+	}
+
+	c := &cursor{index: index, rest: text}
+	if err := c.advance(); err != nil {
+		return nil, err
+	}
+	if c.event.Seq != chunk.First || chunk.First == 0 {
+		return nil, fmt.Errorf("it starts at step %d, not the manifest's %d", c.event.Seq, chunk.First)
+	}
+	return c, nil
+}
+
+// maxSeq leaves room to number the events of later continuations.
 const maxSeq = 1 << 62
 
 // advance decodes the next record. After the last, event is zero.

@@ -21,40 +21,86 @@ const (
 
 // Push is what git tells a pre-push hook.
 type Push struct {
-	// Remote is a name or a URL, and Refs the hook's input.
-	Remote, Refs string
+	// Remote is a name or a URL, and URL is where it leads.
+	Remote, URL string
+	// Refs is the hook's input.
+	Refs string
 	// CommandLine is git's, and nil if it cannot be read.
 	CommandLine []string
 }
 
 // BeforePush publishes the sessions of the commits that are being pushed, and what earlier pushes
-// left waiting. It also returns the trees that do not go by themselves.
-func (s *Sharer) BeforePush(ctx context.Context, push Push) (outcomes []*Outcome, held []Want, err error) {
+// left waiting. It also returns the trees of this push that are held.
+func (s *Sharer) BeforePush(ctx context.Context, push Push) (outcomes []*Outcome, held []Candidate, err error) {
 	subcommand, arguments := git.Subcommand(push.CommandLine)
-	if subcommand == "push" && isDryRun(arguments) {
+	isSurelyReal := subcommand == "push"
+	if isSurelyReal && isDryRun(arguments) {
 		return nil, nil, nil
 	}
+
 	var commits []git.Commit
 	if selection := push.selection(); selection != nil {
 		if commits, err = s.repo.Matching(ctx, sessionKey, selection...); err != nil {
 			return nil, nil, err
 		}
 	}
-	wants, err := s.wants(ctx, append(s.mentionsIn(commits), s.waiting()...))
-	if wants, held = SplitHeld(wants); err != nil || len(wants) == 0 {
+
+	// They are queued before any transcript is looked for, so that no failure from here on loses one.
+	pushed := s.mentionsIn(commits)
+	if isSurelyReal {
+		if err := s.enqueue(pushed); err != nil {
+			return nil, nil, err
+		}
+	}
+
+	going, held, err := s.choose(ctx, push, pushed)
+	if err != nil || len(going) == 0 {
 		return nil, held, err
 	}
-	if subcommand != "push" {
-		return nil, held, hint.Wrap(errors.New("the push's arguments cannot be read, so it may be a dry run"), "run 'provenance share push'")
+	if !isSurelyReal {
+		err := errors.New("the push's arguments cannot be read, so it may be a dry run")
+		return nil, held, hint.Wrap(err, "run 'provenance share push'")
 	}
-	if err := s.enqueue(wants); err != nil {
-		return nil, held, err
-	}
-	outcomes, err = s.publishBeside(ctx, push, wants)
+
+	outcomes, err = s.publishBeside(ctx, push, going)
 	return outcomes, held, err
 }
 
-func (s *Sharer) publishBeside(ctx context.Context, push Push, wants []Want) ([]*Outcome, error) {
+// choose parts the trees that go with a push from those that are held, and tidies the queue.
+func (s *Sharer) choose(ctx context.Context, push Push, pushed []mention) (going, held []Candidate, err error) {
+	mentions := slices.Concat(pushed, s.waiting())
+	candidates, err := s.candidates(ctx, mentions)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	var absent []string
+	for _, m := range mentions {
+		if !slices.ContainsFunc(candidates, func(c Candidate) bool { return slices.Contains(c.ids(), m.id) }) {
+			absent = append(absent, m.id)
+		}
+	}
+	s.giveUpIfOld(absent)
+
+	for _, candidate := range candidates {
+		if candidate.Held == heldElsewhere {
+			s.dequeue(candidate)
+		}
+	}
+
+	if candidates, err = s.followCode(ctx, candidates, push); err != nil {
+		return nil, nil, err
+	}
+	going, held = SplitHeld(candidates)
+
+	// The push that queued a tree has told of it already.
+	held = slices.DeleteFunc(held, func(c Candidate) bool {
+		return !slices.ContainsFunc(c.mentions, func(m mention) bool { return !m.queued })
+	})
+	return going, held, nil
+}
+
+func (s *Sharer) publishBeside(ctx context.Context, push Push, candidates []Candidate) ([]*Outcome, error) {
 	p, err := s.newPublication()
 	if err == nil {
 		err = p.connect()
@@ -70,16 +116,16 @@ func (s *Sharer) publishBeside(ctx context.Context, push Push, wants []Want) ([]
 	limit := hookRounds * p.Timeout
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, hint.Wrap(fmt.Errorf("not done within %v", limit), "run 'provenance share push', which has no such limit"))
 	defer cancel()
-	return p.publish(ctx, wants)
+	return p.publish(ctx, candidates)
 }
 
-// SplitHeld parts the trees that go by themselves from those that a person must name.
-func SplitHeld(wants []Want) (going, held []Want) {
-	for _, want := range wants {
-		if want.Held == "" {
-			going = append(going, want)
+// SplitHeld parts the trees that a push publishes from those that a person must name.
+func SplitHeld(candidates []Candidate) (going, held []Candidate) {
+	for _, candidate := range candidates {
+		if candidate.Held == "" {
+			going = append(going, candidate)
 		} else {
-			held = append(held, want)
+			held = append(held, candidate)
 		}
 	}
 	return going, held
@@ -87,20 +133,29 @@ func SplitHeld(wants []Want) (going, held []Want) {
 
 // selection returns the arguments of git rev-list for the commits that are new to the remote, or nil.
 func (p Push) selection() []string {
-	var tips, bases []string
-	isObject := func(id string) bool { return strings.Trim(id, "0") != "" && strings.Trim(id, "0123456789abcdef") == "" }
+	tips, bases := p.objects()
+	if len(tips) == 0 {
+		return nil
+	}
+	return slices.Concat(tips, []string{"--not", "--remotes=" + p.Remote + "/*"}, bases)
+}
+
+// objects returns what the refs are to point at, and what they point at now.
+func (p Push) objects() (tips, bases []string) {
 	for line := range strings.Lines(p.Refs) {
 		// The first field is what the user typed, and may have spaces.
 		if fields := strings.Fields(line); len(fields) >= 4 {
-			tips, bases = append(tips, fields[len(fields)-3]), append(bases, fields[len(fields)-1])
+			tips = append(tips, fields[len(fields)-3])
+			bases = append(bases, fields[len(fields)-1])
 		}
 	}
-	keep := func(ids []string) []string {
-		slices.Sort(ids)
-		return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !isObject(id) })
-	}
-	if tips = keep(tips); len(tips) == 0 {
-		return nil
-	}
-	return slices.Concat(tips, []string{"--not", "--remotes=" + p.Remote + "/*"}, keep(bases))
+	return objectIDs(tips), objectIDs(bases)
+}
+
+// objectIDs drops repeats, the zeros that stand for no object, and whatever git could take for an option.
+func objectIDs(words []string) []string {
+	slices.Sort(words)
+	return slices.DeleteFunc(slices.Compact(words), func(word string) bool {
+		return strings.Trim(word, "0") == "" || strings.Trim(word, "0123456789abcdef") != ""
+	})
 }

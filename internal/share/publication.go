@@ -3,8 +3,6 @@ package share
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"filippo.io/age"
 
@@ -15,7 +13,7 @@ import (
 
 // Outcome is what became of a tree, or what would.
 type Outcome struct {
-	Want
+	Candidate
 	Added
 	// Forgotten is true when a tombstone stands in its place.
 	Forgotten bool
@@ -35,8 +33,9 @@ func Total(outcomes []*Outcome) (total Added) {
 
 // publication is one visit to the destination.
 type publication struct {
-	shelf
+	snapshotRemote
 	sharer     *Sharer
+	setup      *git.Setup
 	cache      git.Repo
 	redactor   *redact.Redactor
 	recipients []age.Recipient
@@ -51,27 +50,10 @@ func (s *Sharer) newPublication() (p *publication, err error) {
 	return p, err
 }
 
-// maxCacheFiles keeps the cache small and quick, with no need for git gc: past it, it starts afresh.
-const maxCacheFiles = 300
-
-func (s *Sharer) cacheDir() string { return filepath.Join(s.stateDir(), "cache.git") }
-
-// connect opens the git directory that remembers what is published, so that it need not be fetched again.
+// connect finds the destination.
 func (p *publication) connect() (err error) {
-	var setup *git.Setup
-	if p.shelf, setup, err = p.sharer.destination(); err != nil {
-		return err
-	}
-	dir := p.sharer.cacheDir()
-	if packs, _ := os.ReadDir(filepath.Join(dir, "objects", "pack")); len(packs) > maxCacheFiles {
-		p.dropCache()
-	}
-	p.cache, err = setup.Side(dir)
+	p.snapshotRemote, p.setup, err = p.sharer.destination()
 	return err
-}
-
-func (p *publication) dropCache() {
-	_ = os.RemoveAll(p.sharer.cacheDir()) // what stays is only kept longer
 }
 
 func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string]tip, error) {
@@ -79,17 +61,10 @@ func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string
 	for _, outcome := range outcomes {
 		ids = append(ids, outcome.ids()...)
 	}
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	tips, err := p.fetch(ctx, p.cache, ids)
-	if git.ExitCode(err) > 0 {
-		p.dropCache() // the fault may be its own, such as a lock that a crash left
-	}
-	return tips, err
+	return p.fetch(ctx, p.cache, ids)
 }
 
-// extend passes emit the files that bring the snapshot at t up to the outcome's Want, and returns the new manifest.
+// extend passes emit the files that bring the snapshot at t up to the outcome's Candidate, and returns the new manifest.
 func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit func(name string, text []byte) error) (*manifest, error) {
 	m := t.manifest
 	switch {
@@ -112,27 +87,42 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 	return m, err
 }
 
-func newOutcomes(wants []Want) []*Outcome {
-	outcomes := make([]*Outcome, len(wants))
-	for i, want := range wants {
-		outcomes[i] = &Outcome{Want: want}
+func newOutcomes(candidates []Candidate) []*Outcome {
+	outcomes := make([]*Outcome, len(candidates))
+	for i, candidate := range candidates {
+		outcomes[i] = &Outcome{Candidate: candidate}
 	}
 	return outcomes
 }
 
+// readTips is tips for a caller that will send nothing.
+func (p *publication) readTips(ctx context.Context, outcomes []*Outcome) (tips map[string]tip, err error) {
+	if len(outcomes) == 0 {
+		return nil, nil
+	}
+	err = p.withCache(ctx, func() (suspect bool, err error) {
+		tips, err = p.tips(ctx, outcomes)
+		for _, t := range tips {
+			suspect = suspect || t.err != nil
+		}
+		return suspect, err
+	})
+	return tips, err
+}
+
 // Preview passes show the text of each file that Publish would send, before any encryption.
 // While sharing is off it asks no remote, and takes everything for new.
-func (s *Sharer) Preview(ctx context.Context, wants []Want, show func(text []byte) error) ([]*Outcome, error) {
-	outcomes := newOutcomes(wants)
+func (s *Sharer) Preview(ctx context.Context, candidates []Candidate, show func(text []byte) error) ([]*Outcome, error) {
+	outcomes := newOutcomes(candidates)
 	p, err := s.newPublication()
 	var tips map[string]tip
 	if err == nil && s.Enabled() {
 		if err = p.connect(); err == nil {
-			tips, err = p.tips(ctx, outcomes)
+			tips, err = p.readTips(ctx, outcomes)
 		}
 	}
 	for i := 0; i < len(outcomes) && err == nil; i++ {
-		_, outcomes[i].Err = p.extend(ctx, outcomes[i], tips[wants[i].Root.ID], func(_ string, text []byte) error {
+		_, outcomes[i].Err = p.extend(ctx, outcomes[i], tips[candidates[i].Root.ID], func(_ string, text []byte) error {
 			err = show(text)
 			return err
 		})

@@ -1,7 +1,6 @@
 package share
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -12,7 +11,7 @@ import (
 )
 
 // Publish sends what is new of each tree. One tree's failure does not stop the others.
-func (s *Sharer) Publish(ctx context.Context, wants []Want) ([]*Outcome, error) {
+func (s *Sharer) Publish(ctx context.Context, candidates []Candidate) ([]*Outcome, error) {
 	p, err := s.newPublication()
 	if err == nil {
 		err = p.connect()
@@ -20,7 +19,7 @@ func (s *Sharer) Publish(ctx context.Context, wants []Want) ([]*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	return p.publish(ctx, wants)
+	return p.publish(ctx, candidates)
 }
 
 const (
@@ -30,14 +29,36 @@ const (
 	maxRefusals = 3
 )
 
-func (p *publication) publish(ctx context.Context, wants []Want) ([]*Outcome, error) {
-	outcomes := newOutcomes(wants)
-	err := p.send(ctx, outcomes)
-	if slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Bytes > batchTarget && cmp.Or(err, o.Err) != nil }) {
-		p.dropCache() // or every push that fails would leave another large draft in it
+func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*Outcome, error) {
+	outcomes := newOutcomes(candidates)
+	if len(outcomes) == 0 {
+		return nil, nil
+	}
+
+	unsent := slices.Clone(outcomes)
+	err := p.withCache(ctx, func() (suspect bool, err error) {
+		err = p.send(ctx, unsent)
+		if err == nil {
+			unsent = slices.DeleteFunc(unsent, func(outcome *Outcome) bool { return outcome.Err == nil })
+		}
+		return len(unsent) > 0, err
+	})
+
+	// Every push that runs out of time would otherwise leave another large draft in the cache.
+	if slices.ContainsFunc(unsent, func(outcome *Outcome) bool { return outcome.Bytes > batchTarget }) {
+		p.dropCache()
 	}
 	if err != nil {
 		return nil, err
+	}
+
+	for _, outcome := range outcomes {
+		switch {
+		case outcome.Err == nil && outcome.Unread != nil:
+			p.sharer.giveUpIfOld(outcome.ids())
+		case outcome.Err == nil || errors.Is(outcome.Err, errUnfit):
+			p.sharer.dequeue(outcome.Candidate)
+		}
 	}
 	return outcomes, nil
 }
@@ -78,7 +99,7 @@ func (p *publication) send(ctx context.Context, outcomes []*Outcome) error {
 			time.Sleep(rand.N(100 * time.Millisecond))
 		}
 	}
-	return p.finish(ctx, outcomes, drafts)
+	return p.moveAliases(ctx, drafts)
 }
 
 // draft is a commit that is ready to be pushed.
@@ -115,8 +136,8 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 	return d, nil
 }
 
-// finish moves the aliases, only now that their roots are accepted: none may outrun a tombstone.
-func (p *publication) finish(ctx context.Context, outcomes []*Outcome, drafts map[*Outcome]*draft) error {
+// moveAliases comes only after the roots are accepted: none may outrun a tombstone.
+func (p *publication) moveAliases(ctx context.Context, drafts map[*Outcome]*draft) error {
 	var updates []git.Update
 	awaiting := map[string]*Outcome{}
 	for outcome, d := range drafts {
@@ -136,11 +157,6 @@ func (p *publication) finish(ctx context.Context, outcomes []*Outcome, drafts ma
 	}
 	for ref, outcome := range awaiting {
 		outcome.Err = errors.Join(outcome.Err, refused[ref])
-	}
-	for _, outcome := range outcomes {
-		if outcome.Err == nil || errors.Is(outcome.Err, errUnfit) {
-			p.sharer.dequeue(outcome.Want)
-		}
 	}
 	return nil
 }

@@ -21,14 +21,14 @@ const (
 	fetchedPrefix = "refs/snapshots/"
 )
 
-// shelf is where snapshots are kept: a remote, and the start of their refs' names.
-type shelf struct {
+// snapshotRemote is where snapshots are kept: a remote, and the start of their refs' names.
+type snapshotRemote struct {
 	git.Remote
 	prefix string
 }
 
-func newShelf(name string, settings git.Settings, prompts git.Prompts) (shelf, error) {
-	s := shelf{git.Remote{Name: name, Prompts: prompts}, defaultPrefix}
+func newSnapshotRemote(name string, settings git.Settings, prompts git.Prompts) (snapshotRemote, error) {
+	s := snapshotRemote{git.Remote{Name: name, Prompts: prompts}, defaultPrefix}
 	if prefix := settings.Value("refPrefix"); prefix != "" {
 		s.prefix = strings.TrimSuffix(prefix, "/") + "/"
 		if !strings.HasPrefix(s.prefix, "refs/") || s.prefix == "refs/" || strings.HasPrefix(s.prefix, "refs/tags/") || plumbing.ReferenceName(s.prefix+"id").Validate() != nil {
@@ -56,7 +56,7 @@ type tip struct {
 
 var errUnreachable = errors.New("cannot reach")
 
-func (s shelf) unreachable(ctx context.Context, cause error) error {
+func (s snapshotRemote) unreachable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -68,7 +68,7 @@ func (s shelf) unreachable(ctx context.Context, cause error) error {
 }
 
 // fetch brings the refs of ids into repo, in one fetch, and returns each one's tip.
-func (s shelf) fetch(ctx context.Context, repo git.Repo, ids []string) (map[string]tip, error) {
+func (s snapshotRemote) fetch(ctx context.Context, repo git.Repo, ids []string) (map[string]tip, error) {
 	var refspecs, names []string
 	for _, id := range ids {
 		// A pattern, unlike a name, may match nothing.
@@ -107,7 +107,7 @@ func newTip(id string, commit, tree, manifestFile git.Object) tip {
 }
 
 // survey brings every snapshot's commit and file names into repo, and returns the commits by session id.
-func (s shelf) survey(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
+func (s snapshotRemote) survey(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
 	if err := repo.FetchNames(ctx, s.Remote, "+"+s.prefix+"*:"+fetchedPrefix+"*"); err != nil {
 		return nil, s.unreachable(ctx, err)
 	}
@@ -130,7 +130,7 @@ func (s shelf) survey(ctx context.Context, repo git.Repo) (map[string]git.Commit
 }
 
 // holderOf returns the id of a ref whose snapshot has the session id, or "".
-func (s shelf) holderOf(ctx context.Context, setup *git.Setup, id string) (string, error) {
+func (s snapshotRemote) holderOf(ctx context.Context, setup *git.Setup, id string) (string, error) {
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
 		return "", err
@@ -154,7 +154,7 @@ func (s shelf) holderOf(ctx context.Context, setup *git.Setup, id string) (strin
 }
 
 // push returns the error of each ref that was refused.
-func (s shelf) push(ctx context.Context, repo git.Repo, updates []git.Update) (map[string]error, error) {
+func (s snapshotRemote) push(ctx context.Context, repo git.Repo, updates []git.Update) (map[string]error, error) {
 	refused := map[string]error{}
 	for batch := range slices.Chunk(updates, 500) { // a command line holds only so many
 		reasons, err := repo.Push(ctx, s.Remote, batch)

@@ -18,16 +18,17 @@ import (
 
 // removal is the destination or, while sharing is off, the remote that show reads. It sends no
 // transcript, so it needs no consent.
-func (s *Sharer) removal(ctx context.Context) (shelf, *git.Setup, error) {
+func (s *Sharer) removal(ctx context.Context) (snapshotRemote, *git.Setup, error) {
 	if s.Enabled() {
 		return s.destination()
 	}
 	name := cmp.Or(s.settings.Value("remote"), s.repo.DefaultRemote(ctx, s.setup))
 	if name == "" {
-		return shelf{}, nil, hint.Wrap(errors.New("this repository has no default remote"), "name the remote that has the snapshots in PROVENANCE_REMOTE")
+		err := errors.New("this repository has no default remote")
+		return snapshotRemote{}, nil, hint.Wrap(err, "name the remote that has the snapshots in PROVENANCE_REMOTE")
 	}
-	shelf, err := newShelf(name, s.settings, s.Prompts)
-	return shelf, s.setup.ForPushing(name), err
+	remote, err := newSnapshotRemote(name, s.settings, s.Prompts)
+	return remote, s.setup.ForPushing(name), err
 }
 
 // Tombstone is what Forget left.
@@ -39,13 +40,13 @@ type Tombstone struct {
 
 // Forget replaces the snapshot of the tree that has the session id with a tombstone.
 func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
-	shelf, setup, err := s.removal(ctx)
+	remote, setup, err := s.removal(ctx)
 	if err != nil {
 		return Tombstone{}, err
 	}
 	session, err := s.find(ctx, id)
 	if whole, ok := trailer.ParseID(id); ok && errors.Is(err, sessionstore.ErrNotFound) {
-		session.RootID, err = shelf.holderOf(ctx, setup, whole)
+		session.RootID, err = remote.holderOf(ctx, setup, whole)
 		session.RootID = cmp.Or(session.RootID, whole)
 	}
 	if errors.Is(err, sessionstore.ErrNotFound) {
@@ -60,14 +61,15 @@ func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 	}
 	defer cleanup()
 	for attempt := 1; ; attempt++ {
-		if left, err := shelf.bury(ctx, repo, session.RootID); err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
+		left, err := remote.bury(ctx, repo, session.RootID)
+		if err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
 			return left, cmp.Or(err, os.RemoveAll(s.cacheDir()))
 		}
 	}
 }
 
 // bury puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
-func (s shelf) bury(ctx context.Context, repo git.Repo, id string) (left Tombstone, err error) {
+func (s snapshotRemote) bury(ctx context.Context, repo git.Repo, id string) (left Tombstone, err error) {
 	tombstone := &manifest{Version: formatVersion, Root: id, Forgotten: true}
 	var ids []string
 	var tips map[string]tip
@@ -112,8 +114,8 @@ func firstRefusal(refused map[string]error) error {
 
 // Prune deletes the snapshots that were last added to before a time, and returns their refs' ids and
 // the remote's name. Tombstones stay, or their sessions could be published again.
-func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remote string, err error) {
-	shelf, setup, err := s.removal(ctx)
+func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remoteName string, err error) {
+	remote, setup, err := s.removal(ctx)
 	if err != nil {
 		return nil, "", err
 	}
@@ -122,20 +124,20 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 		return nil, "", err
 	}
 	defer cleanup()
-	commits, err := shelf.survey(ctx, repo)
+	commits, err := remote.survey(ctx, repo)
 	if err != nil {
 		return nil, "", err
 	}
 	var updates []git.Update
 	for _, id := range slices.Sorted(maps.Keys(commits)) {
 		if commit := commits[id]; commit.Subject == snapshotSubject && commit.CommitTime.Before(before) {
-			deleted, updates = append(deleted, id), append(updates, git.Update{Ref: shelf.prefix + id, Old: commit.SHA})
+			deleted, updates = append(deleted, id), append(updates, git.Update{Ref: remote.prefix + id, Old: commit.SHA})
 		}
 	}
-	refused, err := shelf.push(ctx, repo, updates)
+	refused, err := remote.push(ctx, repo, updates)
 	if err != nil {
 		return nil, "", fmt.Errorf("prune: %w", err)
 	}
-	deleted = slices.DeleteFunc(deleted, func(id string) bool { return refused[shelf.prefix+id] != nil })
-	return deleted, shelf.String(), cmp.Or(firstRefusal(refused), os.RemoveAll(s.cacheDir()))
+	deleted = slices.DeleteFunc(deleted, func(id string) bool { return refused[remote.prefix+id] != nil })
+	return deleted, remote.String(), cmp.Or(firstRefusal(refused), os.RemoveAll(s.cacheDir()))
 }

@@ -104,11 +104,11 @@ func newSharer(t *testing.T, repo git.Repo, source *memory) *Sharer {
 }
 
 func publish(ctx context.Context, sharer *Sharer, id string) error {
-	wants, err := sharer.Named(ctx, id)
+	candidates, err := sharer.Named(ctx, id)
 	if err != nil {
 		return err
 	}
-	outcomes, err := sharer.Publish(ctx, wants)
+	outcomes, err := sharer.Publish(ctx, candidates)
 	if err != nil {
 		return err
 	}

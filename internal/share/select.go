@@ -14,18 +14,21 @@ import (
 	"provenance/trailer"
 )
 
-// Want is a local tree that is to be published.
-type Want struct {
+// Candidate is a local tree that may be published.
+type Candidate struct {
 	Root sessionstore.Session
 	// Commit is the last that names the tree, where that is known.
 	Commit string
-	// Held says why the tree does not go by itself. It is empty if it does.
+	// Held says why the tree is published only if a person names it. It is empty if a push publishes it.
 	Held string
 
 	// until is the last second in which an event may have begun.
-	until   int64
-	aliases []string
+	until    int64
+	aliases  []string
+	mentions []mention
 }
+
+func (c Candidate) ids() []string { return append([]string{c.Root.ID}, c.aliases...) }
 
 // whole is the until of a tree that no commit bounds.
 const whole = math.MaxInt64/1000 - 1
@@ -36,6 +39,8 @@ type mention struct {
 	second     int64
 	// early is true of a commit that was first made before sharing was enabled.
 	early bool
+	// queued is true of what an earlier push left waiting.
+	queued bool
 }
 
 // sessionKey is in every message that names a session.
@@ -50,15 +55,16 @@ func (s *Sharer) mentionsIn(commits []git.Commit) []mention {
 	since := s.Terms().Since
 	for _, commit := range commits {
 		early := slices.ContainsFunc([]time.Time{commit.AuthorTime, commit.CommitTime}, since.After)
+		second := min(commit.CommitTime.Unix(), whole-1)
 		for _, named := range trailer.Find([]byte(commit.Message), agents) {
-			mentions = append(mentions, mention{named.ID, commit.SHA, min(commit.CommitTime.Unix(), whole-1), early})
+			mentions = append(mentions, mention{id: named.ID, commit: commit.SHA, second: second, early: early})
 		}
 	}
 	return mentions
 }
 
-// wants gathers mentions by tree. It passes over sessions that are not on this machine.
-func (s *Sharer) wants(ctx context.Context, mentions []mention) ([]Want, error) {
+// candidates gathers mentions by tree. It passes over sessions that are not on this machine.
+func (s *Sharer) candidates(ctx context.Context, mentions []mention) ([]Candidate, error) {
 	byID := map[string][]mention{}
 	var ids []string
 	for _, m := range mentions {
@@ -69,7 +75,8 @@ func (s *Sharer) wants(ctx context.Context, mentions []mention) ([]Want, error) 
 	if err := s.Store.RefreshTrees(ctx, ids...); err != nil {
 		return nil, err
 	}
-	var wants []Want
+
+	var candidates []Candidate
 	for _, id := range ids {
 		root, err := s.localRoot(ctx, id)
 		if errors.Is(err, sessionstore.ErrNotFound) {
@@ -77,18 +84,19 @@ func (s *Sharer) wants(ctx context.Context, mentions []mention) ([]Want, error) 
 		} else if err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(wants, func(want Want) bool { return want.Root.ID == root.ID })
+
+		at := slices.IndexFunc(candidates, func(candidate Candidate) bool { return candidate.Root.ID == root.ID })
 		if at < 0 {
-			at, wants = len(wants), append(wants, Want{Root: root, Held: heldEarly, until: math.MinInt64})
+			at = len(candidates)
+			candidates = append(candidates, Candidate{Root: root})
 		}
-		wants[at].include(id, byID[id])
+		candidates[at].mentions = append(candidates[at].mentions, byID[id]...)
 	}
-	for i, want := range wants {
-		if !s.setup.Holds(want.Root.Location.Directory) {
-			wants[i].Held = heldElsewhere
-		}
+
+	for i, candidate := range candidates {
+		candidates[i] = s.newCandidate(candidate.Root, candidate.mentions)
 	}
-	return wants, nil
+	return candidates, nil
 }
 
 const (
@@ -96,18 +104,26 @@ const (
 	heldElsewhere = "it ran outside this repository"
 )
 
-func (w *Want) include(id string, mentions []mention) {
-	if id != w.Root.ID {
-		w.aliases = append(w.aliases, id)
-	}
+// newCandidate bounds a tree by the last of its mentions.
+func (s *Sharer) newCandidate(root sessionstore.Session, mentions []mention) Candidate {
+	c := Candidate{Root: root, Held: heldEarly, until: math.MinInt64, mentions: mentions}
 	for _, m := range mentions {
-		if m.second > w.until {
-			w.until, w.Commit = m.second, m.commit
+		if !slices.Contains(c.ids(), m.id) {
+			c.aliases = append(c.aliases, m.id)
+		}
+		if m.second > c.until {
+			c.until = m.second
+			c.Commit = m.commit
 		}
 		if !m.early {
-			w.Held = ""
+			c.Held = ""
 		}
 	}
+
+	if !s.setup.Holds(root.Location.Directory) {
+		c.Held = heldElsewhere
+	}
+	return c
 }
 
 // localRoot takes a whole id.
@@ -129,7 +145,7 @@ var (
 )
 
 // Named returns the trees that a commit, a range or a session id stands for. A person named them, so none is held.
-func (s *Sharer) Named(ctx context.Context, argument string) ([]Want, error) {
+func (s *Sharer) Named(ctx context.Context, argument string) ([]Candidate, error) {
 	commits, err := s.repo.Select(ctx, argument)
 	mentions := s.mentionsIn(commits)
 	if errors.Is(err, git.ErrUnknownRevision) {
@@ -138,17 +154,17 @@ func (s *Sharer) Named(ctx context.Context, argument string) ([]Want, error) {
 	if err != nil {
 		return nil, err
 	}
-	wants, err := s.wants(ctx, mentions)
+	candidates, err := s.candidates(ctx, mentions)
 	switch {
 	case len(mentions) == 0:
 		return nil, hint.Wrap(fmt.Errorf("%w in %.80q", ErrNoSession, argument), "name stamped commits, or a session's id")
-	case err == nil && len(wants) == 0:
+	case err == nil && len(candidates) == 0:
 		return nil, hint.Wrap(fmt.Errorf("session %s has %w", mentions[0].id, ErrNoTranscript), "only the machine on which it ran can publish it")
 	}
-	for i := range wants {
-		wants[i].Held = ""
+	for i := range candidates {
+		candidates[i].Held = ""
 	}
-	return wants, err
+	return candidates, err
 }
 
 // find takes a local session's id, which may be shortened.
@@ -182,8 +198,8 @@ func (s *Sharer) mentionsOf(ctx context.Context, id string) ([]mention, error) {
 	return mentions, err
 }
 
-// Current returns the trees that HEAD and the unpushed commits before it name, and those that an earlier push left waiting.
-func (s *Sharer) Current(ctx context.Context) ([]Want, error) {
+// Current returns the trees that HEAD and the unpushed commits before it name, and those that are waiting.
+func (s *Sharer) Current(ctx context.Context) ([]Candidate, error) {
 	head, err := s.repo.Commits(ctx, []string{"HEAD"})
 	if err != nil {
 		return nil, err
@@ -200,17 +216,27 @@ func (s *Sharer) Current(ctx context.Context) ([]Want, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.wants(ctx, slices.Concat(mentions, s.mentionsIn(unpushed), s.waiting()))
+
+	candidates, err := s.candidates(ctx, slices.Concat(mentions, s.mentionsIn(unpushed), s.waiting()))
+	if err != nil {
+		return nil, err
+	}
+	return s.followCode(ctx, candidates, Push{})
 }
 
 // RecentCommits is how many stamped commits Recent looks at.
 const RecentCommits = 100
 
 // Recent returns the trees that HEAD's last stamped commits name, and those that are waiting.
-func (s *Sharer) Recent(ctx context.Context) ([]Want, error) {
+func (s *Sharer) Recent(ctx context.Context) ([]Candidate, error) {
 	commits, err := s.repo.Matching(ctx, sessionKey, fmt.Sprint("--max-count=", RecentCommits), "HEAD")
 	if err != nil {
 		return nil, err
 	}
-	return s.wants(ctx, append(s.mentionsIn(commits), s.waiting()...))
+
+	candidates, err := s.candidates(ctx, append(s.mentionsIn(commits), s.waiting()...))
+	if err != nil {
+		return nil, err
+	}
+	return s.followCode(ctx, candidates, Push{})
 }

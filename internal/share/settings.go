@@ -70,14 +70,25 @@ func (s *Sharer) Enabled() bool { return !s.Terms().Since.IsZero() }
 // MayBeEnabled spares a hook the rest of the work where sharing was never turned on.
 func MayBeEnabled(settings git.Settings) bool { return len(settings["sharesince"]) > 0 }
 
-// IsSeparate reports whether the code goes to another remote than the snapshots.
+// isApart reports whether a remote is neither the default one nor origin.
+func (s *Sharer) isApart(ctx context.Context, remote string) bool {
+	isSame := func(other string) bool { return git.SameURL(s.setup.URL(other), s.setup.URL(remote)) }
+	return !isSame(s.repo.DefaultRemote(ctx, s.setup)) && !isSame("origin")
+}
+
+// IsSeparate reports whether the destination was apart from the code's remote when Enable fixed it.
+// The default remote changes with the branch, so the present one serves only where an earlier release noted nothing.
 func (s *Sharer) IsSeparate(ctx context.Context) bool {
-	return s.setup.URL(s.configured("remote")) != s.setup.URL(s.repo.DefaultRemote(ctx, s.setup))
+	if apart, err := strconv.ParseBool(s.configured("shareApart")); err == nil {
+		return apart
+	}
+	return s.isApart(ctx, s.configured("remote"))
 }
 
 // Enable turns sharing on. What is left empty keeps its last value, so that a second call never
 // moves a private destination or drops encryption by omission.
 func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string) error {
+	keepsRemote := remote == "" && s.configured("remote") != ""
 	remote = cmp.Or(remote, s.configured("remote"), s.repo.DefaultRemote(ctx, s.setup))
 	if remote == "" {
 		return hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
@@ -93,7 +104,7 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 		_, err = encrypt(nil, parsed) // not every kind of key can be used beside every other
 	}
 	if err == nil {
-		_, err = newShelf(remote, s.settings, s.Prompts)
+		_, err = newSnapshotRemote(remote, s.settings, s.Prompts)
 	}
 	if err != nil {
 		return err
@@ -106,9 +117,20 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 		// Commits are dated to the second. Waiting for the next makes "after this" exact.
 		since = time.Now().Truncate(time.Second).Add(time.Second)
 	}
+
+	apart := s.isApart(ctx, remote)
+	if keepsRemote {
+		apart = s.IsSeparate(ctx)
+	}
+
 	// Sharing is off until the last of these is set.
 	for _, setting := range [][]string{
-		{"shareSince"}, append([]string{"recipient"}, recipients...), {"remote", remote}, {"shareURL", url}, {"shareSince", strconv.FormatInt(since.Unix(), 10)},
+		{"shareSince"},
+		append([]string{"recipient"}, recipients...),
+		{"remote", remote},
+		{"shareApart", strconv.FormatBool(apart)},
+		{"shareURL", url},
+		{"shareSince", strconv.FormatInt(since.Unix(), 10)},
 	} {
 		if err := s.configure(ctx, setting[0], setting[1:]...); err != nil {
 			return err
@@ -120,7 +142,11 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 
 // Disable turns sharing off, and drops what was waiting. The remote and the recipients stay set.
 func (s *Sharer) Disable(ctx context.Context) error {
-	return errors.Join(s.configure(ctx, "shareSince"), s.configure(ctx, "shareURL"), os.RemoveAll(s.stateDir()))
+	var err error
+	for _, name := range []string{"shareSince", "shareURL", "shareApart"} {
+		err = errors.Join(err, s.configure(ctx, name))
+	}
+	return errors.Join(err, os.RemoveAll(s.stateDir()))
 }
 
 func (s *Sharer) configure(ctx context.Context, name string, values ...string) error {
@@ -138,16 +164,18 @@ func (s *Sharer) configure(ctx context.Context, name string, values ...string) e
 func (s *Sharer) stateDir() string { return filepath.Join(s.setup.CommonDir, "provenance", "share") }
 
 // destination returns the one place that Enable fixed, and the way there.
-func (s *Sharer) destination() (shelf, *git.Setup, error) {
+func (s *Sharer) destination() (snapshotRemote, *git.Setup, error) {
 	if !s.Enabled() {
-		return shelf{}, nil, hint.Wrap(errors.New("sharing is off in this repository"), "turn it on with 'provenance share enable'")
+		err := errors.New("sharing is off in this repository")
+		return snapshotRemote{}, nil, hint.Wrap(err, "turn it on with 'provenance share enable'")
 	}
 	name := s.configured("remote")
 	setup := s.setup.ForPushing(name)
 	if terms := s.Terms(); setup.URL(name) != terms.URL {
-		return shelf{}, nil, hint.Wrap(fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there", terms.URL, terms.Remote),
-			"to publish to the new place, run 'provenance share enable' again, and 'provenance share push RANGE' for the commits made so far")
+		err := fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there", terms.URL, terms.Remote)
+		return snapshotRemote{}, nil, hint.Wrap(err, "to publish to the new place, run 'provenance share enable' again, "+
+			"and 'provenance share push RANGE' for the commits made so far")
 	}
-	shelf, err := newShelf(name, s.settings, s.Prompts)
-	return shelf, setup, err
+	remote, err := newSnapshotRemote(name, s.settings, s.Prompts)
+	return remote, setup, err
 }

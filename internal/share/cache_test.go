@@ -1,0 +1,100 @@
+package share
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"provenance/internal/files"
+	"provenance/internal/testenv"
+	"provenance/transcript"
+)
+
+func TestABrokenCacheCostsNoPush(t *testing.T) {
+	empty := func(path string) error { return os.WriteFile(path, nil, 0o600) }
+	garble := func(path string) error { return os.WriteFile(path, []byte("[garbage"), 0o600) }
+	lock := func(path string) error { return empty(path + ".lock") }
+
+	for name, damage := range map[string]struct {
+		pattern string
+		apply   func(path string) error
+	}{
+		"empty HEAD":     {"HEAD", empty},
+		"garbled config": {"config", garble},
+		"empty pack":     {"*.pack", empty},
+		"lost pack":      {"*.pack", os.Remove},
+		"garbled index":  {"*.idx", garble},
+		"empty ref":      {rootID, empty},
+		"locked ref":     {rootID, lock},
+		"all empty":      {"*", empty},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repo := newClone(t, newOrigin(t))
+			source := newMemory()
+			pushMore := func() *Sharer {
+				source.events[rootID] = append(source.events[rootID], reply(int64(len(source.events[rootID])+1), "more"))
+				sharer := newSharer(t, repo, source)
+				must(0, publish(t.Context(), sharer, rootID))(t)
+				return sharer
+			}
+			pushMore()
+			cache := pushMore().cacheDir()
+
+			damaged := 0
+			must(0, filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error {
+				if matches, _ := filepath.Match(damage.pattern, filepath.Base(path)); err != nil || !matches || entry.IsDir() {
+					return err
+				}
+				damaged++
+				return errors.Join(os.Chmod(path, 0o600), damage.apply(path))
+			}))(t)
+
+			pushMore()
+			if got := must(fetchEvents(t, repo, rootID))(t); len(got) != 3 || damaged == 0 {
+				t.Errorf("got %d events after damage to %d files", len(got), damaged)
+			}
+		})
+	}
+}
+
+func TestWorktreesPushAtOnce(t *testing.T) {
+	origin := newOrigin(t)
+	repo := newClone(t, origin)
+
+	for round := range int64(2) {
+		var pushers sync.WaitGroup
+		for n := range 8 {
+			source := &memory{root: sessionID(n), events: map[string][]transcript.Event{}}
+			for seq := range round + 1 {
+				source.events[source.root] = append(source.events[source.root], reply(seq+1, fmt.Sprint("round ", seq)))
+			}
+
+			sharer := newSharer(t, repo, source)
+			pushers.Go(func() {
+				if err := publish(t.Context(), sharer, source.root); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		pushers.Wait()
+	}
+
+	for n := range 8 {
+		testenv.Git(t, origin, "grep", "round 1", defaultPrefix+sessionID(n))
+	}
+}
+
+func TestAPushThatHangsHoldsUpNoOther(t *testing.T) {
+	sharer := newSharer(t, newClone(t, newOrigin(t)), newMemory(reply(1, "root")))
+	unlock := must(files.Lock(t.Context(), filepath.Join(sharer.stateDir(), "cache.lock")))(t)
+	defer unlock()
+
+	must(0, publish(t.Context(), sharer, rootID))(t)
+	if files.Exists(sharer.cacheDir()) {
+		t.Error("the cache was used while another push held it")
+	}
+}

@@ -1,0 +1,141 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"provenance/internal/git"
+)
+
+// A transcript holds the code that it wrote. So it must not reach a remote before its commit does,
+// or pushing a branch to a private remote would publish the work on the public one.
+
+// followCode cuts each tree back to the commits that the destination has, or gets with push, and
+// holds a tree that has none. It looks only at commits that were pushed somewhere, which are in the queue.
+func (s *Sharer) followCode(ctx context.Context, candidates []Candidate, push Push) ([]Candidate, error) {
+	absent, err := s.absentCommits(ctx, candidates, push)
+	if err != nil || len(absent) == 0 {
+		return candidates, err
+	}
+
+	for i, candidate := range candidates {
+		if candidate.Held != "" {
+			continue
+		}
+
+		arrived := slices.DeleteFunc(slices.Clone(candidate.mentions), func(m mention) bool { return absent[m.commit] })
+		narrowed := s.newCandidate(candidate.Root, arrived)
+		if narrowed.Held != "" {
+			candidates[i].Held = fmt.Sprintf("its commit is not on %s yet", s.Terms().Remote)
+			continue
+		}
+
+		// A snapshot starts where its session does, so it would show the work on earlier commits too.
+		earlier, err := s.earlierAbsent(ctx, candidate, narrowed, absent)
+		if err != nil {
+			return nil, err
+		}
+		if earlier != "" {
+			narrowed.Held = fmt.Sprintf("its earlier commit %.7s is not on %s yet", earlier, s.Terms().Remote)
+		}
+		candidates[i] = narrowed
+	}
+	return candidates, nil
+}
+
+// absentCommits returns the queued commits of the candidates that the destination is not known to have.
+func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push Push) (map[string]bool, error) {
+	var queued []string
+	pushedNow := map[string]bool{}
+	for _, candidate := range candidates {
+		for _, m := range candidate.mentions {
+			if m.queued && m.commit != "" {
+				queued = append(queued, m.commit)
+			} else if push.Remote != "" {
+				pushedNow[m.commit] = true
+			}
+		}
+	}
+	if len(queued) == 0 {
+		return nil, nil
+	}
+
+	url := s.Terms().URL
+	there, err := s.repo.TrackedTips(ctx, s.setup.RemotesAt(url))
+	if err != nil {
+		return nil, err
+	}
+	if s.isOnlyForSnapshots(ctx, there, queued[0]) {
+		return nil, nil
+	}
+
+	if git.SameURL(push.URL, url) || git.SameURL(s.setup.ForPushing(push.Remote).URL(push.Remote), url) {
+		tips, bases := push.objects()
+		there = slices.Concat(there, tips, bases)
+	}
+	absent, err := s.repo.NotReachedFrom(ctx, there, queued)
+	if err != nil {
+		return nil, err
+	}
+
+	// A commit that has been waiting may have arrived in a way that left no trace in this clone.
+	if slices.ContainsFunc(queued, func(commit string) bool { return absent[commit] && !pushedNow[commit] }) {
+		return s.repo.NotReachedFrom(ctx, append(there, s.destinationTips(ctx)...), queued)
+	}
+	return absent, nil
+}
+
+// isOnlyForSnapshots reports whether the destination was chosen apart from the code's remote, and
+// has none of the code. Its branches may hold other things, such as a README or the snapshots.
+func (s *Sharer) isOnlyForSnapshots(ctx context.Context, branches []string, code string) bool {
+	return s.IsSeparate(ctx) && !s.repo.SharesHistory(ctx, code, branches)
+}
+
+// destinationTips asks the destination for its branches and tags. Without an answer, commits go on waiting.
+func (s *Sharer) destinationTips(ctx context.Context) []string {
+	remote, setup, err := s.destination()
+	if err != nil {
+		return nil
+	}
+	repo, cleanup, err := setup.Temporary()
+	if err != nil {
+		return nil
+	}
+	defer cleanup()
+
+	remote.Prompts = git.NoPrompts
+	remote.Timeout = cmp.Or(remote.Timeout, hookTimeout)
+	tips, _ := repo.RemoteTips(ctx, remote.Remote)
+	return tips
+}
+
+// earlierAbsent returns an absent commit whose work the narrowed tree would show, or "". A commit does not
+// count once it is on no branch, as after a squash, or if a copy of it goes, as after a cherry-pick.
+func (s *Sharer) earlierAbsent(ctx context.Context, tree, narrowed Candidate, absent map[string]bool) (string, error) {
+	var names []string
+	for _, m := range tree.mentions {
+		if m.second <= narrowed.until && m.commit != "" {
+			names = append(names, m.commit)
+		}
+	}
+	commits, err := s.repo.Commits(ctx, names)
+	if err != nil {
+		return "", err
+	}
+
+	for _, commit := range commits {
+		isCopy := func(other git.Commit) bool {
+			return !absent[other.SHA] && other.AuthorTime.Equal(commit.AuthorTime) && other.Subject == commit.Subject
+		}
+		if !absent[commit.SHA] || slices.ContainsFunc(commits, isCopy) {
+			continue
+		}
+
+		if onBranch, err := s.repo.IsOnBranch(ctx, commit.SHA); err != nil || onBranch {
+			return commit.SHA, err
+		}
+	}
+	return "", nil
+}
