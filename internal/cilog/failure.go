@@ -1,10 +1,15 @@
-// Package cilog reads failures from the logs of CI jobs and from JUnit XML.
-//
-// One reader serves every tool. A table of marks says where a test's output starts and ends, and
-// any file:line in between counts as a place if the repository has that file.
 package cilog
 
 import "strconv"
+
+// Result is what a log says of its run.
+type Result struct {
+	Failures []Failure
+	// Flaky has the tests that failed and then passed when they were run again. They are not in Failures.
+	Flaky []Failure
+	// Warnings say what was passed over.
+	Warnings []string
+}
 
 // Failure is a failed test, or an error from a compiler or linter. Any field may be empty.
 type Failure struct {

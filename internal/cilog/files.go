@@ -1,15 +1,15 @@
 package cilog
 
 import (
+	"cmp"
 	"path"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // Files finds a repository's files from the paths in a log.
 type Files struct {
+	// byName has the files of each base name, sorted from their ends, so that those which end alike lie together.
 	byName map[string][]string
 }
 
@@ -17,73 +17,98 @@ type Files struct {
 func NewFiles(paths []string) *Files {
 	files := &Files{map[string][]string{}}
 	for _, file := range paths {
-		files.byName[path.Base(file)] = append(files.byName[path.Base(file)], file)
+		name := path.Base(file)
+		files.byName[name] = append(files.byName[name], file)
+	}
+	for _, same := range files.byName {
+		slices.SortFunc(same, compareFromEnd)
 	}
 	return files
 }
 
+func compareFromEnd(a, b string) int {
+	for i := 1; i <= min(len(a), len(b)); i++ {
+		if order := cmp.Compare(a[len(a)-i], b[len(b)-i]); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
 // foreign matches the paths of toolchains and dependencies, whose files may be named as ours are.
-var foreign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|/)(node_modules|site-packages|dist-packages|pkg/mod|\.cargo|rustc|hostedtoolcache|[lL]ib/python[\d.]*)/|^/usr/(local/)?(go|lib|include)/|^node:`)
-})
+var foreign = pattern(`(^|/)(node_modules|site-packages|dist-packages|pkg/mod|\.cargo|rustc|hostedtoolcache|` +
+	`[lL]ib/python[\d.]*|gems/[\w.-]+-\d[\w.-]*|lib/ruby)/|^/usr/(local/)?(go|lib|include)/|^node:`)
 
 // find returns the file that a tool means by written, or "" if there is none or several could be.
 // directory is where the tool ran, or its Go package, if the log says so.
 func (f *Files) find(written, directory string) string {
 	written = path.Clean(strings.ReplaceAll(written, `\`, "/"))
 	candidates := f.byName[path.Base(written)]
-	if len(candidates) == 0 || foreign().MatchString(written) {
+	if len(candidates) == 0 {
 		return ""
 	}
-	whole := "/" + path.Join(strings.ReplaceAll(directory, `\`, "/"), written)
+	if foreign().MatchString(written) {
+		return installedCopy(candidates, written)
+	}
+
+	longest := longestEnd(candidates, path.Join(strings.ReplaceAll(directory, `\`, "/"), written))
 	for strings.HasPrefix(written, "../") {
 		written = written[len("../"):]
 	}
-	var longest string
-	var below []string
-	for _, file := range candidates {
-		if strings.HasSuffix(whole, "/"+file) && len(file) > len(longest) {
-			longest = file
-		}
-		if strings.HasSuffix(file, "/"+written) {
-			below = append(below, file)
-		}
-	}
+
 	// A file that has all of the path beats one that has only its end.
-	if len(below) == 1 && len(longest) < len(written) {
-		return below[0]
+	if below := onlyOneEnding(candidates, "/"+written); below != "" && len(longest) < len(written) {
+		return below
 	}
 	return longest
 }
 
-// lineNumber follows a path: as most tools, tsc and Python write it.
-var lineNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`:(\d{1,9})(?::\d+)?|\((\d{1,9}),\d+\)|", line (\d{1,9})`)
-})
-
-// placesIn returns the places that a line names.
-func (f *Files) placesIn(line, directory string) []Place {
-	var places []Place
-	for _, match := range lineNumber().FindAllStringSubmatchIndex(line, 20) {
-		number, _ := strconv.Atoi(line[max(match[2], match[4], match[6]):max(match[3], match[5], match[7])]) // at most nine digits
-		if file := f.endOf(line[:match[0]], directory); file != "" {
-			places = append(places, Place{file, number})
+// installedCopy finds a Python project's own file where tox or pip has installed it before the tests.
+func installedCopy(files []string, written string) string {
+	_, inPackage, _ := strings.Cut(written, "site-packages/")
+	if !strings.Contains(inPackage, "/") {
+		return ""
+	}
+	for _, file := range []string{inPackage, "src/" + inPackage} {
+		if _, found := slices.BinarySearchFunc(files, file, compareFromEnd); found {
+			return file
 		}
 	}
-	return places
+	return ""
 }
 
-// endOf returns the file that text ends with. A path may have spaces and brackets, so it tries a few starts.
-func (f *Files) endOf(text, directory string) (file string) {
-	end := len(text)
-	for range 5 {
-		start := strings.LastIndexAny(text[:end], " \t\"'`([<=") + 1
-		if found := f.find(text[start:], directory); len(found) > len(file) && (file == "" || strings.HasSuffix(found, file)) {
-			file = found
-		}
-		if end = start - 1; end < 0 || foreign().MatchString(text[start:]) {
-			break
+// longestEnd returns the longest of the files that whole ends with.
+func longestEnd(files []string, whole string) string {
+	for more := true; more; _, whole, more = strings.Cut(whole, "/") {
+		if _, found := slices.BinarySearchFunc(files, whole, compareFromEnd); found {
+			return whole
 		}
 	}
-	return file
+	return ""
+}
+
+// onlyOneEnding returns the file that ends so, unless several do.
+func onlyOneEnding(files []string, end string) string {
+	first, _ := slices.BinarySearchFunc(files, end, compareFromEnd)
+	fits := func(i int) bool { return i < len(files) && strings.HasSuffix(files[i], end) }
+	if fits(first) && !fits(first+1) {
+		return files[first]
+	}
+	return ""
+}
+
+// ofClass returns the file of a class such as com.shop.CartTest$Empty, or of a Python module's class.
+func (f *Files) ofClass(class string) string {
+	class, _, _ = strings.Cut(class, "$")
+	if class == "" {
+		return ""
+	}
+
+	written := strings.NewReplacer(".", "/", `\`, "/").Replace(class)
+	for _, extension := range []string{".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".swift", ".py"} {
+		if file := f.find(written+extension, ""); file != "" {
+			return file
+		}
+	}
+	return f.find(path.Dir(written)+".py", "")
 }

@@ -1,8 +1,8 @@
 package cilog
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 )
 
 // A grade says how sure it is that a finding failed the job.
@@ -11,69 +11,110 @@ type grade int
 const (
 	certain  grade = iota
 	listed         // a name in a summary, which counts unless the test also has a section
-	doubtful       // a warning or a logged exception, which counts only if there is nothing else
+	doubtful       // a logged exception, which counts if there is nothing else and nothing is seen to pass
+	mild           // a warning, which counts if there is nothing else and something is seen to fail
 )
 
-// findings collects a log's failures, each once.
+// maxSections bounds the memory of each grade. It is above maxFailures, since tools repeat themselves.
+const maxSections = 3 * maxFailures
+
+// A testID is the same for two runs of one test, and differs between the jobs of a matrix.
+type testID struct {
+	job, scope, name string
+}
+
+// findings collects what may be a log's failures.
 type findings struct {
-	files   *Files
-	byGrade [doubtful + 1][]Failure
+	files    *Files
+	sections [mild + 1][]*section
+	byName   map[string][]*section
+	// flaky has the tests that their tool calls so.
+	flaky map[testID]bool
+	signs signs
+
 	omitted int
 	// forgotten is true if the output of a test was dropped before its outcome was known.
 	forgotten bool
 	warnings  []string
 }
 
-func (f *findings) addSection(s *section) {
-	if s.isSuite || f.isFull(s.grade) {
+// signs are what the log has said so far of how the run went.
+type signs struct {
+	toolPassed, toolFailed bool
+	jobPassed, jobFailed   bool
+	// annotated is true once GitHub has tagged a line as an error.
+	annotated bool
+}
+
+func newFindings(files *Files) *findings {
+	return &findings{files: files, byName: map[string][]*section{}, flaky: map[testID]bool{}}
+}
+
+func (f *findings) warn(format string, arguments ...any) {
+	f.warnings = append(f.warnings, fmt.Sprintf(format, arguments...))
+}
+
+func (f *findings) add(s *section) {
+	isFull := len(f.sections[s.grade]) == maxSections
+	isCleanUp := s.grade >= doubtful && f.signs.jobFailed
+	if s.isRecorded || isCleanUp {
 		return
 	}
-	failure := s.failure(f.files)
-	// TAP reports a suite as one more failed test.
-	if strings.Contains(failure.Output, "failureType: 'subtestsFailed'") {
+	s.isRecorded = true
+	if isFull {
+		if s.grade == certain {
+			f.omitted++
+		}
 		return
 	}
-	switch {
-	case failure.Test == "" && failure.File == "" && s.grade == doubtful:
-	case failure.File == "" && failure.Message == "":
-		f.add(failure, listed)
-	default:
-		f.add(failure, s.grade)
+
+	f.sections[s.grade] = append(f.sections[s.grade], s)
+	if s.name != "" && s.grade <= listed {
+		f.byName[s.name] = append(f.byName[s.name], s)
 	}
 }
 
-func (f *findings) add(failure Failure, grade grade) {
-	repeats := func(other Failure) bool {
-		return other.Test == failure.Test && other.Place == failure.Place && other.Message == failure.Message
-	}
-	if !slices.ContainsFunc(f.byGrade[grade], repeats) && !f.isFull(grade) {
-		f.byGrade[grade] = append(f.byGrade[grade], failure)
-	}
-}
-
-// isFull also counts the failure that finds no room.
-func (f *findings) isFull(grade grade) bool {
-	full := len(f.byGrade[grade]) == maxFailures
-	if full && grade == certain {
-		f.omitted++
-	}
-	return full
-}
-
-func (f *findings) result() []Failure {
-	failures := f.byGrade[certain]
-	for _, name := range f.byGrade[listed] {
-		// In Go, a test fails with its subtests.
-		covers := func(other Failure) bool {
-			return other.Test == name.Test || strings.HasPrefix(other.Test, name.Test+"/")
-		}
-		hasSubtest := slices.ContainsFunc(f.byGrade[listed], func(other Failure) bool { return other.Test != name.Test && covers(other) })
-		if !hasSubtest && !slices.ContainsFunc(failures, covers) {
-			failures = append(failures, name)
+// passed notes a run of a test that went well.
+func (f *findings) passed(id testID) {
+	for _, s := range f.byName[id.name] {
+		if s.testID == id {
+			s.passedLater = true
 		}
 	}
-	if len(failures) == 0 {
-		return f.byGrade[doubtful]
+}
+
+// scopePassed notes a run of a whole file or package that went well.
+func (f *findings) scopePassed(job, scope string) {
+	for _, sections := range f.sections[:doubtful] {
+		for _, s := range sections {
+			if s.name != "" && s.job == job && s.scope == scope {
+				s.passedLater = true
+			}
+		}
 	}
-	return failures
+}
+
+func (f *findings) declareFlaky(id testID) {
+	if f.flaky[id] || len(f.flaky) == maxSections {
+		return
+	}
+	f.flaky[id] = true
+
+	// The log may have nothing else about it.
+	if !slices.ContainsFunc(f.byName[id.name], func(s *section) bool { return s.testID == id }) {
+		f.add(&section{testID: id, grade: listed})
+	}
+}
+
+func (f *findings) toolPassed() {
+	f.signs.toolPassed = true
+	f.dropHarmless()
+}
+
+// dropHarmless forgets the exceptions and warnings so far, unless they may be why something failed.
+func (f *findings) dropHarmless() {
+	if !f.signs.toolFailed && !f.signs.jobFailed {
+		f.sections[doubtful] = nil
+		f.sections[mild] = nil
+	}
 }

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -25,19 +23,29 @@ type testCase struct {
 	Line     string    `xml:"line,attr"`
 	Failures []problem `xml:"failure"`
 	Errors   []problem `xml:"error"`
+	// Surefire and nextest keep here the failed attempts of a test that passed in the end.
+	FlakyFailures []problem `xml:"flakyFailure"`
+	FlakyErrors   []problem `xml:"flakyError"`
+	Skipped       *struct{} `xml:"skipped"`
 }
 
 type problem struct {
 	Message string `xml:"message,attr"`
+	File    string `xml:"file,attr"`
+	Line    string `xml:"line,attr"`
 	Text    string `xml:",chardata"`
+	Stack   string `xml:"stackTrace"`
 }
 
-// forbidden is the colour codes and control characters that tools write, though XML does not allow them.
-var forbidden = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:\x1b|&#27;|&#x1b;|#x1b)\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
-})
+var junitStart = pattern(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|testsuite)`)
 
-var declaredEncoding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\?xml[^>]* encoding=["']([\w-]+)`) })
+func isJUnit(start []byte) bool { return junitStart().Match(start) }
+
+// forbidden is the colour codes and control characters that tools write, though XML does not allow them.
+var forbidden = pattern(`(?i)(?:\x1b|&#27;|&#x1b;|#x1b)\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]|` +
+	`&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
+
+var declaredEncoding = pattern(`<\?xml[^>]* encoding=["']([\w-]+)`)
 
 func readJUnit(text io.Reader, found *findings) error {
 	content, err := io.ReadAll(io.LimitReader(text, maxJUnitBytes+1))
@@ -45,15 +53,19 @@ func readJUnit(text io.Reader, found *findings) error {
 		return err
 	}
 	if len(content) > maxJUnitBytes {
-		return hint.Wrap(fmt.Errorf("the JUnit file is over the limit of %d MiB", maxJUnitBytes>>20), "give the job's plain log instead")
+		return hint.Wrap(fmt.Errorf("the JUnit file is over the limit of %d MiB", maxJUnitBytes>>20),
+			"give the job's plain log instead")
 	}
+
 	// UTF-16 has been decoded already, whatever the declaration says.
-	if match := declaredEncoding().FindSubmatch(content[:min(len(content), 200)]); match != nil && !utf8.Valid(content) {
+	match := declaredEncoding().FindSubmatch(content[:min(len(content), 200)])
+	if match != nil && !utf8.Valid(content) {
 		if encoding, err := htmlindex.Get(string(match[1])); err == nil {
 			content, _ = encoding.NewDecoder().Bytes(content) // it replaces what it cannot decode
 		}
 	}
 	content = bytes.ToValidUTF8(content, []byte("\uFFFD"))
+
 	decoder := xml.NewDecoder(bytes.NewReader(forbidden().ReplaceAll(content, nil)))
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	cases, err := readCases(decoder, found)
@@ -61,12 +73,13 @@ func readJUnit(text io.Reader, found *findings) error {
 	case err != nil && cases == 0:
 		return hint.Wrap(err, "the file starts as JUnit XML does; check that the job wrote all of it")
 	case err != nil:
-		found.warnings = append(found.warnings, fmt.Sprintf("%v; only the tests before that were read", err))
+		found.warn("%v; only the tests before that were read", err)
 	}
 	return nil
 }
 
 func readCases(decoder *xml.Decoder, found *findings) (count int, err error) {
+	var suite string
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -75,35 +88,65 @@ func readCases(decoder *xml.Decoder, found *findings) (count int, err error) {
 		if err != nil {
 			return count, err
 		}
-		start, ok := token.(xml.StartElement)
-		if !ok || start.Name.Local != "testcase" {
+
+		start, _ := token.(xml.StartElement)
+		if start.Name.Local == "testsuite" {
+			suite = attribute(start, "name")
+		}
+		if start.Name.Local != "testcase" {
 			continue
 		}
+
 		var test testCase
 		if err := decoder.DecodeElement(&test, &start); err != nil {
 			return count, err
 		}
 		count++
-		if problems := slices.Concat(test.Failures, test.Errors); len(problems) > 0 {
-			found.addSection(test.section(problems[0]))
-		}
+		test.addTo(found, suite)
 	}
 }
 
-func (t testCase) section(first problem) *section {
-	s := &section{test: Cut(t.Name, maxMessageBytes)}
+func attribute(element xml.StartElement, name string) string {
+	for _, attribute := range element.Attr {
+		if attribute.Name.Local == name {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
+func (t testCase) addTo(found *findings, suite string) {
+	id := testID{scope: suite + " " + t.Class + " " + t.File, name: t.Name}
+	failed := slices.Concat(t.Failures, t.Errors)
+	retried := slices.Concat(t.FlakyFailures, t.FlakyErrors)
+
+	// Gradle and gotestsum write a case for each attempt. Elsewhere, two tests may well have the same title.
+	isUniqueName := t.Class != "" && !strings.ContainsAny(t.Class+t.Name, " [")
+	switch {
+	case len(failed) > 0:
+		found.add(t.section(id, failed[0]))
+	case len(retried) > 0:
+		found.add(t.section(id, retried[0]))
+		found.declareFlaky(id)
+	case t.Skipped == nil && isUniqueName:
+		found.passed(id)
+	}
+}
+
+func (t testCase) section(id testID, first problem) *section {
+	s := &section{testID: id, class: t.Class}
 	// Go's reporters give the package as the class.
 	if strings.Contains(t.Class, "/") {
 		s.directory = t.Class
 	}
-	for line := range strings.Lines(cmp.Or(strings.TrimSpace(first.Text), first.Message)) {
-		line = Cut(strings.TrimRight(line, " \r\n"), maxLineBytes)
-		if meaning, _, ok := markOf(strings.TrimSpace(line)); !ok || meaning != testRuns && meaning != testFailed {
-			s.add(line)
-		}
+	if file := cmp.Or(first.File, t.File); file != "" {
+		s.declared = file + ":" + cmp.Or(first.Line, t.Line, "0")
 	}
-	if t.File != "" {
-		s.lines = append(s.lines, declaration+t.File+":"+cmp.Or(t.Line, "0"))
+
+	for line := range strings.Lines(cmp.Or(strings.TrimSpace(first.Text), first.Stack, first.Message)) {
+		if !goProgress().MatchString(line) {
+			s.add(Cut(strings.TrimRight(line, " \r\n"), maxLineBytes))
+		}
 	}
 	return s
 }

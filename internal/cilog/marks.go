@@ -2,97 +2,113 @@ package cilog
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
-// A meaning says what a mark does to the lines after it. Its argument is the mark's first group.
-type meaning int
-
-const (
-	testRuns    meaning = iota // they belong to a test whose outcome is not yet known
-	testPassed                 // that test is of no interest
-	testFailed                 // they belong to a failed test
-	suiteStarts                // a group of tests starts, which fails when one of them does
-	testListed                 // a summary names a failed test, on this line alone
-	crash                      // they are a stack, of the test that was running if there is one
-	strayError                 // they are an exception, unless they are a test's output
-	packageEnds                // the tests before were this Go package's
-	directory                  // paths are relative to this directory
-	sectionEnds                // they belong to no failure
-)
-
 // A mark is a line that a tool prints about its own progress.
 type mark struct {
-	// prefix starts the line, after any indentation. It spares the pattern nearly every line.
-	prefix  string
-	pattern *regexp.Regexp
-	meaning meaning
+	// The line starts with one of starts, after any indentation, or else has sign somewhere.
+	// Either spares the pattern nearly every line.
+	starts []string
+	sign   string
+	// parts, if there are any, are those of a report in which alone the mark counts.
+	parts   []part
+	pattern func() *regexp.Regexp
+	act     action
 }
 
-var marks = sync.OnceValue(func() *[256][]mark {
-	var byFirstByte [256][]mark
-	add := func(meaning meaning, rest string, prefixes ...string) {
-		for _, prefix := range prefixes {
-			pattern := regexp.MustCompile("^" + regexp.QuoteMeta(prefix) + rest)
-			byFirstByte[prefix[0]] = append(byFirstByte[prefix[0]], mark{prefix, pattern, meaning})
+// An action gets the mark's line without its indentation, and then the pattern's groups.
+// It returns false if the line is still to be read as output.
+type action func(r *plainReader, groups []string) bool
+
+// A part is a stretch of a tool's report that changes what its lines mean, such as a list of skipped tests.
+type part string
+
+// after returns the mark of a line that is one of the prefixes, and then what matches rest.
+func after(rest string, act action, prefixes ...string) mark {
+	quoted := make([]string, len(prefixes))
+	for i, prefix := range prefixes {
+		quoted[i] = regexp.QuoteMeta(prefix)
+	}
+	return mark{starts: prefixes, pattern: pattern(`^(?:` + strings.Join(quoted, "|") + `)` + rest), act: act}
+}
+
+// afterNumber returns the mark of a line that is a number, and then what matches rest.
+func afterNumber(rest string, act action) mark {
+	return mark{starts: strings.Split("0123456789", ""), pattern: pattern(`^\d+` + rest), act: act}
+}
+
+// having returns the mark of a line that has no fixed start.
+func having(sign, expression string, act action) mark {
+	return mark{sign: sign, pattern: pattern(`^` + expression), act: act}
+}
+
+// in makes a mark count only in some parts of a report.
+func (m mark) in(parts ...part) mark {
+	m.parts = parts
+	return m
+}
+
+// A markIndex has every format's marks. Of those that fit a line, the first counts.
+type markIndex struct {
+	byFirstByte [256][]*mark
+	unanchored  []*mark
+}
+
+var allMarks = sync.OnceValue(func() *markIndex {
+	marks := slices.Concat(
+		jobMarks(), nextestMarks(), gotestsumMarks(), goTestMarks(), cargoMarks(), bazelMarks(), ctestMarks(),
+		googleTestMarks(), pytestMarks(), unittestMarks(), mypyMarks(), playwrightMarks(), exUnitMarks(),
+		minitestMarks(), mochaMarks(), rspecMarks(), phpUnitMarks(), vitestMarks(), jestMarks(), bunMarks(),
+		nodeMarks(), tapMarks(), mavenMarks(), antMarks(), gradleMarks(), dotnetMarks(), swiftMarks(),
+	)
+
+	var index markIndex
+	for i := range marks {
+		m := &marks[i]
+		if len(m.starts) == 0 {
+			index.unanchored = append(index.unanchored, m)
+		}
+		for _, start := range m.starts {
+			if same := &index.byFirstByte[start[0]]; !slices.Contains(*same, m) {
+				*same = append(*same, m)
+			}
 		}
 	}
-	// go test
-	add(testRuns, ` +(\S+)$`, "=== RUN", "=== CONT", "=== NAME")
-	add(testPassed, `(\S+)`, "--- PASS: ", "--- SKIP: ")
-	add(testFailed, `(\S+)`, "--- FAIL: ")
-	add(sectionEnds, ``, "=== PAUSE")
-	add(crash, ``, "panic: ", "fatal error: ")
-	add(packageEnds, `\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`, "FAIL", "ok")
-	add(directory, `([\w.-]+(?:/[\w.-]+)+)(?: \[.*\])?$`, "# ")
-	// pytest and unittest
-	add(testFailed, `_* (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\S.*?) _+$`, "_")
-	add(testListed, `(\S+?\.py::.+?)(?: - .*)?$`, "FAILED ", "ERROR ")
-	add(testFailed, `(\w+) \([\w.]+\)`, "FAIL: ", "ERROR: ")
-	add(strayError, ``, "Traceback (most recent call last):")
-	add(directory, `([^,]+)`, "rootdir: ")
-	add(sectionEnds, `\d+ tests? in `, "Ran ")
-	add(sectionEnds, `=*(?: .* =+)?$`, "==========")
-	add(sectionEnds, `-* (?:generated xml|coverage)`, "---")
-	// jest, vitest and node
-	add(sectionEnds, `$`, "● Console", "✖ failing tests:", "Summary of all failing tests")
-	add(testFailed, `(.+)`, "● ")
-	add(testFailed, ` +(?:\|.*?\| +)?\S.*? > (.+)`, "FAIL")
-	add(testFailed, ` +(\S.*?) \[ .* \]$`, "FAIL")
-	add(directory, ` +v\d\S* (.+)`, "RUN")
-	add(suiteStarts, `(.+)`, "▶ ")
-	add(testFailed, `(.+) \([\d.]+m?s\)$`, "✖ ")
-	add(sectionEnds, `.* # (?i:todo|skip)`, "not ok ")
-	add(testFailed, `\d+ (?:- )?(.+)`, "not ok ")
-	add(strayError, `\b.*: `, "Error", "TypeError", "ReferenceError", "SyntaxError", "RangeError", "AssertionError")
-	add(sectionEnds, `(?: |$)`, "FAIL", "PASS", "Test Suites:", "Test Files", "✔", "✓", "ℹ", "# Subtest:", "test at")
-	add(sectionEnds, `\d`, "ok ", "1..")
-	add(sectionEnds, ``, "⎯⎯⎯")
-	// cargo
-	add(testFailed, `(.+) stdout ----$`, "---- ")
-	add(testListed, `(.+) \.\.\. FAILED$`, "test ")
-	add(crash, `.*' (?:\(\d+\) )?panicked at `, "thread '")
-	add(directory, `\S+ v\S+ \((.+)\)$`, "Compiling ", "Checking ")
-	add(sectionEnds, ``, "failures:", "test result: ")
-	// make and the CI systems
-	add(directory, `(?:\[\d+\])?: Entering directory .(.+).$`, "make")
-	add(sectionEnds, ``, "##[group]", "##[endgroup]", "##[section]", "::group::", "::endgroup::", "section_start:", "section_end:", "Process completed with exit code")
-	return &byFirstByte
+	return &index
 })
 
-// markOf returns the meaning and argument of a line that has no indentation, if it is a mark.
-func markOf(line string) (meaning, string, bool) {
-	if line == "" {
-		return 0, "", false
+// obey acts on a line that has no indentation, and reports whether a mark has used it up.
+func (r *plainReader) obey(text string) bool {
+	if text == "" {
+		return false
 	}
-	for _, mark := range marks()[line[0]] {
-		if !strings.HasPrefix(line, mark.prefix) {
-			continue
-		}
-		if match := mark.pattern.FindStringSubmatch(line); match != nil {
-			return mark.meaning, append(match, "")[1], true
+
+	index := allMarks()
+	for _, marks := range [][]*mark{index.byFirstByte[text[0]], index.unanchored} {
+		for _, m := range marks {
+			if !m.mayFit(text, r.part) {
+				continue
+			}
+			if groups := m.pattern().FindStringSubmatch(text); groups != nil {
+				groups[0] = text
+				return m.act(r, groups)
+			}
 		}
 	}
-	return 0, "", false
+	return false
+}
+
+func (m *mark) mayFit(text string, current part) bool {
+	if len(m.parts) > 0 && !slices.Contains(m.parts, current) {
+		return false
+	}
+	for _, start := range m.starts {
+		if strings.HasPrefix(text, start) {
+			return true
+		}
+	}
+	return len(m.starts) == 0 && strings.Contains(text, m.sign)
 }

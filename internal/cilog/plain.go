@@ -1,114 +1,92 @@
 package cilog
 
 import (
-	"encoding/json"
 	"maps"
-	"slices"
 	"strings"
 )
 
-// maxRunning bounds the tests whose output is kept while their outcome is unknown.
-const maxRunning = 500
+const (
+	// maxRunning bounds the tests whose output is kept while their outcome is unknown.
+	maxRunning = 500
+	maxRecent  = 200
+)
 
 // A plainReader sorts the lines of a log into sections, one a failure.
 type plainReader struct {
 	found *findings
-	// current takes the next lines, and is nil between failures.
-	current *section
-	running map[string]*section
-	// failed waits for the end of the Go package, which alone says what its paths are relative to.
-	failed    []*section
+	// current takes the next lines, and is nil between failures. last is the latest failure's.
+	current, last *section
+	running       map[testID]*section
+	// continued, if set, is offered the next line first. It serves headings of several lines.
+	continued func(text string) (used bool)
+	// recent has the last lines since a mark.
+	recent []string
+
+	// job, environment and scope tell apart the tests that have the same name.
+	job, environment, scope string
+	// class is that of the tests that follow, for a tool that gives it only once.
+	class     string
 	directory string
-	// heading is the last line that was not indented.
-	heading string
+	part      part
+	// heading is the last line that was not indented, and indented is true of the line being read.
+	heading  string
+	indented bool
+
+	goRun goRun
 }
 
 func newPlainReader(found *findings) *plainReader {
-	return &plainReader{found: found, running: map[string]*section{}}
+	return &plainReader{found: found, running: map[testID]*section{}}
+}
+
+// readRaw reads a line as the log has it.
+func (r *plainReader) readRaw(raw string) {
+	line, job := clean(raw)
+	if job != "" {
+		r.job = job
+	}
+	if line = r.withoutAnnotation(line); !r.readGoJSON(line) {
+		r.read(line)
+	}
 }
 
 func (r *plainReader) read(line string) {
-	if r.readGoJSON(line) {
-		return
-	}
 	text := strings.TrimLeft(line, " \t")
-	if meaning, argument, ok := markOf(text); !ok || !r.obey(meaning, argument, text) {
+	r.indented = text != line
+	if continued := r.continued; continued != nil && text != "" {
+		r.continued = nil
+		if continued(text) {
+			return
+		}
+	}
+
+	if r.obey(text) {
+		r.recent = r.recent[:0]
+	} else {
 		r.readOutput(line)
 	}
-	if text != "" && text == line {
+	if text != "" && !r.indented {
 		r.heading = line
 	}
 }
 
-// readGoJSON unwraps a line of "go test -json".
-func (r *plainReader) readGoJSON(line string) bool {
-	var event struct{ Action, Test, Output string }
-	if !strings.HasPrefix(line, `{"Time":`) && !strings.HasPrefix(line, `{"ImportPath":`) || json.Unmarshal([]byte(line), &event) != nil || event.Action == "" {
-		return false
-	}
-	if event.Output != "" {
-		if event.Test != "" && (r.current == nil || !strings.HasPrefix(r.current.test, event.Test)) {
-			r.current = r.sectionOf(event.Test)
-		}
-		r.read(clean(strings.TrimSuffix(event.Output, "\n")))
-	}
-	return true
-}
-
-// obey reports false for a mark that, where it stands, is only output.
-func (r *plainReader) obey(meaning meaning, argument, line string) bool {
-	switch meaning {
-	case testRuns:
-		r.current = r.sectionOf(argument)
-	case testPassed:
-		delete(r.running, argument)
-		r.current = nil
-	case suiteStarts:
-		r.sectionOf(argument).isSuite, r.current = true, nil
-	case testFailed:
-		r.fail(r.sectionOf(argument))
-		delete(r.running, argument)
-		r.current.isIndented = strings.HasPrefix(line, "--- FAIL: Test")
-	case testListed:
-		r.fail(&section{test: argument, grade: listed})
-		if file, test, ok := strings.Cut(argument, ".py::"); ok {
-			_, message, _ := strings.Cut(line, " - ")
-			r.current.test = strings.ReplaceAll(test, "::", ".") // as pytest's heading has it
-			r.current.lines = []string{message, declaration + file + ".py:0"}
-		}
-		r.current = nil
-	case crash:
-		if r.current == nil || r.current.grade == doubtful {
-			r.current = &section{}
-		}
-		r.fail(r.current)
-		r.current.crashed()
-		return false
-	case strayError:
-		if r.current == nil || r.current.grade == doubtful {
-			r.fail(&section{grade: doubtful})
-		}
-		return false
-	case packageEnds:
-		r.endPackage(argument)
-	case directory:
-		r.directory, r.current = argument, nil
-	case sectionEnds:
-		r.current = nil
-	}
-	return true
-}
-
 func (r *plainReader) readOutput(line string) {
-	atMargin := line != "" && line[0] != ' ' && line[0] != '\t'
+	if len(r.recent) == maxRecent {
+		r.recent = append(r.recent[:0], r.recent[maxRecent/2:]...)
+	}
+	r.recent = append(r.recent, line)
+
+	atMargin := line != "" && !r.indented
 	if atMargin && r.current != nil && r.current.isIndented && !r.current.hasCrash {
 		r.current = nil
 	}
-	inTest := r.current != nil && r.current.grade != doubtful
+
 	// A test's output may have no end mark, but an error at the margin is the next tool's.
-	if !inTest || atMargin {
-		if failure, grade, ok := r.diagnostic(line); ok && (!inTest || grade == certain) {
-			r.found.add(failure, grade)
+	inTest := r.inTest()
+	mayBeDiagnostic := !inTest || (atMargin && !r.current.quotesTools)
+	if mayBeDiagnostic {
+		if found := r.diagnostic(line); found != nil && (!inTest || found.grade == certain) {
+			r.found.add(found)
 			r.current = nil
 		}
 	}
@@ -117,47 +95,67 @@ func (r *plainReader) readOutput(line string) {
 	}
 }
 
-func (r *plainReader) sectionOf(test string) *section {
-	if r.running[test] == nil {
+func (r *plainReader) inTest() bool { return r.current != nil && r.current.grade != doubtful }
+
+func (r *plainReader) id(name string) testID {
+	return testID{job: r.job + r.environment, scope: r.scope, name: name}
+}
+
+// sectionOf returns the output of a test that is running.
+func (r *plainReader) sectionOf(name string) *section {
+	id := r.id(name)
+	if r.running[id] == nil {
 		if len(r.running) == maxRunning {
 			r.forgetRunning()
 		}
-		r.running[test] = &section{test: test}
+		r.running[id] = &section{testID: id}
 	}
-	return r.running[test]
+	return r.running[id]
 }
 
 // forgetRunning makes room. Go gives the outcomes of subtests only after the last, and most print nothing.
 func (r *plainReader) forgetRunning() {
-	maps.DeleteFunc(r.running, func(_ string, s *section) bool { return len(s.lines) == 0 })
+	maps.DeleteFunc(r.running, func(_ testID, s *section) bool { return len(s.lines) == 0 })
 	if len(r.running) > maxRunning/2 {
 		r.found.forgotten = true
 		clear(r.running)
 	}
 }
 
-func (r *plainReader) fail(failed *section) {
-	if len(r.failed) == maxFailures {
-		r.flush("")
+// forget drops the output of a test that did not fail, even if it looked like a crash.
+func (r *plainReader) forget(name string) {
+	if s := r.running[r.id(name)]; s != nil {
+		s.isVoid = true
+		delete(r.running, r.id(name))
 	}
-	if !slices.Contains(r.failed, failed) {
-		r.failed = append(r.failed, failed)
-	}
-	r.current, failed.directory = failed, r.directory
+	r.current = nil
 }
 
-func (r *plainReader) endPackage(goPackage string) {
-	r.flush(goPackage)
-	r.current, r.directory = nil, ""
-	clear(r.running)
+// fail records a failed test, and gives it the next lines.
+func (r *plainReader) fail(name string) *section {
+	s := r.sectionOf(name)
+	delete(r.running, r.id(name))
+	return r.start(s)
 }
 
-func (r *plainReader) flush(goPackage string) {
-	for _, failed := range r.failed {
-		if goPackage != "" {
-			failed.directory = goPackage
-		}
-		r.found.addSection(failed)
+// list records a test that a summary names.
+func (r *plainReader) list(name string) *section {
+	s := &section{testID: r.id(name), grade: listed, directory: r.directory}
+	r.found.add(s)
+	r.current = nil
+	return s
+}
+
+// start records a failure, and gives it the next lines.
+func (r *plainReader) start(s *section) *section {
+	if s.directory == "" {
+		s.directory = r.directory
 	}
-	r.failed = nil
+	r.found.add(s)
+
+	r.current = s
+	if s.grade == certain {
+		r.last = s
+	}
+	return s
 }

@@ -22,35 +22,36 @@ const (
 	maxFailures    = 300
 )
 
-// Read returns the failures in a plain log or a JUnit file, and warnings about what it passed over.
+// Read is [Parse] for a caller that has no use for flaky tests.
 func Read(log io.Reader, files *Files) (failures []Failure, warnings []string, err error) {
+	result, err := Parse(log, files)
+	return result.Failures, result.Warnings, err
+}
+
+// Parse reads a plain log or a JUnit file.
+func Parse(log io.Reader, files *Files) (Result, error) {
 	text := bufio.NewReaderSize(transform.NewReader(log, unicode.BOMOverride(transform.Nop)), maxLineBytes)
-	start, err := text.Peek(512)
+	start, err := text.Peek(maxLineBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, nil, err
+		return Result{}, err
 	}
-	found := &findings{files: files}
+
+	found := newFindings(files)
 	switch {
 	case len(start) == 0:
-		return nil, []string{"it is empty"}, nil
+		return Result{Warnings: []string{"it is empty"}}, nil
 	case startsWithAny(start, "\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"):
-		err = hint.Wrap(errors.New("the file is compressed"), "unpack it first, as for a .gz file: gzip -dc ci.log.gz | provenance triage --log -")
-	case startsWithAny(bytes.TrimSpace(start), "<?xml", "<testsuite"):
+		err = hint.Wrap(errors.New("the file is compressed"),
+			"unpack it first, as for a .gz file: gzip -dc ci.log.gz | provenance triage --log -")
+	case isJUnit(start):
 		err = readJUnit(text, found)
 	default:
 		err = readPlain(text, found)
 	}
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
-	failures = found.result()
-	if found.omitted > 0 {
-		found.warnings = append(found.warnings, fmt.Sprintf("only the first %d failures count; %d more follow", maxFailures, found.omitted))
-	}
-	if found.forgotten {
-		found.warnings = append(found.warnings, fmt.Sprintf("over %d tests printed output at once, and some of it was passed over", maxRunning/2))
-	}
-	return failures, found.warnings, nil
+	return found.result(), nil
 }
 
 func startsWithAny(text []byte, prefixes ...string) bool {
@@ -68,16 +69,19 @@ func readPlain(text io.Reader, found *findings) error {
 	scanner.Buffer(make([]byte, 4*maxLineBytes), 4*maxLineBytes)
 	var lines splitter
 	scanner.Split(lines.split)
+
 	reader := newPlainReader(found)
 	for scanner.Scan() {
-		reader.read(clean(scanner.Text()))
+		reader.readRaw(scanner.Text())
 	}
-	reader.endPackage("")
+	reader.endGoPackage("")
+
 	if limited.N == 0 {
-		return hint.Wrap(fmt.Errorf("the log is over the limit of %d GiB", maxLogBytes>>30), "give its end, or the log of the failing step alone")
+		return hint.Wrap(fmt.Errorf("the log is over the limit of %d GiB", maxLogBytes>>30),
+			"give its end, or the log of the failing step alone")
 	}
 	if lines.long > 0 {
-		found.warnings = append(found.warnings, fmt.Sprintf("lines over %d KiB were read only that far: %d of them", maxLineBytes>>10, lines.long))
+		found.warn("lines over %d KiB were read only that far: %d of them", maxLineBytes>>10, lines.long)
 	}
 	return scanner.Err()
 }

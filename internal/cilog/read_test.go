@@ -144,7 +144,7 @@ func TestOddLogs(t *testing.T) {
 		"a timeout":               {"panic: test timed out after 1s\n\trunning tests:\n\t\tTestA (1s)\n\ngoroutine 1 [running]:\n\t/w/tax/round.go:3 +0x1\n", "TestA | tax/round.go:3 | panic: test timed out after 1s"},
 		"an uncaught exception":   {"Traceback (most recent call last):\n  File \"/w/py/prices.py\", line 2, in f\n    x\nKeyError: 1\n", " | py/prices.py:2 | KeyError: 1"},
 		"only pytest's summary":   {"FAILED py/test_prices.py::Price::test_a - assert 1 == 2\n", "Price.test_a | py/test_prices.py | assert 1 == 2"},
-		"an error after a test":   {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", " | c/till.c:3 | error: missing\nadds |  | Error: no"},
+		"an error after a test":   {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", "adds |  | Error: no\n | c/till.c:3 | error: missing"},
 		"a long line":             {strings.Repeat("long ", 100_000) + "\n" + failed, "lines over 16 KiB were read only that far: 1 of them\n" + found},
 		"gzip":                    {"\x1f\x8b\x08", "error: the file is compressed"},
 		"colour in JUnit":         {"<testsuite><testcase name='a' file='deploy.sh' line='2'><error>\x1b[31mwrong&#27;[0m\x00</error></testcase></testsuite>", "a | deploy.sh:2 | wrong"},

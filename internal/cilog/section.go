@@ -1,108 +1,108 @@
 package cilog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
-const (
-	maxMessageBytes = 500
-	maxMessageLines = 4
-	maxTrace        = 40
-)
-
-// declaration is how TAP gives the place where a test starts, which is not where it failed.
-const declaration = "location: "
+const maxTrace = 40
 
 // A section is what was printed about one failure.
 type section struct {
-	test      string
+	testID
+	grade grade
+	lines []string
+	size  int
+	// aside has what the test itself printed, where the tool keeps that apart. Its places are no trace.
+	aside   []string
+	inAside bool
+
+	// directory is what its paths are relative to.
 	directory string
-	grade     grade
-	lines     []string
-	size      int
-	hasCrash  bool
-	// isIndented is true of a Go test's report. What follows it at the margin is the next test's printing.
+	// declared is the FILE:LINE at which the test starts, and class its class. Neither is where it failed.
+	declared, class string
+	// diagnosed is where a compiler or linter points, with its message as the only line.
+	diagnosed Place
+
+	// isIndented is true of a report that is over at the first line at the margin.
 	isIndented bool
-	isSuite    bool
+	// quotesTools is true of a test that is a program, and whose output may look like a compiler's.
+	quotesTools bool
+	hasCrash    bool
+
+	// attempt counts from 1, where the tool numbers them.
+	attempt     int
+	isRecorded  bool
+	passedLater bool
+	// isVoid is true of what turned out to be no failure.
+	isVoid bool
 }
 
-func (s *section) isFull() bool { return s.size >= maxOutputBytes }
-
 func (s *section) add(line string) {
-	if !s.isFull() {
-		s.lines, s.size = append(s.lines, line), s.size+len(line)+1
+	if s.size >= maxOutputBytes {
+		return
+	}
+	s.size += len(line) + 1
+	if s.inAside {
+		s.aside = append(s.aside, line)
+	} else {
+		s.lines = append(s.lines, line)
 	}
 }
 
 // crashed makes room for the stack, however much the test printed before it.
 func (s *section) crashed() {
 	if !s.hasCrash {
-		s.hasCrash, s.size = true, 0
+		s.hasCrash = true
+		s.size = 0
 	}
 }
 
 func (s *section) failure(files *Files) Failure {
-	failure := Failure{Test: s.test, Output: strings.Join(s.lines, "\n")}
-	var declared []Place
-	for i, line := range s.lines {
-		places := files.placesIn(line, s.directory)
-		switch text := strings.TrimSpace(line); {
-		case strings.HasPrefix(text, declaration):
-			declared = places
-		case text == "running tests:" && failure.Test == "" && i+1 < len(s.lines): // go test's timeout
-			failure.Test, _, _ = strings.Cut(strings.TrimSpace(s.lines[i+1]), " ")
-		default:
-			failure.Trace = append(failure.Trace, places...)
-		}
+	failure := Failure{Test: Cut(s.name, maxMessageBytes), Output: strings.Join(slices.Concat(s.lines, s.aside), "\n")}
+	if s.diagnosed.File != "" {
+		failure.Place = s.diagnosed
+		failure.Trace = []Place{s.diagnosed}
+		failure.Message = failure.Output
+		return failure
 	}
-	// Python prints the innermost call last.
-	if len(failure.Trace) > 0 && strings.HasSuffix(failure.Trace[0].File, ".py") {
-		slices.Reverse(failure.Trace)
-	}
-	seen := map[Place]bool{}
-	failure.Trace = slices.DeleteFunc(append(failure.Trace, declared...), func(place Place) (drop bool) {
-		drop, seen[place] = seen[place] || len(seen) >= maxTrace, true
-		return drop
-	})
+
+	lines := s.lines[goFailureStart(s.lines):]
+	failure.Message = messageIn(lines)
+	failure.Trace = s.trace(lines, files)
 	if len(failure.Trace) > 0 {
 		failure.Place = failure.Trace[0]
 	}
-	failure.Message = messageIn(s.lines)
 	return failure
 }
 
-var (
-	// headline starts the statement of an error. Its group is what to leave out.
-	headline = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(E +|error: (?:\|-)?|Error: {2,}|Error:\s*\t)|^(?:panic|fatal error): |^[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)`)
-	})
-	// apparatus is a stack frame, a quoted line of source, or a rule.
-	apparatus = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:at |❯ |File "|goroutine \d|note: |stack backtrace|thread '|Traceback |Test: |running tests:|code: |location: |exit status |\[signal |>? *\d* ?\||[-=_ ]{3,}$|[-+] (?:Expected|Received)$)`)
-	})
-	leadingPlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\S+\.\w+:\d+:(?: |$)`) })
-)
+func (s *section) trace(lines []string, files *Files) []Place {
+	var trace []Place
+	for _, line := range lines {
+		trace = append(trace, files.placesIn(line, s.directory)...)
+	}
+	// Python prints the innermost call last.
+	if len(trace) > 0 && strings.HasSuffix(trace[0].File, ".py") {
+		slices.Reverse(trace)
+	}
 
-// messageIn returns the few lines that say what went wrong, as one.
-func messageIn(lines []string) string {
-	start := max(0, slices.IndexFunc(lines, func(line string) bool { return headline().MatchString(strings.TrimSpace(line)) }))
-	var words []string
-	taken := 0
-	for _, line := range lines[start:] {
-		line = strings.TrimSpace(line)
-		place := leadingPlace().FindString(line)
-		if taken == maxMessageLines || taken > 0 && (place != "" || apparatus().MatchString(line)) {
-			break
-		}
-		if match := headline().FindStringSubmatch(line); match != nil {
-			line = line[len(match[1]):]
-		}
-		if line = strings.TrimPrefix(line, place); line != "" && !apparatus().MatchString(line) {
-			words, taken = append(words, strings.Fields(line)...), taken+1
+	seen := map[Place]bool{}
+	trace = slices.DeleteFunc(trace, func(place Place) bool {
+		drop := seen[place] || len(seen) >= maxTrace
+		seen[place] = true
+		return drop
+	})
+
+	// The test's own file comes last, and without a line only if nothing else names it.
+	own := files.placesIn(s.declared, s.directory)
+	if file := files.ofClass(s.class); file != "" && len(own) == 0 {
+		own = []Place{{File: file}}
+	}
+	for _, place := range own {
+		covers := func(other Place) bool { return other == place || (place.Line == 0 && other.File == place.File) }
+		if !slices.ContainsFunc(trace, covers) {
+			trace = append(trace, place)
 		}
 	}
-	return Cut(strings.Join(words, " "), maxMessageBytes)
+	return trace
 }

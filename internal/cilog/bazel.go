@@ -1,0 +1,26 @@
+package cilog
+
+func bazelMarks() []mark {
+	const (
+		target = `(@{0,2}[\w.~+-]*//\S*:\S+)`
+		shard  = `(?: \((?:shard|run) [^)]*\))?`
+	)
+	return []mark{
+		after(target, testListed, "FAIL: ", "TIMEOUT: "),
+		after(target, testFlaky, "FLAKY: "),
+		after(`=* Test output for `+target+shard+`:$`, bazelOutput, "=========="),
+		having(" FLAKY", target+` +(?:\(.*cached\) )?FLAKY`, testFlaky),
+		having("//", target+` +(?:\(.*cached\) )?(?:FAILED|TIMEOUT) in `, testListed),
+		after(``, toolPassed, "INFO: Build completed successfully"),
+		after(`: Build did NOT complete`, toolFailed, "FAILED", "ERROR"),
+	}
+}
+
+// bazelOutput may be that of a target which passed, with --test_output=all.
+func bazelOutput(r *plainReader, groups []string) bool {
+	if len(r.found.byName[groups[1]]) == 0 {
+		return sectionEnds(r, groups)
+	}
+	r.fail(groups[1]).quotesTools = true
+	return true
+}

@@ -1,0 +1,50 @@
+package cilog
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	maxMessageBytes = 500
+	maxMessageLines = 4
+)
+
+var (
+	// headline starts the statement of an error. Its group is what to leave out.
+	headline = pattern(`^(E +|error: (?:\|-)?|Error: {2,}|Error:\s*\t|Error Message:|Failure/Error: )|` +
+		`^(?:panic|fatal error): |^[\w.:$\\]*(?:Error|Exception|Failure)(?: \[\w+\])?(?::|$)`)
+	// apparatus is a stack frame, a quoted line of source, or a rule.
+	apparatus = pattern(`^(?:at |❯ |File "|goroutine \d|note: |[sS]tack ?(?:back)?[tT]race|thread '|Traceback |` +
+		`Test: |running tests:|code: |exit status |\[signal |>? *\d* ?\||[-=_ ]{3,}$|[-+] (?:Expected|Received)$|` +
+		`\+ expected - actual|(?:# )?\S+:\d+(?::in .*)?$|Call log:|` + "```)")
+	leadingPlace = pattern(`^\S+\.\w+:\d+:(?: |$)`)
+)
+
+// messageIn returns the few lines that say what went wrong, as one.
+func messageIn(lines []string) string {
+	isHeadline := func(line string) bool { return headline().MatchString(strings.TrimSpace(line)) }
+	start := max(0, slices.IndexFunc(lines, isHeadline))
+
+	var taken []string
+	for _, line := range lines[start:] {
+		line = strings.TrimSpace(line)
+		place := leadingPlace().FindString(line)
+		startsAnother := place != "" || apparatus().MatchString(line)
+		if len(taken) == maxMessageLines || (len(taken) > 0 && startsAnother) {
+			break
+		}
+
+		if match := headline().FindStringSubmatch(line); match != nil {
+			line = line[len(match[1]):]
+		}
+		if line = strings.TrimPrefix(line, place); line != "" && !apparatus().MatchString(line) {
+			taken = append(taken, line)
+		}
+	}
+	return oneLine(strings.Join(taken, " "))
+}
+
+func oneLine(text string) string {
+	return Cut(strings.Join(strings.Fields(text), " "), maxMessageBytes)
+}
