@@ -15,6 +15,8 @@ import (
 // A base is where a range may start, and what says so.
 type base struct{ revision, from string }
 
+const fromPush = "push"
+
 // jobBases returns what GitHub Actions or GitLab CI says the job builds on, the best first.
 func jobBases(head git.Commit) ([]base, error) {
 	var event struct {
@@ -47,7 +49,7 @@ func jobBases(head git.Commit) ([]base, error) {
 	}
 	bases := []base{
 		{cmp.Or(event.PullRequest.Base.SHA, event.MergeGroup.BaseSHA, os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA")), "pull request"},
-		{cmp.Or(event.Before, os.Getenv("CI_COMMIT_BEFORE_SHA")), "push"},
+		{cmp.Or(event.Before, os.Getenv("CI_COMMIT_BEFORE_SHA")), fromPush},
 	}
 	if branch := cmp.Or(event.Repository.DefaultBranch, os.Getenv("CI_DEFAULT_BRANCH")); branch != "" {
 		bases = append(bases, base{"origin/" + branch, "default branch"})

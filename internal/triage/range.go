@@ -48,10 +48,13 @@ func chooseRange(ctx context.Context, history *git.History, argument string) (sp
 		bases = localBases(ctx, history.Repo)
 	}
 	for _, base := range bases {
+		if base.from == fromPush && wasReplaced(ctx, history, base.revision, head.SHA) {
+			continue
+		}
 		chosen, err := openRange(ctx, history, base.revision+"..HEAD", base.from)
 		if !errors.Is(err, errEmptyRange) {
-			if len(base.revision) == len(head.SHA) && base.revision == chosen.base {
-				chosen.name = fmt.Sprintf("%.12s..HEAD", chosen.base)
+			if git.IsWholeID(base.revision) {
+				chosen.name = fmt.Sprintf("%.12s..HEAD", base.revision)
 			}
 			return chosen, err
 		}
@@ -68,6 +71,14 @@ func chooseRange(ctx context.Context, history *git.History, argument string) (sp
 		name = fmt.Sprintf("HEAD~%d..HEAD", count)
 	}
 	return openRange(ctx, history, name, "recent commits")
+}
+
+// wasReplaced reports whether a forced push took the branch's old tip away, of which GitLab has no flag.
+// The old tip is then no ancestor of the new, and the remote may no longer have it. If it cannot be had
+// for another cause, so will the next base, whose error says why.
+func wasReplaced(ctx context.Context, history *git.History, before, head string) bool {
+	lost, err := history.Between(ctx, []string{head}, []string{before})
+	return err != nil || len(lost) > 0
 }
 
 // localBases returns the upstream and the default branch, as far as the clone has them.
@@ -94,6 +105,8 @@ func openRange(ctx context.Context, history *git.History, name, from string) (sp
 	for i, end := range ends {
 		ends[i] = cmp.Or(lookUp(ctx, history.Repo, end), end)
 	}
+	hasBase := lookUp(ctx, history.Repo, ends[1]) != ""
+
 	tip, err := findCommit(ctx, history, ends[0])
 	if err != nil {
 		return span{}, err
@@ -116,9 +129,19 @@ func openRange(ctx context.Context, history *git.History, name, from string) (sp
 	case err != nil:
 		return span{}, err
 	case len(commits) == 0:
-		return span{}, hint.Wrap(fmt.Errorf("the range %s %w", name, errEmptyRange), "leave it out, or write it as GOOD..BAD, such as HEAD~10..HEAD")
+		return span{}, hint.Wrap(fmt.Errorf("the range %s %w", name, errEmptyRange),
+			"leave it out, or write it as GOOD..BAD, such as HEAD~10..HEAD")
 	case len(commits) > maxCommits:
-		return span{}, hint.Wrap(fmt.Errorf("the range %s has %d commits, over the limit of %d", name, len(commits), maxCommits), "start it at the last commit that passed")
+		err := fmt.Errorf("the range %s has %d commits, over the limit of %d", name, len(commits), maxCommits)
+		return span{}, hint.Wrap(err, "start it at the last commit that passed")
+	}
+
+	// A base that was fetched is gone with this view, but the clone may have the commit at which the range forks.
+	if isRange && !hasBase {
+		forks, err := history.Line(ctx, "merge-base", "--all", chosen.base, chosen.tip)
+		if err == nil && git.IsWholeID(forks) {
+			chosen.base = forks
+		}
 	}
 	return chosen, nil
 }
