@@ -18,7 +18,8 @@ type Document struct {
 	Evidence triage.Evidence
 	Verdict  string
 	Range    string
-	Failures []cilog.Failure
+	Failures []triage.Failure
+	Flaky    []cilog.Failure
 	// Entries are the commits. Those that are not ranked have only a SHA, a subject, an author and links.
 	Entries  []triage.Suspect
 	Warnings []string
@@ -47,7 +48,7 @@ func OfCommits(report resolver.Report) Document {
 func OfTriage(report triage.Report) Document {
 	return Document{
 		Evidence: report.Evidence, Verdict: report.Verdict, Range: report.Range,
-		Failures: report.Failures, Entries: report.Suspects, Warnings: report.Warnings,
+		Failures: report.Failures, Flaky: report.Flaky, Entries: report.Suspects, Warnings: report.Warnings,
 	}
 }
 

@@ -53,7 +53,8 @@ func triageOf(text string) triage.Report {
 	suspect := triage.Suspect{SHA: "3f9c2ab", Subject: text, Author: text, Score: 0.5, Reasons: []string{text}, Place: place, Origin: origin}
 	return triage.Report{
 		Range: text, Evidence: triage.Weak, Verdict: text, Warnings: []string{text},
-		Failures: []cilog.Failure{{Test: text, Place: place, Message: text}}, Suspects: slices.Repeat([]triage.Suspect{suspect}, 4),
+		Failures: []triage.Failure{{Failure: cilog.Failure{Test: text, Place: place, Message: text}}},
+		Flaky:    []cilog.Failure{{Test: text, Place: place, Message: text}}, Suspects: slices.Repeat([]triage.Suspect{suspect}, 4),
 	}
 }
 
@@ -174,7 +175,7 @@ func TestMarkdownCutsTheLeastUsefulFirst(t *testing.T) {
 	large.Verdict, large.Suspects[0].Prompt = "the verdict", "the prompt"
 	for i := range 2000 {
 		large.Suspects = append(large.Suspects, triage.Suspect{SHA: "0000000", Subject: fmt.Sprintf("commit %d.", i)})
-		large.Failures = append(large.Failures, cilog.Failure{Test: fmt.Sprintf("Test%d.", i)})
+		large.Failures = append(large.Failures, triage.Failure{Failure: cilog.Failure{Test: fmt.Sprintf("Test%d.", i)}})
 	}
 	markdown, _ := bothForms(t, report.OfTriage(large))
 	if len(markdown) > 32_000 || strings.Contains(markdown, "commit 1999.") || strings.Contains(markdown, "Test1999.") {

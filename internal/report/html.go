@@ -34,6 +34,7 @@ func (d Document) HTML(ctx context.Context, w io.Writer, redactor *redact.Redact
 	trees, flags := d.trees(), d.flags()
 	d = Redacted(d, redactor)
 	page := reportPage{Document: d, MoreTrees: max(len(trees)-maxTrees, 0), MoreFailures: max(len(d.Failures)-maxFailures, 0)}
+	page.Flaky = d.Flaky[:min(len(d.Flaky), maxFailures)]
 	page.Failures = d.Failures[:len(d.Failures)-page.MoreFailures]
 	page.Headline, page.Verdict = d.headline()
 	for i, e := range d.Entries {

@@ -34,6 +34,7 @@ func render(w io.Writer, name string, data any, shown map[stepKey]bool) error {
 		"clock":    func(ms int64) string { return time.UnixMilli(ms).Format(time.TimeOnly) },
 		"mark":     func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
 		"verb":     func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
+		"lead":     leadOf,
 		"diff":     diffRows,
 		"relative": relative,
 		"base":     filepath.Base,

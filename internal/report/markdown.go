@@ -21,9 +21,18 @@ func (d Document) Markdown(w io.Writer, redactor *redact.Redactor) error {
 	if rest != "" {
 		m.block(0, prose(rest))
 	}
+	disagree := triage.Disagree(d.Failures)
 	for i, failure := range d.Failures {
 		m.position = i + 1
-		m.item(costAnswer, failureMarkdown(failure))
+		text := "✗ " + failureMarkdown(failure.Failure)
+		if lead := leadOf(failure); disagree && lead != "" {
+			text += " (" + prose(lead) + ")"
+		}
+		m.item(costAnswer, text)
+	}
+	for i, test := range d.Flaky {
+		m.position = i + 1
+		m.item(costHeading, "Flaky, and passed when run again: "+failureMarkdown(test))
 	}
 	for i, e := range d.Entries {
 		m.position = i + 1
@@ -48,7 +57,7 @@ func (d Document) Markdown(w io.Writer, redactor *redact.Redactor) error {
 }
 
 func failureMarkdown(failure cilog.Failure) string {
-	text := "✗ " + cmp.Or(code(failure.Test, 160), "Error")
+	text := cmp.Or(code(failure.Test, 160), "Error")
 	if failure.File != "" {
 		text += " at " + code(failure.Where(), 160)
 	}

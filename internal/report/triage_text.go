@@ -22,6 +22,7 @@ const (
 // Triage prints the failures, the verdict, the likeliest commits in full and then the others.
 func (p *Printer) Triage(report triage.Report) {
 	p.failures(report.Failures)
+	p.flaky(report.Flaky)
 	p.field("range", Line(report.Range)+p.paint(faint, "  "+plural(len(report.Suspects), "commit")+rangeSource(report.RangeFrom)))
 	p.field("verdict", p.paint(bold, Line(report.Verdict)))
 	var rows [][]string
@@ -50,17 +51,49 @@ func (p *Printer) Triage(report triage.Report) {
 	}
 }
 
-func (p *Printer) failures(failures []cilog.Failure) {
+func (p *Printer) failures(failures []triage.Failure) {
 	label := "failed"
+	disagree := triage.Disagree(failures)
 	for _, failure := range failures[:min(len(failures), maxFailureRows)] {
-		p.field(label, p.paint(red, "✗ ")+strings.TrimSpace(p.paint(bold, clip(failure.Test, 160))+"  "+Line(failure.Where())))
-		if label = ""; failure.Message != "" {
+		p.field(label, p.paint(red, "✗ ")+p.failureTitle(failure.Failure))
+		label = ""
+
+		if failure.Message != "" {
 			p.field("", "  "+clip(failure.Message, 200))
+		}
+		if lead := leadOf(failure); disagree && lead != "" {
+			p.field("", "  "+p.paint(faint, lead))
 		}
 	}
 	if len(failures) > maxFailureRows {
 		p.field("", fmt.Sprintf("and %d more", len(failures)-maxFailureRows))
 	}
+}
+
+func (p *Printer) flaky(tests []cilog.Failure) {
+	label := "flaky"
+	for _, test := range tests[:min(len(tests), maxFailureRows)] {
+		p.field(label, p.paint(yellow, "! ")+p.failureTitle(test)+p.paint(faint, "  passed when run again"))
+		label = ""
+	}
+	if len(tests) > maxFailureRows {
+		p.field("", fmt.Sprintf("and %d more", len(tests)-maxFailureRows))
+	}
+}
+
+func (p *Printer) failureTitle(failure cilog.Failure) string {
+	return strings.TrimSpace(p.paint(bold, clip(failure.Test, 160)) + "  " + Line(failure.Where()))
+}
+
+// leadOf names a failure's own first suspect.
+func leadOf(failure triage.Failure) string {
+	switch failure.Evidence {
+	case triage.Strong:
+		return "most likely from " + short(failure.Suspects[0])
+	case triage.Weak:
+		return "best guess: " + short(failure.Suspects[0])
+	}
+	return ""
 }
 
 func rangeSource(from string) string {

@@ -16,7 +16,9 @@ type Report struct {
 	Range     string `json:"range"`
 	RangeFrom string `json:"rangeFrom"`
 	// Failures is empty when the log holds nothing recognisable.
-	Failures []cilog.Failure `json:"failures"`
+	Failures []Failure `json:"failures"`
+	// Flaky has the tests that failed and then passed when they were run again. They are not weighed.
+	Flaky []cilog.Failure `json:"flaky"`
 	// Suspects is every commit of the range, best first.
 	Suspects []Suspect `json:"suspects"`
 	// Evidence says how far the first suspect can be trusted, and Verdict says so in a sentence.
@@ -25,6 +27,19 @@ type Report struct {
 	// Warnings name whatever could not be read or was cut at a limit.
 	Warnings []string `json:"warnings,omitempty"`
 }
+
+// Failure is a failed test or an error, with a ranking of its own.
+type Failure struct {
+	cilog.Failure
+	// Suspects are the ids of the commits that have a tie to it, best first.
+	Suspects []string `json:"suspects"`
+	Evidence Evidence `json:"evidence"`
+	scores   map[string]float64
+}
+
+// Score returns the share that a commit of the range has in the suspicion for this failure. It is never quite 0,
+// and what the shares leave of 1 is the chance of a cause outside the range.
+func (f Failure) Score(sha string) float64 { return f.scores[sha] }
 
 // Evidence grades a ranking.
 type Evidence string

@@ -1,12 +1,9 @@
 package triage
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strings"
 
 	"provenance/internal/cilog"
@@ -29,14 +26,8 @@ type Log struct {
 	io.Reader
 }
 
-const (
-	// maxDiffLines is shared out among the commits of a range.
-	maxDiffLines = 200_000
-	// sawFailureFactor multiplies the weight of a commit whose session saw the failure begin.
-	sawFailureFactor = 10
-	// strongShare is the score from which the first suspect is called likely.
-	strongShare = 0.7
-)
+// maxDiffLines is shared out among the commits of a range.
+const maxDiffLines = 200_000
 
 // Run ranks the commits of a range by what ties them to the failures in the logs.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
@@ -46,13 +37,14 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Range: chosen.name, RangeFrom: chosen.from, Failures: []cilog.Failure{}}
+	report := Report{Range: chosen.name, RangeFrom: chosen.from, Failures: []Failure{}, Flaky: []cilog.Failure{}}
 	paths, err := filesAt(ctx, history.Repo, chosen.tip)
 	if err != nil {
 		return Report{}, err
 	}
 	files := cilog.NewFiles(paths)
-	if err := report.readLogs(request.Logs, files); err != nil {
+	failures, err := report.readLogs(request.Logs, files)
+	if err != nil {
 		return Report{}, err
 	}
 	resolved, err := r.Resolve(ctx, chosen.revision())
@@ -60,28 +52,20 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 		return Report{}, err
 	}
 	commits := resolved.Commits
-	suspicions, elsewhere := make([]rank.Suspicion, len(commits)), 1.0
-	if len(report.Failures) > 0 {
-		changes, err := report.readChanges(ctx, history.Repo, commits)
-		if err != nil {
-			return Report{}, err
-		}
-		contents, err := readSources(ctx, history.Repo, chosen.tip, sourcesFor(paths, changes, report.Failures))
-		if err != nil {
-			return Report{}, err
-		}
-		suspicions, elsewhere = rank.Weigh(changes, contents, report.Failures)
+	ranking, err := report.weigh(ctx, history.Repo, chosen.tip, paths, commits, failures)
+	if err != nil {
+		return Report{}, err
 	}
 	inquiries := make([]*inquiry, len(commits))
 	for i, commit := range commits {
-		inquiries[i] = newInquiry(commit, suspicions[i].Lines)
+		inquiries[i] = newInquiry(commit, ranking.Suspicions[i].Lines)
 	}
 	if len(report.Failures) > 0 {
-		if err := readTranscripts(ctx, inquiries, report.Failures, files); err != nil {
+		if err := readTranscripts(ctx, inquiries, failures, files); err != nil {
 			return Report{}, err
 		}
 	}
-	report.addSuspects(inquiries, suspicions, elsewhere)
+	report.addSuspects(inquiries, ranking)
 	report.judge()
 	return report, nil
 }
@@ -94,18 +78,45 @@ func historyOf(r *resolver.Resolver) *git.History {
 	return history
 }
 
-func (r *Report) readLogs(logs []Log, files *cilog.Files) error {
+// readLogs adds the failures to the report, as yet without suspects, and returns them.
+func (r *Report) readLogs(logs []Log, files *cilog.Files) ([]cilog.Failure, error) {
+	var failures []cilog.Failure
 	for _, log := range logs {
-		failures, warnings, err := cilog.Read(log, files)
+		result, err := cilog.Parse(log, files)
 		if err != nil {
-			return fmt.Errorf("read %s: %w", log.Name, err)
+			return nil, fmt.Errorf("read %s: %w", log.Name, err)
 		}
-		r.Failures = append(r.Failures, failures...)
-		for _, warning := range warnings {
+
+		failures = append(failures, result.Failures...)
+		r.Flaky = append(r.Flaky, result.Flaky...)
+		for _, warning := range result.Warnings {
 			r.Warnings = append(r.Warnings, log.Name+": "+warning)
 		}
 	}
-	return nil
+
+	for _, failure := range failures {
+		r.Failures = append(r.Failures, Failure{Failure: failure, Suspects: []string{}})
+	}
+	return failures, nil
+}
+
+// weigh ranks the commits by their changes and the log alone. paths are the files at tip.
+func (r *Report) weigh(
+	ctx context.Context, repo git.Repo, tip string, paths []string, commits []resolver.Commit, failures []cilog.Failure,
+) (rank.Ranking, error) {
+	if len(failures) == 0 {
+		return rank.Ranking{Suspicions: make([]rank.Suspicion, len(commits))}, nil
+	}
+
+	changes, err := r.readChanges(ctx, repo, commits)
+	if err != nil {
+		return rank.Ranking{}, err
+	}
+	contents, err := readSources(ctx, repo, tip, sourcesFor(paths, changes, failures))
+	if err != nil {
+		return rank.Ranking{}, err
+	}
+	return rank.Weigh(changes, contents, failures), nil
 }
 
 func (r *Report) readChanges(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([][]git.FileChange, error) {
@@ -129,16 +140,16 @@ func (r *Report) readChanges(ctx context.Context, repo git.Repo, commits []resol
 	return changes, err
 }
 
-func (r *Report) addSuspects(inquiries []*inquiry, suspicions []rank.Suspicion, elsewhere float64) {
-	total := elsewhere
+func (r *Report) addSuspects(inquiries []*inquiry, ranking rank.Ranking) {
+	sawFailure := make([]bool, len(inquiries))
 	for i, q := range inquiries {
 		commit := q.commit
 		suspect := Suspect{
 			SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions,
-			Score: suspicions[i].Weight, Reasons: append([]string{}, suspicions[i].Reasons...),
+			Reasons: append([]string{}, ranking.Suspicions[i].Reasons...),
 		}
 		if q.sawFailureBegin() {
-			suspect.Score *= sawFailureFactor
+			sawFailure[i] = true
 			suspect.Reasons = append(suspect.Reasons, "its session saw the same failure begin before it committed")
 		}
 		// Without a reason, no line of the commit is more suspect than another.
@@ -146,41 +157,7 @@ func (r *Report) addSuspects(inquiries []*inquiry, suspicions []rank.Suspicion, 
 			suspect.Place, suspect.Origin = q.origin()
 			suspect.Check = q.check()
 		}
-		total += suspect.Score
 		r.Suspects = append(r.Suspects, suspect)
 	}
-	isTied := slices.ContainsFunc(r.Suspects, func(s Suspect) bool { return len(s.Reasons) > 0 })
-	if isTied {
-		slices.SortStableFunc(r.Suspects, func(a, b Suspect) int {
-			return cmp.Or(cmp.Compare(min(len(b.Reasons), 1), min(len(a.Reasons), 1)), cmp.Compare(b.Score, a.Score))
-		})
-	}
-	for i := range r.Suspects {
-		if suspect := &r.Suspects[i]; len(suspect.Reasons) > 0 && total > 0 {
-			suspect.Score = min(math.Round(1000*suspect.Score/total)/1000, 0.99)
-		} else {
-			suspect.Score = 0
-		}
-	}
-}
-
-func (r *Report) judge() {
-	first := r.Suspects[0]
-	switch {
-	case len(r.Failures) == 0:
-		r.Evidence, r.Verdict = None, "No failed test or error was recognised in the log. The commits are listed newest first."
-	case len(first.Reasons) == 0:
-		r.Evidence, r.Verdict = None, "Nothing ties a commit of this range to the failure: it may be older, or flaky. The commits are listed newest first."
-	case first.Score < strongShare:
-		r.Evidence, r.Verdict = Weak, fmt.Sprintf("The evidence is weak: %.7s is only the best guess for %s.", first.SHA, r.broken())
-	default:
-		r.Evidence, r.Verdict = Strong, fmt.Sprintf("%.7s most likely caused %s.", first.SHA, r.broken())
-	}
-}
-
-func (r *Report) broken() string {
-	if len(r.Failures) > 1 {
-		return "these failures"
-	}
-	return "this failure"
+	r.score(ranking, sawFailure)
 }

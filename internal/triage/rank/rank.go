@@ -14,10 +14,27 @@ import (
 	"provenance/internal/git"
 )
 
+// Ranking is the answer of [Weigh]. Commits and failures are in the order in which it got them.
+type Ranking struct {
+	Suspicions []Suspicion
+	// Overall takes the failures to have one cause.
+	Overall   Odds
+	ByFailure []Odds
+}
+
+// Odds say, for each commit, how likely it is to be the cause.
+type Odds struct {
+	// Shares add up to less than 1. The rest is the chance of an older or a flaky cause.
+	Shares []float64
+	// Tied is true where there is a reason to give.
+	Tied []bool
+	// Borrowed is true for a failure past the limit of those that are weighed. It has the overall odds.
+	Borrowed bool
+}
+
 // Suspicion is what speaks against one commit.
 type Suspicion struct {
-	// Weight means something only beside the others of the same ranking.
-	Weight float64
+	weight float64
 	// Reasons is empty if nothing ties the commit to a failure.
 	Reasons []string
 	// Lines are its most suspect ones, the worst first.
@@ -33,10 +50,31 @@ const (
 )
 
 // Weigh takes the commits' changes, newest first, and the contents of files at the end of the
-// range. It also returns the weight of the cause being in none of the commits.
-func Weigh(commits [][]git.FileChange, contents map[string]string, failures []cilog.Failure) (suspicions []Suspicion, elsewhere float64) {
+// range.
+func Weigh(commits [][]git.FileChange, contents map[string]string, failures []cilog.Failure) Ranking {
 	p, changes := prepare(commits, contents, failures)
-	return p.weigh(changes, failures)
+	suspicions, elsewhere := p.weigh(changes, failures)
+	ranking := Ranking{Suspicions: suspicions, Overall: oddsOf(suspicions, elsewhere)}
+	for i := range failures {
+		odds := ranking.Overall
+		if odds.Borrowed = i >= maxSymptoms; !odds.Borrowed && len(failures) > 1 {
+			odds = oddsOf(p.weigh(changes, failures[i:i+1]))
+		}
+		ranking.ByFailure = append(ranking.ByFailure, odds)
+	}
+	return ranking
+}
+
+func oddsOf(suspicions []Suspicion, elsewhere float64) (odds Odds) {
+	total := elsewhere + math.SmallestNonzeroFloat64
+	for _, suspicion := range suspicions {
+		total += suspicion.weight
+	}
+	for _, suspicion := range suspicions {
+		odds.Shares = append(odds.Shares, suspicion.weight/total)
+		odds.Tied = append(odds.Tied, len(suspicion.Reasons) > 0)
+	}
+	return odds
 }
 
 func prepare(commits [][]git.FileChange, contents map[string]string, failures []cilog.Failure) (*program, [][]change) {
@@ -94,7 +132,7 @@ func (p *program) weigh(commits [][]change, failures []cilog.Failure) (suspicion
 		for i, c := range changes {
 			clues := e.of(c)
 			lines[i] = weighed{c, clues.likelihood()}
-			suspicion.Weight += prior * lines[i].weight
+			suspicion.weight += prior * lines[i].weight
 			priors += prior
 		}
 		slices.SortStableFunc(lines, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })

@@ -78,9 +78,9 @@ func FuzzWeigh(f *testing.F) {
 		}
 		place := cilog.Place{File: file, Line: int(line)}
 		failure := cilog.Failure{Test: test, Place: place, Trace: []cilog.Place{place}, Message: output, Output: output}
-		suspicions, elsewhere := Weigh([][]git.FileChange{{{Path: file, Hunks: []git.Hunk{hunk}}}}, map[string]string{file: content}, []cilog.Failure{failure})
-		if sum := suspicions[0].Weight + elsewhere; math.IsNaN(sum) || math.IsInf(sum, 0) || sum < 0 {
-			t.Errorf("the weights are %v and %v", suspicions[0].Weight, elsewhere)
+		ranking := Weigh([][]git.FileChange{{{Path: file, Hunks: []git.Hunk{hunk}}}}, map[string]string{file: content}, []cilog.Failure{failure})
+		if share := ranking.Overall.Shares[0]; math.IsNaN(share) || share < 0 || share > 1 {
+			t.Errorf("the share is %v", share)
 		}
 	})
 }
