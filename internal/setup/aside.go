@@ -1,7 +1,10 @@
 package setup
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -30,52 +33,138 @@ func neighbourLink(hooksDir, name string) string {
 	return filepath.Join("..", filepath.Base(hooksDir), name)
 }
 
-func (j *job) moveAside(hookFile, event string) error {
-	hooksDir, moved := filepath.Dir(hookFile), asidePath(hookFile, event)
-	if files.Exists(moved) {
-		return hint.Wrap(fmt.Errorf("%s has to move to %s, where an earlier hook is", hookFile, moved), "delete the one that you do not need")
+// The user's hook must run at every moment, also if we are killed. So it is first given a second name
+// beside the hooks, and then one rename puts our file in its place. One rename also puts it back.
+
+// moveAside replaces a hook with a file that runs lines, and then that hook.
+func (j *job) moveAside(hookFile, event, lines string) error {
+	moved := asidePath(hookFile, event)
+	if files.Exists(moved) && !isSameHook(hookFile, moved) {
+		err := fmt.Errorf("%s has to move to %s, where an earlier hook is", hookFile, moved)
+		return hint.Wrap(err, "delete the one that you do not need")
 	}
+
+	if err := linkNeighbours(hookFile, event); err != nil {
+		return err
+	}
+	if !files.Exists(moved) {
+		if err := duplicate(hookFile, moved); err != nil {
+			return err
+		}
+	}
+
+	if err := files.Create(hookFile, newFile(lines+runAside(hookFile, event), 0o755), 0o755); err != nil {
+		return err
+	}
+	j.record("moved", hookFile, "it runs as before, from "+filepath.Base(filepath.Dir(moved)))
+	j.record("created", hookFile, "")
+	return nil
+}
+
+func linkNeighbours(hookFile, event string) error {
+	hooksDir := filepath.Dir(hookFile)
 	neighbours, err := os.ReadDir(hooksDir)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(moved), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(asidePath(hookFile, event)), 0o755); err != nil {
 		return err
 	}
+
 	for _, neighbour := range neighbours {
 		name := neighbour.Name()
-		if link := asidePath(hookFile, name); !isEvent(name) && filepath.Ext(name) != ".sample" && !files.Exists(link) {
-			if err := os.Symlink(neighbourLink(hooksDir, name), link); err != nil {
-				return err
-			}
+		link := asidePath(hookFile, name)
+		if isEvent(name) || filepath.Ext(name) == ".sample" || files.Exists(link) {
+			continue
+		}
+		if err := os.Symlink(neighbourLink(hooksDir, name), link); err != nil {
+			return err
 		}
 	}
-	if err := os.Rename(hookFile, moved); err != nil {
-		return err
-	}
-	j.record("moved", hookFile, "it runs as before, from "+filepath.Base(filepath.Dir(moved)))
 	return nil
 }
 
-// moveBack undoes moveAside, once the file that called the moved hook is gone.
-func (j *job) moveBack(hookFile, event string) error {
-	moved := asidePath(hookFile, event)
-	if !files.Exists(moved) {
-		return nil
-	}
-	if files.Exists(hookFile) {
-		j.keep(moved, "another hook is in its place")
-		return nil
-	}
-	if err := j.done(os.Rename(moved, hookFile), "restored", hookFile); err != nil {
+// duplicate makes a hook appear, whole or not at all, under a second name.
+func duplicate(hookFile, second string) error {
+	info, err := os.Lstat(hookFile)
+	if err != nil {
 		return err
 	}
+
+	switch {
+	case info.Mode().Type() == fs.ModeSymlink:
+		target, err := os.Readlink(hookFile)
+		if err != nil {
+			return err
+		}
+		return os.Symlink(target, second)
+	case !info.Mode().IsRegular():
+		return os.Rename(hookFile, second) // git cannot run it anyway
+	case os.Link(hookFile, second) == nil:
+		return nil
+	}
+
+	// Not every file system has hard links.
+	content, err := files.Read(hookFile)
+	if err != nil {
+		return err
+	}
+	return files.Create(second, content, info.Mode().Perm())
+}
+
+// isSameHook reports whether second is what duplicate would make of hookFile.
+func isSameHook(hookFile, second string) bool {
+	target, _ := os.Readlink(hookFile) // empty if it is no link
+	secondTarget, _ := os.Readlink(second)
+	if target != "" || secondTarget != "" {
+		return target == secondTarget
+	}
+
+	content, err := files.Read(hookFile)
+	secondContent, secondErr := files.Read(second)
+	return err == nil && secondErr == nil && bytes.Equal(content, secondContent)
+}
+
+// restoreHook takes our lines out of a hook file, and puts back the hook that they ran.
+func (j *job) restoreHook(ctx context.Context, hookFile, event string) error {
+	moved := asidePath(hookFile, event)
+	if !files.Exists(moved) {
+		return j.dropBlock(ctx, hookFile)
+	}
+
+	if !isOnlyOurs(hookFile) || j.isCommitted(ctx, hookFile) {
+		err := j.dropBlock(ctx, hookFile)
+		j.keep(moved, "another hook is in its place")
+		return err
+	}
+	return j.done(os.Rename(moved, hookFile), "restored", hookFile)
+}
+
+// tidyAside clears up beside a directory in which no file calls the moved hook of the event, as after
+// restoreHook or a run that was killed.
+func (j *job) tidyAside(hooksDir, event string) error {
+	hookFile := filepath.Join(hooksDir, event)
+	moved := asidePath(hookFile, event)
+
+	var err error
+	switch {
+	case !files.Exists(moved):
+	case isSameHook(hookFile, moved) || isSameHook(hookFile+".legacy", moved):
+		err = os.Remove(moved)
+	case !files.Exists(hookFile):
+		err = j.done(os.Rename(moved, hookFile), "restored", hookFile)
+	}
+	if err != nil || !files.Exists(filepath.Dir(moved)) {
+		return err
+	}
+
 	entries, err := os.ReadDir(filepath.Dir(moved))
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if target, _ := os.Readlink(asidePath(hookFile, entry.Name())); target != neighbourLink(filepath.Dir(hookFile), entry.Name()) {
+		target, _ := os.Readlink(asidePath(hookFile, entry.Name()))
+		if target != neighbourLink(hooksDir, entry.Name()) {
 			return nil // another moved hook still needs its neighbours
 		}
 	}

@@ -54,18 +54,31 @@ func preambleOf(path, text string) string {
 
 func isYAML(path string) bool { return filepath.Ext(path) == ".yml" || filepath.Ext(path) == ".yaml" }
 
+func asBlock(lines string) string { return blockStart + "\n" + lines + blockEnd + "\n" }
+
+// newFile returns the content of a file that has nothing but our lines.
+func newFile(lines string, mode fs.FileMode) []byte {
+	if mode&0o100 != 0 {
+		return []byte(shebang + madeHere + asBlock(lines))
+	}
+	return []byte(madeHere + asBlock(lines))
+}
+
+// isOnlyOurs reports whether a file is as newFile made it, whatever our lines are.
+func isOnlyOurs(path string) bool {
+	text, _ := files.ReadOptional(path) // as in hasBlock
+	before, after, found := cutBlock(text)
+	return found && strings.TrimPrefix(before+after, shebang) == madeHere
+}
+
 // putBlock makes lines our part of the file, as near its top as they can be. A missing file is
 // made with mode, as a script if that is executable.
 func (j *job) putBlock(path, lines string, mode fs.FileMode) error {
-	block := blockStart + "\n" + lines + blockEnd + "\n"
 	if !files.Exists(path) {
-		if mode&0o100 != 0 {
-			block = shebang + madeHere + block
-		} else {
-			block = madeHere + block
-		}
-		return j.done(files.Create(path, []byte(block), mode), "created", path)
+		return j.done(files.Create(path, newFile(lines, mode), mode), "created", path)
 	}
+
+	block := asBlock(lines)
 	text, err := files.ReadOptional(path)
 	if err != nil {
 		return err
@@ -92,7 +105,7 @@ func (j *job) dropBlock(ctx context.Context, path string) error {
 	case j.isCommitted(ctx, path):
 		j.keep(path, "its lines are committed, and now do nothing here")
 		return nil
-	case strings.TrimPrefix(before+after, shebang) == madeHere:
+	case isOnlyOurs(path):
 		return j.done(os.Remove(path), "removed", path)
 	default:
 		return j.done(files.Rewrite(path, []byte(before+after)), "restored", path)

@@ -129,10 +129,9 @@ func (j *job) placeHook(event, path, execPath string) error {
 		lines = `if [ "${GIT_EXEC_PATH-}" != ` + shellQuote(execPath) + " ]; then\n" + lines + "fi\n"
 	}
 	if files.Exists(path) && !hasBlock(path) && !takesShellLines(path) {
-		if err := j.moveAside(path, event); err != nil {
-			return err
-		}
+		return j.moveAside(path, event, lines)
 	}
+
 	if files.Exists(asidePath(path, event)) {
 		lines += runAside(path, event)
 	}
@@ -173,15 +172,26 @@ func (j *job) removeFiles(ctx context.Context, keep []string) error {
 	var problems []error
 	for _, dir := range dirs {
 		for _, event := range Events() {
-			// pre-commit and lefthook rename the hook that they find.
-			for _, name := range []string{event, event + ".legacy", event + ".old"} {
-				if path := filepath.Join(dir, name); !slices.Contains(keep, path) && hasBlock(path) {
-					problems = append(problems, j.dropBlock(ctx, path), j.moveBack(path, event))
-				}
-			}
+			problems = append(problems, j.removeHook(ctx, dir, event, keep))
 		}
 	}
 	return errors.Join(append(problems, j.leaveLefthook(ctx, keep))...)
+}
+
+func (j *job) removeHook(ctx context.Context, dir, event string, keep []string) (err error) {
+	// pre-commit and lefthook rename the hook that they find.
+	hookFile := filepath.Join(dir, event)
+	paths := []string{hookFile, hookFile + ".legacy", hookFile + ".old"}
+
+	for _, path := range paths {
+		if !slices.Contains(keep, path) && hasBlock(path) {
+			err = errors.Join(err, j.restoreHook(ctx, path, event))
+		}
+	}
+	if err != nil || slices.ContainsFunc(paths, hasBlock) {
+		return err
+	}
+	return j.tidyAside(dir, event)
 }
 
 // isExecutable is true of every file on Windows, where git runs any hook that starts with "#!".

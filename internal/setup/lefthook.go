@@ -113,16 +113,21 @@ func (j *job) lefthookRuns(event string) bool {
 
 // leaveLefthook undoes joinLefthook, but for the files to keep.
 func (j *job) leaveLefthook(ctx context.Context, keep []string) error {
-	var paths []string
+	// Each file goes before those that it names, so that lefthook never meets a missing one.
+	paths := []string{j.lefthookLocal(), filepath.Join(j.Top, lefthookExtension)}
 	for _, event := range Events() {
 		paths = append(paths, j.lefthookScript(event))
 	}
+	paths = slices.DeleteFunc(append(paths, j.excludeFile()), func(path string) bool {
+		return slices.Contains(keep, path) || !hasBlock(path)
+	})
+
 	var problems []error
-	for _, path := range append(paths, filepath.Join(j.Top, lefthookExtension), j.lefthookLocal(), j.excludeFile()) {
-		if slices.Contains(keep, path) || !hasBlock(path) {
-			continue
-		}
+	for _, path := range paths {
 		problems = append(problems, j.dropBlock(ctx, path))
+	}
+
+	for _, path := range slices.Backward(paths) {
 		if !files.Exists(path) {
 			_ = os.Remove(filepath.Dir(path)) // it stays unless it is empty
 		}
