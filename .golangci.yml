@@ -47,6 +47,7 @@ linters:
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
+            - provenance/internal/archive
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
@@ -69,6 +70,7 @@ linters:
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
+            - provenance/internal/archive
             - provenance/resolver
             - provenance/hook
             - provenance/sessionstore
@@ -84,7 +86,7 @@ linters:
             - provenance/internal/files
         triage-share-setup-agent-demo:
           list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/share/**", "**/internal/setup/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/triage/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
           deny: *ours
           allow:
             - provenance/agent/internal/

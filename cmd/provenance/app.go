@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/agent"
+	"provenance/internal/archive"
 	"provenance/internal/git"
 	"provenance/internal/redact"
 	"provenance/internal/server"
@@ -63,7 +64,7 @@ func (a *app) store(ctx context.Context) (*sessionstore.Store, error) {
 	var warned sync.Map
 	a.openStore, err = sessionstore.Open(sessionstore.Options{
 		Path:     sessionstore.DefaultPath(),
-		Sources:  agent.Sources(agents),
+		Sources:  archive.Default().Behind(agent.Sources(agents)),
 		Progress: showProgress,
 		Warn: func(err error) {
 			if _, repeated := warned.LoadOrStore(err.Error(), true); !repeated {

@@ -21,7 +21,8 @@ func newDoctorCommand(app *app) *cobra.Command {
 		GroupID: groupSetUp,
 		Short:   "Check that commits are stamped and can be traced",
 		Long: `Check that the hooks really run, that each agent's extension is present, current and not hidden,
-which stores of sessions there are, and whether recent trailers lead to a transcript.
+which stores of sessions there are, whether recent trailers lead to a transcript, and whether sessions
+that commits name are about to expire.
 Each problem comes with its cure. Exits with 1 on a fault, and with 0 on warnings alone.`,
 		Example: `  provenance doctor
   provenance doctor --json`,
@@ -63,7 +64,15 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 	if err != nil {
 		trailers = []setup.Finding{{Check: "trailer", Subject: "recent", Status: setup.Fault, Detail: err.Error(), Cure: "run 'provenance show' to see more"}}
 	}
-	return slices.Concat(installed, checkStores(agents), trailers), ctx.Err()
+
+	expiring, err := a.checkExpiry(ctx, agents)
+	if err != nil {
+		expiring = []setup.Finding{{
+			Check: "expiry", Subject: "any agent", Status: setup.Warning,
+			Detail: "not known: " + err.Error(), Cure: "run 'provenance archive' to be safe",
+		}}
+	}
+	return slices.Concat(installed, checkStores(agents), expiring, trailers), ctx.Err()
 }
 
 const storeCure = "if transcripts are kept elsewhere, name the place with 'git config --global --add provenance.store DIR'"
@@ -83,7 +92,7 @@ func checkStores(agents []agent.Agent) []setup.Finding {
 		}
 		if retention := known.Retention(); retention != "" && len(stores) > 0 {
 			findings = append(findings, setup.Finding{Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
-				Cure: "lengthen that time, or run 'provenance share enable': a snapshot keeps 'show' working"})
+				Cure: "lengthen that time, or keep 'show' working with 'provenance archive' or 'provenance share enable'"})
 		}
 	}
 	if len(findings) == 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
+	"provenance/internal/archive"
 	"provenance/internal/hint"
 	"provenance/internal/picker"
 	"provenance/sessionstore"
@@ -39,6 +40,11 @@ A subagent's id leads to its root. With no argument, choose from a list.`,
 			} else if err != nil {
 				return err
 			}
+			if archive.Default().Serves(root) {
+				err := fmt.Errorf("session %s is only in the archive: %s no longer has it", root.ID, root.Agent)
+				return codedError{exitNoTranscript, hint.Wrap(err, "'provenance transcript %s' reads it", root.ID)}
+			}
+
 			agents, err := app.agents(cmd.Context())
 			if err != nil {
 				return err

@@ -58,11 +58,14 @@ func Added(added share.Added) string {
 	if added.Sessions == 0 {
 		return "nothing new"
 	}
-	size := fmt.Sprintf("%d KB", (added.Bytes+999)/1000)
-	if added.Bytes >= 1e6 {
-		size = fmt.Sprintf("%.1f MB", float64(added.Bytes)/1e6)
+	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), byteSize(int64(added.Bytes)))
+}
+
+func byteSize(bytes int64) string {
+	if bytes >= 1e6 {
+		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 	}
-	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), size)
+	return fmt.Sprintf("%d KB", (bytes+999)/1000)
 }
 
 // PushCommand returns the command that publishes a tree.

@@ -65,13 +65,17 @@ func (a *Agent) Stores() []string {
 
 // Retention gives the period in the user's settings, or else Claude Code's default.
 func (a *Agent) Retention() string {
+	return fmt.Sprintf("Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays).", a.retentionDays())
+}
+
+func (a *Agent) retentionDays() int {
 	var settings struct {
 		Days int `json:"cleanupPeriodDays"`
 	}
 	if a.configDir != "" {
 		_ = readJSON(filepath.Join(a.configDir, "settings.json"), &settings) // settings that cannot be read leave the default
 	}
-	return fmt.Sprintf("Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays).", cmp.Or(settings.Days, 30))
+	return cmp.Or(settings.Days, 30)
 }
 
 // ResumeCommand finds the session only when it is run in the session's directory.

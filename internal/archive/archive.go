@@ -1,0 +1,59 @@
+// Package archive keeps copies of sessions on this machine, and lets a store read them once their
+// agent has deleted the originals. docs/archive.md describes what is stored.
+//
+// A copy is the agent's own file, compressed, and is read by the agent's own reader. So it gains from
+// whatever later releases learn to read. Only a session that is no file of its own is kept as events.
+package archive
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"provenance/internal/files"
+	"provenance/sessionstore"
+)
+
+// Archive is a directory of copies. Its zero value holds nothing, and cannot be added to.
+type Archive struct{ Dir string }
+
+// Default returns the user's archive. It is not in the cache directory, which may be emptied at any time.
+func Default() Archive {
+	data := os.Getenv("XDG_DATA_HOME")
+	if !filepath.IsAbs(data) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return Archive{}
+		}
+		data = filepath.Join(home, ".local", "share")
+	}
+	return Archive{filepath.Join(data, "provenance", "archive")}
+}
+
+// Serves reports whether a session is read from the archive, because its agent no longer has it.
+func (a Archive) Serves(session sessionstore.Session) bool { return a.contains(session.Transcript) }
+
+func (a Archive) contains(path string) bool { return a.Dir != "" && files.IsWithin(a.Dir, path) }
+
+// The archive's directories.
+const (
+	treesDir  = "trees"
+	filesDir  = "files"
+	eventsDir = "events"
+)
+
+// path takes a name relative to the archive, as manifests have them, so that an archive can be moved.
+func (a Archive) path(name string) string { return filepath.Join(a.Dir, filepath.FromSlash(name)) }
+
+// copyName mirrors the whole path of an original, since readers learn from it which tree a file is in.
+func copyName(original string) string {
+	volume := filepath.VolumeName(original)
+	name := filepath.Join(filesDir, strings.Trim(volume, `:\`), original[len(volume):])
+	if isCompressible(original) {
+		name += ".zst"
+	}
+	return filepath.ToSlash(name)
+}
+
+// isCompressible is false of what is compressed already, and of side files, which readers open as they are.
+func isCompressible(original string) bool { return filepath.Ext(original) == ".jsonl" }

@@ -1,0 +1,73 @@
+package archive
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/sessionstore"
+)
+
+// expirer is a source whose agent deletes old transcripts by itself.
+type expirer interface {
+	// Expiry returns when a root's transcript is due to go if it does not change, or zero if that is not known.
+	Expiry(root sessionstore.Session) time.Time
+}
+
+// Expiring is a tree that its agent is about to delete.
+type Expiring struct {
+	Root sessionstore.Session
+	At   time.Time
+}
+
+// Expiring returns, soonest first, the trees of an agent that the repository's commits name, that expire
+// before a time, and of which the archive lacks something. agent is as for [Archive.Save].
+func (a Archive) Expiring(
+	ctx context.Context, repo git.Repo, store *sessionstore.Store, agent sessionstore.Source, before time.Time,
+) ([]Expiring, error) {
+	expirer, ok := agent.(expirer)
+	if !ok {
+		return nil, nil
+	}
+
+	if err := store.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	roots, err := listAll(ctx, store, sessionstore.Query{Parent: sessionstore.Roots(), Agent: agent.Name()})
+	if err != nil {
+		return nil, err
+	}
+
+	var due []Expiring
+	for _, root := range slices.DeleteFunc(roots, a.Serves) {
+		if at := expirer.Expiry(root); !at.IsZero() && at.Before(before) {
+			due = append(due, Expiring{root, at})
+		}
+	}
+	if len(due) == 0 {
+		return nil, nil // and the history need not be searched
+	}
+
+	named, err := namedRoots(ctx, repo, store)
+	due = slices.DeleteFunc(due, func(e Expiring) bool { return !named[e.Root.ID] || a.hasWhole(ctx, agent, e.Root) })
+	slices.SortFunc(due, func(a, b Expiring) int { return a.At.Compare(b.At) })
+	return due, err
+}
+
+// hasWhole reports whether Save would find nothing new in a tree.
+func (a Archive) hasWhole(ctx context.Context, agent sessionstore.Source, root sessionstore.Session) bool {
+	tree, err := a.manifestOf(agent.Name(), root.ID)
+	if err != nil {
+		return false
+	}
+	entries, err := agent.Tree(ctx, root.ID, root.Transcript)
+
+	return err == nil && !slices.ContainsFunc(entries, func(entry sessionstore.Entry) bool {
+		if a.isCurrent(tree, entry) {
+			return false
+		}
+		_, err := agent.Load(ctx, entry.Locator)
+		return err == nil
+	})
+}

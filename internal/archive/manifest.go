@@ -1,0 +1,90 @@
+package archive
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"provenance/internal/files"
+	"provenance/internal/hint"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+const formatVersion = 1
+
+// manifest lists what the archive has of one tree.
+type manifest struct {
+	Version int      `json:"version"`
+	Members []member `json:"members"`
+}
+
+// member is the copy of one session.
+type member struct {
+	Session    sessionstore.Session `json:"session"`
+	FirstEvent int64                `json:"firstEvent,omitempty"`
+	// Locator and Revision are those of the source's entry when it was copied.
+	Locator  string `json:"locator"`
+	Revision string `json:"revision"`
+	// Files has the transcript first.
+	Files []file `json:"files"`
+}
+
+// file is a file of the archive.
+type file struct {
+	Name string `json:"name"`
+	// Content is what was read, and Stored what was written.
+	Content digest `json:"content"`
+	Stored  digest `json:"stored"`
+}
+
+var errNewer = errors.New("a newer release wrote it")
+
+func (a Archive) manifestPath(agent, rootID string) string {
+	return filepath.Join(a.Dir, treesDir, agent, rootID+".json")
+}
+
+// manifestOf is empty for a tree that is not archived.
+func (a Archive) manifestOf(agent, rootID string) (manifest, error) {
+	if _, isID := trailer.ParseID(rootID); !isID || a.Dir == "" {
+		return manifest{}, nil
+	}
+	return readManifest(a.manifestPath(agent, rootID))
+}
+
+func readManifest(path string) (manifest, error) {
+	text, err := files.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return manifest{}, nil
+	} else if err != nil {
+		return manifest{}, err
+	}
+
+	var m manifest
+	err = json.Unmarshal(text, &m)
+	switch {
+	case m.Version > formatVersion:
+		return manifest{}, hint.Wrap(fmt.Errorf("%s: %w", path, errNewer), "upgrade provenance")
+	case err == nil && slices.ContainsFunc(m.Members, member.isMalformed):
+		err = errors.New("a session lacks its id or its file")
+	}
+	if err != nil {
+		return manifest{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+func (m member) isMalformed() bool {
+	leadsOut := func(f file) bool { return !filepath.IsLocal(filepath.FromSlash(f.Name)) }
+	return m.Session.ID == "" || len(m.Files) == 0 || slices.ContainsFunc(m.Files, leadsOut)
+}
+
+func (a Archive) writeManifest(agent, rootID string, m manifest) error {
+	m.Version = formatVersion
+	_, err := a.write(a.manifestPath(agent, rootID), func(w io.Writer) error { return json.NewEncoder(w).Encode(m) })
+	return err
+}

@@ -1,0 +1,247 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"provenance/internal/files"
+	"provenance/internal/hint"
+	"provenance/sessionstore"
+)
+
+// filer is a source whose sessions are files that it can read from any place, also when compressed.
+type filer interface {
+	// Files returns the transcript at locator and the side files that reading it takes. It returns
+	// none if the session needs more than those.
+	Files(locator string) []string
+}
+
+// Result says what [Archive.Save] did. Sessions are counted with their subagents.
+type Result struct {
+	Directory string `json:"directory"`
+	Added     int    `json:"added"`
+	Updated   int    `json:"updated"`
+	Unchanged int    `json:"unchanged"`
+	// OnlyArchived counts the sessions that their agent no longer has.
+	OnlyArchived int `json:"onlyArchived"`
+	// NewBytes is how much was copied, before compression, and StoredBytes what all these sessions take.
+	NewBytes    int64 `json:"newBytes"`
+	StoredBytes int64 `json:"storedBytes"`
+	// Errors name what could not be archived, and Warnings the copies that were set aside.
+	Errors   []string `json:"errors,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Save brings the copies of the roots' trees up to date. sources are the agents themselves, without
+// [Archive.Behind]. One session's failure does not stop the others: it is in the result.
+func (a Archive) Save(ctx context.Context, sources []sessionstore.Source, roots []sessionstore.Session) (Result, error) {
+	if a.Dir == "" {
+		return Result{}, hint.Wrap(errors.New("there is no home directory for the archive"), "set HOME or XDG_DATA_HOME")
+	}
+	if len(roots) == 0 {
+		return Result{Directory: a.Dir}, nil
+	}
+
+	unlock, err := files.Lock(ctx, a.path("lock"))
+	if err != nil {
+		return Result{}, fmt.Errorf("open the archive: %w", err)
+	}
+	defer unlock()
+
+	encoder, err := zstd.NewWriter(nil, zstd.WithZeroFrames(true))
+	if err != nil {
+		return Result{}, err
+	}
+	s := saver{copier: copier{Archive: a, encoder: encoder}, result: Result{Directory: a.Dir}}
+
+	for _, root := range roots {
+		for _, source := range sources {
+			if source.Name() == root.Agent && ctx.Err() == nil {
+				s.note(root.ID, s.saveTree(ctx, source, root))
+			}
+		}
+	}
+
+	s.result.NewBytes = s.newBytes
+	return s.result, ctx.Err()
+}
+
+// saver is one run of Save.
+type saver struct {
+	copier
+	result Result
+}
+
+func (s *saver) note(rootID string, err error) {
+	if err != nil {
+		s.result.Errors = append(s.result.Errors, fmt.Sprintf("session %s: %v", rootID, err))
+	}
+}
+
+func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root sessionstore.Session) error {
+	entries, err := s.originalTree(ctx, source, root.ID, root.Transcript)
+	if err != nil {
+		return err
+	}
+
+	// A damaged manifest is made anew. It may list what the agent no longer has, so it is not deleted.
+	last, err := s.manifestOf(source.Name(), root.ID)
+	if errors.Is(err, errNewer) {
+		return err
+	} else if err != nil {
+		if err := s.setAside(s.manifestPath(source.Name(), root.ID), "it is damaged"); err != nil {
+			return err
+		}
+	}
+
+	next := manifest{Members: slices.Clone(last.Members)}
+	before := s.result
+	for _, entry := range entries {
+		err := s.saveSession(ctx, source, entry, &next)
+		if !errors.Is(err, sessionstore.ErrNotSession) {
+			s.note(root.ID, err)
+		}
+	}
+
+	for _, m := range next.Members {
+		if !slices.ContainsFunc(entries, func(entry sessionstore.Entry) bool { return entry.Locator == m.Locator }) {
+			s.result.OnlyArchived++
+		}
+		for _, f := range m.Files {
+			s.result.StoredBytes += f.Stored.Size
+		}
+	}
+
+	if s.result.Added == before.Added && s.result.Updated == before.Updated {
+		return nil
+	}
+	if err := s.writeManifest(source.Name(), root.ID, next); err != nil {
+		return err
+	}
+	return s.removeMoved(last, next)
+}
+
+// saveSession copies the session at entry if it has changed, and puts it in the manifest.
+func (s *saver) saveSession(ctx context.Context, source sessionstore.Source, entry sessionstore.Entry, tree *manifest) error {
+	if s.isCurrent(*tree, entry) {
+		s.result.Unchanged++
+		return nil
+	}
+
+	record, err := source.Load(ctx, entry.Locator)
+	if err != nil {
+		return err
+	}
+	next := member{Session: record.Session, FirstEvent: record.FirstEvent, Locator: entry.Locator, Revision: entry.Version}
+
+	var last member
+	at := slices.IndexFunc(tree.Members, func(m member) bool { return m.Session.ID == record.ID })
+	if at >= 0 {
+		last = tree.Members[at]
+	}
+
+	if next.Files, err = s.copySession(ctx, source, next, last); err != nil {
+		return err
+	}
+
+	if at < 0 {
+		tree.Members = append(tree.Members, next)
+		s.result.Added++
+	} else {
+		tree.Members[at] = next
+		s.result.Updated++
+	}
+	return nil
+}
+
+// isCurrent reports whether a tree has the entry as it is now, and the files are still there.
+func (a Archive) isCurrent(tree manifest, entry sessionstore.Entry) bool {
+	isLost := func(f file) bool {
+		info, err := os.Stat(a.path(f.Name))
+		return err != nil || info.Size() != f.Stored.Size
+	}
+	return slices.ContainsFunc(tree.Members, func(m member) bool {
+		return m.Locator == entry.Locator && m.Revision == entry.Version && !slices.ContainsFunc(m.Files, isLost)
+	})
+}
+
+func (s *saver) copySession(ctx context.Context, source sessionstore.Source, next, last member) ([]file, error) {
+	var originals []string
+	if filer, ok := source.(filer); ok {
+		originals = filer.Files(next.Locator)
+	}
+
+	if hasLostHistory(next, last) {
+		if err := s.setAside(s.path(last.Files[0].Name), "the agent now has less of that session"); err != nil {
+			return nil, err
+		}
+	}
+
+	if len(originals) == 0 {
+		events, err := s.copyEvents(ctx, source, next)
+		return []file{events}, err
+	}
+
+	var copies []file
+	for i, original := range originals {
+		var earlier file
+		if i < len(last.Files) {
+			earlier = last.Files[i]
+		}
+
+		copied, err := s.copyFile(original, earlier)
+		if isSideFile := i > 0; isSideFile && errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		copies = append(copies, copied)
+	}
+	return copies, nil
+}
+
+// hasLostHistory reports whether an original has been cut short, or deleted and begun again, since it was copied.
+func hasLostHistory(next, last member) bool {
+	now, then := next.Session.Time, last.Session.Time
+	return len(last.Files) > 0 && (now.Created > then.Created || now.Updated < then.Updated)
+}
+
+// setAside keeps a file that is about to be replaced under another name, where nothing reads it.
+func (s *saver) setAside(path, why string) error {
+	if !files.Exists(path) {
+		return nil
+	}
+
+	aside := fmt.Sprintf("%s.until-%d", path, time.Now().UnixMilli())
+	if err := os.Rename(path, aside); err != nil {
+		return err
+	}
+	s.result.Warnings = append(s.result.Warnings, fmt.Sprintf("an earlier file is kept as %s, since %s", aside, why))
+	return nil
+}
+
+// removeMoved deletes the copies that were made again under another name, because their originals moved.
+func (a Archive) removeMoved(last, next manifest) (err error) {
+	inUse := map[string]bool{}
+	for _, m := range next.Members {
+		for _, f := range m.Files {
+			inUse[f.Name] = true
+		}
+	}
+
+	for _, m := range last.Members {
+		for _, f := range m.Files {
+			if !inUse[f.Name] {
+				err = errors.Join(err, files.RemoveOptional(a.path(f.Name)))
+			}
+		}
+	}
+	return err
+}

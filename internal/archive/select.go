@@ -1,0 +1,100 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"provenance/internal/git"
+	"provenance/sessionstore"
+	"provenance/trailer"
+)
+
+// RootsOf returns a repository's trees: those in which a session ran in one of its worktrees, present
+// or gone, and those that its commits name, wherever they ran. store must be refreshed.
+func RootsOf(ctx context.Context, repo git.Repo, store *sessionstore.Store) ([]sessionstore.Session, error) {
+	places, err := repo.Places(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := listAll(ctx, store, sessionstore.Query{Under: places})
+	if err != nil {
+		return nil, err
+	}
+	rootIDs, err := namedRoots(ctx, repo, store)
+	if err != nil {
+		return nil, err
+	}
+	for _, session := range sessions {
+		rootIDs[session.RootID] = true
+	}
+
+	var roots []sessionstore.Session
+	for _, id := range slices.Sorted(maps.Keys(rootIDs)) {
+		root, found, err := lookUp(ctx, store, id)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			roots = append(roots, root)
+		}
+	}
+	return roots, nil
+}
+
+// namedRoots returns the ids of the local trees that a commit of any ref names.
+func namedRoots(ctx context.Context, repo git.Repo, store *sessionstore.Store) (map[string]bool, error) {
+	commits, err := repo.Matching(ctx, "-session", "--all")
+	if err != nil {
+		return nil, err
+	}
+
+	var agents []string
+	for _, source := range store.Sources() {
+		agents = append(agents, source.Name())
+	}
+	named := map[string]bool{}
+	for _, commit := range commits {
+		for _, mention := range trailer.Find([]byte(commit.Message), agents) {
+			named[mention.ID] = true
+		}
+	}
+
+	// Most ids in a long history are other people's, and each miss of Get would search the index.
+	sessions, err := listAll(ctx, store, sessionstore.Query{})
+	rootIDs := map[string]bool{}
+	for _, session := range sessions {
+		if named[session.ID] {
+			rootIDs[session.RootID] = true
+		}
+	}
+	return rootIDs, err
+}
+
+// lookUp takes a whole id.
+func lookUp(ctx context.Context, store *sessionstore.Store, id string) (sessionstore.Session, bool, error) {
+	session, err := store.Get(ctx, id)
+	if errors.Is(err, sessionstore.ErrNotFound) || errors.Is(err, sessionstore.ErrAmbiguous) {
+		return session, false, nil
+	}
+	return session, session.ID == id, err
+}
+
+func listAll(ctx context.Context, store *sessionstore.Store, query sessionstore.Query) ([]sessionstore.Session, error) {
+	query.Limit = 10_000
+
+	var sessions []sessionstore.Session
+	for {
+		page, err := store.List(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+
+		sessions = append(sessions, page.Data...)
+		if page.Cursor.Next == nil {
+			return sessions, nil
+		}
+		query.Cursor = *page.Cursor.Next
+	}
+}

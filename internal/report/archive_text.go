@@ -1,0 +1,29 @@
+package report
+
+import (
+	"fmt"
+
+	"provenance/internal/archive"
+)
+
+// Archived prints what a run of archive did, but for its errors and warnings.
+func (p *Printer) Archived(result archive.Result) {
+	total := result.Added + result.Updated + result.Unchanged + result.OnlyArchived
+	if total == 0 {
+		if len(result.Errors) == 0 {
+			p.println("Nothing to archive: this repository has no session on this machine.")
+		}
+		return
+	}
+
+	p.println(fmt.Sprintf("The archive has %s of this repository, in %s.", plural(total, "session"), byteSize(result.StoredBytes)))
+	if result.Added+result.Updated == 0 {
+		p.field("copied", "nothing new")
+	} else {
+		p.field("copied", fmt.Sprintf("%d new, %d updated (%s)", result.Added, result.Updated, byteSize(result.NewBytes)))
+	}
+	if result.OnlyArchived > 0 {
+		p.field("kept", fmt.Sprintf("%d that the agent no longer has", result.OnlyArchived))
+	}
+	p.println(pad(p.paint(faint, "in"), labelWidth) + p.path(result.Directory))
+}
