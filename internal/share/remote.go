@@ -153,10 +153,13 @@ func (s snapshotRemote) holderOf(ctx context.Context, setup *git.Setup, id strin
 	return "", nil
 }
 
+// maxUpdates is how many updates a command line is sure to hold.
+const maxUpdates = 500
+
 // push returns the error of each ref that was refused.
 func (s snapshotRemote) push(ctx context.Context, repo git.Repo, updates []git.Update) (map[string]error, error) {
 	refused := map[string]error{}
-	for batch := range slices.Chunk(updates, 500) { // a command line holds only so many
+	for batch := range slices.Chunk(updates, maxUpdates) {
 		reasons, err := repo.Push(ctx, s.Remote, batch)
 		if err != nil {
 			return nil, s.unreachable(ctx, err)

@@ -134,10 +134,33 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 			deleted, updates = append(deleted, id), append(updates, git.Update{Ref: remote.prefix + id, Old: commit.SHA})
 		}
 	}
-	refused, err := remote.push(ctx, repo, updates)
+	refused, err := remote.deleteRefs(ctx, setup, updates)
 	if err != nil {
 		return nil, "", fmt.Errorf("prune: %w", err)
 	}
 	deleted = slices.DeleteFunc(deleted, func(id string) bool { return refused[remote.prefix+id] != nil })
 	return deleted, remote.String(), cmp.Or(firstRefusal(refused), os.RemoveAll(s.cacheDir()))
+}
+
+// deleteRefs is push for many deletions.
+func (s snapshotRemote) deleteRefs(ctx context.Context, setup *git.Setup, updates []git.Update) (map[string]error, error) {
+	// git compares each update with every ref of the repository that it pushes from, so that one has none.
+	empty, cleanup, err := setup.Temporary()
+	if err != nil {
+		return nil, err
+	}
+	defer cleanup()
+
+	// A remote rewrites its whole list of packed refs for each deletion, but only once for an atomic push.
+	var singly []git.Update
+	for batch := range slices.Chunk(updates, maxUpdates) {
+		refused, err := empty.PushAtomic(ctx, s.Remote, batch)
+		if errors.Is(err, git.ErrTimeout) {
+			return nil, s.unreachable(ctx, err)
+		}
+		if err != nil || len(refused) > 0 {
+			singly = append(singly, batch...)
+		}
+	}
+	return s.push(ctx, empty, singly)
 }
