@@ -92,7 +92,7 @@ func checkStores(agents []agent.Agent) []setup.Finding {
 		}
 		if retention := known.Retention(); retention != "" && len(stores) > 0 {
 			findings = append(findings, setup.Finding{Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
-				Cure: "lengthen that time, or keep 'show' working with 'provenance archive' or 'provenance share enable'"})
+				Cure: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'"})
 		}
 	}
 	if len(findings) == 0 {

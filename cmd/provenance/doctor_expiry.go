@@ -55,5 +55,6 @@ func describeExpiry(due []archive.Expiring) string {
 	if len(due) == 1 {
 		return fmt.Sprintf("session %s, which a commit names, expires %s", first.Root.ID, when)
 	}
-	return fmt.Sprintf("%d sessions that commits name expire within a week; the first, %s, %s", len(due), first.Root.ID, when)
+	return fmt.Sprintf("%d sessions that commits name expire within a week; the first, %s, %s",
+		len(due), first.Root.ID, when)
 }

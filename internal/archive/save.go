@@ -41,9 +41,12 @@ type Result struct {
 
 // Save brings the copies of the roots' trees up to date. sources are the agents themselves, without
 // [Archive.Behind]. One session's failure does not stop the others: it is in the result.
-func (a Archive) Save(ctx context.Context, sources []sessionstore.Source, roots []sessionstore.Session) (Result, error) {
+func (a Archive) Save(
+	ctx context.Context, sources []sessionstore.Source, roots []sessionstore.Session,
+) (Result, error) {
 	if a.Dir == "" {
-		return Result{}, hint.Wrap(errors.New("there is no home directory for the archive"), "set HOME or XDG_DATA_HOME")
+		err := errors.New("there is no home directory for the archive")
+		return Result{}, hint.Wrap(err, "set HOME or XDG_DATA_HOME")
 	}
 	if len(roots) == 0 {
 		return Result{Directory: a.Dir}, nil
@@ -129,7 +132,9 @@ func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root s
 }
 
 // saveSession copies the session at entry if it has changed, and puts it in the manifest.
-func (s *saver) saveSession(ctx context.Context, source sessionstore.Source, entry sessionstore.Entry, tree *manifest) error {
+func (s *saver) saveSession(
+	ctx context.Context, source sessionstore.Source, entry sessionstore.Entry, tree *manifest,
+) error {
 	if s.isCurrent(*tree, entry) {
 		s.result.Unchanged++
 		return nil
@@ -139,7 +144,10 @@ func (s *saver) saveSession(ctx context.Context, source sessionstore.Source, ent
 	if err != nil {
 		return err
 	}
-	next := member{Session: record.Session, FirstEvent: record.FirstEvent, Locator: entry.Locator, Revision: entry.Version}
+	next := member{
+		Session: record.Session, FirstEvent: record.FirstEvent,
+		Locator: entry.Locator, Revision: entry.Version,
+	}
 
 	var last member
 	at := slices.IndexFunc(tree.Members, func(m member) bool { return m.Session.ID == record.ID })

@@ -16,11 +16,14 @@ func (p *Printer) Archived(result archive.Result) {
 		return
 	}
 
-	p.println(fmt.Sprintf("The archive has %s of this repository, in %s.", plural(total, "session"), byteSize(result.StoredBytes)))
+	stored := byteSize(result.StoredBytes)
+	p.println(fmt.Sprintf("The archive has %s of this repository, in %s.", plural(total, "session"), stored))
+
 	if result.Added+result.Updated == 0 {
 		p.field("copied", "nothing new")
 	} else {
-		p.field("copied", fmt.Sprintf("%d new, %d updated (%s)", result.Added, result.Updated, byteSize(result.NewBytes)))
+		copied := byteSize(result.NewBytes)
+		p.field("copied", fmt.Sprintf("%d new, %d updated (%s)", result.Added, result.Updated, copied))
 	}
 	if result.OnlyArchived > 0 {
 		p.field("kept", fmt.Sprintf("%d that the agent no longer has", result.OnlyArchived))

@@ -58,7 +58,8 @@ func Added(added share.Added) string {
 	if added.Sessions == 0 {
 		return "nothing new"
 	}
-	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), byteSize(int64(added.Bytes)))
+	size := byteSize(int64(added.Bytes))
+	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), size)
 }
 
 func byteSize(bytes int64) string {

@@ -36,7 +36,8 @@ func TestABrokenCacheCostsNoPush(t *testing.T) {
 			repo := newClone(t, newOrigin(t))
 			source := newMemory()
 			pushMore := func() *Sharer {
-				source.events[rootID] = append(source.events[rootID], reply(int64(len(source.events[rootID])+1), "more"))
+				events := source.events[rootID]
+				source.events[rootID] = append(events, reply(int64(len(events)+1), "more"))
 				sharer := newSharer(t, repo, source)
 				must(0, publish(t.Context(), sharer, rootID))(t)
 				return sharer
@@ -46,7 +47,8 @@ func TestABrokenCacheCostsNoPush(t *testing.T) {
 
 			damaged := 0
 			must(0, filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error {
-				if matches, _ := filepath.Match(damage.pattern, filepath.Base(path)); err != nil || !matches || entry.IsDir() {
+				matches, _ := filepath.Match(damage.pattern, filepath.Base(path))
+				if err != nil || !matches || entry.IsDir() {
 					return err
 				}
 				damaged++

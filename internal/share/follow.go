@@ -13,7 +13,7 @@ import (
 // or pushing a branch to a private remote would publish the work on the public one.
 
 // followCode cuts each tree back to the commits that the destination has, or gets with push, and
-// holds a tree that has none. It looks only at commits that were pushed somewhere, which are in the queue.
+// holds a tree that has none. It looks only at commits that are being pushed somewhere, or are waiting.
 func (s *Sharer) followCode(ctx context.Context, candidates []Candidate, push Push) ([]Candidate, error) {
 	absent, err := s.absentCommits(ctx, candidates, push)
 	if err != nil || len(absent) == 0 {
@@ -45,20 +45,21 @@ func (s *Sharer) followCode(ctx context.Context, candidates []Candidate, push Pu
 	return candidates, nil
 }
 
-// absentCommits returns the queued commits of the candidates that the destination is not known to have.
+// absentCommits returns the pushed commits of the candidates that the destination is not known to have.
 func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push Push) (map[string]bool, error) {
-	var queued []string
+	var pushed []string
 	pushedNow := map[string]bool{}
 	for _, candidate := range candidates {
 		for _, m := range candidate.mentions {
-			if m.queued && m.commit != "" {
-				queued = append(queued, m.commit)
-			} else if push.Remote != "" {
+			if !m.queued && push.Remote != "" {
 				pushedNow[m.commit] = true
+			}
+			if m.commit != "" && (m.queued || pushedNow[m.commit]) {
+				pushed = append(pushed, m.commit)
 			}
 		}
 	}
-	if len(queued) == 0 {
+	if len(pushed) == 0 {
 		return nil, nil
 	}
 
@@ -67,7 +68,7 @@ func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push
 	if err != nil {
 		return nil, err
 	}
-	if s.isOnlyForSnapshots(ctx, there, queued[0]) {
+	if s.isOnlyForSnapshots(ctx, there, pushed[0]) {
 		return nil, nil
 	}
 
@@ -75,14 +76,14 @@ func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push
 		tips, bases := push.objects()
 		there = slices.Concat(there, tips, bases)
 	}
-	absent, err := s.repo.NotReachedFrom(ctx, there, queued)
+	absent, err := s.repo.NotReachedFrom(ctx, there, pushed)
 	if err != nil {
 		return nil, err
 	}
 
 	// A commit that has been waiting may have arrived in a way that left no trace in this clone.
-	if slices.ContainsFunc(queued, func(commit string) bool { return absent[commit] && !pushedNow[commit] }) {
-		return s.repo.NotReachedFrom(ctx, append(there, s.destinationTips(ctx)...), queued)
+	if slices.ContainsFunc(pushed, func(commit string) bool { return absent[commit] && !pushedNow[commit] }) {
+		return s.repo.NotReachedFrom(ctx, append(there, s.destinationTips(ctx)...), pushed)
 	}
 	return absent, nil
 }

@@ -64,7 +64,7 @@ func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string
 	return p.fetch(ctx, p.cache, ids)
 }
 
-// extend passes emit the files that bring the snapshot at t up to the outcome's Candidate, and returns the new manifest.
+// extend passes emit the files that bring the snapshot at t up to date, and returns the new manifest.
 func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit func(name string, text []byte) error) (*manifest, error) {
 	m := t.manifest
 	switch {
@@ -112,7 +112,9 @@ func (p *publication) readTips(ctx context.Context, outcomes []*Outcome) (tips m
 
 // Preview passes show the text of each file that Publish would send, before any encryption.
 // While sharing is off it asks no remote, and takes everything for new.
-func (s *Sharer) Preview(ctx context.Context, candidates []Candidate, show func(text []byte) error) ([]*Outcome, error) {
+func (s *Sharer) Preview(
+	ctx context.Context, candidates []Candidate, show func(text []byte) error,
+) ([]*Outcome, error) {
 	outcomes := newOutcomes(candidates)
 	p, err := s.newPublication()
 	var tips map[string]tip

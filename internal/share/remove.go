@@ -131,7 +131,8 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 	var updates []git.Update
 	for _, id := range slices.Sorted(maps.Keys(commits)) {
 		if commit := commits[id]; commit.Subject == snapshotSubject && commit.CommitTime.Before(before) {
-			deleted, updates = append(deleted, id), append(updates, git.Update{Ref: remote.prefix + id, Old: commit.SHA})
+			deleted = append(deleted, id)
+			updates = append(updates, git.Update{Ref: remote.prefix + id, Old: commit.SHA})
 		}
 	}
 	refused, err := remote.deleteRefs(ctx, setup, updates)
@@ -143,7 +144,9 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 }
 
 // deleteRefs is push for many deletions.
-func (s snapshotRemote) deleteRefs(ctx context.Context, setup *git.Setup, updates []git.Update) (map[string]error, error) {
+func (s snapshotRemote) deleteRefs(
+	ctx context.Context, setup *git.Setup, updates []git.Update,
+) (map[string]error, error) {
 	// git compares each update with every ref of the repository that it pushes from, so that one has none.
 	empty, cleanup, err := setup.Temporary()
 	if err != nil {

@@ -16,7 +16,8 @@ func TestPruneDeletesWhatItCanWhereItCannotDeleteAll(t *testing.T) {
 		origin := newOrigin(t)
 		repo := newClone(t, origin)
 		for n := range 3 {
-			source := &memory{root: sessionID(n), events: map[string][]transcript.Event{sessionID(n): {reply(1, "old")}}}
+			id := sessionID(n)
+			source := &memory{root: id, events: map[string][]transcript.Event{id: {reply(1, "old")}}}
 			must(0, publish(t.Context(), newSharer(t, repo, source), source.root))(t)
 		}
 

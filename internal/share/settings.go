@@ -172,9 +172,11 @@ func (s *Sharer) destination() (snapshotRemote, *git.Setup, error) {
 	name := s.configured("remote")
 	setup := s.setup.ForPushing(name)
 	if terms := s.Terms(); setup.URL(name) != terms.URL {
-		err := fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there", terms.URL, terms.Remote)
-		return snapshotRemote{}, nil, hint.Wrap(err, "to publish to the new place, run 'provenance share enable' again, "+
-			"and 'provenance share push RANGE' for the commits made so far")
+		err := fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there",
+			terms.URL, terms.Remote)
+		return snapshotRemote{}, nil, hint.Wrap(err,
+			"to publish to the new place, run 'provenance share enable' again, "+
+				"and 'provenance share push RANGE' for the commits made so far")
 	}
 	remote, err := newSnapshotRemote(name, s.settings, s.Prompts)
 	return remote, setup, err
