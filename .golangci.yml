@@ -58,6 +58,8 @@ linters:
             - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -81,6 +83,8 @@ linters:
             - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -102,6 +106,8 @@ linters:
             - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -118,6 +124,8 @@ linters:
             - provenance/internal/cilog
             - provenance/internal/git
             - provenance/trailer
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -129,6 +137,8 @@ linters:
             - provenance/internal/activity
             - provenance/internal/shell
             - provenance/internal/git
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/hint
         activity:
@@ -140,6 +150,8 @@ linters:
             - provenance/internal/shell
             - provenance/internal/cilog
             - provenance/internal/git
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/files
         sessionstore-git-cilog-shell:
@@ -148,6 +160,8 @@ linters:
           deny: *ours
           allow:
             - provenance/trailer
+            - provenance/internal/patch
+            - provenance/internal/prompt
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files

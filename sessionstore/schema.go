@@ -10,7 +10,7 @@ import (
 )
 
 // schemaVersion rises when the schema changes, or when a source would load a file differently.
-const schemaVersion = 1
+const schemaVersion = 2
 
 // A stamp is the hash of an entry's source, locator and version: a refresh reads the entries whose
 // stamp is new, and forgets the rows whose stamp is gone. The two indexes that give the list its

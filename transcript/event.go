@@ -24,7 +24,8 @@ type Event struct {
 	Time    int64 `json:"time"`
 	EndTime int64 `json:"endTime,omitempty"`
 	Kind    Kind  `json:"kind"`
-	// Text belongs to prompts, replies and notes.
+	// Text belongs to prompts, replies and notes. On a call, it is what the person typed while
+	// refusing it, where the agent's format leaves no place for a prompt of its own.
 	Text string `json:"text,omitempty"`
 
 	// Tool is the agent's own name for the tool.
@@ -40,24 +41,23 @@ type Event struct {
 	// Failed marks a call that failed, and a note about a part of the transcript that could not be read.
 	Failed bool `json:"failed,omitempty"`
 	// ExitCode is that of a failed command, where the agent recorded one.
-	ExitCode int    `json:"exitCode,omitempty"`
-	Edits    []Edit `json:"edits,omitempty"`
+	ExitCode int `json:"exitCode,omitempty"`
+	// ExitUnknown marks a command that ended, though the agent did not record how.
+	ExitUnknown bool `json:"exitUnknown,omitempty"`
+	// Refused marks a failed call that never ran: a person, a rule or a hook declined it.
+	Refused bool   `json:"refused,omitempty"`
+	Edits   []Edit `json:"edits,omitempty"`
 	// Reads holds the paths of the files whose contents Output shows.
 	Reads []string `json:"reads,omitempty"`
+	// Repeats holds the CallIDs of the calls whose text this event may show again: those that a
+	// script made, or the one whose background job it reports on.
+	Repeats []string `json:"repeats,omitempty"`
 
 	Model string `json:"model,omitempty"`
 	// Usage is on one event of each model response, so that a sum counts the response once.
 	Usage Usage `json:"usage,omitzero"`
 	// Copied marks history that a fork or a subagent took over from another session.
 	Copied bool `json:"copied,omitempty"`
-}
-
-// Edit is a change to one file: Old was replaced by New. Old is empty when the whole file
-// was written. Path is absolute, or relative to the event's Directory.
-type Edit struct {
-	Path string `json:"path"`
-	Old  string `json:"old,omitempty"`
-	New  string `json:"new,omitempty"`
 }
 
 // Usage counts tokens. Cost is in US dollars, and zero where the agent records none.
@@ -85,3 +85,6 @@ func (e Event) Running() bool { return e.Kind == Tool && e.EndTime == 0 }
 
 // Unreadable reports whether e stands for a damaged part of the transcript. Text names the place and the cause.
 func (e Event) Unreadable() bool { return e.Kind == Note && e.Failed }
+
+// Asks reports whether the Text of e is a prompt.
+func (e Event) Asks() bool { return e.Kind == Prompt || (e.Kind == Tool && e.Text != "") }

@@ -82,15 +82,40 @@ func Outline(events []transcript.Event) string {
 		field(e.Command != "", "$ %s in %s", e.Command, e.Directory)
 		field(e.Input != "", "%s", e.Input)
 		field(e.Reads != nil, "reads %s", e.Reads)
-		field(e.Edits != nil, "edits %q", e.Edits)
+		field(e.Edits != nil, "edits %s", outlineEdits(e.Edits))
 		field(e.Output != "", "-> %q", e.Output)
 		field(e.Failed, "failed")
 		field(e.ExitCode != 0, "%d", e.ExitCode)
+		field(e.Refused, "refused")
+		field(e.ExitUnknown, "exit unknown")
+		field(e.Repeats != nil, "repeats %s", e.Repeats)
 		field(e.Running(), "running")
 		field(e.Copied, "copied")
 		out.WriteString("\n")
 	}
 	return out.String()
+}
+
+// outlineEdits gives each edit's path and texts, and then whatever sets it apart from a plain replacement.
+func outlineEdits(edits []transcript.Edit) []string {
+	var outlines []string
+	for _, edit := range edits {
+		text := fmt.Sprintf("%q %q %q", edit.Path, edit.Old, edit.New)
+		if edit.Op != transcript.Replace {
+			text += strings.TrimRight(" "+string(edit.Op)+" "+edit.To, " ")
+		}
+		if edit.All {
+			text += " all"
+		}
+		if edit.Line != 0 {
+			text += fmt.Sprint(" at ", edit.Line)
+		}
+		if edit.Cut {
+			text += " cut"
+		}
+		outlines = append(outlines, "{"+text+"}")
+	}
+	return outlines
 }
 
 // WantOutline compares the [Outline] of events with want, whose lines may be indented.

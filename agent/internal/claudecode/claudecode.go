@@ -21,6 +21,7 @@ type Agent struct {
 	configDir   string
 	extraStores []string
 	projects    project.Cache
+	originals   originals
 }
 
 // New returns Claude Code. An extra store is its own when it is, or has, a directory "projects".

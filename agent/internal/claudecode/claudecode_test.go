@@ -57,7 +57,7 @@ func TestEventsOfAnInteractiveSession(t *testing.T) {
 		10 prompt "And commit."
 		12 note "line 11" failed
 		13 tool ! $ sleep 9 in /shop running
-		14 tool ! $ git push in /shop -> "main -> main"
+		14 tool ! $ git push in /shop -> "main -> main" exit unknown
 		16 note "Compacted: Rounded."
 		17 prompt "/ship now"
 		18 note "The model stopped: Overloaded"

@@ -17,7 +17,9 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 	rootID, _ := rootInPath(path)
 	meta, _ := readSubagent(path) // Load reports metadata that cannot be read
 	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
-		return (&reader{queue: queue, rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper()}).read
+		r := &reader{queue: queue, rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper()}
+		r.findOriginal = func(firstRowID string) map[string]bool { return a.originals.rowsOf(path, firstRowID) }
+		return r.read
 	})
 }
 
@@ -29,6 +31,10 @@ type reader struct {
 	inheriting bool
 	// firstQueued is when this session was given its first prompt. Older rows came from a fork's source.
 	firstQueued int64
+	// originalRows has the ids of the rows that a backgrounded copy took over. It is nil before the first message.
+	originalRows map[string]bool
+	findOriginal func(firstRowID string) map[string]bool
+	typedAhead   typedAhead
 
 	// These are the current row's.
 	seq, time int64
@@ -47,14 +53,11 @@ type reader struct {
 
 func (r *reader) read(line jsonl.Line[row]) {
 	row := &line.Value
-	if r.time == 0 && row.Type == "queue-operation" {
-		r.firstQueued = int64(row.Timestamp)
+	if !line.Joined {
+		r.seq++
 	}
-	r.seq++
-	r.time, r.directory = cmp.Or(int64(row.Timestamp), r.time), cmp.Or(row.Directory, r.directory)
-	r.inheriting = r.inheriting && !r.meta.beginsWith(row.Message.Content)
-	r.copied = r.inheriting || r.time < r.firstQueued || r.isOther(row.SessionID) || r.isOther(row.RequestSessionID) || r.isOther(row.ForkedFrom.SessionID)
-	r.costInherited = r.costInherited || r.copied
+	r.moveTo(row)
+
 	switch {
 	case line.Damage != nil:
 		if mayBeMessage(row.Type) {
@@ -70,12 +73,32 @@ func (r *reader) read(line jsonl.Line[row]) {
 		}
 	case row.Type == "cost-state":
 		r.readCost(row.TotalCost)
+	case row.Type == "queue-operation":
+		r.readQueueOperation(row)
 	case row.Attachment.Type == "queued_command":
-		var prompt jsonl.Blocks[block, *block]
-		if jsonl.Unmarshal(row.Attachment.Prompt, &prompt) == nil {
-			r.readText(typedText(prompt))
+		r.readQueuedCommand(row)
+	}
+}
+
+// moveTo works out when and where a row was written, and whether by this session.
+func (r *reader) moveTo(row *row) {
+	if r.time == 0 && row.Type == "queue-operation" {
+		r.firstQueued = int64(row.Timestamp)
+	}
+	r.time = cmp.Or(int64(row.Timestamp), r.time)
+	r.directory = cmp.Or(row.Directory, r.directory)
+
+	if r.originalRows == nil && (row.Type == "user" || row.Type == "assistant") {
+		r.originalRows = map[string]bool{}
+		if row.SessionKind == backgroundKind && r.meta.agentID == "" {
+			r.originalRows = r.findOriginal(row.ID)
 		}
 	}
+
+	r.inheriting = r.inheriting && !r.meta.beginsWith(row.Message.Content)
+	namesOther := r.isOther(row.SessionID) || r.isOther(row.RequestSessionID) || r.isOther(row.ForkedFrom.SessionID)
+	r.copied = r.inheriting || namesOther || r.time < r.firstQueued || r.originalRows[row.ID]
+	r.costInherited = r.costInherited || r.copied
 }
 
 func (r *reader) isOther(sessionID string) bool {
@@ -121,29 +144,50 @@ func (r *reader) readUser(row *row) {
 			continue
 		}
 		if call := r.queue.Call(block.ResultOf); call != nil {
-			complete(call, block, r.time)
+			r.readResult(call, block)
 		} else if text == "" && len(row.Message.Content) == 1 { // the row has one place
 			// The call's own row is damaged. Without it nothing says which file the output shows, so that is left out.
 			r.add(transcript.Event{Kind: transcript.Tool, CallID: block.ResultOf, EndTime: max(r.time, 1), Failed: block.IsError})
 		}
 	}
+
 	switch {
 	case row.IsCompactSummary:
 		r.add(transcript.Event{Kind: transcript.Note, Text: "Compacted: " + text})
-	case !row.IsMeta:
-		r.readText(text)
+	case row.IsMeta && row.Origin.Kind == "": // standing instructions, such as a skill's body
+	case text != "":
+		// A turn starts only when the queue is empty, so whatever is left was lost at an exit.
+		r.typedAhead = typedAhead{}
+		r.readText(text, row.sender)
 	}
 }
 
-func (r *reader) readText(raw string) {
-	switch kind, text := classify(raw); {
+func (r *reader) readResult(call *transcript.Event, result block) {
+	if job := startedJob(string(result.Output.Text)); job != "" && call.Command != "" {
+		r.queue.StartJob(job, call)
+		return
+	}
+
+	complete(call, result, r.time)
+	r.readJobOutput(call)
+	if feedback := feedbackIn(result); feedback != "" {
+		r.add(transcript.Event{Kind: transcript.Prompt, Text: feedback})
+	}
+}
+
+func (r *reader) readText(raw string, from sender) {
+	r.readJobNotice(raw)
+
+	switch kind, text := classify(raw, from); {
 	case kind == transcript.Tool:
 		r.queue.Abandon() // or one that was interrupted would get this one's output
 		r.add(transcript.Event{Kind: kind, Tool: "!", Command: text, Directory: r.directory})
 	case strings.HasPrefix(raw, "<bash-stdout>"):
 		// A "!" command has no id, and its output is the row after it.
 		if call := r.queue.Call(""); call != nil {
-			call.EndTime, call.Output = max(r.time, 1), text
+			call.EndTime = max(r.time, 1)
+			call.Output = text
+			call.ExitUnknown = true
 		}
 	case text != "":
 		r.add(transcript.Event{Kind: kind, Text: text})

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/internal/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
 	"provenance/transcript"
@@ -15,13 +16,15 @@ const headLimit = 4 << 20
 
 // summary is the part of a row that the index needs.
 type summary struct {
-	Type      string       `json:"type"`
-	Timestamp jsonl.Millis `json:"timestamp"`
-	Directory string       `json:"cwd"`
-	SessionID string       `json:"sessionId"`
-	Version   string       `json:"version"`
-	IsMeta    bool         `json:"isMeta"`
-	Message   struct {
+	sender
+	Type        string       `json:"type"`
+	ID          string       `json:"uuid"`
+	SessionKind string       `json:"sessionKind"`
+	Timestamp   jsonl.Millis `json:"timestamp"`
+	Directory   string       `json:"cwd"`
+	SessionID   string       `json:"sessionId"`
+	Version     string       `json:"version"`
+	Message     struct {
 		Content jsonl.Blocks[block, *block] `json:"content"`
 	} `json:"message"`
 }
@@ -31,7 +34,7 @@ type head struct {
 	// created is the time of the session's first row. In a fork, the first message is older.
 	created int64
 	first   summary // the first message
-	prompt  string
+	title   prompt.Title
 	damage  error
 }
 
@@ -59,24 +62,27 @@ func readHead(file *jsonl.File, of subagent) (head, error) {
 			}
 			h.created = cmp.Or(int64(row.Timestamp), h.created)
 		}
-		if row.Type == "user" && !row.IsMeta {
-			if kind, text := classify(typedText(row.Message.Content)); kind == transcript.Prompt {
-				h.prompt = text
+		if row.Type == "user" {
+			if kind, text := classify(typedText(row.Message.Content), row.sender); kind == transcript.Prompt {
+				h.title.Offer(text)
 			}
 		}
-		if h.first.Directory != "" && (h.prompt != "" || row.Type == "assistant") {
+
+		// A subagent has one task, and the model's answer shows that it is not coming.
+		isPastTask := of.agentID != "" && row.Type == "assistant"
+		if h.first.Directory != "" && (h.title.Settled() || isPastTask) {
 			break
 		}
 	}
 	return h, nil
 }
 
-// firstRow is zero for a file that cannot be read.
-func firstRow(path string) summary {
+// headOf is zero for a file that cannot be read.
+func headOf(path string) head {
 	file := &jsonl.File{Path: path}
 	defer file.Close()
 	h, _ := readHead(file, subagent{})
-	return h.first
+	return h
 }
 
 // Load reads a transcript's head and tail, and a subagent's metadata.
@@ -111,7 +117,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		ID:         rootID,
 		RootID:     rootID,
 		Agent:      a.Name(),
-		Title:      h.prompt,
+		Title:      h.title.String(),
 		Time:       sessionstore.Time{Created: created, Updated: max(created, int64(last.Timestamp))},
 		Location:   sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
 		Transcript: path,

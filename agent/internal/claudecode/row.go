@@ -14,12 +14,13 @@ import (
 // row is one line of a transcript. Its parentUuid links rows, not sessions, and is not needed:
 // an abandoned branch still ran its commands.
 type row struct {
+	sender
 	Type      string       `json:"type"`
+	ID        string       `json:"uuid"`
 	Timestamp jsonl.Millis `json:"timestamp"`
 	Directory string       `json:"cwd"`
 	Message   message      `json:"message"`
 
-	IsMeta           bool `json:"isMeta"`
 	IsCompactSummary bool `json:"isCompactSummary"`
 	IsModelError     bool `json:"isApiErrorMessage"`
 
@@ -30,9 +31,17 @@ type row struct {
 		SessionID string `json:"sessionId"`
 	} `json:"forkedFrom"`
 
+	SessionKind string `json:"sessionKind"`
+
+	// These belong to the queue of messages that arrive during a turn.
+	Operation string    `json:"operation"`
+	Content   jsonl.Raw `json:"content"`
+	Reason    string    `json:"reason"`
+
 	StartedCall string  `json:"toolUseId"`
 	TotalCost   float64 `json:"totalCostUSD"`
 	Attachment  struct {
+		sender
 		Type   string    `json:"type"`
 		Prompt jsonl.Raw `json:"prompt"`
 	} `json:"attachment"`

@@ -2,8 +2,6 @@ package claudecode
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -67,51 +65,37 @@ func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, err
 	}
 }
 
-// Tree finds a root by its file's name, in any project: a slug is never computed.
-func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
-	if named, _ := trailer.ParseID(filepath.Base(stemOf(lastLocator))); named != id {
-		lastLocator = ""
-	}
-	root, err := jsonl.Stat(lastLocator)
-	if err != nil {
-		if root, err = a.search(id); errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	subagents, err := jsonl.Collect(walk(ctx, filepath.Join(stemOf(root.Locator), "subagents")))
-	if err == nil && len(subagents) == 0 {
-		subagents, err = subagentsBeside(root.Locator, id)
-	}
-	return append(subagents, root), err
-}
-
-func (a *Agent) search(id string) (sessionstore.Entry, error) {
+// Tree finds a root by its file's name, in any project: a slug is never computed. It returns
+// every copy of the session, of which the store keeps the fullest.
+func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
 	// The ids of omp and Codex are UUIDs too, but of version 7.
 	if len(id) != len("00000000-0000-4000-8000-000000000000") || id[14] == '7' {
-		return sessionstore.Entry{}, fs.ErrNotExist
+		return nil, nil
 	}
-	for _, store := range a.Stores() {
-		projects, err := os.ReadDir(store)
+
+	roots, err := jsonl.Named(a.Stores(), id+".jsonl", strings.ToUpper(id)+".jsonl")
+	if err != nil {
+		return nil, err
+	}
+
+	var tree []sessionstore.Entry
+	for _, root := range roots {
+		subagents, err := jsonl.Collect(walk(ctx, filepath.Join(stemOf(root.Locator), "subagents")))
+		if err == nil && len(subagents) == 0 {
+			subagents, err = subagentsBeside(root.Locator, id)
+		}
 		if err != nil {
-			return sessionstore.Entry{}, err
+			return nil, err
 		}
-		for _, project := range projects {
-			for _, name := range []string{id, strings.ToUpper(id)} {
-				if root, err := jsonl.Stat(filepath.Join(store, project.Name(), name+".jsonl")); err == nil {
-					return root, nil
-				}
-			}
-		}
+		tree = append(append(tree, subagents...), root)
 	}
-	return sessionstore.Entry{}, fs.ErrNotExist
+	return tree, nil
 }
 
 // subagentsBeside returns the subagents of a root that Claude Code 2.0 wrote. Only their rows say whose they are.
 func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
 	// Load reports a transcript that cannot be read.
-	if !strings.HasPrefix(firstRow(root).Version, "2.0.") {
+	if !strings.HasPrefix(headOf(root).first.Version, "2.0.") {
 		return nil, nil
 	}
 	siblings, err := os.ReadDir(filepath.Dir(root))
@@ -121,7 +105,7 @@ func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
 		if _, isSubagent := agentInName(path); !isSubagent || filepath.Ext(path) != ".jsonl" {
 			continue
 		}
-		if strings.EqualFold(firstRow(path).SessionID, id) {
+		if strings.EqualFold(headOf(path).first.SessionID, id) {
 			if entry, err := jsonl.Stat(path); err == nil {
 				subagents = append(subagents, entry)
 			}

@@ -5,14 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/agent/internal/markup"
 	"provenance/transcript"
 )
 
-// Claude Code files much under the user's name that the user never wrote, and tells it apart by a leading tag.
+// Claude Code files much under the user's name that the user never wrote. Newer releases mark
+// such a row; in older ones only its start tells.
 var (
-	contextTags = []string{"<system-reminder>", "<ide_opened_file>", "<ide_selection>", "<local-command-caveat>", "<fork-boilerplate>"}
-	noteStarts  = []string{"<task-notification>", "[Request interrupted by user"}
+	contextTags = []string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat"}
+	noteStarts  = []string{
+		"<task-notification>", "<agent-notification>", "<bash-notification>", "<teammate-message", "<agent-message",
+		"<cross-session-message", "Another Claude session sent a message", "[Request interrupted by user",
+		"Operation stopped by hook", "Stop hook feedback:", "SubagentStop hook feedback:",
+		"Caveat: The messages below were generated", "This session is being continued from a previous conversation",
+		"Unknown slash command: ", "Unknown skill: ",
+	}
 )
+
+// sender is how a row, or a queued command, says who wrote it.
+type sender struct {
+	IsMeta bool `json:"isMeta"`
+	Origin struct {
+		Kind string `json:"kind"`
+	} `json:"origin"`
+}
+
+func (s sender) isProgram() bool {
+	return s.IsMeta || (s.Origin.Kind != "" && s.Origin.Kind != "human")
+}
 
 func startsWithAny(text string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
@@ -22,10 +42,9 @@ func startsWithAny(text string, prefixes []string) bool {
 func typedText(blocks []block) string {
 	var parts []string
 	for _, block := range blocks {
-		text := strings.TrimSpace(block.Text)
-		for startsWithAny(text, contextTags) {
-			_, text, _ = strings.Cut(text, "</"+text[1:strings.IndexByte(text, '>')+1])
-			text = strings.TrimPrefix(strings.TrimSpace(text), "Your directive: ") // follows a fork's boilerplate
+		text := markup.Without(block.Text, contextTags...)
+		if element, directive, ok := markup.Leading(text); ok && element.Name == "fork-boilerplate" {
+			text = strings.TrimPrefix(directive, "Your directive: ")
 		}
 		if text != "" {
 			parts = append(parts, text)
@@ -35,30 +54,50 @@ func typedText(blocks []block) string {
 }
 
 // classify says what a user's message is, and returns it without tags. Kind Tool is a "!" command.
-func classify(text string) (transcript.Kind, string) {
-	slashCommand := func() string {
-		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args"))
-	}
+func classify(text string, from sender) (transcript.Kind, string) {
+	inside := func(tag string) string { return markup.Inside(text, tag) }
+	slashCommand := func() string { return strings.TrimSpace(inside("command-name") + " " + inside("command-args")) }
+
 	switch {
+	case from.isProgram():
+		return transcript.Note, text
 	case strings.HasPrefix(text, "<bash-input>"):
-		return transcript.Tool, inside(text, "bash-input")
+		return transcript.Tool, inside("bash-input")
 	case strings.HasPrefix(text, "<bash-stdout>"):
-		return transcript.Note, html.UnescapeString(strings.TrimSpace(inside(text, "bash-stdout") + "\n" + inside(text, "bash-stderr")))
+		return transcript.Note, html.UnescapeString(strings.TrimSpace(inside("bash-stdout") + "\n" + inside("bash-stderr")))
 	case strings.HasPrefix(text, "<command-message>"): // expands to a prompt
 		return transcript.Prompt, slashCommand()
 	case strings.HasPrefix(text, "<command-name>"): // handled by Claude Code itself, as /model is
 		return transcript.Note, slashCommand()
 	case strings.HasPrefix(text, "<local-command-std"):
-		return transcript.Note, inside(text, "local-command-stdout") + inside(text, "local-command-stderr")
-	case startsWithAny(text, noteStarts):
+		return transcript.Note, inside("local-command-stdout") + inside("local-command-stderr")
+	case startsWithAny(text, noteStarts) || markup.IsNotice(text):
 		return transcript.Note, text
 	default:
 		return transcript.Prompt, text
 	}
 }
 
-func inside(text, tag string) string {
-	_, text, _ = strings.Cut(text, "<"+tag+">")
-	text, _, _ = strings.Cut(text, "</"+tag+">")
-	return text
+// refusals start the result of a call that never ran.
+var refusals = []string{
+	"The user doesn't want to ", "Permission to use ", "Permission for this ", "Claude requested permissions to ",
+	"This command requires approval", "PreToolUse:", "<tool_use_error>",
+}
+
+// feedbackIn returns what the person typed while refusing a call, or "".
+func feedbackIn(result block) string {
+	output := string(result.Output.Text)
+	if !result.IsError || !startsWithAny(output, refusals) {
+		return ""
+	}
+
+	_, feedback, _ := strings.Cut(output, "the user said:\n")
+	feedback, _, _ = strings.Cut(feedback, "\n\nNote: The user's next message may contain")
+	feedback, _, _ = strings.Cut(feedback, "<system-reminder>")
+
+	// A button of the dialog sends this text.
+	if strings.HasPrefix(feedback, "The user wants to clarify these questions.") {
+		return ""
+	}
+	return strings.TrimSpace(feedback)
 }

@@ -22,6 +22,11 @@ type arguments struct {
 type replacement struct {
 	Old string `json:"old_string"`
 	New string `json:"new_string"`
+	All bool   `json:"replace_all"`
+}
+
+func (r replacement) in(path string) transcript.Edit {
+	return transcript.Edit{Path: path, Op: transcript.Replace, Old: r.Old, New: r.New, All: r.All}
 }
 
 func newCall(b block, directory string) transcript.Event {
@@ -33,17 +38,17 @@ func newCall(b block, directory string) transcript.Event {
 	case b.Name == "Bash" || b.Name == "PowerShell":
 		call.Command = args.Command
 	case b.Name == "NotebookEdit" && args.Notebook != "":
-		call.Edits = []transcript.Edit{{Path: args.Notebook, New: args.Cell}}
+		call.Edits = []transcript.Edit{replacement{New: args.Cell}.in(args.Notebook)} // a cell is not the whole file
 	case args.Path == "":
 	case b.Name == "Read":
 		call.Reads = []string{args.Path}
 	case b.Name == "Write":
-		call.Edits = []transcript.Edit{{Path: args.Path, New: args.Content}}
+		call.Edits = []transcript.Edit{{Path: args.Path, Op: transcript.Write, New: args.Content}}
 	case b.Name == "Edit":
-		call.Edits = []transcript.Edit{{Path: args.Path, Old: args.Old, New: args.New}}
+		call.Edits = []transcript.Edit{args.in(args.Path)}
 	case b.Name == "MultiEdit":
 		for _, edit := range args.Edits {
-			call.Edits = append(call.Edits, transcript.Edit{Path: args.Path, Old: edit.Old, New: edit.New})
+			call.Edits = append(call.Edits, edit.in(args.Path))
 		}
 	}
 	if call.Command == "" && call.Edits == nil && call.Reads == nil {
@@ -53,7 +58,11 @@ func newCall(b block, directory string) transcript.Event {
 }
 
 func complete(call *transcript.Event, result block, time int64) {
-	call.EndTime, call.Output, call.Failed = max(time, call.Time, 1), string(result.Output.Text), result.IsError
+	call.EndTime = max(time, call.Time, 1)
+	call.Output = string(result.Output.Text)
+	call.Failed = result.IsError
+	call.Refused = call.Failed && startsWithAny(call.Output, refusals)
+
 	// There is no field for the code: it is the first line of the output.
 	if rest, ok := strings.CutPrefix(call.Output, "Exit code "); ok && call.Failed {
 		digits, output, _ := strings.Cut(rest, "\n")

@@ -18,8 +18,8 @@ const (
 // output as the model saw them. Newer ones add an item when a command or a patch has really ended.
 type calls struct {
 	recent []begun
-	// script is the latest call that runs a program, whose commands are items of their own.
-	script string
+	// scripts are the latest calls that run a program, whose commands are items of their own.
+	scripts []string
 	// userCommandSeen says that the coming record of a "!" command repeats an item.
 	userCommandSeen bool
 }
@@ -41,10 +41,18 @@ func (c *calls) find(wanted func(begun) bool) *begun {
 
 func (c *calls) withID(id string) *begun { return c.find(func(b begun) bool { return b.id == id }) }
 
+// running returns the call that started a process, or nil.
+func (c *calls) running(process int64) *begun {
+	return c.find(func(b begun) bool { return process != 0 && b.process == process })
+}
+
 func (r *reader) beginCall(p *payload) {
 	call, polls := newCall(p, r.directory)
 	if p.Name == scriptTool {
-		r.calls.script = call.CallID
+		r.calls.scripts = append(r.calls.scripts[max(0, len(r.calls.scripts)-remembered):], call.CallID)
+	}
+	if origin := r.calls.running(polls); origin != nil {
+		call.Repeats = []string{origin.id}
 	}
 	r.calls.recent = append(r.calls.recent[max(0, len(r.calls.recent)-remembered):], begun{id: call.CallID, polls: polls})
 	r.add(call)
@@ -60,7 +68,7 @@ func (r *reader) readOutput(p *payload) {
 	}
 	result := parseResult(string(p.Output))
 	if known.polls != 0 {
-		if origin := r.calls.find(func(b begun) bool { return b.process == known.polls }); origin != nil {
+		if origin := r.calls.running(known.polls); origin != nil {
 			r.addResult(origin.id, result)
 		}
 		// The verdict belongs to the command, and is not counted twice.
@@ -79,6 +87,13 @@ func (r *reader) addResult(id string, result result) {
 	if result.process == 0 {
 		call.EndTime, call.ExitCode = max(r.time, call.Time, 1), result.exitCode
 		call.Failed = result.exitCode != 0 || result.refused
+		call.Refused = result.refused && call.Tool != scriptTool && !strings.HasPrefix(result.output, "aborted")
+	}
+
+	// A script that has ended before any of its commands did waits for their items.
+	if call.Tool == scriptTool && call.Command != "" {
+		call.ExitUnknown = true
+		r.queue.StartJob(id, call)
 	}
 }
 
@@ -98,12 +113,27 @@ func (r *reader) readCompletedItem(p *payload) {
 	call := transcript.Event{Kind: transcript.Tool, Tool: p.Item.tool(), CallID: p.Item.ID, Time: p.StartedAt, Directory: r.directory}
 	p.Item.complete(&call, ended)
 	r.calls.userCommandSeen = call.Tool == userShell
-	if script := r.queue.Call(r.calls.script); script != nil {
-		// Otherwise the script and its command would both claim a commit.
-		script.Command, script.Input = "", cmp.Or(script.Input, quote(script.Command))
+	if script := r.scriptAt(cmp.Or(p.StartedAt, r.time)); script != nil && call.Tool != userShell {
+		// Otherwise the script and its command would both claim a check or a commit.
+		script.Input = cmp.Or(script.Input, quote(script.Command))
+		script.Command = ""
+		script.ExitUnknown = false
 		script.Reads = append(script.Reads, call.Reads...)
+		script.Repeats = append(script.Repeats, call.CallID)
+		r.queue.EndJob(script.CallID)
 	}
 	r.add(call)
+}
+
+// scriptAt returns the held script that was running at a time, or nil.
+func (r *reader) scriptAt(time int64) *transcript.Event {
+	for _, id := range slices.Backward(r.calls.scripts) {
+		script := cmp.Or(r.queue.Call(id), r.queue.Job(id))
+		if script != nil && script.Time <= time {
+			return script
+		}
+	}
+	return nil
 }
 
 // addUserCommand reads the record that tells the model of a "!" command. It is written when the command ends.

@@ -67,10 +67,10 @@ func TestEventsOfAReleaseWithoutItems(t *testing.T) {
 	agenttest.WantOutline(t, session.Events, `
 		3 prompt "<b> is not closed"
 		5 tool shell $ go test in /shop/tax -> "FAIL" failed 1
-		9 tool apply_patch edits [{"a.go" "1\n" "2\n"}] -> "apply_patch verification failed: no match" failed
+		9 tool apply_patch edits [{"a.go" "1\n" "2\n"}] -> "apply_patch verification failed: no match" failed refused
 		11 tool local_shell $ git commit -m 'Round tax' in /shop -> "Exit code: 7\nOutput:\n"
 		13 tool exec_command $ git commit in /shop -> "lint\nno" failed 2
-		15 tool write_stdin {"session_id":42} -> "no"
+		15 tool write_stdin {"session_id":42} -> "no" repeats [d]
 		17 tool ! $ git push in /shop -> "denied" failed 1
 		18 note "Compacted: Rounded."
 		20 prompt "(encrypted by the model's provider)"`)
@@ -96,9 +96,9 @@ func TestEveryCommandIsOneEvent(t *testing.T) {
 	testenv.Isolate(t)
 	id := write(t, 0, time.Second, "", withItems)
 	agenttest.WantOutline(t, agenttest.ReadAll(t, New(nil))[id].Events, `
-		2 tool exec "await tools.run()" reads [.env] -> "A=1"
+		2 tool exec "await tools.run()" reads [.env] -> "A=1" repeats [exec-1 exec-2]
 		3 tool exec_command $ cat .env in /my shop reads [.env] -> "A=1"
-		4 tool apply_patch edits [{"/a.go" "1\n" "2\n"}]
+		4 tool apply_patch edits [{"/a.go" "1\n" "2\n" at 1}]
 		6 tool exec_command $ true in /shop
 		9 tool ! $ ls in /shop`)
 }
@@ -119,14 +119,14 @@ func TestTheEarliestFormat(t *testing.T) {
 	}
 }
 
-func prompt(text string) string {
+func asks(text string) string {
 	return `response_item {"type":"message","role":"user","content":"` + text + `"}` + "\n"
 }
 
 func TestAForkKeepsItsNumbersWithoutItsSource(t *testing.T) {
 	testenv.Isolate(t)
-	source := write(t, 0, time.Second, "", prompt("one")+prompt("after the fork"))
-	fork := write(t, time.Hour, time.Second, `"history_base":{"thread_id":"`+source+`","end_ordinal_exclusive":2},`, prompt("two"))
+	source := write(t, 0, time.Second, "", asks("one")+asks("after the fork"))
+	fork := write(t, time.Hour, time.Second, `"history_base":{"thread_id":"`+source+`","end_ordinal_exclusive":2},`, asks("two"))
 	sessions := agenttest.ReadAll(t, New(nil))
 	agenttest.WantOutline(t, sessions[fork].Events, "2 prompt \"one\" copied\n4 prompt \"two\"")
 	if err := os.Remove(sessions[source].Locator); err != nil {
@@ -140,7 +140,7 @@ func TestAForkKeepsItsNumbersWithoutItsSource(t *testing.T) {
 func TestAnOlderForkHoldsACopy(t *testing.T) {
 	testenv.Isolate(t)
 	turn := func(offset time.Duration) string { return `turn_context {"turn_id":"` + idAt(offset) + `"}` + "\n" }
-	fork := write(t, time.Hour, 0, `"forked_from_id":"`+idAt(0)+`",`, "session_meta {}\n"+turn(time.Second)+prompt("one")+turn(2*time.Hour)+prompt("two"))
+	fork := write(t, time.Hour, 0, `"forked_from_id":"`+idAt(0)+`",`, "session_meta {}\n"+turn(time.Second)+asks("one")+turn(2*time.Hour)+asks("two"))
 	session := agenttest.ReadAll(t, New(nil))[fork]
 	agenttest.WantOutline(t, session.Events, "4 prompt \"one\" copied\n6 prompt \"two\"")
 	if session.ParentID != "" || session.Title != "two" || session.FirstEvent != noon.UnixMilli() {
@@ -154,10 +154,10 @@ func TestATreeSpansDaysAndOlderHeaders(t *testing.T) {
 	childOf := func(id string) string {
 		return `"source":{"subagent":{"thread_spawn":{"parent_thread_id":"` + id + `"}}},`
 	}
-	root := write(t, 0, 3*day, "", prompt("resumed next year"))
-	write(t, day, time.Second, "", prompt("unrelated"))
-	child := write(t, 2*day, 5*day, childOf(root), prompt("outlives the root"))
-	grandchild := write(t, 6*day, time.Second, childOf(child), prompt("deep"))
+	root := write(t, 0, 3*day, "", asks("resumed next year"))
+	write(t, day, time.Second, "", asks("unrelated"))
+	child := write(t, 2*day, 5*day, childOf(root), asks("outlives the root"))
+	grandchild := write(t, 6*day, time.Second, childOf(child), asks("deep"))
 	for _, id := range []string{root, grandchild} {
 		if tree, err := New(nil).Tree(t.Context(), id, ""); err != nil || len(tree) != 3 || !strings.Contains(tree[2].Locator, grandchild) {
 			t.Errorf("the tree of %s is %v, %v", id, tree, err)

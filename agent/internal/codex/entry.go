@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -34,7 +33,7 @@ func (e *entry) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 
 // enclose gives a line of the earliest format the shape of the later ones.
 func enclose(line jsonl.Line[payload]) jsonl.Line[entry] {
-	return jsonl.Line[entry]{Value: entry{Type: "response_item", Payload: line.Value}, Damage: line.Damage}
+	return jsonl.Line[entry]{Value: entry{Type: "response_item", Payload: line.Value}, Damage: line.Damage, Joined: line.Joined}
 }
 
 // payload has the fields of every kind of line that is read.
@@ -95,37 +94,4 @@ func (e *entry) isRead() bool {
 	default:
 		return false
 	}
-}
-
-// position follows the lines of a rollout, and knows the real time of each and whether it is inherited.
-type position struct {
-	header header
-	// lines counts from the header. For a fork, it goes on from its source's.
-	lines  int64
-	time   int64
-	copied bool
-	// opened is when the file was begun, and so the time stamped on every copied line.
-	opened int64
-}
-
-func (p *position) seq() int64 { return int64(p.header.Base.End) + p.lines }
-
-func (p *position) advance(e *entry) {
-	p.lines++
-	written := int64(e.Timestamp)
-	switch {
-	case p.lines == 1:
-		p.opened, p.time = written, int64(p.header.Timestamp)
-	case p.header.OwnHistoryStart > 0:
-		p.copied = p.seq() <= p.header.OwnHistoryStart
-	case p.lines == 2:
-		p.copied = e.Type == "session_meta" && p.header.ForkedFrom != ""
-	case p.copied:
-		// Older releases do not say where the copy ends. The thread's own turns have later ids than it has.
-		p.copied = strings.ToLower(e.Payload.TurnID) < p.header.ID && written-p.opened < 1000
-	}
-	if p.copied {
-		written = int64(e.Payload.Metadata.CreateTime * 1000)
-	}
-	p.time = cmp.Or(written, p.time)
 }

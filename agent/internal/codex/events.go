@@ -18,7 +18,7 @@ type reader struct {
 }
 
 func (r *reader) read(line jsonl.Line[entry]) {
-	r.advance(&line.Value)
+	r.advance(&line)
 	p := &line.Value.Payload
 	switch kind := line.Value.Type; {
 	case line.Damage != nil:

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"mvdan.cc/sh/v3/syntax"
 
-	"provenance/agent/internal/patch"
+	"provenance/internal/patch"
 	"provenance/transcript"
 )
 
@@ -64,6 +64,7 @@ func (i *item) tool() string {
 func (i *item) complete(call *transcript.Event, time int64) {
 	call.EndTime, call.Output = max(time, call.Time), cmp.Or(i.Output, i.Stdout+i.Stderr)
 	call.ExitCode, call.Failed = i.ExitCode, i.ExitCode != 0 || i.Status == "failed" || i.Status == "declined"
+	call.Refused = i.Status == "declined"
 	call.Command, call.Directory = cmp.Or(call.Command, string(i.Command)), cmp.Or(localPath(i.Directory), call.Directory)
 	for _, parsed := range i.Parsed {
 		if parsed.Type == "read" && parsed.Path != "" {
@@ -81,16 +82,16 @@ func (i *item) complete(call *transcript.Event, time int64) {
 func (c change) edits(path string) []transcript.Edit {
 	switch {
 	case c.Type == "add":
-		return []transcript.Edit{{Path: path, New: c.Content}}
+		return []transcript.Edit{{Path: path, Op: transcript.Write, New: c.Content}}
 	case c.Type == "delete":
-		return []transcript.Edit{{Path: path, Old: c.Content}}
+		return []transcript.Edit{{Path: path, Op: transcript.Delete, Old: c.Content}}
 	case c.MovedTo != "":
-		return append([]transcript.Edit{{Path: path}}, change{Diff: c.Diff}.edits(c.MovedTo)...)
+		rename := transcript.Edit{Path: path, Op: transcript.Rename, To: c.MovedTo}
+		return append([]transcript.Edit{rename}, change{Diff: c.Diff}.edits(c.MovedTo)...)
 	}
-	if _, hunks, ok := strings.Cut(c.Diff, "@@"); ok {
-		return patch.Hunks(path, "@@"+hunks)
-	}
-	return []transcript.Edit{{Path: path}}
+
+	_, hunks, _ := strings.Cut(c.Diff, "@@")
+	return patch.Hunks(path, "@@"+hunks)
 }
 
 // localPath takes a path or a file URL.

@@ -1,9 +1,11 @@
 package codex
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,18 +46,25 @@ func timeInID(id string) (millis int64, ok bool) {
 	return int64(high<<16 | low), highErr == nil && lowErr == nil
 }
 
-// find returns the path of a thread's rollout, or "".
-func (a *Agent) find(id string) string {
+// copiesOf returns the paths of a thread's rollout: several, if it was copied from one store to another.
+func (a *Agent) copiesOf(id string) []string {
 	began, ok := timeInID(id)
 	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(a.begunBetween(began, began), func(path string) bool {
+		named, _ := idInName(path)
+		return !strings.EqualFold(named, id)
+	})
+}
+
+// find returns the path of a thread's fullest rollout, or "".
+func (a *Agent) find(id string) string {
+	copies := a.copiesOf(id)
+	if len(copies) == 0 {
 		return ""
 	}
-	for _, path := range a.begunBetween(began, began) {
-		if named, _ := idInName(path); strings.EqualFold(named, id) {
-			return path
-		}
-	}
-	return ""
+	return slices.MaxFunc(copies, func(a, b string) int { return cmp.Compare(lastSpawn(a), lastSpawn(b)) })
 }
 
 // begunBetween returns the rollouts of the threads that began from one time to another, inclusive.

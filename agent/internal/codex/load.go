@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/internal/prompt"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -37,7 +38,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	}}
 	// Inherited history begins when its source did.
 	record.FirstEvent, _ = timeInID(h.ForkedFrom)
-	if record.Title, err = firstPrompt(path, h); err != nil {
+	if record.Title, err = titleOf(path, h); err != nil {
 		return sessionstore.Record{}, err
 	}
 	last, err := lastTime(path)
@@ -46,30 +47,36 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	return record, err
 }
 
-// firstPrompt returns the thread's own first prompt or, if the head has none, the last that it inherited.
-func firstPrompt(path string, h header) (string, error) {
-	var prompt string
-	at := position{header: h}
+// titleOf goes by the thread's own first prompts or, if the head has none, the last that it inherited.
+func titleOf(path string, h header) (string, error) {
 	file := &jsonl.File{Path: path}
 	defer file.Close()
+
+	var title prompt.Title
+	var inherited string
+	at := position{header: h}
 	for line, err := range headLines(file, h) {
 		if err != nil {
 			return "", err
 		}
-		at.advance(&line.Value)
+		at.advance(&line)
 		item := &line.Value.Payload
 		if line.Value.Type != "response_item" {
 			continue
 		}
-		if event := messageEvent(item); event.Kind == transcript.Prompt {
-			if prompt = event.Text; !at.copied {
-				break
-			}
-		} else if item.CallID != "" && !at.copied {
+
+		if event := messageEvent(item); event.Kind == transcript.Prompt && at.copied {
+			inherited = event.Text
+		} else if event.Kind == transcript.Prompt {
+			title.Offer(event.Text)
+		}
+
+		worksUnasked := item.CallID != "" && !at.copied && title.String() == ""
+		if title.Settled() || worksUnasked {
 			break
 		}
 	}
-	return prompt, nil
+	return cmp.Or(title.String(), inherited), nil
 }
 
 func headLines(file *jsonl.File, h header) iter.Seq2[jsonl.Line[entry], error] {

@@ -32,7 +32,7 @@ func messageEvent(p *payload) transcript.Event {
 		case !isTyped && isOneElement(text):
 			injected = append(injected, text)
 		default:
-			said = append(said, text)
+			said = append(said, withoutEditorContext(text))
 		}
 	}
 	switch {
@@ -43,6 +43,20 @@ func messageEvent(p *payload) transcript.Event {
 	default:
 		return transcript.Event{Kind: transcript.Note, Text: strings.Join(injected, "\n")}
 	}
+}
+
+// withoutEditorContext drops the open tabs, selections and files that Codex's editors list before a request.
+func withoutEditorContext(text string) string {
+	if !strings.HasPrefix(text, "# ") {
+		return text
+	}
+
+	for _, heading := range []string{"\n## My request for Codex:", "\n## My request:"} {
+		if at := strings.LastIndex(text, heading); at >= 0 {
+			return strings.TrimSpace(text[at+len(heading):])
+		}
+	}
+	return text
 }
 
 // isOneElement reports whether text is <tag>...</tag>, as Codex's notices to the model are, or a bare tag.

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"strings"
@@ -28,13 +29,13 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 // the headers of the threads that began while some member of the tree was running. Codex's state
 // database knows the same, but it is an index: it can lag, and is not copied along with a store.
 func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
-	path := lastLocator
+	// A thread whose id does not tell its day can be found only where it was last seen.
+	path := cmp.Or(a.find(id), lastLocator)
 	named, _ := idInName(path)
 	if _, err := jsonl.Stat(path); err != nil || !strings.EqualFold(named, id) {
-		if path = a.find(id); path == "" {
-			return nil, nil
-		}
+		return nil, nil
 	}
+
 	// Load reports a header that cannot be read.
 	if h, err := readHeader(path); err == nil && h.Parent != "" {
 		if rootID, err := a.rootOf(h); err == nil && a.find(rootID) != "" {

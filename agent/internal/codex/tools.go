@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/agent/internal/patch"
+	"provenance/internal/patch"
 	"provenance/transcript"
 )
 
@@ -25,6 +25,7 @@ type arguments struct {
 	WorkingDirectory string      `json:"working_directory"`
 	Patch            string      `json:"input"`
 	Process          int64       `json:"session_id"`
+	Typed            string      `json:"chars"`
 	File             string      `json:"file_path"`
 }
 
@@ -53,6 +54,11 @@ func newCall(p *payload, directory string) (call transcript.Event, polls int64) 
 		call.Reads = []string{args.File}
 	case "write_stdin":
 		polls = args.Process
+		// A line typed into a running shell is a command, whose exit code nobody sees.
+		if line, isLine := strings.CutSuffix(args.Typed, "\n"); isLine && strings.TrimSpace(line) != "" {
+			call.Command = line
+			call.ExitUnknown = true
+		}
 	}
 	if call.Command == "" && call.Edits == nil && call.Reads == nil {
 		call.Input = cmp.Or(input, quote(p.Input))

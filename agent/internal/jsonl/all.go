@@ -47,9 +47,7 @@ func (b *batch[T]) add(raw rawLine) {
 func (b *batch[T]) start(path string) {
 	b.decoding.Go(func() {
 		for _, raw := range b.raw {
-			if line, whole := decode[T](path, raw); whole {
-				b.lines = append(b.lines, line)
-			}
+			b.lines = appendDecoded(b.lines, path, raw)
 		}
 	})
 }
@@ -68,8 +66,8 @@ func (b *batch[T]) finish(yield func(Line[T], error) bool) bool {
 	return true
 }
 
-// readAll is [Head] for a caller that wants every line. Decoding is most of the work, so all cores do it.
-func readAll[T any](file *File) iter.Seq2[Line[T], error] {
+// All is [Head] for a caller that wants every line. Decoding is most of the work, so all cores do it.
+func All[T any](file *File) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
 		var started []*batch[T]
 		var failure error

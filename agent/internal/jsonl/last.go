@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 )
 
 // Last returns the last line for which wanted is true, or the zero T. Of a plain file it reads
@@ -17,7 +18,7 @@ func Last[T any](file *File, wanted func(T) bool) (T, error) {
 func LastWithin[T any](file *File, limit int64, wanted func(T) bool) (T, error) {
 	var found T
 	if filepath.Ext(file.Path) != ".jsonl" {
-		for line, err := range readAll[T](file) {
+		for line, err := range All[T](file) {
 			if err != nil {
 				return found, err
 			}
@@ -41,9 +42,10 @@ func LastWithin[T any](file *File, limit int64, wanted func(T) bool) (T, error) 
 			if newline < 0 && start > 0 {
 				break // the line begins before this window
 			}
-			var value T
-			if text := trim(tail[newline+1:]); len(text) > 0 && Unmarshal(text, &value) == nil && wanted(value) {
-				return value, nil
+			for _, line := range slices.Backward(decodeAlone[T](tail[newline+1:])) {
+				if line.Damage == nil && wanted(line.Value) {
+					return line.Value, nil
+				}
 			}
 			tail = tail[:max(newline, 0)]
 		}
@@ -51,4 +53,12 @@ func LastWithin[T any](file *File, limit int64, wanted func(T) bool) (T, error) 
 			return found, nil
 		}
 	}
+}
+
+// decodeAlone decodes a line whose place in its file is not known.
+func decodeAlone[T any](text []byte) []Line[T] {
+	if text = trim(text); len(text) == 0 {
+		return nil
+	}
+	return appendDecoded[T](nil, "", rawLine{text: text})
 }

@@ -28,6 +28,8 @@ type Line[T any] struct {
 	// Damage names the file, the line and the cause when the line could not be decoded. If only
 	// a field had an unexpected type, Value has the fields before it; otherwise it is zero.
 	Damage error
+	// Joined marks a value that follows another on its line. It takes no place of its own in Seq.
+	Joined bool
 }
 
 // DamageNote is the event that stands for a damaged line.
@@ -56,8 +58,10 @@ func Head[T any](file *File, limit int64, unwanted ...string) iter.Seq2[Line[T],
 			if slices.ContainsFunc(unwanted, func(start string) bool { return bytes.HasPrefix(raw.text, []byte(start)) }) {
 				continue
 			}
-			if line, whole := decode[T](file.Path, raw); whole && !yield(line, nil) {
-				return
+			for _, line := range appendDecoded[T](nil, file.Path, raw) {
+				if !yield(line, nil) {
+					return
+				}
 			}
 		}
 	}
@@ -95,6 +99,47 @@ func rawLines(file *File, limit int64) iter.Seq2[rawLine, error] {
 			}
 		}
 	}
+}
+
+// appendDecoded appends a line's value, or its values: two processes that write to one file may
+// leave no line break between their rows.
+func appendDecoded[T any](lines []Line[T], path string, raw rawLine) []Line[T] {
+	line, whole := decode[T](path, raw)
+	if !whole {
+		return lines
+	}
+
+	var rows [][]byte
+	if line.Damage != nil {
+		rows = rowsIn(raw.text)
+	}
+	if len(rows) < 2 {
+		return append(lines, line)
+	}
+
+	for i, row := range rows {
+		raw.text = row
+		if line, whole := decode[T](path, raw); whole {
+			line.Joined = i > 0
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// rowsIn splits text after each whole object. What is left over is the last row.
+func rowsIn(text []byte) (rows [][]byte) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), lenient)
+	start := int64(0)
+	for decoder.PeekKind() == '{' && decoder.SkipValue() == nil {
+		rows = append(rows, text[start:decoder.InputOffset()])
+		start = decoder.InputOffset()
+	}
+
+	if rest := text[start:]; len(rest) > 0 {
+		rows = append(rows, rest)
+	}
+	return rows
 }
 
 // decode's whole is false for a line that the agent is still writing.

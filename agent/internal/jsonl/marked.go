@@ -28,9 +28,10 @@ func Marked[T any](file *File, marker string) ([]T, error) {
 		if !bytes.Contains(line, []byte(marker)) {
 			continue
 		}
-		var value T
-		if Unmarshal(trim(line), &value) == nil {
-			found = append(found, value)
+		for _, row := range decodeAlone[T](line) {
+			if row.Damage == nil {
+				found = append(found, row.Value)
+			}
 		}
 	}
 	return found, nil

@@ -3,6 +3,7 @@ package jsonl
 import (
 	"context"
 	"iter"
+	"maps"
 
 	"provenance/transcript"
 )
@@ -18,10 +19,20 @@ type Queue struct {
 	held []*transcript.Event
 	// abandoned counts the events at the front that wait no longer.
 	abandoned int
+	lastSeq   int64
+	// jobs has the held calls that went to the background, by the agent's name for the job.
+	jobs map[string]*transcript.Event
+	// jobCalls has the CallID of every job, also of those that are no longer held.
+	jobCalls map[string]string
 }
 
 // Add appends an event. A call without an EndTime is held until it gets one through [Queue.Call].
-func (q *Queue) Add(event transcript.Event) { q.held = append(q.held, &event) }
+// Where two events have one place in the file, the second takes the next Seq.
+func (q *Queue) Add(event transcript.Event) {
+	event.Seq = max(event.Seq, q.lastSeq+1)
+	q.lastSeq = event.Seq
+	q.held = append(q.held, &event)
+}
 
 // Call returns the held call with the given id, to be completed, or nil.
 func (q *Queue) Call(id string) *transcript.Event {
@@ -34,17 +45,66 @@ func (q *Queue) Call(id string) *transcript.Event {
 }
 
 // Abandon gives up on the results of all calls so far, as when the model begins its next turn.
+// Jobs go on waiting.
 func (q *Queue) Abandon() { q.abandoned = len(q.held) }
 
-func (q *Queue) release(yield func(transcript.Event, error) bool) bool {
-	for len(q.held) > 0 && (q.abandoned > 0 || !q.held[0].Running() || q.overfull()) {
+// StartJob notes that a held call went to the background. It stays held until [Queue.EndJob].
+func (q *Queue) StartJob(job string, call *transcript.Event) {
+	if q.jobs == nil {
+		q.jobs = map[string]*transcript.Event{}
+		q.jobCalls = map[string]string{}
+	}
+	q.jobs[job] = call
+	q.jobCalls[job] = call.CallID
+}
+
+// Job returns the held call that went to the background under a name, or nil.
+func (q *Queue) Job(job string) *transcript.Event { return q.jobs[job] }
+
+// EndJob lets a job's call go.
+func (q *Queue) EndJob(job string) { delete(q.jobs, job) }
+
+// CallsOf returns the CallIDs of the known ones among jobs, for [transcript.Event.Repeats].
+func (q *Queue) CallsOf(jobs ...string) []string {
+	var ids []string
+	for _, job := range jobs {
+		if id, known := q.jobCalls[job]; known {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// Release yields the events at the front that wait for nothing. It returns false if yield does.
+func (q *Queue) Release(yield func(transcript.Event, error) bool) bool {
+	for len(q.held) > 0 && (!q.frontWaits() || q.overfull()) {
 		event := q.held[0]
-		q.held[0], q.held, q.abandoned = nil, q.held[1:], max(q.abandoned-1, 0)
+		q.held[0] = nil
+		q.held = q.held[1:]
+		q.abandoned = max(q.abandoned-1, 0)
+		maps.DeleteFunc(q.jobs, func(_ string, call *transcript.Event) bool { return call == event })
+
 		if !yield(*event, nil) {
 			return false
 		}
 	}
 	return true
+}
+
+// Drain yields all that is held, at the end of a transcript.
+func (q *Queue) Drain(yield func(transcript.Event, error) bool) bool {
+	clear(q.jobs)
+	q.Abandon()
+	return q.Release(yield)
+}
+
+func (q *Queue) frontWaits() bool {
+	for _, call := range q.jobs {
+		if call == q.held[0] {
+			return true
+		}
+	}
+	return q.abandoned == 0 && q.held[0].Running()
 }
 
 func (q *Queue) overfull() bool {
@@ -63,7 +123,7 @@ func Events[T any](ctx context.Context, path string, newReader func(*Queue) func
 		read := newReader(&queue)
 		file := &File{Path: path}
 		defer file.Close()
-		for line, err := range readAll[T](file) {
+		for line, err := range All[T](file) {
 			if err == nil {
 				err = ctx.Err()
 			}
@@ -71,11 +131,10 @@ func Events[T any](ctx context.Context, path string, newReader func(*Queue) func
 				yield(transcript.Event{}, err)
 				return
 			}
-			if read(line); !queue.release(yield) {
+			if read(line); !queue.Release(yield) {
 				return
 			}
 		}
-		queue.Abandon()
-		queue.release(yield)
+		queue.Drain(yield)
 	}
 }

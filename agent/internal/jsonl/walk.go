@@ -112,3 +112,31 @@ func Collect(entries iter.Seq2[sessionstore.Entry, error]) ([]sessionstore.Entry
 	}
 	return all, nil
 }
+
+// Named returns the transcripts with one of the names that lie in a store, or in a directory
+// directly under one. There are several where a session was copied from one place to another.
+func Named(stores []string, names ...string) ([]sessionstore.Entry, error) {
+	var found []sessionstore.Entry
+	for _, store := range stores {
+		children, err := os.ReadDir(store)
+		if err != nil {
+			return nil, err
+		}
+
+		dirs := []string{store}
+		for _, child := range children {
+			if !child.Type().IsRegular() {
+				dirs = append(dirs, filepath.Join(store, child.Name()))
+			}
+		}
+
+		for _, dir := range dirs {
+			for _, name := range names {
+				if entry, err := Stat(filepath.Join(dir, name)); err == nil {
+					found = append(found, entry)
+				}
+			}
+		}
+	}
+	return found, nil
+}

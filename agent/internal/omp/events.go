@@ -16,6 +16,7 @@ import (
 // entry is one line of a transcript. Its parentId links entries, not sessions, and is not needed:
 // an abandoned branch still ran its commands.
 type entry struct {
+	sender
 	Type       string       `json:"type"`
 	Timestamp  jsonl.Millis `json:"timestamp"`
 	Directory  string       `json:"cwd"`
@@ -26,6 +27,7 @@ type entry struct {
 		ToolCallID string `json:"toolCallId"`
 	} `json:"data"`
 	Content jsonl.Text `json:"content"`
+	Details jsonl.Raw  `json:"details"`
 }
 
 // UnmarshalJSONFrom refuses a line that would otherwise be passed over for want of a field.
@@ -43,6 +45,7 @@ func (e *entry) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 }
 
 type message struct {
+	sender
 	Role         string                      `json:"role"`
 	Content      jsonl.Blocks[block, *block] `json:"content"`
 	Timestamp    jsonl.Millis                `json:"timestamp"`
@@ -55,9 +58,10 @@ type message struct {
 	ToolName   string    `json:"toolName"`
 	Details    jsonl.Raw `json:"details"`
 
-	Command  string `json:"command"`
-	Output   string `json:"output"`
-	ExitCode int    `json:"exitCode"`
+	Command   string `json:"command"`
+	Output    string `json:"output"`
+	ExitCode  int    `json:"exitCode"`
+	Cancelled bool   `json:"cancelled"`
 }
 
 type block struct {
@@ -95,14 +99,17 @@ func (m message) text() string {
 // model's message one place for each of its blocks.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[entry]) {
-		return (&reader{queue: queue}).read
+		return (&reader{queue: queue, isSubagent: isSubagent(path)}).read
 	})
 }
 
 type reader struct {
-	queue     *jsonl.Queue
-	directory string
-	created   int64
+	queue      *jsonl.Queue
+	directory  string
+	created    int64
+	isSubagent bool
+	// proposed are the edits that ast_edit has shown, and nothing has applied yet.
+	proposed []transcript.Edit
 	// seq and time are the current line's.
 	seq, time int64
 }
@@ -112,7 +119,9 @@ func (r *reader) read(line jsonl.Line[entry]) {
 	if entry.Type == "title" {
 		return
 	}
-	r.seq++
+	if !line.Joined {
+		r.seq++
+	}
 	r.time = cmp.Or(int64(entry.Timestamp), int64(entry.Message.Timestamp), r.time)
 	switch {
 	case line.Damage != nil:
@@ -128,8 +137,10 @@ func (r *reader) read(line jsonl.Line[entry]) {
 		r.add(transcript.Event{Kind: transcript.Note, Text: "Compacted: " + entry.Summary})
 	case entry.Type == "branch_summary":
 		r.add(transcript.Event{Kind: transcript.Note, Text: "Left a branch: " + entry.Summary})
-	case entry.CustomType == "async-result":
-		r.add(transcript.Event{Kind: transcript.Note, Text: string(entry.Content)})
+	case entry.CustomType == jobResult:
+		r.readJobResult(entry)
+	case entry.CustomType == skillPrompt && entry.Attribution != "agent":
+		r.add(transcript.Event{Kind: transcript.Prompt, Text: typedSkill(entry.Details)})
 	case entry.CustomType == "tool_execution_start":
 		if call := r.queue.Call(entry.Data.ToolCallID); call != nil {
 			call.Time = r.time
@@ -145,13 +156,14 @@ func (r *reader) add(event transcript.Event) {
 func (r *reader) readMessage(m message, previousTime int64) {
 	switch m.Role {
 	case "user":
-		r.add(transcript.Event{Kind: transcript.Prompt, Text: withoutPreamble(m.text())})
+		kind, text := classify(m.text(), m.sender, r.isSubagent)
+		r.add(transcript.Event{Kind: kind, Text: text})
 	case "assistant":
 		r.queue.Abandon()
 		r.readResponse(m)
 	case "toolResult":
 		if call := r.queue.Call(m.ToolCallID); call != nil {
-			complete(call, m, r.time)
+			r.readResult(call, m)
 			return
 		}
 		// The call's own line is damaged. Without it nothing says which file the output shows, so that is left out.
@@ -162,7 +174,25 @@ func (r *reader) readMessage(m message, previousTime int64) {
 		r.add(transcript.Event{
 			Kind: transcript.Tool, Tool: "!", Time: min(previousTime, ended), EndTime: ended,
 			Command: m.Command, Directory: r.directory, Output: m.Output, Failed: m.ExitCode != 0, ExitCode: m.ExitCode,
+			ExitUnknown: m.Cancelled,
 		})
+	}
+}
+
+func (r *reader) readResult(call *transcript.Event, result message) {
+	var jobs jobDetails
+	if call.Command != "" || call.Input != "" {
+		jobs = jobsIn(result.Details)
+	}
+	if jobs.Async.State == "running" && call.Command != "" {
+		r.queue.StartJob(jobs.Async.JobID, call)
+		return
+	}
+
+	complete(call, result, r.time)
+	if call.Input != "" {
+		r.readAwaitedJobs(call, jobs)
+		r.readASTEdit(call, result.Details)
 	}
 }
 

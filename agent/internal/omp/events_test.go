@@ -1,7 +1,6 @@
 package omp
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"provenance/agent/internal/agenttest"
 	"provenance/internal/testenv"
 	"provenance/transcript"
 )
@@ -108,27 +108,26 @@ func TestSeqHoldsAsTheFileGrows(t *testing.T) {
 }
 
 func TestEditsAndReads(t *testing.T) {
-	for _, c := range []struct {
-		tool, arguments, details string
-		edits                    []transcript.Edit
-		reads                    []string
-	}{
-		{"read", `{"path":".env:1-20:raw"}`, `{}`, nil, []string{".env"}},
-		{"read", `{"path":"artifact://0"}`, `{}`, nil, nil},
-		{"edit", `{"path":"a.go","edits":[{"oldText":"x","newText":"y"}]}`, `null`, []transcript.Edit{{Path: "a.go", Old: "x", New: "y"}}, nil},
-		{"edit", `{"path":"a.go"}`, `{"diff":"  9 same\n-10 x\n+10 y\n    ..."}`, []transcript.Edit{{Path: "a.go", Old: "same\nx\n", New: "same\ny\n"}}, nil},
-		{"edit", `{"input":"[.env#1A2B]\nPUT 1:\n+KEY=1"}`, `{}`, []transcript.Edit{{Path: ".env"}}, nil},
+	for _, c := range []struct{ tool, arguments, details, want string }{
+		{"read", `{"path":".env:1-20:raw"}`, `{}`, `reads [.env]`},
+		{"read", `{"path":"a.go:L1..2,9+3"}`, `{}`, `reads [a.go]`},
+		{"read", `{"path":"a:1-2;b, c"}`, `{}`, `reads [a:1-2;b, c a b c]`},
+		{"read", `{"path":"[.env#1A2B]"}`, `{}`, `reads [.env]`},
+		{"read", `{"path":"file:///etc/a"}`, `{}`, `reads [/etc/a]`},
+		{"read", `{"path":"artifact://0"}`, `{}`, `{"path":"artifact://0"}`},
+		{"write", `{"path":"[a#1A2B]","content":"x"}`, `{}`, `edits [{"a" "" "x" write}]`},
+		{"edit", `{"path":"a.go","edits":[{"oldText":"x","newText":"y"}]}`, `null`, `edits [{"a.go" "x" "y"}]`},
+		{"edit", `{"path":"a.go","old_string":"x","new_string":"y","replace_all":true}`, `null`, `edits [{"a.go" "x" "y" all}]`},
+		{"edit", `{"path":"a.go"}`, `{"diff":"  9 same\n-10 x\n+10 y\n    ..."}`, `edits [{"a.go" "same\nx\n" "same\ny\n" at 9}]`},
+		{"edit", `{"input":"[.env#1A2B]\nPUT 1:\n+KEY=1"}`, `{}`, `edits [{".env" "" "" cut}]`},
 		{
-			"edit", `{"input":"[a#1A2B]\n[b#3C4D]"}`, `{"perFileResults":[{"path":"/a","diff":"-1|x\n\n+9|z"},{"path":"/b","diff":"+1|y"}]}`,
-			[]transcript.Edit{{Path: "/a", Old: "x\n"}, {Path: "/a", New: "z\n"}, {Path: "/b", New: "y\n"}}, nil,
+			"edit", `{"input":"[a#1A2B]\n[b#3C4D]"}`,
+			`{"perFileResults":[{"path":"/a","diff":"-1|x\n\n+9|z"},{"path":"/b","op":"delete"},{"path":"/d","sourcePath":"/c"}]}`,
+			`edits [{"/a" "x\n" "" at 1} {"/a" "" "z\n" at 9} {"/b" "" "" delete} {"/c" "" "" rename /d}]`,
 		},
 	} {
-		call := eventsOf(t, header(rootID)+fmt.Sprintf(
-			`{"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","id":"1","name":%q,"arguments":%s}]}}
-			{"type":"message","message":{"role":"toolResult","toolCallId":"1","details":%s}}`, c.tool, c.arguments, c.details))[0]
-		if !slices.Equal(call.Edits, c.edits) || !slices.Equal(call.Reads, c.reads) || call.Running() {
-			t.Errorf("%s: got %+v", c.arguments, call)
-		}
+		events := eventsOf(t, header(rootID)+calls("1", c.tool, c.arguments)+answers("1", "", c.details))
+		agenttest.WantOutline(t, events, "2 tool "+c.tool+" "+c.want)
 	}
 }
 

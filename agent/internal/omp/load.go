@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/internal/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
+	"provenance/transcript"
 )
 
 const (
@@ -24,30 +26,48 @@ const (
 
 // summary is the part of an entry that the index needs.
 type summary struct {
-	Type      string       `json:"type"`
-	ID        string       `json:"id"`
-	Timestamp jsonl.Millis `json:"timestamp"`
-	Directory string       `json:"cwd"`
-	Title     string       `json:"title"`
-	Name      string       `json:"name"`
-	ModelID   string       `json:"modelId"`
-	Message   struct {
+	sender
+	Type       string       `json:"type"`
+	ID         string       `json:"id"`
+	Timestamp  jsonl.Millis `json:"timestamp"`
+	Directory  string       `json:"cwd"`
+	Title      string       `json:"title"`
+	Name       string       `json:"name"`
+	ModelID    string       `json:"modelId"`
+	CustomType string       `json:"customType"`
+	Details    jsonl.Raw    `json:"details"`
+	Message    struct {
+		sender
 		Role    string     `json:"role"`
 		Content jsonl.Text `json:"content"`
 	} `json:"message"`
+}
+
+// underUsersName returns the kind and the text of what the entry says under the user's name, if anything.
+func (s summary) underUsersName(path string) (transcript.Kind, string) {
+	switch {
+	case s.CustomType == skillPrompt && s.Attribution != "agent":
+		return transcript.Prompt, typedSkill(s.Details)
+	case s.Message.Role == "user":
+		return classify(string(s.Message.Content), s.Message.sender, isSubagent(path))
+	default:
+		return transcript.Note, ""
+	}
 }
 
 // head is what the start of a transcript says.
 type head struct {
 	summary // the header
 	// title is the current one: omp rewrites it in a slot above the header, and pi appends it.
-	title      string
-	prompt     string
+	title   string
+	prompts prompt.Title
+	// injected is all that tells about a session that no person asked anything, such as the advisor.
+	injected   string
 	firstEvent int64
 	byPi       bool
 }
 
-// readHead reads as far as the header or, with toPrompt, the first prompt.
+// readHead reads as far as the header or, with toPrompt, the prompt that gives a title.
 func readHead(file *jsonl.File, toPrompt bool) (head, error) {
 	var h head
 	var hasSlot bool
@@ -70,11 +90,13 @@ func readHead(file *jsonl.File, toPrompt bool) (head, error) {
 			h.firstEvent = cmp.Or(h.firstEvent, int64(entry.Timestamp))
 			h.byPi = h.byPi || !hasSlot && entry.ModelID != ""
 			h.title = cmp.Or(entry.Name, h.title)
-			if entry.Message.Role == "user" {
-				h.prompt = string(entry.Message.Content)
+			if kind, text := entry.underUsersName(file.Path); kind == transcript.Prompt {
+				h.prompts.Offer(text)
+			} else {
+				h.injected = cmp.Or(h.injected, text)
 			}
 		}
-		if h.Type != "" && !toPrompt || h.prompt != "" {
+		if (h.Type != "" && !toPrompt) || h.prompts.Settled() {
 			break
 		}
 	}
@@ -128,7 +150,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		named, err = jsonl.LastWithin(file, nameLimit, func(entry summary) bool { return entry.Type == "session_info" })
 		record.Agent, h.title = "pi", cmp.Or(named.Name, h.title)
 	}
-	record.Title = cmp.Or(h.title, h.Title, withoutPreamble(h.prompt))
+	record.Title = cmp.Or(h.title, h.Title, h.prompts.String(), h.injected)
 	record.Time.Updated = max(created, int64(last.Timestamp))
 	record.ProjectID, record.Subpath = a.projects.Of(h.Directory)
 	return record, err
@@ -180,12 +202,4 @@ func (a *Agent) rootHeader(stem string) (summary, error) {
 		a.lastRoot.Store(&stemHeader{stem, header})
 	}
 	return header, err
-}
-
-// withoutPreamble drops the fixed line that omp puts before a subagent's task.
-func withoutPreamble(prompt string) string {
-	for _, preamble := range []string{"Complete assignment thoroughly:", "Complete the assignment below, thoroughly:"} {
-		prompt = strings.TrimPrefix(prompt, preamble)
-	}
-	return strings.TrimSpace(prompt)
 }

@@ -31,21 +31,34 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 }
 
 // Tree finds a root by the id in its file's name, in any directory: a slug is never computed.
+// It returns every copy of the session, of which the store keeps the fullest.
 func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
-	root, err := jsonl.Stat(lastLocator)
+	known, err := jsonl.Stat(lastLocator)
 	if err != nil {
-		if root, err = jsonl.Stat(a.search(id)); errors.Is(err, fs.ErrNotExist) {
+		if known, err = jsonl.Stat(a.search(id)); errors.Is(err, fs.ErrNotExist) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	stem, ok := jsonl.Stem(root.Locator)
-	if !ok {
-		return []sessionstore.Entry{root}, nil
+
+	roots := []sessionstore.Entry{known}
+	if _, isNamed := idInName(stemOf(known.Locator)); isNamed {
+		copies, err := jsonl.Named(a.Stores(), filepath.Base(stemOf(known.Locator))+".jsonl")
+		if err != nil {
+			return nil, err
+		}
+		roots = append(roots, slices.DeleteFunc(copies, func(root sessionstore.Entry) bool { return root == known })...)
 	}
-	descendants, err := jsonl.Collect(jsonl.Walk(ctx, stem))
-	return append(descendants, root), err
+
+	var subagentDirs []string
+	for _, root := range roots {
+		if stem, ok := jsonl.Stem(root.Locator); ok {
+			subagentDirs = append(subagentDirs, stem)
+		}
+	}
+	descendants, err := jsonl.Collect(jsonl.Walk(ctx, subagentDirs...))
+	return append(descendants, roots...), err
 }
 
 // search looks in each store and in the directories directly under it. It returns "" for no match.

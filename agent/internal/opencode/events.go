@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/markup"
 	"provenance/transcript"
 )
 
@@ -30,24 +31,23 @@ func (a *Agent) Events(ctx context.Context, locator string) iter.Seq2[transcript
 		})
 		// No query stays open while the caller works, since that would keep opencode from trimming its log.
 		for err == nil && len(refs) > 0 {
-			var events []transcript.Event
 			err = a.connection.use(ctx, path, func(db *database) error {
-				for size := 0; len(refs) > 0 && size < batchSize; refs = refs[1:] {
+				for r.weight = 0; len(refs) > 0 && r.weight < batchSize; refs = refs[1:] {
 					m, err := db.message(ctx, refs[0])
 					if err != nil {
 						return err
 					}
-					for _, event := range r.read(m) {
-						events, size = append(events, event), size+weight(event)
-					}
+					r.read(m)
 				}
 				return nil
 			})
-			for _, event := range events {
-				if !yield(event, nil) {
-					return
-				}
+			if !r.queue.Release(yield) {
+				return
 			}
+		}
+
+		if !r.queue.Drain(yield) {
+			return
 		}
 		if err != nil {
 			yield(transcript.Event{}, err)
@@ -72,14 +72,15 @@ type reader struct {
 	directory string
 	seq       int64
 	unspent   transcript.Usage
-	// current is the message being read, and events is what it has given so far.
-	current *message
-	events  []transcript.Event
+	current   *message
+	queue     jsonl.Queue
+	// weight is that of the events of the current batch.
+	weight int
 }
 
-// read returns the events of a message, which are valid until the next call.
-func (r *reader) read(m message) []transcript.Event {
-	r.current, r.events = &m, r.events[:0]
+// read puts the events of a message in the queue.
+func (r *reader) read(m message) {
+	r.current = &m
 	r.directory = cmp.Or(m.Path.Directory, m.Location.Directory, r.directory)
 	r.unspent = r.unspent.Add(m.usage())
 	r.seq++
@@ -95,9 +96,27 @@ func (r *reader) read(m message) []transcript.Event {
 		_ = jsonl.Unmarshal(m.Summary, &summary) // one that failed has an error instead
 		r.addUnlessDamaged(m.damage, transcript.Event{Kind: transcript.Note, Text: "Compacted: " + cmp.Or(summary, m.Error.Message)})
 	case "synthetic":
-		r.addUnlessDamaged(m.damage, transcript.Event{Kind: transcript.Note, Text: m.Text})
+		r.endJob(&m)
+		r.addUnlessDamaged(m.damage, transcript.Event{Kind: transcript.Note, Text: m.Text, Repeats: r.queue.CallsOf(m.Metadata.ShellID)})
 	}
-	return r.events
+
+	// A call's row holds its result, so only jobs have anything to wait for.
+	r.queue.Abandon()
+}
+
+// endJob completes the call that a notice is about, if any.
+func (r *reader) endJob(notice *message) {
+	call := r.queue.Job(notice.Metadata.ShellID)
+	if call == nil {
+		return
+	}
+	r.queue.EndJob(notice.Metadata.ShellID)
+
+	// The first line is a tag that repeats the command.
+	_, output, _ := strings.Cut(notice.Text, "\">\n")
+	call.Output = strings.TrimSuffix(output, "\n</shell>")
+	call.EndTime = max(int64(notice.Time.Created), call.Time, 1)
+	notice.Metadata.applyTo(call)
 }
 
 func (r *reader) addUnlessDamaged(damage error, event transcript.Event) {
@@ -110,7 +129,8 @@ func (r *reader) addUnlessDamaged(damage error, event transcript.Event) {
 	if r.current.Role != "user" {
 		event.Model = cmp.Or(r.current.ModelID, r.current.Model.ID)
 	}
-	r.events = append(r.events, event)
+	r.weight += weight(event)
+	r.queue.Add(event)
 }
 
 func (r *reader) readPrompt(m *message) {
@@ -128,8 +148,13 @@ func (r *reader) readPrompt(m *message) {
 	if inner, ok := strings.CutPrefix(text, `"`); ok && strings.HasSuffix(inner, `"`) && strings.Count(inner, `"`) == strings.Count(inner, `\"`)+1 {
 		text = strings.ReplaceAll(strings.TrimSuffix(inner, `"`), `\"`, `"`)
 	}
+
+	kind := transcript.Prompt
+	if markup.IsNotice(text) { // as plugins send
+		kind = transcript.Note
+	}
 	if text != "" || damage != nil {
-		r.addUnlessDamaged(damage, transcript.Event{Kind: transcript.Prompt, Text: text})
+		r.addUnlessDamaged(damage, transcript.Event{Kind: kind, Text: text})
 	}
 }
 
@@ -144,7 +169,11 @@ func (r *reader) readResponse(m *message) {
 		r.seq++
 		switch {
 		case p.Type == "tool":
-			r.addUnlessDamaged(p.damage, newCall(p, r.directory))
+			call := newCall(p, r.directory)
+			r.addUnlessDamaged(p.damage, call)
+			if job := p.job(); job != "" && p.damage == nil {
+				r.queue.StartJob(job, r.queue.Call(call.CallID))
+			}
 		case p.Type == "text" && m.Mode == "compaction":
 			r.addUnlessDamaged(p.damage, transcript.Event{Kind: transcript.Note, Text: "Compacted: " + p.Text})
 		case p.Type == "text" && p.Text != "" || p.damage != nil:

@@ -47,7 +47,18 @@ type message struct {
 		Output string `json:"output"`
 	} `json:"output"`
 
+	// Metadata belongs to the notice that a command in the background has ended.
+	Metadata ending `json:"metadata"`
+
 	damage error
+}
+
+// ending says how a command ended, or that it is still running.
+type ending struct {
+	Exit    jsonl.Raw `json:"exit"`
+	Timeout jsonl.Raw `json:"timeout"`
+	ShellID string    `json:"shellID"`
+	Status  jsonl.Raw `json:"status"`
 }
 
 type location struct {
@@ -97,10 +108,7 @@ type part struct {
 		Content  jsonl.Text `json:"content"`
 		Error    jsonl.Raw  `json:"error"`
 		Time     span       `json:"time"`
-		Metadata struct {
-			Exit    jsonl.Raw `json:"exit"`
-			Timeout jsonl.Raw `json:"timeout"`
-		} `json:"metadata"`
+		Metadata ending     `json:"metadata"`
 	} `json:"state"`
 
 	// stored is when the part's own row was made, if it has one.

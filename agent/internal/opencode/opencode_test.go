@@ -147,7 +147,7 @@ func TestEventsOfV2(t *testing.T) {
 	agenttest.WantOutline(t, session.Events, `
 		1 prompt "Say \"hi\""
 		3 tool edit edits [{"a" "1" "2"}] -> "No match" failed
-		4 tool patch edits [{"b" "" "3\n"}]
+		4 tool patch edits [{"b" "" "3\n" write}]
 		5 note "The model stopped: Overloaded"
 		6 tool ! $ git push in /old -> "denied" failed 1
 		9 note "row m7" failed
@@ -204,7 +204,8 @@ func FuzzRows(f *testing.F) {
 		var r reader
 		var previous int64
 		for range 2 {
-			for _, event := range r.read(m) {
+			r.read(m)
+			for _, event := range drained(&r) {
 				if event.Seq <= previous {
 					t.Fatalf("%+v follows seq %d", event, previous)
 				}

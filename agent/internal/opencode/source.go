@@ -1,13 +1,14 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
+	"provenance/internal/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
 	"provenance/transcript"
@@ -56,24 +57,26 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 }
 
 // Tree takes the id of a subagent too, as a commit has it when the database was locked.
-func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
+// It returns the tree from every database that has it, and the store keeps the fullest.
+func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
 	if !strings.HasPrefix(id, "ses_") {
 		return nil, nil
 	}
-	paths := a.Stores()
-	if last, _ := splitLocator(lastLocator); slices.Contains(paths, last) {
-		paths = slices.Insert(slices.DeleteFunc(paths, func(path string) bool { return path == last }), 0, last)
-	}
+
+	var found []sessionstore.Entry
 	var trouble error
-	for _, path := range paths {
+	for _, path := range a.Stores() {
 		tree := newEntries(path)
 		err := a.connection.use(ctx, path, func(db *database) error { return db.tree(ctx, id, tree) })
 		if err == nil {
-			return tree.list, nil
-		}
-		if !errors.Is(err, errNoSession) {
+			found = append(found, tree.list...)
+		} else if !errors.Is(err, errNoSession) {
 			trouble = err
 		}
+	}
+
+	if len(found) > 0 {
+		return found, nil
 	}
 	return nil, trouble
 }
@@ -140,18 +143,27 @@ func (db *database) titleByPrompt(ctx context.Context, s *sessionstore.Session) 
 	if err != nil {
 		return err
 	}
+
 	var r reader
+	var title prompt.Title
 	for _, ref := range head {
 		m, err := db.message(ctx, ref)
 		if err != nil {
 			return err
 		}
-		for _, event := range r.read(m) {
+
+		r.read(m)
+		r.queue.Drain(func(event transcript.Event, _ error) bool {
 			if event.Kind == transcript.Prompt {
-				s.Title = event.Text
-				return nil
+				title.Offer(event.Text)
 			}
+			return true
+		})
+		if title.Settled() {
+			break
 		}
 	}
+
+	s.Title = cmp.Or(title.String(), s.Title)
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/agent/internal/patch"
+	"provenance/internal/patch"
 	"provenance/transcript"
 )
 
@@ -26,6 +26,7 @@ type arguments struct {
 type replacement struct {
 	Old string `json:"oldString"`
 	New string `json:"newString"`
+	All bool   `json:"replaceAll"`
 }
 
 func newCall(p *part, directory string) transcript.Event {
@@ -36,19 +37,42 @@ func newCall(p *part, directory string) transcript.Event {
 		started = min(started, p.stored) // some releases of 1.x move the start with every piece of output
 	}
 	call.Time = int64(started)
-	if p.State.Status != "completed" && p.State.Status != "error" {
+
+	hasResult := p.State.Status == "completed" || p.State.Status == "error"
+	if !hasResult || p.job() != "" {
 		return call
 	}
 	call.EndTime, call.Output = int64(max(p.Time.Completed, p.State.Time.End, started, 1)), cmp.Or(p.State.Output, string(p.State.Content))
 	if call.Command != "" {
 		// A command that fails is "completed" all the same.
-		call.ExitCode, call.Failed = exitOf(p.State.Metadata.Exit)
-		call.Failed = call.Failed || string(p.State.Metadata.Timeout) == "true"
+		p.State.Metadata.applyTo(&call)
 	}
+
 	if p.State.Status == "error" {
-		call.Failed, call.Output = true, strings.TrimPrefix(call.Output+"\n"+errorText(p.State.Error), "\n")
+		cause := errorText(p.State.Error)
+		call.Failed = true
+		call.ExitUnknown = false
+		call.Output = strings.TrimPrefix(call.Output+"\n"+cause, "\n")
+		call.Refused = strings.HasPrefix(cause, "The user ")
+		if call.Refused {
+			_, call.Text, _ = strings.Cut(cause, "with the following feedback: ")
+		}
 	}
 	return call
+}
+
+// job returns the name under which a call went to the background, or "".
+func (p *part) job() string {
+	if string(p.State.Metadata.Status) == `"running"` {
+		return p.State.Metadata.ShellID
+	}
+	return ""
+}
+
+func (e ending) applyTo(call *transcript.Event) {
+	call.ExitCode, call.Failed = exitOf(e.Exit)
+	call.Failed = call.Failed || string(e.Timeout) == "true"
+	call.ExitUnknown = len(e.Exit) == 0 && !call.Failed
 }
 
 func describe(call *transcript.Event, input jsonl.Raw) {
@@ -67,13 +91,13 @@ func describe(call *transcript.Event, input jsonl.Raw) {
 	case call.Tool == "read":
 		call.Reads = []string{path}
 	case call.Tool == "write":
-		call.Edits = []transcript.Edit{{Path: path, New: args.Content}}
+		call.Edits = []transcript.Edit{{Path: path, Op: transcript.Write, New: args.Content}}
 	case call.Tool == "edit" || call.Tool == "multiedit":
 		if len(args.Edits) == 0 {
 			args.Edits = []replacement{args.replacement}
 		}
 		for _, edit := range args.Edits {
-			call.Edits = append(call.Edits, transcript.Edit{Path: path, Old: edit.Old, New: edit.New})
+			call.Edits = append(call.Edits, transcript.Edit{Path: path, Op: transcript.Replace, Old: edit.Old, New: edit.New, All: edit.All})
 		}
 	}
 	if call.Command == "" && call.Edits == nil && call.Reads == nil {

@@ -1,0 +1,39 @@
+package opencode
+
+import (
+	"testing"
+
+	"provenance/agent/internal/agenttest"
+	"provenance/transcript"
+)
+
+func drained(r *reader) (events []transcript.Event) {
+	r.queue.Drain(func(event transcript.Event, _ error) bool {
+		events = append(events, event)
+		return true
+	})
+	return events
+}
+
+func TestJobsRefusalsAndNotices(t *testing.T) {
+	r := reader{directory: "/shop"}
+	for _, row := range []string{
+		`{"role":"assistant","content":[{"type":"tool","id":"a","name":"shell","state":{"status":"completed",
+			"input":{"command":"make test"},"metadata":{"status":"running","shellID":"sh_1"}}}]}`,
+		`{"role":"assistant","content":[{"type":"tool","id":"b","name":"edit","state":{"status":"error",
+			"input":{"path":"a","oldString":"1","newString":"2","replaceAll":true},
+			"error":"The user rejected permission with the following feedback: Use 3."}}]}`,
+		`{"role":"synthetic","text":"<shell id=\"sh_1\">\nno\n</shell>","metadata":{"shellID":"sh_1","exit":2}}`,
+		`{"role":"user","text":"<system-reminder>Go on.</system-reminder>"}`,
+	} {
+		var m message
+		must(t, decode([]byte(row), &m, "", ""))
+		r.read(m)
+	}
+
+	agenttest.WantOutline(t, drained(&r), `
+		1 tool shell $ make test in /shop -> "no" failed 2
+		2 tool edit "Use 3." edits [{"a" "1" "2" all}] -> "The user rejected permission with the following feedback: Use 3." failed refused
+		3 note "<shell id=\"sh_1\">\nno\n</shell>" repeats [a]
+		4 note "<system-reminder>Go on.</system-reminder>"`)
+}

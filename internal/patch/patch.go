@@ -1,0 +1,102 @@
+// Package patch reads edits from patches: the "*** Begin Patch" format of the apply_patch tool, and unified diffs.
+package patch
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"provenance/transcript"
+)
+
+// The lines between which a patch of the apply_patch tool stands.
+const (
+	Begin = "*** Begin Patch"
+	End   = "*** End Patch"
+)
+
+// Edits returns one edit for each hunk of the patch in text, which may be a command with a here-document.
+func Edits(text string) []transcript.Edit {
+	_, body, _ := strings.Cut(text, Begin)
+
+	var edits []transcript.Edit
+	var path string
+	for _, section := range strings.Split(body, "\n*** ")[1:] {
+		header, hunks, _ := strings.Cut(section+"\n", "\n")
+		action, name, _ := strings.Cut(strings.TrimSpace(header), ": ")
+		if name == "" && !strings.HasPrefix(action, "End ") {
+			continue
+		}
+
+		switch action {
+		case "End Patch":
+			return edits
+		case "Add File":
+			edits = append(edits, wholeFile(name, hunks))
+			continue
+		case "Delete File":
+			edits = append(edits, transcript.Edit{Path: name, Op: transcript.Delete})
+			continue
+		case "Move to":
+			edits = append(edits, transcript.Edit{Path: cmp.Or(path, name), Op: transcript.Rename, To: name})
+			path = name
+		case "Update File":
+			path = name
+		}
+
+		if path != "" {
+			edits = append(edits, Hunks(path, hunks)...)
+		}
+	}
+	return edits
+}
+
+func wholeFile(path, hunks string) transcript.Edit {
+	edit := transcript.Edit{Path: path, Op: transcript.Write}
+	for _, hunk := range Hunks(path, hunks) {
+		edit.New += hunk.New
+	}
+	return edit
+}
+
+// Hunks returns one edit for each run of context, removed and added lines in diff.
+func Hunks(path, diff string) []transcript.Edit {
+	var edits []transcript.Edit
+	var before, after strings.Builder
+	start := 0
+
+	// The header at the end closes the last hunk.
+	for line := range strings.Lines(strings.TrimSuffix(diff, "\n") + "\n@@") {
+		switch line[0] {
+		case '-':
+			before.WriteString(line[1:])
+		case '+':
+			after.WriteString(line[1:])
+		case ' ', '\n', '\r': // models leave out the space before an empty line of context
+			before.WriteString(strings.TrimPrefix(line, " "))
+			after.WriteString(strings.TrimPrefix(line, " "))
+		case '@':
+			if before.String() != after.String() {
+				edits = append(edits, transcript.Edit{
+					Path: path, Old: before.String(), New: after.String(), Op: transcript.Replace, Line: start,
+				})
+			}
+			before.Reset()
+			after.Reset()
+			start = startOf(line)
+		}
+	}
+	return edits
+}
+
+// startOf returns the 7 of "@@ -5,3 +7,4 @@", or 0 for a header without numbers.
+func startOf(header string) int {
+	fields := strings.Fields(header)
+	if len(fields) < 3 || !strings.HasPrefix(fields[1], "-") {
+		return 0
+	}
+
+	digits, _, _ := strings.Cut(fields[2], ",")
+	start, _ := strconv.Atoi(digits)
+	return max(start, 0)
+}

@@ -1,0 +1,63 @@
+package prompt
+
+import (
+	"cmp"
+	"strings"
+)
+
+// maxPassedOver bounds how much of a transcript is read for a title.
+const maxPassedOver = 4
+
+// Title finds what a session is about among its first prompts. The zero value is ready.
+type Title struct {
+	first, best string
+	passedOver  int
+}
+
+// Offer takes the session's next prompt.
+func (t *Title) Offer(text string) {
+	if text = strings.TrimSpace(text); text == "" || t.Settled() {
+		return
+	}
+
+	t.first = cmp.Or(t.first, text)
+	if SaysWhatIsWanted(text) {
+		t.best = Headline(text)
+	} else {
+		t.passedOver++
+	}
+}
+
+// Settled reports whether later prompts can no longer change the title.
+func (t *Title) Settled() bool { return t.best != "" || t.passedOver == maxPassedOver }
+
+// String returns the title, which is empty until a prompt is offered.
+func (t *Title) String() string { return cmp.Or(t.best, t.first) }
+
+// Headline returns text from its most telling line on. For a plan, that is the plan's own
+// heading, and not the fixed line that introduces every plan.
+func Headline(text string) string {
+	first, rest, _ := strings.Cut(text, "\n")
+	first = strings.TrimSpace(first)
+	rest = strings.TrimSpace(rest)
+
+	introduces := strings.HasSuffix(first, ":") && rest != ""
+	switch {
+	case isHeading(first):
+		return withoutHeadingMarks(text)
+	case introduces && isHeading(rest):
+		return withoutHeadingMarks(rest)
+	case introduces:
+		return first + " " + rest
+	default:
+		return text
+	}
+}
+
+func isHeading(line string) bool {
+	return strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+}
+
+func withoutHeadingMarks(text string) string {
+	return strings.TrimPrefix(strings.TrimLeft(text, "# "), "Plan: ")
+}
