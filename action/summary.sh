@@ -29,7 +29,7 @@ while read -r log; do
 done <<<"${INPUT_LOG//$'\r'/}"
 [ "$INPUT_PRIVATE_TEXT" = true ] || command+=(--public)
 
-# 3 and 4 say that there is no session or no transcript, and come with a report that says so too.
+# 3 and 4 say that nothing is traced, or that there is no transcript, and come with a report that says so too.
 report() {
 	local status=0
 	provenance "${command[@]}" --format "$1" -- ${INPUT_RANGE:+"$INPUT_RANGE"} || status=$?

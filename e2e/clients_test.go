@@ -58,7 +58,7 @@ func TestMCP(t *testing.T) {
 			t.Errorf("the second session never got the first one's prompt: %+v", events)
 		}
 		if edits := editsOf(events); edits != nil {
-			t.Errorf("the call counts as the edits %q", edits)
+			t.Errorf("the call counts as the edits %+v", edits)
 		}
 	})
 }

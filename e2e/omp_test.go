@@ -129,12 +129,12 @@ func TestOmpEditsAndReads(t *testing.T) {
 		replayed := s.run("git", "show", "HEAD^:prices.txt") + "\n"
 		for _, edit := range editsOf(events) {
 			if edit.Path != path || edit.Old == "" {
-				t.Errorf("the edit %q is not a change within %s", edit, path)
+				t.Errorf("the edit %+v is not a change within %s", edit, path)
 			}
 			replayed = strings.Replace(replayed, edit.Old, edit.New, 1)
 		}
 		if want := "cup 9\ntea 5\ngreen tea 6\nspoon 2\n"; replayed != want {
-			t.Errorf("the edits %q give %q, want %q", editsOf(events), replayed, want)
+			t.Errorf("the edits %+v give %q, want %q", editsOf(events), replayed, want)
 		}
 	})
 }

@@ -64,9 +64,9 @@ func TestTree(t *testing.T) {
 		}) {
 			t.Errorf("the failed command is not among the events: %+v", events)
 		}
-		want := []transcript.Edit{{Path: filepath.Join(s.repo, "total.txt"), New: "41\n"}}
+		want := []transcript.Edit{{Path: filepath.Join(s.repo, "total.txt"), New: "41\n", Op: transcript.Write}}
 		if got := editsOf(events); !slices.Equal(got, want) {
-			t.Errorf("the edits are %q, want %q", got, want)
+			t.Errorf("the edits are %+v, want %+v", got, want)
 		}
 		s.run("provenance", "doctor")
 	})

@@ -3,46 +3,25 @@ package resolver
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
-	"provenance/internal/git"
+	"provenance/internal/activity"
 	"provenance/sessionstore"
 )
 
-const maxChecks = 3
-
 // describe fills in what a resolved link's tree says about a commit.
-func describe(ctx context.Context, link *Link, commit git.Commit, digests *digests) error {
-	var err error
-	if link.Children, err = childrenOf(ctx, link.Tree); err != nil {
+func (l *tracedLink) describe(ctx context.Context, commit *tracedCommit) (err error) {
+	if l.Children, err = childrenOf(ctx, l.Tree); err != nil {
 		return err
 	}
-	sessions, err := link.Store.Tree(ctx, link.Root.ID)
-	if err != nil {
-		return err
-	}
-	tree, err := digests.of(ctx, link.Store, sessions)
-	if err != nil {
-		return err
-	}
-	if link.Basis != Evidence {
-		counts := func(c candidate) bool { return c.proof != ByTrailer || link.Basis == Trailer }
-		if maker, found := madeBy(commit, tree, counts); found {
-			link.MadeBy = maker.call()
-		}
-	}
-	// Without the call, the author's time is the best guide: a rebase keeps it.
-	second := commit.AuthorTime.Unix()
-	end := Step{Time: second*1000 + 999}
-	if link.MadeBy != nil {
-		end = link.MadeBy.Step
-	}
-	if end.Time/1000 > second { // the call amended the commit
-		second = commit.CommitTime.Unix()
-	}
-	describeShape(link, sessions)
-	describeWork(link, tree, end, second)
-	describeChecks(link, tree, end)
+
+	l.Lines = len(commit.added[l.Root.ID])
+	l.describeShape()
+	l.describeWork(commit)
+	l.describeRequests(commit)
+	l.describeChecks(commit)
 	return nil
 }
 
@@ -64,22 +43,26 @@ func childrenOf(ctx context.Context, tree Tree) ([]sessionstore.Session, error) 
 	return children, nil
 }
 
-func describeShape(link *Link, sessions []sessionstore.Session) {
+func (l *tracedLink) describeShape() {
 	parents := map[string]string{}
-	for _, session := range sessions {
+	for _, session := range l.activity {
 		parents[session.ID] = session.ParentID
 	}
-	link.Subagents = map[string]int{}
-	for _, session := range sessions {
-		if parents[session.ParentID] == link.Root.ID {
-			link.Subagents[session.ParentID]++
+
+	l.Subagents = map[string]int{}
+	for _, session := range l.activity {
+		if parents[session.ParentID] == l.Root.ID {
+			l.Subagents[session.ParentID]++
 		}
 	}
+
 	// The count of steps ends the climb should a damaged store have a loop of parents.
-	for id, steps := link.makerID(), 0; id != link.Root.ID && steps < len(sessions); id, steps = parents[id], steps+1 {
-		if parents[id] == link.Root.ID {
-			link.MadeBy.ChildID = id
+	id := l.makerID()
+	for steps := 0; id != l.Root.ID && steps < len(l.activity); steps++ {
+		if parents[id] == l.Root.ID {
+			l.MadeBy.ChildID = id
 		}
+		id = parents[id]
 	}
 }
 
@@ -91,84 +74,61 @@ func (l *Link) makerID() string {
 	return l.MadeBy.SessionID
 }
 
-// upTo reports whether s is end or comes before it. Only within one session is the order exact.
-func (s Step) upTo(end Step) bool {
-	if s.SessionID == end.SessionID {
-		return s.Seq <= end.Seq
+// lastSecond is the one up to which a tree's tokens count for a commit.
+func (l *tracedLink) lastSecond(commit *tracedCommit) int64 {
+	if isAmend := l.end.Time/1000 > commit.AuthorTime.Unix(); isAmend {
+		return commit.CommitTime.Unix()
 	}
-	return s.Time <= end.Time
+	return commit.AuthorTime.Unix()
 }
 
-func describeWork(link *Link, tree []*digest, end Step, second int64) {
-	link.Files = map[string][]string{}
-	for _, d := range tree {
-		id := d.session.ID
-		link.Warnings = append(link.Warnings, d.warnings...)
-		if paths := pathsOf(d.edits); len(paths) > 0 {
-			link.Files[id] = paths
+func (l *tracedLink) describeWork(commit *tracedCommit) {
+	l.Files = map[string][]string{}
+	for _, session := range l.activity {
+		l.Warnings = append(l.Warnings, session.Warnings...)
+		if files := filesOf(session); len(files) > 0 {
+			l.Files[session.ID] = files
 		}
-		var prompt *Prompt
-		for i := range d.prompts {
-			if d.prompts[i].upTo(end) {
-				prompt = new(d.prompts[i])
-			}
+
+		turn := session.TurnAt(l.lastSecond(commit))
+		l.Usage = l.Usage.Add(turn.Spent)
+
+		var asked *Prompt
+		if last := session.PromptAt(l.end); last != nil {
+			asked = &Prompt{stepOf(last.Step), last.Text}
 		}
-		var last turn
-		for _, t := range d.turns {
-			if t.second <= second {
-				last = t
-			}
+		if session.ID == l.Root.ID {
+			l.Prompt = asked
+		} else if session.ID == l.makerID() {
+			l.Task = asked
 		}
-		link.Usage = link.Usage.Add(last.spent)
-		if id == link.Root.ID {
-			link.Prompt = prompt
-		} else if id == link.makerID() {
-			link.Task = prompt
-		}
-		if id == link.makerID() {
-			link.Model, link.Stretch = last.model, Stretch{SessionID: id, To: cmp.Or(end.Seq, last.seq)}
-			if prompt != nil {
-				link.Stretch.From = prompt.Seq
+
+		if session.ID == l.makerID() {
+			l.Model = turn.Model
+			l.Stretch = Stretch{SessionID: session.ID, To: cmp.Or(l.end.Seq, turn.Seq)}
+			if asked != nil {
+				l.Stretch.From = asked.Seq
 			}
 		}
 	}
 }
 
-func describeChecks(link *Link, tree []*digest, end Step) {
-	var checks []Check
-	for _, d := range tree {
-		for _, check := range d.checks {
-			if check.upTo(end) {
-				checks = append(checks, check)
+// filesOf returns the files that a session changed with its edit tools, relative to its directory if they lie there.
+func filesOf(session *activity.Session) []string {
+	directory := filepath.ToSlash(session.Location.Directory) + "/"
+
+	var files []string
+	for _, edit := range session.Edits {
+		for _, file := range []string{edit.Path, edit.To} {
+			if edit.Command == "" && file != "" {
+				files = append(files, strings.TrimPrefix(file, directory))
 			}
 		}
 	}
-	slices.SortStableFunc(checks, func(a, b Check) int { return cmp.Compare(a.Time, b.Time) })
-	for _, check := range slices.Backward(checks) {
-		rerun := slices.ContainsFunc(link.Checks, func(later Check) bool { return later.Command == check.Command })
-		if !rerun && len(link.Checks) < maxChecks {
-			link.Checks = slices.Insert(link.Checks, 0, check)
-		}
-	}
-	if len(checks) == 0 {
-		return
-	}
-	var later []edit
-	for _, d := range tree {
-		for _, change := range d.edits {
-			if change.upTo(end) && !change.upTo(checks[len(checks)-1].Step) {
-				later = append(later, change)
-			}
-		}
-	}
-	link.Unchecked = pathsOf(later)
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
-func pathsOf(edits []edit) []string {
-	var paths []string
-	for _, change := range edits {
-		paths = append(paths, change.path)
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+func stepOf(step activity.Step) Step {
+	return Step{SessionID: step.Session.ID, Name: step.Session.Name, Seq: step.Seq, Time: step.Time}
 }

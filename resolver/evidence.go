@@ -3,68 +3,56 @@ package resolver
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"provenance/internal/files"
+	"provenance/internal/activity"
 )
 
-// linkByEvidence links each commit that names no session to the local session that is shown making it.
-func (r *Resolver) linkByEvidence(ctx context.Context, commits []linkedCommit, digests *digests) error {
-	var times []time.Time
+// linkByEvidence links each commit that has no link to the one among the sessions that is shown making it.
+func (t *tracing) linkByEvidence(ctx context.Context, commits []*tracedCommit, pool pool) {
 	for _, commit := range commits {
-		if len(commit.links) == 0 {
-			times = append(times, commit.AuthorTime, commit.CommitTime)
-		}
-	}
-	if len(times) == 0 {
-		return nil
-	}
-	if err := r.Store.Refresh(ctx); err != nil {
-		return err
-	}
-	spanning, err := r.Store.Spanning(ctx, times)
-	if err != nil || len(spanning) == 0 {
-		return err
-	}
-	sessions, err := digests.of(ctx, r.Store, spanning)
-	if err != nil {
-		return err
-	}
-	worktrees, err := r.repo().Places(ctx)
-	if err != nil {
-		return err
-	}
-	for i, commit := range commits {
 		if len(commit.links) > 0 {
 			continue
 		}
-		maker, found := madeBy(commit.Commit, sessions, func(c candidate) bool {
+
+		maker, found := madeBy(commit.Commit, pool.sessions, func(c candidate) bool {
 			// Whoever rewords a commit, or resolves its conflict, is not its author.
-			if c.reuses() && !wasCommitting(sessions, c.session.RootID, commit.AuthorTime) {
+			if c.Reuses && !wasCommitting(pool.sessions, c.Session.RootID, commit.AuthorTime) {
 				return false
 			}
 			// Many repositories have a commit with the same subject.
-			return c.proof == ByHash || c.proof == BySubject && c.succeeded(commit.Subject) &&
-				isWithin(cmp.Or(c.event.Directory, c.session.Location.Directory), worktrees)
+			ranHere := pool.isFetched || t.reader.Repository.Holds(cmp.Or(c.Directory, c.Session.Location.Directory))
+			return c.proof == ByHash || (c.proof == BySubject && ranHere && t.madeItsOriginal(ctx, c, commit))
 		})
 		if found {
-			commits[i].links = []Link{{ID: maker.session.RootID, Agent: maker.session.Agent, Basis: Evidence, MadeBy: maker.call()}}
+			link := &tracedLink{Link: Link{ID: maker.Session.RootID, Agent: maker.Session.Agent, Basis: Evidence}}
+			link.setMaker(maker)
+			commit.links = []*tracedLink{link}
 		}
 	}
-	return nil
 }
 
-func wasCommitting(sessions []*digest, rootID string, at time.Time) bool {
-	return slices.ContainsFunc(sessions, func(d *digest) bool {
-		return d.session.RootID == rootID && slices.ContainsFunc(d.calls, func(call committingCall) bool { return call.holds(at.Unix()) })
-	})
-}
-
-func isWithin(directory string, tops []string) bool {
-	if resolved, err := filepath.EvalSymlinks(directory); err == nil {
-		directory = resolved
+// madeItsOriginal judges a call that has a commit's subject but not its hash.
+func (t *tracing) madeItsOriginal(ctx context.Context, c candidate, commit *tracedCommit) bool {
+	// A call that was refused or interrupted made no commit, though a person may then have used its message.
+	announced := announcedHash(c.CommitCall, commit.Subject)
+	if announced == "" {
+		return c.Succeeded
 	}
-	return slices.ContainsFunc(tops, func(top string) bool { return files.IsWithin(top, directory) })
+
+	// The call made a commit with another hash. That is this one only if it has been rewritten since.
+	wasRewritten := commit.CommitTime.After(commit.AuthorTime) || c.Replays
+	if !wasRewritten || !c.Holds(commit.AuthorTime.Unix()) {
+		return false
+	}
+	originals, _ := t.history.Commits(ctx, []string{announced}) // git may well have dropped it
+	return len(originals) == 0 || originals[0].AuthorTime.Equal(commit.AuthorTime)
+}
+
+func wasCommitting(sessions []*activity.Session, rootID string, at time.Time) bool {
+	holds := func(call activity.CommitCall) bool { return call.Holds(at.Unix()) }
+	return slices.ContainsFunc(sessions, func(session *activity.Session) bool {
+		return session.RootID == rootID && slices.ContainsFunc(session.Commits, holds)
+	})
 }

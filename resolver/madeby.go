@@ -3,46 +3,41 @@ package resolver
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"provenance/internal/activity"
 	"provenance/internal/git"
 )
 
 // candidate is a call with what ties it to a commit.
 type candidate struct {
-	committingCall
+	*activity.CommitCall
 	proof Proof
 }
 
-// rank is lower for a better candidate: the stronger proof, then an original before a fork's copy.
-func (c candidate) rank() int {
-	rank := 2 * slices.Index([]Proof{ByHash, BySubject, ByTrailer}, c.proof)
-	if c.event.Copied {
-		rank++
-	}
-	return rank
-}
-
 // madeBy returns the one call among the sessions that made the commit. counts says which candidates may be considered.
-func madeBy(commit git.Commit, sessions []*digest, counts func(candidate) bool) (candidate, bool) {
+func madeBy(commit git.Commit, sessions []*activity.Session, counts func(candidate) bool) (candidate, bool) {
 	var best []candidate
 	for _, session := range sessions {
-		for _, call := range session.calls {
-			c := candidate{call, call.proof(commit)}
+		for i := range session.Commits {
+			c := candidate{&session.Commits[i], proofOf(&session.Commits[i], commit)}
 			if c.proof == "" || !counts(c) {
 				continue
 			}
+
 			if len(best) > 0 && c.rank() < best[0].rank() {
 				best = nil
 			}
-			if len(best) == 0 || c.rank() == best[0].rank() && !slices.ContainsFunc(best, c.isSameCall) {
+			if len(best) == 0 || (c.rank() == best[0].rank() && !slices.ContainsFunc(best, c.isSameCall)) {
 				best = append(best, c)
 			}
 		}
 	}
+
 	// After an amend, one call holds the author's time and another the committer's. The later one made this commit.
 	var maker candidate
 	for _, second := range []int64{commit.AuthorTime.Unix(), commit.CommitTime.Unix()} {
-		holding := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return !c.holds(second) })
+		holding := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return !c.Holds(second) })
 		if len(holding) > 1 {
 			return candidate{}, false
 		}
@@ -53,11 +48,64 @@ func madeBy(commit git.Commit, sessions []*digest, counts func(candidate) bool) 
 	return maker, maker.proof != ""
 }
 
+// proofOf returns what ties a call to a commit, or "". Which proofs count is the caller's to say.
+func proofOf(call *activity.CommitCall, commit git.Commit) Proof {
+	ranWhenWritten := call.Holds(commit.AuthorTime.Unix())
+	// A rebase gives the commits of others a new hash and time, and may print them.
+	mayHaveAmended := call.Holds(commit.CommitTime.Unix()) && (!call.Replays || call.Reuses)
+	canMakeIt := call.Commits || len(commit.Parents) > 1
+	if (!ranWhenWritten && !mayHaveAmended) || !canMakeIt {
+		return ""
+	}
+
+	isCommit := func(hash string) bool { return strings.HasPrefix(commit.SHA, hash) }
+	if slices.ContainsFunc(call.Announced, func(a activity.Announcement) bool { return isCommit(a.Hash) }) {
+		return ByHash
+	}
+
+	isSpeltOut := commit.Subject != "" && slices.Contains(call.Subjects, commit.Subject)
+	hasSubject := announcedHash(call, commit.Subject) != "" || (!call.AnnouncedAll && isSpeltOut)
+	// A call that says it made some other commit may well go on to print this one, as git log does.
+	madeAnother := !hasSubject && (len(call.Subjects) > 0 || len(call.Announced) > 0)
+
+	switch {
+	case madeAnother:
+		return ""
+	case call.Commits && slices.ContainsFunc(call.Hashes, isCommit) && announcedHash(call, commit.Subject) == "":
+		return ByHash
+	case hasSubject:
+		return BySubject
+	case call.Failed:
+		return ""
+	default:
+		return ByTrailer
+	}
+}
+
+// announcedHash returns the hash with which git reported a commit of the call that has a subject, or "".
+func announcedHash(call *activity.CommitCall, subject string) string {
+	for _, announced := range slices.Backward(call.Announced) {
+		if announced.Subject == subject {
+			return announced.Hash
+		}
+	}
+	return ""
+}
+
+// rank is lower for a better candidate: the stronger proof, then an original before a fork's copy.
+func (c candidate) rank() int {
+	rank := 2 * slices.Index([]Proof{ByHash, BySubject, ByTrailer}, c.proof)
+	if c.Copied {
+		rank++
+	}
+	return rank
+}
+
 // isSameCall is true of the copies that several forks hold of one call.
 func (c candidate) isSameCall(other candidate) bool {
-	return c.event.Copied && cmp.Or(c.event.CallID, c.event.Command) == cmp.Or(other.event.CallID, other.event.Command) && c.Time == other.Time
+	return c.Copied && cmp.Or(c.CallID, c.Command) == cmp.Or(other.CallID, other.Command) && c.Time == other.Time
 }
 
 func (c candidate) call() *Call {
-	return &Call{Step: c.Step, Command: cut(c.event.Command, maxCommandBytes), Proof: c.proof}
+	return &Call{Step: stepOf(c.Step), Command: c.Command, Proof: c.proof}
 }

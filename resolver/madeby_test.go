@@ -2,9 +2,11 @@ package resolver
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
+	"provenance/internal/activity"
 	"provenance/internal/git"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -18,6 +20,12 @@ func ran(second int64, command, output string) transcript.Event {
 func with(event transcript.Event, change func(*transcript.Event)) transcript.Event {
 	change(&event)
 	return event
+}
+
+func sessionWith(id string, call transcript.Event) *activity.Session {
+	recorder := activity.NewRecorder(sessionstore.Session{ID: id}, activity.Rules{})
+	recorder.Add(call)
+	return recorder.Session
 }
 
 func TestMadeBy(t *testing.T) {
@@ -51,6 +59,10 @@ func TestMadeBy(t *testing.T) {
 		"printed after its own":     {[]transcript.Event{ran(200, "git commit -qm other && git log --oneline", "1111111 other\n3f9c2ab x")}, ""},
 		"a longer subject":          {[]transcript.Event{ran(100, `git commit -m "Don't round \"tax\" for \$1 or \$2"`, "")}, ""},
 		"a replay":                  {[]transcript.Event{ran(200, "git cherry-pick side", announced)}, ""},
+		"printed by its own rebase": {[]transcript.Event{ran(200, "git commit -qF msg && git rebase main && git log", "3f9c2ab")}, ""},
+		"picked after its own":      {[]transcript.Event{ran(200, "git commit -m a && git cherry-pick b", "[main 1111111] a\n"+announced)}, ""},
+		"a dry run":                 {[]transcript.Event{ran(100, quoted+" --dry-run", "")}, ""},
+		"refused":                   {[]transcript.Event{with(ran(100, quoted, ""), func(e *transcript.Event) { e.Refused = true })}, ""},
 		"a fast-forward":            {[]transcript.Event{ran(200, "git pull", "Updating 1111111..3f9c2ab")}, ""},
 		"plumbing with that name":   {[]transcript.Event{ran(200, "git commit-graph write; git log", "3f9c2ab")}, ""},
 		"a script for a shell":      {[]transcript.Event{ran(200, `A="b c" bash -lc 'cd x && git commit -F msg'`, announced)}, "0 hash"},
@@ -62,14 +74,13 @@ func TestMadeBy(t *testing.T) {
 		"a comment":                 {[]transcript.Event{ran(200, "git log # before git commit\necho now git commit it", "3f9c2ab")}, ""},
 		"a search for that phrase":  {[]transcript.Event{ran(200, `git log --grep "git commit"; echo 'git commit'`, "3f9c2ab")}, ""},
 	} {
-		var sessions []*digest
+		var sessions []*activity.Session
 		for i, call := range c.calls {
-			sessions = append(sessions, &digest{session: sessionstore.Session{ID: fmt.Sprint(i)}})
-			sessions[i].add(call, []int64{100, 200})
+			sessions = append(sessions, sessionWith(fmt.Sprint(i), call))
 		}
 		got := ""
 		if maker, found := madeBy(commit, sessions, func(candidate) bool { return true }); found {
-			got = maker.SessionID + " " + string(maker.proof)
+			got = maker.Session.ID + " " + string(maker.proof)
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -79,7 +90,7 @@ func TestMadeBy(t *testing.T) {
 
 func TestASubjectOfOneWord(t *testing.T) {
 	for command, want := range map[string]bool{"git commit -qam test;": true, "git commit --message=test": true, "git commit -qm other && npm test": false} {
-		if quotes(command, "test") != want {
+		if slices.Contains(sessionWith("s", ran(1, command, "")).Commits[0].Subjects, "test") != want {
 			t.Errorf("%s: want %v", command, want)
 		}
 	}
@@ -88,10 +99,9 @@ func TestASubjectOfOneWord(t *testing.T) {
 func FuzzCommand(f *testing.F) {
 	f.Add(`cd x && sh -c 'go test ./... && git commit -m "a b"'`, "[main 1234567] a b")
 	f.Fuzz(func(t *testing.T, command, output string) {
-		d := &digest{}
-		d.add(ran(1, command, output), []int64{1})
+		session := sessionWith("s", ran(1, command, output))
 		commit := git.Commit{SHA: "1234567", Subject: "a b", AuthorTime: time.Unix(2, 0), CommitTime: time.Unix(2, 0)}
-		if _, found := madeBy(commit, []*digest{d}, func(candidate) bool { return true }); found {
+		if _, found := madeBy(commit, []*activity.Session{session}, func(candidate) bool { return true }); found {
 			t.Fatal("a call made a commit outside its span")
 		}
 	})

@@ -15,9 +15,17 @@ type Commit struct {
 	SHA     string `json:"sha"`
 	Subject string `json:"subject"`
 	Author  string `json:"author"`
-	// Time is the committer's, in Unix milliseconds.
-	Time     int64  `json:"time"`
-	Sessions []Link `json:"sessions"`
+	// Time is the committer's. Both times are Unix milliseconds.
+	Time       int64  `json:"time"`
+	AuthorTime int64  `json:"authorTime"`
+	Sessions   []Link `json:"sessions"`
+	// Added counts the lines that the commit adds. It is zero if no session made it worth counting.
+	Added int `json:"added,omitempty"`
+	// Absence says why a commit without Sessions is not traced.
+	Absence
+	// SearchFailed is true when some place that may have a session of the commit could not be
+	// searched. Absence then says which, whether or not there are Sessions.
+	SearchFailed bool `json:"searchFailed,omitempty"`
 }
 
 // Basis is what a link between a commit and a session rests on.
@@ -28,7 +36,8 @@ const (
 	Trailer     Basis = "trailer"      // the message ends with the id
 	Message     Basis = "message"      // the id stands elsewhere in the message, as after a squash
 	PullRequest Basis = "pull-request" // a commit behind a forge's squash names the id
-	Evidence    Basis = "evidence"     // a local transcript shows this very commit being made
+	Evidence    Basis = "evidence"     // a transcript shows this very commit being made
+	Edits       Basis = "edits"        // the session wrote lines of the commit, and no call of it made the commit
 )
 
 // Status says whether a session's transcript was found.
@@ -60,9 +69,13 @@ type Link struct {
 	Prompt *Prompt `json:"prompt,omitempty"`
 	// Task is the same for the subagent that committed.
 	Task *Prompt `json:"task,omitempty"`
+	// Requests are the person's prompts behind the edits that are in the commit, oldest first, or else the last prompt.
+	Requests []Request `json:"requests,omitempty"`
+	// Lines counts the commit's added lines that are traced to this tree.
+	Lines int `json:"lines,omitempty"`
 	// Checks are the last test and build commands in the tree before the commit, oldest first.
 	Checks []Check `json:"checks,omitempty"`
-	// Unchecked are the files that were edited after the last of the Checks and before the commit.
+	// Unchecked are the commit's files that were edited after the last of the Checks and before the commit.
 	Unchecked []string `json:"unchecked,omitempty"`
 	// Files holds, by session id at any depth, the files changed with the agent's edit tools.
 	Files map[string][]string `json:"files,omitempty"`
@@ -75,7 +88,7 @@ type Link struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Absence says why a transcript cannot be had, and how to get it.
+// Absence says why a transcript, or a session, cannot be had, and how to get it.
 type Absence struct {
 	Reason string `json:"reason,omitempty"`
 	Hint   string `json:"hint,omitempty"`
@@ -119,11 +132,32 @@ type Prompt struct {
 	Text string `json:"text"`
 }
 
+// Request is a prompt of the person's.
+type Request struct {
+	Step
+	Text string `json:"text"`
+	// Question is the end of the reply that an answer such as "yes" is to.
+	Question string `json:"question,omitempty"`
+	// Lines counts the lines that were added or removed for it.
+	Lines int `json:"lines,omitempty"`
+}
+
+// Outcome is how a check went.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed  Outcome = "passed" // it was seen to pass
+	Failed  Outcome = "failed"
+	Unknown Outcome = "unknown" // it has no result, or its exit code was hidden and its output does not say
+)
+
 // Check is the run of a test or build command.
 type Check struct {
 	Step
-	Command string `json:"command"`
-	// Failed is also true when the output reports a failure whose exit code a pipe hid.
+	Command string  `json:"command"`
+	Outcome Outcome `json:"outcome"`
+	// Failed is true with the outcome Failed, whatever the exit code was.
 	Failed   bool `json:"failed"`
 	ExitCode int  `json:"exitCode,omitempty"`
 	// Unfinished is true when the transcript has no result.

@@ -134,3 +134,32 @@ func (s *Store) Events(ctx context.Context, id string) iter.Seq2[transcript.Even
 		s.options.Sources[i].Events(ctx, locator)(yield)
 	}
 }
+
+// During returns the sessions that have entries between two times, oldest first.
+func (s *Store) During(ctx context.Context, from, to time.Time) (sessions []Session, err error) {
+	err = s.use(ctx, func(db *sql.DB) error {
+		sessions, err = selectSessions(db, "WHERE time_updated >= ? AND time_first <= ? ORDER BY time_created, id",
+			from.UnixMilli(), to.UnixMilli())
+		return err
+	})
+	return sessions, err
+}
+
+// Versions returns, for those of the ids that are in the index, a number that changes with the session's transcript.
+func (s *Store) Versions(ctx context.Context, ids []string) (map[string]int64, error) {
+	type row struct {
+		id    string
+		stamp int64
+	}
+
+	versions := make(map[string]int64, len(ids))
+	err := s.use(ctx, func(db *sql.DB) error {
+		rows, err := selectAll(db, func(r *row) []any { return []any{&r.id, &r.stamp} },
+			"SELECT id, stamp FROM session WHERE id IN (SELECT value FROM json_each(?))", jsonArray(ids))
+		for _, r := range rows {
+			versions[r.id] = r.stamp
+		}
+		return err
+	})
+	return versions, err
+}

@@ -1,6 +1,7 @@
 package sessionstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -19,9 +20,12 @@ func (s *Store) refresh(ctx context.Context, db *sql.DB) error {
 	if err != nil {
 		return err
 	}
+
+	s.unsearched = nil
 	for _, source := range s.options.Sources {
 		for entry, err := range source.Scan(ctx) {
 			if err != nil {
+				s.unsearched = cmp.Or(s.unsearched, err)
 				s.warn(err)
 				continue
 			}
@@ -32,6 +36,13 @@ func (s *Store) refresh(ctx context.Context, db *sql.DB) error {
 		return err
 	}
 	return s.apply(ctx, db, difference)
+}
+
+// Unsearched returns why the last [Store.Refresh] could not look into some directory or database, or nil.
+func (s *Store) Unsearched() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.unsearched
 }
 
 // RefreshTrees brings the trees of the given sessions up to date, at a cost that does not grow with

@@ -28,9 +28,10 @@ type Options struct {
 type Store struct {
 	options Options
 
-	mutex  sync.Mutex
-	db     *sql.DB
-	onDisk bool
+	mutex      sync.Mutex
+	db         *sql.DB
+	onDisk     bool
+	unsearched error
 }
 
 // DefaultPath returns the index that the provenance command uses, in the user's cache directory, or "" if there is none.

@@ -29,9 +29,11 @@ func init() {
 		_, err = db.Exec(args[1])
 		ts.Check(err)
 	}
-	// recorded-commit SECONDS SUBJECT commits at the time at which a recording's call ran, and sets $SHORT to the hash.
+	// recorded-commit SECONDS SUBJECT makes the commit of a recording's call, as it is after a later rebase,
+	// and sets $SHORT to the hash.
 	scriptCommands["recorded-commit"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		scriptCommands["at"](ts, false, args[:1])
+		ts.Setenv("GIT_COMMITTER_DATE", "@1798300000 +0000")
 		ts.Check(ts.Exec("git", "commit", "--quiet", "--allow-empty", "-m", args[1]))
 		ts.Check(ts.Exec("git", "rev-parse", "--short=7", "HEAD"))
 		ts.Setenv("SHORT", strings.TrimSpace(ts.ReadFile("stdout")))

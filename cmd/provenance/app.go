@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -65,7 +67,7 @@ func (a *app) store(ctx context.Context) (*sessionstore.Store, error) {
 	a.openStore, err = sessionstore.Open(sessionstore.Options{
 		Path:     sessionstore.DefaultPath(),
 		Sources:  archive.Default().Behind(agent.Sources(agents)),
-		Progress: showProgress,
+		Progress: progressBar("indexing", 1000),
 		Warn: func(err error) {
 			if _, repeated := warned.LoadOrStore(err.Error(), true); !repeated {
 				warn(err)
@@ -85,7 +87,21 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch, Warn: warnWithCure}
+	settings, err := a.settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch, Checks: settings["check"], Progress: progressBar("reading", 20)}
+	r.Warn = func(err error) {
+		// Only at the end is it known whether a failed search is a warning or the error.
+		if !errors.As(err, new(resolver.SearchError)) {
+			warnWithCure(err)
+		}
+	}
+	if index := sessionstore.DefaultPath(); index != "" {
+		r.CacheDir = filepath.Join(filepath.Dir(index), "activity")
+	}
 	a.closers = append(a.closers, r.Close)
 	if !a.localOnly {
 		r.Fetcher = a.fetcher()

@@ -8,7 +8,6 @@ import (
 
 	"provenance/internal/report"
 	"provenance/internal/triage"
-	"provenance/resolver"
 )
 
 func init() { commands = append(commands, newBlameCommand) }
@@ -36,7 +35,7 @@ Exits with 3 if the commit has no session, and with 4 if no session's transcript
 			if err != nil {
 				return err
 			}
-			sessions := resolver.Report{Commits: []resolver.Commit{{Sessions: answer.Links}}}
+			sessions := answer.Traced
 			warnOfDamage(sessions)
 			if asJSON {
 				err = report.JSON(os.Stdout, answer, true)
@@ -46,7 +45,7 @@ Exits with 3 if the commit has no session, and with 4 if no session's transcript
 			if err != nil {
 				return err
 			}
-			return unanswered(sessions)
+			return statusAfter(sessions, !asJSON, false)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

@@ -44,6 +44,8 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
+func (o *output) isText() bool { return !o.json && o.format == "text" }
+
 func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Report) error {
 	if o.public {
 		answer = report.Audience(report.Public).Commits(answer)
@@ -71,6 +73,7 @@ func (o *output) write(ctx context.Context, app *app, value any, document report
 		return err
 	}
 	if o.format == "html" {
+		document.Rules.Checks = app.loadedSettings["check"]
 		return document.HTML(ctx, os.Stdout, redactor)
 	}
 	return document.Markdown(os.Stdout, redactor)

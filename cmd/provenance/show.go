@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,8 @@ func newShowCommand(app *app) *cobra.Command {
 		Long: `Show which session made a commit, what it was asked, which subagent did the work,
 and which checks ran before it. REV defaults to HEAD.
 
-Exits with 3 if no commit has a session, and with 4 if no session's transcript can be had.`,
+Exits with 3 if no commit is traced to a session, with 4 if no session's transcript can be had,
+and with 1 if nothing was found because a search failed.`,
 		Example: `  provenance show
   provenance show origin/main..HEAD
   provenance show HEAD~2 --json`,
@@ -39,7 +41,7 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 			if err := output.writeCommits(cmd.Context(), app, answer); err != nil {
 				return err
 			}
-			return unanswered(answer)
+			return statusAfter(answer, output.isText(), len(answer.Commits) == 1)
 		},
 	}
 	output.addFlags(cmd)
@@ -67,13 +69,42 @@ func unanswered(answer resolver.Report) error {
 		return nil
 	}
 	if len(answer.Commits) == 0 {
-		return codedError{exitNoSession, hint.Wrap(errors.New("no session: the range is empty"), "write it as OLDER..NEWER")}
+		return codedError{exitNoSession, hint.Wrap(errors.New("the range is empty"), "write it as OLDER..NEWER")}
 	}
+
 	for _, commit := range answer.Commits {
 		for _, link := range commit.Sessions {
 			return codedError{exitNoTranscript, hint.Wrap(errors.New("session "+link.ID+": "+link.Reason), "%s", link.Hint)}
 		}
 	}
-	return codedError{exitNoSession, hint.Wrap(errors.New("no session: no trailer names one, and no transcript here shows the commit being made"),
-		"if an agent made it, run 'provenance install' so that later commits are stamped; 'provenance doctor' checks the setup")}
+	for _, commit := range answer.Commits {
+		if commit.SearchFailed {
+			return hint.Wrap(fmt.Errorf("%.7s: %s", commit.SHA, commit.Reason), "%s", commit.Hint)
+		}
+	}
+
+	newest := answer.Commits[0]
+	return codedError{exitNoSession, hint.Wrap(fmt.Errorf("%.7s is not traced: %s", newest.SHA, newest.Reason), "%s", newest.Hint)}
+}
+
+// statusAfter is unanswered for a report that has been printed. As text, it has given the reason for each
+// missing transcript, and if explainsUntraced, for an untraced commit. Other forms mostly go to a file or a program.
+func statusAfter(answer resolver.Report, isText, explainsUntraced bool) error {
+	err := unanswered(answer)
+	coded, isCoded := errors.AsType[codedError](err)
+
+	if err == nil || isCoded {
+		warned := map[string]bool{}
+		for _, commit := range answer.Commits {
+			if commit.SearchFailed && !warned[commit.Reason] {
+				warnWithCure(hint.Wrap(fmt.Errorf("%.7s: %s", commit.SHA, commit.Reason), "%s", commit.Hint))
+				warned[commit.Reason] = true
+			}
+		}
+	}
+
+	if isCoded && isText && (explainsUntraced || coded.code == exitNoTranscript) {
+		return exitStatus(coded.code)
+	}
+	return err
 }

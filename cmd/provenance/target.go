@@ -18,8 +18,8 @@ import (
 type target struct {
 	resolver.Tree
 	session sessionstore.Session
-	// stretch is what led to the commit, and zero for an id.
-	stretch resolver.Stretch
+	// stretches are what led to the commit, and none for an id.
+	stretches []resolver.Stretch
 }
 
 func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
@@ -65,5 +65,22 @@ func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
 		fmt.Fprintf(os.Stderr, "provenance: taking %s, one of %d sessions; 'provenance show' lists them\n", report.Line(best.Root.ID), len(roots))
 	}
 	session, err := best.Store.Get(ctx, best.Stretch.SessionID)
-	return target{best.Tree, session, best.Stretch}, err
+	return target{best.Tree, session, stretchesOf(best)}, err
+}
+
+// stretchesOf starts at the commit's first request. If a subagent committed, the root's part comes before its own.
+func stretchesOf(link resolver.Link) []resolver.Stretch {
+	if len(link.Requests) == 0 {
+		return []resolver.Stretch{link.Stretch}
+	}
+
+	asked := link.Stretch
+	asked.From = link.Requests[0].Seq
+	if link.Stretch.SessionID == link.Root.ID {
+		return []resolver.Stretch{asked}
+	}
+
+	asked.SessionID = link.Root.ID
+	asked.To = link.Requests[len(link.Requests)-1].Seq
+	return []resolver.Stretch{asked, link.Stretch}
 }

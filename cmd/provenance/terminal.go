@@ -30,16 +30,20 @@ func printText(render func(*report.Printer)) error {
 	return printer.Flush()
 }
 
-// showProgress draws a bar while many transcripts are indexed, and clears it at the end.
-func showProgress(done, total int) {
+// progressBar returns what draws a bar for work of at least so many steps, and clears it at the end.
+func progressBar(label string, least int) func(done, total int) {
 	const width, eraseLine = 20, "\r\x1b[K"
-	if !isTerminal(os.Stderr) || total < 1000 {
-		return
-	}
-	fmt.Fprint(os.Stderr, eraseLine)
-	if done < total {
-		filled := width * done / total
-		fmt.Fprintf(os.Stderr, "indexing %s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", width-filled), done, total)
+
+	return func(done, total int) {
+		if total < least || !isTerminal(os.Stderr) {
+			return
+		}
+
+		fmt.Fprint(os.Stderr, eraseLine)
+		if done < total {
+			filled := width * done / total
+			fmt.Fprintf(os.Stderr, "%s %s%s %d/%d", label, strings.Repeat("█", filled), strings.Repeat("░", width-filled), done, total)
+		}
 	}
 }
 

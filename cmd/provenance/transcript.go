@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"provenance/internal/report"
+	"provenance/resolver"
 )
 
 func init() { commands = append(commands, newTranscriptCommand) }
@@ -22,7 +24,7 @@ func newTranscriptCommand(app *app) *cobra.Command {
 		Short:   "Read a session, or the stretch that led to a commit",
 		Long: `Read a session at any depth. An id may be shortened to any unique prefix or suffix.
 
-For a commit, this prints the session that made it, from its last prompt to the commit.`,
+For a commit, this prints what led to it: from the first request behind its edits to the commit.`,
 		Example: `  provenance transcript HEAD
   provenance transcript dc70e8a0 --full
   provenance transcript HEAD --json | jq 'select(.failed)'`,
@@ -63,14 +65,26 @@ func writeEventsAsJSON(ctx context.Context, target target) error {
 }
 
 func writeEventsAsText(ctx context.Context, w io.Writer, target target, full bool) error {
+	stretches := target.stretches
+	if full || len(stretches) == 0 {
+		stretches = []resolver.Stretch{{SessionID: target.session.ID, To: math.MaxInt64}}
+	}
+
 	printer := report.NewPrinter(w, stdoutTerminal())
-	printer.TranscriptHeading(target.session)
-	for event, err := range target.Store.Events(ctx, target.session.ID) {
-		if err == nil && (full || target.stretch.SessionID == "" || target.stretch.From <= event.Seq && event.Seq <= target.stretch.To) {
-			err = printer.Event(event, full)
-		}
+	for i, stretch := range stretches {
+		session, err := target.Store.Get(ctx, stretch.SessionID)
 		if err != nil {
 			return errors.Join(err, printer.Flush())
+		}
+		printer.TranscriptHeading(session, i > 0)
+
+		for event, err := range target.Store.Events(ctx, session.ID) {
+			if err == nil && stretch.From <= event.Seq && event.Seq <= stretch.To {
+				err = printer.Event(event, full)
+			}
+			if err != nil {
+				return errors.Join(err, printer.Flush())
+			}
 		}
 	}
 	return printer.Flush()

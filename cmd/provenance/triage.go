@@ -8,7 +8,6 @@ import (
 
 	"provenance/internal/hint"
 	"provenance/internal/triage"
-	"provenance/resolver"
 )
 
 func init() { commands = append(commands, newTriageCommand) }
@@ -49,18 +48,14 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 			if err != nil {
 				return err
 			}
-			var sessions resolver.Report
-			for _, suspect := range answer.Suspects {
-				sessions.Commits = append(sessions.Commits, resolver.Commit{Sessions: suspect.Links})
-			}
 			for _, warning := range answer.Warnings {
 				warn(warning)
 			}
-			warnOfDamage(sessions)
+			warnOfDamage(answer.Traced)
 			if err := output.writeTriage(cmd.Context(), app, answer); err != nil {
 				return err
 			}
-			return unanswered(sessions)
+			return statusAfter(answer.Traced, output.isText(), false)
 		},
 	}
 	cmd.Flags().StringArrayVar(&logs, "log", nil, "read failures from `FILE`, or from standard input for -; may be repeated")

@@ -36,7 +36,18 @@ const maxDiffLineBytes = 4096
 
 // Changes reads, by commit id, the first maxLines lines of each commit's diff. A file of over 1 MiB counts as binary.
 func (r Repo) Changes(ctx context.Context, commits []string, maxLines int) (map[string]*Changes, error) {
-	args := []string{"-c", "core.bigFileThreshold=1m", "-c", "diff.suppressBlankEmpty=false", "diff-tree", "--stdin", "--root", "-r", "-M", "--unified=2", "--no-prefix"}
+	return r.changes(ctx, commits, maxLines, 2, nil)
+}
+
+func (r Repo) changes(ctx context.Context, commits []string, maxLines, contextLines int, paths []string) (map[string]*Changes, error) {
+	args := []string{
+		"-c", "core.bigFileThreshold=1m", "-c", "diff.suppressBlankEmpty=false",
+		"diff-tree", "--stdin", "--root", "-r", "-M", "--unified=" + strconv.Itoa(contextLines), "--no-prefix", "--",
+	}
+	for _, path := range paths {
+		args = append(args, ":(top,literal)"+path)
+	}
+
 	cmd, stderr := r.command(ctx, args)
 	cmd.Stdin = strings.NewReader(strings.Join(commits, "\n") + "\n")
 	stdout, err := cmd.StdoutPipe()

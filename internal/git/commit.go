@@ -14,11 +14,12 @@ import (
 
 // Commit is a commit as it is stored: it names its parents even at a shallow clone's edge.
 type Commit struct {
-	SHA        string
-	Parents    []string
-	Author     string
-	AuthorTime time.Time
-	CommitTime time.Time
+	SHA         string
+	Parents     []string
+	Author      string
+	AuthorEmail string
+	AuthorTime  time.Time
+	CommitTime  time.Time
 	// Message and Subject are UTF-8.
 	Message string
 	Subject string
@@ -83,18 +84,19 @@ func decodeCommit(sha string, data []byte) (Commit, error) {
 		return Commit{}, err
 	}
 	commit.Author, commit.Message = decoded.Author.Name, decoded.Message
+	commit.AuthorEmail = decoded.Author.Email
 	commit.AuthorTime, commit.CommitTime = decoded.Author.When, decoded.Committer.When
 	if encoding, err := htmlindex.Get(string(decoded.Encoding)); err == nil {
 		if commit.Message, err = encoding.NewDecoder().String(decoded.Message); err != nil {
 			return Commit{}, err
 		}
 	}
-	commit.Subject = subjectOf(commit.Message)
+	commit.Subject = SubjectOf(commit.Message)
 	return commit, nil
 }
 
-// subjectOf joins the lines of the first paragraph, as git's %s does.
-func subjectOf(message string) string {
+// SubjectOf joins the lines of the first paragraph, as git's %s does.
+func SubjectOf(message string) string {
 	var lines []string
 	for line := range strings.Lines(strings.TrimSpace(message)) {
 		if line = strings.TrimSpace(line); line == "" {
@@ -103,4 +105,14 @@ func subjectOf(message string) string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, " ")
+}
+
+// IsByUser returns a test for the commits that the user authored. Without an identity there are none.
+func (r Repo) IsByUser(ctx context.Context) func(Commit) bool {
+	identity, _ := r.Line(ctx, "var", "GIT_AUTHOR_IDENT")
+	identity = strings.ToLower(identity)
+
+	return func(commit Commit) bool {
+		return commit.AuthorEmail != "" && strings.Contains(identity, "<"+strings.ToLower(commit.AuthorEmail)+">")
+	}
 }

@@ -29,6 +29,15 @@ type History struct {
 	cleanup func()
 }
 
+// NewHistory returns the history of the repository that holds dir. Close must follow.
+func NewHistory(dir string, noFetch bool) *History {
+	history := &History{Repo: Repo{Dir: dir}, NoFetch: noFetch}
+	if noFetch {
+		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
+	}
+	return history
+}
+
 // Close discards what was fetched.
 func (h *History) Close() {
 	if h.cleanup != nil {

@@ -3,12 +3,9 @@ package git
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"provenance/internal/files"
 )
 
 // Setup is what it takes to reach a repository's remotes from another git directory.
@@ -101,14 +98,5 @@ func (s *Setup) Settings() Settings {
 
 // Holds reports whether dir lies in one of the repository's worktrees, present or gone, and in no other repository inside it.
 func (s *Setup) Holds(dir string) bool {
-	if !filepath.IsAbs(dir) {
-		return false
-	}
-	if slices.ContainsFunc(formerWorktrees(s.CommonDir), func(top string) bool { return files.IsWithin(top, dir) }) {
-		return true
-	}
-	checkout, found := Locate(dir)
-	theirs, err := os.Stat(checkout.CommonDir)
-	ours, ourErr := os.Stat(s.CommonDir)
-	return found && err == nil && ourErr == nil && os.SameFile(theirs, ours)
+	return whereabouts(s.CommonDir, dir).IsOurs
 }

@@ -16,11 +16,16 @@ const withheld = markPrefix + "excluded-file]"
 
 // Event returns a copy of event with no secret in any field, and nothing of an excluded file's contents.
 func (r *Redactor) Event(event transcript.Event) transcript.Event {
-	event.Edits, event.Reads = slices.Clone(event.Edits), slices.Clone(event.Reads)
+	event.Edits = slices.Clone(event.Edits)
+	event.Reads = slices.Clone(event.Reads)
+	event.Repeats = slices.Clone(event.Repeats)
 	r.withholdExcluded(&event)
 	fields := []*string{&event.Text, &event.Tool, &event.CallID, &event.Command, &event.Directory, &event.Output, &event.Model}
 	for i := range event.Edits {
-		fields = append(fields, &event.Edits[i].Path, &event.Edits[i].Old, &event.Edits[i].New)
+		fields = append(fields, &event.Edits[i].Path, &event.Edits[i].Old, &event.Edits[i].New, &event.Edits[i].To, (*string)(&event.Edits[i].Op))
+	}
+	for i := range event.Repeats {
+		fields = append(fields, &event.Repeats[i])
 	}
 	for i := range event.Reads {
 		fields = append(fields, &event.Reads[i])

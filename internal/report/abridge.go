@@ -42,3 +42,12 @@ func beginning(text string, size int) string {
 	}
 	return strings.ToValidUTF8(text[:size], "") + "…"
 }
+
+// ending is clip for a text whose end matters most.
+func ending(text string, width int) string {
+	text = Line(text)
+	if excess := ansi.StringWidth(text) - width; excess > 0 {
+		return ansi.TruncateLeft(text, excess+1, "…")
+	}
+	return text
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/activity"
 	"provenance/internal/cilog"
 	"provenance/internal/triage"
 	"provenance/resolver"
@@ -26,6 +27,8 @@ type Document struct {
 	// Session and its Tree are what the document is about, if that is not commits.
 	Session sessionstore.Session
 	Tree    resolver.Tree
+	// Rules say which commands of the transcripts are checks.
+	Rules activity.Rules
 	// Served adds links to the other pages of the server.
 	Served bool
 }
@@ -34,6 +37,9 @@ type Document struct {
 func OfCommits(report resolver.Report) Document {
 	var d Document
 	for _, commit := range report.Commits {
+		if commit.SearchFailed {
+			d.Warnings = append(d.Warnings, commit.Reason)
+		}
 		d.Entries = append(d.Entries, triage.Suspect{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions})
 		for _, link := range commit.Sessions {
 			d.Warnings = append(d.Warnings, link.Warnings...)
@@ -85,7 +91,7 @@ func (d Document) headline() (headline, rest string) {
 	case len(d.Entries) == 0:
 		return "The range has no commits", ""
 	case len(d.Entries) > 1:
-		return fmt.Sprintf("%d of %d commits came from an agent's session", linked, len(d.Entries)), ""
+		return fmt.Sprintf("%d of %d commits are traced to an agent's session", linked, len(d.Entries)), ""
 	default:
 		return commitHeadline(short(d.Entries[0].SHA), d.Entries[0].Links), ""
 	}
@@ -94,12 +100,17 @@ func (d Document) headline() (headline, rest string) {
 func commitHeadline(sha string, links []resolver.Link) string {
 	switch {
 	case len(links) == 0:
-		return sha + " has no session"
+		return sha + " is " + notTraced
 	case len(links) > 1:
-		return sha + " came from " + plural(len(links), "session")
+		return sha + " is traced to " + plural(len(links), "session")
 	}
 	link := links[0]
-	switch headline := sha + " came from " + link.Agent; {
+	headline := sha + " came from " + link.Agent
+	if link.Basis == resolver.Edits {
+		headline = sha + " has lines that " + link.Agent + " wrote"
+	}
+
+	switch {
 	case link.Status == resolver.Missing:
 		return headline + ", but the transcript is missing"
 	case slices.ContainsFunc(link.Checks, func(check resolver.Check) bool { return check.Failed }):

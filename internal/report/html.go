@@ -47,7 +47,7 @@ func (d Document) HTML(ctx context.Context, w io.Writer, redactor *redact.Redact
 	trees = trees[:len(trees)-page.MoreTrees]
 	shown := map[stepKey]bool{}
 	for _, tree := range trees {
-		t, err := newTimeline(ctx, tree, flags, maxSteps/len(trees), redactor)
+		t, err := d.newTimeline(ctx, tree, flags, maxSteps/len(trees), redactor)
 		if err != nil {
 			return err
 		}

@@ -35,6 +35,7 @@ func render(w io.Writer, name string, data any, shown map[stepKey]bool) error {
 		"mark":     func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
 		"verb":     func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
 		"lead":     leadOf,
+		"requests": func(link resolver.Link) []resolver.Request { requests, _ := mainRequests(link); return requests },
 		"diff":     diffRows,
 		"relative": relative,
 		"base":     filepath.Base,

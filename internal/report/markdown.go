@@ -73,7 +73,7 @@ func briefMarkdown(e triage.Suspect) string {
 		text += " · " + percent(e.Score)
 	}
 	if len(e.Links) == 0 {
-		return text + " · no session · " + code(e.Author, 60)
+		return text + " · " + notTraced + " · " + code(e.Author, 60)
 	}
 	for _, link := range e.Links[:min(len(e.Links), 3)] {
 		text += " · " + link.Agent + " " + code(link.ID, 60)
@@ -91,7 +91,7 @@ func (m *markdown) entry(e triage.Suspect) {
 		m.item(costAnswer, prose(reason))
 	}
 	if len(e.Links) == 0 {
-		m.block(costAnswer, "No session is known. The author is "+code(e.Author, 60)+".")
+		m.block(costAnswer, "It is not traced to a session. The author is "+code(e.Author, 60)+".")
 	}
 	if e.SessionID != "" {
 		m.origin(e)
@@ -118,6 +118,7 @@ func (m *markdown) origin(suspect triage.Suspect) {
 		m.block(costAnswer, fenced("sh", abridge(linesOf(suspect.Command), 10)))
 	}
 	m.quote(costAnswer, "It was asked", suspect.Prompt)
+	m.quote(costAnswer, "In answer to", suspect.Question)
 }
 
 func (m *markdown) quote(cost int, label, text string) {
@@ -138,11 +139,18 @@ func (m *markdown) link(link resolver.Link, told triage.Origin) {
 	if IsWithheld(link) {
 		m.block(costAnswer, "Its text is withheld: not everyone who can read the code may read it.")
 	}
-	if link.Prompt != nil && link.Prompt.Text != told.Prompt {
-		m.quote(costAnswer, "The session was asked", link.Prompt.Text)
+	requests, _ := mainRequests(link)
+	for _, request := range requests {
+		if request.Text != told.Prompt {
+			m.quote(costAnswer, "The session was asked", request.Text)
+			m.quote(costAnswer, "In answer to", request.Question)
+		}
+	}
+	if link.Lines > 0 {
+		m.block(costAnswer, "**It wrote** "+plural(link.Lines, "line")+" of the commit.")
 	}
 	if link.MadeBy != nil {
-		m.block(costAnswer, "**Committed by** "+prose(stepText(link.MadeBy.Step, link))+": "+code(link.MadeBy.Command, 200))
+		m.block(costAnswer, "**Committed by** "+prose(stepText(link.MadeBy.Step, link))+": "+code(commandGist(link.MadeBy.Command, 200), 200))
 	}
 	if link.Task != nil && link.Task.Text != told.Prompt {
 		m.quote(costDetail, "Its task", link.Task.Text)

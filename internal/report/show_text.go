@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"provenance/internal/prompt"
 	"provenance/resolver"
 )
 
@@ -22,7 +23,7 @@ func (p *Printer) Show(report resolver.Report) {
 		}
 		heading := p.paint(yellow, short(commit.SHA)) + "  " + p.paint(bold, clip(commit.Subject, 200))
 		if len(commit.Sessions) == 0 {
-			p.row(heading + "  " + p.paint(faint, "no session · "+clip(commit.Author, 60)))
+			p.untraced(heading, commit, len(report.Commits) == 1)
 			continue
 		}
 		p.row(heading)
@@ -35,6 +36,34 @@ func (p *Printer) Show(report resolver.Report) {
 	}
 }
 
+// untraced explains itself only for a lone commit. Why a search failed is an error, and no part of the report.
+func (p *Printer) untraced(heading string, commit resolver.Commit, isAlone bool) {
+	p.row(heading + "  " + p.paint(faint, notTraced+" · "+clip(commit.Author, 60)))
+	if isAlone && !commit.SearchFailed {
+		p.field("why", Line(commit.Reason))
+		p.field("hint", Line(commit.Hint))
+	}
+}
+
+func (p *Printer) requests(link resolver.Link) {
+	requests, others := mainRequests(link)
+	label := "asked"
+	for _, request := range requests {
+		p.request(label, request.Text, request.Question)
+		label = "then"
+	}
+	if others > 0 {
+		p.field("", p.paint(faint, "and "+plural(others, "smaller request")))
+	}
+}
+
+func (p *Printer) request(label, text, question string) {
+	p.field(label, clip(prompt.Headline(text), 300))
+	if question != "" {
+		p.field("", p.paint(faint, "  in answer to: "+ending(question, 240)))
+	}
+}
+
 func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	p.println(pad(p.paint(faint, "session"), labelWidth) + Line(cmp.Or(link.Root.ID, link.ID)))
 	p.field("", p.paint(faint, linkFacts(link)))
@@ -44,13 +73,14 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 		return
 	}
 	p.println("")
-	if link.Prompt != nil {
-		p.field("asked", clip(link.Prompt.Text, 300))
+	p.requests(link)
+	if link.Lines > 0 {
+		p.field("wrote", linesText(link, commit.Added))
 	}
-	if link.MadeBy == nil {
+	if link.MadeBy != nil {
+		p.field("made by", p.paint(bold, stepText(link.MadeBy.Step, link))+":  "+commandGist(link.MadeBy.Command, 200))
+	} else if link.Basis != resolver.Edits {
 		p.field("made by", p.paint(faint, "no single call in the transcripts shows this commit being made"))
-	} else {
-		p.field("made by", p.paint(bold, stepText(link.MadeBy.Step, link))+":  "+clip(link.MadeBy.Command, 200))
 	}
 	if link.Task != nil {
 		p.field("its task", clip(link.Task.Text, 300))
@@ -78,7 +108,7 @@ func (p *Printer) checks(link resolver.Link) {
 	label := "checks"
 	for _, check := range link.Checks {
 		mark, outcome := checkOutcome(check)
-		p.field(label, p.paint(map[string]style{"✓": green, "✗": red, "?": yellow}[mark], mark)+" "+clip(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
+		p.field(label, p.paint(map[string]style{"✓": green, "✗": red, "?": yellow}[mark], mark)+" "+commandGist(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
 		if check.Summary != "" {
 			p.field("", "  "+clip(check.Summary, 200))
 		}

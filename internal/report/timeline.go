@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/cilog"
+	"provenance/internal/activity"
 	"provenance/internal/redact"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -48,7 +48,7 @@ type tick struct {
 	Label string
 }
 
-func newTimeline(ctx context.Context, tree resolver.Tree, flags map[stepKey]flag, limit int, redactor *redact.Redactor) (timeline, error) {
+func (d Document) newTimeline(ctx context.Context, tree resolver.Tree, flags map[stepKey]flag, limit int, redactor *redact.Redactor) (timeline, error) {
 	lanes, err := lanesOf(ctx, tree)
 	if err != nil {
 		return timeline{}, err
@@ -67,7 +67,7 @@ func newTimeline(ctx context.Context, tree resolver.Tree, flags map[stepKey]flag
 				lane.After++
 				continue
 			}
-			next := step{Event: abridgeEvent(Redacted(event, redactor)), Skipped: lane.After, Mark: cmp.Or(flags[key].mark, markOf(event)), Flag: flags[key].text}
+			next := step{Event: abridgeEvent(Redacted(event, redactor)), Skipped: lane.After, Mark: cmp.Or(flags[key].mark, markOf(event, d.Rules)), Flag: flags[key].text}
 			lane.Steps, lane.After = append(lane.Steps, next), 0
 		}
 		if len(lane.Steps) == 0 && lane.Total > 0 {
@@ -81,25 +81,19 @@ func newTimeline(ctx context.Context, tree resolver.Tree, flags map[stepKey]flag
 	return t, ctx.Err()
 }
 
-func markOf(event transcript.Event) mark {
-	isCheck := event.Command != "" && !event.Running() && resolver.IsCheck(event.Command)
+func markOf(event transcript.Event, rules activity.Rules) mark {
+	check, _ := rules.Check(event)
 	switch {
-	case event.Kind == transcript.Prompt:
+	case event.Asks():
 		return markPrompt
-	case isCheck && (event.Failed || showsFailedTest(event.Output)):
+	case check.Outcome == activity.Failed:
 		return markFailed
-	case isCheck:
+	case check.Outcome == activity.Passed:
 		return markPassed
 	case len(event.Edits) > 0 && !event.Failed:
 		return markEdit
 	}
 	return ""
-}
-
-// showsFailedTest finds a failure whose exit code a pipe hid.
-func showsFailedTest(output string) bool {
-	failures, _, _ := cilog.Read(strings.NewReader(output), cilog.NewFiles(nil)) // output that cannot be read shows none
-	return slices.ContainsFunc(failures, func(failure cilog.Failure) bool { return failure.Test != "" })
 }
 
 // abridgeEvent leaves the edits whole, since they can be cut only once they are diffs.

@@ -12,8 +12,11 @@ import (
 	"provenance/transcript"
 )
 
-// TranscriptHeading says whose events follow.
-func (p *Printer) TranscriptHeading(session sessionstore.Session) {
+// TranscriptHeading says whose events follow. continues says that another session's came before.
+func (p *Printer) TranscriptHeading(session sessionstore.Session, continues bool) {
+	if continues {
+		p.println("")
+	}
 	p.field("title", p.paint(bold, clip(cmp.Or(session.Title, "(untitled)"), 160)))
 	p.field("session", Line(session.ID+" · "+session.Agent))
 	if session.ParentID != "" {
@@ -60,6 +63,8 @@ func (p *Printer) outcome(event transcript.Event) string {
 		notes = append(notes, p.paint(red, "unreadable"))
 	case event.ExitCode != 0:
 		notes = append(notes, p.paint(red, fmt.Sprintf("✗ exit %d", event.ExitCode)))
+	case event.Refused:
+		notes = append(notes, p.paint(yellow, "refused"))
 	case event.Failed:
 		notes = append(notes, p.paint(red, "✗ failed"))
 	case event.Running():

@@ -111,7 +111,7 @@ func rangeSource(from string) string {
 // madeText names a commit's sessions, or else its author.
 func madeText(author string, links []resolver.Link) string {
 	if len(links) == 0 {
-		return "no session · " + clip(author, 60)
+		return notTraced + " · " + clip(author, 60)
 	}
 	var names []string
 	for _, link := range links {
@@ -140,13 +140,14 @@ func (p *Printer) Blame(answer triage.Attribution) {
 
 func (p *Printer) origin(suspect triage.Suspect) {
 	if len(suspect.Links) == 0 {
-		p.field("made by", clip(suspect.Author, 60)+p.paint(faint, " · no session"))
+		p.field("author", clip(suspect.Author, 60)+p.paint(faint, " · "+notTraced))
 	}
 	var resolved *resolver.Link
 	for i, link := range suspect.Links {
 		p.println(pad(p.paint(faint, "session"), labelWidth) + Line(cmp.Or(link.Root.ID, link.ID)) + p.paint(faint, "  "+Line(link.Agent)+" · "+basisText(link)))
 		if link.Status == resolver.Missing {
 			p.field("missing", p.paint(red, Line(link.Reason)))
+			p.field("hint", Line(link.Hint))
 		} else if resolved == nil || link.Root.ID == suspect.Session.RootID {
 			resolved = &suspect.Links[i]
 		}
@@ -157,8 +158,10 @@ func (p *Printer) origin(suspect triage.Suspect) {
 		}
 		return
 	}
-	if resolved.Prompt != nil && (suspect.SessionID != resolved.Root.ID || suspect.Prompt == "") {
-		p.field("asked", clip(resolved.Prompt.Text, 300))
+	if suspect.Request != "" {
+		p.field("asked", clip(suspect.Request, 300))
+	} else if suspect.SessionID != resolved.Root.ID || suspect.Prompt == "" {
+		p.requests(*resolved)
 	}
 	target := short(suspect.SHA)
 	if suspect.SessionID == "" {
@@ -168,7 +171,7 @@ func (p *Printer) origin(suspect triage.Suspect) {
 		target = Line(suspect.SessionID)
 	}
 	if check := suspect.Check; check.Outcome != "" {
-		marks := map[triage.Outcome]string{triage.Passed: p.paint(green, "✓"), triage.NeverRan: p.paint(yellow, "!")}
+		marks := map[triage.Outcome]string{triage.Passed: p.paint(green, "✓"), triage.NeverRan: p.paint(yellow, "!"), triage.Unknown: p.paint(yellow, "?")}
 		p.field("checks", cmp.Or(marks[check.Outcome], p.paint(red, "✗"))+" "+strings.TrimSuffix(Line(check.Summary)+":  "+clip(check.Command, 100), ":  "))
 	}
 	p.command("read it", "provenance transcript "+target)
@@ -176,7 +179,7 @@ func (p *Printer) origin(suspect triage.Suspect) {
 
 func (p *Printer) editBy(suspect triage.Suspect, link resolver.Link) {
 	if suspect.Prompt != "" && suspect.SessionID == link.Root.ID {
-		p.field("asked", clip(suspect.Prompt, 300))
+		p.request("asked", suspect.Prompt, suspect.Question)
 	}
 	step := resolver.Step{SessionID: suspect.SessionID, Name: suspect.Session.Name, Seq: suspect.Seq}
 	p.field("edit", p.paint(bold, stepText(step, link))+":  "+Line(suspect.Where()))

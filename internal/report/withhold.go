@@ -30,6 +30,7 @@ func (a Audience) Commits(report resolver.Report) resolver.Report {
 
 // Triage is [Audience.Commits] for a ranking.
 func (a Audience) Triage(report triage.Report) triage.Report {
+	report.Traced = resolver.Report{}
 	report.Suspects = slices.Clone(report.Suspects)
 	for i, suspect := range report.Suspects {
 		report.Suspects[i].Links = a.links(suspect.Links)
@@ -40,6 +41,7 @@ func (a Audience) Triage(report triage.Report) triage.Report {
 
 // Blame is [Audience.Commits] for a line.
 func (a Audience) Blame(line triage.Attribution) triage.Attribution {
+	line.Traced = resolver.Report{}
 	line.Links = a.links(line.Links)
 	line.Origin = originAmong(line.Links, line.Origin)
 	return line
@@ -55,6 +57,7 @@ func originAmong(links []resolver.Link, origin triage.Origin) triage.Origin {
 		triage.SawFailure: "committed after seeing the same failure",
 		triage.Failed:     "the last check before the commit failed",
 		triage.Passed:     "the last check before the commit passed",
+		triage.Unknown:    "the last check before the commit has no known outcome",
 		triage.NeverRan:   "ran no test or build between the change and the commit",
 	}[check.Outcome]}}
 	if origin.SessionID != "" {
@@ -76,14 +79,14 @@ func (a Audience) links(all []resolver.Link) []resolver.Link {
 // bareLink keeps ids, steps and outcomes. It names what stays, so that a new field is left out.
 func bareLink(link resolver.Link) resolver.Link {
 	bare := resolver.Link{
-		ID: link.ID, Agent: link.Agent, Basis: link.Basis, Status: link.Status, Stretch: link.Stretch,
+		ID: link.ID, Agent: link.Agent, Basis: link.Basis, Status: link.Status, Stretch: link.Stretch, Lines: link.Lines,
 		Tree: resolver.Tree{Root: bareSession(link.Root), Snapshot: link.Snapshot, Private: link.Private},
 	}
 	if call := link.MadeBy; call != nil {
 		bare.MadeBy = &resolver.Call{Step: bareStep(call.Step), Command: withheld, Proof: call.Proof}
 	}
 	for _, check := range link.Checks {
-		bare.Checks = append(bare.Checks, resolver.Check{Step: bareStep(check.Step), Command: withheld, Failed: check.Failed, Unfinished: check.Unfinished})
+		bare.Checks = append(bare.Checks, resolver.Check{Step: bareStep(check.Step), Command: withheld, Outcome: check.Outcome, Failed: check.Failed, Unfinished: check.Unfinished})
 	}
 	return bare
 }

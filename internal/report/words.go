@@ -3,8 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"provenance/internal/triage"
@@ -51,10 +54,13 @@ func checkOutcome(check resolver.Check) (mark, verb string) {
 	switch {
 	case check.Failed:
 		return "✗", "failed"
+	case check.Outcome == resolver.Passed:
+		return "✓", "passed"
 	case check.Unfinished:
 		return "?", "has no result"
+	default:
+		return "?", "has no known outcome"
 	}
-	return "✓", "passed"
 }
 
 // basisText says what a link rests on.
@@ -64,6 +70,7 @@ func basisText(link resolver.Link) string {
 		resolver.Message:     "from the message's body",
 		resolver.PullRequest: "from the pull request's commits",
 		resolver.Evidence:    "from evidence in the transcript",
+		resolver.Edits:       "from its edits",
 	}[link.Basis]
 	if link.Snapshot {
 		text += ", shared snapshot"
@@ -97,3 +104,50 @@ func editorText(origin triage.Origin) string {
 	step := resolver.Step{SessionID: origin.SessionID, Name: origin.Session.Name, Seq: origin.Seq}
 	return stepText(step, resolver.Link{Tree: resolver.Tree{Root: sessionstore.Session{ID: cmp.Or(origin.Session.RootID, origin.SessionID)}}})
 }
+
+// notTraced is what is said of a commit with no known session. That does not make it a person's.
+const notTraced = "not traced"
+
+// linesText says how much of a commit a tree wrote.
+func linesText(link resolver.Link, added int) string {
+	return fmt.Sprintf("%d of the %s that the commit adds", link.Lines, plural(added, "line"))
+}
+
+// maxRequests is how many of a commit's requests a report quotes.
+const maxRequests = 3
+
+// mainRequests returns the requests that changed most, oldest first, and counts the others.
+func mainRequests(link resolver.Link) (requests []resolver.Request, others int) {
+	worth := func(request resolver.Request) int {
+		if request.Lines == 0 {
+			return math.MaxInt // it explains another
+		}
+		return request.Lines
+	}
+
+	requests = slices.Clone(link.Requests)
+	slices.SortStableFunc(requests, func(a, b resolver.Request) int { return cmp.Compare(worth(b), worth(a)) })
+	requests = requests[:min(len(requests), maxRequests)]
+	slices.SortFunc(requests, func(a, b resolver.Request) int { return cmp.Compare(a.Seq, b.Seq) })
+	return requests, len(link.Requests) - len(requests)
+}
+
+// commandGist returns a command on one line. Of a here-document or a long message it keeps the first line.
+func commandGist(command string, width int) string {
+	command = hereDocumentStart().ReplaceAllString(strings.TrimSpace(command), "$1")
+	command = strings.ReplaceAll(command, "\\\n", " ")
+
+	var lines []string
+	for _, line := range linesOf(command) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > 1 {
+		return clip(lines[0]+" …", width)
+	}
+	return clip(strings.Join(lines, ""), width)
+}
+
+// hereDocumentStart is how agents begin a commit's message: "$(cat <<'EOF'.
+var hereDocumentStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(")\$\(cat <<-? ?['"]?\w+['"]?\n`) })

@@ -89,6 +89,7 @@ func (b Backend) writeDocument(w http.ResponseWriter, r *http.Request, document 
 		return err
 	}
 	document.Served = true
+	document.Rules.Checks = b.Resolver.Checks
 	return writePage(w, http.StatusOK, func(body io.Writer) error { return document.HTML(r.Context(), body, redactor) })
 }
 

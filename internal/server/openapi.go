@@ -51,9 +51,10 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 		"Error":       reflect.TypeFor[apiError](),
 	}
 	known := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[transcript.Kind](): oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),
-		reflect.TypeFor[resolver.Basis]():  oneOf(resolver.Trailer, resolver.Message, resolver.PullRequest, resolver.Evidence),
-		reflect.TypeFor[resolver.Status](): oneOf(resolver.Resolved, resolver.Missing),
+		reflect.TypeFor[transcript.Kind]():  oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),
+		reflect.TypeFor[resolver.Basis]():   oneOf(resolver.Trailer, resolver.Message, resolver.PullRequest, resolver.Evidence, resolver.Edits),
+		reflect.TypeFor[resolver.Outcome](): oneOf(resolver.Passed, resolver.Failed, resolver.Unknown),
+		reflect.TypeFor[resolver.Status]():  oneOf(resolver.Resolved, resolver.Missing),
 	}
 	for name, t := range named {
 		known[t] = &jsonschema.Schema{Ref: "#/components/schemas/" + name}

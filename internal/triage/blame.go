@@ -33,7 +33,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 		return Attribution{}, hint.Wrap(fmt.Errorf("%.200q is %w", place, ErrNoPlace), "name a line, as in tax/round.go:12")
 	}
 	number, _ := strconv.Atoi(match[2]) // at most nine digits
-	history := historyOf(r)
+	history := git.NewHistory(r.Dir, r.NoFetch)
 	defer history.Close()
 	file, err := history.Line(ctx, "ls-files", "-z", "--full-name", "--", ":(literal)"+match[1])
 	if err != nil {
@@ -57,10 +57,11 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 		return Attribution{}, err
 	}
 	q := newInquiry(commit, []rank.Line{line})
-	if err := readTranscripts(ctx, []*inquiry{q}, nil, cilog.NewFiles(nil)); err != nil {
+	if err := readTranscripts(ctx, r, history, []*inquiry{q}, logFailures{}); err != nil {
 		return Attribution{}, err
 	}
 	answer := Attribution{Place: asked, Text: source.Text, SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions}
+	answer.Traced.Commits = resolved.Commits[:1]
 	if _, answer.Origin = q.origin(); answer.SessionID != "" {
 		answer.Check = q.check()
 	}

@@ -2,42 +2,77 @@ package triage
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"provenance/internal/activity"
 	"provenance/internal/cilog"
-	"provenance/resolver"
-	"provenance/transcript"
+	"provenance/sessionstore"
 )
 
-// A run is a test or build command that a session ran.
+// A run is a check that a session ran.
 type run struct {
-	resolver.Step
-	// who is the session, in words.
-	who     string
-	command string
-	failed  bool
+	activity.Check
 	// shown names the failure of the log that its output has too, if any.
 	shown string
 }
 
-func (s *sessionReader) newRun(step resolver.Step, event transcript.Event) run {
-	r := run{Step: step, command: cilog.Cut(event.Command, maxCommandBytes), failed: event.Failed}
-	if r.who = cmp.Or(s.session.Name, s.session.ID); s.session.ParentID == "" {
-		r.who = "the root session"
+// logFailures looks for the failures of a log in the output of sessions' checks.
+type logFailures struct {
+	failures []cilog.Failure
+	files    *cilog.Files
+	// shown has the name of the failure that each step showed, for the sessions that have been read.
+	shown map[*sessionstore.Session]map[int64]string
+}
+
+func newLogFailures(failures []cilog.Failure, files *cilog.Files) logFailures {
+	return logFailures{failures, files, map[*sessionstore.Session]map[int64]string{}}
+}
+
+// shownIn goes back to the transcripts that have a failed check, since a check keeps only a summary.
+func (l logFailures) shownIn(ctx context.Context, store *sessionstore.Store, tree activity.Tree) map[*sessionstore.Session]map[int64]string {
+	for _, session := range tree {
+		failed := map[int64]bool{}
+		for _, check := range session.Checks {
+			if check.Outcome == activity.Failed {
+				failed[check.Seq] = true
+			}
+		}
+		if len(failed) == 0 || len(l.failures) == 0 || l.shown[&session.Session] != nil {
+			continue
+		}
+
+		shown := map[int64]string{}
+		for event, err := range store.Events(ctx, session.ID) {
+			if err == nil && failed[event.Seq] { // the link's warnings have the cause of an error
+				shown[event.Seq] = l.firstIn(event.Output)
+			}
+		}
+		l.shown[&session.Session] = shown
 	}
-	seen, _, _ := cilog.Read(strings.NewReader(event.Output), s.files) // output that cannot be read shows no failure
+	return l.shown
+}
+
+// firstIn names the first failure of the log that output has too, or returns "".
+func (l logFailures) firstIn(output string) string {
+	seen, _, _ := cilog.Read(strings.NewReader(output), l.files) // output that cannot be read shows no failure
 	for _, here := range seen {
-		// A pipe may hide the exit code.
-		r.failed = r.failed || here.Test != ""
-		for _, there := range s.failures {
-			if r.shown == "" && r.failed && isSameFailure(here, there) {
-				r.shown = cmp.Or(there.Test, there.File)
+		for _, there := range l.failures {
+			if isSameFailure(here, there) {
+				return cmp.Or(there.Test, there.File)
 			}
 		}
 	}
-	return r
+	return ""
+}
+
+func (q *inquiry) addRuns(checks []activity.Check, shown map[*sessionstore.Session]map[int64]string) {
+	for _, check := range checks {
+		q.runs = append(q.runs, run{check, shown[check.Session][check.Seq]})
+	}
+	slices.SortStableFunc(q.runs, func(a, b run) int { return a.Compare(b.Step) })
 }
 
 func isSameFailure(a, b cilog.Failure) bool {
@@ -54,26 +89,29 @@ func isSameFailure(a, b cilog.Failure) bool {
 // sawFailureBegin reports whether a failure of the log stood at the commit, and not yet when the work on it started.
 func (q *inquiry) sawFailureBegin() bool {
 	start := q.previousCommit
-	if edits := slices.Concat(q.edits...); len(edits) > 0 {
-		start = slices.MinFunc(edits, func(a, b edit) int { return compareSteps(a.Step, b.Step) }).Step
+	edits := slices.DeleteFunc(slices.Clone(q.writers), func(edit *activity.Edit) bool { return edit == nil })
+	if len(edits) > 0 {
+		start = slices.MinFunc(edits, func(a, b *activity.Edit) int { return a.Compare(b.Step) }).Step
 	}
+
 	_, before := standingFailure(q.runs[:q.runsBefore(start)])
 	_, after := standingFailure(q.runs)
 	return after && !before
 }
 
-func (q *inquiry) runsBefore(step resolver.Step) int {
-	count, _ := slices.BinarySearchFunc(q.runs, step, func(r run, step resolver.Step) int { return compareSteps(r.Step, step) })
+func (q *inquiry) runsBefore(step activity.Step) int {
+	count, _ := slices.BinarySearchFunc(q.runs, step, func(r run, step activity.Step) int { return r.Compare(step) })
 	return count
 }
 
 // check tells what was run between the most suspect edit and the commit.
 func (q *inquiry) check() Check {
-	if !slices.ContainsFunc(q.commit.Sessions, func(link resolver.Link) bool { return link.Status == resolver.Resolved }) {
+	if len(q.trees) == 0 {
 		return Check{}
 	}
+
 	start, after := q.previousCommit, "for this commit"
-	start.SessionID = "" // no edit is shown, so a run's session must be named
+	start.Session = nil // no edit is shown, so a run's session must be named
 	if _, found := q.mostSuspect(); found != nil {
 		start, after = found.Step, "after the edit"
 	}
@@ -87,7 +125,9 @@ func (q *inquiry) check() Check {
 		return earlier.as(NeverRan, "ran no test or build "+after+", having seen "+earlier.shown+" fail", start)
 	case split > last:
 		return Check{Outcome: NeverRan, Summary: "ran no test or build " + after}
-	case q.runs[last].failed:
+	case q.runs[last].Outcome == activity.Unknown:
+		return q.runs[last].as(Unknown, "the last check before the commit has no known outcome", start)
+	case q.runs[last].Outcome == activity.Failed:
 		return q.runs[last].as(Failed, "the last check before the commit failed", start)
 	default:
 		return q.runs[last].as(Passed, "the last check before the commit passed", start)
@@ -98,17 +138,21 @@ func (q *inquiry) check() Check {
 func standingFailure(runs []run) (run, bool) {
 	for i, r := range slices.Backward(runs) {
 		if r.shown != "" {
-			return r, !slices.ContainsFunc(runs[i+1:], func(later run) bool { return later.command == r.command })
+			return r, !slices.ContainsFunc(runs[i+1:], func(later run) bool { return later.Command == r.Command })
 		}
 	}
 	return run{}, false
 }
 
 // as ends a summary with the run's step, and its session unless that also made the edit.
-func (r run) as(outcome Outcome, summary string, edit resolver.Step) Check {
+func (r run) as(outcome Outcome, summary string, edit activity.Step) Check {
 	summary += fmt.Sprintf(" at step %d", r.Seq)
-	if r.SessionID != edit.SessionID {
-		summary += " of " + r.who
+	switch {
+	case r.Session == edit.Session:
+	case r.Session.ParentID == "":
+		summary += " of the root session"
+	default:
+		summary += " of " + cmp.Or(r.Session.Name, r.Session.ID)
 	}
-	return Check{Outcome: outcome, Summary: summary, SessionID: r.SessionID, Seq: r.Seq, Command: r.command}
+	return Check{Outcome: outcome, Summary: summary, SessionID: r.Session.ID, Seq: r.Seq, Command: r.Command}
 }

@@ -1,167 +1,188 @@
 package triage
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
-	"sync"
+	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"provenance/internal/activity"
+	"provenance/internal/attribution"
 	"provenance/internal/cilog"
+	"provenance/internal/git"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
-	"provenance/sessionstore"
 	"provenance/transcript"
-)
-
-const (
-	maxPromptBytes  = 4000
-	maxCommandBytes = 2000
 )
 
 // An inquiry asks a commit's transcripts who wrote some of its lines, and what was run afterwards.
 type inquiry struct {
 	commit resolver.Commit
 	lines  []rank.Line
-	// previousCommit is the step at which its sessions made the commit before it, if that is known.
-	previousCommit resolver.Step
 
-	// mutex guards the findings while sessions are read.
-	mutex sync.Mutex
-	// edits has, for each of the lines, every step that wrote it.
-	edits [][]edit
+	// writers has the edit behind each of the lines, or nil.
+	writers []*activity.Edit
+	trees   []activity.Tree
+	// edits and runs are those of the trees up to the commit, oldest first.
+	edits []*activity.Edit
 	runs  []run
+	// previousCommit is the step at which its sessions made the commit before it, if that is known.
+	previousCommit activity.Step
 }
 
 func newInquiry(commit resolver.Commit, lines []rank.Line) *inquiry {
-	return &inquiry{commit: commit, lines: lines, edits: make([][]edit, len(lines))}
+	return &inquiry{commit: commit, lines: lines, writers: make([]*activity.Edit, len(lines))}
 }
 
-// precedes reports whether a step came before the commit, as one of its sessions saw it.
-func (q *inquiry) precedes(step resolver.Step, link resolver.Link) bool {
-	switch {
-	case link.MadeBy == nil:
-		return step.Time <= q.commit.Time+999
-	case link.MadeBy.SessionID == step.SessionID:
-		return step.Seq <= link.MadeBy.Seq
-	}
-	return step.Time <= link.MadeBy.Time
-}
+// readTranscripts answers the inquiries. It reads each transcript once.
+func readTranscripts(ctx context.Context, r *resolver.Resolver, history *git.History, inquiries []*inquiry, log logFailures) error {
+	reader := activity.NewReader(ctx, git.Repo{Dir: r.Dir}, r.Store, activity.Rules{Checks: r.Checks})
 
-// A party is an inquiry with its link to one tree.
-type party struct {
-	*inquiry
-	link resolver.Link
-}
-
-// readTranscripts answers the inquiries. It reads each transcript once, and keeps only what they ask for.
-func readTranscripts(ctx context.Context, inquiries []*inquiry, failures []cilog.Failure, files *cilog.Files) error {
-	byRoot := map[string][]party{}
 	for _, q := range inquiries {
 		for _, link := range q.commit.Sessions {
-			if link.Status == resolver.Resolved {
-				byRoot[link.Root.ID] = append(byRoot[link.Root.ID], party{q, link})
+			if link.Status != resolver.Resolved {
+				continue
+			}
+
+			tree, err := reader.Tree(ctx, link.Store, link.Root.ID)
+			if err != nil {
+				return err
+			}
+			end := q.addTree(tree, link)
+			q.addRuns(tree.ChecksUpTo(end), log.shownIn(ctx, link.Store, tree))
+		}
+	}
+	return findWriters(ctx, history, inquiries)
+}
+
+// addTree returns the last step of the tree that came before the commit.
+func (q *inquiry) addTree(tree activity.Tree, link resolver.Link) (end activity.Step) {
+	end = activity.Step{Time: q.commit.Time + 999}
+	if call := link.MadeBy; call != nil && tree.Find(call.SessionID) != nil {
+		end = activity.Step{Session: &tree.Find(call.SessionID).Session, Seq: call.Seq, Time: call.Time}
+	} else if link.Basis == resolver.Edits {
+		end.Time = q.commit.AuthorTime + 999
+	}
+
+	q.trees = append(q.trees, tree)
+	q.edits = append(q.edits, tree.EditsUpTo(end)...)
+
+	for _, session := range tree {
+		for _, call := range session.Commits {
+			isEarlier := link.MadeBy != nil && call.Time < end.Time && !call.Reuses && !call.Failed
+			if isEarlier && call.Time > q.previousCommit.Time {
+				q.previousCommit = call.Step
 			}
 		}
 	}
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for root, parties := range byRoot {
-		for _, p := range parties {
-			for _, other := range parties {
-				if own, made := p.link.MadeBy, other.link.MadeBy; own != nil && made != nil && p.previousCommit.Time < made.Time && made.Time < own.Time {
-					p.previousCommit = made.Step
-				}
-			}
-		}
-		store := parties[0].link.Store
-		sessions, err := store.Tree(ctx, root)
-		if err != nil {
-			readers.Go(func() error { return err })
-		}
-		for _, session := range sessions {
-			readers.Go(func() error {
-				reader := sessionReader{session: session, parties: parties, failures: failures, files: files}
-				for event, err := range store.Events(ctx, session.ID) {
-					if err != nil {
-						break // the link's warnings have the cause
-					}
-					reader.read(event)
-				}
-				return ctx.Err()
-			})
-		}
-	}
-	err := readers.Wait()
+	return end
+}
+
+func findWriters(ctx context.Context, history *git.History, inquiries []*inquiry) error {
+	inquiries = slices.DeleteFunc(slices.Clone(inquiries), func(q *inquiry) bool { return len(q.edits) == 0 || len(q.lines) == 0 })
+	var ids []string
 	for _, q := range inquiries {
-		slices.SortFunc(q.runs, func(a, b run) int { return compareSteps(a.Step, b.Step) })
+		ids = append(ids, q.commit.SHA)
 	}
-	return err
-}
+	commits, err := history.Commits(ctx, ids)
+	if err != nil {
+		return err
+	}
+	diffs := history.Diffs(ctx, commits)
 
-func compareSteps(a, b resolver.Step) int {
-	return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Seq, b.Seq), cmp.Compare(a.SessionID, b.SessionID))
-}
-
-type sessionReader struct {
-	session  sessionstore.Session
-	parties  []party
-	failures []cilog.Failure
-	files    *cilog.Files
-	prompt   string
-}
-
-func (r *sessionReader) read(event transcript.Event) {
-	if event.Kind == transcript.Prompt {
-		r.prompt = cilog.Cut(event.Text, maxPromptBytes)
-	}
-	if event.Command == "" && len(event.Edits) == 0 {
-		return
-	}
-	step := resolver.Step{SessionID: r.session.ID, Name: r.session.Name, Seq: event.Seq, Time: event.Time}
-	var runs []run
-	if resolver.IsCheck(event.Command) && !event.Running() {
-		runs = []run{r.newRun(step, event)}
-	}
-	for _, p := range r.parties {
-		if !p.precedes(step, p.link) {
-			continue
-		}
-		p.mutex.Lock()
-		p.runs = append(p.runs, runs...)
-		for i, line := range p.lines {
-			if found, ok := editOf(line, event); ok {
-				found.Step, found.origin.Session, found.origin.Prompt = step, r.session, r.prompt
-				p.edits[i] = append(p.edits[i], found)
+	var askers []*inquiry
+	var files []git.FileInCommit
+	for _, q := range inquiries {
+		diff := diffs[q.commit.SHA]
+		for i := 0; diff != nil && i < len(diff.Files); i++ {
+			if slices.ContainsFunc(q.lines, func(line rank.Line) bool { return line.File == diff.Files[i].Path }) {
+				askers = append(askers, q)
+				files = append(files, git.FileInCommit{Commit: diff.Commit, FileDiff: diff.Files[i]})
 			}
 		}
-		p.mutex.Unlock()
+	}
+	return history.ReadContents(ctx, files, func(i int, file git.FileDiff) { askers[i].findWritersIn(file) })
+}
+
+func (q *inquiry) findWritersIn(file git.FileDiff) {
+	edits := attribution.NewIndex(q.edits).Of(file, func(edit *activity.Edit) bool { return !edit.Place.Foreign })
+	traced := attribution.Trace(file, edits)
+
+	for i, line := range q.lines {
+		for _, added := range traced.Added {
+			if line.File == file.Path && !line.Removed && added.Number == line.Number {
+				q.writers[i] = added.Edit
+			}
+		}
+		for _, removed := range traced.Removed {
+			if line.File == file.Path && line.Removed && strings.TrimSpace(removed.Text) == line.Text {
+				q.writers[i] = removed.Edit
+			}
+		}
 	}
 }
 
 // origin returns the most suspect line, and the step that wrote it or the lines next to it.
 func (q *inquiry) origin() (cilog.Place, Origin) {
-	place, found := q.mostSuspect()
-	if found == nil {
+	line, edit := q.mostSuspect()
+	place := cilog.Place{File: line.File, Line: line.Number}
+	if edit == nil {
 		return place, Origin{}
 	}
-	origin := found.origin
-	origin.SessionID, origin.Seq = found.SessionID, found.Seq
+
+	origin := Origin{SessionID: edit.Session.ID, Seq: edit.Seq, Session: *edit.Session, Command: edit.Command}
+	if edit.Command == "" {
+		origin.Edit = excerpt(edit.Edit, line)
+	}
+	for _, tree := range q.trees {
+		if session := tree.Find(edit.Session.ID); session != nil && session.PromptAt(edit.Step) != nil {
+			origin.Prompt = session.PromptAt(edit.Step).Text
+			origin.Question = session.PromptAt(edit.Step).Question
+		}
+		if tree.Find(edit.Session.ID) != nil && edit.Session.ParentID != "" && tree.RequestBehind(edit.Step) != nil {
+			origin.Request = tree.RequestBehind(edit.Step).Text
+		}
+	}
 	return place, origin
 }
 
-func (q *inquiry) mostSuspect() (cilog.Place, *edit) {
+func (q *inquiry) mostSuspect() (rank.Line, *activity.Edit) {
 	if len(q.lines) == 0 {
-		return cilog.Place{}, nil
+		return rank.Line{}, nil
 	}
+
 	first := q.lines[0]
 	for i, line := range q.lines {
 		// A line further off may be someone else's work, such as a person's in the same commit.
-		if line.File == first.File && (i == 0 || slices.Contains(first.Around, line.Text)) && len(q.edits[i]) > 0 {
-			return cilog.Place{File: line.File, Line: line.Number}, lastToWrite(q.edits[i])
+		isBeside := line.File == first.File && (i == 0 || slices.Contains(first.Around, line.Text))
+		if isBeside && q.writers[i] != nil {
+			return line, q.writers[i]
 		}
 	}
-	return cilog.Place{File: first.File, Line: first.Number}, nil
+	return first, nil
+}
+
+const (
+	excerptLines = 12
+	maxEditBytes = 4000
+)
+
+// excerpt keeps the part of an edit around a line.
+func excerpt(change transcript.Edit, line rank.Line) transcript.Edit {
+	// Part of a private key would not be recognised, and so not redacted.
+	if strings.Contains(change.Old+change.New, "-----BEGIN ") {
+		return transcript.Edit{Path: change.Path}
+	}
+
+	before, after := strings.SplitAfter(change.Old, "\n"), strings.SplitAfter(change.New, "\n")
+	side := after
+	if line.Removed {
+		side = before
+	}
+	at := slices.IndexFunc(side, func(other string) bool { return strings.TrimSpace(other) == line.Text })
+	from := max(0, at-excerptLines/2)
+
+	window := func(lines []string) string {
+		return cilog.Cut(strings.Join(lines[min(from, len(lines)):min(from+excerptLines, len(lines))], ""), maxEditBytes)
+	}
+	return transcript.Edit{Path: change.Path, Old: window(before), New: window(after)}
 }

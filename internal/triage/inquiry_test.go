@@ -1,9 +1,12 @@
 package triage
 
 import (
+	"cmp"
 	"testing"
 
+	"provenance/internal/activity"
 	"provenance/internal/cilog"
+	"provenance/internal/git"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -14,16 +17,27 @@ const suspectLine = "return cents * rate"
 
 // inquire runs a session's events, numbered from 1, past an inquiry about one line. The commit is made at step 9.
 func inquire(events ...transcript.Event) *inquiry {
-	link := resolver.Link{Status: resolver.Resolved, MadeBy: &resolver.Call{Step: resolver.Step{SessionID: "s", Seq: 9, Time: 9}}}
-	q := newInquiry(resolver.Commit{Sessions: []resolver.Link{link}}, []rank.Line{{File: "tax/round.go", Number: 2, Text: suspectLine, Around: []string{"func Round() {", "}"}}})
-	reader := sessionReader{session: sessionstore.Session{ID: "s"}, parties: []party{{q, link}}, failures: []cilog.Failure{{Test: "TestRounding"}}, files: cilog.NewFiles(nil)}
+	session := sessionstore.Session{ID: "s", RootID: "s", Location: sessionstore.Location{Directory: "/home/dev/shop"}}
+	recorder := activity.NewRecorder(session, activity.Rules{})
+	log := newLogFailures([]cilog.Failure{{Test: "TestRounding"}}, cilog.NewFiles(nil))
+	shown := map[int64]string{}
 	for i, event := range events {
-		if event.Seq == 0 {
-			event.Seq = int64(i + 1)
-		}
+		event.Kind = transcript.Tool
+		event.Seq = cmp.Or(event.Seq, int64(i+1))
 		event.Time, event.EndTime, event.Directory = event.Seq, event.Seq, "/home/dev/shop"
-		reader.read(event)
+		recorder.Add(event)
+		shown[event.Seq] = log.firstIn(event.Output)
 	}
+	tree := activity.Tree{recorder.FromElsewhere()}
+
+	link := resolver.Link{Status: resolver.Resolved, MadeBy: &resolver.Call{Step: resolver.Step{SessionID: "s", Seq: 9, Time: 9}}}
+	line := rank.Line{File: "tax/round.go", Number: 2, Text: suspectLine, Around: []string{"func Round() {", "}"}}
+	q := newInquiry(resolver.Commit{Sessions: []resolver.Link{link}}, []rank.Line{line})
+	end := q.addTree(tree, link)
+	q.addRuns(tree.ChecksUpTo(end), map[*sessionstore.Session]map[int64]string{&tree[0].Session: shown})
+	q.findWritersIn(git.FileDiff{
+		Path: line.File, Added: []int{2}, Before: "func Round() {\n\treturn 0\n}\n", After: "func Round() {\n\t" + suspectLine + "\n}\n",
+	})
 	return q
 }
 
@@ -62,7 +76,7 @@ func TestOnlyTheStepThatWroteALineIsNamed(t *testing.T) {
 func TestChecksAfterTheEdit(t *testing.T) {
 	wrote := edits("tax/round.go", "return 0", suspectLine)
 	red := transcript.Event{Command: "go test ./tax | tail", Output: "--- FAIL: TestRounding (0.00s)\n"}
-	green := transcript.Event{Command: red.Command, Output: "ok\n"}
+	green := transcript.Event{Command: red.Command, Output: "ok  \tshop/tax\t0.1s\n"}
 	other := transcript.Event{Command: "go test ./cart", Output: "--- FAIL: TestTotal (0.00s)\n", Failed: true}
 	for _, c := range []struct {
 		events  []transcript.Event
@@ -75,6 +89,7 @@ func TestChecksAfterTheEdit(t *testing.T) {
 		{[]transcript.Event{green, wrote, red, {Command: "go vet ./..."}}, SawFailure, true, "committed after seeing TestRounding fail at step 3"},
 		{[]transcript.Event{red, wrote, red}, SawFailure, false, "committed after seeing TestRounding fail at step 3"},
 		{[]transcript.Event{wrote, red, green}, Passed, false, "the last check before the commit passed at step 3"},
+		{[]transcript.Event{wrote, {Command: red.Command}}, Unknown, false, "the last check before the commit has no known outcome at step 2"},
 		{[]transcript.Event{wrote, other}, Failed, false, "the last check before the commit failed at step 2"},
 		{[]transcript.Event{wrote, {Command: "cat old.log", Output: red.Output}}, NeverRan, false, "ran no test or build after the edit"},
 	} {

@@ -26,6 +26,8 @@ type Report struct {
 	Verdict  string   `json:"verdict"`
 	// Warnings name whatever could not be read or was cut at a limit.
 	Warnings []string `json:"warnings,omitempty"`
+	// Traced has the commits as the resolver gave them.
+	Traced resolver.Report `json:"-"`
 }
 
 // Failure is a failed test or an error, with a ranking of its own.
@@ -78,7 +80,11 @@ type Origin struct {
 	Command string          `json:"command,omitempty"`
 	// Prompt is what that session had last been asked.
 	Prompt string `json:"prompt,omitempty"`
-	Check  Check  `json:"check,omitzero"`
+	// Question is what a Prompt such as "yes" answers.
+	Question string `json:"question,omitempty"`
+	// Request is the person's prompt behind it, if the session is a subagent.
+	Request string `json:"request,omitempty"`
+	Check   Check  `json:"check,omitzero"`
 }
 
 // Check is what the session and its relatives ran between an edit and its commit.
@@ -99,6 +105,7 @@ const (
 	SawFailure Outcome = "saw-failure" // a run showed one of the log's failures
 	Failed     Outcome = "failed"      // the last check failed in some other way
 	Passed     Outcome = "passed"
+	Unknown    Outcome = "unknown" // the last check has no result, or hid its exit code
 	NeverRan   Outcome = "never-ran"
 )
 
@@ -112,4 +119,6 @@ type Attribution struct {
 	Author  string `json:"author"`
 	Origin
 	Links []resolver.Link `json:"sessions"`
+	// Traced has the commit as the resolver gave it.
+	Traced resolver.Report `json:"-"`
 }

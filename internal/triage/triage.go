@@ -31,7 +31,7 @@ const maxDiffLines = 200_000
 
 // Run ranks the commits of a range by what ties them to the failures in the logs.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
-	history := historyOf(r)
+	history := git.NewHistory(r.Dir, r.NoFetch)
 	defer history.Close()
 	chosen, err := chooseRange(ctx, history, request.Range)
 	if err != nil {
@@ -51,6 +51,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
+	report.Traced = resolved
 	commits := resolved.Commits
 	ranking, err := report.weigh(ctx, history.Repo, chosen.tip, paths, commits, failures)
 	if err != nil {
@@ -61,7 +62,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 		inquiries[i] = newInquiry(commit, ranking.Suspicions[i].Lines)
 	}
 	if len(report.Failures) > 0 {
-		if err := readTranscripts(ctx, inquiries, failures, files); err != nil {
+		if err := readTranscripts(ctx, r, history, inquiries, newLogFailures(failures, files)); err != nil {
 			return Report{}, err
 		}
 	}
@@ -70,15 +71,6 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	return report, nil
 }
 
-func historyOf(r *resolver.Resolver) *git.History {
-	history := &git.History{Repo: git.Repo{Dir: r.Dir}, NoFetch: r.NoFetch}
-	if r.NoFetch {
-		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
-	}
-	return history
-}
-
-// readLogs adds the failures to the report, as yet without suspects, and returns them.
 func (r *Report) readLogs(logs []Log, files *cilog.Files) ([]cilog.Failure, error) {
 	var failures []cilog.Failure
 	for _, log := range logs {

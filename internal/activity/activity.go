@@ -1,0 +1,166 @@
+// Package activity says what a session did: what it was asked, which files it edited, which checks
+// it ran and how they went, and which of its calls committed.
+//
+// It reads a transcript once, and keeps the little that reports need. Every other package asks
+// here, so that they cannot disagree.
+package activity
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"provenance/internal/cilog"
+	"provenance/internal/shell"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+const (
+	maxPromptBytes  = 4000
+	maxCommandBytes = 2000
+	maxWarnings     = 10
+)
+
+// Step names an event.
+type Step struct {
+	// Session is shared by all steps of one session.
+	Session *sessionstore.Session `json:"-"`
+	Seq     int64
+	Time    int64
+}
+
+// Compare orders the steps of a tree by the time at which they began.
+func (s Step) Compare(other Step) int {
+	return cmp.Or(cmp.Compare(s.Time, other.Time), cmp.Compare(s.Seq, other.Seq))
+}
+
+// UpTo reports whether s is end or comes before it. end may be a mere time, with no session.
+func (s Step) UpTo(end Step) bool {
+	if end.Session == nil || s.Session.ID != end.Session.ID {
+		return s.Time <= end.Time
+	}
+
+	// Codex writes a slow command down when it ends, which may be after later ones.
+	return s.Seq <= end.Seq || s.Time < end.Time
+}
+
+// Session is what one session did. Each list is in the order of Seq.
+type Session struct {
+	sessionstore.Session `json:"-"`
+
+	Prompts []Prompt
+	Edits   []Edit
+	Checks  []Check
+	Commits []CommitCall
+	Turns   []Turn
+	// Warnings name the parts of the transcript that could not be read.
+	Warnings []string
+	// Unread is why the transcript could not be read to its end.
+	Unread error `json:"-"`
+}
+
+// Turn is the state of a session at the end of one second.
+type Turn struct {
+	Seq    int64
+	Second int64
+	Model  string
+	// Spent counts from the session's start, without the history that it copied.
+	Spent transcript.Usage
+}
+
+// TurnAt returns the state at the end of a second, which is zero before the session's start.
+func (s *Session) TurnAt(second int64) Turn {
+	after, _ := slices.BinarySearchFunc(s.Turns, second+1, func(turn Turn, second int64) int {
+		return cmp.Compare(turn.Second, second)
+	})
+	if after == 0 {
+		return Turn{}
+	}
+	return s.Turns[after-1]
+}
+
+// Recorder builds a [Session] from its events, which it is given in order.
+type Recorder struct {
+	*Session
+	rules Rules
+	// question is the end of the last reply since the last prompt.
+	question string
+	// saved counts the edits that git has been given, and so cannot be discarded.
+	saved int
+}
+
+// NewRecorder starts on a session.
+func NewRecorder(session sessionstore.Session, rules Rules) *Recorder {
+	return &Recorder{Session: &Session{Session: session}, rules: rules}
+}
+
+// FromElsewhere returns the session, with its paths read as those of another machine.
+func (r *Recorder) FromElsewhere() *Session {
+	(*Repository)(nil).locate(r.Session, sessionstore.Session{})
+	return r.Session
+}
+
+// Add takes the next event.
+func (r *Recorder) Add(event transcript.Event) {
+	step := Step{Session: &r.Session.Session, Seq: event.Seq, Time: event.Time}
+	r.addTurn(event)
+
+	switch {
+	case event.Unreadable():
+		r.warn(event.Text)
+	case event.Asks():
+		r.addPrompt(step, event.Text)
+	case event.Kind == transcript.Reply:
+		r.question = event.Text
+	case event.Kind == transcript.Tool && !event.Refused:
+		r.addToolEdits(step, event)
+		if event.Command != "" {
+			r.addCommand(step, event)
+		}
+	}
+}
+
+func (r *Recorder) addCommand(step Step, event transcript.Event) {
+	commands := shell.Parse(event.Command)
+	r.addShellEdits(step, event, commands)
+
+	if check, ok := r.rules.check(event, commands); ok {
+		check.Step = step
+		r.Checks = append(r.Checks, check)
+	}
+	if call, ok := newCommitCall(event, commands); ok {
+		call.Step = step
+		r.Commits = append(r.Commits, call)
+	}
+}
+
+func (r *Recorder) addTurn(event transcript.Event) {
+	var turn Turn
+	if last := len(r.Turns) - 1; last >= 0 {
+		if turn = r.Turns[last]; event.Time/1000 <= turn.Second {
+			r.Turns = r.Turns[:last]
+		}
+	}
+
+	turn.Seq = event.Seq
+	turn.Second = max(turn.Second, event.Time/1000)
+	if event.Model != "" && event.Model != turn.Model {
+		turn.Model = event.Model
+	}
+	if !event.Copied {
+		turn.Spent = turn.Spent.Add(event.Usage)
+	}
+	r.Turns = append(r.Turns, turn)
+}
+
+func (r *Recorder) warn(text string) {
+	if len(r.Warnings) < maxWarnings {
+		r.Warnings = append(r.Warnings, text)
+		return
+	}
+	r.Warnings[maxWarnings-1] = "more lines of session " + r.ID + " cannot be read; 'provenance transcript' shows each"
+}
+
+// cut copies the start of text, so that the rest can be freed.
+func cut(text string, limit int) string { return strings.Clone(cilog.Cut(text, limit)) }

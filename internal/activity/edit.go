@@ -1,0 +1,75 @@
+package activity
+
+import (
+	"path"
+	"strings"
+
+	"provenance/transcript"
+)
+
+// Edit is a change that a step made to one file. Its Path and To are absolute and have slashes,
+// unless the transcript does not say where they are.
+type Edit struct {
+	Step
+	transcript.Edit
+	// Form says how Old and New are to be read.
+	Form Form `json:",omitempty"`
+	// Command is set if a shell command made the change.
+	Command string `json:",omitempty"`
+	CallID  string `json:",omitempty"`
+	Copied  bool   `json:",omitempty"`
+	// Discarded is when git was told to throw the change away, if it was.
+	Discarded int64 `json:",omitempty"`
+
+	// Place and Destination are Path and To as the repository sees them.
+	Place       Place `json:"-"`
+	Destination Place `json:"-"`
+}
+
+// Form says what the texts of an edit are.
+type Form string
+
+// The forms.
+const (
+	Literal Form = ""
+	Pattern Form = "pattern" // Old is a regular expression for one line, and New its replacement
+	Program Form = "program" // New is a program that writes to the file, and has the new lines somewhere in it
+)
+
+// StandsAt reports whether the edit had been made, and not discarded, by a step.
+func (e *Edit) StandsAt(end Step) bool {
+	return e.UpTo(end) && (e.Discarded == 0 || e.Discarded > end.Time)
+}
+
+func (r *Recorder) addToolEdits(step Step, event transcript.Event) {
+	if event.Failed {
+		return
+	}
+	for _, change := range event.Edits {
+		r.addEdit(step, event, event.Directory, Edit{Edit: change})
+	}
+}
+
+func (r *Recorder) addEdit(step Step, event transcript.Event, directory string, edit Edit) {
+	edit.Step = step
+	edit.Op = edit.Operation()
+	edit.CallID = event.CallID
+	edit.Copied = event.Copied
+
+	edit.Path = resolve(directory, edit.Path)
+	if edit.To != "" {
+		edit.To = resolve(directory, edit.To)
+	}
+	r.Edits = append(r.Edits, edit)
+}
+
+// resolve returns name as seen from directory. Either may come from another system than this one.
+func resolve(directory, name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	hasDrive := len(name) > 2 && name[1] == ':' && name[2] == '/'
+	startsElsewhere := strings.HasPrefix(name, "$") || strings.HasPrefix(name, "~/")
+	if path.IsAbs(name) || hasDrive || startsElsewhere {
+		return path.Clean(name)
+	}
+	return path.Join(strings.ReplaceAll(directory, `\`, "/"), name)
+}

@@ -1,0 +1,161 @@
+package activity
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"provenance/internal/shell"
+	"provenance/transcript"
+)
+
+// anyFile stands for the files that xargs or find hand to a command.
+const anyFile = "**"
+
+func editsInPlace(args []string) bool {
+	return slices.ContainsFunc(args[1:], func(arg string) bool {
+		letters, _, hasI := strings.Cut(arg, "i")
+		isBundle := hasI && strings.HasPrefix(letters, "-") && strings.Trim(letters[1:], "Ernp0lw") == ""
+		return isBundle || strings.HasPrefix(arg, "--in-place")
+	})
+}
+
+// streamEdits reads "sed -i" and "perl -pi". A script that is not understood still marks its files as changed.
+func streamEdits(command shell.Command) []Edit {
+	if !editsInPlace(command.Args) {
+		return nil
+	}
+
+	var scripts, targets []string
+	isExtended := command.Program() == "perl"
+	for i := 1; i < len(command.Args); i++ {
+		arg := command.Args[i]
+		isOptions := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		switch {
+		case isOptions && strings.HasSuffix(arg, "e") && i+1 < len(command.Args):
+			i++
+			scripts = append(scripts, command.Args[i])
+		case strings.HasPrefix(arg, "-"):
+			isExtended = isExtended || (isOptions && strings.ContainsAny(arg, "Er") && !strings.Contains(arg, "."))
+		case arg != "" && arg != ".bak": // the suffix that macOS wants after -i
+			targets = append(targets, arg)
+		}
+	}
+	if len(scripts) == 0 && len(targets) > 0 {
+		scripts = targets[:1]
+		targets = targets[1:]
+	}
+	if len(targets) == 0 || targets[0] == "{}" || strings.HasPrefix(targets[0], "$(") {
+		targets = []string{anyFile}
+	}
+
+	changes := scriptEdits(strings.Join(scripts, "\n"), isExtended)
+	if len(changes) == 0 {
+		changes = []Edit{{Edit: transcript.Edit{Op: transcript.Replace, Cut: true}}}
+	}
+
+	var edits []Edit
+	for file := range strings.FieldsSeq(strings.Join(targets, " ")) {
+		for _, change := range changes {
+			change.Path = file
+			edits = append(edits, change)
+		}
+	}
+	return edits
+}
+
+// address is the lines that a command of sed is for.
+var address = sync.OnceValue(func() *regexp.Regexp {
+	const one = `(?:\d+|\$|/(?:\\.|[^/\\])*/)`
+	return regexp.MustCompile(`^[\s;{}]*(?:` + one + `(?:,\+?` + one + `)?)?[\s{]*`)
+})
+
+// scriptEdits reads substitutions and insertions, up to the first command of another kind.
+func scriptEdits(script string, isExtended bool) []Edit {
+	var edits []Edit
+	for {
+		script = script[len(address().FindString(script)):]
+		if len(script) < 2 {
+			return edits
+		}
+
+		switch script[0] {
+		case 'd':
+			script = script[1:]
+		case 'a', 'i', 'c':
+			text := strings.TrimLeft(strings.ReplaceAll(script[1:], "\\\n", "\n"), "\\ \n")
+			return append(edits, written("", shell.Unescape(text)+"\n", true, true))
+		case 's':
+			pattern, rest := cutAtDelimiter(script[2:], script[1])
+			replacement, rest := cutAtDelimiter(rest, script[1])
+			script = strings.TrimLeft(rest, "gIimspx0123456789")
+
+			edits = append(edits, Edit{Form: Pattern, Edit: transcript.Edit{
+				Op: transcript.Replace, Old: goPattern(pattern, isExtended), New: goTemplate(replacement),
+				All: strings.Contains(rest[:len(rest)-len(script)], "g"),
+			}})
+		default:
+			return edits
+		}
+	}
+}
+
+func cutAtDelimiter(text string, delimiter byte) (before, after string) {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case delimiter:
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
+}
+
+// goPattern turns a pattern of sed into one of Go. In a basic one, a backslash gives ( ) { } + ? | their meaning.
+func goPattern(pattern string, isExtended bool) string {
+	const swapped = "(){}+?|"
+
+	var out strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		isEscaped := pattern[i] == '\\' && i+1 < len(pattern)
+		if isEscaped {
+			i++
+		}
+
+		char := pattern[i]
+		if isEscaped && (char == '<' || char == '>') {
+			char = 'b'
+		}
+		if !isExtended && strings.IndexByte(swapped, char) >= 0 {
+			isEscaped = !isEscaped
+		}
+
+		if isEscaped {
+			out.WriteByte('\\')
+		}
+		out.WriteByte(char)
+	}
+	return out.String()
+}
+
+// goTemplate turns a replacement of sed or perl into one for [regexp.Regexp.Expand].
+func goTemplate(replacement string) string {
+	return templateMark().ReplaceAllStringFunc(replacement, func(mark string) string {
+		switch last := mark[len(mark)-1]; {
+		case mark == "&":
+			return "${0}"
+		case last == '$':
+			return "$$"
+		case '0' <= last && last <= '9':
+			return "${" + string(last) + "}"
+		case last == 'n' || last == 't':
+			return shell.Unescape(mark)
+		default:
+			return mark[1:]
+		}
+	})
+}
+
+var templateMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|\$\d?|&`) })

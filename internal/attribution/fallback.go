@@ -1,0 +1,75 @@
+package attribution
+
+import (
+	"slices"
+	"strings"
+
+	"provenance/internal/activity"
+	"provenance/internal/shell"
+	"provenance/transcript"
+)
+
+// claimByText gives an edit that cannot be taken back the lines that have its distinctive text,
+// and those around them that go on as the edit does.
+func (r *replay) claimByText(edit *activity.Edit) {
+	texts := linesOf(edit.New)
+	keys := keysOf(texts)
+	earlier := counterparts(keysOf(linesOf(edit.Old)), keys)
+	found := claim{edit: edit, strength: byText}
+	if edit.Op == transcript.Write {
+		found.strength = passedOn
+	}
+
+	written := map[string][]int{}
+	for i, key := range keys {
+		if earlier[i] < 0 && len(key) >= distinctiveBytes {
+			written[key] = append(written[key], i)
+		}
+	}
+
+	for at, l := range r.lines {
+		starts := written[l.key]
+		if len(starts) == 0 || !r.mayClaim(l, edit) || r.claims[l.number].edit == edit || !isDistinctive(l.text) {
+			continue
+		}
+
+		// Each line of the edit accounts for one line of the file.
+		start := starts[0]
+		for _, direction := range []int{-1, 1} {
+			for i, j := at, start; 0 <= min(i, j) && i < len(r.lines) && j < len(keys) && r.lines[i].key == keys[j]; {
+				if earlier[j] < 0 {
+					r.claim(r.lines[i], found)
+					written[keys[j]] = slices.DeleteFunc(written[keys[j]], func(index int) bool { return index == j })
+				}
+				i += direction
+				j += direction
+			}
+		}
+	}
+
+	r.claimWrapped(edit, keys, found)
+}
+
+// claimWrapped is for the lines that a formatter has split or joined.
+func (r *replay) claimWrapped(edit *activity.Edit, keys []string, found claim) {
+	before, after := squeeze(edit.Old), squeeze(edit.New)
+	for _, l := range r.lines {
+		if len(l.key) < distinctiveBytes || !r.mayClaim(l, edit) {
+			continue
+		}
+		isWritten := strings.Contains(after, l.key) && !strings.Contains(before, l.key)
+		if isWritten && !slices.Contains(keys, l.key) && isDistinctive(l.text) {
+			r.claim(l, found)
+		}
+	}
+}
+
+// claimQuoted gives a program the distinctive lines that stand in its text.
+func (r *replay) claimQuoted(edit *activity.Edit) {
+	source := squeeze(edit.New) + squeeze(shell.Unescape(edit.New))
+	for _, l := range r.lines {
+		if r.mayClaim(l, edit) && strings.Contains(source, l.key) && isDistinctive(l.text) {
+			r.claim(l, claim{edit: edit})
+		}
+	}
+}

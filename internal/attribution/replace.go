@@ -1,0 +1,214 @@
+package attribution
+
+import (
+	"iter"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"provenance/internal/activity"
+)
+
+// takeBackReplacement puts an edit's old text back in the place of its new one, if that is still there to the letter.
+func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
+	before, after := unixText(edit.Old), unixText(edit.New)
+
+	// A short text may stand anywhere by chance.
+	if len(squeeze(after)) < shortestTelling {
+		return false
+	}
+
+	spots := r.find(after, before == "")
+	if r.isInParent(edit) {
+		spots = slices.DeleteFunc(spots, func(s spot) bool { return r.hasAddedText(s) })
+	}
+	if len(spots) == 0 {
+		return false
+	}
+	if !edit.All {
+		spots = []spot{r.likeliest(spots, edit)}
+	}
+
+	// From the end, so that the earlier spots stay where they are.
+	end := len(r.lines)
+	for _, s := range slices.Backward(spots) {
+		if s.last < end {
+			r.restore(s, before, after, edit)
+			end = s.first
+		}
+	}
+	return true
+}
+
+// spot is where a text stands: from a column of its first line to somewhere in its last.
+type spot struct{ first, last, column int }
+
+func (r *replay) find(wanted string, atLineStart bool) []spot {
+	text := r.text()
+	height := strings.Count(wanted, "\n")
+
+	var spots []spot
+	for offset, number := 0, 0; ; {
+		at := strings.Index(text[offset:], wanted)
+		if at < 0 {
+			return spots
+		}
+
+		number += strings.Count(text[offset:offset+at], "\n")
+		column := offset + at - strings.LastIndexByte(text[:offset+at], '\n') - 1
+		if column == 0 || !atLineStart {
+			spots = append(spots, spot{number, number + height, column})
+		}
+		offset += at + len(wanted)
+		number += height
+	}
+}
+
+func (r *replay) hasAddedText(s spot) bool {
+	// A text that ends with a line break reaches into the next line, but has nothing of it.
+	lines := r.lines[s.first:max(s.last, s.first+1)]
+	return slices.ContainsFunc(lines, func(l line) bool { return r.claims[l.number] != nil })
+}
+
+// likeliest prefers a spot with lines that nobody has claimed, and then the one nearest to where the agent says it was.
+func (r *replay) likeliest(spots []spot, edit *activity.Edit) spot {
+	distance := func(s spot) int {
+		distance := max(s.first+1-edit.Line, edit.Line-s.first-1)
+		if !slices.ContainsFunc(r.lines[s.first:s.last+1], func(l line) bool { return r.mayClaim(l, edit) }) {
+			distance += len(r.lines) + edit.Line
+		}
+		return distance
+	}
+	return slices.MinFunc(spots, func(a, b spot) int { return distance(a) - distance(b) })
+}
+
+func (r *replay) restore(s spot, before, after string, edit *activity.Edit) {
+	current := r.lines[s.first : s.last+1]
+	text := joined(current)
+	r.replaceLines(s.first, s.last+1, text[:s.column]+before+text[s.column+len(after):], edit)
+}
+
+// replaceLines puts text in the place of some lines. The edit gets those that do not survive that.
+func (r *replay) replaceLines(from, to int, text string, edit *activity.Edit) {
+	var restored []line
+	var restoredKeys, currentKeys []string
+	for text := range strings.SplitSeq(text, "\n") {
+		restored = append(restored, line{text: text, key: keyOf(text)})
+		restoredKeys = append(restoredKeys, keyOf(text))
+	}
+	current := r.lines[from:to]
+	for _, l := range current {
+		currentKeys = append(currentKeys, l.key)
+	}
+
+	for i, earlier := range counterparts(restoredKeys, currentKeys) {
+		switch {
+		case earlier < 0:
+			r.claim(current[i], claim{edit: edit, strength: firm, isExact: true})
+			continue
+		case restored[earlier].text != current[i].text, r.isAmongChanges(from + i):
+			r.claim(current[i], claim{edit: edit, isExact: true})
+		}
+		restored[earlier].number = current[i].number
+	}
+	r.lines = slices.Replace(r.lines, from, to, restored...)
+}
+
+// isAmongChanges reports whether a line is a brace or a blank line that git counts as added. Which
+// of several such lines is the new one is a matter of taste, and git's may differ from ours.
+func (r *replay) isAmongChanges(index int) bool {
+	l := r.lines[index]
+	return len(l.key) < shortestTelling && r.claims[l.number] != nil
+}
+
+// takeBackRewrite takes back an edit inside a line, such as that of sed. Its new text alone says
+// too little, so a line counts only if the edit turns a line that the file is known to have had into it.
+func (r *replay) takeBackRewrite(edit *activity.Edit) bool {
+	found := false
+	for result, original := range sortedRewrites(r.rewrites[edit]) {
+		height := strings.Count(result, "\n") + 1
+		for from := len(r.lines) - height; from >= 0; from-- {
+			isResult := strings.HasPrefix(result, r.lines[from].text) && joined(r.lines[from:from+height]) == result
+			isNew := slices.ContainsFunc(r.lines[from:from+height], func(l line) bool { return l.number == 0 || r.claims[l.number] != nil })
+			if isResult && isNew {
+				r.replaceLines(from, from+height, original, edit)
+				from -= height - 1
+				found = true
+			}
+		}
+	}
+	return found
+}
+
+func sortedRewrites(rewrites map[string]string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, result := range slices.Sorted(maps.Keys(rewrites)) {
+			if !yield(result, rewrites[result]) {
+				return
+			}
+		}
+	}
+}
+
+// maxRewrites bounds the lines that one edit is followed through. A pattern such as .* matches all.
+const maxRewrites = 500
+
+// rewritesOf applies each edit inside a line to the lines that the file had by then: the parent's
+// and those of earlier edits. It returns the original of each result.
+func rewritesOf(parent string, edits []*activity.Edit) map[*activity.Edit]map[string]string {
+	all := map[*activity.Edit]map[string]string{}
+	known := linesOf(parent)
+
+	for _, edit := range edits {
+		rewrite := rewriterOf(edit)
+		if rewrite == nil {
+			known = append(known, linesOf(edit.New)...)
+			continue
+		}
+
+		all[edit] = map[string]string{}
+		for _, original := range known {
+			if result := rewrite(original); result != original && all[edit][result] == "" && len(all[edit]) < maxRewrites {
+				all[edit][result] = original
+				known = append(known, linesOf(result)...)
+			}
+		}
+	}
+	return all
+}
+
+// rewriterOf returns what an edit does to a line, or nil for an edit that is not inside one.
+func rewriterOf(edit *activity.Edit) func(string) string {
+	if edit.Form == activity.Pattern {
+		return substitution(edit)
+	}
+	if edit.Old == "" || strings.Contains(edit.Old, "\n") {
+		return nil
+	}
+
+	count := 1
+	if edit.All {
+		count = -1
+	}
+	replacement := unixText(edit.New)
+	return func(line string) string { return strings.Replace(line, edit.Old, replacement, count) }
+}
+
+func substitution(edit *activity.Edit) func(string) string {
+	pattern, err := regexp.Compile(edit.Old)
+	return func(line string) string {
+		if err != nil {
+			return line // it has a back-reference, or another feature that Go lacks
+		}
+		if edit.All {
+			return pattern.ReplaceAllString(line, edit.New)
+		}
+
+		match := pattern.FindStringSubmatchIndex(line)
+		if match == nil {
+			return line
+		}
+		return line[:match[0]] + string(pattern.ExpandString(nil, edit.New, line, match)) + line[match[1]:]
+	}
+}

@@ -1,0 +1,201 @@
+package attribution
+
+import (
+	"slices"
+	"strings"
+
+	"provenance/internal/activity"
+	"provenance/internal/git"
+	"provenance/transcript"
+)
+
+// replay is a file on its way back from the commit to the parent.
+type replay struct {
+	file   git.FileDiff
+	parent string
+	// lines is the file as it was before the edits that have been taken back so far.
+	lines []line
+	// claims has an entry for each line that the commit adds, by its number.
+	claims map[int]*claim
+	// unsettled counts the claims that an earlier edit may still get.
+	unsettled int
+	// rewrites has, for each edit inside a line, what the lines that it may have made were before.
+	rewrites map[*activity.Edit]map[string]string
+}
+
+type line struct {
+	text, key string
+	// number is that of the committed line that it becomes, or 0.
+	number int
+}
+
+// claim is what is known of who wrote a line.
+type claim struct {
+	edit     *activity.Edit
+	strength strength
+	// isExact is true if the edit was taken back to the letter.
+	isExact bool
+	// undoneIn has the files from which a later edit removed the line again.
+	undoneIn []workingFile
+}
+
+// strength says which earlier edits of the same tree may still take a line over.
+type strength int
+
+const (
+	// passedOn is for an edit that may only have written out, or indented, what was there. Any may.
+	passedOn strength = iota
+	// byText is for an edit that has the line's text, but could not be taken back. One that can, may.
+	byText
+	// firm is for an edit with which the line vanishes. None may.
+	firm
+)
+
+// workingFile is a file as one tree sees it. What another tree does may be on another branch.
+type workingFile struct{ rootID, path string }
+
+func workingFileOf(edit *activity.Edit) workingFile {
+	return workingFile{edit.Session.RootID, edit.Path}
+}
+
+func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
+	r := &replay{file: file, parent: unixText(file.Before), claims: map[int]*claim{}, unsettled: len(file.Added)}
+	for i, text := range linesOf(file.After) {
+		r.lines = append(r.lines, line{text, keyOf(text), i + 1})
+	}
+	for _, number := range file.Added {
+		r.claims[number] = &claim{}
+	}
+
+	r.rewrites = rewritesOf(r.parent, edits)
+	return r
+}
+
+func (r *replay) isSettled() bool { return r.unsettled == 0 }
+
+// mayClaim reports whether an edit can still get a line.
+func (r *replay) mayClaim(l line, edit *activity.Edit) bool {
+	c := r.claims[l.number]
+	if c == nil || c.strength == firm || slices.Contains(c.undoneIn, workingFileOf(edit)) {
+		return false
+	}
+	return c.edit == nil || c.edit.Session.RootID == edit.Session.RootID
+}
+
+func (r *replay) claim(l line, found claim) {
+	if !r.mayClaim(l, found.edit) {
+		return
+	}
+
+	held := r.claims[l.number]
+	if held.strength == byText && found.strength != firm {
+		return
+	}
+
+	found.undoneIn = held.undoneIn
+	r.claims[l.number] = &found
+	if found.strength == firm {
+		r.unsettled--
+	}
+}
+
+// undo keeps the earlier edits of a tree from the lines that one of its edits removed. If the
+// commit has them all the same, someone else put them back.
+func (r *replay) undo(edit *activity.Edit, isRemoved func(line) bool) {
+	for _, l := range r.lines {
+		if c := r.claims[l.number]; c != nil && isRemoved(l) {
+			c.undoneIn = append(c.undoneIn, workingFileOf(edit))
+		}
+	}
+}
+
+func (r *replay) takeBack(edit *activity.Edit) {
+	switch {
+	case edit.Form == activity.Program:
+		r.claimQuoted(edit)
+	case edit.Op == transcript.Delete:
+		r.undo(edit, func(line) bool { return true })
+	case edit.Op == transcript.Write:
+		r.takeBackWrite(edit)
+	case r.takeBackRewrite(edit) || edit.Form == activity.Pattern:
+	case !r.takeBackReplacement(edit):
+		if !r.isInParent(edit) {
+			r.claimByText(edit)
+		}
+		removed := dropped(edit)
+		r.undo(edit, func(l line) bool { return removed[l.key] && len(l.key) >= shortestTelling })
+	}
+}
+
+// isInParent reports whether the parent has what the edit left behind, so that it wrote no line of
+// this commit. Its text would otherwise be found again in a copy that someone made.
+func (r *replay) isInParent(edit *activity.Edit) bool {
+	before, after := unixText(edit.Old), unixText(edit.New)
+	if after == "" || !strings.Contains(r.parent, after) {
+		return false
+	}
+	return strings.Contains(after, before) || !strings.Contains(r.parent, before)
+}
+
+// takeBackWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
+func (r *replay) takeBackWrite(edit *activity.Edit) {
+	written := keysOf(linesOf(edit.New))
+	if r.wasWrittenBefore(written) {
+		return
+	}
+
+	if strings.TrimSpace(unixText(edit.New)) == strings.TrimSpace(r.text()) {
+		for _, l := range r.lines {
+			r.claim(l, claim{edit: edit, isExact: true})
+		}
+		return
+	}
+
+	r.claimByText(edit)
+	if !edit.Cut {
+		whole := squeeze(edit.New)
+		r.undo(edit, func(l line) bool { return !strings.Contains(whole, l.key) })
+	}
+}
+
+// wasWrittenBefore reports whether the parent's file is the one that was written.
+func (r *replay) wasWrittenBefore(written []string) bool {
+	return r.parent != "" && slices.Equal(written, keysOf(linesOf(r.parent)))
+}
+
+func (r *replay) text() string { return joined(r.lines) }
+
+func joined(lines []line) string {
+	var text strings.Builder
+	for i, l := range lines {
+		if i > 0 {
+			text.WriteByte('\n')
+		}
+		text.WriteString(l.text)
+	}
+	return text.String()
+}
+
+// added returns the lines that have found their edit.
+func (r *replay) added() []Line {
+	inParent := map[string]bool{}
+	for _, key := range keysOf(linesOf(r.parent)) {
+		inParent[key] = true
+	}
+
+	committed := linesOf(r.file.After)
+	var lines []Line
+	for _, number := range r.file.Added {
+		c := r.claims[number]
+		if c.edit == nil || number > len(committed) {
+			continue
+		}
+
+		// A small change is no accident either, if it was made in just this place.
+		text := committed[number-1]
+		isExactChange := c.isExact && c.edit.Old != "" && len(keyOf(text)) >= shortestTelling && !isBoilerplate(text)
+		proves := !inParent[keyOf(text)] && (isDistinctive(text) || isExactChange)
+		lines = append(lines, Line{File: r.file.Path, Number: number, Text: text, Edit: c.edit, Proves: proves})
+	}
+	return lines
+}

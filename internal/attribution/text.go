@@ -1,0 +1,120 @@
+package attribution
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"provenance/internal/activity"
+)
+
+const (
+	// shortestTelling is the length of the shortest key that says more than punctuation does.
+	shortestTelling = 6
+	// A line is distinctive from this many bytes of key, and this many words.
+	distinctiveBytes = 16
+	distinctiveWords = 3
+)
+
+// keyOf returns what is left of a line after any formatter: no spaces, one kind of quote, and no comma or semicolon at the end.
+func keyOf(line string) string { return strings.TrimRight(squeeze(line), ",;") }
+
+func squeeze(text string) string {
+	squeezed := make([]byte, 0, len(text))
+	for i := range len(text) {
+		switch char := text[i]; {
+		case char == '\'':
+			squeezed = append(squeezed, '"')
+		case char > ' ':
+			squeezed = append(squeezed, char)
+		}
+	}
+	return string(squeezed)
+}
+
+func keysOf(lines []string) []string {
+	keys := make([]string, len(lines))
+	for i, line := range lines {
+		keys[i] = keyOf(line)
+	}
+	return keys
+}
+
+// boilerplate is what anyone would write in the same way: imports, passing an error on, a licence's notice.
+var boilerplate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:import |from \S+ import |use [\w:]+|using [\w.]+;|#include |#!/|package |require[ (]` +
+		`|(?:\w+ )?"[\w./-]+"$|(?:const|let|var) .* = require\(` +
+		`|if err != nil|return (?:(?:nil|""|0|false), )*(?:err|nil)$|if __name__ == |public static void main|def __init__\(self\):` +
+		`|\W*(?:Copyright |SPDX-License|Licensed under|Use of this source code))`)
+})
+
+// isDistinctive reports whether a line is unlikely to be written twice by chance.
+func isDistinctive(line string) bool {
+	if len(keyOf(line)) < distinctiveBytes {
+		return false
+	}
+
+	// Scripts without spaces between their words have one in each letter or two.
+	words := len(strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	isUnspaced := strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) })
+	return (words >= distinctiveWords || isUnspaced) && !isBoilerplate(line)
+}
+
+func isBoilerplate(line string) bool { return boilerplate().MatchString(strings.TrimSpace(line)) }
+
+// counterparts returns, for each of the keys after, the index of the one before that it continues, or -1.
+func counterparts(before, after []string) []int {
+	// The library compares runes, so each key gets one. Those from here on are all valid.
+	const firstRune = 0xE000
+	runes := map[string]rune{}
+	encode := func(keys []string) []rune {
+		encoded := make([]rune, len(keys))
+		for i, key := range keys {
+			if runes[key] == 0 {
+				runes[key] = firstRune + rune(len(runes))
+			}
+			encoded[i] = runes[key]
+		}
+		return encoded
+	}
+
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = time.Second
+
+	found := make([]int, 0, len(after))
+	next := 0
+	for _, change := range differ.DiffMainRunes(encode(before), encode(after), false) {
+		for range change.Text {
+			switch change.Type {
+			case diffmatchpatch.DiffInsert:
+				found = append(found, -1)
+			case diffmatchpatch.DiffEqual:
+				found = append(found, next)
+				next++
+			default:
+				next++
+			}
+		}
+	}
+	return found
+}
+
+// dropped returns the keys of the lines that an edit took out of its file.
+func dropped(edit *activity.Edit) map[string]bool {
+	if edit.Form != activity.Literal || edit.Old == "" {
+		return nil
+	}
+
+	keys := map[string]bool{}
+	for _, key := range keysOf(linesOf(edit.Old)) {
+		keys[key] = true
+	}
+	for _, key := range keysOf(linesOf(edit.New)) {
+		delete(keys, key)
+	}
+	return keys
+}

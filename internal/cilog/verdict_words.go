@@ -1,0 +1,87 @@
+package cilog
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// anyOf compiles the alternatives on first use.
+func anyOf(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+}
+
+var saysFailed = anyOf(
+	// Test runners.
+	`^(?:--- )?FAIL(?:ED|URES?)?\b`,
+	`^(?:not ok \d|test result: FAILED|Failed! |panic: |\(fail\) |ERRORS!)`,
+	`^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* (?:fail|failed|failing|errors?)(?:$|,| in )`,
+	`^(?:Tests?|Test Suites|Test Files|Summary):? .*\b[1-9]\d* failed`,
+	`^[#ℹ] fail [1-9]`,
+	`^(?:DONE |Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* [1-9]\d* (?:failures?|errors?)`,
+	`Tests run: .*(?:Failures|Errors): [1-9]`,
+	`^\d+% tests passed, [1-9]`,
+
+	// Compilers and linters.
+	`\berror (?:TS|CS)\d+`,
+	`^error(?:\[E\d+\]|: could not compile|: test failed)`,
+	`^(?:vet: )?\S+\.go:\d+:\d+: `,
+	`^\S+:\d+(?::\d+)?: (?:fatal )?error\b`,
+	`^(?:Found [1-9]\d* errors?(?:\.?$| in )|[1-9]\d* issues?:|✖ \d+ problems? \([1-9])`,
+	`^(?:Failed to compile|error during build|go: .*(?:cannot|not found|updates to go\.mod))|missing go\.sum`,
+
+	// Whatever ran them.
+	`\bBUILD FAIL(?:ED|URE)|^Build FAILED|\*\* \w+ FAILED \*\*|Build did NOT complete`,
+	`^(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|task: Failed to run|error: Recipe .* failed)`,
+	`^npm (?:error|ERR!)|ELIFECYCLE|ERR_PNPM|ERROR +(?:task|run) failed|^error Command failed`,
+	`^(?:error: |Command |ERROR: ).*exited (?:with code |\()[1-9]`,
+	`^(?:\S*sh|\(eval\)):.*(?:command )?not found`,
+)
+
+// saysExpected is for a failure that the runner does not count.
+var saysExpected = anyOf(`^not ok .* # (?i:todo|skip)`)
+
+var saysPassed = anyOf(
+	// Test runners.
+	`^(?:PASS$|OK(?:$| \()|ok\s+\S+\s+(?:\d|\(cached\))|test result: ok|Passed! |100% tests passed)`,
+	`^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* pass(?:ed|ing)\b`,
+	`^(?:Tests?|Test Suites|Test Files|Summary):? .*\b[1-9]\d* passed`,
+	`^(?:[#ℹ] fail 0|0 fail)$`,
+	`^(?:Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* 0 failures`,
+	`^DONE \d+ tests?|^All tests passed`,
+
+	// Compilers and linters.
+	`^(?:0 issues\.|All checks passed|Success: no issues|Found 0 errors|0 errors, |No issues found)`,
+	`^(?:Checked \d+ files? in \d|✖ \d+ problems? \(0 errors|.* no offenses detected)`,
+	"^Finished `?(?:dev|release|test)\\b",
+	`^(?:✓ )?(?:built in \d|Compiled successfully)|^Build complete!|Build success in \d`,
+
+	// Whatever ran them.
+	`\bBUILD SUCCESS|^Build succeeded|\*\* \w+ SUCCEEDED \*\*|Build completed successfully`,
+	`Successfully ran targets?|^congratulations :\)|^nox > Session .* was successful|^Finished in [\d.]+m?s$`,
+)
+
+// sumsUp is a line of saysPassed that would also have told of any failure.
+var sumsUp = anyOf(`^(?:Tests?|Test Suites|Test Files):? `, ` passed.* in \d`, `^(?:[#ℹ] fail 0|0 fail|0 issues\.)$`, `BUILD SUCCESS`)
+
+// banner is how a package manager says which script it is starting.
+var banner = anyOf(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
+
+var complains = anyOf(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
+
+// verdictSigns has a part of everything that saysFailed and saysPassed match.
+var verdictSigns = []string{
+	"FAIL", "ail", "rror", "ERR", "ELIFE", "ok", "OK", "PASS", "ass", "panic", ".go:", "go: ", "go.sum", "ssue", "✖",
+	"***", "stopped", "NOT", "not found", "DONE", "Checked", "offenses", "Finished", "built in", "ucce", "UCCE",
+	"complete!", "congrat", "exited",
+}
+
+// mayGiveVerdict spares the patterns most lines of a long output.
+func mayGiveVerdict(line string) bool {
+	for _, sign := range verdictSigns {
+		if strings.Contains(line, sign) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,188 @@
+package shell
+
+import (
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// These bound what a few bytes of shell can be made to expand to.
+const (
+	maxVariableBytes = 64 << 10
+	maxFields        = 2000
+)
+
+// unknownOutput stands for what a command substitution would have printed.
+const unknownOutput = "$(…)"
+
+// config expands words with the variables so far, and visits the commands inside them. It reads no directory.
+func (w *walker) config(s scope) *expand.Config {
+	s.redirects = nil
+	s.input = ""
+
+	return &expand.Config{
+		Env: expand.FuncEnviron(func(name string) string {
+			if value, isSet := w.variables[name]; isSet || name == "IFS" {
+				return value
+			}
+			if name == "PWD" {
+				return "."
+			}
+			return "$" + name
+		}),
+		CmdSubst: func(out io.Writer, substitution *syntax.CmdSubst) error {
+			start := len(w.commands)
+			w.subshell(func() { w.list(substitution.Stmts, s) })
+
+			printed := unknownOutput
+			if len(w.commands) == start+1 {
+				if text, known := w.commands[start].Prints(); known {
+					printed = text
+				}
+			}
+			_, err := io.WriteString(out, printed)
+			return err
+		},
+		ProcSubst: func(substitution *syntax.ProcSubst) (string, error) {
+			w.subshell(func() { w.list(substitution.Stmts, s.hidden()) })
+			return "/dev/fd/63", nil
+		},
+	}
+}
+
+// fields leaves out a word that cannot be expanded, which a shell would have refused.
+func (w *walker) fields(words []*syntax.Word, s scope) []string {
+	var fields []string
+	for _, word := range words {
+		if plain := word.Lit(); plain != "" && !strings.ContainsAny(plain, `\{~`) {
+			fields = append(fields, plain)
+			continue
+		}
+
+		for field, err := range expand.FieldsSeq(w.config(s), word) {
+			if err != nil || len(fields) >= maxFields {
+				break
+			}
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func (w *walker) text(word *syntax.Word, s scope) string {
+	text, _ := expand.Literal(w.config(s), word) // what cannot be expanded is empty
+	return text
+}
+
+func (w *walker) assign(assignment *syntax.Assign, s scope) {
+	if assignment.Name != nil && assignment.Value != nil {
+		w.set(assignment.Name.Value, w.text(assignment.Value, s))
+	}
+}
+
+func (w *walker) set(name, value string) {
+	if len(value) <= maxVariableBytes {
+		w.variables[name] = value
+	}
+}
+
+// redirect adds a statement's own redirections to its scope.
+func (w *walker) redirect(redirects []*syntax.Redirect, s scope) scope {
+	for _, redirect := range redirects {
+		mode := Write
+		switch redirect.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			s.input = w.hereDocument(redirect, s.hidden())
+			continue
+		case syntax.WordHdoc:
+			s.input = w.text(redirect.Word, s.hidden()) + "\n"
+			continue
+		case syntax.DplIn, syntax.DplOut:
+			continue
+		case syntax.RdrIn:
+			mode = Read
+		case syntax.AppOut, syntax.AppAll:
+			mode = Append
+		}
+
+		if redirect.N != nil && redirect.N.Value == "2" {
+			mode = Errors
+		}
+		s.redirects = append(slices.Clip(s.redirects), Redirect{w.text(redirect.Word, s.hidden()), mode})
+	}
+	return s
+}
+
+func (w *walker) hereDocument(redirect *syntax.Redirect, s scope) string {
+	if redirect.Hdoc == nil {
+		return ""
+	}
+
+	// Quotes around the delimiter switch expansion off.
+	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return redirect.Hdoc.Lit()
+	}
+	text, _ := expand.Document(w.config(s), redirect.Hdoc) // what cannot be expanded is empty
+	return text
+}
+
+// Prints returns a command's output where the command line spells it out, as for echo or "cat <<EOF".
+func (c Command) Prints() (text string, known bool) {
+	switch c.Program() {
+	case "cat":
+		return c.Input, len(c.Operands()) == 0 && c.Input != ""
+	case "tee":
+		return c.Input, c.Input != ""
+	case "echo":
+		return echoed(c.Args[1:]), true
+	case "printf":
+		return formatted(c.Args[1:])
+	default:
+		return "", false
+	}
+}
+
+func echoed(args []string) string {
+	ending, hasEscapes := "\n", false
+	for len(args) > 0 && slices.Contains([]string{"-n", "-e", "-ne", "-en"}, args[0]) {
+		if strings.Contains(args[0], "n") {
+			ending = ""
+		}
+		hasEscapes = hasEscapes || strings.Contains(args[0], "e")
+		args = args[1:]
+	}
+
+	text := strings.Join(args, " ")
+	if hasEscapes {
+		text, _, _ = expand.Format(&expand.Config{}, text, nil) // without arguments it has no error
+	}
+	return text + ending
+}
+
+// formatted uses the format again for as long as there are arguments, as printf does.
+func formatted(args []string) (string, bool) {
+	if len(args) == 0 || wideField().MatchString(args[0]) {
+		return "", false
+	}
+
+	var out strings.Builder
+	for rest := args[1:]; ; {
+		text, used, err := expand.Format(&expand.Config{}, args[0], rest)
+		if err != nil {
+			return "", false
+		}
+		out.WriteString(text)
+
+		if rest = rest[used:]; used == 0 || len(rest) == 0 {
+			return out.String(), true
+		}
+	}
+}
+
+// wideField finds padding that would turn a short format into a long text.
+var wideField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+ ]?\d{4}`) })
