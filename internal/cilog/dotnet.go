@@ -5,6 +5,7 @@ func dotnetMarks() []mark {
 	return []mark{
 		after(`(\S.*) \[(?:< )?\d[\d hms]*s\]$`, testFailed, "Failed ", "X "),
 		after(`(\S.*) \(\d[\d hms]*s\)$`, indentedTestFailed, "failed "), // Microsoft.Testing.Platform
+		after(`(\S+)$`, testFailed, "Failed   "),                         // before .NET Core 3
 		having(" [FAIL]", `(\S.*) \[FAIL\]$`, indentedTestFailed),        // xUnit
 		afterNumber(`\) (?:Failed|Error) : (\S.*)`, testFailed),          // NUnit
 		after(`\S.* \[(?:< )?\d[\d hms]*s\]$`, sectionEnds, "Passed ", "Skipped "),

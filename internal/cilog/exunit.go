@@ -1,10 +1,11 @@
 package cilog
 
 func exUnitMarks() []mark {
+	const allPassed = ` (?:doctests?|propert\w+|tests?), (?:\d+ \w+, )*0 failures(?:, \d+ (?:excluded|skipped))*$`
 	return []mark{
 		afterNumber(`\) (?:test |(doctest |property ))(.+) \([A-Z][\w.]*\)$`, exUnitFailed),
 		afterNumber(`\) ([A-Z][\w.]*): failure on setup_all`, indentedTestFailed),
-		afterNumber(` (?:doctests?|propert\w+|tests?), (?:\d+ \w+, )*0 failures(?:, \d+ (?:excluded|skipped))*$`, toolPassed),
+		afterNumber(allPassed, toolPassed),
 	}
 }
 

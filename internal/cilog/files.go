@@ -110,5 +110,9 @@ func (f *Files) ofClass(class string) string {
 			return file
 		}
 	}
-	return f.find(path.Dir(written)+".py", "")
+	if file := f.find(path.Dir(written)+".py", ""); file != "" {
+		return file
+	}
+	jvmPackage, name := path.Split(written)
+	return f.ofJVMClass(jvmPackage, name+".java")
 }

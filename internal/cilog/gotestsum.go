@@ -12,6 +12,7 @@ func gotestsumMarks() []mark {
 		after(``, gotestsumSkipped, "=== SKIP: "),
 		after(`$`, sectionEnds, "=== Errors", "=== Skipped"),
 		after(`(\S*?)\.?((?:Test|Example|Fuzz)\S*) (?:\(re-run \d+\) )?\([\d.]+s\)$`, gotestsumLine, "FAIL ", "PASS "),
+		after(``, sectionEnds, "✖  ", "∅  "), // a package
 		after(`(\d+) runs, `, gotestsumReran, "DONE "),
 		after(`\d+ tests?(?:, \d+ skipped)? in `, toolPassed, "DONE "),
 		after(`\d+ tests?, `, toolFailed, "DONE "),

@@ -31,9 +31,9 @@ func mavenMarks() []mark {
 		after(`(?: |$)`, sectionEnds, "[INFO]", "Results :"),
 
 		having("<<< ", level+`(.+?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!$`, javaTestFailed),
-		having("", level+`(?:([\w$]+)>)?([\w.$]+\.[\w$]+):(\d+)\S* ?(.*)`, mavenListed).in(mavenFailures),
+		having("", level+`(?:Run \d+: )?(?:([\w$]+)>)?([\w.$]+\.[\w$]+):(\d+)\S* ?(.*)`, mavenListed).in(mavenFailures),
 		having("", level+oldEntry, mavenListedByMethod).in(mavenFailures),
-		having("", level+`([\w.$]+(?:\(.*\))?(?:\[.*\])?)$`, mavenFlaky).in(mavenFlakes),
+		having("", level+`((?:[\w$]+\.)+[\w$]+(?:[({\[].*)?|\w+\(\S+\.\S+\))$`, mavenFlaky).in(mavenFlakes),
 	}
 }
 
@@ -99,7 +99,15 @@ func mavenListedByMethod(r *plainReader, groups []string) bool {
 }
 
 func mavenFlaky(r *plainReader, groups []string) bool {
-	name, _ := javaTest(groups[1], "")
+	written := groups[1]
+	// With JUnit 4, the class stands both before and after the method.
+	if start, class, ok := strings.Cut(written, "("); ok {
+		if method, twice := strings.CutPrefix(start, strings.TrimSuffix(class, ")")+"."); twice {
+			written = method + "(" + class
+		}
+	}
+
+	name, _ := javaTest(written, "")
 	r.found.declareFlaky(r.id(name))
 	return true
 }

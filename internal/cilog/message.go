@@ -17,7 +17,7 @@ var (
 	// apparatus is a stack frame, a quoted line of source, or a rule.
 	apparatus = pattern(`^(?:at |❯ |File "|goroutine \d|note: |[sS]tack ?(?:back)?[tT]race|thread '|Traceback |` +
 		`Test: |running tests:|code: |exit status |\[signal |>? *\d* ?\||[-=_ ]{3,}$|[-+] (?:Expected|Received)$|` +
-		`\+ expected - actual|(?:# )?\S+:\d+(?::in .*)?$|Call log:|` + "```)")
+		`\+ expected - actual|(?:(?:# )?\S+|/.+):\d+(?::in .*)?$|Call log:|` + "```)")
 	leadingPlace = pattern(`^\S+\.\w+:\d+:(?: |$)`)
 )
 

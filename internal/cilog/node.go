@@ -5,7 +5,7 @@ func nodeMarks() []mark {
 	return []mark{
 		after(`$`, sectionEnds, "✖ failing tests:"),
 		after(`(.+)`, nodeSuiteStarts, "▶ "),
-		after(`(.+) \([\d.]+m?s\)$`, testFailed, "✖ "),
+		after(`(\S.*) \([\d.]+m?s\)$`, testFailed, "✖ "),
 		after(`$`, toolPassed, "ℹ fail 0"),
 		after(`(?: |$)`, sectionEnds, "✔", "✓", "ℹ", "test at"),
 		after(`\b.*: `, strayError,

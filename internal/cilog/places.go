@@ -30,13 +30,24 @@ func (f *Files) placesIn(line, directory string) []Place {
 	return places
 }
 
-// placeOfFrame goes by the package too, since a library's class may be named as ours is.
-func (f *Files) placeOfFrame(jvmPackage, name, digits string) []Place {
-	file := f.find(strings.ReplaceAll(jvmPackage, ".", "/")+name, "")
-	// Only Java must keep a package in the directory of its name.
-	if file == "" && path.Ext(name) != ".java" {
-		file = f.find(name, "")
+// ofJVMClass goes by the package too, since a library's class may be named as ours is.
+// A file need not lie in its package's directory, but in Java it is at least under the same organisation's.
+func (f *Files) ofJVMClass(jvmPackage, name string) string {
+	directory := strings.ReplaceAll(jvmPackage, ".", "/")
+	if file := f.find(directory+name, ""); file != "" {
+		return file
 	}
+
+	file := f.find(name, "")
+	parts := strings.SplitAfter(directory, "/")
+	if path.Ext(name) == ".java" && !strings.Contains(file, strings.Join(parts[:min(len(parts), 3)], "")) {
+		return ""
+	}
+	return file
+}
+
+func (f *Files) placeOfFrame(jvmPackage, name, digits string) []Place {
+	file := f.ofJVMClass(jvmPackage, name)
 	if file == "" {
 		return nil
 	}

@@ -28,9 +28,15 @@ func recorded(t testing.TB, name string) []byte {
 	return content
 }
 
+var writtenFiles = []string{
+	"src/main/java/com/shop/Till.java", "src/test/java/com/shop/TillTest.java", "Shop.Tests/TillTests.cs",
+	"Tests/TillTests.swift",
+}
+
 // shopFiles has the files of the recorded project, and some that are named as a toolchain's are.
 func shopFiles(t testing.TB) *Files {
 	paths := []string{"testing.go", "panic.go", "index.js"}
+	paths = append(paths, writtenFiles...)
 	for _, file := range txtar.Parse(recorded(t, "shop.txtar")).Files {
 		paths = append(paths, file.Name)
 	}
@@ -40,18 +46,27 @@ func shopFiles(t testing.TB) *Files {
 // summary gives a line for each failure and warning.
 func summary(t *testing.T, log []byte) string {
 	t.Helper()
-	failures, lines, err := Read(bytes.NewReader(log), shopFiles(t))
+	result, err := Parse(bytes.NewReader(log), shopFiles(t))
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	for _, failure := range failures {
-		var trace []string
-		for _, place := range failure.Trace {
-			trace = append(trace, place.Where())
-		}
-		lines = append(lines, fmt.Sprintf("%s | %s | %s", failure.Test, strings.Join(trace, " "), failure.Message))
+
+	lines := result.Warnings
+	for _, failure := range result.Failures {
+		lines = append(lines, describe(failure))
+	}
+	for _, test := range result.Flaky {
+		lines = append(lines, "flaky: "+describe(test))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func describe(failure Failure) string {
+	var trace []string
+	for _, place := range failure.Trace {
+		trace = append(trace, place.Where())
+	}
+	return fmt.Sprintf("%s | %s | %s", failure.Test, strings.Join(trace, " "), failure.Message)
 }
 
 func eachLine(change func(line string) string) func(string) string {
@@ -90,7 +105,9 @@ var (
 		"GitHub": func(log string) string {
 			return prefixed("2026-12-25T19:23:34.0386551Z ")("##[group]Run make test\nmake test\n##[endgroup]\n" + log + "##[error]Process completed with exit code 1.\n")
 		},
-		"gh run view": prefixed("test (linux)\tRun make test\t2026-12-25T19:23:34.0386551Z "),
+		"gh's colour":              eachLine(func(line string) string { return "^[[31m" + strings.ReplaceAll(line, "\x1b", "^[") }),
+		"GitLab's continued lines": prefixed("2026-12-25T19:23:34.038655Z 01O+"),
+		"gh run view":              prefixed("test (linux)\tRun make test\t2026-12-25T19:23:34.0386551Z "),
 		"GitLab": func(log string) string {
 			return prefixed("2026-12-25T19:23:34.038655Z 01O ")("section_start:1798226614:step_script\r\x1b[0K\x1b[32;1m$ make test\x1b[0;m\n" + log + "section_end:1798226615:step_script\r\x1b[0K\n")
 		},
@@ -122,6 +139,18 @@ func TestRecordedLogsInEveryForm(t *testing.T) {
 	}
 }
 
+func TestWrittenLogs(t *testing.T) {
+	files := txtar.Parse(recorded(t, "written.txtar")).Files
+	for pair := range slices.Chunk(files, 2) {
+		want := strings.TrimSuffix(string(pair[1].Data), "\n")
+		for _, form := range []func(string) string{savedForms["CRLF"], jobForms["gh run view"]} {
+			if got := summary(t, []byte(form(string(pair[0].Data)))); got != want {
+				t.Errorf("%s:\n%s\nwant:\n%s", pair[0].Name, got, want)
+			}
+		}
+	}
+}
+
 func TestOddLogs(t *testing.T) {
 	const failed, found = "--- FAIL: TestA (0.00s)\n    tax/round.go:3: wrong\n", "TestA | tax/round.go:3 | wrong"
 	var subtests strings.Builder
@@ -141,18 +170,26 @@ func TestOddLogs(t *testing.T) {
 		"parallel tests": {
 			"=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n    tax/round.go:9: fine\n=== CONT  TestA\n    tax/round.go:3: wrong\n--- PASS: TestB (0.00s)\n--- FAIL: TestA (0.00s)\n", found,
 		},
-		"a timeout":               {"panic: test timed out after 1s\n\trunning tests:\n\t\tTestA (1s)\n\ngoroutine 1 [running]:\n\t/w/tax/round.go:3 +0x1\n", "TestA | tax/round.go:3 | panic: test timed out after 1s"},
-		"an uncaught exception":   {"Traceback (most recent call last):\n  File \"/w/py/prices.py\", line 2, in f\n    x\nKeyError: 1\n", " | py/prices.py:2 | KeyError: 1"},
-		"only pytest's summary":   {"FAILED py/test_prices.py::Price::test_a - assert 1 == 2\n", "Price.test_a | py/test_prices.py | assert 1 == 2"},
-		"an error after a test":   {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", "adds |  | Error: no\n | c/till.c:3 | error: missing"},
-		"a long line":             {strings.Repeat("long ", 100_000) + "\n" + failed, "lines over 16 KiB were read only that far: 1 of them\n" + found},
-		"gzip":                    {"\x1f\x8b\x08", "error: the file is compressed"},
-		"colour in JUnit":         {"<testsuite><testcase name='a' file='deploy.sh' line='2'><error>\x1b[31mwrong&#27;[0m\x00</error></testcase></testsuite>", "a | deploy.sh:2 | wrong"},
-		"JUnit in Latin-1":        {"<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase name='\xe9'><failure>wrong</failure></testcase></testsuite>", "é |  | wrong"},
-		"JUnit with a stray byte": {"<testsuite><testcase name='a'><failure>wrong \xff</failure></testcase></testsuite>", "a |  | wrong \uFFFD"},
-		"JUnit cut short":         {junit + "\n<testca", "XML syntax error on line 2: unexpected EOF; only the tests before that were read\na |  | wrong"},
-		"JUnit that is broken":    {"<?xml version='1.0'?>\n<testsuite", "error: XML syntax error on line 2: unexpected EOF"},
-		"JUnit that is too long":  {junit + strings.Repeat(" ", maxJUnitBytes), "error: the JUnit file is over the limit of 32 MiB"},
+		"a timeout":             {"panic: test timed out after 1s\n\trunning tests:\n\t\tTestA (1s)\n\ngoroutine 1 [running]:\n\t/w/tax/round.go:3 +0x1\n", "TestA | tax/round.go:3 | panic: test timed out after 1s"},
+		"an uncaught exception": {"Traceback (most recent call last):\n  File \"/w/py/prices.py\", line 2, in f\n    x\nKeyError: 1\n", " | py/prices.py:2 | KeyError: 1"},
+		"only pytest's summary": {"FAILED py/test_prices.py::Price::test_a - assert 1 == 2\n", "Price.test_a | py/test_prices.py | assert 1 == 2"},
+		"an error after a test": {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", "adds |  | Error: no\n | c/till.c:3 | error: missing"},
+		"a long line":           {strings.Repeat("long ", 100_000) + "\n" + failed, "lines over 16 KiB were read only that far: 1 of them\n" + found},
+		"a pass in another job": {
+			prefixed("linux\ttest\t2026-12-25T19:23:34.0Z ")(failed+"FAIL\tshop/tax\t0.1s\n") + "mac\ttest\t2026-12-25T19:23:34.0Z ok  \tshop/tax\t0.1s\n", found,
+		},
+		"logging before a failure": {"--- FAIL: TestA (0.00s)\n    tax/round.go:1: starting\n    tax/round.go:3: wrong\n", found},
+		"a comment before JUnit":   {"<!-- " + strings.Repeat("licence\n", 200) + "-->\n" + junit + "</testsuite>", "a |  | wrong"},
+		"a class in JUnit":         {"<testsuite><testcase name='a' classname='com.shop.TillTest$Open'><failure>wrong</failure></testcase></testsuite>", "a | src/test/java/com/shop/TillTest.java | wrong"},
+		"a flaky test in JUnit":    {"<testsuite><testcase name='a'><flakyFailure message='busy'/></testcase></testsuite>", "flaky: a |  | busy"},
+		"a second try in JUnit":    {"<testsuite><testcase name='a' classname='B'><failure message='busy'/></testcase><testcase name='a' classname='B'/></testsuite>", "flaky: a |  | busy"},
+		"gzip":                     {"\x1f\x8b\x08", "error: the file is compressed"},
+		"colour in JUnit":          {"<testsuite><testcase name='a' file='deploy.sh' line='2'><error>\x1b[31mwrong&#27;[0m\x00</error></testcase></testsuite>", "a | deploy.sh:2 | wrong"},
+		"JUnit in Latin-1":         {"<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase name='\xe9'><failure>wrong</failure></testcase></testsuite>", "é |  | wrong"},
+		"JUnit with a stray byte":  {"<testsuite><testcase name='a'><failure>wrong \xff</failure></testcase></testsuite>", "a |  | wrong \uFFFD"},
+		"JUnit cut short":          {junit + "\n<testca", "XML syntax error on line 2: unexpected EOF; only the tests before that were read\na |  | wrong"},
+		"JUnit that is broken":     {"<?xml version='1.0'?>\n<testsuite", "error: XML syntax error on line 2: unexpected EOF"},
+		"JUnit that is too long":   {junit + strings.Repeat(" ", maxJUnitBytes), "error: the JUnit file is over the limit of 32 MiB"},
 	} {
 		if got := summary(t, []byte(c.log)); got != c.want {
 			t.Errorf("%s:\n%.500s\nwant:\n%s", name, got, c.want)
@@ -173,6 +210,9 @@ func TestFailuresPastTheLimitAreCounted(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, expected := range txtar.Parse(recorded(f, "failures.txtar")).Files {
 		f.Add(recorded(f, expected.Name))
+	}
+	for _, written := range txtar.Parse(recorded(f, "written.txtar")).Files {
+		f.Add(written.Data)
 	}
 	files := shopFiles(f)
 	f.Fuzz(func(t *testing.T, log []byte) {

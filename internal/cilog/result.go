@@ -58,8 +58,8 @@ func (f *findings) lastResort() []Failure {
 		return nil
 	}
 
-	failures := f.distinct(f.sections[doubtful])
-	failures = slices.DeleteFunc(failures, func(failure Failure) bool { return failure.File == "" && failure.Test == "" })
+	namesNothing := func(failure Failure) bool { return failure.File == "" && failure.Test == "" }
+	failures := slices.DeleteFunc(f.distinct(f.sections[doubtful]), namesNothing)
 	if len(failures) == 0 && isRed {
 		return f.distinct(f.sections[mild])
 	}

@@ -17,7 +17,8 @@ func swiftMarks() []mark {
 		after(``, toolFailed, "** TEST FAILED **", "** BUILD FAILED **"),
 
 		// Swift Testing starts with a symbol that depends on the terminal.
-		having(" recorded an issue ", `\S+ +Test (.+?) recorded an issue (?:with .* )?at (.+?:\d+):\d+: (.*)`, swiftIssue),
+		having(" recorded an issue ",
+			`\S+ +Test (.+?) recorded an issue (?:with .* )?at (.+?:\d+):\d+: ?(.*)`, swiftIssue),
 		// xcpretty and xcbeautify
 		after(`(test\w+), (.*)`, xcprettyFailed, "✗ ", "✖ "),
 		after(`(\w+), (.*)`, xcprettyRepeated, "test"),
