@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -23,25 +22,6 @@ type bug struct {
 	Old, New string
 	Age      int
 	log      []byte
-}
-
-func (b bug) save(dir string) error {
-	description, err := json.Marshal(b)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(dir, "ci.log"), b.log, 0o600); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, "bug.json"), description, 0o600)
-}
-
-func readBug(dir string) (b bug, err error) {
-	description, err := os.ReadFile(filepath.Join(dir, "bug.json"))
-	if err != nil {
-		return b, err
-	}
-	return b, json.Unmarshal(description, &b)
 }
 
 func (b bug) apply(content []byte) []byte {
@@ -123,8 +103,11 @@ func (b *bug) caught(work string) (bool, error) {
 
 func goTest(work, dir string) (log []byte, passed bool, err error) {
 	// The limits end a bug that loops or allocates for ever.
-	cmd := exec.CommandContext(context.Background(), "go", "test", "-vet=off", "-short", "-timeout=20s", "-exec=prlimit --as=4000000000", "./"+dir)
-	cmd.Dir, cmd.Env = work, slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"})
+	args := []string{"test", "-vet=off", "-short", "-timeout=10s", "-exec=prlimit --as=4000000000", "./" + dir}
+	cmd := exec.CommandContext(context.Background(), "go", args...)
+	cmd.Dir = work
+	cmd.Env = slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"})
+
 	log, err = cmd.CombinedOutput()
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
 		return log, false, nil

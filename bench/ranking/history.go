@@ -21,7 +21,8 @@ type step struct {
 func writeHistory(repository string, steps []step) error {
 	var stream bytes.Buffer
 	for i, step := range steps {
-		fmt.Fprintf(&stream, "commit refs/heads/replay\ncommitter Dev <dev@example.com> %d +0000\n", 1_700_000_000+i*600)
+		fmt.Fprintf(&stream, "commit refs/heads/replay\ncommitter Dev <dev@example.com> %d +0000\n",
+			1_700_000_000+i*600)
 		fmt.Fprintf(&stream, "data %d\n%s\n", len(step.message), step.message)
 		if step.tree != "" {
 			fmt.Fprintf(&stream, "M 040000 %s \"\"\n", step.tree)
@@ -30,7 +31,9 @@ func writeHistory(repository string, steps []step) error {
 			fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", path, len(step.files[path]), step.files[path])
 		}
 	}
-	if _, err := (git.Repo{Dir: repository}).Pipe(context.Background(), stream.Bytes(), "fast-import", "--quiet"); err != nil {
+
+	repo := git.Repo{Dir: repository}
+	if _, err := repo.Pipe(context.Background(), stream.Bytes(), "fast-import", "--quiet"); err != nil {
 		return err
 	}
 	_, err := runGit(repository, "symbolic-ref", "HEAD", "refs/heads/replay")

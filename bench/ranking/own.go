@@ -13,11 +13,12 @@ import (
 // ownCommits is how much of this project's history is used, so that the cases stay the same as it grows.
 const ownCommits = 40
 
+// ownHistory takes this project's first commits as they are, with the bug written into the commit that added
+// its line and into those after it. The tests of the line's package are run at the tip.
 type ownHistory struct{ dir string }
 
-func (ownHistory) name() string           { return "provenance" }
-func (ownHistory) cases() int             { return 18 }
-func (ownHistory) heldOut(index int) bool { return index%3 == 2 }
+func (ownHistory) name() string { return "provenance" }
+func (ownHistory) cases() int   { return 12 }
 
 func (h ownHistory) plant(random *rand.Rand, repository, work string) (bug, error) {
 	if _, err := runGit("", "clone", "--shared", "--no-checkout", h.dir, work); err != nil {
@@ -57,7 +58,8 @@ func (h ownHistory) plant(random *rand.Rand, repository, work string) (bug, erro
 					return bug{}, err
 				}
 				// The case gets none of the original commits, which would show the line as it was.
-				_, err := runGit("", "clone", "--bare", "--no-local", "--single-branch", "--template=", work, repository)
+				_, err := runGit("", "clone", "--bare", "--no-local", "--single-branch", "--template=",
+					work, repository)
 				return planted, err
 			}
 		}
@@ -71,14 +73,16 @@ func bugsOf(work, commit, tip string) ([]bug, error) {
 	if _, err := runGit(work, "checkout", "--force", "--detach", tip); err != nil {
 		return nil, err
 	}
-	changed, err := runGit(work, "diff", "--name-only", commit+"^", commit, "--", "*.go", ":!*_test.go", ":!cmd", ":!e2e", ":!bench")
+	changed, err := runGit(work, "diff", "--name-only", commit+"^", commit,
+		"--", "*.go", ":!*_test.go", ":!cmd", ":!e2e", ":!bench")
 	if err != nil {
 		return nil, err
 	}
 	var bugs []bug
 	for file := range strings.FieldsSeq(changed) {
 		content, err := os.ReadFile(filepath.Join(work, file))
-		if tests, _ := filepath.Glob(filepath.Join(work, filepath.Dir(file), "*_test.go")); err != nil || len(tests) == 0 {
+		tests, _ := filepath.Glob(filepath.Join(work, filepath.Dir(file), "*_test.go"))
+		if err != nil || len(tests) == 0 {
 			continue
 		}
 		found, err := possibleBugs(file, content)
@@ -90,12 +94,14 @@ func bugsOf(work, commit, tip string) ([]bug, error) {
 			return nil, err
 		}
 		owners := strings.Split(blame, "\n")
-		bugs = append(bugs, slices.DeleteFunc(found, func(b bug) bool { return !strings.HasPrefix(owners[b.Line-1], commit) })...)
+		isOthers := func(b bug) bool { return !strings.HasPrefix(owners[b.Line-1], commit) }
+		bugs = append(bugs, slices.DeleteFunc(found, isOthers)...)
 	}
 	return bugs, nil
 }
 
-// rewrite writes the bug into its commit and those after it. That is not usable unless each of them has the line just once.
+// rewrite writes the bug into its commit and those after it.
+// That is not usable unless each of them has the line just once.
 func rewrite(work string, window []string, planted bug) (steps []step, usable bool, err error) {
 	for i, commit := range window {
 		description, err := runGit(work, "log", "-1", "--format=%T%n%s", commit)

@@ -21,7 +21,11 @@ type function struct {
 	commit      int
 }
 
-// replay turns a package's files into a history that ends with them, as the package comment says.
+// replay turns a package's files into a history that ends with them.
+//
+// Each file is cut into runs of consecutive functions, of at least 10 to 40 lines each. The runs are shuffled, and 20
+// become the range, one commit each; everything else is in the commit before them. A test function arrives with the
+// last run that has a function which it names. Every commit has the same subject, and only the tip need compile.
 func replay(random *rand.Rand, files map[string][]byte, sources, testSources []string, planted bug) ([]step, error) {
 	code, err := functionsOf(files, sources)
 	if err != nil {

@@ -5,12 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -21,101 +18,83 @@ type tally struct {
 	Top3  int `json:"top3"`
 }
 
-func (t *tally) add(order []string, culprit string) {
+// add takes the culprit's position, from 0.
+func (t *tally) add(position int) {
 	t.Cases++
-	if order[0] == culprit {
+	if position == 0 {
 		t.Top1++
 	}
-	if slices.Contains(order[:3], culprit) {
+	if 0 <= position && position < 3 {
 		t.Top3++
 	}
 }
 
-// score runs the provenance on the PATH over the cases, and prints the tallies as JSON.
-func score(cases []string, verbose bool) error {
-	var tallies struct {
-		Triage tally `json:"triage"`
-		// Strong is the cases in which triage called its evidence strong.
-		Strong tally `json:"strong"`
-		// Own is the cases from this project's history.
-		Own         tally `json:"own"`
-		Newest      tally `json:"newest"`
-		Largest     tally `json:"largest"`
-		FailingFile tally `json:"failingFile"`
-	}
-	revisions := fmt.Sprintf("HEAD~%d..HEAD", rangeLength)
-	for _, dir := range cases {
-		planted, err := readBug(dir)
-		if err != nil {
-			return err
-		}
-		repository := filepath.Join(dir, "repository")
-		out, err := exec.CommandContext(context.Background(), "provenance", "-C", repository, "triage", revisions, "--log", "../ci.log", "--json").Output()
-		var report struct {
-			Failures []struct{ File string }
-			Suspects []struct {
-				SHA   string
-				Score float64
-			}
-			Evidence string
-		}
-		// The status is not zero when no commit has a session.
-		if undecoded := json.Unmarshal(out, &report); undecoded != nil {
-			return fmt.Errorf("triage %s: %w", dir, errors.Join(err, undecoded))
-		}
-		var ranked []string
-		for _, suspect := range report.Suspects {
-			ranked = append(ranked, suspect.SHA)
-		}
-		list, err := runGit(repository, "rev-list", revisions)
-		if err != nil {
-			return err
-		}
-		newest, touching := strings.Fields(list), ""
-		if len(report.Failures) > 0 && report.Failures[0].File != "" {
-			if touching, err = runGit(repository, "rev-list", revisions, "--", report.Failures[0].File); err != nil {
-				return err
-			}
-		}
-		culprit := newest[planted.Age]
-		tallies.Triage.add(ranked, culprit)
-		if report.Evidence == "strong" {
-			tallies.Strong.add(ranked, culprit)
-		}
-		if filepath.Base(filepath.Dir(dir)) == (ownHistory{}).name() {
-			tallies.Own.add(ranked, culprit)
-		}
-		largest, err := bySize(repository, revisions)
-		if err != nil {
-			return err
-		}
-		tallies.Largest.add(largest, culprit)
-		tallies.Newest.add(newest, culprit)
-		// The commits that touched the failing file come first, and then the rest, each newest first.
-		byFile := strings.Fields(touching)
-		byFile = append(byFile, slices.DeleteFunc(newest, func(sha string) bool { return strings.Contains(touching, sha) })...)
-		tallies.FailingFile.add(byFile, culprit)
-		if verbose {
-			log.Printf("%s: rank %d, %s evidence (%.2f), %s:%d", dir, slices.Index(ranked, culprit)+1, report.Evidence, report.Suspects[0].Score, planted.File, planted.Line)
-		}
-	}
-	return json.NewEncoder(os.Stdout).Encode(tallies)
+// tallies has triage's own, and those of simple orders to compare it with.
+type tallies struct {
+	Triage tally `json:"triage"`
+	// Strong is the cases in which triage called its evidence strong.
+	Strong      tally `json:"strong"`
+	Newest      tally `json:"newest"`
+	FailingFile tally `json:"failingFile"`
 }
 
-// bySize orders commits by the lines that they add outside the tests. A bug is likelier in a large
-// one, and this shows how much of a score that alone explains.
-func bySize(repository, revisions string) ([]string, error) {
-	stats, err := runGit(repository, "log", "--full-history", "--sparse", "--format=%H", "--numstat", revisions, "--", "*.go", ":!*_test.go")
-	var commits []string
-	added := map[string]int{}
-	for line := range strings.Lines(stats) {
-		if fields := strings.Fields(line); len(fields) == 1 {
-			commits = append(commits, fields[0])
-		} else if len(fields) > 1 {
-			count, _ := strconv.Atoi(fields[0]) // a binary file has a dash
-			added[commits[len(commits)-1]] += count
+func score(dirs []string) error {
+	cases, err := readCases(dirs)
+	if err != nil {
+		return err
+	}
+
+	var all tallies
+	for _, c := range cases {
+		if err := all.add(c); err != nil {
+			return fmt.Errorf("%s: %w", c.dir, err)
 		}
 	}
-	slices.SortStableFunc(commits, func(a, b string) int { return added[b] - added[a] })
-	return commits, err
+	return json.NewEncoder(os.Stdout).Encode(all)
+}
+
+type report struct {
+	Failures []struct{ File string }
+	Suspects []struct{ SHA string }
+	Evidence string
+}
+
+func triage(c regression) (answer report, err error) {
+	args := []string{"-C", c.repository(), "triage", c.Range, "--log", c.log(), "--json", "--no-fetch"}
+	out, err := exec.CommandContext(context.Background(), "provenance", args...).Output()
+	// The status is not zero when no commit has a session.
+	if undecoded := json.Unmarshal(out, &answer); undecoded != nil {
+		return answer, errors.Join(err, undecoded)
+	}
+	return answer, nil
+}
+
+func (t *tallies) add(c regression) error {
+	answer, err := triage(c)
+	if err != nil {
+		return err
+	}
+	position := slices.IndexFunc(answer.Suspects, func(s struct{ SHA string }) bool { return s.SHA == c.Guilty })
+	t.Triage.add(position)
+	if answer.Evidence == "strong" {
+		t.Strong.add(position)
+	}
+
+	list, err := runGit(c.repository(), "rev-list", "--no-merges", c.Range)
+	if err != nil {
+		return err
+	}
+	newest := strings.Fields(list)
+	t.Newest.add(slices.Index(newest, c.Guilty))
+
+	// The commits that touched the failing file come first, and then the rest, each newest first.
+	var touching string
+	if len(answer.Failures) > 0 && answer.Failures[0].File != "" {
+		if touching, err = runGit(c.repository(), "rev-list", c.Range, "--", answer.Failures[0].File); err != nil {
+			return err
+		}
+	}
+	others := slices.DeleteFunc(newest, func(sha string) bool { return strings.Contains(touching, sha) })
+	t.FailingFile.add(slices.Index(append(strings.Fields(touching), others...), c.Guilty))
+	return nil
 }

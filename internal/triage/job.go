@@ -36,7 +36,8 @@ func jobBases(head git.Commit) ([]base, error) {
 			err = json.Unmarshal(content, &event)
 		}
 		if err != nil {
-			return nil, hint.Wrap(fmt.Errorf("read GITHUB_EVENT_PATH: %w", err), "name the range, as in origin/main..HEAD")
+			return nil, hint.Wrap(fmt.Errorf("read GITHUB_EVENT_PATH: %w", err),
+				"name the range, as in origin/main..HEAD")
 		}
 	}
 	// The trial merge may be with a newer base than the event names.
@@ -47,8 +48,10 @@ func jobBases(head git.Commit) ([]base, error) {
 	if event.Forced {
 		event.Before = ""
 	}
+
+	mergeRequest := cmp.Or(os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))
 	bases := []base{
-		{cmp.Or(event.PullRequest.Base.SHA, event.MergeGroup.BaseSHA, os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA")), "pull request"},
+		{cmp.Or(event.PullRequest.Base.SHA, event.MergeGroup.BaseSHA, mergeRequest), "pull request"},
 		{cmp.Or(event.Before, os.Getenv("CI_COMMIT_BEFORE_SHA")), fromPush},
 	}
 	if branch := cmp.Or(event.Repository.DefaultBranch, os.Getenv("CI_DEFAULT_BRANCH")); branch != "" {

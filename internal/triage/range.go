@@ -62,7 +62,8 @@ func chooseRange(ctx context.Context, history *git.History, argument string) (sp
 	if err := history.Deepen(ctx, recentCommits+1, head.SHA); err != nil {
 		return span{}, err
 	}
-	recent, err := history.Line(ctx, "rev-list", "--first-parent", fmt.Sprint("--max-count=", recentCommits+1), head.SHA)
+	limit := fmt.Sprint("--max-count=", recentCommits+1)
+	recent, err := history.Line(ctx, "rev-list", "--first-parent", limit, head.SHA)
 	if err != nil {
 		return span{}, err
 	}
@@ -74,8 +75,8 @@ func chooseRange(ctx context.Context, history *git.History, argument string) (sp
 }
 
 // wasReplaced reports whether a forced push took the branch's old tip away, of which GitLab has no flag.
-// The old tip is then no ancestor of the new, and the remote may no longer have it. If it cannot be had
-// for another cause, so will the next base, whose error says why.
+// The old tip is then no ancestor of the new, and the remote may no longer have it. If the fetch fails for
+// another cause, so will that of the next base, whose error says why.
 func wasReplaced(ctx context.Context, history *git.History, before, head string) bool {
 	lost, err := history.Between(ctx, []string{head}, []string{before})
 	return err != nil || len(lost) > 0
@@ -162,7 +163,8 @@ func findCommit(ctx context.Context, history *git.History, revision string) (git
 		commits, err = history.Select(ctx, revision)
 	}
 	if err == nil && len(commits) != 1 {
-		err = hint.Wrap(fmt.Errorf("%.80q is not one commit", revision), "write the range as GOOD..BAD, such as HEAD~10..HEAD")
+		err = hint.Wrap(fmt.Errorf("%.80q is not one commit", revision),
+			"write the range as GOOD..BAD, such as HEAD~10..HEAD")
 	}
 	if err != nil {
 		return git.Commit{}, err
@@ -173,7 +175,8 @@ func findCommit(ctx context.Context, history *git.History, revision string) (git
 func fetchFor(ctx context.Context, history *git.History, revision string) error {
 	const depth = 256
 	name := revision[:strings.IndexAny(revision+"~", "~^")]
-	if branch, ok := strings.CutPrefix(name, "origin/"); ok && lookUp(ctx, history.Repo, name) == "" && !strings.ContainsAny(branch, ":*") {
+	branch, isRemote := strings.CutPrefix(name, "origin/")
+	if isRemote && !strings.ContainsAny(branch, ":*") && lookUp(ctx, history.Repo, name) == "" {
 		return history.FetchRefs(ctx, "+refs/heads/"+branch+":refs/remotes/"+name)
 	}
 	if git.IsWholeID(name) {

@@ -26,9 +26,6 @@ type Log struct {
 	io.Reader
 }
 
-// maxDiffLines is shared out among the commits of a range.
-const maxDiffLines = 200_000
-
 // Run ranks the commits of a range by what ties them to the failures in the logs.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
 	history := git.NewHistory(r.Dir, r.NoFetch)
@@ -38,7 +35,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 		return Report{}, err
 	}
 	report := Report{Range: chosen.name, RangeFrom: chosen.from, Failures: []Failure{}, Flaky: []cilog.Failure{}}
-	paths, err := filesAt(ctx, history.Repo, chosen.tip)
+	paths, err := rank.FilesAt(ctx, history.Repo, chosen.tip)
 	if err != nil {
 		return Report{}, err
 	}
@@ -53,7 +50,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	}
 	report.Traced = resolved
 	commits := resolved.Commits
-	ranking, err := report.weigh(ctx, history.Repo, chosen.tip, paths, commits, failures)
+	ranking, err := report.weigh(ctx, history.Repo, commits, paths, failures)
 	if err != nil {
 		return Report{}, err
 	}
@@ -92,44 +89,35 @@ func (r *Report) readLogs(logs []Log, files *cilog.Files) ([]cilog.Failure, erro
 	return failures, nil
 }
 
-// weigh ranks the commits by their changes and the log alone. paths are the files at tip.
+// weigh ranks the commits by their changes and the log alone. paths are the files of the newest.
 func (r *Report) weigh(
-	ctx context.Context, repo git.Repo, tip string, paths []string, commits []resolver.Commit, failures []cilog.Failure,
+	ctx context.Context, repo git.Repo, commits []resolver.Commit, paths []string, failures []cilog.Failure,
 ) (rank.Ranking, error) {
 	if len(failures) == 0 {
 		return rank.Ranking{Suspicions: make([]rank.Suspicion, len(commits))}, nil
 	}
 
-	changes, err := r.readChanges(ctx, repo, commits)
-	if err != nil {
-		return rank.Ranking{}, err
-	}
-	contents, err := readSources(ctx, repo, tip, sourcesFor(paths, changes, failures))
-	if err != nil {
-		return rank.Ranking{}, err
-	}
-	return rank.Weigh(changes, contents, failures), nil
-}
-
-func (r *Report) readChanges(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([][]git.FileChange, error) {
-	var ids, cut []string
+	var named []git.Commit
 	for _, commit := range commits {
-		ids = append(ids, commit.SHA)
+		named = append(named, git.Commit{SHA: commit.SHA, Subject: commit.Subject})
 	}
-	limit := maxDiffLines / len(commits)
-	byCommit, err := repo.Changes(ctx, ids, limit)
-	changes := make([][]git.FileChange, len(commits))
-	for i, id := range ids {
-		if found := byCommit[id]; found != nil {
-			if changes[i] = found.Files; found.Cut {
-				cut = append(cut, id[:7])
-			}
+	input, err := rank.Load(ctx, repo, named, paths, failures)
+	if err != nil {
+		return rank.Ranking{}, err
+	}
+
+	var cut []string
+	for i, commit := range input.Commits {
+		if commit.Cut {
+			cut = append(cut, commits[i].SHA[:7])
 		}
 	}
 	if len(cut) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("only the first %d lines of these commits' diffs were weighed, and a shorter range would allow more: %s", limit, strings.Join(cut, " ")))
+		const text = "only the first %d lines of these commits' diffs were weighed, " +
+			"and a shorter range would allow more: %s"
+		r.Warnings = append(r.Warnings, fmt.Sprintf(text, rank.DiffLimit(len(commits)), strings.Join(cut, " ")))
 	}
-	return changes, err
+	return rank.Weigh(input), nil
 }
 
 func (r *Report) addSuspects(inquiries []*inquiry, ranking rank.Ranking) {

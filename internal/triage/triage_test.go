@@ -181,3 +181,57 @@ func TestEvidenceGrows(t *testing.T) {
 		}
 	}
 }
+
+func TestEachFailureHasItsOwnSuspects(t *testing.T) {
+	testenv.Isolate(t)
+	s := newTaxShop(t)
+	s.replace("tax/round.go", " + 50", "")
+	s.commit("Round down")
+	rounding := testenv.Git(t, s.dir, "rev-parse", "HEAD")
+	s.replace("tax/round.go", "VAT", "GST")
+	s.commit("Rename the tax")
+	label := testenv.Git(t, s.dir, "rev-parse", "HEAD")
+
+	const (
+		labelLog = "--- FAIL: TestLabel (0.00s)\n    round_test.go:10: got GST\n"
+		flakyLog = "--- FAIL: TestCart (0.00s)\nFAIL\tshop/cart\t0.1s\nok  \tshop/cart\t0.1s\n"
+	)
+	report := s.triage(labelLog + roundLog + "not ok 1 - deploys\n" + flakyLog)
+	if len(report.Failures) != 3 || len(report.Flaky) != 1 {
+		t.Fatalf("failures %v, flaky %v", report.Failures, report.Flaky)
+	}
+
+	for i, want := range []string{label, rounding} {
+		failure := report.Failures[i]
+		if failure.Evidence != Strong || failure.Suspects[0] != want || failure.Score(want) < 0.5 {
+			t.Errorf("%s has %s evidence against %q, want %s", failure.Test, failure.Evidence, failure.Suspects, want)
+		}
+	}
+	if untied := report.Failures[2]; untied.Evidence != None || len(untied.Suspects) > 0 {
+		t.Errorf("%s has %s evidence against %q", untied.Test, untied.Evidence, untied.Suspects)
+	}
+	if report.Evidence != Weak || !strings.Contains(report.Verdict, "different commits") {
+		t.Errorf("the evidence is %s: %s", report.Evidence, report.Verdict)
+	}
+}
+
+func TestAJavaTestIsFoundByItsClass(t *testing.T) {
+	testenv.Isolate(t)
+	s := newShop(t)
+	const till = "src/main/java/shop/Till.java"
+	s.write(till, "class Till\n{\n  int due(int cents)\n  {\n    return cents + 1;\n  }\n  int fee()\n  {\n    return 2;\n  }\n}\n")
+	s.write("src/test/java/shop/TillTest.java", "class TillTest {\n  @Test(timeout = 9)\n  void adds() {\n    check(new Till().due(1));\n  }\n}\n")
+	s.commit("Add the till")
+	testenv.Git(t, s.dir, "tag", "-f", "good")
+
+	s.replace(till, "cents + 1", "cents + 2")
+	s.commit("Culprit")
+	s.replace(till, "return 2", "return 3")
+	s.replace(till, "int due(int cents)", "int due(final int cents)")
+	s.commit("Tidy, and change what the test does not run")
+
+	first := s.triage(`<testsuite><testcase name="adds" classname="shop.TillTest"><failure/></testcase></testsuite>`).Suspects[0]
+	if first.Subject != "Culprit" || !slices.Contains(first.Reasons, "changed due in "+till+", which adds uses") {
+		t.Errorf("first is %q, because %q", first.Subject, first.Reasons)
+	}
+}

@@ -13,8 +13,6 @@ import (
 const (
 	// sawFailureFactor multiplies the share of a commit whose session saw the failure begin.
 	sawFailureFactor = 10
-	// strongShare is the score from which the first suspect is called likely.
-	strongShare = 0.7
 	// maxFailureSuspects keeps a report of many failures and commits small.
 	maxFailureSuspects = 20
 )
@@ -30,14 +28,23 @@ func (r *Report) score(ranking rank.Ranking, sawFailure []bool) {
 		r.Failures[i].rank(r.Suspects, sharesOf(odds, favoured), odds)
 	}
 
-	for i, share := range sharesOf(ranking.Overall, sawFailure) {
-		if suspect := &r.Suspects[i]; len(suspect.Reasons) > 0 {
-			suspect.Score = share
-		}
+	isTied := func(s Suspect) bool { return len(s.Reasons) > 0 }
+	if !slices.ContainsFunc(r.Suspects, isTied) {
+		return
 	}
-	slices.SortStableFunc(r.Suspects, func(a, b Suspect) int { return cmp.Compare(b.Score, a.Score) })
+	for i, share := range sharesOf(ranking.Overall, sawFailure) {
+		r.Suspects[i].Score = share
+	}
+
+	// A commit with no reason to give comes after those that have one, and shows no score.
+	slices.SortStableFunc(r.Suspects, func(a, b Suspect) int {
+		return cmp.Or(min(len(b.Reasons), 1)-min(len(a.Reasons), 1), cmp.Compare(b.Score, a.Score))
+	})
 	for i := range r.Suspects {
-		r.Suspects[i].Score = rounded(r.Suspects[i].Score)
+		suspect := &r.Suspects[i]
+		if suspect.Score = rounded(suspect.Score); !isTied(*suspect) {
+			suspect.Score = 0
+		}
 	}
 }
 
@@ -80,7 +87,7 @@ func (f *Failure) rank(commits []Suspect, shares []float64, odds rank.Odds) {
 	switch {
 	case len(f.Suspects) == 0:
 		f.Evidence = None
-	case odds.Borrowed || rounded(f.scores[f.Suspects[0]]) < strongShare:
+	case odds.Borrowed || rounded(f.scores[f.Suspects[0]]) < rank.StrongShare:
 		f.Evidence = Weak
 	default:
 		f.Evidence = Strong
@@ -108,7 +115,7 @@ func (r *Report) judge() {
 	case len(culprits) > 1:
 		r.Evidence = Weak
 		r.Verdict = "The failures point to different commits: " + strings.Join(culprits, ", ") + "."
-	case first.Score < strongShare:
+	case first.Score < rank.StrongShare:
 		r.Evidence = Weak
 		r.Verdict = fmt.Sprintf("The evidence is weak: %.7s is only the best guess for %s.", first.SHA, broken)
 	default:
@@ -117,12 +124,15 @@ func (r *Report) judge() {
 	}
 }
 
-// culprits returns the short ids of the commits that some failure has strong evidence against.
+// culprits returns the short ids of the commits that more likely than not caused some failure.
 func (r *Report) culprits() []string {
 	var ids []string
 	for _, failure := range r.Failures {
-		if failure.Evidence == Strong && !slices.Contains(ids, failure.Suspects[0][:7]) {
-			ids = append(ids, failure.Suspects[0][:7])
+		if failure.Evidence == None {
+			continue
+		}
+		if first := failure.Suspects[0]; failure.Score(first) > 0.5 && !slices.Contains(ids, first[:7]) {
+			ids = append(ids, first[:7])
 		}
 	}
 	return ids

@@ -14,8 +14,6 @@ const (
 	otherDirectory = 0.7  // if it leads to code that has tests of its own, which the log does not blame
 	ambiguity      = 0.3  // the power of the number of units that its name could mean
 	maxMeanings    = 60   // from here on a name says nothing
-	withoutType    = 0.1  // if it is of a method whose type nothing reaches
-	unnamedMethod  = 0.1  // of a method that no line names, but a library may call
 )
 
 // A program is the sources, with the calls between their units as far as names show them.
@@ -23,9 +21,10 @@ type program struct {
 	sources map[string]*source
 	units   []*unit
 	byName  map[string][]*unit
-	// unitsWith counts, by word, among the codeUnits that are outside the tests.
-	unitsWith map[string]int
+	// unitsWith lists, by word, the codeUnits that are outside the tests.
+	unitsWith map[string][]*unit
 	codeUnits int
+	copies    map[string]string
 }
 
 type call struct {
@@ -35,56 +34,99 @@ type call struct {
 }
 
 func newProgram(contents map[string]string) *program {
-	p := &program{sources: map[string]*source{}, byName: map[string][]*unit{}, unitsWith: map[string]int{}}
-	for _, file := range slices.Sorted(maps.Keys(contents)) {
-		s := outline(file, contents[file])
-		p.sources[file] = s
-		for _, u := range s.units {
-			u.index, p.units = len(p.units), append(p.units, u)
-			if u != s.whole && !u.isCase {
-				p.byName[u.name] = append(p.byName[u.name], u)
-			}
-		}
+	p := &program{
+		sources:   map[string]*source{},
+		byName:    map[string][]*unit{},
+		unitsWith: map[string][]*unit{},
+		copies:    map[string]string{},
 	}
+	for _, file := range slices.Sorted(maps.Keys(contents)) {
+		p.add(outline(file, contents[file]))
+	}
+
 	for _, u := range p.units {
-		if u != u.source.whole {
+		// In Go, what a file has before its first definition is only imports.
+		if u.kind != fileKind || (u.inTests && !u.source.isGo) {
 			for _, use := range u.uses {
 				u.calls = append(u.calls, p.callsOf(u, use.identifier, math.Pow(perBranch, float64(use.depth)))...)
 			}
 		}
-		if !u.inTests {
-			p.codeUnits++
-			for _, word := range u.words {
-				p.unitsWith[word]++
-			}
-		}
-		if u.isMethod() {
-			for _, named := range p.byName[u.receiver] {
-				if u.owner == nil && !named.isMethod() && path.Dir(named.source.path) == path.Dir(u.source.path) {
-					u.owner, named.methods = named, append(named.methods, u)
-				}
-			}
+		if u.isMethod() && u.owner == nil {
+			p.findOwner(u)
 		}
 	}
 	return p
 }
 
-func (u *unit) isMethod() bool { return u.receiver != "" && u.receiver != u.name }
+func (p *program) add(s *source) {
+	p.sources[s.path] = s
+	for _, u := range s.units {
+		u.index = len(p.units)
+		for i, word := range u.words {
+			u.words[i] = p.shared(word)
+		}
+		p.units = append(p.units, u)
+		if u.kind != fileKind && !u.isCase {
+			p.byName[u.name] = append(p.byName[u.name], u)
+		}
+
+		if !u.inTests {
+			p.codeUnits++
+			for _, word := range u.words {
+				p.unitsWith[word] = append(p.unitsWith[word], u)
+			}
+		}
+	}
+}
+
+// shared returns the one copy of a word that all units keep, which saves much memory.
+func (p *program) shared(word string) string {
+	if p.copies[word] == "" {
+		p.copies[word] = word
+	}
+	return p.copies[word]
+}
+
+// findOwner looks for the type of a Go method, which may be in another file of the package.
+func (p *program) findOwner(method *unit) {
+	for _, named := range p.byName[method.receiver] {
+		if named.kind == typeKind && named.source.directory == method.source.directory {
+			method.owner = named
+			named.members = append(named.members, method)
+			return
+		}
+	}
+}
+
+func (u *unit) isMethod() bool { return u.receiver != "" }
 
 // callsOf returns the units that a unit may mean by a name.
 func (p *program) callsOf(from *unit, identifier string, certainty float64) []call {
 	name, dotted := strings.CutPrefix(identifier, ".")
-	if len(p.byName[name]) > maxMeanings || name == from.name && !dotted {
+	name, isCalled := strings.CutSuffix(name, "(")
+	if len(p.byName[name]) > maxMeanings {
 		return nil
 	}
-	meant := slices.DeleteFunc(slices.Clone(p.byName[name]), func(to *unit) bool { return to == from || !from.canSee(to, dotted) })
-	if !dotted && slices.ContainsFunc(meant, func(to *unit) bool { return to.source == from.source }) {
-		meant = slices.DeleteFunc(meant, func(to *unit) bool { return to.source != from.source })
+
+	// Where every function is called with brackets, a name without them is a variable or a type.
+	mayBeFunction := isCalled || !isTyped(from.source.path)
+	var meant []*unit
+	for _, to := range p.byName[name] {
+		if to != from && (mayBeFunction || to.kind != functionKind) && from.canSee(to, dotted) {
+			meant = append(meant, to)
+		}
 	}
+
+	isElsewhere := func(to *unit) bool { return to.source != from.source }
+	hasOwn := name == from.name || slices.ContainsFunc(meant, func(to *unit) bool { return !isElsewhere(to) })
+	if !dotted && hasOwn {
+		meant = slices.DeleteFunc(meant, isElsewhere)
+	}
+
 	var calls []call
 	for _, to := range meant {
 		c := call{to, certainty * math.Pow(float64(len(meant)), -ambiguity)}
-		if !from.inTests && path.Dir(to.source.path) != path.Dir(from.source.path) {
+		if !from.inTests && to.source.directory != from.source.directory {
 			c.certainty *= otherDirectory
 		}
 		calls = append(calls, c)
@@ -92,61 +134,23 @@ func (p *program) callsOf(from *unit, identifier string, certainty float64) []ca
 	return calls
 }
 
-// canSee takes a Go file whose head mentions a directory to import it. In other languages, any file may import any other.
+// canSee takes a Go file whose head mentions a directory to import it.
+// In other languages, any file may import any other.
 func (u *unit) canSee(other *unit, dotted bool) bool {
-	here, there := u.source, other.source
-	if other.inTests && !u.inTests && !other.isMethod() {
+	here := u.source
+	there := other.source
+	switch {
+	case here.isGo != there.isGo:
 		return false
-	}
-	isGo := strings.HasSuffix(here.path, ".go")
-	if path.Dir(here.path) == path.Dir(there.path) {
+	case other.inTests && !u.inTests && !other.isMethod():
+		return false
+	case !here.isGo:
+		return true
+	case here.directory == there.directory:
 		// Only an external test names its own package.
-		return !isGo || dotted == other.isMethod() || dotted && u.inTests
+		return dotted == other.isMethod() || (dotted && u.inTests)
 	}
-	if isGo {
-		_, imported := slices.BinarySearch(here.whole.words, strings.ToLower(path.Base(path.Dir(there.path))))
-		return dotted && !other.inTests && (path.Dir(there.path) == "." || imported)
-	}
-	return !strings.HasSuffix(there.path, ".go")
-}
 
-// A reach says, by index, how surely each unit runs when some others do.
-type reach struct {
-	sureness []float64
-	callers  []*unit
-}
-
-// reachFrom follows calls while they are surer than least. A method counts in full only if its type is reached too.
-func (p *program) reachFrom(starts []call, least float64) reach {
-	r := reach{make([]float64, len(p.units)), make([]*unit, len(p.units))}
-	called, asType := make([]float64, len(p.units)), make([]float64, len(p.units))
-	var queue []*unit
-	raise := func(u, caller *unit, sureness float64) {
-		if sureness > called[u.index] {
-			called[u.index], r.callers[u.index] = sureness, caller
-		}
-		if sureness = called[u.index]; u.owner != nil && r.callers[u.index] != nil {
-			sureness *= max(withoutType, asType[u.owner.index])
-		}
-		if sureness > max(r.sureness[u.index]*1.01, least) {
-			r.sureness[u.index], queue = sureness, append(queue, u)
-		}
-	}
-	for _, start := range starts {
-		raise(start.to, nil, start.certainty)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		u := queue[0]
-		sureness := r.sureness[u.index]
-		for _, next := range u.calls {
-			raise(next.to, u, sureness*next.certainty)
-		}
-		if len(u.methods) > 0 {
-			asType[u.index] = math.Pow(sureness, 0.2)
-		}
-		for _, method := range u.methods {
-			raise(method, u, sureness*unnamedMethod)
-		}
-	}
-	return r
+	_, imported := slices.BinarySearch(here.whole.words, root(strings.ToLower(path.Base(there.directory))))
+	return dotted && !other.inTests && (there.directory == "." || imported)
 }

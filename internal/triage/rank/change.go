@@ -26,37 +26,78 @@ type change struct {
 	now  int
 	// replaced is true of an added line that a later commit has changed again.
 	replaced bool
+	// words are those of the line, and of the comment that came with it.
+	words []string
+	// rewrites is true if the same stretch of the diff both removes and adds.
+	rewrites bool
+	// shape has the clues that do not depend on the failure.
+	shape shape
 }
 
 // changesOf follows a file's changed lines to its last version. It goes by their text, which,
 // unlike adding up later diffs, also works across merges.
 func changesOf(file git.FileChange, last *source) []change {
-	var changes []change
-	numbers := map[string][]int{}
-	for i, line := range last.lines {
-		numbers[line.text] = append(numbers[line.text], i+1)
-	}
-	for _, hunk := range file.Hunks {
-		lines := linesOf(file.Path, hunk)
-		shift := commonShift(lines, numbers)
-		for i, line := range lines {
-			c := change{Line: line, now: line.Number + shift}
-			if !line.Removed && len(last.lines) > 1 {
-				found, ok := nearest(numbers[line.Text], c.now)
-				if c.replaced = !ok; ok && saysSomething(line.Text) {
-					c.now, shift = found, found-line.Number
-				}
-			}
-			if hunk.Lines[i][0] != ' ' && saysSomething(line.Text) {
-				c.unit = last.at(c.now).unit
-				changes = append(changes, c)
-			}
-		}
-	}
 	if len(file.Hunks) == 0 {
-		changes = append(changes, change{Line: Line{File: file.Path}, unit: last.whole})
+		return []change{{Line: Line{File: file.Path}, unit: last.whole}}
+	}
+
+	var changes []change
+	for _, hunk := range file.Hunks {
+		changes = append(changes, changesIn(hunk, file.Path, last)...)
 	}
 	return changes
+}
+
+func changesIn(hunk git.Hunk, file string, last *source) []change {
+	lines := linesOf(file, hunk)
+	numbers := last.numbersByText()
+	shift := commonShift(lines, numbers)
+
+	var changes []change
+	var comment []string
+	var removes, adds bool
+	for i, line := range lines {
+		c := change{Line: line, now: line.Number + shift}
+		if !line.Removed && len(last.lines) > 1 {
+			found, ok := nearest(numbers[line.Text], c.now)
+			c.replaced = !ok
+			if ok && saysSomething(line.Text) {
+				c.now = found
+				shift = found - line.Number
+			}
+		}
+		if hunk.Lines[i][0] == ' ' {
+			continue
+		}
+
+		inComment := last.at(c.now).inComment && last.at(c.now).text == line.Text
+		if inComment || !saysSomething(line.Text) {
+			comment = append(comment, line.Text)
+			continue
+		}
+		c.unit = last.at(c.now).unit
+		c.words = distinctWords(line.Text + " " + strings.Join(comment[max(len(comment)-3, 0):], " "))
+		comment = nil
+		removes = removes || line.Removed
+		adds = adds || !line.Removed
+		changes = append(changes, c)
+	}
+
+	for i := range changes {
+		changes[i].rewrites = removes && adds
+	}
+	return changes
+}
+
+// numbersByText returns the numbers of the lines that have each text.
+func (s *source) numbersByText() map[string][]int {
+	if s.numbers == nil {
+		s.numbers = map[string][]int{}
+		for i, line := range s.lines {
+			s.numbers[line.text] = append(s.numbers[line.text], i+1)
+		}
+	}
+	return s.numbers
 }
 
 func linesOf(file string, hunk git.Hunk) []Line {
@@ -98,7 +139,7 @@ func nearest(numbers []int, to int) (int, bool) {
 		return 0, false
 	}
 	i, _ := slices.BinarySearch(numbers, to)
-	if i == len(numbers) || i > 0 && to-numbers[i-1] < numbers[i]-to {
+	if i == len(numbers) || (i > 0 && to-numbers[i-1] < numbers[i]-to) {
 		i--
 	}
 	return numbers[i], len(numbers) == 1 || max(numbers[i]-to, to-numbers[i]) < far

@@ -3,16 +3,19 @@ package rank
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 )
 
 // A source is a file as it is at the end of the range.
 type source struct {
-	path  string
-	lines []line
+	path string
+	// directory is its own, and family the one that it shares with its tests.
+	directory, family string
+	isGo              bool
+	lines             []line
+	numbers           map[string][]int
 	// whole owns the lines before the first definition, and all of a file that is not code.
 	whole *unit
 	units []*unit
@@ -22,169 +25,167 @@ type line struct {
 	// text is trimmed.
 	text string
 	unit *unit
-	// depth counts the branches that must be taken to get here.
-	depth int
+	// inComment is true of a line inside a comment of several lines.
+	inComment bool
 }
 
 // A unit is a function, type, variable or test case.
 type unit struct {
+	definition
 	// index is its place among all units.
 	index  int
 	source *source
-	name   string
-	// receiver names the type of a method.
-	receiver string
+	// first is the number of the line that defines it.
+	first int
 	// inTests is true of all test code, and isCase of a test that a runner reports.
 	inTests, isCase bool
 	// size counts the lines that say something.
 	size int
 	// uses and words are sorted, and have each once: a name where it is least deep.
-	uses  []use
-	words []string
+	uses             []use
+	words, nameWords []string
 
-	calls   []call
+	calls []call
+	// owner is a method's type, and members are a type's methods or the units within a function.
 	owner   *unit
-	methods []*unit
+	members []*unit
 }
 
 type use struct {
 	identifier string
-	depth      int
+	// depth counts the branches that must be taken to get there.
+	depth int
 }
 
-// IsCode reports whether a file is in a language whose definitions are looked for.
-func IsCode(file string) bool {
-	extensions := ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .c .h .cc .cpp .hpp .java .kt .cs .swift .rb .php .sh "
-	return path.Ext(file) != "" && strings.Contains(extensions, path.Ext(file)+" ")
+// A scope is an open block: a definition or a branch.
+type scope struct {
+	indent, depth int
+	*unit
 }
 
-var (
-	testPath = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata)/|(^|/)(test_|conftest)[^/]*$|([._](test|spec)|Tests?)\.\w+$`)
-	})
-	// definition's groups are a Go method's receiver, the keyword and the name.
-	definition = sync.OnceValue(func() *regexp.Regexp {
-		const modifiers = `(?:(?:export|default|pub(?:\(\w+\))?|async|unsafe|static|public|private|protected|final|abstract) )*`
-		return regexp.MustCompile(`^` + modifiers + `(?:func \((?:\w+ )?\*?(\w+)[^)]*\)|(func|def|fn|fun|function\*?|class|type|struct|enum|trait|interface|impl(?:<.*?>)?(?: \S+ for)?)) +(\w+)`)
-	})
-	variable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:export |pub )?(?:const|let|var|static) +(\w+)|(?:\w+\.)*(\w+) *(?::[^=]+)?= )`)
-	})
-	// braced is a function of C, Java or a JavaScript class, which no keyword announces.
-	braced = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[\w<>\[\],:*&]+ +)*[*&]?(?:\w+::)?(\w+)\([^()"'=]*\)[\w\s:<>\[\],|.]*\{$`)
-	})
-	titledCase = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(?:test|it)(?:\\.\\w+)?\\( *[\"'`](.+?)[\"'`],")
-	})
-	caseName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[tT]est|Example|Fuzz)`) })
-)
+// An outliner finds a file's units by keywords and indentation, which serves most languages well enough.
+type outliner struct {
+	*source
+	scopes []scope
+	// comments and isMarkedCase wait for the next line of code.
+	comments     []string
+	isMarkedCase bool
+	// commentEnd closes the comment of several lines that is open.
+	commentEnd string
+	// inGroup is true within Go's "var (" and "const (".
+	inGroup bool
+}
 
-// outline finds a file's units by keywords and indentation, which serves most languages well enough.
 func outline(file, content string) *source {
-	s := &source{path: file, lines: make([]line, 0, strings.Count(content, "\n")+1)}
-	s.whole = s.newUnit(stem(file))
-	// A scope is an open block: a definition, a branch or a loop.
-	type scope struct {
-		indent, depth int
-		*unit
-	}
-	scopes := []scope{{-1, 0, s.whole}}
-	isCode, isGo := IsCode(file), path.Ext(file) == ".go"
-	var previous string
-	var comments []string
-	var inGroup bool
+	s := &source{path: file, directory: path.Dir(file), family: packageOf(file), isGo: path.Ext(file) == ".go"}
+	s.lines = make([]line, 0, strings.Count(content, "\n")+1)
+	s.whole = &unit{definition: definition{name: stem(file), kind: fileKind}, source: s}
+	s.whole.inTests = testPath().MatchString(file)
+	s.units = []*unit{s.whole}
+
+	o := outliner{source: s, scopes: []scope{{indent: -1, unit: s.whole}}}
+	hasUnits := isCode(file)
 	for raw := range strings.SplitSeq(content, "\n") {
 		text := strings.TrimSpace(raw)
-		if isGo && text == strings.TrimSuffix(raw, "\r") && text != "" && !isComment(text) {
-			inGroup = text == "var (" || text == "const ("
+		inComment := hasUnits && o.continuesComment(text)
+		if inComment || isComment(text) {
+			o.comments = append(o.comments, text)
+		} else if hasUnits && saysSomething(text) {
+			o.readCode(text, len(raw)-len(strings.TrimLeft(raw, " \t")))
 		}
-		top := scopes[len(scopes)-1]
-		if isComment(text) {
-			comments = append(comments, text)
-		} else if isCode && saysSomething(text) {
-			// A definition at the margin lasts until the next, since a long string may reach the margin too.
-			indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
-			for top.indent > 0 && indent <= top.indent && text[0] != ')' {
-				scopes = scopes[:len(scopes)-1]
-				top = scopes[len(scopes)-1]
-			}
-			var defined *unit
-			if inGroup && indent == 1 {
-				defined = s.newUnit(append(identifiersIn(text), "")[0])
-			} else if indent == 0 || !isGo {
-				defined = s.define(text, previous, indent == 0)
-			}
-			if defined != nil {
-				if indent == 0 {
-					scopes = scopes[:1]
-				} else if top.receiver == top.name {
-					defined.receiver = top.name
-				}
-				top = scope{indent, 0, defined}
-				scopes = append(scopes, top)
-			} else if isBranch(text) && indent > 0 {
-				scopes = append(scopes, scope{indent, top.depth + 1, top.unit})
-			}
-			top.addLine(text, top.depth, comments)
-			previous, comments = text, nil
-		}
-		s.lines = append(s.lines, line{text, top.unit, top.depth})
+		s.lines = append(s.lines, line{text, o.top().unit, inComment})
 	}
+
 	for _, u := range s.units {
-		u.dropRepeats()
+		u.finish()
 	}
 	return s
 }
 
-func isBranch(text string) bool {
-	keyword, _, _ := strings.Cut(strings.TrimPrefix(text, "} "), " ")
-	return slices.Contains([]string{"if", "else", "elif", "case", "default", "catch", "except"}, strings.TrimSuffix(keyword, ":"))
-}
+func (o *outliner) top() scope { return o.scopes[len(o.scopes)-1] }
 
-func (s *source) newUnit(name string) *unit {
-	u := &unit{source: s, name: name}
-	if u.inTests = s.whole != nil && s.whole.inTests; s.whole == nil {
-		u.inTests = testPath().MatchString(s.path)
-	}
-	s.units = append(s.units, u)
-	return u
-}
-
-// define returns the unit that a line starts, or nil. A type is its own receiver.
-func (s *source) define(text, previous string, atMargin bool) *unit {
-	var u *unit
-	if match := definition().FindStringSubmatch(text); match != nil {
-		u = s.newUnit(match[3])
-		if u.receiver = match[1]; match[2] != "" && !strings.HasPrefix(match[2], "f") && match[2] != "def" {
-			u.receiver = u.name
+// continuesComment reports whether a line belongs to a block comment or a docstring.
+func (o *outliner) continuesComment(text string) bool {
+	if o.commentEnd != "" {
+		if strings.Contains(text, o.commentEnd) {
+			o.commentEnd = ""
 		}
-	} else if match := titledCase().FindStringSubmatch(text); match != nil {
-		u = s.newUnit(match[1])
-		u.isCase = true
-	} else if name := bracedName(text); name != "" {
-		u = s.newUnit(name)
-	} else if !atMargin {
-		return nil
-	} else if match := variable().FindStringSubmatch(text); match != nil {
-		return s.newUnit(match[1] + match[2])
-	} else {
-		return nil
+		return true
 	}
-	u.isCase = u.isCase || u.inTests && u.receiver != u.name && caseName().MatchString(u.name) || strings.HasSuffix(previous, "test]") || previous == "@Test"
-	u.inTests = u.inTests || u.isCase
-	return u
+
+	// A string's closing quotes stand alone too, but a docstring follows a colon.
+	afterColon := len(o.lines) == 0 || strings.HasSuffix(o.lines[len(o.lines)-1].text, ":")
+	if rest, ok := strings.CutPrefix(text, `"""`); ok && afterColon {
+		if !strings.Contains(rest, `"""`) {
+			o.commentEnd = `"""`
+		}
+		return true
+	}
+
+	opensBlock := strings.HasPrefix(text, "/* ") || strings.HasPrefix(text, "/**") || text == "/*"
+	if opensBlock && !strings.Contains(text, "*/") {
+		o.commentEnd = "*/"
+	}
+	return false
 }
 
-func bracedName(text string) string {
-	if !strings.HasSuffix(text, "{") {
-		return ""
+func (o *outliner) readCode(text string, indent int) {
+	// A definition at the margin lasts until the next, since a long string may reach the margin too.
+	for o.top().indent > 0 && indent <= o.top().indent && text[0] != ')' {
+		o.scopes = o.scopes[:len(o.scopes)-1]
 	}
-	match := braced().FindStringSubmatch(text)
-	if match == nil || slices.Contains([]string{"if", "for", "while", "switch", "catch"}, match[1]) {
-		return ""
+	isAttribute := text[0] == '@' || text[0] == '[' || strings.HasPrefix(text, "#[")
+	if isAttribute && caseMark().MatchString(text) {
+		o.isMarkedCase = true
 	}
-	return match[1]
+
+	if defined, ok := o.definitionAt(text, indent); ok {
+		o.open(defined, indent)
+	} else if isBranch(text) && indent > 0 {
+		o.scopes = append(o.scopes, scope{indent, o.top().depth + 1, o.top().unit})
+	} else if isAttribute && strings.ContainsFunc(text[1:min(len(text), 3)], unicode.IsLetter) {
+		return // it stands between a definition and its comment
+	}
+
+	o.top().addLine(text, o.top().depth, o.comments)
+	o.comments = nil
+}
+
+func (o *outliner) definitionAt(text string, indent int) (definition, bool) {
+	if o.isGo && indent == 0 {
+		o.inGroup = text == "var (" || text == "const ("
+	}
+	if o.isGo && indent > 0 {
+		names := identifiersIn(text)
+		if o.inGroup && indent == 1 && len(names) > 0 {
+			return definition{name: strings.TrimSuffix(names[0], "(")}, true
+		}
+		return definition{}, false
+	}
+	return definitionIn(o.path, text, indent == 0)
+}
+
+func (o *outliner) open(defined definition, indent int) {
+	if indent == 0 {
+		o.scopes = o.scopes[:1]
+	}
+	outer := o.top().unit
+	u := &unit{definition: defined, source: o.source, first: len(o.lines) + 1}
+
+	isNamedAsCase := o.whole.inTests && caseName().MatchString(u.name) && !outer.isCase
+	u.isCase = u.kind == titledKind || (u.kind == functionKind && (isNamedAsCase || o.isMarkedCase))
+	u.inTests = outer.inTests || u.isCase
+	o.isMarkedCase = false
+
+	if outer.kind == typeKind && u.kind == functionKind && u.name != outer.name {
+		u.owner = outer
+		u.receiver = outer.name
+	}
+	if outer != o.whole && !u.isCase {
+		outer.members = append(outer.members, u)
+	}
+	o.units = append(o.units, u)
+	o.scopes = append(o.scopes, scope{indent: indent, unit: u})
 }
 
 func (u *unit) addLine(text string, depth int, comments []string) {
@@ -192,12 +193,22 @@ func (u *unit) addLine(text string, depth int, comments []string) {
 	for _, identifier := range identifiersIn(text) {
 		u.uses = append(u.uses, use{identifier, depth})
 	}
-	u.words = slices.AppendSeq(u.words, wordsIn(strings.Join(append(comments, text), " ")))
+
+	u.words = slices.AppendSeq(u.words, wordsIn(text))
+	// What comes before a file's first line of code is its licence.
+	if u.kind != fileKind || u.size > 1 {
+		for _, comment := range comments {
+			u.words = slices.AppendSeq(u.words, wordsIn(comment))
+		}
+	}
 }
 
-func (u *unit) dropRepeats() {
-	slices.SortFunc(u.uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.identifier, b.identifier), a.depth-b.depth) })
+func (u *unit) finish() {
+	slices.SortFunc(u.uses, func(a, b use) int {
+		return cmp.Or(cmp.Compare(a.identifier, b.identifier), a.depth-b.depth)
+	})
 	u.uses = slices.Clone(slices.CompactFunc(u.uses, func(a, b use) bool { return a.identifier == b.identifier }))
+	u.nameWords = distinctWords(u.name)
 	slices.Sort(u.words)
 	u.words = slices.Clone(slices.Compact(u.words))
 }
@@ -205,19 +216,4 @@ func (u *unit) dropRepeats() {
 // at returns a line, or the nearest one that the file has.
 func (s *source) at(number int) line {
 	return s.lines[min(max(number, 1), len(s.lines))-1]
-}
-
-func isComment(text string) bool {
-	return slices.ContainsFunc([]string{"//", "/*", "* ", "# "}, func(start string) bool { return strings.HasPrefix(text, start) })
-}
-
-// saysSomething is false of a trimmed line that is a comment or only punctuation.
-func saysSomething(text string) bool {
-	return !isComment(text) && strings.Trim(text, "(){}[],;*/# ") != ""
-}
-
-// stem returns a file's name without what marks its language, or marks it as a test.
-func stem(file string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "test_"), "_test"), "Test")
 }

@@ -12,18 +12,26 @@ type literal struct {
 	text string
 }
 
-// literals returns those outside the tests whose words are all in the failures' output.
-func (e *evidence) literals() (found []literal) {
-	for _, u := range e.units {
-		if u != u.source.whole {
+// findLiterals returns those outside the tests whose words are all in the failures' output.
+func (t *trial) findLiterals() (found []literal) {
+	said := map[string]bool{}
+	for _, s := range t.symptoms {
+		for _, word := range s.words {
+			said[word] = true
+		}
+	}
+	isUnsaid := func(word string) bool { return !said[word] }
+
+	for _, u := range t.units {
+		if u.kind != fileKind {
 			continue
 		}
 		for i, line := range u.source.lines {
-			if line.unit.inTests || !saysSomething(line.text) {
+			if line.unit.inTests || line.inComment || !saysSomething(line.text) {
 				continue
 			}
 			for _, text := range literalsIn(line.text) {
-				if !slices.ContainsFunc(distinctWords(text), func(word string) bool { return e.said[word] == 0 }) {
+				if words := distinctWords(text); len(words) > 0 && !slices.ContainsFunc(words, isUnsaid) {
 					found = append(found, literal{spot{u.source, i + 1}, text})
 				}
 			}
@@ -56,20 +64,25 @@ func literalsIn(line string) (texts []string) {
 }
 
 // addQuotes treats the line that printed a message as one more place in the trace.
-func (e *evidence) addQuotes(s *symptom, literals []literal) {
+func (e *evidence) addQuotes(s *symptom) {
 	var shown []spot
-	for _, l := range literals {
+	for _, l := range e.literals {
 		if (len(shown) == 0 || shown[len(shown)-1] != l.spot) && strings.Contains(s.said, l.text) {
-			shown, e.quotes[l.spot] = append(shown, l.spot), l.text
+			shown = append(shown, l.spot)
+			e.quotes[l.spot] = l.text
 		}
 	}
-	share := s.weight / math.Sqrt(float64(len(shown)))
-	printers, nearest := map[*unit]bool{}, map[spot]float64{}
+
+	share := e.say[s] / math.Sqrt(float64(len(shown)))
+	printers := map[*unit]bool{}
+	nearest := map[spot]float64{}
 	var calls []call
 	for _, at := range shown {
 		printers[at.at(at.number).unit] = true
-		calls = append(calls, e.leadUpTo(at, func(line spot, nearness float64) { nearest[line] = max(nearest[line], nearness) })...)
+		note := func(line spot, nearness float64) { nearest[line] = max(nearest[line], nearness) }
+		calls = append(calls, e.leadUpTo(at, note)...)
 	}
+
 	for u := range printers {
 		e.ofUnits[u.index][printer] += share
 	}

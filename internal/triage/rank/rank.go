@@ -1,20 +1,16 @@
 // Package rank weighs the commits of a range against the failures of a log.
 //
 // Each changed line gets a likelihood from what ties it to the failures, and a commit has the sum
-// of its lines'. docs/triage.md explains the clues, and bench/ranking measures them.
+// of its lines'. docs/triage.md explains the clues, and bench/ranking fits and measures their weights.
 package rank
 
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-
-	"provenance/internal/cilog"
-	"provenance/internal/git"
 )
 
-// Ranking is the answer of [Weigh]. Commits and failures are in the order in which it got them.
+// Ranking is the answer of [Weigh]. Commits and failures are in the order of its input.
 type Ranking struct {
 	Suspicions []Suspicion
 	// Overall takes the failures to have one cause.
@@ -28,129 +24,195 @@ type Odds struct {
 	Shares []float64
 	// Tied is true where there is a reason to give.
 	Tied []bool
-	// Borrowed is true for a failure past the limit of those that are weighed. It has the overall odds.
+	// Borrowed is true for a failure past the limit of those that are weighed.
+	// It has the odds of another failure of the same test, or else the overall ones.
 	Borrowed bool
 }
 
 // Suspicion is what speaks against one commit.
 type Suspicion struct {
-	weight float64
 	// Reasons is empty if nothing ties the commit to a failure.
 	Reasons []string
 	// Lines are its most suspect ones, the worst first.
 	Lines []Line
 }
 
+// StrongShare is the share from which a commit is called the likely cause.
+const StrongShare = 0.8
+
 const (
 	maxLines = 20
-	// sizeDamping makes a commit of 16 times the lines only 8 times as suspect.
-	sizeDamping = 0.25
 	// oddsElsewhere are those of an older or a flaky cause, before the log is read.
-	oddsElsewhere = 0.1
+	oddsElsewhere = 0.2
+	// leastShare is left to every commit, since one with no clue against it may still be the cause.
+	leastShare = 1e-6
 )
 
-// Weigh takes the commits' changes, newest first, and the contents of files at the end of the
-// range.
-func Weigh(commits [][]git.FileChange, contents map[string]string, failures []cilog.Failure) Ranking {
-	p, changes := prepare(commits, contents, failures)
-	suspicions, elsewhere := p.weigh(changes, failures)
-	ranking := Ranking{Suspicions: suspicions, Overall: oddsOf(suspicions, elsewhere)}
-	for i := range failures {
-		odds := ranking.Overall
-		if odds.Borrowed = i >= maxSymptoms; !odds.Borrowed && len(failures) > 1 {
-			odds = oddsOf(p.weigh(changes, failures[i:i+1]))
+// Weigh ranks the commits for all failures together, and for each alone.
+func Weigh(input Input) Ranking {
+	t := newTrial(input)
+	var ranking Ranking
+	ranking.Overall, ranking.Suspicions = t.gather(t.symptoms).weigh()
+
+	ofTest := map[*unit]Odds{nil: ranking.Overall}
+	for i := range input.Failures {
+		odds, isKnown := ofTest[t.testOf[i]]
+		if !isKnown {
+			odds = ranking.Overall
+		}
+
+		s := t.symptomOf[i]
+		odds.Borrowed = s == nil
+		if s != nil && len(t.symptoms) > 1 {
+			odds, _ = t.gather([]*symptom{s}).weigh()
+		}
+		if s != nil && s.test != nil {
+			ofTest[s.test] = odds
 		}
 		ranking.ByFailure = append(ranking.ByFailure, odds)
 	}
 	return ranking
 }
 
-func oddsOf(suspicions []Suspicion, elsewhere float64) (odds Odds) {
-	total := elsewhere + math.SmallestNonzeroFloat64
-	for _, suspicion := range suspicions {
-		total += suspicion.weight
+// Observe returns the clues of each commit's lines against all failures together, for fitting the weights.
+func Observe(input Input) [][]Clues {
+	t := newTrial(input)
+	e := t.gather(t.symptoms)
+
+	observed := make([][]Clues, len(t.commits))
+	for i, c := range t.commits {
+		e.eachLine(c, func(_ *change, clues *Clues) { observed[i] = append(observed[i], *clues) })
 	}
-	for _, suspicion := range suspicions {
-		odds.Shares = append(odds.Shares, suspicion.weight/total)
-		odds.Tied = append(odds.Tied, len(suspicion.Reasons) > 0)
-	}
-	return odds
+	return observed
 }
 
-func prepare(commits [][]git.FileChange, contents map[string]string, failures []cilog.Failure) (*program, [][]change) {
-	lastNames := LastNames(commits)
-	all := map[string]string{}
-	for _, names := range lastNames {
-		for _, name := range names {
-			all[name] = ""
-		}
+// A trial has what is worked out once, whichever of the failures are weighed.
+type trial struct {
+	*program
+	commits  []commit
+	symptoms []*symptom
+	// symptomOf and testOf are by failure. Either may be nil.
+	symptomOf []*symptom
+	testOf    []*unit
+	// failed counts the failures of each test.
+	failed   map[*unit]int
+	passing  passing
+	literals []literal
+}
+
+type commit struct {
+	// index is its place in the range.
+	index   int
+	changes []change
+	subject []string
+	// codeWords counts, by word, the lines of code that it changed in earnest.
+	codeWords map[string]int
+}
+
+func newTrial(input Input) *trial {
+	names := lastNames(input.Commits)
+	contents := map[string]string{}
+	for _, name := range slices.Concat(names...) {
+		contents[name] = ""
 	}
-	for _, failure := range failures {
+	for _, failure := range input.Failures {
 		for _, place := range failure.Trace {
-			all[place.File] = ""
+			contents[place.File] = ""
 		}
 	}
-	maps.Copy(all, contents)
-	p := newProgram(all)
-	changes := make([][]change, len(commits))
-	for i, files := range commits {
-		for j, file := range files {
-			changes[i] = append(changes[i], changesOf(file, p.sources[lastNames[i][j]])...)
-		}
+	maps.Copy(contents, input.Contents)
+
+	t := &trial{program: newProgram(contents)}
+	for i, given := range input.Commits {
+		t.commits = append(t.commits, t.newCommit(given, names[i]))
+		t.commits[i].index = i
 	}
-	return p, changes
+	for _, s := range t.sources {
+		s.numbers = nil // only following the changes needs them, and they are large
+	}
+
+	t.findSymptoms(input.Failures)
+	t.passing = t.coverageOf(t.passedTests())
+	t.literals = t.findLiterals()
+	return t
 }
 
-// LastNames returns what each commit's files are called at the end of the range.
-func LastNames(commits [][]git.FileChange) [][]string {
-	names, moved := make([][]string, len(commits)), map[string]string{}
-	for i, files := range commits {
-		for _, file := range files {
-			names[i] = append(names[i], cmp.Or(moved[file.Path], file.Path))
-		}
-		for j, file := range files {
-			if file.From != "" {
-				moved[file.From] = names[i][j]
+func (p *program) newCommit(given Commit, lastNames []string) commit {
+	c := commit{subject: distinctWords(given.Subject)}
+	for i, file := range given.Files {
+		c.changes = append(c.changes, changesOf(file, p.sources[lastNames[i]])...)
+	}
+	addShapes(c.changes)
+
+	c.codeWords = map[string]int{}
+	for _, line := range c.changes {
+		if !line.unit.inTests && line.shape[cosmetic] == 0 && isCode(line.File) {
+			for _, word := range line.words {
+				c.codeWords[word]++
 			}
 		}
 	}
-	return names
+	return c
 }
 
 type weighed struct {
-	change
+	*change
 	weight float64
 }
 
-func (p *program) weigh(commits [][]change, failures []cilog.Failure) (suspicions []Suspicion, elsewhere float64) {
-	e := p.gather(failures)
-	var priors float64
-	for _, changes := range commits {
-		var suspicion Suspicion
-		lines := make([]weighed, len(changes))
-		prior := math.Pow(float64(max(len(changes), 1)), -sizeDamping)
-		for i, c := range changes {
-			clues := e.of(c)
-			lines[i] = weighed{c, clues.likelihood()}
-			suspicion.weight += prior * lines[i].weight
-			priors += prior
-		}
-		slices.SortStableFunc(lines, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
-		lines = lines[:min(len(lines), maxLines)]
-		for _, line := range lines {
-			suspicion.Lines = append(suspicion.Lines, line.Line)
-		}
-		suspicion.Reasons = e.reasons(lines)
+func (e *evidence) weigh() (Odds, []Suspicion) {
+	var odds Odds
+	var suspicions []Suspicion
+	var total, unsuspected float64
+	for _, c := range e.commits {
+		var sum float64
+		lines := make([]weighed, 0, len(c.changes))
+		e.eachLine(c, func(line *change, clues *Clues) {
+			lines = append(lines, weighed{line, clues.likelihood()})
+			sum += lines[len(lines)-1].weight
+			unsuspected += line.shape.likelihood()
+		})
+
+		suspicion := e.suspicionOf(lines)
 		suspicions = append(suspicions, suspicion)
+		odds.Tied = append(odds.Tied, len(suspicion.Reasons) > 0)
+		odds.Shares = append(odds.Shares, sum)
+		total += sum
 	}
-	return suspicions, oddsElsewhere * priors * e.meanLikelihood()
+
+	// An older cause is like a change of the same shape, to any line of the program.
+	total += oddsElsewhere * unsuspected * e.meanLikelihood()
+	for i, sum := range odds.Shares {
+		odds.Shares[i] = leastShare
+		if sum > leastShare*total {
+			odds.Shares[i] = sum / total
+		}
+	}
+	return odds, suspicions
 }
 
-// meanLikelihood is that of any line of the program.
-func (e *evidence) meanLikelihood() float64 {
-	var sum, lines float64
-	for i, u := range e.units {
-		sum, lines = sum+float64(u.size)*e.ofUnits[i].likelihood(), lines+float64(u.size)
+func (e *evidence) suspicionOf(lines []weighed) Suspicion {
+	slices.SortStableFunc(lines, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
+	lines = lines[:min(len(lines), maxLines)]
+
+	suspicion := Suspicion{Reasons: e.reasons(lines)}
+	for _, line := range lines {
+		suspicion.Lines = append(suspicion.Lines, line.Line)
 	}
-	return sum / max(lines, 1)
+	return suspicion
+}
+
+// meanLikelihood is that of any line of the program. It allows for some code that was not read, or else
+// in a small program every line would be as suspect as the changed ones.
+func (e *evidence) meanLikelihood() float64 {
+	const unreadLines = 100
+	sum := 0.0
+	lines := float64(unreadLines)
+	for i, u := range e.units {
+		if !u.inTests {
+			sum += float64(u.size) * e.ofUnits[i].likelihood()
+			lines += float64(u.size)
+		}
+	}
+	return sum / lines
 }

@@ -23,24 +23,41 @@ Cart.Total|	return ` + "`" + `
 Cart.Total|text at the margin` + "`" + `
 Cart.Total|}`,
 	"a.py": `RATE|RATE = 3
-Cart.Cart|class Cart:
+Cart|class Cart:
 Cart.total|    def total(self):
 Cart.total|        if self.items:
 Cart.total|            return 1
-Cart.Cart|    items = []
+Cart|    items = []
 free|async def free():`,
 	"a.test.ts": `a|import { count } from "./b";
 sum|export const sum = (a) => {
 sum|};
-Cart.Cart|class Cart {
+Cart|class Cart {
 Cart.total|  async total(items: Item[]): Promise<number> {
 Cart.total|    if (items) {
-Cart.Cart|  size = 1;
+Cart|  size = 1;
 counts items|test("counts items", () => {`,
-	"a.rs": `Cart.Cart|impl<T> Display for Cart {
+	"a.rs": `Cart|impl<T> Display for Cart {
 Cart.fmt|    pub(crate) fn fmt(&self) {
 Cart.fmt|        free()
 free|fn free() {}`,
+	"Cart.java": `Cart|public class Cart
+Cart|{
+Cart.total|    public Map<String, ? extends Item> total(int rate,
+Cart.total|            int base) throws IOException
+Cart.total|    {
+Cart.total|        /*
+Cart.total|        int old(int rate) {
+Cart.total|        */
+Cart.total|        return sum(rate,
+Cart.total|                base, scale(1,
+Cart.total|                2));
+Cart.size|    @Override int size()
+Line|    static class Line {
+Line.cents|        int cents() { return 1; }`,
+	"a_spec.rb": `Cart|class Cart
+Cart.total|  def self.total
+counts items|it "counts items" do`,
 	"a.c": `total|static int *total(struct cart *c) {
 total|    while (c) {`,
 }
@@ -48,7 +65,8 @@ total|    while (c) {`,
 func marked(text string) (names []string, content string) {
 	for line := range strings.Lines(text) {
 		name, code, _ := strings.Cut(line, "|")
-		names, content = append(names, name), content+code
+		names = append(names, name)
+		content += code
 	}
 	return names, content
 }
@@ -66,6 +84,13 @@ func TestOutline(t *testing.T) {
 	}
 }
 
+func TestEachClueHasItsName(t *testing.T) {
+	last := ClueCount - 1
+	if ClueNames[reached] != "reached" || ClueNames[last] == "" {
+		t.Errorf("the names are out of step with the clues: %q", ClueNames)
+	}
+}
+
 func FuzzWeigh(f *testing.F) {
 	for file, text := range outlines {
 		_, content := marked(text)
@@ -78,7 +103,8 @@ func FuzzWeigh(f *testing.F) {
 		}
 		place := cilog.Place{File: file, Line: int(line)}
 		failure := cilog.Failure{Test: test, Place: place, Trace: []cilog.Place{place}, Message: output, Output: output}
-		ranking := Weigh([][]git.FileChange{{{Path: file, Hunks: []git.Hunk{hunk}}}}, map[string]string{file: content}, []cilog.Failure{failure})
+		changes := git.Changes{Files: []git.FileChange{{Path: file, Hunks: []git.Hunk{hunk}}}}
+		ranking := Weigh(Input{[]Commit{{output, changes}}, map[string]string{file: content}, []cilog.Failure{failure}})
 		if share := ranking.Overall.Shares[0]; math.IsNaN(share) || share < 0 || share > 1 {
 			t.Errorf("the share is %v", share)
 		}

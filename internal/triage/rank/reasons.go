@@ -10,10 +10,10 @@ import (
 // reasons gives each kind of tie once, for the most suspect line that has it.
 func (e *evidence) reasons(lines []weighed) []string {
 	reasons := []string{}
-	for _, explain := range []func(*symptom, change) string{e.undefines, inTrace, inTest, isCalled, e.sharesWords} {
+	for _, explain := range []func(*symptom, *change) string{e.undefines, inTrace, inTest, isCalled, e.sharesWords} {
 		var reason string
 		for _, line := range lines {
-			for _, s := range e.symptoms {
+			for _, s := range e.weighed {
 				if reason == "" {
 					reason = explain(s, line.change)
 				}
@@ -23,17 +23,27 @@ func (e *evidence) reasons(lines []weighed) []string {
 			reasons = append(reasons, reason)
 		}
 	}
+
+	// This one is too slight to add to another.
+	if len(reasons) == 0 && len(lines) > 0 && e.isAlike(lines[0].unit) {
+		return []string{fmt.Sprintf("changed %s, a file with many of the failure's words", lines[0].unit.source.path)}
+	}
 	return reasons
 }
 
-func (e *evidence) undefines(_ *symptom, c change) string {
+func (e *evidence) isAlike(u *unit) bool {
+	const alike = 0.5
+	return e.ofUnits[u.index][fileLikeness] > alike || e.ofUnits[u.index][fileNameWords] > alike
+}
+
+func (e *evidence) undefines(_ *symptom, c *change) string {
 	if name := e.missedName(c); name != "" {
 		return fmt.Sprintf("removed %s from %s, and the failure is about that name", name, c.File)
 	}
 	return ""
 }
 
-func inTrace(s *symptom, c change) string {
+func inTrace(s *symptom, c *change) string {
 	file := c.unit.source
 	switch depth := s.depthOf(c); {
 	case s.names(c.unit):
@@ -52,7 +62,7 @@ func inTrace(s *symptom, c change) string {
 	return ""
 }
 
-func inTest(s *symptom, c change) string {
+func inTest(s *symptom, c *change) string {
 	if c.unit == s.test {
 		return "changed the failing test, " + s.test.name
 	}
@@ -62,13 +72,13 @@ func inTest(s *symptom, c change) string {
 	return ""
 }
 
-func isCalled(s *symptom, c change) string {
+func isCalled(s *symptom, c *change) string {
 	const leastSure = 0.01
 	caller := s.reach.callers[c.unit.index]
 	switch {
 	case caller == nil || s.reach.sureness[c.unit.index] < leastSure:
 		if !c.unit.inTests && s.isNamedAfter(c.unit.source) {
-			return fmt.Sprintf("changed %s, the file that %s is named after", c.unit.source.path, s.test.source.path)
+			return fmt.Sprintf("changed %s, the file that %s is named after", c.unit.source.path, s.home.path)
 		}
 		return ""
 	case caller == s.test:
@@ -79,7 +89,7 @@ func isCalled(s *symptom, c change) string {
 	return fmt.Sprintf("changed %s, which %s reaches through %s", c.unit.title(), s.title(), caller.name)
 }
 
-func (e *evidence) sharesWords(s *symptom, c change) string {
+func (e *evidence) sharesWords(s *symptom, c *change) string {
 	const rare, shortest = 0.7, 4
 	if c.unit.inTests {
 		return ""
@@ -87,10 +97,19 @@ func (e *evidence) sharesWords(s *symptom, c change) string {
 	if quoted := strings.TrimSpace(e.quotes[spot{c.unit.source, c.now}]); quoted != "" {
 		return fmt.Sprintf("changed a line with the text %q, which the failure shows", quoted)
 	}
-	words := slices.DeleteFunc(distinctWords(c.Text), func(word string) bool {
-		// A key in lower case would escape redaction.
-		return strings.ContainsAny(word, "0123456789") || !s.words[word] || len(word) < shortest || e.rarity(word) < rare
-	})
+
+	var words []string
+	for name := range strings.FieldsFuncSeq(c.Text, separatesNames) {
+		for _, word := range append(partsOf(name), name) {
+			word = strings.ToLower(word)
+			_, isSaid := slices.BinarySearch(s.words, root(word))
+			// A key in lower case would escape redaction.
+			isPlain := len(word) >= shortest && !strings.ContainsAny(word, "0123456789")
+			if isSaid && isPlain && e.rarity(root(word)) >= rare && !slices.Contains(words, word) {
+				words = append(words, word)
+			}
+		}
+	}
 	if len(words) == 0 {
 		return ""
 	}

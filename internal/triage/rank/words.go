@@ -11,10 +11,12 @@ import (
 func separatesNames(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // identifiersIn returns the names in a line of code, outside its strings and its comment. A name
-// that follows a dot keeps the dot.
+// that follows a dot keeps the dot, and one that is called keeps the bracket.
 func identifiersIn(text string) []string {
 	var names []string
-	start, quote, escaped := -1, rune(0), false
+	var quote rune
+	var escaped bool
+	start := -1
 	for i, r := range text + " " {
 		switch {
 		case quote != 0:
@@ -30,7 +32,9 @@ func identifiersIn(text string) []string {
 			if start > 0 && text[start-1] == '.' {
 				start--
 			}
-			if start >= 0 {
+			if start >= 0 && r == '(' {
+				names = append(names, text[start:i+1])
+			} else if start >= 0 {
 				names = append(names, text[start:i])
 			}
 			if start = -1; strings.HasPrefix(text[i:], "//") {
@@ -44,7 +48,7 @@ func identifiersIn(text string) []string {
 	return names
 }
 
-// wordsIn yields, in lower case, each name in text and the words that it is made of.
+// wordsIn yields the root of each name in text and the words that it is made of.
 func wordsIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for name := range strings.FieldsFuncSeq(text, separatesNames) {
@@ -53,12 +57,23 @@ func wordsIn(text string) iter.Seq[string] {
 				parts = append(parts, name)
 			}
 			for _, part := range parts {
-				if len(part) > 1 && len(part) <= 40 && !yield(strings.ToLower(part)) {
+				if len(part) > 1 && len(part) <= 40 && !yield(root(strings.ToLower(part))) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// root takes off an English ending, so that "merges", "merged" and "merging" are one word.
+func root(word string) string {
+	const shortest = 4
+	for _, ending := range []string{"ations", "ation", "ings", "ing", "able", "ers", "er", "ed", "es", "s", "e"} {
+		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= shortest {
+			return rest
+		}
+	}
+	return word
 }
 
 // partsOf splits "parseHTTPDate" and "parse_http_date" alike.
@@ -67,8 +82,10 @@ func partsOf(name string) []string {
 	start := 0
 	isUpper := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
 	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
+	startsWord := func(i int) bool { return i > 0 && isUpper(i) && (!isUpper(i-1) || isLower(i+1)) }
+
 	for i := range len(name) + 1 {
-		if i == len(name) || name[i] == '_' || i > 0 && isUpper(i) && (!isUpper(i-1) || isLower(i+1)) {
+		if i == len(name) || name[i] == '_' || startsWord(i) {
 			if part := strings.TrimPrefix(name[start:i], "_"); part != "" {
 				parts = append(parts, part)
 			}
@@ -82,5 +99,5 @@ func distinctWords(text string) []string { return slices.Compact(slices.Sorted(w
 
 // rarity weighs a word from near 0, if every unit outside the tests has it, to 1, if one has it or none.
 func (p *program) rarity(word string) float64 {
-	return 1 - math.Log(float64(max(p.unitsWith[word], 1)))/math.Log(float64(p.codeUnits+2))
+	return 1 - math.Log(float64(max(len(p.unitsWith[word]), 1)))/math.Log(float64(p.codeUnits+2))
 }
