@@ -18,6 +18,19 @@ type Agent interface {
 	ResumeCommand(root sessionstore.Session) []string
 }
 
+// Prompter is an [Agent] that can be given its first message on the command line.
+type Prompter interface {
+	// PromptArguments returns what to append to the command that resumes or forks a session. The agent must stay
+	// interactive, with its permission prompts on. The prompt starts with a letter, so it cannot pass for an option.
+	PromptArguments(prompt string) []string
+}
+
+// Forker is an [Agent] that can go on in a copy of a session.
+type Forker interface {
+	// ForkCommand is ResumeCommand for a new root that starts with the history of the old.
+	ForkCommand(root sessionstore.Session) []string
+}
+
 // Sources returns the agents as the sources of a store.
 func Sources(agents []Agent) []sessionstore.Source {
 	sources := make([]sessionstore.Source, len(agents))

@@ -18,3 +18,12 @@ func become(program string, command []string) error {
 	}
 	return err
 }
+
+// readFromTerminal puts the console in the place of a pipe that has been read.
+func readFromTerminal() error {
+	console, err := os.OpenFile("CONIN$", os.O_RDWR, 0)
+	if err == nil {
+		os.Stdin = console
+	}
+	return err
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
+	"provenance/agent"
 	"provenance/internal/archive"
 	"provenance/internal/hint"
 	"provenance/internal/picker"
@@ -21,19 +22,33 @@ import (
 func init() { commands = append(commands, newResumeCommand) }
 
 func newResumeCommand(app *app) *cobra.Command {
-	var newest, printOnly bool
+	var newest, printOnly, fork bool
+	var finding string
 	cmd := &cobra.Command{
 		Use:     "resume [ID | REV]",
 		GroupID: groupInvestigate,
 		Short:   "Continue the root session behind a commit or an id",
 		Long: `Start the right agent on the root session, in that session's directory.
-A subagent's id leads to its root. With no argument, choose from a list.`,
+A subagent's id leads to its root. With no argument, choose from a list.
+
+--prompt hands the session a finding, such as a failing test or the report of bisect. It is quoted
+as data, with secrets redacted, and the agent is asked to check it and fix what it shows.
+The agent's permission prompts stay as you have set them.`,
 		Example: `  provenance resume HEAD
   provenance resume --continue
-  provenance resume dc70e8a0 --print`,
+  provenance resume dc70e8a0 --print
+  provenance resume HEAD --fork --prompt - < finding.md`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			var prompt string
+			if cmd.Flags().Changed("prompt") {
+				var err error
+				if prompt, err = app.promptAbout(cmd.Context(), finding); err != nil {
+					return err
+				}
+			}
+
 			root, err := rootToResume(cmd.Context(), app, args, newest)
 			if errors.Is(err, picker.ErrCancelled) {
 				return exitStatus(exitInterrupted)
@@ -49,7 +64,10 @@ A subagent's id leads to its root. With no argument, choose from a list.`,
 			if err != nil {
 				return err
 			}
-			command := agents[slices.Index(agentNames(), root.Agent)].ResumeCommand(root)
+			command, err := resumeCommand(agents[slices.Index(agentNames(), root.Agent)], root, fork, prompt)
+			if err != nil {
+				return err
+			}
 			if printOnly {
 				return printCommand(root.Location.Directory, command)
 			}
@@ -59,7 +77,30 @@ A subagent's id leads to its root. With no argument, choose from a list.`,
 	}
 	cmd.Flags().BoolVarP(&newest, "continue", "c", false, "take this repository's newest root session")
 	cmd.Flags().BoolVar(&printOnly, "print", false, "only print the command")
+	cmd.Flags().StringVar(&finding, "prompt", "", "hand the session a finding: `TEXT`, or standard input for -")
+	cmd.Flags().BoolVar(&fork, "fork", false, "go on in a copy, and leave the session as it is")
 	return cmd
+}
+
+func resumeCommand(owner agent.Agent, root sessionstore.Session, fork bool, prompt string) ([]string, error) {
+	command := owner.ResumeCommand(root)
+	if fork {
+		forker, ok := owner.(agent.Forker)
+		if !ok {
+			return nil, hint.Wrap(fmt.Errorf("%s cannot copy a session", root.Agent), "leave out --fork")
+		}
+		command = forker.ForkCommand(root)
+	}
+	if prompt == "" {
+		return command, nil
+	}
+
+	prompter, ok := owner.(agent.Prompter)
+	if !ok {
+		err := fmt.Errorf("%s takes no prompt when it resumes a session", root.Agent)
+		return nil, hint.Wrap(err, "leave out --prompt, and paste the finding in")
+	}
+	return append(command, prompter.PromptArguments(prompt)...), nil
 }
 
 func rootToResume(ctx context.Context, app *app, args []string, newest bool) (none sessionstore.Session, err error) {

@@ -83,3 +83,11 @@ func (a *Agent) retentionDays() int {
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
 	return []string{"claude", "--resume", root.ID}
 }
+
+// ForkCommand resumes under a new id.
+func (a *Agent) ForkCommand(root sessionstore.Session) []string {
+	return append(a.ResumeCommand(root), "--fork-session")
+}
+
+// PromptArguments is the prompt itself.
+func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }

@@ -84,3 +84,11 @@ func (a *Agent) Retention() string { return "" }
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
 	return []string{"codex", "resume", root.ID}
 }
+
+// ForkCommand starts a new thread from the root's history.
+func (a *Agent) ForkCommand(root sessionstore.Session) []string {
+	return []string{"codex", "fork", root.ID}
+}
+
+// PromptArguments is the prompt itself.
+func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }

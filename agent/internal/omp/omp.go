@@ -91,10 +91,21 @@ func (a *Agent) Retention() string { return "" }
 
 // ResumeCommand names the file, which works from any profile and for any store.
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
+	return a.commandFor(root, a.resumeFlag)
+}
+
+// ForkCommand copies the file, and goes on in the copy.
+func (a *Agent) ForkCommand(root sessionstore.Session) []string { return a.commandFor(root, "--fork") }
+
+// PromptArguments is the prompt itself.
+func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
+
+func (a *Agent) commandFor(root sessionstore.Session, flag string) []string {
 	if filepath.Ext(root.Transcript) != ".jsonl" {
-		return []string{a.name, a.resumeFlag, root.ID}
+		return []string{a.name, flag, root.ID}
 	}
-	command := []string{a.name, a.resumeFlag, root.Transcript}
+
+	command := []string{a.name, flag, root.Transcript}
 	// The profile holds the credentials and settings with which the session ran.
 	if profile := a.layout().profileOf(root.Transcript); profile != "" {
 		command = slices.Insert(command, 1, "--profile", profile)

@@ -104,3 +104,11 @@ func (a *Agent) Retention() string { return "" }
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
 	return []string{"opencode", "--session", root.ID}
 }
+
+// ForkCommand works with 1.x. The terminal interface of 2.x has no such option, and says so.
+func (a *Agent) ForkCommand(root sessionstore.Session) []string {
+	return append(a.ResumeCommand(root), "--fork")
+}
+
+// PromptArguments names the prompt, since a bare argument is taken for a directory.
+func (a *Agent) PromptArguments(prompt string) []string { return []string{"--prompt", prompt} }

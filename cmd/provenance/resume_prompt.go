@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"provenance/internal/hint"
+	"provenance/internal/report"
+)
+
+// maxFindingBytes keeps a prompt under the 128 KiB that Linux allows one argument.
+const maxFindingBytes = 100_000
+
+// promptAbout turns the value of --prompt into the message that an agent gets.
+func (a *app) promptAbout(ctx context.Context, finding string) (string, error) {
+	if finding == "-" {
+		var err error
+		if finding, err = readFinding(); err != nil {
+			return "", err
+		}
+	}
+
+	if strings.TrimSpace(finding) == "" {
+		return "", hint.Wrap(usagef("--prompt: the finding is empty"), "give its text, or pipe it in and give -")
+	}
+	if len(finding) > maxFindingBytes {
+		err := usagef("--prompt: the finding is over the limit of %d bytes", maxFindingBytes)
+		return "", hint.Wrap(err, "give the report of triage or bisect in place of a whole log")
+	}
+
+	redactor, err := a.redactor(ctx)
+	if err != nil {
+		return "", err
+	}
+	return report.Finding(finding, redactor), nil
+}
+
+// readFinding reads standard input, and leaves the terminal there for the agent.
+func readFinding() (string, error) {
+	if isTerminal(os.Stdin) {
+		return "", hint.Wrap(usagef("--prompt -: standard input is a terminal"), "pipe the finding in, or give its text")
+	}
+
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxFindingBytes+1))
+	if err != nil {
+		return "", fmt.Errorf("read the finding: %w", err)
+	}
+	if isTerminal(os.Stderr) {
+		err = readFromTerminal()
+	}
+	return string(text), err
+}
