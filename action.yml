@@ -7,6 +7,9 @@ inputs:
   range:
     description: The commits to look at, as A..B. The default is the pull request's or the push's own.
     default: ""
+  run:
+    description: The failing step's command, for bash. It is run on commits of the range, in the checkout, and the summary then has the proof.
+    default: ""
   html:
     description: A file to write the HTML report to, for a later step to upload.
     default: ""
@@ -22,5 +25,6 @@ runs:
       env:
         INPUT_LOG: ${{ inputs.log }}
         INPUT_RANGE: ${{ inputs.range }}
+        INPUT_RUN: ${{ inputs.run }}
         INPUT_HTML: ${{ inputs.html }}
         INPUT_PRIVATE_TEXT: ${{ inputs.private-text }}

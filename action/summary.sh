@@ -36,8 +36,17 @@ report() {
 	[ "$status" = 3 ] || [ "$status" = 4 ] || return "$status"
 }
 
-report markdown >>"$GITHUB_STEP_SUMMARY"
-if [ -n "$INPUT_HTML" ]; then
-	mkdir -p -- "$(dirname -- "$INPUT_HTML")"
-	report html >"$INPUT_HTML"
+# The tests run in the checkout, where the job has installed their dependencies. Test reporters would add to the summary.
+prove() {
+	env -u GITHUB_STEP_SUMMARY provenance bisect "${command[@]:1}" --in-place --format markdown \
+		${INPUT_HTML:+"--html=$INPUT_HTML"} ${INPUT_RANGE:+"$INPUT_RANGE"} -- bash -eo pipefail -c "$INPUT_RUN"
+}
+
+[ -z "$INPUT_HTML" ] || mkdir -p -- "$(dirname -- "$INPUT_HTML")"
+if [ -n "${INPUT_RUN-}" ]; then
+	prove >>"$GITHUB_STEP_SUMMARY" && exit
+	echo "provenance: warning: going on without the input run, so the summary has no proof" >&2
 fi
+
+report markdown >>"$GITHUB_STEP_SUMMARY"
+[ -z "$INPUT_HTML" ] || report html >"$INPUT_HTML"
