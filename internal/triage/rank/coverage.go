@@ -1,6 +1,9 @@
 package rank
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	maxPassing = 300
@@ -45,7 +48,7 @@ func (t *trial) passedTests() []*unit {
 			far = append(far, u)
 		}
 	}
-	tests := append(near, far...)
+	tests := slices.Concat(near, far)
 	return tests[:min(len(tests), maxPassing)]
 }
 
