@@ -11,6 +11,6 @@ baselines() {
 ranking plant "$cases" "$ROOT"
 ranking score "$cases" >tallies
 count=$(jq .triage.cases tallies)
-figure "triage, $count planted cases: top 1" "$(share triage top1)" % '>=' 60 "$(baselines top1)"
-figure "triage, $count planted cases: top 3" "$(share triage top3)" % '>=' 75 "$(baselines top3)"
+figure "triage, $count planted cases: top 1" "$(share triage top1)" % '>=' 80 "$(baselines top1)"
+figure "triage, $count planted cases: top 3" "$(share triage top3)" % '>=' 95 "$(baselines top3)"
 jq -r '"| triage, cases with strong evidence: top 1 | \(.strong.top1) of \(.strong.cases) | | | |"' tallies
