@@ -44,6 +44,7 @@ linters:
           allow:
             - provenance/internal/server/
             - provenance/internal/report
+            - provenance/internal/view
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
@@ -65,10 +66,11 @@ linters:
             - provenance/internal/files
         report:
           list-mode: lax
-          files: ["**/internal/report/**", "!$test"]
+          files: ["**/internal/report/**", "**/internal/view/**", "!$test"]
           deny: *ours
           allow:
             - provenance/internal/report/
+            - provenance/internal/view
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
@@ -118,6 +120,7 @@ linters:
           allow:
             - provenance/sessionstore
             - provenance/internal/attribution
+            - provenance/internal/testchange
             - provenance/internal/redact
             - provenance/internal/activity
             - provenance/internal/shell
@@ -131,7 +134,7 @@ linters:
             - provenance/internal/files
         attribution-redact:
           list-mode: lax
-          files: ["**/internal/attribution/**", "**/internal/redact/**", "!$test"]
+          files: ["**/internal/attribution/**", "**/internal/testchange/**", "**/internal/redact/**", "!$test"]
           deny: *ours
           allow:
             - provenance/internal/activity

@@ -22,6 +22,7 @@ func (l *tracedLink) describe(ctx context.Context, commit *tracedCommit) (err er
 	l.describeWork(commit)
 	l.describeRequests(commit)
 	l.describeChecks(commit)
+	l.describeSquashed(commit)
 	return nil
 }
 

@@ -21,6 +21,11 @@ type Commit struct {
 	Sessions   []Link `json:"sessions"`
 	// Added counts the lines that the commit adds. It is zero if no session made it worth counting.
 	Added int `json:"added,omitempty"`
+	// DeletedTests and SkippedTests are what its diff takes away. DiffUnread says that it could not be read.
+	// For a lone commit without a session, the diff may not have been looked at.
+	DeletedTests []Test `json:"deletedTests,omitempty"`
+	SkippedTests []Test `json:"skippedTests,omitempty"`
+	DiffUnread   bool   `json:"diffUnread,omitempty"`
 	// Absence says why a commit without Sessions is not traced.
 	Absence
 	// SearchFailed is true when some place that may have a session of the commit could not be
@@ -65,6 +70,8 @@ type Link struct {
 	Subagents map[string]int `json:"subagents,omitempty"`
 	// MadeBy is nil unless exactly one call is shown to have made the commit.
 	MadeBy *Call `json:"madeBy,omitempty"`
+	// Squashed are those commits behind a forge's squash that a call of this tree made, oldest first.
+	Squashed []Squashed `json:"squashed,omitempty"`
 	// Prompt is the last thing that the root was asked before the commit.
 	Prompt *Prompt `json:"prompt,omitempty"`
 	// Task is the same for the subagent that committed.

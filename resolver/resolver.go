@@ -57,11 +57,17 @@ func (r *Resolver) Resolve(ctx context.Context, revision string) (Report, error)
 	commits := t.withMentions(selected)
 
 	// A range already has the commits that its merges bring in, but for those it excludes on purpose.
-	if isRange := len(selected) != 1 || strings.Contains(revision, ".."); !isRange {
+	isRange := len(selected) != 1 || strings.Contains(revision, "..")
+	if !isRange {
 		commits = append(commits, t.mergedBy(ctx, commits[0])...)
 	}
 	if err := t.trace(ctx, commits); err != nil {
 		return Report{}, err
+	}
+
+	// A review names the tests that a commit takes away, whoever made it.
+	if isRange || len(commits) > 1 {
+		t.readDiffs(ctx, commits)
 	}
 
 	report := Report{Commits: []Commit{}}

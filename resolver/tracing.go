@@ -133,6 +133,7 @@ func (c *tracedCommit) report() Commit {
 	if c.diff != nil && len(c.resolvedLinks()) > 0 {
 		commit.Added = c.diff.Added()
 	}
+	c.describeTests(&commit)
 	return commit
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"provenance/internal/report"
 	"provenance/internal/triage"
+	"provenance/internal/view"
 	"provenance/resolver"
 )
 
@@ -46,11 +47,15 @@ func (o *output) addFlags(cmd *cobra.Command) {
 
 func (o *output) isText() bool { return !o.json && o.format == "text" }
 
-func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Report) error {
+func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Report, isReview bool) error {
 	if o.public {
 		answer = report.Audience(report.Public).Commits(answer)
 	}
-	return o.write(ctx, app, answer, report.OfCommits(answer), func(p *report.Printer) { p.Show(answer) })
+	if isReview {
+		text := func(p *report.Printer) { p.Review(view.ReviewOf(answer.Commits)) }
+		return o.write(ctx, app, answer, report.OfReview(answer), text)
+	}
+	return o.write(ctx, app, answer, report.OfCommits(answer), func(p *report.Printer) { p.Show(answer.Commits[0]) })
 }
 
 func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report) error {

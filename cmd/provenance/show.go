@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/hint"
+	"provenance/internal/view"
 	"provenance/resolver"
 )
 
@@ -17,14 +18,18 @@ func newShowCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "show [REV | A..B]",
 		GroupID: groupInvestigate,
-		Short:   "Show the sessions behind a commit",
+		Short:   "Show the sessions behind a commit, or review a range",
 		Long: `Show which session made a commit, what it was asked, which subagent did the work,
 and which checks ran before it. REV defaults to HEAD.
+
+A range is shown as a review: first the risks (checks that failed or never ran, tests that were
+deleted or skipped), then a line a commit, then each session once, with what it was asked.
 
 Exits with 3 if no commit is traced to a session, with 4 if no session's transcript can be had,
 and with 1 if nothing was found because a search failed.`,
 		Example: `  provenance show
   provenance show origin/main..HEAD
+  provenance show origin/main..HEAD --format markdown
   provenance show HEAD~2 --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
@@ -33,15 +38,18 @@ and with 1 if nothing was found because a search failed.`,
 			if err != nil {
 				return err
 			}
-			answer, err := resolver.Resolve(cmd.Context(), append(args, "HEAD")[0])
+			revision := append(args, "HEAD")[0]
+			answer, err := resolver.Resolve(cmd.Context(), revision)
 			if err != nil {
 				return err
 			}
 			warnOfDamage(answer)
-			if err := output.writeCommits(cmd.Context(), app, answer); err != nil {
+
+			isReview := view.IsReview(revision, answer)
+			if err := output.writeCommits(cmd.Context(), app, answer, isReview); err != nil {
 				return err
 			}
-			return statusAfter(answer, output.isText(), len(answer.Commits) == 1)
+			return statusAfter(answer, output.isText(), !isReview)
 		},
 	}
 	output.addFlags(cmd)

@@ -5,51 +5,83 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"provenance/internal/report"
+	"provenance/internal/view"
 	"provenance/resolver"
 )
 
 func init() { commands = append(commands, newTranscriptCommand) }
 
+// transcriptFlags choose the events to print, and their form.
+type transcriptFlags struct {
+	filter     view.StepFilter
+	json, full bool
+}
+
 func newTranscriptCommand(app *app) *cobra.Command {
-	var asJSON, full bool
+	var flags transcriptFlags
 	cmd := &cobra.Command{
 		Use:     "transcript <ID | REV>",
 		GroupID: groupInvestigate,
 		Short:   "Read a session, or the stretch that led to a commit",
 		Long: `Read a session at any depth. An id may be shortened to any unique prefix or suffix.
 
-For a commit, this prints what led to it: from the first request behind its edits to the commit.`,
+For a commit, this prints what led to it: from the first request behind its edits to the commit.
+--from and --to choose other steps of the session. --prompts and --grep leave out the rest.`,
 		Example: `  provenance transcript HEAD
-  provenance transcript dc70e8a0 --full
+  provenance transcript dc70e8a0 --prompts
+  provenance transcript dc70e8a0 --from 120 --to 180
+  provenance transcript dc70e8a0 --grep round.go
   provenance transcript HEAD --json | jq 'select(.failed)'`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := flags.validate(cmd); err != nil {
+				return err
+			}
 			target, err := app.findTarget(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return writeEventsAsJSON(cmd.Context(), target)
+
+			if flags.json {
+				return flags.writeJSON(cmd.Context(), target)
 			}
-			return app.page(cmd.Context(), func(w io.Writer) error { return writeEventsAsText(cmd.Context(), w, target, full) })
+			return app.page(cmd.Context(), func(w io.Writer) error { return flags.writeText(cmd.Context(), w, target) })
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print every event of the session, one a line")
-	cmd.Flags().BoolVar(&full, "full", false, "print the whole session, with long outputs uncut")
+
+	set := cmd.Flags()
+	set.Int64Var(&flags.filter.From, "from", 0, "start at step `SEQ`")
+	set.Int64Var(&flags.filter.To, "to", 0, "end with step `SEQ`")
+	set.BoolVar(&flags.filter.Prompts, "prompts", false, "print only what the session was asked")
+	set.StringVar(&flags.filter.Text, "grep", "", "print only the steps that hold `TEXT`, in any letter case")
+	set.BoolVar(&flags.json, "json", false, "print the events of the whole session, one a line")
+	set.BoolVar(&flags.full, "full", false, "print the whole session, with long outputs uncut")
 	app.addNoFetchFlag(cmd)
 	return cmd
 }
 
-func writeEventsAsJSON(ctx context.Context, target target) error {
+func (f transcriptFlags) validate(cmd *cobra.Command) error {
+	from, to := f.filter.From, f.filter.To
+	switch {
+	case from < 0:
+		return usagef("invalid --from %d: want 0 or more", from)
+	case cmd.Flag("to").Changed && to < max(from, 1):
+		return usagef("invalid --to %d: want %d or more", to, max(from, 1))
+	case cmd.Flag("grep").Changed && f.filter.Text == "":
+		return usagef("--grep needs some text")
+	}
+	return nil
+}
+
+func (f transcriptFlags) writeJSON(ctx context.Context, target target) error {
 	out := bufio.NewWriter(os.Stdout)
-	for event, err := range target.Store.Events(ctx, target.session.ID) {
+	for event, err := range f.filter.Apply(target.Store.Events(ctx, target.session.ID)) {
 		if err == nil {
 			err = report.JSON(out, event, false)
 		}
@@ -64,13 +96,14 @@ func writeEventsAsJSON(ctx context.Context, target target) error {
 	return out.Flush()
 }
 
-func writeEventsAsText(ctx context.Context, w io.Writer, target target, full bool) error {
+func (f transcriptFlags) writeText(ctx context.Context, w io.Writer, target target) error {
 	stretches := target.stretches
-	if full || len(stretches) == 0 {
-		stretches = []resolver.Stretch{{SessionID: target.session.ID, To: math.MaxInt64}}
+	if hasSteps := f.filter.From > 0 || f.filter.To > 0; hasSteps || f.full || len(stretches) == 0 {
+		stretches = []resolver.Stretch{{SessionID: target.session.ID, From: f.filter.From, To: f.filter.To}}
 	}
 
 	printer := report.NewPrinter(w, stdoutTerminal())
+	printer.Sought = f.filter.Text
 	for i, stretch := range stretches {
 		session, err := target.Store.Get(ctx, stretch.SessionID)
 		if err != nil {
@@ -78,13 +111,22 @@ func writeEventsAsText(ctx context.Context, w io.Writer, target target, full boo
 		}
 		printer.TranscriptHeading(session, i > 0)
 
-		for event, err := range target.Store.Events(ctx, session.ID) {
-			if err == nil && stretch.From <= event.Seq && event.Seq <= stretch.To {
-				err = printer.Event(event, full)
+		filter := f.filter
+		filter.From = stretch.From
+		filter.To = stretch.To
+
+		printed := 0
+		for event, err := range filter.Apply(target.Store.Events(ctx, session.ID)) {
+			if err == nil {
+				err = printer.Event(event, f.full)
 			}
 			if err != nil {
 				return errors.Join(err, printer.Flush())
 			}
+			printed++
+		}
+		if printed == 0 && f.filter != (view.StepFilter{}) {
+			printer.NoSteps()
 		}
 	}
 	return printer.Flush()

@@ -15,6 +15,8 @@ type FileDiff struct {
 	// Added has the numbers of the added lines, and Removed the text of the removed ones.
 	Added   []int
 	Removed []string
+	// Hunks have the same lines by place, with none around them.
+	Hunks []Hunk
 	// Before and After are the file's contents, once [Repo.ReadContents] has read them.
 	Before, After string
 }
@@ -84,7 +86,7 @@ func (r Repo) fillDiffs(ctx context.Context, diffs map[string]*Diff, commits []C
 }
 
 func (f FileChange) lineByLine() FileDiff {
-	diff := FileDiff{Path: f.Path, From: f.From}
+	diff := FileDiff{Path: f.Path, From: f.From, Hunks: f.Hunks}
 	for _, hunk := range f.Hunks {
 		number := hunk.Start
 		for _, line := range hunk.Lines {

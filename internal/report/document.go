@@ -24,6 +24,8 @@ type Document struct {
 	// Entries are the commits. Those that are not ranked have only a SHA, a subject, an author and links.
 	Entries  []triage.Suspect
 	Warnings []string
+	// Review is set if the commits are those of a range.
+	Review []resolver.Commit
 	// Session and its Tree are what the document is about, if that is not commits.
 	Session sessionstore.Session
 	Tree    resolver.Tree
@@ -47,6 +49,13 @@ func OfCommits(report resolver.Report) Document {
 	}
 	slices.Sort(d.Warnings)
 	d.Warnings = slices.Compact(d.Warnings)
+	return d
+}
+
+// OfReview returns the document for the answer of show about a range.
+func OfReview(report resolver.Report) Document {
+	d := OfCommits(report)
+	d.Review = report.Commits
 	return d
 }
 

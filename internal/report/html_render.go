@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -35,7 +36,7 @@ func render(w io.Writer, name string, data any, shown map[stepKey]bool) error {
 		"mark":     func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
 		"verb":     func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
 		"lead":     leadOf,
-		"requests": func(link resolver.Link) []resolver.Request { requests, _ := mainRequests(link); return requests },
+		"requests": func(link resolver.Link) []resolver.Request { requests, _ := view.MainRequests(link); return requests },
 		"diff":     diffRows,
 		"relative": relative,
 		"base":     filepath.Base,

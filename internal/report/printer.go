@@ -22,6 +22,9 @@ type Terminal struct {
 // Printer writes reports as text. Call Flush at the end.
 type Printer struct {
 	Terminal
+	// Sought is a text whose lines are kept when a long output loses its middle.
+	Sought string
+
 	out  *bufio.Writer
 	home string
 	now  time.Time
@@ -70,20 +73,22 @@ func (p *Printer) row(line string) {
 
 const labelWidth = 9
 
+func (p *Printer) label(text string) string { return pad(p.paint(faint, text), labelWidth) }
+
 // field prints a label and its text, which wraps under itself. An empty label continues the last one.
 func (p *Printer) field(label, text string) {
 	if p.Width > 0 {
 		text = ansi.Wrap(text, max(p.Width-labelWidth, 10), "")
 	}
 	for line := range strings.SplitSeq(text, "\n") {
-		p.println(pad(p.paint(faint, label), labelWidth) + defuse(line))
+		p.println(p.label(label) + defuse(line))
 		label = ""
 	}
 }
 
 // command prints a label and something to copy, which is never wrapped or cut.
 func (p *Printer) command(label, command string) {
-	p.println(pad(p.paint(faint, label), labelWidth) + p.paint(cyan, command))
+	p.println(p.label(label) + p.paint(cyan, command))
 }
 
 // path returns a path on one line, with ~ for the home directory.

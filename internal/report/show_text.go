@@ -6,47 +6,92 @@ import (
 	"strings"
 
 	"provenance/internal/prompt"
+	"provenance/internal/view"
 	"provenance/resolver"
 )
 
 // maxChildRows keeps the answer on one screen. The child that committed is always among them.
 const maxChildRows = 12
 
-// Show prints each commit with its sessions, the answer first.
-func (p *Printer) Show(report resolver.Report) {
-	if len(report.Commits) == 0 {
-		p.println("The range has no commits.")
+// fullSessions is how many of a commit's sessions are told in full.
+const fullSessions = 2
+
+// Show prints a commit with its sessions, the answer first.
+func (p *Printer) Show(commit resolver.Commit) {
+	heading := p.paint(yellow, short(commit.SHA)) + "  " + p.paint(bold, clip(commit.Subject, 200))
+	if len(commit.Sessions) == 0 {
+		p.untraced(heading, commit)
+		return
 	}
-	for i, commit := range report.Commits {
-		if i > 0 && len(commit.Sessions)+len(report.Commits[i-1].Sessions) > 0 {
+
+	p.row(heading)
+	for _, risk := range view.TestRisks(commit) {
+		words := wordsOf(risk)
+		p.field("tests", p.mark(words.Mark)+" "+words.Phrase+": "+words.Quote)
+	}
+	for i, link := range commit.Sessions {
+		if i > 0 {
 			p.println("")
 		}
-		heading := p.paint(yellow, short(commit.SHA)) + "  " + p.paint(bold, clip(commit.Subject, 200))
-		if len(commit.Sessions) == 0 {
-			p.untraced(heading, commit, len(report.Commits) == 1)
-			continue
-		}
-		p.row(heading)
-		for j, link := range commit.Sessions {
-			if j > 0 {
-				p.println("")
-			}
+		if i < fullSessions {
 			p.link(commit, link)
+		} else {
+			p.briefLink(commit, link)
 		}
 	}
 }
 
-// untraced explains itself only for a lone commit. Why a search failed is an error, and no part of the report.
-func (p *Printer) untraced(heading string, commit resolver.Commit, isAlone bool) {
-	p.row(heading + "  " + p.paint(faint, notTraced+" · "+clip(commit.Author, 60)))
-	if isAlone && !commit.SearchFailed {
+// untraced leaves out why a search failed: that is an error, and no part of the report.
+func (p *Printer) untraced(heading string, commit resolver.Commit) {
+	p.row(heading + "  " + p.paint(faint, authorship(commit)))
+	if !commit.SearchFailed {
 		p.field("why", Line(commit.Reason))
 		p.field("hint", Line(commit.Hint))
 	}
 }
 
+func (p *Printer) absence(link resolver.Link) {
+	p.field("missing", p.paint(red, Line(link.Reason)))
+	p.field("hint", Line(link.Hint))
+}
+
+func (p *Printer) briefLink(commit resolver.Commit, link resolver.Link) {
+	p.println(p.label("session") + Line(view.RootID(link)) + "  " + p.paint(faint, linkFacts(link)))
+	if link.Status == resolver.Missing {
+		p.absence(link)
+		return
+	}
+
+	p.row(p.label("title") + clip(titleOf(link.Root), 120))
+	if link.Lines > 0 {
+		p.field("wrote", linesText(link, commit.Added))
+	}
+}
+
+// makers names the call that made a commit, or the calls that made the commits behind a squash.
+func (p *Printer) makers(link resolver.Link) {
+	const most = 6
+
+	switch {
+	case len(link.Squashed) > 0:
+		label := "made by"
+		for _, behind := range link.Squashed[:min(len(link.Squashed), most)] {
+			maker := p.paint(bold, stepText(behind.MadeBy.Step, link))
+			p.row(p.label(label) + maker + ":  " + short(behind.SHA) + " " + clip(behind.Subject, 100))
+			label = ""
+		}
+		if more := len(link.Squashed) - most; more > 0 {
+			p.field("", p.paint(faint, "and "+plural(more, "more commit")+", which --json lists"))
+		}
+	case link.MadeBy != nil:
+		p.field("made by", p.paint(bold, stepText(link.MadeBy.Step, link))+":  "+commandGist(link.MadeBy.Command, 200))
+	case link.Basis != resolver.Edits:
+		p.field("made by", p.paint(faint, "no single call in the transcripts shows this commit being made"))
+	}
+}
+
 func (p *Printer) requests(link resolver.Link) {
-	requests, others := mainRequests(link)
+	requests, others := view.MainRequests(link)
 	label := "asked"
 	for _, request := range requests {
 		p.request(label, request.Text, request.Question)
@@ -65,11 +110,10 @@ func (p *Printer) request(label, text, question string) {
 }
 
 func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
-	p.println(pad(p.paint(faint, "session"), labelWidth) + Line(cmp.Or(link.Root.ID, link.ID)))
+	p.println(p.label("session") + Line(view.RootID(link)))
 	p.field("", p.paint(faint, linkFacts(link)))
 	if link.Status == resolver.Missing {
-		p.field("missing", p.paint(red, Line(link.Reason)))
-		p.field("hint", Line(link.Hint))
+		p.absence(link)
 		return
 	}
 	p.println("")
@@ -77,11 +121,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	if link.Lines > 0 {
 		p.field("wrote", linesText(link, commit.Added))
 	}
-	if link.MadeBy != nil {
-		p.field("made by", p.paint(bold, stepText(link.MadeBy.Step, link))+":  "+commandGist(link.MadeBy.Command, 200))
-	} else if link.Basis != resolver.Edits {
-		p.field("made by", p.paint(faint, "no single call in the transcripts shows this commit being made"))
-	}
+	p.makers(link)
 	if link.Task != nil {
 		p.field("its task", clip(link.Task.Text, 300))
 	}
@@ -108,7 +148,7 @@ func (p *Printer) checks(link resolver.Link) {
 	label := "checks"
 	for _, check := range link.Checks {
 		mark, outcome := checkOutcome(check)
-		p.field(label, p.paint(map[string]style{"✓": green, "✗": red, "?": yellow}[mark], mark)+" "+commandGist(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
+		p.field(label, p.mark(mark)+" "+commandGist(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
 		if check.Summary != "" {
 			p.field("", "  "+clip(check.Summary, 200))
 		}
@@ -120,12 +160,12 @@ func (p *Printer) checks(link resolver.Link) {
 }
 
 func (p *Printer) tree(link resolver.Link) {
-	p.field("title", p.paint(bold, clip(cmp.Or(link.Root.Title, "(untitled)"), 160)))
+	p.field("title", p.paint(bold, clip(titleOf(link.Root), 160)))
 	if link.Root.Transcript != "" {
-		p.println(pad(p.paint(faint, "file"), labelWidth) + p.path(link.Root.Transcript))
+		p.println(p.label("file") + p.path(link.Root.Transcript))
 	}
 	if files := link.Files[link.Root.ID]; len(files) > 0 {
-		p.field("changed", some(files, 6))
+		p.field("changed", some(files, 3))
 	}
 	var committed resolver.Call
 	if link.MadeBy != nil {

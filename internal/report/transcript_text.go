@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"provenance/internal/view"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -17,12 +18,18 @@ func (p *Printer) TranscriptHeading(session sessionstore.Session, continues bool
 	if continues {
 		p.println("")
 	}
-	p.field("title", p.paint(bold, clip(cmp.Or(session.Title, "(untitled)"), 160)))
+	p.field("title", p.paint(bold, clip(titleOf(session), 160)))
 	p.field("session", Line(session.ID+" · "+session.Agent))
 	if session.ParentID != "" {
 		p.field("subagent", Line(session.Name+" of "+session.ParentID))
 	}
 	p.field("started", time.UnixMilli(session.Time.Created).Format("2006-01-02 15:04 MST")+" in "+p.path(session.Location.Directory))
+}
+
+// NoSteps says that a filter left nothing of a session.
+func (p *Printer) NoSteps() {
+	p.println("")
+	p.println("No step fits.")
 }
 
 // Event prints one event. Unless whole is set, a long output or edit loses its middle.
@@ -90,7 +97,7 @@ func (p *Printer) block(prefix string, s style, text string, whole bool) {
 	if text = strings.Trim(text, "\r\n"); text == "" {
 		return
 	}
-	for _, line := range excerpt(strings.Split(text, "\n"), whole) {
+	for _, line := range p.excerpt(strings.Split(text, "\n"), whole) {
 		p.println("  " + p.paint(s, strings.TrimRight(prefix+line, " ")))
 		if prefix == "$ " {
 			prefix = "  "
@@ -99,23 +106,34 @@ func (p *Printer) block(prefix string, s style, text string, whole bool) {
 }
 
 func (p *Printer) diff(edit transcript.Edit, whole bool) {
-	for _, line := range excerpt(diffLines(edit), whole) {
+	for _, line := range p.excerpt(diffLines(edit), whole) {
 		tint := map[byte]style{'+': green, '-': red}[line[0]]
 		p.println("  " + p.paint(cmp.Or(tint, faint), line))
 	}
 }
 
-// excerpt makes lines inert and, unless whole is set, keeps only the head and the tail of many.
-func excerpt(lines []string, whole bool) []string {
+// excerpt makes lines inert. Unless whole is set, it keeps of many only the head, the tail and what was sought.
+func (p *Printer) excerpt(lines []string, whole bool) []string {
 	const head, tail, longestLine = 12, 24, 2000
-	if left := len(lines) - head - tail; !whole && left > 1 {
-		lines = append(append(lines[:head:head], fmt.Sprintf("… %d lines left out; --full shows them", left)), lines[len(lines)-tail:]...)
-	}
+	keepsAll := whole || len(lines) <= head+tail+1
+
+	var kept []string
+	leftOut := 0
 	for i, line := range lines {
-		if !whole && len(line) > longestLine {
+		isSought := p.Sought != "" && view.Holds(line, p.Sought)
+		if isMiddle := i >= head && i < len(lines)-tail; isMiddle && !keepsAll && !isSought {
+			leftOut++
+			continue
+		}
+
+		if leftOut > 0 {
+			kept = append(kept, "… "+plural(leftOut, "line")+" left out; --full shows them")
+			leftOut = 0
+		}
+		if !whole && !isSought && len(line) > longestLine {
 			line = line[:longestLine] + " … cut; --full shows it"
 		}
-		lines[i] = Inert(line)
+		kept = append(kept, Inert(line))
 	}
-	return lines
+	return kept
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,11 +83,24 @@ func linkFacts(link resolver.Link) string {
 	if link.Prompt != nil && link.MadeBy != nil {
 		facts = append(facts, span(time.Duration(link.MadeBy.Time-link.Prompt.Time)*time.Millisecond))
 	}
-	if link.Usage.Cost >= 0.005 {
-		facts = append(facts, fmt.Sprintf("$%.2f", link.Usage.Cost))
-	}
-	return Line(strings.Join(append(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), basisText(link)), " · "))
+	return joinFacts(append(facts, costText(link.Usage.Cost), basisText(link)))
 }
+
+// joinFacts leaves out those that are not known.
+func joinFacts(facts []string) string {
+	return Line(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · "))
+}
+
+func costText(dollars float64) string {
+	if dollars < 0.005 {
+		return ""
+	}
+	return fmt.Sprintf("$%.2f", dollars)
+}
+
+func titleOf(session sessionstore.Session) string { return cmp.Or(session.Title, "(untitled)") }
+
+const withheldNote = "Its text is withheld: not everyone who can read the code may read it."
 
 // stepText names a step: "Tax (subagent), step 31".
 func stepText(step resolver.Step, link resolver.Link) string {
@@ -111,25 +123,6 @@ const notTraced = "not traced"
 // linesText says how much of a commit a tree wrote.
 func linesText(link resolver.Link, added int) string {
 	return fmt.Sprintf("%d of the %s that the commit adds", link.Lines, plural(added, "line"))
-}
-
-// maxRequests is how many of a commit's requests a report quotes.
-const maxRequests = 3
-
-// mainRequests returns the requests that changed most, oldest first, and counts the others.
-func mainRequests(link resolver.Link) (requests []resolver.Request, others int) {
-	worth := func(request resolver.Request) int {
-		if request.Lines == 0 {
-			return math.MaxInt // it explains another
-		}
-		return request.Lines
-	}
-
-	requests = slices.Clone(link.Requests)
-	slices.SortStableFunc(requests, func(a, b resolver.Request) int { return cmp.Compare(worth(b), worth(a)) })
-	requests = requests[:min(len(requests), maxRequests)]
-	slices.SortFunc(requests, func(a, b resolver.Request) int { return cmp.Compare(a.Seq, b.Seq) })
-	return requests, len(link.Requests) - len(requests)
 }
 
 // commandGist returns a command on one line. Of a here-document or a long message it keeps the first line.

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"provenance/internal/prompt"
+	"provenance/internal/view"
+	"provenance/resolver"
+)
+
+// Review prints the risks of a range, then a line a commit, then each session once.
+func (p *Printer) Review(review view.Review) {
+	p.row(p.paint(bold, reviewHeadline(review)+"."))
+
+	if len(review.Risks) > 0 {
+		p.heading("Risks")
+	}
+	for _, risk := range review.Risks {
+		words := wordsOf(risk)
+		if words.Quote != "" {
+			words.Phrase += ": " + words.Quote
+		}
+		p.row(p.mark(words.Mark) + " " + p.paint(yellow, short(risk.SHA)) + "  " + words.Phrase)
+	}
+
+	if len(review.Commits) > 0 {
+		p.heading("Commits")
+	}
+	var rows [][]string
+	for _, commit := range review.Commits {
+		hash := p.mark(commitMark(commit)) + " " + p.paint(yellow, short(commit.SHA))
+		rows = append(rows, []string{hash, clip(commit.Subject, 72), p.paint(faint, authorship(commit.Commit))})
+	}
+	p.table(rows, 1)
+
+	for _, session := range review.Sessions {
+		p.println("")
+		p.reviewedSession(session)
+	}
+}
+
+func (p *Printer) heading(text string) {
+	p.println("")
+	p.println(p.paint(bold, text))
+}
+
+// mark gives the sign of an outcome its colour.
+func (p *Printer) mark(sign string) string {
+	return p.paint(map[string]style{"✓": green, "✗": red, "?": yellow, "!": yellow, "·": faint}[sign], sign)
+}
+
+func (p *Printer) reviewedSession(session view.ReviewedSession) {
+	link := session.Link
+	p.println(p.label("session") + Line(view.RootID(link)))
+	p.row(p.label("") + p.paint(faint, sessionFacts(session)))
+	if link.Status == resolver.Missing {
+		p.absence(link)
+		return
+	}
+	p.row(p.label("title") + p.paint(bold, clip(titleOf(link.Root), 120)))
+
+	requests, others := session.MainRequests(maxReviewedRequests)
+	label := "asked"
+	for _, request := range requests {
+		text := clip(prompt.Headline(request.Text), 140)
+		if request.Question != "" {
+			text = clip(request.Text, 50) + p.paint(faint, "  in answer to: "+ending(request.Question, 90))
+		}
+		p.row(p.label(label) + p.paint(yellow, someCommits(request.Commits)) + "  " + text)
+		label = "then"
+	}
+	if others > 0 {
+		p.field("", p.paint(faint, "and "+plural(others, "smaller request")))
+	}
+	p.command("read it", "provenance transcript "+Line(link.Root.ID)+" --prompts")
+}

@@ -1,0 +1,83 @@
+package testchange
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+func pattern(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+}
+
+var (
+	testFile = pattern(`(^|[/._-])([tT]ests?|specs?)[/._-]`, `[a-z](Tests?|Spec|IT)\.\w+$`)
+
+	// namedTest has the test's name in the one group that matches.
+	namedTest = pattern(
+		`^func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(`,
+		`^(?:async )?def (test\w*)`,
+		`^(?:public )?function (test\w*)\(`,
+		`^x?(?:it|test|specify)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|`+"`([^`]+)`)",
+	)
+	// swiftTest would be a helper in Go.
+	swiftTest = pattern(`^func (test\w*)\(`)
+
+	// After a testMark, the next function is a test.
+	testMark = pattern(`^#\[(\w+::)?test\b`, `^@(Parameterized)?Test\b`, `^\[(Fact|Theory|Test|TestMethod)\b`)
+	function = pattern(`^[^@#\[/(]*?(\w+)\s*\(`)
+
+	skip = pattern(
+		`^(\w+|\w+\.T\(\))\.Skip(f|Now)?\(`,
+		`^@(pytest\.mark\.(skip|xfail)|unittest\.skip|Disabled|Ignore|tag :skip)\b`,
+		`^(pytest\.skip|self\.skipTest|\$this->markTestSkipped|throw XCTSkip)\(`,
+		`^(it|test|describe|context)\.(skip|fixme)\b`,
+		`^x(it|test|describe|context)[( ]`,
+		`^skip($| ["'])`,
+		`^#\[ignore\b`,
+		`^\[(Ignore\b|(Fact|Theory)\(Skip\b)`,
+	)
+)
+
+// mayHaveTests is true of every Rust file, since Rust keeps tests beside the code.
+func mayHaveTests(file string) bool {
+	switch path.Ext(file) {
+	case ".rs":
+		return true
+	case ".go":
+		return strings.HasSuffix(file, "_test.go")
+	case ".md", ".txt", ".rst":
+		return false
+	default:
+		return testFile().MatchString(file)
+	}
+}
+
+// declared returns the names of the tests that some lines of a file declare.
+func declared(file string, lines []string) []string {
+	named := namedTest()
+	if path.Ext(file) == ".swift" {
+		named = swiftTest()
+	}
+
+	var names []string
+	isMarked := false
+	for _, line := range lines {
+		match := named.FindStringSubmatch(line)
+		if match == nil && isMarked {
+			match = function().FindStringSubmatch(line)
+		}
+
+		if match == nil {
+			isMarked = isMarked || testMark().MatchString(line)
+			continue
+		}
+		if name := cmp.Or(match[1:]...); name != "TestMain" {
+			names = append(names, name)
+		}
+		isMarked = false
+	}
+	return names
+}

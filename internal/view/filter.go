@@ -1,0 +1,54 @@
+package view
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"provenance/transcript"
+)
+
+// StepFilter chooses some events of a session. Its zero value takes them all.
+type StepFilter struct {
+	// From and To are the first and the last Seq. A To of zero is the end.
+	From, To int64
+	// Prompts takes only what the session was asked.
+	Prompts bool
+	// Text takes only the events that hold it, in any letter case.
+	Text string
+}
+
+// Apply returns the events that the filter takes. A damaged part between From and To is always
+// among them, since it may have held any step.
+func (f StepFilter) Apply(events iter.Seq2[transcript.Event, error]) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		for event, err := range events {
+			if err == nil && f.To > 0 && event.Seq > f.To {
+				return
+			}
+
+			isTaken := event.Seq >= f.From && (event.Unreadable() || f.Fits(event))
+			if (err != nil || isTaken) && !yield(event, err) {
+				return
+			}
+		}
+	}
+}
+
+// Fits reports whether an event has what the filter asks for, wherever it stands.
+func (f StepFilter) Fits(event transcript.Event) bool {
+	if f.Prompts && !event.Asks() {
+		return false
+	}
+
+	texts := append([]string{event.Text, event.Command, event.Input, event.Output}, event.Reads...)
+	for _, edit := range event.Edits {
+		texts = append(texts, edit.Path, edit.To, edit.Old, edit.New)
+	}
+	return f.Text == "" || slices.ContainsFunc(texts, func(text string) bool { return Holds(text, f.Text) })
+}
+
+// Holds reports whether text has sought in it, in any letter case.
+func Holds(text, sought string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(sought))
+}

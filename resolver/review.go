@@ -1,0 +1,49 @@
+package resolver
+
+import (
+	"slices"
+
+	"provenance/internal/testchange"
+)
+
+// Test is a test that a commit deletes, known by its Name, or one that it skips, known by the Line that does so.
+type Test struct {
+	File string `json:"file"`
+	Name string `json:"name,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Squashed is a commit behind a forge's squash, with the call that made it.
+type Squashed struct {
+	SHA     string `json:"sha"`
+	Subject string `json:"subject"`
+	MadeBy  Call   `json:"madeBy"`
+}
+
+// describeTests says which tests a commit's diff takes away.
+func (c *tracedCommit) describeTests(commit *Commit) {
+	if c.diff == nil {
+		return
+	}
+
+	commit.DiffUnread = c.diff.Err != nil
+	deleted, skipped := testchange.Find(c.diff.Files)
+	for _, test := range deleted {
+		commit.DeletedTests = append(commit.DeletedTests, Test{File: test.File, Name: test.Name})
+	}
+	for _, test := range skipped {
+		commit.SkippedTests = append(commit.SkippedTests, Test{File: test.File, Line: test.Line})
+	}
+}
+
+// describeSquashed finds the calls of the tree that made the commits behind a squash.
+func (l *tracedLink) describeSquashed(commit *tracedCommit) {
+	// Without a hash or a subject, the call may have made a commit of another session's.
+	isProven := func(c candidate) bool { return c.proof != ByTrailer }
+
+	for _, behind := range slices.Backward(commit.squashed) {
+		if maker, found := madeBy(behind, l.activity, isProven); found {
+			l.Squashed = append(l.Squashed, Squashed{behind.SHA, behind.Subject, *maker.call()})
+		}
+	}
+}
