@@ -51,6 +51,11 @@ func (c commit) stamp(ctx context.Context) (pending, error) {
 	if err != nil {
 		return pending{}, err
 	}
+	namesSession := func(message string) bool { return len(c.sessionsIn([]byte(message))) > 0 }
+	if err := seen.forgetAbandoned(ctx, namesSession); err != nil {
+		return pending{}, err
+	}
+
 	decided := decide(seen.state)
 	var carried []trailer.Session
 	for _, message := range seen.messages[decided.carry] {

@@ -39,11 +39,16 @@ func (r Repo) Changes(ctx context.Context, commits []string, maxLines int) (map[
 	return r.changes(ctx, commits, maxLines, 2, nil)
 }
 
-func (r Repo) changes(ctx context.Context, commits []string, maxLines, contextLines int, paths []string) (map[string]*Changes, error) {
-	args := []string{
+// diffArguments start a command whose output readChanges can read.
+func diffArguments(command string, contextLines int) []string {
+	return []string{
 		"-c", "core.bigFileThreshold=1m", "-c", "diff.suppressBlankEmpty=false",
-		"diff-tree", "--stdin", "--root", "-r", "-M", "--unified=" + strconv.Itoa(contextLines), "--no-prefix", "--",
+		command, "-M", "--unified=" + strconv.Itoa(contextLines), "--no-prefix",
 	}
+}
+
+func (r Repo) changes(ctx context.Context, commits []string, maxLines, contextLines int, paths []string) (map[string]*Changes, error) {
+	args := append(diffArguments("diff-tree", contextLines), "--stdin", "--root", "-r", "--")
 	for _, path := range paths {
 		args = append(args, ":(top,literal)"+path)
 	}
