@@ -48,6 +48,7 @@ linters:
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
+            - provenance/internal/verify
             - provenance/internal/archive
             - provenance/resolver
             - provenance/hook
@@ -74,6 +75,7 @@ linters:
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
+            - provenance/internal/verify
             - provenance/internal/archive
             - provenance/resolver
             - provenance/hook
@@ -92,7 +94,7 @@ linters:
             - provenance/internal/files
         triage-share-setup-agent-demo:
           list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/triage/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
           deny: *ours
           allow:
             - provenance/agent/internal/

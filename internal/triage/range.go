@@ -16,33 +16,38 @@ const (
 	recentCommits = 20
 )
 
-// A span is the commits that tip reaches and base does not. Both are whole ids; a first commit has no base.
-type span struct {
-	name, from string
-	base, tip  string
+// Range is the commits that Tip reaches and Base does not.
+type Range struct {
+	// Name is for people, and From says what chose the range.
+	Name, From string
+	// Base and Tip are whole ids. A first commit has no Base.
+	Base, Tip string
 }
 
-func (s span) revision() string {
-	if s.base == "" {
-		return s.tip
+// Revision returns the range as git takes it.
+func (r Range) Revision() string {
+	if r.Base == "" {
+		return r.Tip
 	}
-	return s.base + ".." + s.tip
+	return r.Base + ".." + r.Tip
 }
 
-var errEmptyRange = errors.New("has no commits")
+// ErrEmptyRange is for a range that was asked for by name.
+var ErrEmptyRange = errors.New("has no commits")
 
-// chooseRange returns a range that is not empty, and that history has all of.
-func chooseRange(ctx context.Context, history *git.History, argument string) (span, error) {
+// ChooseRange returns a range that is not empty, and that history has all of. Without an argument
+// it is the CI job's own, or else the unpushed commits.
+func ChooseRange(ctx context.Context, history *git.History, argument string) (Range, error) {
 	if argument != "" {
 		return openRange(ctx, history, argument, "argument")
 	}
 	head, err := findCommit(ctx, history, "HEAD")
 	if err != nil {
-		return span{}, err
+		return Range{}, err
 	}
 	bases, err := jobBases(head)
 	if err != nil {
-		return span{}, err
+		return Range{}, err
 	}
 	if len(bases) == 0 {
 		bases = localBases(ctx, history.Repo)
@@ -52,20 +57,20 @@ func chooseRange(ctx context.Context, history *git.History, argument string) (sp
 			continue
 		}
 		chosen, err := openRange(ctx, history, base.revision+"..HEAD", base.from)
-		if !errors.Is(err, errEmptyRange) {
+		if !errors.Is(err, ErrEmptyRange) {
 			if git.IsWholeID(base.revision) {
-				chosen.name = fmt.Sprintf("%.12s..HEAD", base.revision)
+				chosen.Name = fmt.Sprintf("%.12s..HEAD", base.revision)
 			}
 			return chosen, err
 		}
 	}
 	if err := history.Deepen(ctx, recentCommits+1, head.SHA); err != nil {
-		return span{}, err
+		return Range{}, err
 	}
 	limit := fmt.Sprint("--max-count=", recentCommits+1)
 	recent, err := history.Line(ctx, "rev-list", "--first-parent", limit, head.SHA)
 	if err != nil {
-		return span{}, err
+		return Range{}, err
 	}
 	name := "HEAD"
 	if count := strings.Count(recent, "\n"); count > 0 {
@@ -95,7 +100,7 @@ func localBases(ctx context.Context, repo git.Repo) (bases []base) {
 	return bases
 }
 
-func openRange(ctx context.Context, history *git.History, name, from string) (span, error) {
+func openRange(ctx context.Context, history *git.History, name, from string) (Range, error) {
 	// A forge writes a pull request's commits as A...B.
 	first, last, isRange := strings.Cut(strings.Replace(name, "...", "..", 1), "..")
 	if !isRange {
@@ -110,38 +115,38 @@ func openRange(ctx context.Context, history *git.History, name, from string) (sp
 
 	tip, err := findCommit(ctx, history, ends[0])
 	if err != nil {
-		return span{}, err
+		return Range{}, err
 	}
-	chosen := span{name: name, from: from, tip: tip.SHA}
+	chosen := Range{Name: name, From: from, Tip: tip.SHA}
 	switch {
 	case isRange:
 		base, err := findCommit(ctx, history, ends[1])
 		if err != nil {
-			return span{}, err
+			return Range{}, err
 		}
-		chosen.base = base.SHA
+		chosen.Base = base.SHA
 	case len(tip.Parents) > 0:
-		chosen.base = tip.Parents[0]
+		chosen.Base = tip.Parents[0]
 	default:
 		return chosen, nil
 	}
-	commits, err := history.Between(ctx, []string{chosen.base}, []string{chosen.tip})
+	commits, err := history.Between(ctx, []string{chosen.Base}, []string{chosen.Tip})
 	switch {
 	case err != nil:
-		return span{}, err
+		return Range{}, err
 	case len(commits) == 0:
-		return span{}, hint.Wrap(fmt.Errorf("the range %s %w", name, errEmptyRange),
+		return Range{}, hint.Wrap(fmt.Errorf("the range %s %w", name, ErrEmptyRange),
 			"leave it out, or write it as GOOD..BAD, such as HEAD~10..HEAD")
 	case len(commits) > maxCommits:
 		err := fmt.Errorf("the range %s has %d commits, over the limit of %d", name, len(commits), maxCommits)
-		return span{}, hint.Wrap(err, "start it at the last commit that passed")
+		return Range{}, hint.Wrap(err, "start it at the last commit that passed")
 	}
 
 	// A base that was fetched is gone with this view, but the clone may have the commit at which the range forks.
 	if isRange && !hasBase {
-		forks, err := history.Line(ctx, "merge-base", "--all", chosen.base, chosen.tip)
+		forks, err := history.Line(ctx, "merge-base", "--all", chosen.Base, chosen.Tip)
 		if err == nil && git.IsWholeID(forks) {
-			chosen.base = forks
+			chosen.Base = forks
 		}
 	}
 	return chosen, nil

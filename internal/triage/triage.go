@@ -30,12 +30,12 @@ type Log struct {
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
 	history := git.NewHistory(r.Dir, r.NoFetch)
 	defer history.Close()
-	chosen, err := chooseRange(ctx, history, request.Range)
+	chosen, err := ChooseRange(ctx, history, request.Range)
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Range: chosen.name, RangeFrom: chosen.from, Failures: []Failure{}, Flaky: []cilog.Failure{}}
-	paths, err := rank.FilesAt(ctx, history.Repo, chosen.tip)
+	report := Report{Range: chosen.Name, RangeFrom: chosen.From, Failures: []Failure{}, Flaky: []cilog.Failure{}}
+	paths, err := rank.FilesAt(ctx, history.Repo, chosen.Tip)
 	if err != nil {
 		return Report{}, err
 	}
@@ -44,7 +44,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	resolved, err := r.Resolve(ctx, chosen.revision())
+	resolved, err := r.Resolve(ctx, chosen.Revision())
 	if err != nil {
 		return Report{}, err
 	}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/git"
+	"provenance/internal/report"
+	"provenance/internal/triage"
+	"provenance/internal/verify"
+)
+
+func init() { commands = append(commands, newVerifyCommand) }
+
+func newVerifyCommand(app *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "verify [A..B]",
+		GroupID: groupIntegrate,
+		Short:   "Fail if an agent's commit cannot be traced from here",
+		Long: `Name each commit that an agent evidently made or co-authored, but whose transcript cannot be had
+from this clone, and say what its author should run. A commit with no sign of an agent passes.
+
+The range defaults to the CI job's pull request or push, or else to the unpushed commits.
+
+Exits with 1 if there is such a commit, or if a search failed.`,
+		Example: `  provenance verify
+  provenance verify origin/main..HEAD --json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			answer, err := app.verify(cmd.Context(), append(args, "")[0])
+			if err != nil {
+				return err
+			}
+
+			if asJSON {
+				err = report.JSON(os.Stdout, answer, true)
+			} else {
+				err = printText(func(p *report.Printer) { p.Verification(answer) })
+			}
+
+			// Even a reader that left early must not turn a failed check into a pass.
+			if !answer.OK {
+				return exitStatus(exitFailed)
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	app.addNoFetchFlag(cmd)
+	return cmd
+}
+
+func (a *app) verify(ctx context.Context, argument string) (verify.Report, error) {
+	history := git.NewHistory(a.repo.Dir, a.noFetch)
+	defer history.Close()
+
+	chosen, err := triage.ChooseRange(ctx, history, argument)
+	if errors.Is(err, triage.ErrEmptyRange) {
+		return verify.Report{OK: true, Range: argument, Commits: []verify.Commit{}}, nil
+	}
+	if err != nil {
+		return verify.Report{}, err
+	}
+
+	resolver, err := a.resolver(ctx)
+	if err != nil {
+		return verify.Report{}, err
+	}
+	answer, err := verify.Run(ctx, resolver, history, chosen.Revision())
+	answer.Range = chosen.Name
+	return answer, err
+}

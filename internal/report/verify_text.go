@@ -1,0 +1,38 @@
+package report
+
+import (
+	"fmt"
+
+	"provenance/internal/verify"
+)
+
+// Verification prints each commit that does not pass, with its cure, and then the counts.
+func (p *Printer) Verification(answer verify.Report) {
+	for _, commit := range answer.Commits {
+		if commit.Status.Passes() {
+			continue
+		}
+
+		p.row(p.paint(red, "✗") + " " + p.paint(yellow, commit.SHA[:7]) + "  " + Line(commit.Subject))
+		p.field("author", Line(commit.Author))
+		for _, sign := range commit.Signs {
+			p.field("sign", clip(sign, 160))
+		}
+		p.field("why", Line(commit.Reason))
+		p.command("hint", Line(commit.Hint))
+		p.println("")
+	}
+
+	mark := p.paint(green, "✓")
+	counts := fmt.Sprintf("%d traced, %d with no sign of an agent", answer.Count(verify.Traced), answer.Count(verify.NoSign))
+	if untraced := answer.Count(verify.Untraced); untraced > 0 {
+		counts += fmt.Sprintf(", %d by an agent and not traced", untraced)
+	}
+	if failed := answer.Count(verify.SearchFailed); failed > 0 {
+		counts += fmt.Sprintf(", %d whose search failed", failed)
+	}
+	if !answer.OK {
+		mark = p.paint(red, "✗")
+	}
+	p.println(fmt.Sprintf("%s %s in %s: %s", mark, plural(len(answer.Commits), "commit"), Line(answer.Range), counts))
+}
