@@ -45,6 +45,7 @@ linters:
             - provenance/internal/server/
             - provenance/internal/report
             - provenance/internal/view
+            - provenance/internal/privacy
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
@@ -67,11 +68,12 @@ linters:
             - provenance/internal/files
         report:
           list-mode: lax
-          files: ["**/internal/report/**", "**/internal/view/**", "!$test"]
+          files: ["**/internal/report/**", "**/internal/view/**", "**/internal/privacy/**", "!$test"]
           deny: *ours
           allow:
             - provenance/internal/report/
             - provenance/internal/view
+            - provenance/internal/privacy
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
@@ -139,6 +141,7 @@ linters:
           files: ["**/internal/attribution/**", "**/internal/testchange/**", "**/internal/redact/**", "!$test"]
           deny: *ours
           allow:
+            - provenance/sessionstore
             - provenance/internal/activity
             - provenance/internal/shell
             - provenance/internal/git

@@ -12,6 +12,7 @@ import (
 	"provenance/agent"
 	"provenance/internal/archive"
 	"provenance/internal/git"
+	"provenance/internal/privacy"
 	"provenance/internal/redact"
 	"provenance/internal/server"
 	"provenance/internal/share"
@@ -125,6 +126,19 @@ func (a *app) redactor(ctx context.Context) (*redact.Redactor, error) {
 		return nil, err
 	}
 	return redact.New(settings["exclude"])
+}
+
+// gate returns what a result must pass before it is written in a form that is made to travel.
+func (a *app) gate(ctx context.Context) (*privacy.Gate, error) {
+	redactor, err := a.redactor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	store, err := a.store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return privacy.NewGate(redactor, store), nil
 }
 
 func (a *app) backend(ctx context.Context) (server.Backend, error) {

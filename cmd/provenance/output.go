@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/privacy"
 	"provenance/internal/report"
 	"provenance/internal/triage"
 	"provenance/internal/view"
@@ -49,7 +50,7 @@ func (o *output) isText() bool { return !o.json && o.format == "text" }
 
 func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Report, isReview bool) error {
 	if o.public {
-		answer = report.Audience(report.Public).Commits(answer)
+		answer = privacy.For(privacy.Public, answer)
 	}
 	if isReview {
 		text := func(p *report.Printer) { p.Review(view.ReviewOf(answer.Commits)) }
@@ -60,7 +61,7 @@ func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Rep
 
 func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report) error {
 	if o.public {
-		answer = report.Audience(report.Public).Triage(answer)
+		answer = privacy.For(privacy.Public, answer)
 	}
 	return o.write(ctx, app, answer, report.OfTriage(answer), func(p *report.Printer) { p.Triage(answer) })
 }
@@ -73,13 +74,13 @@ func (o *output) write(ctx context.Context, app *app, value any, document report
 	if o.format == "text" {
 		return printText(text)
 	}
-	redactor, err := app.redactor(ctx)
+	gate, err := app.gate(ctx)
 	if err != nil {
 		return err
 	}
 	if o.format == "html" {
 		document.Rules.Checks = app.loadedSettings["check"]
-		return document.HTML(ctx, os.Stdout, redactor)
+		return document.HTML(ctx, os.Stdout, gate)
 	}
-	return document.Markdown(os.Stdout, redactor)
+	return document.Markdown(ctx, os.Stdout, gate)
 }

@@ -31,11 +31,11 @@ func (a *app) promptAbout(ctx context.Context, finding string) (string, error) {
 		return "", hint.Wrap(err, "give the report of triage or bisect in place of a whole log")
 	}
 
-	redactor, err := a.redactor(ctx)
+	gate, err := a.gate(ctx)
 	if err != nil {
 		return "", err
 	}
-	return report.Finding(finding, redactor), nil
+	return report.Finding(ctx, gate, finding), nil
 }
 
 // readFinding reads standard input, and leaves the terminal there for the agent.

@@ -15,6 +15,7 @@ import (
 
 	"provenance/agent"
 	"provenance/internal/cilog"
+	"provenance/internal/privacy"
 	"provenance/internal/redact"
 	"provenance/internal/report"
 	"provenance/internal/testenv"
@@ -64,10 +65,10 @@ func bothForms(t *testing.T, document report.Document) (markdown, page string) {
 		t.Fatal(err)
 	}
 	var first, second strings.Builder
-	if err := document.Markdown(&first, redactor); err != nil {
+	if err := document.Markdown(t.Context(), &first, privacy.NewGate(redactor, nil)); err != nil {
 		t.Fatal(err)
 	}
-	if err := document.HTML(t.Context(), &second, redactor); err != nil {
+	if err := document.HTML(t.Context(), &second, privacy.NewGate(redactor, nil)); err != nil {
 		t.Fatal(err)
 	}
 	return first.String(), second.String()
@@ -203,11 +204,11 @@ func TestPublicReportHasOnlyPublicText(t *testing.T) {
 	for _, tree := range []struct{ snapshot, private, shown bool }{{true, false, true}, {true, true, false}, {false, false, false}} {
 		link := &answer.Commits[0].Sessions[0]
 		link.Snapshot, link.Private = tree.snapshot, tree.private
-		public := report.Audience(report.Public).Commits(answer)
+		public := privacy.For(privacy.Public, answer)
 		markdown, page := bothForms(t, report.OfCommits(public))
 		ranking := triage.Report{Suspects: []triage.Suspect{{Origin: triageOf(text).Suspects[0].Origin, Links: answer.Commits[0].Sessions}}}
 		var data strings.Builder
-		if err := report.JSON(&data, []any{public, report.Audience(report.Public).Triage(ranking)}, false); err != nil {
+		if err := report.JSON(&data, []any{public, privacy.For(privacy.Public, ranking)}, false); err != nil {
 			t.Fatal(err)
 		}
 		for _, form := range []string{markdown, page, data.String()} {

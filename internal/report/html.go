@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"provenance/internal/redact"
+	"provenance/internal/privacy"
 	"provenance/internal/triage"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -30,9 +30,9 @@ type reportPage struct {
 }
 
 // HTML writes the document, redacted, as one page that needs nothing else. It reads the transcripts.
-func (d Document) HTML(ctx context.Context, w io.Writer, redactor *redact.Redactor) error {
+func (d Document) HTML(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
 	trees, flags := d.trees(), d.flags()
-	d = Redacted(d, redactor)
+	d = privacy.Redacted(ctx, gate, d)
 	page := reportPage{Document: d, MoreTrees: max(len(trees)-maxTrees, 0), MoreFailures: max(len(d.Failures)-maxFailures, 0)}
 	page.Flaky = d.Flaky[:min(len(d.Flaky), maxFailures)]
 	page.Failures = d.Failures[:len(d.Failures)-page.MoreFailures]
@@ -47,7 +47,7 @@ func (d Document) HTML(ctx context.Context, w io.Writer, redactor *redact.Redact
 	trees = trees[:len(trees)-page.MoreTrees]
 	shown := map[stepKey]bool{}
 	for _, tree := range trees {
-		t, err := d.newTimeline(ctx, tree, flags, maxSteps/len(trees), redactor)
+		t, err := d.newTimeline(ctx, tree, flags, maxSteps/len(trees), gate)
 		if err != nil {
 			return err
 		}
@@ -109,9 +109,9 @@ func (d Document) flags() map[stepKey]flag {
 }
 
 // RootsHTML writes the page that lists root sessions. listings has an entry for each session.
-func RootsHTML(w io.Writer, redactor *redact.Redactor, search string, page sessionstore.Page, listings []sessionstore.Listing) error {
+func RootsHTML(ctx context.Context, w io.Writer, gate *privacy.Gate, search string, page sessionstore.Page, listings []sessionstore.Listing) error {
 	return render(w, "roots", map[string]any{
-		"Headline": "Sessions", "Served": true, "Search": Line(search), "Sessions": Redacted(page.Data, redactor), "Cursor": page.Cursor, "Listings": listings,
+		"Headline": "Sessions", "Served": true, "Search": Line(search), "Sessions": privacy.Redacted(ctx, gate, page.Data), "Cursor": page.Cursor, "Listings": listings,
 	}, nil)
 }
 

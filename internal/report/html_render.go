@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/privacy"
 	"provenance/internal/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -50,7 +51,7 @@ func render(w io.Writer, name string, data any, shown map[stepKey]bool) error {
 		"facts":    linkFacts,
 		"step":     stepText,
 		"editor":   editorText,
-		"withheld": IsWithheld,
+		"withheld": privacy.IsWithheld,
 	}).ParseFS(templates, "html/*")
 	if err != nil {
 		return err

@@ -2,20 +2,21 @@ package report
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
 
 	"provenance/internal/cilog"
-	"provenance/internal/redact"
+	"provenance/internal/privacy"
 	"provenance/internal/triage"
 	"provenance/internal/view"
 	"provenance/resolver"
 )
 
 // Markdown writes the document, redacted and within a budget.
-func (d Document) Markdown(w io.Writer, redactor *redact.Redactor) error {
-	d = Redacted(d, redactor)
+func (d Document) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
+	d = privacy.Redacted(ctx, gate, d)
 	m := &markdown{}
 	if d.Review != nil {
 		m.review(view.ReviewOf(d.Review))
@@ -146,7 +147,7 @@ func (m *markdown) link(link resolver.Link, told triage.Origin) {
 		m.block(costAnswer, absenceMarkdown(link))
 		return
 	}
-	if IsWithheld(link) {
+	if privacy.IsWithheld(link) {
 		m.block(costAnswer, withheldNote)
 	}
 	requests, _ := view.MainRequests(link)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"provenance/internal/prompt"
+	"provenance/internal/privacy"
 	"provenance/internal/view"
 	"provenance/resolver"
 )
@@ -47,7 +48,7 @@ func sessionMarkdown(session view.ReviewedSession) string {
 	switch {
 	case link.Status == resolver.Missing:
 		lines = append(lines, facts+". "+absenceMarkdown(link))
-	case IsWithheld(link):
+	case privacy.IsWithheld(link):
 		lines = append(lines, facts+". "+withheldNote)
 	default:
 		lines = append(lines, code(titleOf(link.Root), 120)+" · "+facts)

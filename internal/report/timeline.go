@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"provenance/internal/activity"
-	"provenance/internal/redact"
+	"provenance/internal/privacy"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -48,17 +48,17 @@ type tick struct {
 	Label string
 }
 
-func (d Document) newTimeline(ctx context.Context, tree resolver.Tree, flags map[stepKey]flag, limit int, redactor *redact.Redactor) (timeline, error) {
+func (d Document) newTimeline(ctx context.Context, tree resolver.Tree, flags map[stepKey]flag, limit int, gate *privacy.Gate) (timeline, error) {
 	lanes, err := lanesOf(ctx, tree)
 	if err != nil {
 		return timeline{}, err
 	}
-	t := timeline{Root: Redacted(tree.Root, redactor)}
+	t := timeline{Root: privacy.Redacted(ctx, gate, tree.Root)}
 	chosen := chooseSteps(ctx, tree.Store, lanes, flags, limit)
 	for _, lane := range lanes {
 		for event, err := range tree.Store.Events(ctx, lane.Session.ID) {
 			if err != nil {
-				lane.Problem = Redacted(err.Error(), redactor)
+				lane.Problem = privacy.Redacted(ctx, gate, err.Error())
 				break
 			}
 			lane.Total++
@@ -67,14 +67,14 @@ func (d Document) newTimeline(ctx context.Context, tree resolver.Tree, flags map
 				lane.After++
 				continue
 			}
-			next := step{Event: abridgeEvent(Redacted(event, redactor)), Skipped: lane.After, Mark: cmp.Or(flags[key].mark, markOf(event, d.Rules)), Flag: flags[key].text}
+			next := step{Event: abridgeEvent(gate.Event(ctx, tree, event)), Skipped: lane.After, Mark: cmp.Or(flags[key].mark, markOf(event, d.Rules)), Flag: flags[key].text}
 			lane.Steps, lane.After = append(lane.Steps, next), 0
 		}
 		if len(lane.Steps) == 0 && lane.Total > 0 {
 			t.Hidden++
 			continue
 		}
-		lane.Session = Redacted(lane.Session, redactor)
+		lane.Session = privacy.Redacted(ctx, gate, lane.Session)
 		t.Lanes = append(t.Lanes, lane)
 	}
 	t.place()

@@ -4,6 +4,7 @@ package server
 import (
 	"context"
 
+	"provenance/internal/privacy"
 	"provenance/internal/redact"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -29,6 +30,12 @@ func (b Backend) newResolver() (r *resolver.Resolver, release func()) {
 			b.Warn(err)
 		}
 	}
+}
+
+// newGate returns the gate for one request.
+func (b Backend) newGate() (*privacy.Gate, error) {
+	redactor, err := b.Redactor()
+	return privacy.NewGate(redactor, b.Resolver.Store), err
 }
 
 // list looks for new sessions before a first page. Later pages only query, so paging stays quick.

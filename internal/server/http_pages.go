@@ -36,11 +36,13 @@ func (b Backend) rootsPage(w http.ResponseWriter, r *http.Request, resolver *res
 	if err != nil {
 		return err
 	}
-	redactor, err := b.Redactor()
+	gate, err := b.newGate()
 	if err != nil {
 		return err
 	}
-	return writePage(w, http.StatusOK, func(body io.Writer) error { return report.RootsHTML(body, redactor, query.Search, page, listings) })
+	return writePage(w, http.StatusOK, func(body io.Writer) error {
+		return report.RootsHTML(r.Context(), body, gate, query.Search, page, listings)
+	})
 }
 
 func (b Backend) commitPage(w http.ResponseWriter, r *http.Request, resolver *resolver.Resolver) error {
@@ -84,13 +86,13 @@ func commitsOf(ctx context.Context, r *resolver.Resolver, rootID string) (resolv
 }
 
 func (b Backend) writeDocument(w http.ResponseWriter, r *http.Request, document report.Document) error {
-	redactor, err := b.Redactor()
+	gate, err := b.newGate()
 	if err != nil {
 		return err
 	}
 	document.Served = true
 	document.Rules.Checks = b.Resolver.Checks
-	return writePage(w, http.StatusOK, func(body io.Writer) error { return document.HTML(r.Context(), body, redactor) })
+	return writePage(w, http.StatusOK, func(body io.Writer) error { return document.HTML(r.Context(), body, gate) })
 }
 
 func writePage(w http.ResponseWriter, status int, render func(io.Writer) error) error {

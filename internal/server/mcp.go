@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"provenance/internal/hint"
-	"provenance/internal/redact"
+	"provenance/internal/privacy"
 	"provenance/internal/report"
 	"provenance/resolver"
 )
@@ -31,7 +31,7 @@ type tools struct {
 // call is what one tool call works with.
 type call struct {
 	resolver *resolver.Resolver
-	redactor *redact.Redactor
+	gate     *privacy.Gate
 	scope    scope
 	cursors  *sync.Map
 }
@@ -67,22 +67,22 @@ func addTool[In any](t *tools, name string, answerTo func(call, context.Context,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}
 	mcp.AddTool(t.server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
-		redactor, err := t.Redactor()
+		gate, err := t.newGate()
 		if err != nil {
 			return nil, nil, err
 		}
-		text, err := t.run(ctx, redactor, func(c call) (answer, error) { return answerTo(c, ctx, input) })
+		text, err := t.run(ctx, gate, func(c call) (answer, error) { return answerTo(c, ctx, input) })
 		if err != nil {
-			text = explain(err, redactor)
+			text = explain(ctx, gate, err)
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil, nil
 	})
 }
 
-func (t *tools) run(ctx context.Context, redactor *redact.Redactor, tool func(call) (answer, error)) (text string, err error) {
+func (t *tools) run(ctx context.Context, gate *privacy.Gate, tool func(call) (answer, error)) (text string, err error) {
 	resolver, release := t.newResolver()
 	defer release()
-	c := call{resolver: resolver, redactor: redactor, cursors: &t.cursors}
+	c := call{resolver: resolver, gate: gate, cursors: &t.cursors}
 	if !t.all {
 		if c.scope, err = scopeOf(ctx, resolver.Dir); err != nil {
 			return "", err
@@ -98,10 +98,10 @@ func (t *tools) run(ctx context.Context, redactor *redact.Redactor, tool func(ca
 	return out.String(), err
 }
 
-func explain(err error, redactor *redact.Redactor) string {
-	text := fmt.Sprintf("%.2000s", report.Line(report.Redacted(err.Error(), redactor)))
+func explain(ctx context.Context, gate *privacy.Gate, err error) string {
+	text := fmt.Sprintf("%.2000s", report.Line(privacy.Redacted(ctx, gate, err.Error())))
 	if cure := hint.Of(err); cure != "" {
-		text += "\nhint: " + report.Line(report.Redacted(cure, redactor))
+		text += "\nhint: " + report.Line(privacy.Redacted(ctx, gate, cure))
 	}
 	return text
 }

@@ -2,9 +2,11 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"strings"
 
+	"provenance/internal/privacy"
 	"provenance/internal/report"
 )
 
@@ -49,7 +51,7 @@ func (p *page[T]) add(item T) bool {
 		whole := item
 		for length := 4000; sizeOf(item) > p.room && length > 0; length /= 2 {
 			items := max(length/100, 1)
-			item = report.Shortened(whole, items, func(text string) string { return withoutMiddle(text, max(length, shortestCut/2)) })
+			item = privacy.Shortened(whole, items, func(text string) string { return withoutMiddle(text, max(length, shortestCut/2)) })
 			p.note = fmt.Sprintf("To fit, texts were shortened and lists cut to %d entries. list_sessions and read_transcript have the rest.", items)
 		}
 	} else if sizeOf(item) > p.room {
@@ -60,10 +62,10 @@ func (p *page[T]) add(item T) bool {
 }
 
 // pageFrom returns the redacted items from offset on that fit a budget, and the arguments for the rest.
-func pageFrom[T any](c call, items []T, offset count, budget int) (p *page[T], next map[string]any) {
+func pageFrom[T any](ctx context.Context, c call, items []T, offset count, budget int) (p *page[T], next map[string]any) {
 	p = newPage[T](budget)
 	for i := int(offset); i < len(items); i++ {
-		if !p.add(report.Redacted(items[i], c.redactor)) {
+		if !p.add(privacy.Redacted(ctx, c.gate, items[i])) {
 			return p, map[string]any{"offset": i}
 		}
 	}

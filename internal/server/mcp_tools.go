@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"provenance/internal/hint"
-	"provenance/internal/report"
+	"provenance/internal/privacy"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -26,7 +26,7 @@ func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	page, next := pageFrom(c, report.Audience(c.scope.sees).Commits(whole).Commits, input.Offset, pageBytes)
+	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, input.Offset, pageBytes)
 	var links []resolver.Link
 	for _, commit := range page.items {
 		links = append(links, commit.Sessions...)
@@ -36,7 +36,7 @@ func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
 
 // noteOn adds to note why any of the links has no text.
 func noteOn(links []resolver.Link, note string) string {
-	if slices.ContainsFunc(links, report.IsWithheld) {
+	if slices.ContainsFunc(links, privacy.IsWithheld) {
 		return strings.TrimSpace(note + " The text of a session that ran outside this repository is withheld; " + widerScope + ".")
 	}
 	return note
@@ -75,12 +75,12 @@ func (c call) listSessions(ctx context.Context, input listInput) (answer, error)
 		store, query.Parent, query.Under = tree.Store, sessionstore.ChildrenOf(parent.ID), nil
 	}
 	listed, err := list(ctx, store, query)
-	page, _ := pageFrom(c, listed.Data, 0, pageBytes)
+	page, _ := pageFrom(ctx, c, listed.Data, 0, pageBytes)
 	if len(page.items) < len(listed.Data) {
 		// The cursor has to follow the last session that fits.
 		query.Limit = len(page.items)
 		listed, err = store.List(ctx, query)
-		page, _ = pageFrom(c, listed.Data, 0, pageBytes)
+		page, _ = pageFrom(ctx, c, listed.Data, 0, pageBytes)
 	}
 	result := answer{Quoted: map[string]any{"sessions": page.items}, Note: page.note}
 	if next := listed.Cursor.Next; next != nil {

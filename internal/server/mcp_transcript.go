@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"provenance/internal/report"
+	"provenance/internal/privacy"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -37,7 +37,7 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 	if err != nil {
 		return answer{}, err
 	}
-	heading, _ := pageFrom(c, []sessionstore.Session{session}, 0, pageBytes/10)
+	heading, _ := pageFrom(ctx, c, []sessionstore.Session{session}, 0, pageBytes/10)
 	page := newPage[transcript.Event](pageBytes - pageBytes/10)
 	var result answer
 	for event, err := range tree.Store.Events(ctx, session.ID) {
@@ -51,7 +51,7 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 			continue
 		}
 		// Whether a secret holds a guess must not show either.
-		if event = report.Redacted(event, c.redactor); !holds(event, wanted) {
+		if event = c.gate.Event(ctx, tree, event); !holds(event, wanted) {
 			continue
 		}
 		if input.From == input.To && input.To > 0 {
@@ -81,7 +81,7 @@ func holds(event transcript.Event, wanted *regexp.Regexp) bool {
 
 // around shortens each long text to the part with the match or, without one, to its head and tail.
 func around(event transcript.Event, wanted *regexp.Regexp) transcript.Event {
-	return report.Shortened(event, math.MaxInt, func(text string) string {
+	return privacy.Shortened(event, math.MaxInt, func(text string) string {
 		if match := wanted.FindStringIndex(text); match != nil && match[1] > 0 && len(text) > textBytes {
 			return slice(text, max(match[0]-textBytes/4, 0), textBytes)
 		}
@@ -93,7 +93,7 @@ func around(event transcript.Event, wanted *regexp.Regexp) transcript.Event {
 func window(event transcript.Event, offset, budget int) (part transcript.Event, next map[string]any) {
 	for length := budget * 3 / 4; ; length /= 2 {
 		next = nil
-		part = report.Shortened(event, math.MaxInt, func(text string) string {
+		part = privacy.Shortened(event, math.MaxInt, func(text string) string {
 			if len(text) <= shortestCut {
 				return text
 			}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"provenance/internal/report"
+	"provenance/internal/privacy"
 	"provenance/internal/triage"
 	"provenance/resolver"
 )
@@ -39,11 +39,11 @@ func (c call) triageLog(ctx context.Context, input triageInput) (answer, error) 
 	if err != nil {
 		return answer{}, err
 	}
-	ranking = report.Audience(c.scope.sees).Triage(ranking)
-	suspects, moreSuspects := pageFrom(c, ranking.Suspects, input.Offset, pageBytes*7/10)
-	failures, moreFailures := pageFrom(c, ranking.Failures, input.FailureOffset, pageBytes*2/10)
+	ranking = privacy.For(c.scope.sees, ranking)
+	suspects, moreSuspects := pageFrom(ctx, c, ranking.Suspects, input.Offset, pageBytes*7/10)
+	failures, moreFailures := pageFrom(ctx, c, ranking.Failures, input.FailureOffset, pageBytes*2/10)
 	ranking.Suspects, ranking.Failures = nil, nil
-	rest, _ := pageFrom(c, []triage.Report{ranking}, 0, pageBytes/10)
+	rest, _ := pageFrom(ctx, c, []triage.Report{ranking}, 0, pageBytes/10)
 	ranking = rest.items[0]
 	ranking.Suspects, ranking.Failures = suspects.items, failures.items
 
@@ -80,7 +80,7 @@ func (c call) blameLine(ctx context.Context, input blameInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	found = report.Audience(c.scope.sees).Blame(found)
-	page, _ := pageFrom(c, []triage.Attribution{found}, 0, pageBytes)
+	found = privacy.For(c.scope.sees, found)
+	page, _ := pageFrom(ctx, c, []triage.Attribution{found}, 0, pageBytes)
 	return answer{Quoted: page.items[0], Note: noteOn(found.Links, page.note)}, nil
 }

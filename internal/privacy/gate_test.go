@@ -1,4 +1,4 @@
-package report_test
+package privacy_test
 
 import (
 	"context"
@@ -7,12 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"provenance/internal/privacy"
 	"provenance/internal/redact"
 	"provenance/internal/report"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
+
+const plantedID = "01a2ae1d-6404-76c4-9a27-6ffddc70e8a0"
 
 // oneSession is a source whose only session has these events.
 type oneSession []transcript.Event
@@ -65,10 +68,11 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	gate := privacy.NewGate(redactor, store)
 	var markdown, page, data strings.Builder
 	document := report.OfCommits(answer)
-	if err := errors.Join(document.Markdown(&markdown, redactor), document.HTML(t.Context(), &page, redactor),
-		report.JSON(&data, report.Redacted(answer, redactor), false)); err != nil {
+	if err := errors.Join(document.Markdown(t.Context(), &markdown, gate), document.HTML(t.Context(), &page, gate),
+		report.JSON(&data, privacy.Redacted(t.Context(), gate, answer), false)); err != nil {
 		t.Fatal(err)
 	}
 	for _, got := range []string{markdown.String(), page.String(), data.String()} {

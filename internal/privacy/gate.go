@@ -1,10 +1,12 @@
-package report
+// Package privacy decides what of a result may be shown, and to whom.
+package privacy
 
 import (
 	"context"
 	"math"
-	"reflect"
 	"slices"
+	"strings"
+	"unicode"
 
 	"provenance/internal/redact"
 	"provenance/internal/triage"
@@ -13,26 +15,51 @@ import (
 	"provenance/transcript"
 )
 
+// Gate is what a result passes before it leaves the machine. It serves one command or request, on one goroutine.
+type Gate struct {
+	redactor *redact.Redactor
+	local    *sessionstore.Store
+}
+
+// NewGate returns a gate. local has this machine's sessions.
+func NewGate(redactor *redact.Redactor, local *sessionstore.Store) *Gate {
+	return &Gate{redactor: redactor, local: local}
+}
+
 // Redacted returns a copy of a result with no secret in it. It visits every field, so that one
 // added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
-func Redacted[T any](value T, redactor *redact.Redactor) T {
+func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 	first := rewriter{
-		text:  redactor.Text,
+		text:  gate.redactor.Text,
 		items: math.MaxInt,
-		whole: exclusion{redactor, map[string]map[int64]transcript.Event{}}.apply,
+		whole: exclusion{ctx, gate.redactor, map[string]map[int64]transcript.Event{}}.apply,
 	}
-	// Dropping a control character can join the halves of a secret.
-	second := rewriter{items: math.MaxInt, text: func(text string) string {
-		if inert := Inert(text); inert != text {
-			return redactor.Text(inert)
+	second := rewriter{items: math.MaxInt, text: gate.rejoined}
+	return rewritten(second, rewritten(first, value))
+}
+
+// Event is [Redacted] for an event of a tree.
+func (g *Gate) Event(ctx context.Context, _ resolver.Tree, event transcript.Event) transcript.Event {
+	return Redacted(ctx, g, event)
+}
+
+// rejoined redacts text again if it has characters that a renderer drops, which can join the halves of a secret.
+func (g *Gate) rejoined(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
 		}
+		return r
+	}, text)
+	if visible == text {
 		return text
-	}}
-	return second.copy(first.copy(reflect.ValueOf(value))).Interface().(T)
+	}
+	return g.redactor.Text(visible)
 }
 
 // exclusion takes out what a result quotes of excluded files.
 type exclusion struct {
+	ctx      context.Context
 	redactor *redact.Redactor
 	// commands remembers the answers of withheldCommands, since many commits may have one session.
 	commands map[string]map[int64]transcript.Event
@@ -78,7 +105,7 @@ func (e exclusion) withheldCommands(store *sessionstore.Store, sessionID string)
 		return commands, nil
 	}
 	commands := map[int64]transcript.Event{}
-	for event, err := range store.Events(context.Background(), sessionID) {
+	for event, err := range store.Events(e.ctx, sessionID) {
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,132 @@
+package privacy
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"provenance/sessionstore"
+)
+
+// Shortened returns a copy of a result in which cut has been applied to every string, and no list
+// or map has more than items entries.
+func Shortened[T any](value T, items int, cut func(string) string) T {
+	return rewritten(rewriter{text: cut, items: items}, value)
+}
+
+// rewriter makes deep copies.
+type rewriter struct {
+	// text, if set, is applied to every string.
+	text  func(string) string
+	items int
+	// whole, if set, may replace a struct. Unless it is done, the fields are then visited too.
+	whole func(any) (replacement any, done bool)
+	// keepsUnexported copies the fields that cannot be visited. They are otherwise left zero.
+	keepsUnexported bool
+}
+
+func rewritten[T any](r rewriter, value T) T {
+	var result T
+	reflect.ValueOf(&result).Elem().Set(r.copy(reflect.ValueOf(&value).Elem()))
+	return result
+}
+
+// hasNoText reports whether a value is to be passed on as it is.
+func hasNoText(value reflect.Value) bool {
+	isOpaque := value.Type() == reflect.TypeFor[*sessionstore.Store]() || value.Type() == reflect.TypeFor[time.Time]()
+	return isOpaque || value.IsZero()
+}
+
+func (r rewriter) copy(from reflect.Value) reflect.Value {
+	if hasNoText(from) {
+		return from
+	}
+
+	to := reflect.New(from.Type()).Elem()
+	switch from.Kind() {
+	case reflect.String:
+		if r.text == nil {
+			return from
+		}
+		to.SetString(r.text(from.String()))
+	case reflect.Interface:
+		to.Set(r.copy(from.Elem()))
+	case reflect.Pointer:
+		to.Set(reflect.New(from.Type().Elem()))
+		to.Elem().Set(r.copy(from.Elem()))
+	case reflect.Slice, reflect.Array:
+		if count := min(from.Len(), r.items); from.Kind() == reflect.Slice {
+			to.Set(reflect.MakeSlice(from.Type(), count, count))
+		}
+		for i := range to.Len() {
+			to.Index(i).Set(r.copy(from.Index(i)))
+		}
+	case reflect.Map:
+		to.Set(reflect.MakeMap(from.Type()))
+		for _, key := range sortedKeys(from)[:min(from.Len(), r.items)] {
+			to.SetMapIndex(r.copy(key), r.copy(from.MapIndex(key)))
+		}
+	case reflect.Struct:
+		return r.copyStruct(from, to)
+	default:
+		return from
+	}
+	return to
+}
+
+func (r rewriter) copyStruct(from, to reflect.Value) reflect.Value {
+	if r.whole != nil {
+		replacement, done := r.whole(from.Interface())
+		if from = reflect.ValueOf(replacement); done {
+			return from
+		}
+	}
+
+	if r.keepsUnexported {
+		to.Set(from)
+	}
+	for i := range from.NumField() {
+		if to.Field(i).CanSet() {
+			to.Field(i).Set(r.copy(from.Field(i)))
+		}
+	}
+	return to
+}
+
+func sortedKeys(m reflect.Value) []reflect.Value {
+	return slices.SortedFunc(m.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+}
+
+// findAll returns the structs of one type that a value holds, at any depth.
+func findAll[T any](value reflect.Value) []T {
+	var all []T
+	eachStruct(value, func(found reflect.Value) {
+		if wanted, ok := reflect.TypeAssert[T](found); ok {
+			all = append(all, wanted)
+		}
+	})
+	return all
+}
+
+// eachStruct visits the structs in a value, the outer ones first.
+func eachStruct(value reflect.Value, visit func(reflect.Value)) {
+	if !value.CanInterface() || hasNoText(value) {
+		return
+	}
+
+	switch value.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		eachStruct(value.Elem(), visit)
+	case reflect.Slice, reflect.Array, reflect.Map:
+		for _, item := range value.Seq2() {
+			eachStruct(item, visit)
+		}
+	case reflect.Struct:
+		visit(value)
+		for _, field := range value.Fields() {
+			eachStruct(field, visit)
+		}
+	default:
+	}
+}
