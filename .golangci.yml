@@ -46,6 +46,7 @@ linters:
             - provenance/internal/report
             - provenance/internal/view
             - provenance/internal/privacy
+            - provenance/internal/search
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
@@ -74,6 +75,7 @@ linters:
             - provenance/internal/report/
             - provenance/internal/view
             - provenance/internal/privacy
+            - provenance/internal/search
             - provenance/internal/triage
             - provenance/internal/share
             - provenance/internal/setup
@@ -96,7 +98,7 @@ linters:
             - provenance/internal/files
         triage-share-setup-agent-demo:
           list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
           deny: *ours
           allow:
             - provenance/agent/internal/
@@ -117,6 +119,7 @@ linters:
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
+            - provenance/internal/cachedb
         resolver-hook:
           list-mode: lax
           files: ["**/resolver/**", "**/hook/**", "!$test"]
@@ -173,9 +176,10 @@ linters:
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
+            - provenance/internal/cachedb
         trailer-transcript-hint-files:
           list-mode: lax
-          files: ["**/trailer/**", "**/transcript/**", "**/internal/hint/**", "**/internal/files/**", "!$test"]
+          files: ["**/trailer/**", "**/transcript/**", "**/internal/cachedb/**", "**/internal/hint/**", "**/internal/files/**", "!$test"]
           deny: *ours
         processes:
           list-mode: lax

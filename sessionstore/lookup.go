@@ -147,15 +147,24 @@ func (s *Store) During(ctx context.Context, from, to time.Time) (sessions []Sess
 
 // Versions returns, for those of the ids that are in the index, a number that changes with the session's transcript.
 func (s *Store) Versions(ctx context.Context, ids []string) (map[string]int64, error) {
+	return s.versions(ctx, "WHERE id IN (SELECT value FROM json_each(?))", jsonArray(ids))
+}
+
+// AllVersions is [Store.Versions] for every session.
+func (s *Store) AllVersions(ctx context.Context) (map[string]int64, error) {
+	return s.versions(ctx, "")
+}
+
+func (s *Store) versions(ctx context.Context, where string, args ...any) (map[string]int64, error) {
 	type row struct {
 		id    string
 		stamp int64
 	}
 
-	versions := make(map[string]int64, len(ids))
+	versions := map[string]int64{}
 	err := s.use(ctx, func(db *sql.DB) error {
 		rows, err := selectAll(db, func(r *row) []any { return []any{&r.id, &r.stamp} },
-			"SELECT id, stamp FROM session WHERE id IN (SELECT value FROM json_each(?))", jsonArray(ids))
+			"SELECT id, stamp FROM session "+where, args...)
 		for _, r := range rows {
 			versions[r.id] = r.stamp
 		}

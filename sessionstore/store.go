@@ -9,8 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
+	"provenance/internal/cachedb"
 )
 
 // Options say what a store indexes, and where.
@@ -48,13 +47,13 @@ func Open(options Options) (*Store, error) {
 	store := &Store{options: options}
 	var err error
 	if options.Path != "" {
-		if store.db, err = openFile(options.Path); err == nil {
+		if store.db, err = index.OpenFile(options.Path); err == nil {
 			store.onDisk = true
 			return store, nil
 		}
-		store.removeIfSpoiled(err)
+		cachedb.RemoveIfSpoiled(options.Path, err)
 	}
-	if store.db, err = openDatabase(":memory:"); err != nil {
+	if store.db, err = index.OpenMemory(); err != nil {
 		return nil, fmt.Errorf("open index: %w", err)
 	}
 	return store, nil
@@ -82,34 +81,20 @@ func (s *Store) use(ctx context.Context, operation func(*sql.DB) error) error {
 		return err
 	}
 	err := operation(s.db)
-	if !s.onDisk || !errors.As(err, new(*sqlite.Error)) {
+	if !s.onDisk || !cachedb.IsFault(err) {
 		return err
 	}
-	memory, openErr := openDatabase(":memory:")
+	memory, openErr := index.OpenMemory()
 	if openErr != nil {
 		return errors.Join(err, openErr)
 	}
 	_ = s.db.Close() // it has failed already
 	s.db, s.onDisk = memory, false
-	s.removeIfSpoiled(err)
+	cachedb.RemoveIfSpoiled(s.options.Path, err)
 	if err := s.refresh(ctx, s.db); err != nil {
 		return err
 	}
 	return operation(s.db)
-}
-
-// removeIfSpoiled lets the next process start a new index.
-func (s *Store) removeIfSpoiled(cause error) {
-	spoiled := errors.Is(cause, errOlderSchema)
-	if failure, ok := errors.AsType[*sqlite.Error](cause); ok {
-		primaryCode := failure.Code() & 0xff
-		spoiled = primaryCode == sqlite3.SQLITE_CORRUPT || primaryCode == sqlite3.SQLITE_NOTADB || primaryCode == sqlite3.SQLITE_ERROR
-	}
-	if spoiled {
-		for _, suffix := range []string{"-wal", "-shm", ""} {
-			_ = os.Remove(s.options.Path + suffix) // if it stays, the next process works in memory too
-		}
-	}
 }
 
 func (s *Store) warn(err error) {

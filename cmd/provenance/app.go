@@ -146,6 +146,11 @@ func (a *app) backend(ctx context.Context) (server.Backend, error) {
 	if err != nil {
 		return server.Backend{}, err
 	}
+	index, err := a.searchIndex(ctx)
+	if err != nil {
+		return server.Backend{}, err
+	}
+
 	redactor := sync.OnceValues(func() (*redact.Redactor, error) { return a.redactor(ctx) })
-	return server.Backend{Resolver: *resolver, Redactor: redactor, Version: version(), Warn: warn}, nil
+	return server.Backend{Resolver: *resolver, Redactor: redactor, Search: index, Version: version(), Warn: warn}, nil
 }

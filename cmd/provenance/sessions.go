@@ -74,11 +74,8 @@ func newSessionsCommand(app *app) *cobra.Command {
 
 // complete turns the flags into the query, and returns the refreshed store that it is for.
 func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessionstore.Store, err error) {
-	if f.query.Limit < 1 {
-		return nil, usagef("invalid limit %d: want 1 or more", f.query.Limit)
-	}
-	if f.query.Agent != "" && !slices.Contains(agentNames(), f.query.Agent) {
-		return nil, usagef("invalid agent %q: want one of %s", f.query.Agent, strings.Join(agentNames(), ", "))
+	if err := checkListFlags(f.query.Limit, f.query.Agent); err != nil {
+		return nil, err
 	}
 	if f.query.Directory != "" {
 		if f.query.Directory, err = filepath.Abs(f.query.Directory); err != nil {
@@ -100,6 +97,17 @@ func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessions
 		return nil, err
 	}
 	return store, store.Refresh(ctx)
+}
+
+// checkListFlags judges the values of --limit and --agent.
+func checkListFlags(limit int, agent string) error {
+	if limit < 1 {
+		return usagef("invalid limit %d: want 1 or more", limit)
+	}
+	if agent != "" && !slices.Contains(agentNames(), agent) {
+		return usagef("invalid agent %q: want one of %s", agent, strings.Join(agentNames(), ", "))
+	}
+	return nil
 }
 
 // findParent expands a short id, and fetches a shared session's tree.

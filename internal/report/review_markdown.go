@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"provenance/internal/prompt"
 	"provenance/internal/privacy"
+	"provenance/internal/prompt"
 	"provenance/internal/view"
 	"provenance/resolver"
 )

@@ -6,6 +6,7 @@ import (
 
 	"provenance/internal/privacy"
 	"provenance/internal/redact"
+	"provenance/internal/search"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -17,7 +18,9 @@ type Backend struct {
 	// Redactor is first called when text is to be redacted. Its rules take a while to load, and omp
 	// starts without an MCP server that has not answered in a quarter of a second.
 	Redactor func() (*redact.Redactor, error)
-	Version  string
+	// Search is the index of the resolver's store.
+	Search  *search.Index
+	Version string
 	// Warn is told of trouble that no client caused.
 	Warn func(any)
 }

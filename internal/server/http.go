@@ -50,6 +50,7 @@ func (b Backend) routes() map[string]route {
 		"/api/session/{id}":         getSession,
 		"/api/session/{id}/events":  listEvents,
 		"/api/commit/{revision...}": showCommit,
+		"/api/search":               b.searchSteps,
 		"/openapi.json":             b.describeAPI,
 	}
 }

@@ -13,11 +13,12 @@ import (
 	"provenance/internal/hint"
 	"provenance/internal/privacy"
 	"provenance/internal/report"
+	"provenance/internal/search"
 	"provenance/resolver"
 )
 
 const instructions = `Finds the coding-agent session behind a commit, a line or a failing CI log, and reads its transcript.
-Start with show_commit, blame_line or triage_log. Each names a sessionID and a seq (a step), which read_transcript takes.`
+Start with show_commit, blame_line, triage_log or search_sessions. Each names a sessionID and a seq (a step), which read_transcript takes.`
 
 // tools is what the calls of one MCP server share.
 type tools struct {
@@ -32,6 +33,7 @@ type tools struct {
 type call struct {
 	resolver *resolver.Resolver
 	gate     *privacy.Gate
+	search   *search.Index
 	scope    scope
 	cursors  *sync.Map
 }
@@ -48,6 +50,8 @@ func (b Backend) MCP(all bool) *mcp.Server {
 		"Show the commit, agent session, edit and prompt behind one line of a file.")
 	addTool(t, "list_sessions", call.listSessions,
 		"List agent sessions, most recently updated first.")
+	addTool(t, "search_sessions", call.searchSessions,
+		"Find a phrase, a path or an identifier in the prompts, replies, commands and edits of all sessions.")
 	addTool(t, "read_transcript", call.readTranscript,
 		"Read a stretch of a session's prompts, replies and tool calls, or search in it. A subagent is a session of its own.")
 	return t.server
@@ -82,7 +86,7 @@ func addTool[In any](t *tools, name string, answerTo func(call, context.Context,
 func (t *tools) run(ctx context.Context, gate *privacy.Gate, tool func(call) (answer, error)) (text string, err error) {
 	resolver, release := t.newResolver()
 	defer release()
-	c := call{resolver: resolver, gate: gate, cursors: &t.cursors}
+	c := call{resolver: resolver, gate: gate, search: t.Search, cursors: &t.cursors}
 	if !t.all {
 		if c.scope, err = scopeOf(ctx, resolver.Dir); err != nil {
 			return "", err

@@ -88,7 +88,7 @@ func plant(t *testing.T, text string, steps int) Backend {
 
 func TestToolsAreReadOnly(t *testing.T) {
 	listed, err := connect(t, newShop(t), false).ListTools(t.Context(), nil)
-	if err != nil || len(listed.Tools) != 5 {
+	if err != nil || len(listed.Tools) != 6 {
 		t.Fatal(listed, err)
 	}
 	for _, tool := range listed.Tools {

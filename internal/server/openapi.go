@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"provenance/internal/search"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -40,15 +41,17 @@ func (b Backend) describeAPI(w http.ResponseWriter, _ *http.Request, _ *resolver
 
 func schemas() (map[string]*jsonschema.Schema, error) {
 	named := map[string]reflect.Type{
-		"Session":     reflect.TypeFor[sessionstore.Session](),
-		"SessionPage": reflect.TypeFor[sessionstore.Page](),
-		"OneSession":  reflect.TypeFor[oneSession](),
-		"Event":       reflect.TypeFor[transcript.Event](),
-		"EventPage":   reflect.TypeFor[eventPage](),
-		"Report":      reflect.TypeFor[resolver.Report](),
-		"Commit":      reflect.TypeFor[resolver.Commit](),
-		"Link":        reflect.TypeFor[resolver.Link](),
-		"Error":       reflect.TypeFor[apiError](),
+		"Session":      reflect.TypeFor[sessionstore.Session](),
+		"SessionPage":  reflect.TypeFor[sessionstore.Page](),
+		"OneSession":   reflect.TypeFor[oneSession](),
+		"Event":        reflect.TypeFor[transcript.Event](),
+		"EventPage":    reflect.TypeFor[eventPage](),
+		"Report":       reflect.TypeFor[resolver.Report](),
+		"Commit":       reflect.TypeFor[resolver.Commit](),
+		"Link":         reflect.TypeFor[resolver.Link](),
+		"SearchResult": reflect.TypeFor[search.Result](),
+		"Hit":          reflect.TypeFor[search.Hit](),
+		"Error":        reflect.TypeFor[apiError](),
 	}
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[transcript.Kind]():  oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),

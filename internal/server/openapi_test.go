@@ -38,10 +38,11 @@ func TestDocumentMatchesHandlers(t *testing.T) {
 		http.StatusOK: {
 			"/openapi.json", "/api/session", "/api/session?parentID=null&limit=2&order=asc", "/api/session?parentID=" + treeRoot,
 			session, session + "/events", session + "/events?from=9&limit=1", "/api/commit/HEAD", "/api/commit/HEAD~1", "/api/commit/HEAD~2", "/api/commit/HEAD..HEAD",
+			"/api/search?q=cart&limit=1&here=true&since=2026-01-01", "/api/search?q=%22",
 		},
 		http.StatusBadRequest: {
 			"/api/session?parentID=NULL", "/api/session?parentID=a.b", "/api/session?limit=0", "/api/session?limit=100001", "/api/session?order=up",
-			session + "/events?from=-1", session + "/events?limit=10001",
+			session + "/events?from=-1", session + "/events?limit=10001", "/api/search", "/api/search?q=a&limit=0",
 		},
 		http.StatusNotFound: {"/api/session/nobody", "/api/session/nobody/events", "/api/commit/nothing"},
 	} {

@@ -8,6 +8,7 @@ import (
 
 	"provenance/agent"
 	"provenance/internal/redact"
+	"provenance/internal/search"
 	"provenance/internal/testenv"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -27,7 +28,11 @@ func newBackend(t testing.TB, home string) Backend {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { store.Close() })
+	index := &search.Index{Store: store}
+	t.Cleanup(func() { index.Close() })
+
 	return Backend{
+		Search:   index,
 		Resolver: resolver.Resolver{Dir: filepath.Join(home, "shop"), Store: store},
 		Redactor: func() (*redact.Redactor, error) { return redact.New(nil) },
 		Version:  "test", Warn: func(problem any) { t.Error(problem) },

@@ -1,0 +1,95 @@
+package search
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// pattern is a query's text. No character of it has a meaning of its own, but a space fits any gap between words.
+type pattern struct {
+	text    string
+	matcher *regexp.Regexp
+}
+
+func newPattern(text string) (pattern, error) {
+	const gap = `[^\pL\pN\pM]+`
+
+	pieces := strings.Fields(strings.ToValidUTF8(text, "\uFFFD"))
+	text = strings.Join(pieces, " ")
+	for i, piece := range pieces {
+		pieces[i] = regexp.QuoteMeta(piece)
+	}
+
+	matcher, err := regexp.Compile("(?i)" + strings.Join(pieces, gap))
+	return pattern{text, matcher}, err
+}
+
+// expression returns what FTS5 is asked, or "" for a text without a word.
+func (p pattern) expression() string {
+	var query terms
+	query.add(p.text)
+	if query.whole.Len() == 0 {
+		return ""
+	}
+
+	// The last word may go on.
+	end := `"`
+	if last, _ := utf8.DecodeLastRuneInString(p.text); isWordRune(last) && !standsAlone(last) {
+		end = `"*`
+	}
+	expression := `"` + query.whole.String() + end
+
+	// "HookMarker" is also the end of "entireHookMarker".
+	if isIdentifier := len(slices.Collect(words(p.text))) == 1 && query.parts.Len() > 0; isIdentifier {
+		expression += ` OR "` + query.parts.String() + end
+	}
+	return expression
+}
+
+// find returns the place of the first match in text.
+func (p pattern) find(text string) (start, end int, found bool) {
+	for offset := 0; offset < len(text); {
+		match := p.matcher.FindStringIndex(text[offset:])
+		if match == nil {
+			break
+		}
+
+		start, end = offset+match[0], offset+match[1]
+		if startsWord(text, start) {
+			return start, end, true
+		}
+		_, size := utf8.DecodeRuneInString(text[start:])
+		offset = start + size
+	}
+	return 0, 0, false
+}
+
+// Excerpt is a match with some of the text around it, on one line.
+type Excerpt struct{ Before, Match, After string }
+
+func excerptOf(text string, start, end int) Excerpt {
+	const before, longestMatch, after = 50, 400, 110
+
+	from := max(start-before, 0)
+	end = min(end, start+longestMatch)
+	to := min(end+after, len(text))
+	excerpt := Excerpt{oneLine(text[from:start]), oneLine(text[start:end]), oneLine(text[end:to])}
+
+	excerpt.Before = strings.TrimLeft(excerpt.Before, " ")
+	excerpt.After = strings.TrimRight(excerpt.After, " ")
+	if from > 0 {
+		excerpt.Before = "…" + excerpt.Before
+	}
+	if to < len(text) {
+		excerpt.After += "…"
+	}
+	return excerpt
+}
+
+// oneLine keeps a space at either end, and drops the half of a character that a cut has left.
+func oneLine(text string) string {
+	line := strings.Join(strings.Fields("."+strings.ToValidUTF8(text, "")+"."), " ")
+	return line[1 : len(line)-1]
+}

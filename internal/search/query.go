@@ -1,0 +1,115 @@
+package search
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// The number of hits in one answer.
+const (
+	DefaultLimit = 20
+	MaxLimit     = 10_000
+)
+
+// Query says what to look for.
+type Query struct {
+	// Text is matched in any letter case, from the start of a word or of a part of an identifier.
+	Text string
+	// Under, if set, takes only the trees whose root ran in or below one of these directories.
+	Under []string
+	Agent string
+	Since time.Time
+	// File, if set, takes only the trees that edited a file whose path is, or ends with, this one.
+	// It also leaves out their edits of other files.
+	File string
+
+	// Limit is [DefaultLimit] when zero.
+	Limit int
+	// Cursor is the Next of an earlier result for the same query.
+	Cursor string
+
+	// Redact, if set, is given each step before it is matched, so that a query cannot confirm a secret.
+	Redact func(rootID string, event transcript.Event) (transcript.Event, error)
+}
+
+// Result is a page of hits, newest first. Its text is untrusted.
+type Result struct {
+	Hits []Hit `json:"hits"`
+	// Next is the cursor for older hits, if there are any.
+	Next string `json:"next,omitempty"`
+	// Warnings name the transcripts that could not be searched.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Hit is a step that holds the text.
+type Hit struct {
+	SessionID string          `json:"sessionID"`
+	RootID    string          `json:"rootID"`
+	Seq       int64           `json:"seq"`
+	Kind      transcript.Kind `json:"kind"`
+	In        Part            `json:"in"`
+	Time      int64           `json:"time"`
+	Snippet   string          `json:"snippet"`
+	// File is that of an edit.
+	File  string `json:"file,omitempty"`
+	Agent string `json:"agent"`
+	// Title is the root's, and Name a subagent's.
+	Title string `json:"title"`
+	Name  string `json:"name,omitempty"`
+
+	// Excerpt is the Snippet in pieces, and Cursor leads to the hits after this one.
+	Excerpt Excerpt `json:"-"`
+	Cursor  string  `json:"-"`
+}
+
+// Validate returns an error that wraps [sessionstore.ErrInvalidQuery] if the query cannot be run.
+func (q Query) Validate() error {
+	if strings.TrimSpace(q.Text) == "" {
+		return fmt.Errorf("%w search: it has no text", sessionstore.ErrInvalidQuery)
+	}
+	if q.Limit < 0 || q.Limit > MaxLimit {
+		return fmt.Errorf("%w limit %d: want 1 to %d", sessionstore.ErrInvalidQuery, q.Limit, MaxLimit)
+	}
+	_, err := q.end()
+	return err
+}
+
+// end returns the id that all hits lie below.
+func (q Query) end() (int64, error) {
+	if q.Cursor == "" {
+		return math.MaxInt64, nil
+	}
+
+	id, err := strconv.ParseInt(q.Cursor, 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%w %.80q", sessionstore.ErrInvalidCursor, q.Cursor)
+	}
+	return id, nil
+}
+
+// ParseSince reads a date such as 2026-03-01, a time in RFC 3339, or an age such as 36h, 90d or 12w.
+// An empty text is the zero time.
+func ParseSince(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if since, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return since, nil
+		}
+	}
+
+	hours := map[byte]int64{'h': 1, 'd': 24, 'w': 7 * 24}[text[len(text)-1]]
+	if count, err := strconv.ParseUint(text[:len(text)-1], 10, 24); err == nil && hours > 0 {
+		return time.Unix(time.Now().Unix()-int64(count)*hours*3600, 0), nil
+	}
+
+	const want = "want a date such as 2026-03-01, or an age such as 36h, 90d or 12w"
+	return time.Time{}, fmt.Errorf("%w since %.80q: %s", sessionstore.ErrInvalidQuery, text, want)
+}

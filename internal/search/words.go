@@ -1,0 +1,97 @@
+package search
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Texts and queries are split into words here, and not by SQLite, so that the index and the
+// matching cannot disagree on what a word is.
+
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9')
+	}
+	return unicode.In(r, unicode.L, unicode.N, unicode.M)
+}
+
+// standsAlone is true of the scripts that put no space between words. Each character counts as one.
+func standsAlone(r rune) bool {
+	return r >= utf8.RuneSelf &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
+}
+
+// words yields the runs of letters and digits in text.
+func words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, last := -1, ' '
+		for i, r := range text {
+			isInWord := isWordRune(r)
+			if start >= 0 && (!isInWord || standsAlone(r) || standsAlone(last)) {
+				if !yield(text[start:i]) {
+					return
+				}
+				start = -1
+			}
+
+			if last = r; isInWord && start < 0 {
+				start = i
+			}
+		}
+		if start >= 0 {
+			yield(text[start:])
+		}
+	}
+}
+
+// startsPart reports whether a part of an identifier starts at an offset inside a word, as
+// "Server" does in "newServer" and in "HTTPServer".
+func startsPart(text string, offset int) bool {
+	r, size := utf8.DecodeRuneInString(text[offset:])
+	if !unicode.IsUpper(r) {
+		return false
+	}
+
+	before, _ := utf8.DecodeLastRuneInString(text[:offset])
+	after, _ := utf8.DecodeRuneInString(text[offset+size:])
+	return !unicode.IsUpper(before) || unicode.IsLower(after)
+}
+
+// startsWord reports whether a word, or a part of an identifier, may start at an offset.
+func startsWord(text string, offset int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:offset])
+	r, _ := utf8.DecodeRuneInString(text[offset:])
+
+	isInsideWord := isWordRune(before) && isWordRune(r) && !standsAlone(before) && !standsAlone(r)
+	return !isInsideWord || startsPart(text, offset)
+}
+
+// terms collects what the index is given of a text: its words, and apart from them, the parts of its identifiers.
+type terms struct{ whole, parts strings.Builder }
+
+func (t *terms) add(text string) {
+	for word := range words(text) {
+		writeFolded(&t.whole, word)
+
+		start := 0
+		for i := range word {
+			if i > 0 && startsPart(word, i) {
+				writeFolded(&t.parts, word[start:i])
+				start = i
+			}
+		}
+		if start > 0 {
+			writeFolded(&t.parts, word[start:])
+		}
+	}
+}
+
+// writeFolded goes by way of upper case, which makes one letter of the two Greek sigmas.
+func writeFolded(out *strings.Builder, word string) {
+	for _, r := range word {
+		out.WriteRune(unicode.ToLower(unicode.ToUpper(r)))
+	}
+	out.WriteByte(' ')
+}
