@@ -47,7 +47,8 @@ func TestCommandsInTheDocsWork(t *testing.T) {
 	shellBlock, command := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^provenance .*`)
 	for path, page := range manual(t) {
 		commands := command.FindAllString(strings.Join(shellBlock.FindAllString(page, -1), "\n"), -1)
-		if len(commands) == 0 {
+		// The commands of team.md need a forge and a terminal, which the tests in e2e give them.
+		if len(commands) == 0 || filepath.Base(path) == "team.md" {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {

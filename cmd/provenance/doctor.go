@@ -72,7 +72,7 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 			Detail: "not known: " + err.Error(), Cure: "run 'provenance archive' to be safe",
 		}}
 	}
-	return slices.Concat(installed, checkStores(agents), expiring, trailers), ctx.Err()
+	return slices.Concat(installed, a.checkProposal(ctx), checkStores(agents), expiring, trailers), ctx.Err()
 }
 
 const storeCure = "if transcripts are kept elsewhere, name the place with 'git config --global --add provenance.store DIR'"

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,31 +31,18 @@ hooks are then tried: if commits would not be stamped, the command fails.`,
 		Example: `  provenance install
   provenance install --global`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			installation.Agents = hookAgents()
-			if installation.Binary, err = lastingPath(); err != nil {
-				return err
-			}
-			changes, err := installation.Install(cmd.Context())
-			if err := errors.Join(err, printText(func(p *report.Printer) { p.Changes(changes) })); err != nil {
-				return err
-			}
-			findings, err := installation.Check(cmd.Context())
+			changed, err := install(cmd.Context(), installation)
 			if err != nil {
 				return err
 			}
-			for _, finding := range findings {
-				switch finding.Status {
-				case setup.Fault:
-					return hint.Wrap(fmt.Errorf("the installation does not work: %s: %s", finding.Subject, finding.Detail), "%s", finding.Cure)
-				case setup.Warning:
-					warn(finding.Detail + "; " + finding.Cure)
-				}
+
+			where := "this repository"
+			if installation.Global {
+				where = "all of your repositories"
 			}
-			if strings.Contains(installation.Binary, "go-build") {
-				warn("the hooks start a temporary build of 'go run'; run install.sh, then 'provenance install' again")
-			}
-			_, err = fmt.Println(installSummary(installation.Global, len(changes) > 0))
+			_, err = fmt.Println(installSummary(where, changed))
 			return err
 		},
 	}
@@ -61,11 +50,45 @@ hooks are then tried: if commits would not be stamped, the command fails.`,
 	return cmd
 }
 
-func installSummary(global, changed bool) string {
-	where := "this repository"
-	if global {
-		where = "all of your repositories"
+// install makes the installations, lists each change, and then tries the hooks.
+func install(ctx context.Context, installations ...setup.Installation) (changed bool, err error) {
+	binary, err := lastingPath()
+	if err != nil {
+		return false, err
 	}
+
+	for _, installation := range installations {
+		installation.Binary = binary
+		changes, err := installation.Install(ctx)
+		if err := errors.Join(err, printText(func(p *report.Printer) { p.Changes(changes) })); err != nil {
+			return false, err
+		}
+		changed = changed || len(changes) > 0
+	}
+
+	findings, err := installations[len(installations)-1].Check(ctx)
+	if err != nil {
+		return false, err
+	}
+
+	saysTheSame := func(a, b setup.Finding) bool { return a.Detail == b.Detail }
+	for _, finding := range slices.CompactFunc(findings, saysTheSame) {
+		switch finding.Status {
+		case setup.Fault:
+			err := fmt.Errorf("the installation does not work: %s: %s", finding.Subject, finding.Detail)
+			return false, hint.Wrap(err, "%s", finding.Cure)
+		case setup.Warning:
+			warn(finding.Detail + "; " + finding.Cure)
+		}
+	}
+
+	if strings.Contains(binary, "go-build") {
+		warn("the hooks start a temporary build of 'go run'; run install.sh, then 'provenance install' again")
+	}
+	return changed, nil
+}
+
+func installSummary(where string, changed bool) string {
 	if !changed {
 		return "Already installed: agents' commits in " + where + " are stamped."
 	}

@@ -15,6 +15,7 @@ import (
 )
 
 func prePush(ctx context.Context, app *app, args []string) error {
+	app.adoptAccepted(ctx)
 	settings, err := app.settings(ctx)
 	if err != nil || !share.MayBeEnabled(settings) {
 		return err
@@ -26,6 +27,10 @@ func prePush(ctx context.Context, app *app, args []string) error {
 	if len(args) == 0 {
 		return errors.New("the hook was not given the remote's name")
 	}
+	if sharer.ProposalHasChanged(ctx) {
+		warn(proposalChanged + "; see it with 'provenance setup'")
+	}
+
 	refs, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err

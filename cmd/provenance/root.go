@@ -23,7 +23,7 @@ func newRootCommand(app *app) *cobra.Command {
 		Use:   "provenance",
 		Short: "Go from a commit to the coding-agent session that made it",
 		Example: `  provenance demo         see it work, with no agent and nothing installed
-  provenance install      stamp this repository's commits from now on
+  provenance setup        stamp agents' commits from now on, and share as your team proposes
   provenance show HEAD    who made this commit, asked what, after which checks`,
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -46,6 +46,7 @@ func (a *app) sharer(ctx context.Context) (*share.Sharer, error) {
 // withSharer makes a command's RunE.
 func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		a.adoptAccepted(cmd.Context())
 		sharer, err := a.sharer(cmd.Context())
 		if err != nil {
 			return err

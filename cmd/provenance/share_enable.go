@@ -27,6 +27,12 @@ Run again, it changes only what a flag names.`,
 			if err := sharer.Enable(ctx, remote, recipients); err != nil {
 				return err
 			}
+			// New clones must not go back to a remote, or to plain text, that the user has just left.
+			if remote != "" || len(recipients) > 0 {
+				if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
+					return err
+				}
+			}
 			if err := printText(func(p *report.Printer) { p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx)) }); err != nil {
 				return err
 			}
@@ -62,6 +68,9 @@ func newShareDisableCommand(app *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
 			if err := sharer.Disable(ctx); err != nil {
+				return err
+			}
+			if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
 				return err
 			}
 			_, err := fmt.Println("Sharing is off. What is published stays; 'provenance share forget ID' withdraws a session.")

@@ -144,3 +144,30 @@ func TestTranscriptIsPaged(t *testing.T) {
 	t.Setenv("PAGER", "sed s/Round/Paged/")
 	inTerminal(t, 80, "transcript", generatedID(0)).await("Paged the tax")
 }
+
+func TestSetupAsksOfHooksAndSharingApart(t *testing.T) {
+	home := testenv.Isolate(t)
+	shop := filepath.Join(home, "shop")
+	testenv.WriteFile(t, filepath.Join(shop, ".provenanceconfig"), "[provenance]\nshare = true\n")
+	testenv.Git(t, shop, "init")
+	testenv.Git(t, shop, "remote", "add", "origin", filepath.Join(home, "origin.git"))
+
+	for _, run := range []struct{ hooks, sharing, want string }{
+		{hooks: "", want: "nothing was changed"},
+		{hooks: "y", sharing: "", want: "Sharing is off"},
+		{hooks: "y", sharing: "Yes", want: "Sharing is on"},
+	} {
+		term := inTerminal(t, 80, "-C", shop, "setup")
+		term.await("Install the hooks and extensions? [y/N]")
+		term.press(run.hooks + "\n")
+		if run.hooks != "" {
+			term.await("Share your sessions as proposed? [y/N]")
+			term.press(run.sharing + "\n")
+		}
+
+		term.await(run.want)
+		if code := term.exitCode(); (code == 0) != (run.hooks != "") {
+			t.Errorf("%+v: exit code %d", run, code)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +24,7 @@ func newUninstallCommand(app *app) *cobra.Command {
 		Use:     "uninstall",
 		GroupID: groupSetUp,
 		Short:   "Remove the hooks, and put back what was there",
-		Long: `Undo 'provenance install'. The agents' extensions go with the last installation.
+		Long: `Undo 'provenance install' or 'provenance setup'. The agents' extensions go with the last installation.
 Without --global, it also turns this repository's sharing off. Your other settings stay.
 Commits keep their trailers, and 'provenance show' goes on reading them.`,
 		Example: `  provenance uninstall
@@ -47,22 +48,36 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 			if slices.ContainsFunc(changes, func(change setup.Change) bool { return change.Action != "kept" }) {
 				summary = "Uninstalled."
 			}
+			isCovered, err := installation.CoversEveryRepository(cmd.Context())
+			if err != nil {
+				return err
+			}
 			switch stillInstalled := len(settings["binary"]) > 0; {
 			case stillInstalled && installation.Global:
 				summary += " This repository has an installation of its own: 'provenance uninstall' removes it."
-			case stillInstalled:
+			case isCovered:
 				summary += " The global installation still stamps commits here: 'provenance uninstall --global' removes it."
+			case stillInstalled:
+				summary += " New clones still get the hooks: 'provenance uninstall --global' stops that."
 			}
 			_, err = fmt.Println(summary)
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&installation.Global, "global", false, "undo 'provenance install --global'")
+	cmd.Flags().BoolVar(&installation.Global, "global", false, "undo what covers your other repositories and new clones")
 	return cmd
 }
 
 // leaveSharing turns sharing off, or a later installation would publish again unasked. It also names the settings that stay.
 func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Change, err error) {
+	withdrawn, err := a.withdrawFromNewClones(ctx, global)
+	if err != nil {
+		return nil, err
+	}
+	if withdrawn {
+		changes = append(changes, setup.Change{Action: "stopped", Target: "sharing from new clones"})
+	}
+
 	settings, err := a.repo.Settings(ctx)
 	switch {
 	case err != nil:
@@ -81,9 +96,21 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 		changes = append(changes, setup.Change{Action: "stopped", Target: "sharing", Note: "what is published stays; 'provenance share forget ID' withdraws a session"})
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if !slices.Contains([]string{"binary", "sharesince", "shareurl", "shareapart"}, name) {
+		if name != "binary" && !strings.HasPrefix(name, "share") {
 			changes = append(changes, setup.Change{Action: "kept", Target: "provenance." + name, Note: "your setting, in git config"})
 		}
 	}
 	return changes, nil
+}
+
+func (a *app) withdrawFromNewClones(ctx context.Context, everyRepository bool) (bool, error) {
+	if everyRepository {
+		return share.WithdrawFromAllNewClones()
+	}
+
+	sharer, err := share.Open(ctx, a.repo)
+	if err != nil {
+		return false, err
+	}
+	return sharer.WithdrawFromNewClones(ctx)
 }

@@ -23,6 +23,10 @@ func (p *Printer) Sharing(terms share.Terms) {
 		return
 	}
 	p.println("Sharing is on, for commits made since " + terms.Since.Format(time.DateTime) + ".")
+	p.readers(terms)
+}
+
+func (p *Printer) readers(terms share.Terms) {
 	p.field("to", destination(terms))
 	if len(terms.Recipients) == 0 {
 		p.field("readers", p.paint(yellow, "anyone who can read that repository; if it is public, everyone"))
@@ -37,6 +41,10 @@ func (p *Printer) Sharing(terms share.Terms) {
 // SharingEnabled is [Printer.Sharing] with all that a person should know at the start.
 func (p *Printer) SharingEnabled(terms share.Terms, separate bool) {
 	p.Sharing(terms)
+	p.whatIsShared(terms, separate)
+}
+
+func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
 	pushes := "to " + Line(terms.Remote)
 	if separate {
 		pushes = "to any remote"

@@ -1,9 +1,7 @@
 package setup
 
 import (
-	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,10 +12,7 @@ import (
 
 // registryPath is a file that lists the git directories with an installation, one a line. It lets
 // an uninstall leave what the others share.
-func registryPath() (string, error) {
-	home, err := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "provenance", "repositories"), err
-}
+func registryPath() (string, error) { return files.StatePath("repositories") }
 
 // registered returns those of the listed git directories, and of more, that have an installation now.
 func registered(ctx context.Context, more ...string) []string {

@@ -20,6 +20,8 @@ type Installation struct {
 	Dir string
 	// Global selects all of the user's repositories instead. It needs git 2.54.
 	Global bool
+	// NewClones lets a Global installation do with an older git, for the repositories that are cloned from now on.
+	NewClones bool
 	// Binary is the absolute path of the program that the hooks are to start.
 	Binary string
 	Agents []hook.Agent
@@ -89,11 +91,15 @@ func (s Installation) Install(ctx context.Context) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Global && !j.version.HasConfigHooks() {
+	if s.Global && !s.NewClones && !j.version.HasConfigHooks() {
 		return nil, hint.Wrap(fmt.Errorf("git %s cannot add a hook to every repository without switching off their own hooks", j.version),
-			"run 'provenance install' in each repository, or upgrade to git 2.54 or later")
+			"run 'provenance install' in each repository, or 'provenance setup' to cover new clones, or upgrade to git 2.54 or later")
 	}
-	for _, step := range []func(context.Context) error{j.installConfig, j.installFiles, j.installExtensions, j.register} {
+
+	steps := []func(context.Context) error{
+		j.installConfig, j.installFiles, j.installTemplate, j.installExtensions, j.register,
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return j.noteTracked(ctx), err
 		}
@@ -110,7 +116,7 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 	}
 	j.uninstalling = true
 	// Each step is tried, so that one file that cannot be written does not keep the rest installed.
-	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil))
+	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeTemplate(ctx))
 	for _, other := range j.otherWorktrees(ctx) {
 		other.changes = j.changes
 		err = errors.Join(err, other.removeFiles(ctx, nil))

@@ -85,16 +85,14 @@ func (s *Sharer) IsSeparate(ctx context.Context) bool {
 	return s.isApart(ctx, s.configured("remote"))
 }
 
-// Enable turns sharing on. What is left empty keeps its last value, so that a second call never
-// moves a private destination or drops encryption by omission.
-func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string) error {
-	keepsRemote := remote == "" && s.configured("remote") != ""
+// complete gives what is left empty its last value, and checks that both can be used.
+func (s *Sharer) complete(ctx context.Context, remote string, recipients []string) (string, []string, error) {
 	remote = cmp.Or(remote, s.configured("remote"), s.repo.DefaultRemote(ctx, s.setup))
 	if remote == "" {
-		return hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
+		return "", nil, hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
 	}
 	if !slices.Contains(s.setup.Remotes(), remote) && !strings.ContainsAny(remote, `:/\`) {
-		return hint.Wrap(fmt.Errorf("no remote is called %q", remote), "add it with 'git remote add', or give its URL")
+		return "", nil, hint.Wrap(fmt.Errorf("no remote is called %q", remote), "add it with 'git remote add', or give its URL")
 	}
 	if len(recipients) == 0 {
 		recipients = s.Terms().Recipients
@@ -106,9 +104,18 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 	if err == nil {
 		_, err = newSnapshotRemote(remote, s.settings, s.Prompts)
 	}
+	return remote, recipients, err
+}
+
+// Enable turns sharing on. What is left empty keeps its last value, so that a second call never
+// moves a private destination or drops encryption by omission.
+func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string) error {
+	keepsRemote := remote == "" && s.configured("remote") != ""
+	remote, recipients, err := s.complete(ctx, remote, recipients)
 	if err != nil {
 		return err
 	}
+
 	url, since := s.setup.ForPushing(remote).URL(remote), s.Terms().Since
 	if since.IsZero() || url != s.Terms().URL {
 		if err := s.Disable(ctx); err != nil {
@@ -143,7 +150,7 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 // Disable turns sharing off, and drops what was waiting. The remote and the recipients stay set.
 func (s *Sharer) Disable(ctx context.Context) error {
 	var err error
-	for _, name := range []string{"shareSince", "shareURL", "shareApart"} {
+	for _, name := range []string{"shareSince", "shareURL", "shareApart", "shareProposal"} {
 		err = errors.Join(err, s.configure(ctx, name))
 	}
 	return errors.Join(err, os.RemoveAll(s.stateDir()))

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"strings"
+
+	"provenance/internal/setup"
+	"provenance/internal/share"
+)
+
+// Plan prints what a set-up would install.
+func (p *Printer) Plan(plan setup.Plan) {
+	p.println(p.paint(bold, "Hooks, which add a session's id to an agent's commit and leave your own hooks running"))
+	p.field("events", strings.Join(setup.Events(), ", "))
+	if plan.Repository != "" {
+		p.field("in", p.path(plan.Repository)+" and its worktrees")
+	}
+
+	switch {
+	case plan.Template != "":
+		p.field("in", "every repository that you clone or create from now on, by git's template "+p.path(plan.Template))
+	case plan.Global:
+		p.field("in", "all of your repositories, by your global git configuration")
+	}
+	if plan.TemplateLacksPush {
+		p.field("", p.paint(yellow, "Git LFS needs the place of pre-push there: to share from a new clone, run this in it"))
+	}
+
+	p.println("")
+	p.println(p.paint(bold, "Extensions, which tell the hooks an agent's session"))
+	for _, path := range plan.Extensions {
+		p.command("file", p.path(path))
+	}
+	p.println("")
+}
+
+// Offer prints all that accepting a repository's proposal would do. The offer may be nil.
+func (p *Printer) Offer(offer *share.Offer, forNewClones bool) {
+	if offer == nil {
+		p.println("This repository proposes no sharing, so that stays as it is. See 'provenance share --help'.")
+		p.println("")
+		return
+	}
+
+	p.println(p.paint(bold, "Sharing, as "+share.ProposalFile+" proposes"))
+	p.readers(offer.Terms())
+	if offer.RefPrefix != "" {
+		p.field("under", Line(offer.RefPrefix))
+	}
+	for _, pattern := range offer.Exclude {
+		p.field("exclude", Line(pattern))
+	}
+
+	p.whatIsShared(offer.Terms(), offer.Separate)
+	if forNewClones {
+		p.field("also", "from your later clones of this repository, while they have this proposal")
+	}
+	p.command("proposal", offer.Fingerprint)
+	p.println("")
+}
