@@ -98,7 +98,7 @@ linters:
             - provenance/internal/files
         triage-share-setup-agent-demo:
           list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/forge/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
           deny: *ours
           allow:
             - provenance/agent/internal/
