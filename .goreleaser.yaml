@@ -1,4 +1,4 @@
-# goreleaser release --snapshot --clean     builds every archive into dist/
+# goreleaser release --snapshot --clean     builds every archive and package into dist/
 version: 2
 project_name: provenance
 
@@ -29,9 +29,40 @@ archives:
       - src: .manuals/completions/*
         dst: completions
 
+nfpms:
+  - formats: [deb, rpm]
+    description: Go from a commit to the coding-agent session that made it
+    maintainer: provenance <provenance@invalid>
+    license: MIT
+    section: vcs
+    contents:
+      - src: .manuals/man/*.1
+        dst: /usr/share/man/man1/
+      - src: .manuals/completions/provenance.bash
+        dst: /usr/share/bash-completion/completions/provenance
+      - src: .manuals/completions/provenance.fish
+        dst: /usr/share/fish/vendor_completions.d/provenance.fish
+      - src: .manuals/completions/_provenance
+        dst: /usr/share/zsh/vendor-completions/_provenance
+        packager: deb
+      - src: .manuals/completions/_provenance
+        dst: /usr/share/zsh/site-functions/_provenance
+        packager: rpm
+      - src: LICENSE
+        dst: /usr/share/doc/provenance/copyright
+      - src: README.md
+        dst: /usr/share/doc/provenance/README.md
+      - src: docs/*
+        dst: /usr/share/doc/provenance/docs/
+    overrides:
+      deb:
+        dependencies: ["git (>= 1:2.39)"]
+      rpm:
+        dependencies: ["git-core >= 2.39"]
+
 checksum:
   name_template: checksums.txt
 
-# The project has no public home to publish to.
+# .github/workflows/release.yml publishes dist/, in whichever repository it runs.
 release:
   disable: true

@@ -40,5 +40,5 @@ cat <<'NEXT'
 
 Next:
   provenance demo       see it work, on a throwaway repository
-  provenance install    in a repository: stamp its commits from now on
+  provenance setup      stamp agents' commits from now on; it asks first
 NEXT

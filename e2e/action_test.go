@@ -32,3 +32,23 @@ func TestActionlint(t *testing.T) {
 		t.Errorf("actionlint did not read action.yml: %s", out)
 	}
 }
+
+func TestActionlintOnTheReleaseWorkflow(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.write("shop/.github/workflows/release.yml", readTop(t, ".github/workflows/release.yml"))
+	s.run(program(t, "actionlint"))
+}
+
+// With no provenance on the PATH, the action builds one with the Go in the runner's tool cache.
+func TestTheActionBuildsItsOwnCopy(t *testing.T) {
+	t.Parallel()
+	s := newBuilder(t)
+	s.sh(`mkdir -p ~/cache/go/1.0.0 && ln -s "$(go env GOROOT)" ~/cache/go/1.0.0/x64`)
+
+	log := s.sh(`PATH=/usr/bin:/bin RUNNER_TOOL_CACHE=~/cache RUNNER_TEMP=$TMPDIR GITHUB_STEP_SUMMARY=~/summary.md \
+		GITHUB_ACTION_PATH=~/source INPUT_LOG= INPUT_RANGE= INPUT_HTML= INPUT_PRIVATE_TEXT=false \
+		bash ~/source/action/summary.sh 2>&1`)
+	s.wantText(log, "it is built with")
+	s.wantText(s.sh("cat ~/summary.md"), "Open the shop")
+}

@@ -10,10 +10,17 @@ import (
 	"testing"
 )
 
-// newBuilder returns a sandbox that has Go but no provenance, with a clone of this project's HEAD in ~/source.
-func newBuilder(t *testing.T) *sandbox {
+// newUser returns a sandbox that has no provenance yet.
+func newUser(t *testing.T) *sandbox {
 	s := newSandbox(t)
-	s.env = append(s.env, "PATH="+s.home+"/.local/bin:"+os.Getenv("PATH"), "CGO_ENABLED=0")
+	s.env = append(s.env, "PATH="+s.home+"/.local/bin:"+os.Getenv("PATH"))
+	return s
+}
+
+// newBuilder is newUser with Go, and with a clone of this project's HEAD in ~/source.
+func newBuilder(t *testing.T) *sandbox {
+	s := newUser(t)
+	s.env = append(s.env, "CGO_ENABLED=0")
 	s.useGo()
 	checkout, err := filepath.Abs("..")
 	if err != nil {
@@ -47,7 +54,7 @@ func TestInstallScriptAndUpgrade(t *testing.T) {
 	t.Parallel()
 	const before, after = "Commit before the upgrade.", "Commit after the upgrade."
 	s := newBuilder(t)
-	if out := s.sh("../source/install.sh"); !strings.Contains(out, "provenance install") || strings.Contains(out, "PATH") {
+	if out := s.sh("../source/install.sh"); !strings.Contains(out, "provenance setup") || strings.Contains(out, "PATH") {
 		t.Errorf("install.sh must say what to run next, and nothing of the PATH:\n%s", out)
 	}
 	s.wantVersion(s.sh("git -C ../source rev-parse --short HEAD"))
@@ -61,9 +68,8 @@ func TestInstallScriptAndUpgrade(t *testing.T) {
 	s.run("provenance", "doctor")
 }
 
-func TestReleaseArchive(t *testing.T) {
+func TestRelease(t *testing.T) {
 	t.Parallel()
-	const prompt = "Commit with the released binary."
 	s := newBuilder(t)
 	s.addToPath(program(t, "goreleaser"))
 	// Each target, and -trimpath too, would compile every library again. .ci/run vets the other systems.
@@ -71,11 +77,22 @@ func TestReleaseArchive(t *testing.T) {
 		git tag v9.9.9
 		sed -e 's/goos: \[.*/goos: [linux]/' -e 's/goarch: \[.*/goarch: [amd64]/' -e /-trimpath/d .goreleaser.yaml >../host.yaml
 		goreleaser release --config ../host.yaml
-		cd dist
+		mv dist ~/dist
+		cd ~/dist
 		sha256sum --check checksums.txt
-		mkdir -p ~/.local/bin
-		tar -xzf provenance_9.9.9_linux_amd64.tar.gz -C ~/.local/bin
+		ls CHANGELOG.md
 		rm -rf ~/source`)
+	dist := filepath.Join(s.home, "dist")
+
+	t.Run("archive", func(t *testing.T) { testArchive(newUser(t), dist+"/provenance_9.9.9_linux_amd64.tar.gz") })
+	t.Run("deb", func(t *testing.T) { testDeb(newUser(t), dist+"/provenance_9.9.9_linux_amd64.deb") })
+	t.Run("rpm", func(t *testing.T) { testRPM(newUser(t), dist+"/provenance_9.9.9_linux_amd64.rpm") })
+}
+
+func testArchive(s *sandbox, archive string) {
+	const prompt = "Commit with the released binary."
+
+	s.sh("mkdir -p ~/.local/bin && tar -xzf " + archive + " -C ~/.local/bin")
 	s.wantVersion("v9.9.9")
 	s.sh(`cd ~/.local/bin
 		go version -m provenance | grep CGO_ENABLED=0
@@ -85,4 +102,37 @@ func TestReleaseArchive(t *testing.T) {
 
 	s.addAgents(plays{prompt: {commit("released work")}}, omp18)
 	s.wantMadeBy("released work", s.start(omp18, prompt))
+}
+
+// dpkg installs into a root of the test's own, but knows this machine's packages, so it checks the dependency on git.
+func testDeb(s *sandbox, deb string) {
+	const prompt = "Commit with the packaged binary."
+	const dpkg = "PATH=$PATH:/usr/sbin:/sbin dpkg --root ~/root --log ~/dpkg.log "
+
+	s.sh("mkdir -p ~/root/var/lib/dpkg && cp /var/lib/dpkg/status ~/root/var/lib/dpkg")
+	s.sh(dpkg + "--install " + deb)
+	s.addToPath(s.home + "/root/usr/bin/provenance")
+	s.wantVersion("v9.9.9")
+	s.sh(`cd ~/root/usr/share
+		grep 'no-fetch' man/man1/provenance-show.1
+		bash -ec '. bash-completion/completions/provenance; complete -p provenance'
+		ls doc/provenance/docs/team.md zsh/vendor-completions/_provenance fish/vendor_completions.d/provenance.fish`)
+
+	s.addAgents(plays{prompt: {commit("packaged work")}}, omp18)
+	s.wantMadeBy("packaged work", s.start(omp18, prompt))
+
+	// Its hooks outlive the package, and must not stop a commit.
+	s.sh(dpkg + "--purge provenance")
+	s.wantText(s.sh("git commit --allow-empty -m later 2>&1"), "the program is gone")
+}
+
+// Debian's rpm knows no installed package, so the dependency is only read.
+func testRPM(s *sandbox, file string) {
+	rpm := program(s.t, "rpm")
+	s.wantText(s.run(rpm, "--query", "--package", "--requires", file), "git-core >= 2.39")
+
+	s.run(rpm, "--root", s.home+"/root", "--install", "--nodeps", "--force-debian", file)
+	s.addToPath(s.home + "/root/usr/bin/provenance")
+	s.wantVersion("v9.9.9")
+	s.sh("cd ~/root/usr/share && ls man/man1/provenance.1 zsh/site-functions/_provenance bash-completion/completions/provenance")
 }

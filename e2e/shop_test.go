@@ -73,18 +73,23 @@ func (s *sandbox) afterCommit(subject string, next step) step {
 	}
 }
 
+// writeShop puts the project into the worktree.
+func (s *sandbox) writeShop() {
+	project, err := txtar.ParseFile("testdata/shop.txtar")
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	for _, file := range project.Files {
+		s.write("shop/"+file.Name, string(file.Data))
+	}
+}
+
 // From a real run and the real log of its failing tests, triage finds the subagent's edit.
 func TestShop(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.useGo()
-	project, err := txtar.ParseFile("testdata/shop.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, file := range project.Files {
-		s.write("shop/"+file.Name, string(file.Data))
-	}
+	s.writeShop()
 	s.sh(`git add . && git commit --amend --no-edit
 		printf '\nThe rules for totals are in docs/invoice.md.\n' >>README.md
 		git commit -am 'Point to the invoice rules'`)
