@@ -45,6 +45,13 @@ var (
 	}
 )
 
+// codexWithScripts has one of Codex's default models, which call tools from inside an exec script.
+var codexWithScripts = func() agent {
+	scripting := codex
+	scripting.ask += " --model gpt-6.3-astra"
+	return scripting
+}()
+
 const ompIDField = `"type":"session","version":\d+,"id":"`
 
 func ompRelease(release string) agent {

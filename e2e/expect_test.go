@@ -22,6 +22,10 @@ type link struct {
 		SessionID string
 		Seq       int64
 	}
+	Lines     int
+	Requests  []struct{ Text string }
+	Checks    []struct{ Command, Outcome string }
+	Unchecked []string
 }
 
 func decode[T any](s *sandbox, text string) (value T) {

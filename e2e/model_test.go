@@ -31,6 +31,8 @@ type reply struct {
 type call struct {
 	id, namespace, tool string
 	input               object
+	// script takes the place of input for Codex's exec tool.
+	script string
 }
 
 type object = map[string]any

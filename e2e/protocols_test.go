@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // protocols holds a writer of streamed replies for the last element of each endpoint's path.
@@ -85,10 +86,10 @@ func (c *conversation) add(items []item) {
 	for _, i := range items {
 		c.offer("", i.Tools)
 		switch {
-		case i.Role == "tool", i.Type == "tool_result", i.Type == "function_call_output":
+		case i.Role == "tool", i.Type == "tool_result", strings.HasSuffix(i.Type, "_call_output"):
 			c.turns = append(c.turns, turn{result: i.Content.text() + i.Output.text()})
 			continue
-		case i.Type == "function", i.Type == "tool_use", i.Type == "function_call":
+		case i.Type == "function", i.Type == "tool_use", i.Type == "function_call", i.Type == "custom_tool_call":
 			c.turns = append(c.turns, turn{callID: cmp.Or(i.CallID, i.ID)})
 		case i.Role == "user":
 			c.turns = append(c.turns, turn{prompt: i.Content.text()})
@@ -170,6 +171,9 @@ func responses(s stream, c *conversation, r reply) {
 	}
 	for _, call := range r.calls {
 		item := object{"type": "function_call", "id": "fc_" + randomID(), "call_id": call.id, "name": call.tool, "arguments": marshal(call.input)}
+		if call.script != "" {
+			item = object{"type": "custom_tool_call", "call_id": call.id, "name": call.tool, "input": call.script}
+		}
 		if call.namespace != "" {
 			item["namespace"] = call.namespace
 		}

@@ -46,8 +46,25 @@ func until(text string, next step) step {
 	}
 }
 
+// usesScripts is true under Codex's default models, which call the shell and apply_patch from a program.
+func (c *conversation) usesScripts() bool {
+	_, offered := c.tools["exec"]
+	return offered
+}
+
+func (c *conversation) callFromScript(tool string, argument any) reply {
+	script := fmt.Sprintf("text(await tools.%s(%s));", tool, marshal(argument))
+	return reply{calls: []call{{tool: "exec", script: script}}}
+}
+
 func shell(command string) step {
-	return use("bash Bash shell exec_command", object{"command": command, "cmd": command, "description": "Run a command", "yield_time_ms": 30000})
+	return func(c *conversation) reply {
+		if c.usesScripts() {
+			return c.callFromScript("exec_command", object{"cmd": command, "yield_time_ms": 30000})
+		}
+		arguments := object{"command": command, "cmd": command, "description": "Run a command", "yield_time_ms": 30000}
+		return c.call("bash Bash shell exec_command", arguments)
+	}
 }
 
 // commit makes a commit with a file of its own. The lock lets parallel agents take turns at the index.
@@ -59,9 +76,13 @@ func commit(subject string) step {
 // write makes a file with the agent's tool for that; path is absolute, or relative to the repository.
 func write(path, content string) step {
 	return func(c *conversation) reply {
+		lines := "+" + strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", "\n+")
+		patch := "*** Begin Patch\n*** Add File: " + path + "\n" + lines + "\n*** End Patch"
+		if c.usesScripts() {
+			return c.callFromScript("apply_patch", patch)
+		}
 		if _, codex := c.tools["exec_command"]; codex {
-			lines := "+" + strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", "\n+")
-			return shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: " + path + "\n" + lines + "\n*** End Patch\nEOF")(c)
+			return shell("apply_patch <<'EOF'\n" + patch + "\nEOF")(c)
 		}
 		return c.call("write Write", object{"path": path, "file_path": path, "filePath": path, "content": content})
 	}
