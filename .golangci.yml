@@ -48,6 +48,7 @@ linters:
             - provenance/internal/privacy
             - provenance/internal/search
             - provenance/internal/triage
+            - provenance/internal/stats
             - provenance/internal/share
             - provenance/internal/setup
             - provenance/internal/verify
@@ -77,6 +78,7 @@ linters:
             - provenance/internal/privacy
             - provenance/internal/search
             - provenance/internal/triage
+            - provenance/internal/stats
             - provenance/internal/share
             - provenance/internal/setup
             - provenance/internal/verify
@@ -98,7 +100,7 @@ linters:
             - provenance/internal/files
         triage-share-setup-agent-demo:
           list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/forge/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/stats/**", "**/internal/agenttrace/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/forge/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
           deny: *ours
           allow:
             - provenance/agent/internal/

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"runtime"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"provenance/internal/activity"
 	"provenance/internal/attribution"
 	"provenance/internal/git"
+	"provenance/transcript"
 )
 
 // readDiffs gives the commits that have none their diffs.
@@ -37,34 +39,22 @@ func (t *tracing) traceLines(ctx context.Context, commits []*tracedCommit, pool 
 	})
 	t.readDiffs(ctx, commits)
 
-	type job struct {
-		commit *tracedCommit
-		edits  []*activity.Edit
-	}
-	var jobs []job
+	var jobs []fileJob
 	var files []git.FileInCommit
 	for _, commit := range commits {
-		commit.added = map[string][]attribution.Line{}
-		commit.removed = map[string][]attribution.Line{}
-		commit.lastEdits = map[string]map[string]*activity.Edit{}
-
-		for _, file := range commit.diff.Files {
-			if edits := index.Of(file, commit.mayHave); len(edits) > 0 {
-				commit.noteLastEdits(file.Path, edits)
-				if len(file.Added)+len(file.Removed) > 0 {
-					jobs = append(jobs, job{commit, edits})
-					files = append(files, git.FileInCommit{Commit: commit.Commit, FileDiff: file})
-				}
-			}
+		for _, job := range commit.planFiles(index) {
+			jobs = append(jobs, job)
+			files = append(files, git.FileInCommit{Commit: commit.Commit, FileDiff: job.file})
 		}
 	}
 
-	results := make([]attribution.Result, len(jobs))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	err := t.history.ReadContents(ctx, files, func(i int, file git.FileDiff) {
 		workers.Go(func() error {
-			results[i] = attribution.Trace(file, jobs[i].edits)
+			job := &jobs[i]
+			job.result = attribution.Trace(file, job.edits)
+			job.amended = attribution.Amended(file, job.later, job.result.Added)
 			return nil
 		})
 	})
@@ -72,11 +62,48 @@ func (t *tracing) traceLines(ctx context.Context, commits []*tracedCommit, pool 
 		return err
 	}
 
-	for i, result := range results {
-		groupByRoot(jobs[i].commit.added, result.Added)
-		groupByRoot(jobs[i].commit.removed, result.Removed)
+	for _, job := range jobs {
+		groupByRoot(job.commit.added, job.result.Added)
+		groupByRoot(job.commit.removed, job.result.Removed)
+		groupByRoot(job.commit.added, job.amended)
+		groupByRoot(job.commit.amended, job.amended)
 	}
 	return nil
+}
+
+// fileJob is the replay of one file of a commit.
+type fileJob struct {
+	commit *tracedCommit
+	file   git.FileDiff
+	// edits were made before the commit. later ones can have gone into it only by an amend.
+	edits, later []*activity.Edit
+
+	result  attribution.Result
+	amended []attribution.Line
+}
+
+// planFiles returns a job for each file of the commit that has edits.
+func (c *tracedCommit) planFiles(index *attribution.Index) []fileJob {
+	c.added = map[string][]attribution.Line{}
+	c.removed = map[string][]attribution.Line{}
+	c.amended = map[string][]attribution.Line{}
+	c.lastEdits = map[string]map[string]*activity.Edit{}
+
+	jobs := make([]fileJob, len(c.diff.Files))
+	for i, file := range c.diff.Files {
+		jobs[i] = fileJob{commit: c, file: file, edits: index.Of(file, c.mayHave)}
+		c.noteLastEdits(file.Path, jobs[i].edits)
+	}
+
+	if mayBeAmended := c.CommitTime.After(c.AuthorTime) && c.CommitterEmail == c.AuthorEmail; mayBeAmended {
+		for i := range jobs {
+			jobs[i].later = index.Of(jobs[i].file, c.mayHaveByAmend)
+		}
+	}
+
+	return slices.DeleteFunc(jobs, func(job fileJob) bool {
+		return len(job.edits)+len(job.later) == 0 || len(job.file.Added)+len(job.file.Removed) == 0
+	})
 }
 
 // indexOf indexes the edits of a pool, and of the trees that the commits are linked to.
@@ -106,8 +133,23 @@ func (c *tracedCommit) mayHave(edit *activity.Edit) bool {
 		return !edit.Place.Foreign && edit.StandsAt(link.end)
 	}
 
-	isOurs := edit.Place.Here || slices.Contains(c.published, rootID)
-	return c.isSearched && isOurs && edit.Time >= c.earliestEdit().UnixMilli() && edit.StandsAt(c.written())
+	return c.isOpenTo(edit) && edit.Time >= c.earliestEdit().UnixMilli() && edit.StandsAt(c.written())
+}
+
+// isOpenTo reports whether an edit of a session that the commit does not name was made in its repository.
+func (c *tracedCommit) isOpenTo(edit *activity.Edit) bool {
+	return c.isSearched && (edit.Place.Here || slices.Contains(c.published, edit.Session.RootID))
+}
+
+// mayHaveByAmend reports whether an edit was made between the first version of the commit and this one.
+func (c *tracedCommit) mayHaveByAmend(edit *activity.Edit) bool {
+	rootID := edit.Session.RootID
+	isOurs := c.isOpenTo(edit) || (c.linkTo(rootID) != nil && !edit.Place.Foreign)
+	isBetween := edit.Time > c.written().Time && edit.StandsAt(c.committed()) && !c.mayHave(edit)
+
+	// A file that is written whole may have had all those lines before, unless its tree has been at work on the commit.
+	showsWhatIsNew := edit.Op == transcript.Replace || c.lastEdits[rootID] != nil
+	return isOurs && isBetween && showsWhatIsNew
 }
 
 func (c *tracedCommit) noteLastEdits(file string, edits []*activity.Edit) {
@@ -118,7 +160,7 @@ func (c *tracedCommit) noteLastEdits(file string, edits []*activity.Edit) {
 		}
 
 		// An edit by a pattern may not have reached this file.
-		if !edit.Place.IsPattern() {
+		if last := c.lastEdits[rootID][file]; !edit.Place.IsPattern() && (last == nil || last.Compare(edit.Step) <= 0) {
 			c.lastEdits[rootID][file] = edit
 		}
 	}
@@ -132,16 +174,22 @@ func groupByRoot(groups map[string][]attribution.Line, lines []attribution.Line)
 }
 
 // linkByEdits links the trees that wrote enough of the commit, the one with most lines first.
-func (c *tracedCommit) linkByEdits() {
+// isWhole is false if only some of its files were read.
+func (c *tracedCommit) linkByEdits(isWhole bool) {
+	size := math.MaxInt
+	if isWhole && c.diff != nil {
+		size = c.diff.Added()
+	}
 	byLines := func(a, b string) int { return cmp.Or(len(c.added[b])-len(c.added[a]), cmp.Compare(a, b)) }
 
 	for _, rootID := range slices.SortedFunc(maps.Keys(c.added), byLines) {
 		lines := c.added[rootID]
 		switch {
 		case c.linkTo(rootID) != nil:
-		case attribution.Proves(lines, c.diff.Added(), c.firstWritten()):
+		case attribution.Proves(lines, size, c.firstWritten()):
 			c.links = append(c.links, &tracedLink{Link: Link{ID: rootID, Agent: lines[0].Edit.Session.Agent, Basis: Edits}})
 		default:
+			c.isInDoubt = true
 			delete(c.added, rootID)
 		}
 	}

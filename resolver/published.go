@@ -1,10 +1,11 @@
 package resolver
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,24 +15,29 @@ import (
 	"provenance/internal/hint"
 )
 
-// LinkFetcher is a [Fetcher] whose remote also says which sessions wrote the commits that name none.
-// That is only a lead: the link is made if the session's transcript bears it out.
+// LinkFetcher is a [Fetcher] whose remote also says which sessions wrote the commits that do not name them.
 type LinkFetcher interface {
-	// Linked returns the ids of the root sessions that are published for each [LinkKey].
-	Linked(ctx context.Context, keys []string) (map[string][]string, error)
+	// Leads returns at least those that are published for commits whose authors' times lie from one time to another.
+	Leads(ctx context.Context, from, to time.Time) ([]Lead, error)
 }
 
-// LinkKey stands for a commit in what is published about it. It is made of what a rebase keeps.
-func LinkKey(authorEmail string, authorTime time.Time) string {
-	return fmt.Sprintf("%d-%.4x", authorTime.Unix(), sha256.Sum256([]byte(strings.ToLower(authorEmail))))
+// Lead says that a session wrote lines of a commit. The link is made only if its transcript bears that out.
+type Lead struct {
+	Commit CommitKey
+	RootID string
 }
 
-func (c *tracedCommit) linkKeys() []string {
-	var keys []string
-	for _, commit := range append([]git.Commit{c.Commit}, c.squashed...) {
-		keys = append(keys, LinkKey(commit.AuthorEmail, commit.AuthorTime))
-	}
-	return keys
+// CommitKey stands for a commit in what is published about it. It is made of what a rebase keeps.
+type CommitKey struct {
+	// Second is the author's time, and Author a short hash of the author's address.
+	Second int64
+	Author string
+}
+
+// KeyOf returns the key of a commit.
+func KeyOf(authorEmail string, authorTime time.Time) CommitKey {
+	hash := sha256.Sum256([]byte(strings.ToLower(authorEmail)))
+	return CommitKey{Second: authorTime.Unix(), Author: hex.EncodeToString(hash[:4])}
 }
 
 // searchRemote fetches the sessions that are published for the commits, and returns the commits that have any.
@@ -42,23 +48,33 @@ func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]
 		return nil, pool{}, nil
 	}
 
-	var keys []string
-	for _, commit := range commits {
-		keys = append(keys, commit.linkKeys()...)
+	from, to := timeAround(commits)
+	published, err := fetcher.Leads(ctx, from, to)
+	slices.SortFunc(published, func(a, b Lead) int { return cmp.Compare(b.Commit.Second, a.Commit.Second) })
+	byKey := map[CommitKey][]string{}
+	for _, lead := range published {
+		byKey[lead.Commit] = append(byKey[lead.Commit], lead.RootID)
 	}
-	published, err := fetcher.Linked(ctx, keys)
 
 	leads := map[string]*Link{}
 	for _, commit := range commits {
 		if len(commit.links) == 0 {
 			commit.fail(err, "the remote could not be searched")
 		}
-		for _, key := range commit.linkKeys() {
-			for _, id := range published[key] {
-				if commit.linkTo(id) == nil && !slices.Contains(commit.published, id) {
-					commit.published = append(commit.published, id)
-					leads[id] = &Link{ID: id, Basis: Edits}
-				}
+
+		var ids []string
+		for _, original := range append([]git.Commit{commit.Commit}, commit.squashed...) {
+			ids = append(ids, byKey[KeyOf(original.AuthorEmail, original.AuthorTime)]...)
+		}
+		if len(ids) == 0 && commit.mayBeUnnumberedSquash() {
+			ids = commit.recentOfAuthor(published)
+			commit.leadsAreGuesses = true
+		}
+
+		for _, id := range distinct(ids) {
+			if commit.linkTo(id) == nil {
+				commit.published = append(commit.published, id)
+				leads[id] = &Link{ID: id, Basis: Edits}
 			}
 		}
 	}
@@ -66,6 +82,27 @@ func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]
 	commits = slices.DeleteFunc(commits, func(commit *tracedCommit) bool { return len(commit.published) == 0 })
 	fetched, err := t.fetchLeads(ctx, commits, leads)
 	return commits, fetched, err
+}
+
+// mayBeUnnumberedSquash is true of a commit that someone else made afresh in its author's name,
+// as a forge does, and whose pull request is not known.
+func (c *tracedCommit) mayBeUnnumberedSquash() bool {
+	isMadeAfresh := c.AuthorTime.Equal(c.CommitTime) && !strings.EqualFold(c.AuthorEmail, c.CommitterEmail)
+	return isMadeAfresh && len(c.squashed) == 0 && len(c.links) == 0
+}
+
+// recentOfAuthor returns the last few sessions that wrote commits of the same author. leads are newest first.
+func (c *tracedCommit) recentOfAuthor(leads []Lead) (ids []string) {
+	const most = 10
+
+	key := KeyOf(c.AuthorEmail, c.AuthorTime)
+	for _, lead := range leads {
+		isShortlyBefore := lead.Commit.Second <= key.Second && lead.Commit.Second >= c.earliestEdit().Unix()
+		if lead.Commit.Author == key.Author && isShortlyBefore && len(ids) < most && !slices.Contains(ids, lead.RootID) {
+			ids = append(ids, lead.RootID)
+		}
+	}
+	return ids
 }
 
 // mayBePublished spares the network a commit that the user wrote here, where its sessions would be.
@@ -100,7 +137,7 @@ func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads
 	// A lead that cannot be checked is no link, but nor is the commit known to have none.
 	for _, commit := range commits {
 		for _, id := range commit.published {
-			if lead := leads[id]; lead.Status == Missing && !lead.Unlisted {
+			if lead := leads[id]; lead.Status == Missing && !lead.Unlisted && !commit.leadsAreGuesses {
 				commit.fail(hint.Wrap(errors.New(lead.Reason), "%s", lead.Hint), "session %s is said to have written it", id)
 			}
 		}

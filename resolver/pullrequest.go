@@ -77,6 +77,11 @@ func (t *tracing) linkSquashes(ctx context.Context, commits []*tracedCommit) {
 		return
 	}
 
+	var proposed map[string]git.Commit
+	if err == nil {
+		proposed, err = t.proposedCommits(ctx, commits, requests, heads)
+	}
+
 	for _, commit := range commits {
 		request, mayBeSquash := requests[commit.SHA]
 		if !mayBeSquash {
@@ -84,11 +89,48 @@ func (t *tracing) linkSquashes(ctx context.Context, commits []*tracedCommit) {
 		}
 
 		failure := err
-		if head := heads[request]; head != "" && head != commit.SHA {
+		if head := heads[request]; err == nil && head != "" && head != commit.SHA {
+			commit.squashed = reachedFrom(head, proposed)
 			failure = t.linkSquash(ctx, commit, head)
 		}
 		commit.fail(failure, "%s could not be searched", strings.TrimSuffix(request, "/head"))
 	}
+}
+
+// proposedCommits returns, by id, the commits that only the requests have. One walk serves them all.
+func (t *tracing) proposedCommits(
+	ctx context.Context, commits []*tracedCommit, requests, heads map[string]string,
+) (map[string]git.Commit, error) {
+	var bases, tips []string
+	for _, commit := range commits {
+		if head := heads[requests[commit.SHA]]; head != "" && head != commit.SHA {
+			bases = append(bases, commit.Parents...)
+			tips = append(tips, head)
+		}
+	}
+	if len(tips) == 0 {
+		return nil, nil
+	}
+
+	between, err := t.history.Between(ctx, bases, tips)
+	proposed := map[string]git.Commit{}
+	for _, commit := range between {
+		proposed[commit.SHA] = commit
+	}
+	return proposed, err
+}
+
+// reachedFrom returns those of commits that are in the history of head, children before their parents.
+func reachedFrom(head string, commits map[string]git.Commit) (reached []git.Commit) {
+	isSeen := map[string]bool{}
+	for queue := []string{head}; len(queue) > 0; queue = queue[1:] {
+		if commit, isAmong := commits[queue[0]]; isAmong && !isSeen[commit.SHA] {
+			isSeen[commit.SHA] = true
+			reached = append(reached, commit)
+			queue = append(queue, commit.Parents...)
+		}
+	}
+	return reached
 }
 
 func (t *tracing) fetchHeads(ctx context.Context, requests map[string]string) (map[string]string, error) {
@@ -96,6 +138,12 @@ func (t *tracing) fetchHeads(ctx context.Context, requests map[string]string) (m
 
 	var refspecs []string
 	for _, request := range requests {
+		// git tries each pattern on each ref, and a command line holds only so many.
+		if kind, _, _ := strings.Cut(request, "/"); len(requests) > 200 {
+			refspecs = append(refspecs, "+refs/"+kind+"/*/head:"+fetched+kind+"/*/head")
+			continue
+		}
+
 		// A pattern, unlike a name, may match nothing: the number may be an issue's.
 		refspecs = append(refspecs, "+refs/"+request+"*:"+fetched+request+"*")
 	}
@@ -106,11 +154,7 @@ func (t *tracing) fetchHeads(ctx context.Context, requests map[string]string) (m
 }
 
 // linkSquash gives a commit a request's sessions, oldest first, if it has exactly its changes. A number alone proves nothing.
-func (t *tracing) linkSquash(ctx context.Context, squash *tracedCommit, head string) (err error) {
-	if squash.squashed, err = t.history.Between(ctx, squash.Parents, []string{head}); err != nil {
-		return err
-	}
-
+func (t *tracing) linkSquash(ctx context.Context, squash *tracedCommit, head string) error {
 	var links []*tracedLink
 	for _, commit := range slices.Backward(t.withMentions(squash.squashed)) {
 		for _, link := range commit.links {

@@ -1,6 +1,8 @@
 package resolver
 
 import (
+	"slices"
+
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -31,6 +33,29 @@ type Commit struct {
 	// SearchFailed is true when some place that may have a session of the commit could not be
 	// searched. Absence then says which, whether or not there are Sessions.
 	SearchFailed bool `json:"searchFailed,omitempty"`
+	// Changes are set by [Resolver.Log], for the commits that it counts the lines of.
+	Changes []FileChange `json:"-"`
+}
+
+// IsIncomplete reports whether a search for the commit failed, or a transcript that it names cannot be had.
+func (c Commit) IsIncomplete() bool {
+	return c.SearchFailed || slices.ContainsFunc(c.Sessions, func(link Link) bool { return link.Status == Missing })
+}
+
+// FileChange is what a commit added to one file.
+type FileChange struct {
+	Path  string
+	Added int
+	// Traced are those of the added lines whose edit is known.
+	Traced []TracedLine
+}
+
+// TracedLine is a line with the step that wrote it.
+type TracedLine struct {
+	// Number is the line's in the commit's version of the file.
+	Number int
+	Step
+	RootID, Model string
 }
 
 // Basis is what a link between a commit and a session rests on.
@@ -89,6 +114,10 @@ type Link struct {
 	Model string              `json:"model,omitempty"`
 	// Usage is the whole tree's, from its start to the commit.
 	Usage transcript.Usage `json:"usage,omitzero"`
+	// UsageByModel is set in the place of Usage by [Resolver.Log].
+	UsageByModel map[string]transcript.Usage `json:"-"`
+	// Until is the time, in Unix milliseconds, after which no step of the tree began that went into the commit.
+	Until int64 `json:"-"`
 	// Stretch is the part of a transcript that led to the commit.
 	Stretch Stretch `json:"stretch,omitzero"`
 	// Warnings name the parts of the tree that could not be read.

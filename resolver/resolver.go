@@ -47,7 +47,17 @@ func (r *Resolver) Close() error {
 // Resolve reports on whatever git rev-parse takes for a commit, or on a range such as A..B, newest
 // first. A merge that names no session is followed by the commits that it brings in.
 func (r *Resolver) Resolve(ctx context.Context, revision string) (Report, error) {
+	return r.newTracing(ctx).resolve(ctx, revision)
+}
+
+// ResolveFully is [Resolver.Resolve], but it searches a commit that names a session for others that wrote its lines too.
+func (r *Resolver) ResolveFully(ctx context.Context, revision string) (Report, error) {
 	t := r.newTracing(ctx)
+	t.searchesAll = true
+	return t.resolve(ctx, revision)
+}
+
+func (t *tracing) resolve(ctx context.Context, revision string) (Report, error) {
 	defer t.history.Close()
 
 	selected, err := t.history.Select(ctx, revision)
@@ -81,10 +91,6 @@ func (r *Resolver) Resolve(ctx context.Context, revision string) (Report, error)
 }
 
 func (t *tracing) describe(ctx context.Context, commit *tracedCommit) error {
-	if err := t.readTrees(ctx, commit); err != nil {
-		return err
-	}
-
 	for _, link := range commit.resolvedLinks() {
 		if err := link.describe(ctx, commit); err != nil {
 			return err

@@ -58,11 +58,7 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) (pool
 
 // sessionsAround returns the sessions that ran at or shortly before one of the commits, and the commits that have any.
 func (t *tracing) sessionsAround(ctx context.Context, commits []*tracedCommit) (around []sessionstore.Session, preceded []*tracedCommit, err error) {
-	from, to := commits[0].earliestEdit(), commits[0].CommitTime
-	for _, commit := range commits {
-		from = slices.MinFunc([]time.Time{from, commit.earliestEdit(), commit.CommitTime}, time.Time.Compare)
-		to = slices.MaxFunc([]time.Time{to, commit.CommitTime, time.UnixMilli(commit.written().Time)}, time.Time.Compare)
-	}
+	from, to := timeAround(commits)
 	sessions, err := t.Store.During(ctx, from, to.Add(time.Second))
 	if err != nil {
 		return nil, nil, err
@@ -96,10 +92,44 @@ func (t *tracing) sessionsAround(ctx context.Context, commits []*tracedCommit) (
 	return around, preceded, nil
 }
 
+// timeAround returns the time in which the work on some commits can have been done.
+func timeAround(commits []*tracedCommit) (from, to time.Time) {
+	from, to = commits[0].earliestEdit(), commits[0].CommitTime
+	for _, commit := range commits {
+		from = slices.MinFunc([]time.Time{from, commit.earliestEdit(), commit.CommitTime}, time.Time.Compare)
+		to = slices.MaxFunc([]time.Time{to, commit.CommitTime, time.UnixMilli(commit.written().Time)}, time.Time.Compare)
+	}
+	return from, to
+}
+
 // follows reports whether a session ran at, or shortly before, the commit's time. A fork that
 // began later may hold the only copy of that history.
 func (c *tracedCommit) follows(session sessionstore.Session) bool {
 	ranSince := session.Time.Updated >= c.earliestEdit().UnixMilli()
 	hadBegun := session.Time.Created <= max(c.written().Time, c.CommitTime.UnixMilli()+999)+editsLast.Milliseconds()
 	return ranSince && hadBegun
+}
+
+// loadCachedTrees spares an answer about many commits the reading of each linked tree's transcripts.
+func (t *tracing) loadCachedTrees(ctx context.Context, commits []*tracedCommit) error {
+	var roots []string
+	for _, commit := range commits {
+		for _, link := range commit.resolvedLinks() {
+			if link.activity == nil && !link.Snapshot {
+				roots = append(roots, link.Root.ID)
+			}
+		}
+	}
+
+	var sessions []sessionstore.Session
+	for _, id := range distinct(roots) {
+		tree, err := t.Store.Tree(ctx, id)
+		if err != nil {
+			return err
+		}
+		sessions = append(sessions, tree...)
+	}
+
+	_, err := t.reader.Search(ctx, sessions, activity.Search{All: true, CacheDir: t.CacheDir, Progress: t.Progress})
+	return err
 }

@@ -52,10 +52,16 @@ type tracedCommit struct {
 	sessionsBefore int
 	// published has the trees that the remote says wrote it.
 	published []string
+	// leadsAreGuesses says that those wrote other commits, which this one may be the squash of.
+	leadsAreGuesses bool
 
 	// These are by the id of a root. lastEdits has the tree's last edit of each of the commit's files.
-	added, removed map[string][]attribution.Line
-	lastEdits      map[string]map[string]*activity.Edit
+	// amended has those of the added lines that came in by an amend.
+	added, removed, amended map[string][]attribution.Line
+	lastEdits               map[string]map[string]*activity.Edit
+
+	// isInDoubt says that a tree wrote some of its lines, but too few for a link.
+	isInDoubt bool
 
 	// failure is why a place that may have one of its sessions could not be searched.
 	failure error
@@ -84,6 +90,11 @@ func (c *tracedCommit) written() activity.Step {
 		}
 	}
 	return activity.Step{Time: last.UnixMilli() + 999}
+}
+
+// committed is the end of the second in which this version of the commit was made.
+func (c *tracedCommit) committed() activity.Step {
+	return activity.Step{Time: c.CommitTime.UnixMilli() + 999}
 }
 
 // editsLast is how long after an edit a commit may still be taken for its result.
@@ -128,6 +139,7 @@ func (c *tracedCommit) report() Commit {
 		Sessions: []Link{}, Absence: c.absence, SearchFailed: c.failure != nil,
 	}
 	for _, link := range c.links {
+		link.Until = link.end.Time
 		commit.Sessions = append(commit.Sessions, link.Link)
 	}
 	if c.diff != nil && len(c.resolvedLinks()) > 0 {
@@ -207,19 +219,20 @@ func (t *tracing) link(ctx context.Context, commits []*tracedCommit, pool pool) 
 		return err
 	}
 
-	for _, commit := range commits {
-		if err := t.readTrees(ctx, commit); err != nil {
-			return err
-		}
+	if err := t.readTrees(ctx, commits); err != nil {
+		return err
 	}
 	if err := t.traceLines(ctx, commits, pool); err != nil {
 		return err
 	}
 
 	for _, commit := range commits {
-		commit.linkByEdits()
+		commit.linkByEdits(len(t.paths) == 0)
 	}
-	return t.attachFound(ctx, commits, pool)
+	if err := t.attachFound(ctx, commits, pool); err != nil {
+		return err
+	}
+	return t.readTrees(ctx, commits)
 }
 
 // attachFound resolves the links that a search has made.
@@ -248,7 +261,22 @@ func (t *tracing) attachFound(ctx context.Context, commits []*tracedCommit, pool
 }
 
 // readTrees gives each resolved link what its tree did, and the call that made the commit.
-func (t *tracing) readTrees(ctx context.Context, commit *tracedCommit) (err error) {
+func (t *tracing) readTrees(ctx context.Context, commits []*tracedCommit) error {
+	if t.searchesAll {
+		if err := t.loadCachedTrees(ctx, commits); err != nil {
+			return err
+		}
+	}
+
+	for _, commit := range commits {
+		if err := t.readTreesOf(ctx, commit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tracing) readTreesOf(ctx context.Context, commit *tracedCommit) (err error) {
 	for _, link := range commit.resolvedLinks() {
 		if link.activity != nil {
 			continue
@@ -261,6 +289,13 @@ func (t *tracing) readTrees(ctx context.Context, commit *tracedCommit) (err erro
 		}
 
 		link.end = commit.written()
+		if amended := commit.amended[link.Root.ID]; len(amended) > 0 {
+			link.end = commit.committed()
+			for _, line := range amended {
+				commit.noteLastEdits(line.File, []*activity.Edit{line.Edit})
+			}
+		}
+
 		counts := func(c candidate) bool { return c.proof != ByTrailer || link.Basis == Trailer }
 		if maker, found := madeBy(commit.Commit, link.activity, counts); found && link.Basis != Edits {
 			link.setMaker(maker)

@@ -80,6 +80,11 @@ func (u Usage) Add(other Usage) Usage {
 	}
 }
 
+// Sub returns what u counts beyond other.
+func (u Usage) Sub(other Usage) Usage {
+	return u.Add(Usage{-other.Input, -other.Output, -other.CacheRead, -other.CacheWrite, -other.Cost})
+}
+
 // Running reports whether e is a call whose result is not in the transcript.
 func (e Event) Running() bool { return e.Kind == Tool && e.EndTime == 0 }
 

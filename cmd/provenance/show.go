@@ -85,10 +85,8 @@ func unanswered(answer resolver.Report) error {
 			return codedError{exitNoTranscript, hint.Wrap(errors.New("session "+link.ID+": "+link.Reason), "%s", link.Hint)}
 		}
 	}
-	for _, commit := range answer.Commits {
-		if commit.SearchFailed {
-			return hint.Wrap(fmt.Errorf("%.7s: %s", commit.SHA, commit.Reason), "%s", commit.Hint)
-		}
+	if failures := failedSearches(answer.Commits); len(failures) > 0 {
+		return failures[0]
 	}
 
 	newest := answer.Commits[0]
@@ -102,12 +100,8 @@ func statusAfter(answer resolver.Report, isText, explainsUntraced bool) error {
 	coded, isCoded := errors.AsType[codedError](err)
 
 	if err == nil || isCoded {
-		warned := map[string]bool{}
-		for _, commit := range answer.Commits {
-			if commit.SearchFailed && !warned[commit.Reason] {
-				warnWithCure(hint.Wrap(fmt.Errorf("%.7s: %s", commit.SHA, commit.Reason), "%s", commit.Hint))
-				warned[commit.Reason] = true
-			}
+		for _, failure := range failedSearches(answer.Commits) {
+			warnWithCure(failure)
 		}
 	}
 

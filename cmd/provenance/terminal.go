@@ -30,6 +30,14 @@ func printText(render func(*report.Printer)) error {
 	return printer.Flush()
 }
 
+// printJSONOrText prints an answer in the form that --json has chosen.
+func printJSONOrText(asJSON bool, value any, render func(*report.Printer)) error {
+	if asJSON {
+		return report.JSON(os.Stdout, value, true)
+	}
+	return printText(render)
+}
+
 // progressBar returns what draws a bar for work of at least so many steps, and clears it at the end.
 func progressBar(label string, least int) func(done, total int) {
 	const width, eraseLine = 20, "\r\x1b[K"

@@ -80,6 +80,22 @@ func (s *Session) TurnAt(second int64) Turn {
 	return s.Turns[after-1]
 }
 
+// AddUsageByModel adds to usage what each model had spent by the end of a second.
+func (s *Session) AddUsageByModel(usage map[string]transcript.Usage, second int64) {
+	var counted transcript.Usage
+	for i, turn := range s.Turns {
+		if turn.Second > second {
+			return
+		}
+
+		next := i + 1
+		if next == len(s.Turns) || s.Turns[next].Model != turn.Model || s.Turns[next].Second > second {
+			usage[turn.Model] = usage[turn.Model].Add(turn.Spent.Sub(counted))
+			counted = turn.Spent
+		}
+	}
+}
+
 // Recorder builds a [Session] from its events, which it is given in order.
 type Recorder struct {
 	*Session

@@ -17,6 +17,8 @@ type Search struct {
 	Names map[string]bool
 	// Seconds are sorted. A session that was committing in one of them is wanted.
 	Seconds []int64
+	// All wants every session, whatever it did.
+	All bool
 	// CacheDir, if set, keeps what each session did, so that its transcript is read only once.
 	CacheDir string
 	// Progress, if set, is told how many transcripts have been read of those that have to be.
@@ -50,7 +52,7 @@ func (s Search) wants(o outline) bool {
 		next, _ := slices.BinarySearch(s.Seconds, span[0])
 		return next < len(s.Seconds) && s.Seconds[next] <= span[1]
 	}
-	return slices.ContainsFunc(o.Names, isWantedName) || slices.ContainsFunc(o.Committing, holdsSecond)
+	return s.All || slices.ContainsFunc(o.Names, isWantedName) || slices.ContainsFunc(o.Committing, holdsSecond)
 }
 
 // Search returns what the wanted ones among some of this machine's sessions did. A session that

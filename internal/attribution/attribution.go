@@ -28,6 +28,9 @@ type Line struct {
 	Edit   *activity.Edit
 	// Proves is true of a line that nobody would be likely to write by chance, and that the file did not have before.
 	Proves bool
+
+	// isExact is true if the edit was taken back to the letter.
+	isExact bool
 }
 
 // Result has the lines that could be traced to an edit.
@@ -49,6 +52,20 @@ func Trace(file git.FileDiff, edits []*activity.Edit) Result {
 		r.takeBack(edit)
 	}
 	return Result{Added: r.added(), Removed: removedBy(file, edits)}
+}
+
+// Amended returns the lines that edits made after a commit's author time have put into it, beside those that
+// are traced already. The commit may as well have been rebased, so such an edit must fit to the letter.
+func Amended(file git.FileDiff, later []*activity.Edit, traced []Line) []Line {
+	isTraced := map[int]bool{}
+	for _, line := range traced {
+		isTraced[line.Number] = true
+	}
+	if len(isTraced) == len(file.Added) {
+		return nil
+	}
+
+	return slices.DeleteFunc(Trace(file, later).Added, func(line Line) bool { return !line.isExact || isTraced[line.Number] })
 }
 
 // removedBy gives each removed line to the last edit that dropped its text.

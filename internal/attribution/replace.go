@@ -19,8 +19,9 @@ func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
 		return false
 	}
 
-	spots := r.find(after, before == "")
-	if r.isInParent(edit) {
+	// An insertion is of whole lines.
+	spots := slices.DeleteFunc(find(r.lines, after), func(s spot) bool { return before == "" && s.column > 0 })
+	if len(spots) > 0 && r.isInParent(edit) {
 		spots = slices.DeleteFunc(spots, func(s spot) bool { return r.hasAddedText(s) })
 	}
 	if len(spots) == 0 {
@@ -44,25 +45,50 @@ func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
 // spot is where a text stands: from a column of its first line to somewhere in its last.
 type spot struct{ first, last, column int }
 
-func (r *replay) find(wanted string, atLineStart bool) []spot {
-	text := r.text()
-	height := strings.Count(wanted, "\n")
+// find returns the spots at which lines have a text. They do not overlap.
+func find(lines []line, wanted string) (spots []spot) {
+	parts := strings.Split(wanted, "\n")
+	height := len(parts) - 1
 
-	var spots []spot
-	for offset, number := 0, 0; ; {
-		at := strings.Index(text[offset:], wanted)
-		if at < 0 {
-			return spots
+	// free is the first column that no spot has taken.
+	for first, free := 0, 0; first+height < len(lines); {
+		column := columnOf(parts, lines[first:], free)
+		switch {
+		case column < 0:
+			first++
+			free = 0
+			continue
+		case height == 0:
+			free = column + len(wanted)
+		default:
+			free = len(parts[height])
 		}
-
-		number += strings.Count(text[offset:offset+at], "\n")
-		column := offset + at - strings.LastIndexByte(text[:offset+at], '\n') - 1
-		if column == 0 || !atLineStart {
-			spots = append(spots, spot{number, number + height, column})
-		}
-		offset += at + len(wanted)
-		number += height
+		spots = append(spots, spot{first, first + height, column})
+		first += height
 	}
+	return spots
+}
+
+// columnOf returns where the lines of a text start in the first of lines, at or after a column, or -1.
+func columnOf(parts []string, lines []line, from int) int {
+	start := lines[0].text[from:]
+	last := len(parts) - 1
+	if last == 0 {
+		if at := strings.Index(start, parts[0]); at >= 0 {
+			return from + at
+		}
+		return -1
+	}
+
+	if !strings.HasSuffix(start, parts[0]) || !strings.HasPrefix(lines[last].text, parts[last]) {
+		return -1
+	}
+	for i := 1; i < last; i++ {
+		if lines[i].text != parts[i] {
+			return -1
+		}
+	}
+	return len(lines[0].text) - len(parts[0])
 }
 
 func (r *replay) hasAddedText(s spot) bool {
@@ -156,9 +182,12 @@ const maxRewrites = 500
 
 // rewritesOf applies each edit inside a line to the lines that the file had by then: the parent's
 // and those of earlier edits. It returns the original of each result.
-func rewritesOf(parent string, edits []*activity.Edit) map[*activity.Edit]map[string]string {
+func rewritesOf(parent []line, edits []*activity.Edit) map[*activity.Edit]map[string]string {
 	all := map[*activity.Edit]map[string]string{}
-	known := linesOf(parent)
+	var known []string
+	for _, l := range parent {
+		known = append(known, l.text)
+	}
 
 	for _, edit := range edits {
 		rewrite := rewriterOf(edit)

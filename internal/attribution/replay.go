@@ -12,7 +12,7 @@ import (
 // replay is a file on its way back from the commit to the parent.
 type replay struct {
 	file   git.FileDiff
-	parent string
+	parent []line
 	// lines is the file as it was before the edits that have been taken back so far.
 	lines []line
 	// claims has an entry for each line that the commit adds, by its number.
@@ -59,9 +59,12 @@ func workingFileOf(edit *activity.Edit) workingFile {
 }
 
 func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
-	r := &replay{file: file, parent: unixText(file.Before), claims: map[int]*claim{}, unsettled: len(file.Added)}
-	for i, text := range linesOf(file.After) {
-		r.lines = append(r.lines, line{text, keyOf(text), i + 1})
+	r := &replay{
+		file:      file,
+		parent:    numbered(file.Before),
+		lines:     numbered(file.After),
+		claims:    map[int]*claim{},
+		unsettled: len(file.Added),
 	}
 	for _, number := range file.Added {
 		r.claims[number] = &claim{}
@@ -69,6 +72,15 @@ func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
 
 	r.rewrites = rewritesOf(r.parent, edits)
 	return r
+}
+
+func numbered(text string) []line {
+	texts := linesOf(text)
+	lines := make([]line, len(texts))
+	for i, text := range texts {
+		lines[i] = line{text, keyOf(text), i + 1}
+	}
+	return lines
 }
 
 func (r *replay) isSettled() bool { return r.unsettled == 0 }
@@ -131,11 +143,13 @@ func (r *replay) takeBack(edit *activity.Edit) {
 // this commit. Its text would otherwise be found again in a copy that someone made.
 func (r *replay) isInParent(edit *activity.Edit) bool {
 	before, after := unixText(edit.Old), unixText(edit.New)
-	if after == "" || !strings.Contains(r.parent, after) {
+	if after == "" || !r.parentHas(after) {
 		return false
 	}
-	return strings.Contains(after, before) || !strings.Contains(r.parent, before)
+	return strings.Contains(after, before) || !r.parentHas(before)
 }
+
+func (r *replay) parentHas(text string) bool { return len(find(r.parent, text)) > 0 }
 
 // takeBackWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
 func (r *replay) takeBackWrite(edit *activity.Edit) {
@@ -144,7 +158,7 @@ func (r *replay) takeBackWrite(edit *activity.Edit) {
 		return
 	}
 
-	if strings.TrimSpace(unixText(edit.New)) == strings.TrimSpace(r.text()) {
+	if strings.TrimSpace(unixText(edit.New)) == strings.TrimSpace(joined(r.lines)) {
 		for _, l := range r.lines {
 			r.claim(l, claim{edit: edit, isExact: true})
 		}
@@ -160,10 +174,8 @@ func (r *replay) takeBackWrite(edit *activity.Edit) {
 
 // wasWrittenBefore reports whether the parent's file is the one that was written.
 func (r *replay) wasWrittenBefore(written []string) bool {
-	return r.parent != "" && slices.Equal(written, keysOf(linesOf(r.parent)))
+	return r.file.Before != "" && slices.EqualFunc(written, r.parent, func(key string, l line) bool { return key == l.key })
 }
-
-func (r *replay) text() string { return joined(r.lines) }
 
 func joined(lines []line) string {
 	var text strings.Builder
@@ -179,8 +191,8 @@ func joined(lines []line) string {
 // added returns the lines that have found their edit.
 func (r *replay) added() []Line {
 	inParent := map[string]bool{}
-	for _, key := range keysOf(linesOf(r.parent)) {
-		inParent[key] = true
+	for _, l := range r.parent {
+		inParent[l.key] = true
 	}
 
 	committed := linesOf(r.file.After)
@@ -195,7 +207,9 @@ func (r *replay) added() []Line {
 		text := committed[number-1]
 		isExactChange := c.isExact && c.edit.Old != "" && len(keyOf(text)) >= shortestTelling && !isBoilerplate(text)
 		proves := !inParent[keyOf(text)] && (isDistinctive(text) || isExactChange)
-		lines = append(lines, Line{File: r.file.Path, Number: number, Text: text, Edit: c.edit, Proves: proves})
+		lines = append(lines, Line{
+			File: r.file.Path, Number: number, Text: text, Edit: c.edit, Proves: proves, isExact: c.isExact,
+		})
 	}
 	return lines
 }

@@ -20,6 +20,8 @@ type Commit struct {
 	AuthorEmail string
 	AuthorTime  time.Time
 	CommitTime  time.Time
+	// CommitterEmail differs from the author's where someone else, such as a forge, made the commit.
+	CommitterEmail string
 	// Message and Subject are UTF-8.
 	Message string
 	Subject string
@@ -85,6 +87,7 @@ func decodeCommit(sha string, data []byte) (Commit, error) {
 	}
 	commit.Author, commit.Message = decoded.Author.Name, decoded.Message
 	commit.AuthorEmail = decoded.Author.Email
+	commit.CommitterEmail = decoded.Committer.Email
 	commit.AuthorTime, commit.CommitTime = decoded.Author.When, decoded.Committer.When
 	if encoding, err := htmlindex.Get(string(decoded.Encoding)); err == nil {
 		if commit.Message, err = encoding.NewDecoder().String(decoded.Message); err != nil {

@@ -71,8 +71,12 @@ func (r Repo) Between(ctx context.Context, bases, tips []string) ([]Commit, erro
 // Matching reads the commits whose messages hold text, in any letter case, newest first.
 // selection is arguments of git rev-list; ids that this repository lacks are passed over.
 func (r Repo) Matching(ctx context.Context, text string, selection ...string) ([]Commit, error) {
-	args := append([]string{"rev-list", "--ignore-missing", "--fixed-strings", "--regexp-ignore-case", "--grep=" + text}, selection...)
-	out, err := r.Output(ctx, append(args, "--")...)
+	return r.List(ctx, append([]string{"--fixed-strings", "--regexp-ignore-case", "--grep=" + text}, selection...)...)
+}
+
+// List reads the commits that arguments of git rev-list select, newest first. It passes over ids that are not here.
+func (r Repo) List(ctx context.Context, selection ...string) ([]Commit, error) {
+	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", "--ignore-missing"}, selection, []string{"--"})...)
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +98,5 @@ func (r Repo) IsSquashOf(ctx context.Context, commit Commit, head string) (bool,
 
 // Latest reads the newest commits of HEAD, of which a new branch has none.
 func (r Repo) Latest(ctx context.Context, count int) ([]Commit, error) {
-	out, err := r.Output(ctx, "rev-list", "--max-count="+strconv.Itoa(count), "--ignore-missing", "HEAD", "--")
-	if err != nil {
-		return nil, err
-	}
-	return r.Commits(ctx, strings.Fields(string(out)))
+	return r.List(ctx, "--max-count="+strconv.Itoa(count), "HEAD")
 }

@@ -51,6 +51,9 @@ func (b Backend) routes() map[string]route {
 		"/api/session/{id}/events":  listEvents,
 		"/api/commit/{revision...}": showCommit,
 		"/api/search":               b.searchSteps,
+		"/api/log":                  listCommits,
+		"/api/blame":                blameFile,
+		"/api/stats":                countLines,
 		"/openapi.json":             b.describeAPI,
 	}
 }

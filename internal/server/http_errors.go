@@ -37,6 +37,8 @@ func classify(err error, r *http.Request) *apiError {
 		e.status, e.Tag, e.Kind = http.StatusBadRequest, "InvalidRequestError", "Params"
 	case errors.Is(err, sessionstore.ErrNotFound):
 		e.status, e.Tag, e.SessionID = http.StatusNotFound, "SessionNotFoundError", r.PathValue("id")
+	case errors.Is(err, git.ErrNoLines):
+		e.status, e.Tag = http.StatusNotFound, "FileNotFoundError"
 	case errors.Is(err, git.ErrUnknownRevision) || errors.Is(err, git.ErrNoRepository):
 		e.status, e.Tag = http.StatusNotFound, "CommitNotFoundError"
 	}

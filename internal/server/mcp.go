@@ -48,6 +48,12 @@ func (b Backend) MCP(all bool) *mcp.Server {
 		"Rank the commits that may have caused the failures in a test, build or CI log, with the agent's edit and prompt behind each.")
 	addTool(t, "blame_line", call.blameLine,
 		"Show the commit, agent session, edit and prompt behind one line of a file.")
+	addTool(t, "blame_file", call.blameFile,
+		"Show the commit, agent session and step behind each run of lines in a file.")
+	addTool(t, "list_commits", call.listCommits,
+		"List commits with the agent sessions that made them or wrote their lines, or the commits of one session.")
+	addTool(t, "count_lines", call.countLines,
+		"Count the lines that commits add, how many are traced to agents, and the tokens spent, in groups.")
 	addTool(t, "list_sessions", call.listSessions,
 		"List agent sessions, most recently updated first.")
 	addTool(t, "search_sessions", call.searchSessions,

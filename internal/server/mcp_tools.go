@@ -26,12 +26,16 @@ func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, input.Offset, pageBytes)
+	return c.pageOfCommits(ctx, whole, input.Offset), nil
+}
+
+func (c call) pageOfCommits(ctx context.Context, whole resolver.Report, offset count) answer {
+	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, offset, pageBytes)
 	var links []resolver.Link
 	for _, commit := range page.items {
 		links = append(links, commit.Sessions...)
 	}
-	return answer{Quoted: resolver.Report{Commits: page.items}, Next: next, Note: noteOn(links, page.note)}, nil
+	return answer{Quoted: resolver.Report{Commits: page.items}, Next: next, Note: noteOn(links, page.note)}
 }
 
 // noteOn adds to note why any of the links has no text.

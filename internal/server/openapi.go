@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"provenance/internal/search"
+	"provenance/internal/stats"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -52,6 +53,8 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 		"SearchResult": reflect.TypeFor[search.Result](),
 		"Hit":          reflect.TypeFor[search.Hit](),
 		"Error":        reflect.TypeFor[apiError](),
+		"Blame":        reflect.TypeFor[resolver.Blame](),
+		"Stats":        reflect.TypeFor[stats.Report](),
 	}
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[transcript.Kind]():  oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),

@@ -26,7 +26,7 @@ func loadDocument(t *testing.T, backend Backend) *openapi3.T {
 
 // The document and the handlers must agree on which requests are valid, and on the shape of each answer.
 func TestDocumentMatchesHandlers(t *testing.T) {
-	backend := newShop(t)
+	backend := plant(t, "Notes", 0)
 	document := loadDocument(t, backend)
 	router, err := legacy.NewRouter(document)
 	if err != nil {
@@ -39,12 +39,17 @@ func TestDocumentMatchesHandlers(t *testing.T) {
 			"/openapi.json", "/api/session", "/api/session?parentID=null&limit=2&order=asc", "/api/session?parentID=" + treeRoot,
 			session, session + "/events", session + "/events?from=9&limit=1", "/api/commit/HEAD", "/api/commit/HEAD~1", "/api/commit/HEAD~2", "/api/commit/HEAD..HEAD",
 			"/api/search?q=cart&limit=1&here=true&since=2026-01-01", "/api/search?q=%22",
+			"/api/log", "/api/log?limit=2&session=" + treeRoot, "/api/blame?file=notes.txt&first=2", "/api/stats?by=model",
 		},
 		http.StatusBadRequest: {
 			"/api/session?parentID=NULL", "/api/session?parentID=a.b", "/api/session?limit=0", "/api/session?limit=100001", "/api/session?order=up",
 			session + "/events?from=-1", session + "/events?limit=10001", "/api/search", "/api/search?q=a&limit=0",
+			"/api/log?limit=0", "/api/blame", "/api/blame?file=notes.txt&first=0", "/api/stats?by=moon",
 		},
-		http.StatusNotFound: {"/api/session/nobody", "/api/session/nobody/events", "/api/commit/nothing"},
+		http.StatusNotFound: {
+			"/api/session/nobody", "/api/session/nobody/events", "/api/commit/nothing", "/api/log?session=nobody",
+			"/api/blame?file=../.gitconfig", "/api/blame?file=notes.txt&first=9", "/api/stats?revision=--all",
+		},
 	} {
 		for _, target := range targets {
 			request := newRequest(target)

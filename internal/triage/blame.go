@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"path"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -35,19 +32,18 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 	number, _ := strconv.Atoi(match[2]) // at most nine digits
 	history := git.NewHistory(r.Dir, r.NoFetch)
 	defer history.Close()
-	file, err := history.Line(ctx, "ls-files", "-z", "--full-name", "--", ":(literal)"+match[1])
+	file, sources, err := history.Blame(ctx, git.BlameTarget{File: match[1], First: number, Last: number})
 	if err != nil {
 		return Attribution{}, err
 	}
-	if strings.Count(file, "\x00") != 1 || path.Base(file) != filepath.Base(match[1])+"\x00" {
-		return Attribution{}, hint.Wrap(fmt.Errorf("%.200q is not a file that git tracks", match[1]), "give its path from the current directory")
+	asked := cilog.Place{File: file, Line: number}
+	if len(sources) == 0 || sources[0].Commit == "" {
+		err := fmt.Errorf("%s:%d is not committed yet", match[1], number)
+		return Attribution{}, hint.Wrap(err, "'provenance sessions --here' lists the sessions that worked in this repository")
 	}
-	asked := cilog.Place{File: strings.TrimSuffix(file, "\x00"), Line: number}
-	source, err := blameWhole(ctx, history, match[1], number)
-	if err != nil {
-		return Attribution{}, err
-	}
-	resolved, err := r.Resolve(ctx, source.Commit)
+
+	source := sources[0]
+	resolved, err := r.ResolveFully(ctx, source.Commit)
 	if err != nil {
 		return Attribution{}, err
 	}
@@ -66,20 +62,6 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 		answer.Check = q.check()
 	}
 	return answer, nil
-}
-
-// blameWhole fetches history for as long as git stops at a shallow clone's edge, whose commit seems to have written everything.
-func blameWhole(ctx context.Context, history *git.History, file string, number int) (git.LineSource, error) {
-	for _, depth := range []int{256, math.MaxInt32} {
-		source, err := history.Blame(ctx, file, number)
-		if err != nil || !source.AtEdge {
-			return source, err
-		}
-		if err := history.Deepen(ctx, depth, source.Commit); err != nil {
-			return source, err
-		}
-	}
-	return history.Blame(ctx, file, number)
 }
 
 func lineOf(ctx context.Context, repo git.Repo, source git.LineSource) (rank.Line, error) {

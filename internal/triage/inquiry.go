@@ -60,7 +60,7 @@ func (q *inquiry) addTree(tree activity.Tree, link resolver.Link) (end activity.
 	if call := link.MadeBy; call != nil && tree.Find(call.SessionID) != nil {
 		end = activity.Step{Session: &tree.Find(call.SessionID).Session, Seq: call.Seq, Time: call.Time}
 	} else if link.Basis == resolver.Edits {
-		end.Time = q.commit.AuthorTime + 999
+		end.Time = link.Until
 	}
 
 	q.trees = append(q.trees, tree)

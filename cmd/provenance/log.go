@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/report"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+func init() { commands = append(commands, newLogCommand) }
+
+func newLogCommand(app *app) *cobra.Command {
+	var selection resolver.Selection
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "log [REV | A..B]",
+		GroupID: groupInvestigate,
+		Short:   "List commits with their sessions",
+		Long: `List the history of REV, which defaults to HEAD, or a range: a line a commit, with every
+session that made it or wrote its lines. With --session and no REV, every branch is searched.`,
+		Example: `  provenance log -n 20
+  provenance log origin/main..HEAD
+  provenance log --session dc70e8a0`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFirst(app.completeCommits),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if selection.Limit < 0 {
+				return usagef("--limit is below zero")
+			}
+			if cmd.Flag("session").Changed && selection.Session == "" {
+				return usagef("--session is empty")
+			}
+			r, err := app.resolver(cmd.Context())
+			if err != nil {
+				return err
+			}
+
+			selection.Revision = append(args, "")[0]
+			log, err := r.Log(cmd.Context(), selection)
+			if errors.Is(err, sessionstore.ErrNotFound) {
+				return codedError{exitNoTranscript, err}
+			}
+			if err != nil {
+				return err
+			}
+
+			if err := printJSONOrText(asJSON, log, func(p *report.Printer) { p.Log(log) }); err != nil {
+				return err
+			}
+			return searchStatus(log.Commits)
+		},
+	}
+	cmd.Flags().StringVar(&selection.Session, "session", "", "list only the commits of the tree that has the session `ID`")
+	cmd.Flags().IntVarP(&selection.Limit, "limit", "n", 0, "list only the newest `N` commits")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	completeFlag(cmd, "session", completeFirst(app.completeSessions))
+	app.addNoFetchFlag(cmd)
+	return cmd
+}

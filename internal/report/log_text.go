@@ -1,0 +1,49 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"provenance/resolver"
+)
+
+// Log prints a line a commit.
+func (p *Printer) Log(log resolver.Report) {
+	if len(log.Commits) == 0 {
+		p.println("No commits found.")
+	}
+
+	var rows [][]string
+	for _, commit := range log.Commits {
+		rows = append(rows, []string{p.paint(yellow, short(commit.SHA)), clip(commit.Subject, 72), p.sessionsOf(commit)})
+	}
+	p.table(rows, 1)
+}
+
+func (p *Printer) sessionsOf(commit resolver.Commit) string {
+	var parts []string
+	for _, link := range commit.Sessions {
+		name := Line(cmp.Or(link.Root.Agent, link.Agent)) + " " + p.paint(cyan, shortID(cmp.Or(link.Root.ID, link.ID)))
+		parts = append(parts, name+" "+p.paint(faint, roleOf(link, commit)))
+	}
+
+	switch {
+	case commit.SearchFailed:
+		parts = append(parts, p.paint(red, "search failed"))
+	case len(parts) == 0:
+		parts = append(parts, p.paint(faint, notTraced))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func roleOf(link resolver.Link, commit resolver.Commit) string {
+	switch {
+	case link.Status == resolver.Missing:
+		return "(no transcript)"
+	case link.Basis == resolver.Edits:
+		return fmt.Sprintf("(edits, %d of %s)", link.Lines, plural(commit.Added, "line"))
+	default:
+		return "(" + string(link.Basis) + ")"
+	}
+}
