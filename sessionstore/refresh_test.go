@@ -146,15 +146,3 @@ func TestSpanningIsToTheSecond(t *testing.T) {
 		t.Errorf("got %q, %v", ids, err)
 	}
 }
-
-func TestALongTitleIsCutBetweenWords(t *testing.T) {
-	for title, want := range map[string]string{
-		"\n first line \r\nsecond":                         "first line",
-		"use the key " + strings.Repeat("k", 200) + " now": "use the key…",
-		strings.Repeat("語", 200):                           strings.Repeat("語", maxTitleRunes) + "…",
-	} {
-		if got := shortTitle(title); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}

@@ -4,11 +4,11 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"provenance/internal/prompt"
 )
 
 // The path of a transcript is the longest value in a row, and is NULL where the locator repeats it.
@@ -58,7 +58,7 @@ ON CONFLICT (id) DO UPDATE SET
 WHERE ?8 > time_updated OR (locator, source) = (?14, ?15)`
 
 func upsertValues(entry stampedEntry, r Record) []any {
-	title, first := shortTitle(r.Title), r.Time.Created
+	title, first := prompt.Shorten(r.Title), r.Time.Created
 	if r.FirstEvent != 0 {
 		first = min(first, r.FirstEvent)
 	}
@@ -67,21 +67,6 @@ func upsertValues(entry stampedEntry, r Record) []any {
 		withoutFinalSlash(r.Location.Directory), r.Location.WorkspaceID, r.ProjectID, r.Subpath, r.Transcript,
 		entry.locator, entry.source.Name(), entry.stamp, first, fold(title),
 	}
-}
-
-const maxTitleRunes = 160
-
-// shortTitle keeps the first line. It cuts between words, since half a secret would no longer be
-// recognised, and so not redacted.
-func shortTitle(title string) string {
-	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
-	title = strings.ToValidUTF8(strings.TrimSpace(title), "\uFFFD")
-	if utf8.RuneCountInString(title) <= maxTitleRunes {
-		return strings.Clone(title)
-	}
-	title = string([]rune(title)[:maxTitleRunes])
-	title = strings.TrimRightFunc(title, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) })
-	return strings.TrimSpace(title) + "…"
 }
 
 func fold(text string) string { return norm.NFC.String(cases.Fold().String(text)) }

@@ -1,15 +1,22 @@
 // Package privacy decides what of a result may be shown, and to whom.
+//
+// Whatever is made to travel passes [Redacted], and before that [For] if its readers may not read
+// every session. Neither needs to know a result's type. They go by what it holds:
+//   - Every string is searched for secrets, and for the values that were learned from the trees
+//     that the result names, by a [resolver.Tree] or by a field SessionID.
+//   - A struct with the fields SessionID and Seq loses what it quotes of withheld text of that step.
+//   - A struct whose field File or Path names an excluded file loses all text that may be that file's.
 package privacy
 
 import (
 	"context"
+	"errors"
 	"math"
-	"slices"
+	"reflect"
 	"strings"
 	"unicode"
 
 	"provenance/internal/redact"
-	"provenance/internal/triage"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -19,107 +26,116 @@ import (
 type Gate struct {
 	redactor *redact.Redactor
 	local    *sessionstore.Store
+	// learned has the sessions that the redactor knows.
+	learned map[sessionKey]bool
+	// hasFailed is true once a tree could not be learned. Its secrets could then be in any text.
+	hasFailed bool
+}
+
+type sessionKey struct {
+	store *sessionstore.Store
+	id    string
 }
 
 // NewGate returns a gate. local has this machine's sessions.
 func NewGate(redactor *redact.Redactor, local *sessionstore.Store) *Gate {
-	return &Gate{redactor: redactor, local: local}
+	return &Gate{redactor: redactor, local: local, learned: map[sessionKey]bool{}}
 }
 
 // Redacted returns a copy of a result with no secret in it. It visits every field, so that one
 // added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
+// What cannot be judged, as when ctx has ended, is replaced by a mark.
 func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
-	first := rewriter{
-		text:  gate.redactor.Text,
+	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) { gate.learnFrom(ctx, found) })
+
+	byOrigin := rewriter{items: math.MaxInt, whole: gate.withhold}
+	byLook := rewriter{
 		items: math.MaxInt,
-		whole: exclusion{ctx, gate.redactor, map[string]map[int64]transcript.Event{}}.apply,
+		text:  func(text string) string { return gate.text(ctx, text) },
+		whole: func(found any) (any, bool) {
+			if event, isEvent := found.(transcript.Event); isEvent {
+				return gate.event(ctx, event), true
+			}
+			return found, false
+		},
 	}
-	second := rewriter{items: math.MaxInt, text: gate.rejoined}
-	return rewritten(second, rewritten(first, value))
+	return rewritten(byLook, rewritten(byOrigin, value))
 }
 
 // Event is [Redacted] for an event of a tree.
-func (g *Gate) Event(ctx context.Context, _ resolver.Tree, event transcript.Event) transcript.Event {
-	return Redacted(ctx, g, event)
+func (g *Gate) Event(ctx context.Context, tree resolver.Tree, event transcript.Event) transcript.Event {
+	g.learn(ctx, tree.Store, tree.Root.ID)
+	return g.event(ctx, event)
+}
+
+func (g *Gate) event(ctx context.Context, event transcript.Event) transcript.Event {
+	// An event does not say whose it is, and cannot be judged without its tree.
+	if len(g.learned) == 0 || g.hasFailed {
+		return transcript.Event{Seq: event.Seq, Time: event.Time, Kind: transcript.Note, Text: redact.UncheckedMark}
+	}
+
+	rejoined := rewriter{items: math.MaxInt, text: func(text string) string { return g.rejoined(ctx, text) }}
+	return rewritten(rejoined, g.redactor.Event(ctx, event))
+}
+
+func (g *Gate) text(ctx context.Context, text string) string {
+	if g.hasFailed {
+		return redact.UncheckedMark
+	}
+	return g.rejoined(ctx, g.redactor.Text(ctx, text))
 }
 
 // rejoined redacts text again if it has characters that a renderer drops, which can join the halves of a secret.
-func (g *Gate) rejoined(text string) string {
+func (g *Gate) rejoined(ctx context.Context, text string) string {
 	visible := strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			return -1
 		}
 		return r
 	}, text)
+
 	if visible == text {
 		return text
 	}
-	return g.redactor.Text(visible)
+	return g.redactor.Text(ctx, visible)
 }
 
-// exclusion takes out what a result quotes of excluded files.
-type exclusion struct {
-	ctx      context.Context
-	redactor *redact.Redactor
-	// commands remembers the answers of withheldCommands, since many commits may have one session.
-	commands map[string]map[int64]transcript.Event
-}
-
-func (e exclusion) apply(value any) (replacement any, done bool) {
-	switch value := value.(type) {
-	case transcript.Event:
-		return e.redactor.Event(value), true
-	case resolver.Link:
-		value.Checks = e.checks(value)
-		return value, false
-	case triage.Suspect:
-		value.Origin = withoutExcluded(value.Origin, value.File, e.redactor)
-		return value, false
-	case triage.Attribution:
-		value.Origin = withoutExcluded(value.Origin, value.File, e.redactor)
-		value.Text = e.redactor.Event(transcript.Event{Reads: []string{value.File}, Output: value.Text}).Output
-		return value, false
-	}
-	return value, false
-}
-
-// checks goes back to the transcript, since a summary does not say which files its call read.
-func (e exclusion) checks(link resolver.Link) []resolver.Check {
-	checks := slices.Clone(link.Checks)
-	for i, check := range checks {
-		if check.Summary == "" || link.Store == nil {
-			continue
+// learnFrom learns the tree that a struct of a result names, if it names one.
+func (g *Gate) learnFrom(ctx context.Context, found reflect.Value) {
+	switch value := found.Interface().(type) {
+	case resolver.Tree:
+		g.learn(ctx, value.Store, value.Root.ID)
+	case sessionstore.Session:
+		// A list of sessions would otherwise read every transcript.
+		if g.redactor.MayHoldValue(value.Title + " " + value.Name) {
+			g.learn(ctx, g.local, value.ID)
 		}
-		if commands, err := e.withheldCommands(link.Store, check.SessionID); err != nil {
-			checks[i].Summary = withheld // what cannot be judged does not travel
-		} else if event, found := commands[check.Seq]; found {
-			checks[i].Command, checks[i].Summary = event.Command, event.Output
-		}
+	default:
+		g.learn(ctx, g.local, stringField(found, "SessionID"))
 	}
-	return checks
 }
 
-// withheldCommands returns, redacted and by Seq, a session's commands that touched an excluded file.
-func (e exclusion) withheldCommands(store *sessionstore.Store, sessionID string) (map[int64]transcript.Event, error) {
-	if commands, known := e.commands[sessionID]; known {
-		return commands, nil
+// learn reads the tree of a session, once.
+func (g *Gate) learn(ctx context.Context, store *sessionstore.Store, sessionID string) {
+	if store == nil || sessionID == "" || g.learned[sessionKey{store, sessionID}] {
+		return
 	}
-	commands := map[int64]transcript.Event{}
-	for event, err := range store.Events(e.ctx, sessionID) {
-		if err != nil {
-			return nil, err
-		}
-		if event.Command != "" && e.redactor.Withholds(event) {
-			commands[event.Seq] = e.redactor.Event(event)
-		}
-	}
-	e.commands[sessionID] = commands
-	return commands, nil
-}
 
-// withoutExcluded treats the command that wrote a file as that file's contents.
-func withoutExcluded(origin triage.Origin, file string, redactor *redact.Redactor) triage.Origin {
-	event := redactor.Event(transcript.Event{Edits: []transcript.Edit{origin.Edit, {Path: file, New: origin.Command}}})
-	origin.Edit, origin.Command = event.Edits[0], event.Edits[1].New
-	return origin
+	session, err := store.Get(ctx, sessionID)
+	if errors.Is(err, sessionstore.ErrNotFound) {
+		return // it is from a snapshot, which was redacted when it was written
+	}
+
+	var tree []sessionstore.Session
+	if err == nil {
+		tree, err = store.Tree(ctx, session.RootID)
+	}
+	if err == nil {
+		g.redactor, err = g.redactor.Learn(ctx, store, tree)
+	}
+	g.hasFailed = g.hasFailed || err != nil
+
+	for _, session := range tree {
+		g.learned[sessionKey{store, session.ID}] = true
+	}
 }

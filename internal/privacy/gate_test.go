@@ -3,6 +3,7 @@ package privacy_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"strings"
 	"testing"
@@ -49,24 +50,13 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 		{Seq: 1, Kind: transcript.Tool, Command: "cat .env && make", Reads: []string{"/shop/.env"}, Output: "DOOR=open sesame"},
 		{Seq: 2, Kind: transcript.Tool, Command: "cat go.mod && make", Reads: []string{"/shop/go.mod"}, Output: "module shop"},
 	}
-	store, err := sessionstore.Open(sessionstore.Options{Sources: []sessionstore.Source{events}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer store.Close()
-	if err := store.Refresh(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	store, redactor := open(t, events)
 	link := resolver.Link{Status: resolver.Resolved, Tree: resolver.Tree{Store: store, Root: sessionstore.Session{ID: plantedID}}}
 	for _, event := range events {
 		step := resolver.Step{SessionID: plantedID, Seq: event.Seq}
 		link.Checks = append(link.Checks, resolver.Check{Step: step, Command: event.Command, Failed: true, Summary: event.Output})
 	}
 	answer := resolver.Report{Commits: []resolver.Commit{{Sessions: []resolver.Link{link}}}}
-	redactor, err := redact.New(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
 
 	gate := privacy.NewGate(redactor, store)
 	var markdown, page, data strings.Builder
@@ -83,4 +73,68 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 	if link.Checks[0].Summary != events[0].Output {
 		t.Error("the original was changed")
 	}
+}
+
+// A view that the gate has never heard of.
+type newView struct {
+	Hits  []hit
+	Files map[string]any
+}
+
+type hit struct {
+	SessionID string
+	Seq       int64
+	Snippet   string
+}
+
+type annotated struct {
+	File  string
+	Lines []struct{ SHA, Contents string }
+}
+
+func TestANewViewNeedsNoListing(t *testing.T) {
+	store, redactor := open(t, oneSession{
+		{Seq: 1, Kind: transcript.Tool, Command: "cat .env", Output: "DOOR=open sesame\nDB_PASS=plum-77\n"},
+		{Seq: 2, Kind: transcript.Reply, Text: "I tried plum-77"},
+	})
+	lines := []struct{ SHA, Contents string }{{"3f9c2ab", "DOOR=ajar"}}
+	view := newView{
+		Hits:  []hit{{plantedID, 1, "…en sesame DB_P…"}, {plantedID, 1, "cat .env"}, {plantedID, 2, "I tried plum-77"}},
+		Files: map[string]any{"a": annotated{".env", lines}, "b": annotated{"door.txt", lines}},
+	}
+
+	got := fmt.Sprint(privacy.Redacted(t.Context(), privacy.NewGate(redactor, store), view))
+	want := "{[{ID 1 [REDACTED:excluded-file]} {ID 1 cat .env} {ID 2 I tried [REDACTED:known-value]}] " +
+		"map[a:{.env [{3f9c2ab [REDACTED:excluded-file]}]} b:{door.txt [{3f9c2ab DOOR=ajar}]}]}"
+	if got = strings.ReplaceAll(got, plantedID, "ID"); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAnEventWithoutItsTreeDoesNotPass(t *testing.T) {
+	event := transcript.Event{Seq: 1, Kind: transcript.Reply, Text: "plum"}
+	store, redactor := open(t, oneSession{event})
+	gate := privacy.NewGate(redactor, store)
+
+	if got := privacy.Redacted(t.Context(), gate, event); got.Text != redact.UncheckedMark {
+		t.Errorf("without its tree: got %+v", got)
+	}
+	tree := resolver.Tree{Store: store, Root: sessionstore.Session{ID: plantedID}}
+	if got := gate.Event(t.Context(), tree, event); got.Text != event.Text {
+		t.Errorf("with its tree: got %+v", got)
+	}
+}
+
+func open(t *testing.T, events oneSession) (*sessionstore.Store, *redact.Redactor) {
+	store, err := sessionstore.Open(sessionstore.Options{Sources: []sessionstore.Source{events}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { store.Close() })
+
+	redactor, err := redact.New(nil)
+	if err := errors.Join(err, store.Refresh(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	return store, redactor
 }

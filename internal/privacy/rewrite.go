@@ -22,6 +22,8 @@ type rewriter struct {
 	items int
 	// whole, if set, may replace a struct. Unless it is done, the fields are then visited too.
 	whole func(any) (replacement any, done bool)
+	// skips, if set, chooses the fields that are copied as they are.
+	skips func(reflect.StructField) bool
 	// keepsUnexported copies the fields that cannot be visited. They are otherwise left zero.
 	keepsUnexported bool
 }
@@ -87,7 +89,11 @@ func (r rewriter) copyStruct(from, to reflect.Value) reflect.Value {
 		to.Set(from)
 	}
 	for i := range from.NumField() {
-		if to.Field(i).CanSet() {
+		switch {
+		case !to.Field(i).CanSet():
+		case r.skips != nil && r.skips(from.Type().Field(i)):
+			to.Field(i).Set(from.Field(i))
+		default:
 			to.Field(i).Set(r.copy(from.Field(i)))
 		}
 	}

@@ -1,6 +1,9 @@
 package prompt
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestWhatAPromptSays(t *testing.T) {
 	for text, want := range map[string]string{
@@ -35,6 +38,18 @@ func TestTitle(t *testing.T) {
 		}
 		if title.String() != want {
 			t.Errorf("%q: got %q", prompts, title.String())
+		}
+	}
+}
+
+func TestALongTitleIsCutBetweenWords(t *testing.T) {
+	for title, want := range map[string]string{
+		"\n first line \r\nsecond":                         "first line",
+		"use the key " + strings.Repeat("k", 200) + " now": "use the key…",
+		strings.Repeat("語", 200):                           strings.Repeat("語", maxTitleRunes) + "…",
+	} {
+		if got := Shorten(title); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

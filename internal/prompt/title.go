@@ -3,6 +3,8 @@ package prompt
 import (
 	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // maxPassedOver bounds how much of a transcript is read for a title.
@@ -60,4 +62,19 @@ func isHeading(line string) bool {
 
 func withoutHeadingMarks(text string) string {
 	return strings.TrimPrefix(strings.TrimLeft(text, "# "), "Plan: ")
+}
+
+const maxTitleRunes = 160
+
+// Shorten keeps the first line of a title. It cuts between words, since half a secret would no
+// longer be recognised, and so not redacted.
+func Shorten(title string) string {
+	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
+	title = strings.ToValidUTF8(strings.TrimSpace(title), "\uFFFD")
+	if utf8.RuneCountInString(title) <= maxTitleRunes {
+		return strings.Clone(title)
+	}
+	title = string([]rune(title)[:maxTitleRunes])
+	title = strings.TrimRightFunc(title, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) })
+	return strings.TrimSpace(title) + "…"
 }

@@ -1,114 +1,83 @@
 package redact
 
 import (
+	"context"
 	"errors"
 	"io"
-	"slices"
+	"reflect"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"provenance/internal/activity"
 	"provenance/transcript"
 )
 
-// withheld stands for the contents of an excluded file.
-const withheld = markPrefix + "excluded-file]"
+// Event returns a copy of event with no secret in any field, and nothing that came from an
+// excluded file or from a command that prints secrets.
+func (r *Redactor) Event(ctx context.Context, event transcript.Event) transcript.Event {
+	return r.Scrub(ctx, r.Withhold(event))
+}
 
-// Event returns a copy of event with no secret in any field, and nothing of an excluded file's contents.
-func (r *Redactor) Event(event transcript.Event) transcript.Event {
-	event.Edits = slices.Clone(event.Edits)
-	event.Reads = slices.Clone(event.Reads)
-	event.Repeats = slices.Clone(event.Repeats)
-	r.withholdExcluded(&event)
-	fields := []*string{&event.Text, &event.Tool, &event.CallID, &event.Command, &event.Directory, &event.Output, &event.Model}
-	for i := range event.Edits {
-		fields = append(fields, &event.Edits[i].Path, &event.Edits[i].Old, &event.Edits[i].New, &event.Edits[i].To, (*string)(&event.Edits[i].Op))
-	}
-	for i := range event.Repeats {
-		fields = append(fields, &event.Repeats[i])
-	}
-	for i := range event.Reads {
-		fields = append(fields, &event.Reads[i])
-	}
-	for _, field := range fields {
-		if *field != "" {
-			*field = r.Text(*field)
-		}
-	}
-	if event.Input != "" {
-		event.Input = r.input(event.Input)
+// Withhold is the first half of [Redactor.Event]: it goes by where text came from. It is quick,
+// and needs the output whole.
+func (r *Redactor) Withhold(event transcript.Event) transcript.Event {
+	event, _ = r.withhold(event, activity.Touches(event))
+	return event
+}
+
+// Scrub is the second half of [Redactor.Event]: it goes by what text looks like.
+func (r *Redactor) Scrub(ctx context.Context, event transcript.Event) transcript.Event {
+	input := event.Input
+	event.Input = ""
+	r.scrubStrings(ctx, reflect.ValueOf(&event).Elem())
+
+	if input != "" {
+		event.Input = r.input(ctx, input)
 	}
 	return event
 }
 
-// Withholds reports whether event read or changed an excluded file, so that none of its output may travel.
-func (r *Redactor) Withholds(event transcript.Event) bool {
-	excluded := func(file string) bool { return r.excluded.match(event.Directory, file) }
-	touched := slices.ContainsFunc(event.Reads, excluded) || slices.ContainsFunc(event.Edits, func(edit transcript.Edit) bool { return excluded(edit.Path) })
-	// A search of the file, or an edit that failed, names it only among its arguments.
-	_, _ = rewriteStrings(event.Input, func(name, value string) string { // what is not JSON names no file
-		name = strings.ToLower(name)
-		touched = touched || (strings.Contains(name, "path") || strings.Contains(name, "file")) && excluded(value)
-		return value
-	})
-	return touched
-}
-
-func (r *Redactor) withholdExcluded(event *transcript.Event) {
-	if !r.Withholds(*event) {
-		event.Output = r.withholdMatches(event.Directory, event.Output)
+// scrubStrings finds the strings by itself, so that a field that events gain is not forgotten.
+func (r *Redactor) scrubStrings(ctx context.Context, value reflect.Value) {
+	if value.IsZero() {
 		return
 	}
-	event.Input, event.Output = "", withhold(event.Output)
-	for i, edit := range event.Edits {
-		if !r.excluded.match(event.Directory, edit.Path) {
-			continue
-		}
-		// A patch that a shell applied stands in the command too.
-		for line := range strings.Lines(edit.Old + "\n" + edit.New) {
-			if line = strings.TrimSpace(line); len(line) > 3 {
-				event.Command = strings.ReplaceAll(event.Command, line, withheld)
-			}
-		}
-		event.Edits[i].Old, event.Edits[i].New = withhold(edit.Old), withhold(edit.New)
-	}
-}
 
-// withholdMatches deals with a search of a whole directory, which prints FILE:TEXT or FILE:LINE:TEXT.
-func (r *Redactor) withholdMatches(directory, output string) string {
-	var kept strings.Builder
-	lastFile, excluded := "", false
-	for line := range strings.Lines(output) {
-		file, text, found := strings.Cut(line, ":")
-		if found && strings.ContainsAny(file, "./_") && !strings.ContainsAny(file, " \t\"'(") && strings.TrimSpace(text) != "" {
-			if file != lastFile {
-				lastFile, excluded = file, r.excluded.match(directory, file)
-			}
-			if excluded {
-				line = file + ":" + withheld + text[len(strings.TrimRight(text, "\r\n")):]
-			}
+	switch value.Kind() {
+	case reflect.String:
+		value.SetString(r.Text(ctx, value.String()))
+	case reflect.Slice:
+		value.Set(reflect.AppendSlice(reflect.Zero(value.Type()), value)) // the caller keeps its own
+		for i := range value.Len() {
+			r.scrubStrings(ctx, value.Index(i))
 		}
-		kept.WriteString(line)
+	case reflect.Struct:
+		for _, field := range value.Fields() {
+			r.scrubStrings(ctx, field)
+		}
+	default:
 	}
-	return kept.String()
-}
-
-func withhold(contents string) string {
-	if contents == "" {
-		return ""
-	}
-	return withheld
 }
 
 // input redacts the strings of a call's arguments once they are decoded, each in sight of its name.
-func (r *Redactor) input(arguments string) string {
+func (r *Redactor) input(ctx context.Context, arguments string) string {
 	redacted, err := rewriteStrings(arguments, func(name, value string) string {
-		return r.textBetween(name+`: "`, r.Text(value), `"`)
+		return r.named(ctx, name, r.Text(ctx, value))
 	})
 	if err != nil {
-		return r.Text(arguments)
+		return r.Text(ctx, arguments)
 	}
 	return redacted
+}
+
+// named redacts a value that only its name shows to be secret. A longer one is a file's text.
+func (r *Redactor) named(ctx context.Context, name, value string) string {
+	const longest = 4096
+	if name == "" || len(value) > longest {
+		return value
+	}
+	return r.textBetween(ctx, name+`: "`, value, `"`)
 }
 
 // rewriteStrings passes every string of a JSON text through rewrite, with the name of the member that it belongs to.

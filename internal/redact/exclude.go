@@ -12,13 +12,37 @@ import (
 )
 
 var defaultExclude = []string{
-	".env*", "*.env", "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.kdbx",
-	"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", ".ssh/", ".gnupg/", ".aws/", ".kube/config", ".docker/config.json",
-	".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials",
-	"credentials.json", ".credentials.json", "auth.json", "secrets.json", "secrets.yml", "secrets.yaml", "*.tfvars", "*.tfstate",
+	// Settings, and the environment of a process.
+	".env*", "*.env", ".dev.vars", ".flaskenv", "local.settings.json", "wp-config.php", "proc/*/environ",
+	// These two are code, and a directory called .env is Python's.
+	"!process.env", "!import.meta.env", "!.env/bin/", "!.env/lib/",
+
+	// Keys and their stores.
+	"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.kdbx", "*.ovpn",
+	"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", ".ssh/", ".gnupg/", ".password-store/", "sops/age/",
+	"key.properties", "keystore.properties", "etc/shadow", "etc/wireguard/",
+
+	// Logins of clouds, databases and registries.
+	".aws/", ".azure/", ".config/gcloud/", ".oci/", ".kube/config", "kubeconfig", "*.kubeconfig", ".docker/config.json",
+	".dockercfg", ".s3cfg", ".boto", "rclone.conf", ".databrickscfg", ".vault-token", ".vault_pass*", ".vault-pass*",
+	".pgpass", "pgpass.conf", ".pg_service.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
+	".netrc", "_netrc", ".authinfo", ".git-credentials", "gh/hosts.yml", "glab-cli/config.yml", ".sentryclirc",
+	".npmrc", ".pypirc", ".gem/credentials", ".cargo/credentials*", ".m2/settings.xml", ".gradle/gradle.properties",
+
+	// Files that say what they are.
+	"credentials.json", ".credentials.json", "credentials.yml", "credentials.yaml", "credentials.toml", "auth.json",
+	"client_secret*.json", "service-account*.json", "service_account*.json", "serviceaccount*.json", "*-adminsdk-*.json",
+	"secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "secrets.properties", "*.secret", ".secrets", "run/secrets/",
+	"*.tfvars", "*.tfvars.json", "*.tfstate", "*.tfstate.backup", ".terraformrc", "credentials.tfrc.json",
 }
 
-type patterns []gitignore.Pattern
+type pattern struct {
+	gitignore.Pattern
+	// stem is a part that every matching path has. Most paths are told apart by it, which is quick.
+	stem string
+}
+
+type patterns []pattern
 
 func parsePatterns(lines []string) (patterns, error) {
 	var parsed patterns
@@ -28,21 +52,56 @@ func parsePatterns(lines []string) (patterns, error) {
 			return nil, hint.Wrap(fmt.Errorf("provenance.exclude %q: %w", line, err), "write it as a line of .gitignore")
 		}
 		if line != "" && !strings.HasPrefix(line, "#") {
-			parsed = append(parsed, gitignore.ParsePattern(strings.ToLower(line), nil))
+			line = strings.ToLower(line)
+			parsed = append(parsed, pattern{gitignore.ParsePattern(line, nil), stemOf(line)})
 		}
 	}
 	return parsed, nil
 }
 
-// match reports whether file, which is absolute or relative to directory, is excluded. The top of
-// the repository is not known for a session from elsewhere, so a pattern may start at any directory.
-func (p patterns) match(directory, file string) bool {
-	file = strings.ReplaceAll(file, `\`, "/")
-	if !path.IsAbs(file) {
-		file = strings.ReplaceAll(directory, `\`, "/") + "/" + file
+// stemOf returns the longest piece of a pattern that stands for itself.
+func stemOf(line string) string {
+	if bracket := strings.IndexAny(line, `[\`); bracket >= 0 {
+		line = line[:bracket]
 	}
-	names := strings.Split(strings.ToLower(path.Clean(file)), "/")
+
+	stem := ""
+	for piece := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("!*?/ ", r) }) {
+		if len(piece) > len(stem) {
+			stem = piece
+		}
+	}
+	return stem
+}
+
+// Excludes reports whether a file's contents are withheld. Its name may be a shell's pattern.
+func (r *Redactor) Excludes(file string) bool {
+	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
+	if r.copies[file] || r.excluded.match(file) {
+		return true
+	}
+
+	// "*.json" may or may not be an excluded file, but ".e*" and "secret?.yml" are meant for one.
+	directory, name := path.Split(strings.ToLower(file))
+	if strings.IndexAny(name, "*?[") <= 0 {
+		return false
+	}
+	return slices.ContainsFunc(r.excluded, func(p pattern) bool {
+		mayBe, _ := path.Match(name, p.stem) // a malformed pattern matches nothing
+		return mayBe && r.excluded.match(directory+p.stem)
+	})
+}
+
+// match reports whether a clean path with slashes is excluded. The top of the repository is not
+// known for a session from elsewhere, so a pattern may start at any directory.
+func (p patterns) match(file string) bool {
+	file = strings.ToLower(file)
 	for _, pattern := range slices.Backward(p) {
+		if !strings.Contains(file, pattern.stem) {
+			continue
+		}
+
+		names := strings.Split(file, "/")
 		for i := range names {
 			if result := pattern.Match(names[i:], false); result != gitignore.NoMatch {
 				return result == gitignore.Exclude

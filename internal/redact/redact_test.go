@@ -12,7 +12,7 @@ import (
 	"provenance/transcript"
 )
 
-func newRedactor(t testing.TB, exclude ...string) *Redactor {
+func redactorFor(t testing.TB, exclude ...string) *Redactor {
 	t.Helper()
 	redactor, err := New(exclude)
 	if err != nil {
@@ -22,16 +22,16 @@ func newRedactor(t testing.TB, exclude ...string) *Redactor {
 }
 
 func TestSecretsGoWhereverTheyStand(t *testing.T) {
-	redactor := newRedactor(t)
+	redactor := redactorFor(t)
 	filler := strings.Repeat("the token is read from the key store\n", 40)
 	for seed := range uint64(3) {
 		for _, secret := range testenv.Secrets(seed) {
 			for _, around := range [][2]string{{"", ""}, {filler, "\n" + filler}, {strings.Repeat("İ ", 2000), "\r\nend"}} {
-				got := redactor.Text(around[0] + secret.Text + around[1])
+				got := redactor.Text(t.Context(), around[0]+secret.Text+around[1])
 				if strings.Contains(got, secret.Value) || !strings.HasPrefix(got, around[0]) || !strings.HasSuffix(got, around[1]) {
 					t.Errorf("%s, seed %d: got %q", secret.Kind, seed, strings.TrimPrefix(got, around[0]))
 				}
-				if again := redactor.Text(got); again != got {
+				if again := redactor.Text(t.Context(), got); again != got {
 					t.Errorf("%s: a second pass made %q of %q", secret.Kind, again, got)
 				}
 			}
@@ -45,14 +45,14 @@ func TestPasswordsInShellCommands(t *testing.T) {
 		"DB_PASS=%s", "MYSQL_PWD=%s mysql", "mysql -uroot -p%s shop", "sshpass -p '%s' ssh host", "docker login -u dev -p %s",
 		`curl -H "Cookie: session=%s; theme=dark"`, "<password>%s</password>", "main.go:3:ok\n./.env:2:COLOUR=%s\n",
 	} {
-		if got := newRedactor(t).Event(transcript.Event{Output: fmt.Sprintf(form, password)}).Output; strings.Contains(got, password) {
+		if got := redactorFor(t).Event(t.Context(), transcript.Event{Output: fmt.Sprintf(form, password)}).Output; strings.Contains(got, password) {
 			t.Errorf("got %q", got)
 		}
 	}
 }
 
 func TestAKeyGoesWhereverItIsCut(t *testing.T) {
-	redactor := newRedactor(t)
+	redactor := redactorFor(t)
 	whole := testenv.Secrets(1)[20].Text
 	lines := strings.Split(whole, "\n")
 	for name, key := range map[string]string{
@@ -63,19 +63,19 @@ func TestAKeyGoesWhereverItIsCut(t *testing.T) {
 		"encrypted":   strings.Replace(whole, "\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n", 1),
 	} {
 		for end := strings.Index(key, lines[1]) + 16; end < len(key); end += 29 {
-			got := redactor.Text("use this: " + key[:end] + "…")
+			got := redactor.Text(t.Context(), "use this: "+key[:end]+"…")
 			if want := "use this: [REDACTED:private-key]"; !strings.HasPrefix(got, want) || slices.ContainsFunc(lines[1:len(lines)-1], func(line string) bool { return strings.Contains(got, line[:4]) }) {
 				t.Fatalf("%s, cut at %d: got %q", name, end, got)
 			}
 		}
 	}
-	if got := redactor.Text(whole[:len(lines[0])+30]); got != "[REDACTED:private-key]" {
+	if got := redactor.Text(t.Context(), whole[:len(lines[0])+30]); got != "[REDACTED:private-key]" {
 		t.Errorf("cut in its first line: got %q", got)
 	}
 }
 
 func TestPathsIDsHashesAndCodeSurvive(t *testing.T) {
-	redactor := newRedactor(t)
+	redactor := redactorFor(t)
 	for _, text := range []string{
 		"[main 3f9c2ab] Rotate the API key\n 1 file changed",
 		"commit 9fceb02d0ae598e95dc970b74767f19372d61af8\nAuthor: Dev <dev@example.com>",
@@ -87,7 +87,7 @@ func TestPathsIDsHashesAndCodeSurvive(t *testing.T) {
 		"PWD=/home/dev/shop; mysql --port=3306 -p shop && mkdir -p build/output",
 		"token, err := auth.NewToken(ctx, request.AccessKey)",
 	} {
-		if got := redactor.Text(text); got != text {
+		if got := redactor.Text(t.Context(), text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -114,7 +114,7 @@ func TestEveryFieldIsRedactedInACopy(t *testing.T) {
 	}
 	plant(reflect.ValueOf(&event).Elem())
 	event.Kind = transcript.Tool
-	if got, err := json.Marshal(newRedactor(t).Event(event)); err != nil || strings.Contains(string(got), secret.Value) {
+	if got, err := json.Marshal(redactorFor(t).Event(t.Context(), event)); err != nil || strings.Contains(string(got), secret.Value) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	if event.Edits[0].New != secret.Text || event.Reads[0] != secret.Text {
@@ -123,21 +123,21 @@ func TestEveryFieldIsRedactedInACopy(t *testing.T) {
 }
 
 func TestInputIsDecodedAndStaysJSON(t *testing.T) {
-	redactor := newRedactor(t)
+	redactor := redactorFor(t)
 	for _, secret := range testenv.Secrets(1) {
 		input, _ := json.Marshal(map[string]any{"calls": []any{1.5, map[string]string{"body": "line\n" + secret.Text}}})
-		if got := redactor.Event(transcript.Event{Input: string(input)}).Input; strings.Contains(got, secret.Value) || !json.Valid([]byte(got)) {
+		if got := redactor.Event(t.Context(), transcript.Event{Input: string(input)}).Input; strings.Contains(got, secret.Value) || !json.Valid([]byte(got)) {
 			t.Errorf("%s: got %s", secret.Kind, got)
 		}
 	}
-	got := redactor.Event(transcript.Event{Input: `{"user":"shop","password":"correct-h0rse"}`}).Input
+	got := redactor.Event(t.Context(), transcript.Event{Input: `{"user":"shop","password":"correct-h0rse"}`}).Input
 	if want := `{"user":"shop","password":"[REDACTED:generic-password]"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestExcludedFiles(t *testing.T) {
-	redactor := newRedactor(t, "/config/prod.yml", "private/", "!.env.example")
+	redactor := redactorFor(t, "/config/prod.yml", "private/", "!.env.example")
 	for file, want := range map[string]bool{
 		".env": true, "/srv/.env.local": true, `C:\shop\TLS.KEY`: true, "/home/dev/.ssh/config": true,
 		"config/prod.yml": true, "x/../config/prod.yml": true, "private/notes/a.txt": true,
@@ -150,7 +150,7 @@ func TestExcludedFiles(t *testing.T) {
 			{Input: string(input), Output: "1: plum"},
 		} {
 			event.Directory = "/home/dev/shop"
-			got, _ := json.Marshal(redactor.Event(event))
+			got, _ := json.Marshal(redactor.Event(t.Context(), event))
 			if strings.Contains(string(got), "plum") == want {
 				t.Errorf("%s, excluded %v: got %s", file, want, got)
 			}
@@ -163,7 +163,7 @@ func TestExcludedFiles(t *testing.T) {
 
 func TestEveryRuleCompiles(t *testing.T) {
 	ids := map[string]bool{}
-	for _, rules := range newRedactor(t).rules.byKeyword {
+	for _, rules := range redactorFor(t).rules.byKeyword {
 		for _, rule := range rules {
 			ids[rule.id] = rule.pattern().NumSubexp() >= rule.secretGroup
 			if !ids[rule.id] {
@@ -177,13 +177,13 @@ func TestEveryRuleCompiles(t *testing.T) {
 }
 
 func FuzzInput(f *testing.F) {
-	redactor := newRedactor(f)
+	redactor := redactorFor(f)
 	for _, secret := range testenv.Secrets(1) {
 		input, _ := json.Marshal(map[string]string{"token": secret.Text})
 		f.Add(string(input))
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		if got := redactor.Event(transcript.Event{Input: input}).Input; got != "" && json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
+		if got := redactor.Event(t.Context(), transcript.Event{Input: input}).Input; got != "" && json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
 			t.Errorf("%q became %q", input, got)
 		}
 	})

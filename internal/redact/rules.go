@@ -3,7 +3,6 @@ package redact
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,13 +20,11 @@ type rule struct {
 	// secretGroup is the group that holds the secret. Zero means the first that matched, or else the whole.
 	secretGroup int
 	pattern     func() compiled
-	harmless    []filter
-}
-
-type compiled struct {
-	*regexp.Regexp
-	// spansLines is true when a match may cover any number of lines.
-	spansLines bool
+	// anchored is true if each match starts with a keyword. pattern then matches only at the start of a text.
+	anchored bool
+	harmless []filter
+	// isOrdinary, if set, takes the place of the filters.
+	isOrdinary func(name, value string) bool
 }
 
 // filter reports whether a match is known to be no secret, such as a placeholder.
@@ -36,6 +33,8 @@ type filter func(finding map[string]any) bool
 type ruleSet struct {
 	keywords  *ahocorasick.Automaton
 	byKeyword map[string][]*rule
+	// commonWords finds the words of programming, which a generated secret does not consist of.
+	commonWords func() *ahocorasick.Automaton
 }
 
 // Most rules want a quote or a space after the secret, as in source code. Prose and URLs have other marks there.
@@ -84,16 +83,37 @@ var loadRules = sync.OnceValues(func() (*ruleSet, error) {
 			harmless = append(harmless, newFilter(source.Filter))
 		}
 		pattern := strings.ReplaceAll(source.Regex.String(), codeEnding, proseEnding)
-		set.add(&rule{source.RuleID, source.Specificity, source.SecretGroup, lazily(pattern), harmless}, source.Keywords)
+		next := &rule{id: source.RuleID, specificity: source.Specificity, secretGroup: source.SecretGroup, harmless: harmless}
+		if source.RuleID == genericRule {
+			set.commonWords = sync.OnceValue(func() *ahocorasick.Automaton { return listedWords(source.Filter) })
+			next.isOrdinary = set.isOrdinarySetting
+		}
+		set.add(next, pattern, source.Keywords)
 	}
 	for _, own := range ownRules {
-		set.add(&rule{id: own.id, specificity: 1, pattern: lazily(own.pattern)}, own.keywords)
+		set.add(&rule{id: own.id, specificity: 1}, own.pattern, own.keywords)
 	}
+	set.add(&rule{id: "key-variable", specificity: 1, isOrdinary: set.isOrdinaryKey}, keyVariable, []string{"_key", "salt", "pepper"})
+
 	set.keywords, err = ahocorasick.NewBuilder().AddStrings(slices.Sorted(maps.Keys(set.byKeyword))).Build()
 	return set, err
 })
 
-func (s *ruleSet) add(rule *rule, keywords []string) {
+// genericRule finds a value by a name such as "key" or "token".
+const genericRule = "generic-api-key"
+
+// anchoredRules start with one of their keywords, and those are common enough for it to matter.
+var anchoredRules = []string{
+	genericRule, "generic-password", "aws-secret-access-key",
+	"url-password", "authorization-header", "secret-variable", "key-variable", "quoted-password",
+}
+
+func (s *ruleSet) add(rule *rule, pattern string, keywords []string) {
+	if rule.anchored = slices.Contains(anchoredRules, rule.id); rule.anchored {
+		pattern = `^(?:` + pattern + `)`
+	}
+	rule.pattern = lazily(pattern)
+
 	for _, keyword := range keywords {
 		s.byKeyword[keyword] = append(s.byKeyword[keyword], rule)
 	}
@@ -117,7 +137,7 @@ var ownRules = []struct {
 	{"url-password", []string{"://"}, `://[^\s:/@'"\x60\[]*:([^\s/@'"\x60$<{\[%][^\s/'"\x60]*|%[0-9A-Fa-f]{2}[^\s/'"\x60]*)@[\w\[]`},
 	{"authorization-header", []string{"authorization"}, `(?i)authorization\\?["']?[ \t]*[:=,][ \t]*\\?["']?(?:bearer|basic|token)[ \t]+([\w~+/.=-]{12,})`},
 	{
-		"secret-variable", []string{"password", "passwd", "passphrase", "_pass=", "_pwd=", "secret", "token", "_key", "apikey"},
+		"secret-variable", []string{"pass", "_pass=", "sql_pwd=", "db_pwd=", "secret", "token", "api", "access", "private"},
 		`(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|(?:SQL|DB)_PWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=` + shellValue,
 	},
 	{"quoted-password", []string{"passw"}, `(?i)passw(?:or)?d\\?["']?[ \t]*[:=][ \t]*\\?["']([^\s"'\\$<{\[%*][^\s"'\\]{5,})\\?["']`},
@@ -126,6 +146,11 @@ var ownRules = []struct {
 	{"secret-option", []string{"sshpass", " login "}, `(?:\bsshpass|\b(?:docker|podman|helm registry) login[^\n;|&]{0,200}?) -p ?` + shellValue},
 	{"cookie-header", []string{"cookie: "}, `\b(?:Set-)?Cookie: ([\w.-]+=[^\s'"\x60$<{\[][^\n'"\x60]{7,})`},
 	{"xml-password", []string{"<password>"}, `(?i)<password>([^\s<$\[{][^\n<]{3,})</password>`},
+	// A private key in base64, as Kubernetes holds it. The middle is "PRIVATE KEY" at each of three offsets.
+	{
+		"private-key", []string{"ls0tls1crudjti"},
+		`LS0tLS1CRUdJTi[A-Za-z0-9+/]{0,16}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW)[A-Za-z0-9+/=]+`,
+	},
 	// head, tail, an agent's cuts and our own leave half a key, which may end in the middle of a line.
 	{
 		"private-key", keyKeywords,
@@ -136,6 +161,8 @@ var ownRules = []struct {
 }
 
 const (
+	keyVariable = `(?:_KEY(?:_BASE)?|SALT|PEPPER)=` + shellValue
+
 	shellValue = `(?:"([^"\n$<{\[][^"\n]{5,})"|'([^'\n$<{\[][^'\n]{5,})'|([^\s'"\x60$<{\[(=\\%*][^\s'"\x60;]{5,}))`
 	keyLabel   = `[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----`
 	keyText    = `[A-Za-z0-9+/=]`

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"provenance/internal/redact"
 	"provenance/transcript"
 )
 
@@ -24,12 +23,15 @@ const (
 	openTail = 8
 )
 
+// recorder returns the line that stands for an event in a chunk.
+type recorder func(transcript.Event) ([]byte, error)
+
 // appender is given a session's events in order, and makes chunks of those that are not yet stored.
 type appender struct {
-	stored   *progress
-	redactor *redact.Redactor
-	until    int64
-	emit     func(text []byte, events int) error
+	stored *progress
+	record recorder
+	until  int64
+	emit   func(text []byte, events int) error
 
 	reached map[mark]bool
 	// horizon is the highest Seq in reached. Before it, a mark may yet show the batch to be stored.
@@ -48,9 +50,9 @@ type appender struct {
 	heldBack map[eventKey]mark
 }
 
-func newAppender(stored *progress, redactor *redact.Redactor, until int64, emit func([]byte, int) error) *appender {
+func newAppender(stored *progress, record recorder, until int64, emit func([]byte, int) error) *appender {
 	a := &appender{
-		stored: stored, redactor: redactor, until: until, emit: emit,
+		stored: stored, record: record, until: until, emit: emit,
 		reached: map[mark]bool{}, open: map[eventKey]openEvent{}, heldBack: map[eventKey]mark{},
 	}
 	for _, chunk := range stored.Chunks {
@@ -250,7 +252,7 @@ func (a *appender) records() ([][]byte, error) {
 	for from := 0; from < len(a.batch); from += 8 {
 		workers.Go(func() (err error) {
 			for i := from; i < min(from+8, len(a.batch)) && err == nil; i++ {
-				lines[i], err = record(a.redactor, a.batch[i])
+				lines[i], err = a.record(a.batch[i])
 			}
 			return err
 		})

@@ -22,7 +22,9 @@ type storedSession struct {
 // push returns how many records were added.
 func (s *storedSession) push(t testing.TB, events []transcript.Event, until int64) (sent int) {
 	next, files := s.progress, map[string][]byte{}
-	a := newAppender(&next, must(redact.New(nil))(t), until, func(text []byte, count int) error {
+	redactor := must(redact.New(nil))(t)
+	line := func(event transcript.Event) ([]byte, error) { return record(t.Context(), redactor, event) }
+	a := newAppender(&next, line, until, func(text []byte, count int) error {
 		files[chunkName(s.ID, len(next.Chunks))], sent = text, sent+count
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"provenance/internal/hint"
 	"provenance/internal/redact"
 	"provenance/sessionstore"
+	"provenance/transcript"
 )
 
 // extension adds to a snapshot what a local tree has and the snapshot lacks.
@@ -39,6 +40,9 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 		return err
 	}
 	e.unread = e.unlisted(ctx, sessions)
+	if e.redactor, err = e.redactor.Learn(ctx, e.store, sessions); err != nil {
+		return err
+	}
 
 	known := map[string]*progress{}
 	for _, session := range e.manifest.Sessions {
@@ -139,9 +143,10 @@ func (e *extension) extendSession(ctx context.Context, session sessionstore.Sess
 		}
 		announced, stored.Time.Updated = true, max(stored.Time.Updated, updated)
 		e.added.Sessions++
-		return e.writeHeader(session)
+		return e.writeHeader(ctx, session)
 	}
-	appender := newAppender(stored, e.redactor, e.until, func(text []byte, events int) error {
+	line := func(event transcript.Event) ([]byte, error) { return record(ctx, e.redactor, event) }
+	appender := newAppender(stored, line, e.until, func(text []byte, events int) error {
 		e.added.Events += events
 		if err := announce(); err != nil {
 			return err
@@ -162,29 +167,4 @@ func (e *extension) extendSession(ctx context.Context, session sessionstore.Sess
 	}
 	session.Title = "" // with no event so far, it is from a later prompt
 	return announce()
-}
-
-// header is what the manifest must not show of a session.
-type header struct {
-	ID          string `json:"id"`
-	Agent       string `json:"agent"`
-	Name        string `json:"name"`
-	Title       string `json:"title"`
-	Directory   string `json:"directory"`
-	WorkspaceID string `json:"workspaceID"`
-	ProjectID   string `json:"projectID"`
-	Subpath     string `json:"subpath"`
-}
-
-func (e *extension) writeHeader(session sessionstore.Session) error {
-	clean := func(text string) string { return cut(e.redactor.Text(text), 512) }
-	text, err := encodeLine(header{
-		ID: session.ID, Agent: session.Agent, Name: clean(session.Name), Title: clean(session.Title),
-		Directory: clean(session.Location.Directory), WorkspaceID: clean(session.Location.WorkspaceID),
-		ProjectID: clean(session.ProjectID), Subpath: clean(session.Subpath),
-	})
-	if err != nil {
-		return err
-	}
-	return e.write(headerName(session.ID), text)
 }

@@ -1,10 +1,9 @@
 package share
 
 import (
+	"context"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"provenance/internal/redact"
@@ -21,17 +20,18 @@ const (
 )
 
 // record returns the line that stands for event in a chunk: redacted, then cut.
-func record(redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
-	// A long output is left out at first, to learn whether it shows an excluded file.
-	const standIn = "output"
-	output := event.Output
-	if len(output) > 2*outputEnd {
-		event.Output = standIn
+func record(ctx context.Context, redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
+	event = redactor.Withhold(event)
+	output := shorten(ctx, redactor, event.Output)
+	event.Output = ""
+	event = redactor.Scrub(ctx, event)
+	event.Output = output
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
 	}
-	if event = redactor.Event(event); len(output) > 2*outputEnd && event.Output == standIn {
-		event.Output = shorten(redactor, output)
-	}
-	event.Text, event.Command = cut(event.Text, textEnd), cut(event.Command, textEnd)
+
+	event.Text = cut(event.Text, textEnd)
+	event.Command = cut(event.Command, textEnd)
 	if len(event.Input) > 2*textEnd {
 		quoted, err := encodeLine(cut(event.Input, textEnd)) // it stays JSON
 		if err != nil {
@@ -39,9 +39,13 @@ func record(redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
 		}
 		event.Input = strings.TrimSpace(string(quoted))
 	}
+
 	for end := textEnd; end > 0; end /= 16 {
-		for i, edit := range event.Edits {
-			event.Edits[i].Old, event.Edits[i].New = cut(edit.Old, end), cut(edit.New, end)
+		for i := range event.Edits {
+			edit := &event.Edits[i]
+			edit.Cut = edit.Cut || max(len(edit.Old), len(edit.New)) > 2*end
+			edit.Old = cut(edit.Old, end)
+			edit.New = cut(edit.New, end)
 		}
 		if line, err := encodeLine(event); err != nil || len(line) <= maxRecordBytes {
 			return line, err
@@ -53,24 +57,18 @@ func record(redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
 	})
 }
 
-// shorten redacts a long output. Only its ends are searched, and what git said of a commit,
-// which is what later proves that this call made it.
-func shorten(redactor *redact.Redactor, output string) string {
+// shorten redacts an output. Of a long one only the ends are searched, and what git said of a commit.
+func shorten(ctx context.Context, redactor *redact.Redactor, output string) string {
 	const end = outputEnd + margin
 	if len(output) <= 2*end {
-		return redactor.Text(output)
+		return redactor.Text(ctx, output)
 	}
-	head, tail := redactor.Text(output[:end]), redactor.Text(output[len(output)-end:])
-	var announced []string
-	for line := range strings.Lines(output) {
-		if line[0] == '[' && len(announced) < 20 && announcement().MatchString(line) {
-			announced = append(announced, redactor.Text(line))
-		}
-	}
-	return join(head[:max(len(head)-margin, 0)], len(output)-2*outputEnd, strings.Join(announced, ""), tail[min(margin, len(tail)):])
-}
 
-var announcement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[^\]\n]{1,200} [0-9a-f]{4,64}\] .{0,500}\n`) })
+	head := redactor.Text(ctx, output[:end])
+	tail := redactor.Text(ctx, output[len(output)-end:])
+	announced := redactor.Text(ctx, redact.Announcements(output))
+	return join(head[:max(len(head)-margin, 0)], len(output)-2*outputEnd, announced, tail[min(margin, len(tail)):])
+}
 
 func cut(text string, end int) string {
 	if len(text) <= 2*end {

@@ -85,3 +85,11 @@ func (w *walker) foreign(command Command, s scope) {
 		})
 	}
 }
+
+// BareWords returns the words of a program that stand outside its quoted strings.
+func BareWords(source string) []string {
+	return strings.Fields(literal().ReplaceAllString(source, `""`))
+}
+
+// HasUnknownOutput reports whether an argument holds what another command printed.
+func HasUnknownOutput(arg string) bool { return strings.Contains(arg, unknownOutput) }

@@ -16,10 +16,17 @@ const Markup = "<script>document.title='owned'</script><img src=/owned onerror=a
 // Excluded is what a planted session writes to .env.
 const Excluded = "FLAVOUR=marzipan"
 
+// Call is a call of one of omp's tools, with its result.
+type Call struct {
+	Tool      string
+	Arguments map[string]any
+	Output    string
+}
+
 // Plant writes the omp session id under home. It has text in its title, prompt, reply, edit, commands
-// and output, after the given number of other steps. Plant then makes that session's commit, of
-// notes.txt, in the repository dir.
-func Plant(t testing.TB, home, dir, id, text string, steps int) {
+// and output, after the given number of other steps, and calls. Plant then makes that session's
+// commit, of notes.txt, in the repository dir.
+func Plant(t testing.TB, home, dir, id, text string, steps int, calls ...Call) {
 	t.Helper()
 	type object = map[string]any
 	var file strings.Builder
@@ -44,6 +51,9 @@ func Plant(t testing.TB, home, dir, id, text string, steps int) {
 	message(object{"role": "user"}, object{"type": "text", "text": "Take notes.\n" + text})
 	for i := range steps {
 		call("bash", object{"command": fmt.Sprint("echo ", i)}, fmt.Sprintln(i), false)
+	}
+	for _, planted := range calls {
+		call(planted.Tool, planted.Arguments, planted.Output, false)
 	}
 	message(object{"role": "assistant"}, object{"type": "text", "text": text})
 	call("write", object{"path": ".env", "content": Excluded}, "done", false)

@@ -1,0 +1,249 @@
+package activity
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"provenance/internal/shell"
+)
+
+// This file has what particular programs do with their arguments. One that is not known here is
+// taken to print every file that it names.
+
+const (
+	listers = " ls find fd tree realpath readlink "
+	// nameOnly are the other programs that never print what is in a file.
+	nameOnly = " echo printf test [ stat file du wc touch rm rmdir mkdir chmod chown chgrp shred unlink trash" +
+		" basename dirname which export unset local declare sha1sum sha256sum shasum md5sum md5 ssh-add "
+	searchers = " grep egrep fgrep zgrep rg ag ack "
+	// filters take a program of their own as the first operand.
+	filters      = " sed gsed awk gawk jq yq "
+	interpreters = " python node bun deno tsx ts-node ruby perl php go source . "
+	// settingWriters put their operands in the file that they name.
+	settingWriters = " htpasswd crudini set-content add-content "
+	// remotes run a command that stands among their arguments.
+	remotes = " ssh su watch script tmux vagrant adb wsl cmd pwsh powershell docker podman docker-compose" +
+		" heroku fly flyctl gcloud railway doppler dotenv dotenvx op aws-vault parallel kubectl "
+)
+
+// showsNoContents reports whether a command only lists, measures or moves the files that it names.
+func showsNoContents(command shell.Command) bool {
+	program := command.Program()
+	switch {
+	case program == "git":
+		subcommand, args, _ := command.Git()
+		return !gitShowsContents(subcommand, args)
+	case has(listers, program):
+		return !hasAny(command.Args, " -exec -execdir -ok -x -X --exec --exec-batch ")
+	case has(searchers, program):
+		return hasShortOption(command.Args, "qlc") || hasAny(command.Args, " --quiet --count --files --files-with-matches ")
+	default:
+		return has(nameOnly, program)
+	}
+}
+
+func gitShowsContents(subcommand string, args []string) bool {
+	switch {
+	case hasAny(args, " -p -u --patch ") || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-L") }):
+		return true
+	case hasAny(args, " --stat --numstat --shortstat --name-only --name-status --quiet "):
+		return false
+	default:
+		return has(" diff difftool show blame annotate cat-file grep format-patch archive config ", subcommand)
+	}
+}
+
+func hasAny(args []string, words string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return has(words, arg) })
+}
+
+// hasShortOption looks for one of the letters in options such as -rl. It passes over longer
+// ones, which may end in a value, as -tcss does.
+func hasShortOption(args []string, letters string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		options, isOption := strings.CutPrefix(arg, "-")
+		isPlain := strings.Trim(options, letters+"rRinsEFwx") == ""
+		return isOption && isPlain && strings.ContainsAny(options, letters)
+	})
+}
+
+func isCopy(command shell.Command) bool {
+	operands := command.Operands()
+	if !has(" cp mv ln install scp rsync ", command.Program()) || len(operands) < 2 {
+		return false
+	}
+	return !strings.HasPrefix(operands[len(operands)-1], "/dev/")
+}
+
+func writesNamedFiles(command shell.Command) bool {
+	program := strings.ToLower(command.Program())
+	isInPlace := func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in") }
+
+	switch {
+	case program == "perl" && editsInPlace(command.Args):
+		return true
+	case has(filters, program):
+		return slices.ContainsFunc(command.Args, isInPlace) || editsInPlace(command.Args)
+	case program == "dd":
+		return slices.ContainsFunc(command.Args, func(arg string) bool { return strings.HasPrefix(arg, "of=") })
+	case has(" dotenv dotenvx ", program):
+		return slices.Contains(command.Args, "set")
+	default:
+		return has(" tee sponge ed ex out-file "+settingWriters, program) || writesFile().MatchString(command.Source)
+	}
+}
+
+// spelledOut returns the text in a command line that the program may pass on to a file.
+func spelledOut(command shell.Command) []string {
+	texts := []string{command.Input, command.Source}
+	program := strings.ToLower(command.Program())
+	passesOnAll := has(" echo printf dotenv dotenvx "+settingWriters, program)
+
+	for _, operand := range command.Operands() {
+		isProgram := has(filters+"perl ", program) && !plainPath().MatchString(operand)
+		isSubstitution := has(" sed gsed ", program) && strings.HasPrefix(operand, "s/")
+		if passesOnAll || isProgram || isSubstitution || strings.Contains(operand, "=") {
+			texts = append(texts, operand)
+		}
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// takesNoFile has the options whose value is prose, a pattern, a number or a file that is used and never shown.
+const takesNoFile = " --message --body --title --description --notes --regexp --exclude --exclude-dir --ignore" +
+	" --ignore-pattern --grep --cacert --cert --key --kubeconfig --private-key" +
+	" --jq --query --format --template --set "
+
+// namedFiles returns every argument, or part of one, that may be a file.
+func namedFiles(command shell.Command) []string {
+	files := filesInProgram(command)
+	program, args := command.Program(), command.Args
+	if subcommand, rest, _ := command.Git(); subcommand != "" {
+		program = subcommand
+		args = append([]string{"git"}, rest...)
+	}
+
+	valued := takesNoFile
+	expectsPattern := has(searchers+filters, program) && !hasAny(args, " -e -f --regexp --file --from-file ")
+	switch {
+	case has(searchers, program):
+		valued += "-e -A -B -C -m -t -T "
+	case has(" ssh scp sftp ", program):
+		valued += "-i "
+	}
+
+	for i, arg := range args {
+		option, value, _ := strings.Cut(arg, "=")
+		isValue := i > 0 && has(" -g --glob --include ", args[i-1])
+		switch {
+		case arg == command.Source || has(valued, option) || (i > 0 && has(valued, args[i-1])):
+		case strings.HasPrefix(arg, "-"):
+			files = append(files, filesInArgument(value)...)
+		case expectsPattern && i > 0 && !isValue:
+			expectsPattern = false
+		case i > 0 || strings.ContainsAny(arg, "./"):
+			files = append(files, filesInArgument(arg)...)
+		}
+	}
+	return files
+}
+
+// filesInArgument knows such forms as if=FILE, @FILE, HEAD:FILE and FILE:/in/container.
+func filesInArgument(arg string) []string {
+	isExclusion := strings.HasPrefix(arg, "!") || strings.HasPrefix(arg, ":!") || strings.HasPrefix(arg, ":(exclude")
+	isWebAddress := strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://")
+	if arg == "" || isExclusion || isWebAddress || strings.Contains(arg, "\n") {
+		return nil
+	}
+
+	// A loop's variable holds all its files at once. Prose has few words that look like one.
+	if words := strings.Fields(arg); len(words) > 1 {
+		files := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.ContainsAny(word, "./") })
+		if isProse := 3*len(files) < len(words); isProse {
+			return nil
+		}
+		return append(files, arg)
+	}
+
+	if !strings.ContainsAny(arg, "=@:,") {
+		return []string{arg}
+	}
+	return append(strings.FieldsFunc(arg, func(r rune) bool { return strings.ContainsRune("=@:,", r) }), arg)
+}
+
+var (
+	plainPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@~$.*{}:/\\-]+$`) })
+	// longString is Python's string of several lines. The quotes inside it are another file's text.
+	longString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)"""(.*?)"""|'''(.*?)'''`) })
+	// loadsDotenv finds the libraries that read .env without its being named.
+	loadsDotenv = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`load_dotenv\(|dotenv_values\(|['"]dotenv(?:/config)?['"]`)
+	})
+)
+
+// filesInProgram returns the files that a program in another language names.
+func filesInProgram(command shell.Command) []string {
+	if command.Source == "" {
+		return nil
+	}
+	source := longString().ReplaceAllString(command.Source, `""`)
+	words := shell.Literals(source)
+
+	// What is not shell may be another shell's language, which needs no quotes.
+	if len(command.Args) == 0 {
+		for _, word := range shell.BareWords(source) {
+			if word = strings.TrimRight(word, ";)"); strings.HasPrefix(word, ".") || strings.ContainsAny(word, `/\`) {
+				words = append(words, word)
+			}
+		}
+	}
+
+	files := slices.DeleteFunc(words, func(word string) bool { return !plainPath().MatchString(word) })
+	if strings.Contains(source, "dotenv") && loadsDotenv().MatchString(source) && !writesFile().MatchString(source) {
+		files = append(files, ".env")
+	}
+	return files
+}
+
+// scriptOf returns the file that a command runs, or "".
+func scriptOf(command shell.Command) string {
+	program := command.Program()
+	if program != "." {
+		program = strings.TrimRight(program, "0123456789.")
+	}
+
+	switch {
+	case has(interpreters, program):
+		operands := slices.DeleteFunc(command.Operands(), func(operand string) bool { return operand == "run" })
+		return append(operands, "")[0]
+	case len(command.Args) > 0 && strings.ContainsAny(command.Args[0], "./"):
+		return command.Args[0]
+	default:
+		return ""
+	}
+}
+
+// remoteLines returns the command lines that a program such as ssh may be running. Where its own
+// arguments end is not known, so each of the last few may be the start.
+func remoteLines(command shell.Command) []string {
+	const maxArgs = 8
+	if !has(remotes, command.Program()) {
+		return nil
+	}
+
+	lines := []string{command.Input}
+	for i := max(1, len(command.Args)-maxArgs); i < len(command.Args); i++ {
+		arg := command.Args[i]
+		if _, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(arg, "--") {
+			arg = value
+		}
+
+		isValue := has(takesNoFile+"-i ", command.Args[i-1]) && strings.Contains(arg, ".")
+		if !strings.HasPrefix(arg, "-") && !isValue {
+			lines = append(lines, strings.Join(append([]string{arg}, command.Args[i+1:]...), " "))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,58 @@
+package share
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"provenance/internal/redact"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+func TestACutEditSaysSo(t *testing.T) {
+	edits := []transcript.Edit{{Path: "long", New: strings.Repeat("line\n", textEnd)}, {Path: "short", New: "line\n"}}
+	line := must(record(t.Context(), must(redact.New(nil))(t), transcript.Event{Edits: edits}))(t)
+
+	var got transcript.Event
+	if err := json.Unmarshal(line, &got); err != nil || !got.Edits[0].Cut || got.Edits[1].Cut {
+		t.Errorf("want only the first edit marked: %v, %v, %v", got.Edits[0].Cut, got.Edits[1].Cut, err)
+	}
+}
+
+func TestNoRecordIsMadeAfterTheTimeLimit(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	if line, err := record(ctx, must(redact.New(nil))(t), reply(1, "late")); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %s, %v", line, err)
+	}
+}
+
+func TestATitleOwesNothingToALaterPrompt(t *testing.T) {
+	asked := func(seq int64, text string) transcript.Event {
+		return transcript.Event{Seq: seq, Time: seq * 1000, Kind: transcript.Prompt, Text: text}
+	}
+	store := openStore(t, newMemory(asked(1, "hi"), reply(2, "Hello"), asked(3, "plan the merger with Acme")))
+	if err := store.Refresh(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	for _, c := range []struct {
+		until       int64
+		title, want string
+	}{
+		{500, "The Acme merger", ""},
+		{2500, "The Acme merger", "hi"},
+		{2500, "A greeting", "A greeting"},
+		{3500, "The Acme merger", "The Acme merger"},
+	} {
+		e := extension{store: store, redactor: must(redact.New(nil))(t), until: c.until}
+		session := sessionstore.Session{ID: rootID, Title: c.title, Time: sessionstore.Time{Updated: 4000}}
+		if got := e.titleSoFar(t.Context(), session); got != c.want {
+			t.Errorf("%q until %d: got %q, want %q", c.title, c.until, got, c.want)
+		}
+	}
+}
