@@ -84,7 +84,7 @@ func TestATeamFromNothing(t *testing.T) {
 	}
 	_, cure, _ := strings.Cut(forge.onlyComment(), "its author should run '")
 	cure, _, _ = strings.Cut(cure, "'")
-	newcomer.sh(cure)
+	newcomer.inTerminal(cure, "y\n")
 
 	if log, passed := runJob(forge, newcomer, writer); !passed {
 		t.Fatalf("the job failed:\n%s", log)

@@ -9,6 +9,7 @@ import (
 
 	"provenance/internal/git"
 	"provenance/internal/report"
+	"provenance/internal/share"
 	"provenance/internal/triage"
 	"provenance/internal/verify"
 )
@@ -71,7 +72,13 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 	if err != nil {
 		return verify.Report{}, err
 	}
-	answer, err := verify.Run(ctx, resolver, history, chosen.Revision())
+	sharer, err := share.Open(ctx, a.repo)
+	if err != nil {
+		return verify.Report{}, err
+	}
+
+	verifier := verify.Verifier{Resolver: resolver, History: history, HasProposal: sharer.HasProposal()}
+	answer, err := verifier.Run(ctx, chosen.Revision())
 	answer.Range = chosen.Name
 	return answer, err
 }

@@ -60,8 +60,13 @@ func (s *Sharer) Offer(ctx context.Context) (*Offer, error) {
 	return offer, nil
 }
 
+// HasProposal reports whether the checkout has the file, whatever is in it.
+func (s *Sharer) HasProposal() bool { return files.Exists(s.proposalPath()) }
+
+func (s *Sharer) proposalPath() string { return filepath.Join(s.setup.Top, ProposalFile) }
+
 func (s *Sharer) readProposal(ctx context.Context) (*Proposal, error) {
-	text, err := files.ReadOptional(filepath.Join(s.setup.Top, ProposalFile))
+	text, err := files.ReadOptional(s.proposalPath())
 	if text == "" || err != nil {
 		return nil, err
 	}
@@ -175,7 +180,7 @@ func (s *Sharer) HasAccepted(offer *Offer) bool {
 // ProposalHasChanged reports whether sharing is on by a proposal, and the checkout now has another.
 func (s *Sharer) ProposalHasChanged(ctx context.Context) bool {
 	accepted := s.configured("shareProposal")
-	if accepted == "" || !files.Exists(filepath.Join(s.setup.Top, ProposalFile)) {
+	if accepted == "" || !s.HasProposal() {
 		return false
 	}
 

@@ -54,9 +54,18 @@ func (r Report) Count(status Status) (count int) {
 	return count
 }
 
-// Run judges the commits of a revision, all of which history must have. The report's Range is left to the caller.
-func Run(ctx context.Context, r *resolver.Resolver, history *git.History, revision string) (Report, error) {
-	resolved, err := r.Resolve(ctx, revision)
+// Verifier judges the commits of one repository.
+type Verifier struct {
+	Resolver *resolver.Resolver
+	// History must have all the commits that are asked about.
+	History *git.History
+	// HasProposal says that the repository proposes how to share, which an author should then follow.
+	HasProposal bool
+}
+
+// Run judges the commits of a revision. The report's Range is left to the caller.
+func (v Verifier) Run(ctx context.Context, revision string) (Report, error) {
+	resolved, err := v.Resolver.Resolve(ctx, revision)
 	if err != nil {
 		return Report{}, err
 	}
@@ -65,14 +74,9 @@ func Run(ctx context.Context, r *resolver.Resolver, history *git.History, revisi
 	for _, commit := range resolved.Commits {
 		ids = append(ids, commit.SHA)
 	}
-	stored, err := history.CommitsByName(ctx, ids)
+	stored, err := v.History.CommitsByName(ctx, ids)
 	if err != nil {
 		return Report{}, err
-	}
-
-	var readable []string
-	for _, source := range r.Store.Sources() {
-		readable = append(readable, source.Name())
 	}
 
 	report := Report{OK: true, Commits: []Commit{}}
@@ -81,15 +85,14 @@ func Run(ctx context.Context, r *resolver.Resolver, history *git.History, revisi
 			return Report{}, fmt.Errorf("%w: commit %.7s could not be read", git.ErrIncomplete, commit.SHA)
 		}
 
-		judged := judge(commit, signsOf(stored[commit.SHA]), readable)
+		judged := v.judge(commit, signsOf(stored[commit.SHA]))
 		report.Commits = append(report.Commits, judged)
 		report.OK = report.OK && judged.Status.Passes()
 	}
 	return report, nil
 }
 
-// judge takes the names of the agents whose sessions can be read.
-func judge(commit resolver.Commit, signs []sign, readable []string) Commit {
+func (v Verifier) judge(commit resolver.Commit, signs []sign) Commit {
 	judged := Commit{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author}
 	for _, link := range commit.Sessions {
 		judged.Signs = append(judged.Signs, link.Agent+" session "+link.ID)
@@ -108,10 +111,10 @@ func judge(commit resolver.Commit, signs []sign, readable []string) Commit {
 		judged.Status = Traced
 	case len(commit.Sessions) > 0:
 		judged.Status = Untraced
-		judged.Absence = whyMissing(commit)
+		judged.Absence = v.whyMissing(commit)
 	case len(signs) > 0:
 		judged.Status = Untraced
-		judged.Absence = whyUnnamed(commit, signs, readable)
+		judged.Absence = v.whyUnnamed(commit, signs)
 	default:
 		judged.Status = NoSign
 	}
@@ -119,7 +122,7 @@ func judge(commit resolver.Commit, signs []sign, readable []string) Commit {
 }
 
 // whyMissing is for a commit that names sessions, none of which can be had.
-func whyMissing(commit resolver.Commit) resolver.Absence {
+func (v Verifier) whyMissing(commit resolver.Commit) resolver.Absence {
 	isUnlisted := func(link resolver.Link) bool { return link.Unlisted }
 	at := slices.IndexFunc(commit.Sessions, isUnlisted)
 	if at < 0 {
@@ -127,11 +130,16 @@ func whyMissing(commit resolver.Commit) resolver.Absence {
 		return commit.Sessions[0].Absence
 	}
 
-	return resolver.Absence{Reason: commit.Sessions[at].Reason, Hint: publishHint(commit)}
+	return resolver.Absence{Reason: commit.Sessions[at].Reason, Hint: v.publishHint(commit)}
 }
 
 // whyUnnamed is for a commit that shows an agent, but names no session.
-func whyUnnamed(commit resolver.Commit, signs []sign, readable []string) resolver.Absence {
+func (v Verifier) whyUnnamed(commit resolver.Commit, signs []sign) resolver.Absence {
+	var readable []string
+	for _, source := range v.Resolver.Store.Sources() {
+		readable = append(readable, source.Name())
+	}
+
 	isReadable := func(s sign) bool { return slices.Contains(readable, s.agent) }
 	if !slices.ContainsFunc(signs, isReadable) {
 		return resolver.Absence{
@@ -139,10 +147,14 @@ func whyUnnamed(commit resolver.Commit, signs []sign, readable []string) resolve
 			Hint:   "no command makes it traceable; whoever merges it has to override this check",
 		}
 	}
-	return resolver.Absence{Reason: commit.Reason, Hint: publishHint(commit)}
+	return resolver.Absence{Reason: commit.Reason, Hint: v.publishHint(commit)}
 }
 
-func publishHint(commit resolver.Commit) string {
-	return fmt.Sprintf("its author should run 'provenance share enable && provenance share push %.12s' "+
-		"where the agent ran, and 'provenance install' for later commits", commit.SHA)
+func (v Verifier) publishHint(commit resolver.Commit) string {
+	// "share enable" alone would publish in plain text on origin, whatever the team has agreed.
+	turnOn := "provenance install && provenance share enable"
+	if v.HasProposal {
+		turnOn = "provenance setup"
+	}
+	return fmt.Sprintf("its author should run '%s && provenance share push %.12s' where the agent ran", turnOn, commit.SHA)
 }
