@@ -197,3 +197,27 @@ func TestLefthookThatNeedsAnEditByHand(t *testing.T) {
 		}
 	})
 }
+
+// After one set-up, a new clone's manager still installs and runs its own hooks.
+func TestManagersInANewClone(t *testing.T) {
+	for _, name := range []string{"husky", "lefthook", "pre-commit"} {
+		t.Run(name, func(t *testing.T) {
+			eachGit(t, func(t *testing.T, git string) {
+				manager := hookManagers[name]
+				s := newManagedProject(t, manager, git)
+				s.sh("provenance setup --yes; git add -A; git commit -qm 'Set up' --allow-empty; git push -q")
+				s.clone(filepath.Join(s.home, "remote"), "later")
+				s.sh(manager.install + "; " + manager.install)
+
+				// lefthook replaces every hook file that its configuration names, and an old git has no other hooks.
+				if name == "lefthook" && !s.commitsAreStamped() {
+					s.wantText(s.fails("provenance", "doctor"), "lefthook runs this hook")
+					s.sh("provenance install")
+				}
+				if !s.commitsAreStamped() {
+					t.Error("the commit is not stamped")
+				}
+			})
+		})
+	}
+}
