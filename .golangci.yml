@@ -47,6 +47,7 @@ linters:
             - provenance/internal/view
             - provenance/internal/privacy
             - provenance/internal/search
+            - provenance/internal/bisect
             - provenance/internal/triage
             - provenance/internal/stats
             - provenance/internal/share
@@ -77,6 +78,7 @@ linters:
             - provenance/internal/view
             - provenance/internal/privacy
             - provenance/internal/search
+            - provenance/internal/bisect
             - provenance/internal/triage
             - provenance/internal/stats
             - provenance/internal/share
@@ -98,6 +100,16 @@ linters:
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
+        bisect:
+          list-mode: lax
+          files: ["**/internal/bisect/**", "!$test"]
+          deny: *ours
+          allow:
+            - provenance/internal/triage
+            - provenance/resolver
+            - provenance/internal/cilog
+            - provenance/internal/git
+            - provenance/internal/hint
         triage-share-setup-agent-demo:
           list-mode: lax
           files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/stats/**", "**/internal/agenttrace/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/forge/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
@@ -185,10 +197,10 @@ linters:
           deny: *ours
         processes:
           list-mode: lax
-          files: ["!$test", "!**/internal/git/**", "!**/cmd/**", "!**/internal/testenv/**", "!**/bench/**"]
+          files: ["!$test", "!**/internal/git/**", "!**/cmd/**", "!**/internal/bisect/**", "!**/internal/testenv/**", "!**/bench/**"]
           deny:
             - pkg: os/exec
-              desc: only internal/git starts git, and only cmd starts a pager or an agent
+              desc: only internal/git starts git, only bisect the user's command, and only cmd starts a pager or an agent
 
 formatters:
   enable: [gofmt]

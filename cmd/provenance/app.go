@@ -31,6 +31,8 @@ type app struct {
 	noFetch bool
 	// localOnly rules out snapshots altogether.
 	localOnly bool
+	// mustFinish is held during work that Ctrl-C may cancel but must not cut short, such as restoring a checkout.
+	mustFinish sync.Mutex
 
 	loadedSettings git.Settings
 	openStore      *sessionstore.Store

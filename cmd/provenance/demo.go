@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
@@ -17,15 +18,17 @@ func init() { commands = append(commands, newDemoCommand) }
 
 func newDemoCommand(*app) *cobra.Command {
 	var dir string
+	var prove bool
 	cmd := &cobra.Command{
 		Use:     "demo",
 		GroupID: groupSetUp,
 		Short:   "See it work, on a throwaway repository",
 		Long: `Make a throwaway home and repository from the recording of a real omp run with a scripted model,
-commit through the real hook, and show the last commit.
+commit through the real hook, show the last commit, and prove with bisect which edit broke a test.
 
-It needs git, and no agent or network. It reads none of your settings and sessions, and writes
-only inside its own directory, which stays for you to look around in.`,
+It needs git, and Go for the proof, but no agent or network. It reads none of your settings and
+sessions. It writes only inside its own directory, which stays for you to look around in, and in
+Go's build cache if GOCACHE is set.`,
 		Example: `  provenance demo
   provenance demo --dir /tmp/try`,
 		Args:              cobra.NoArgs,
@@ -35,23 +38,31 @@ only inside its own directory, which stays for you to look around in.`,
 			if err != nil {
 				return err
 			}
-			return runDemo(cmd.Context(), home, cmd.OutOrStdout())
+			// The first go test in a new home is slow, and --dir is for those who want a place to try things.
+			if !cmd.Flags().Changed("bisect") {
+				_, noGo := exec.LookPath("go")
+				prove = dir == "" && noGo == nil
+			}
+			return runDemo(cmd.Context(), home, prove, cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "make the demo in `DIR`, which must be new or empty (default: a temporary directory)")
+	cmd.Flags().BoolVar(&prove, "bisect", false, "end with the proof (default: yes, if Go is installed and there is no --dir)")
 	cobra.CheckErr(cmd.MarkFlagDirname("dir"))
 	return cmd
 }
 
-func runDemo(ctx context.Context, home demo.Home, out io.Writer) error {
+func runDemo(ctx context.Context, home demo.Home, prove bool, out io.Writer) error {
 	if err := home.Unpack(ctx); err != nil {
 		return err
 	}
-	provenance := func(stdout io.Writer, subcommand string) error {
-		cmd := exec.CommandContext(ctx, home.Command(), subcommand)
+	provenance := func(stdout io.Writer, line string) error {
+		cmd := exec.CommandContext(ctx, home.Command(), strings.Fields(line)...)
+		// Bisect must get to remove its worktree.
+		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 		cmd.Dir, cmd.Stdout, cmd.Stderr = home.Repository(), stdout, os.Stderr
 		if err := cmd.Run(); err != nil {
-			return fmt.Errorf("run %s in the demo: %w", subcommand, err)
+			return fmt.Errorf("run %s in the demo: %w", line, err)
 		}
 		return nil
 	}
@@ -65,6 +76,15 @@ func runDemo(ctx context.Context, home demo.Home, out io.Writer) error {
 	if err := provenance(out, "show"); err != nil {
 		return err
 	}
+
+	if prove {
+		const line = "bisect -- go test ./..."
+		fmt.Fprintf(out, "\nThat is what the session did. Running the tests proves what broke them.\n\n$ provenance %s\n", line)
+		if err := provenance(out, line); err != nil {
+			return err
+		}
+	}
+
 	entrance, err := syntax.Quote(home.Entrance(), syntax.LangPOSIX)
 	if err != nil {
 		return err
@@ -75,6 +95,7 @@ To look around, start a shell in the demo:
   %s
 
   provenance triage origin/main..HEAD --log ci.log   from the red log to the edit
+  provenance bisect -- go test ./...                 the proof, by running the tests
   provenance transcript HEAD                         the steps before the commit
   provenance blame tax/round.go:14                   from a line to its prompt
   provenance sessions                                the session and its subagents

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,6 +43,14 @@ func mustRun(t *testing.T, program string, args ...string) string {
 	return string(out)
 }
 
+// newDemoDir names a directory in a new home. The demo's go test gets the build cache that these tests were built with.
+func newDemoDir(t *testing.T) string {
+	cache := strings.TrimSpace(mustRun(t, "go", "env", "GOCACHE"))
+	home := testenv.Isolate(t)
+	t.Setenv("GOCACHE", cache)
+	return filepath.Join(home, "demo")
+}
+
 // Each page's commands run in order, in a demo of their own.
 func TestCommandsInTheDocsWork(t *testing.T) {
 	shellBlock, command := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^provenance .*`)
@@ -52,9 +61,12 @@ func TestCommandsInTheDocsWork(t *testing.T) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			demo := filepath.Join(testenv.Isolate(t), "demo")
+			demo := newDemoDir(t)
 			mustRun(t, "provenance", "demo", "--dir", demo)
 			for _, line := range commands {
+				if testing.Short() && strings.Contains(line, "go test") {
+					continue
+				}
 				mustRun(t, filepath.Join(demo, "enter"), "sh", "-c", line)
 			}
 		})
@@ -62,11 +74,25 @@ func TestCommandsInTheDocsWork(t *testing.T) {
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
-	_, shown, _ := strings.Cut(manual(t)["../../README.md"], "$ provenance show\n")
-	shown, _, _ = strings.Cut(shown, "```")
-	got := mustRun(t, "provenance", "demo", "--dir", filepath.Join(testenv.Isolate(t), "demo"))
-	if shown == "" || !strings.Contains(got, shown) {
-		t.Errorf("the README has:\n%s\nbut the demo prints:\n%s", shown, got)
+	readme := manual(t)["../../README.md"]
+	commands := []string{"show"}
+	if !testing.Short() {
+		commands = append(commands, "bisect -- go test ./...")
+	}
+
+	prove := fmt.Sprint("--bisect=", !testing.Short())
+	dir := newDemoDir(t)
+	got, err := exec.CommandContext(t.Context(), "provenance", "demo", prove, "--dir", dir).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	for _, command := range commands {
+		_, shown, _ := strings.Cut(readme, "$ provenance "+command+"\n")
+		shown, _, _ = strings.Cut(shown, "```")
+		if shown == "" || !strings.Contains(string(got), shown) {
+			t.Errorf("the README has:\n%s\nbut the demo prints:\n%s", shown, got)
+		}
 	}
 }
 

@@ -50,16 +50,17 @@ func main() {
 func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	app := &app{}
 	// Cancelling lets a command clean up, but one that waits on its input must end as well.
 	defer context.AfterFunc(ctx, func() {
 		time.Sleep(2 * time.Second)
+		app.mustFinish.Lock()
 		os.Exit(exitInterrupted)
 	})()
 
 	// A closed pipe then gives an error, not sudden death, and temporary files are still removed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	app := &app{}
 	defer app.close()
 	root := newRootCommand(app)
 	root.SetArgs(args)

@@ -32,13 +32,9 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := triage.Request{Range: append(args, "")[0]}
-			for _, name := range logs {
-				log, err := app.openLog(name)
-				if err != nil {
-					return err
-				}
-				request.Logs = append(request.Logs, log)
+			request, err := app.triageRequest(args, logs)
+			if err != nil {
+				return err
 			}
 			r, err := app.resolver(cmd.Context())
 			if err != nil {
@@ -63,6 +59,23 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 	output.addFlags(cmd)
 	app.addNoFetchFlag(cmd)
 	return cmd
+}
+
+// triageRequest takes the argument, if there is one, and the values of --log.
+func (a *app) triageRequest(args, logs []string) (triage.Request, error) {
+	var request triage.Request
+	if len(args) > 0 {
+		request.Range = args[0]
+	}
+
+	for _, name := range logs {
+		log, err := a.openLog(name)
+		if err != nil {
+			return triage.Request{}, err
+		}
+		request.Logs = append(request.Logs, log)
+	}
+	return request, nil
 }
 
 func (a *app) openLog(name string) (triage.Log, error) {

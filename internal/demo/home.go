@@ -49,7 +49,7 @@ func (h Home) path(elements ...string) string {
 
 // inherited is all that a demo takes from the user's environment. The rest could name the user's
 // own repository, stores or agent session.
-const inherited = "TERM COLORTERM COLUMNS NO_COLOR PAGER LESS LANG LC_ALL TZ TMPDIR TEMP SYSTEMROOT PATHEXT"
+const inherited = "TERM COLORTERM COLUMNS NO_COLOR PAGER LESS LANG LC_ALL TZ TMPDIR TEMP SYSTEMROOT PATHEXT GOCACHE"
 
 // moveIn gives this process, and so all that it starts, the demo's environment in place of the user's.
 func (h Home) moveIn() error {

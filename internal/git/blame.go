@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,6 +70,22 @@ func (h *History) Blame(ctx context.Context, target BlameTarget) (file string, l
 
 	lines, err = h.blame(ctx, arguments)
 	return file, lines, err
+}
+
+// BlameLine finds the commit behind one line of a commit's file, by its path from the top. Unlike
+// [History.Blame], it takes a file that is gone by now, counts a change of white space, and fetches nothing.
+func (r Repo) BlameLine(ctx context.Context, commit, file string, line int) (LineSource, error) {
+	up, err := r.Line(ctx, "rev-parse", "--show-cdup")
+	if err != nil {
+		return LineSource{}, err
+	}
+
+	target := BlameTarget{File: up + file, First: line, Last: line, Revision: commit}
+	lines, err := r.blame(ctx, append([]string{"blame", "--porcelain", "--no-ignore-revs-file"}, target.arguments()...))
+	if err != nil || len(lines) == 0 {
+		return LineSource{}, cmp.Or(err, ErrNoLines)
+	}
+	return lines[0], nil
 }
 
 func (t BlameTarget) arguments() (arguments []string) {

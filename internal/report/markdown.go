@@ -23,8 +23,11 @@ func (d Document) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate)
 	} else {
 		m.findings(d)
 	}
+	return m.finish(w, d.Warnings)
+}
 
-	for i, warning := range d.Warnings {
+func (m *markdown) finish(w io.Writer, warnings []string) error {
+	for i, warning := range warnings {
 		m.position = i + 1
 		m.block(costDetail, "**Warning:** "+code(warning, 300))
 	}

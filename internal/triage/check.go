@@ -60,7 +60,7 @@ func (l logFailures) firstIn(output string) string {
 	seen, _, _ := cilog.Read(strings.NewReader(output), l.files) // output that cannot be read shows no failure
 	for _, here := range seen {
 		for _, there := range l.failures {
-			if isSameFailure(here, there) {
+			if IsSameFailure(here, there) {
 				return cmp.Or(there.Test, there.File)
 			}
 		}
@@ -75,7 +75,8 @@ func (q *inquiry) addRuns(checks []activity.Check, shown map[*sessionstore.Sessi
 	slices.SortStableFunc(q.runs, func(a, b run) int { return a.Compare(b.Step) })
 }
 
-func isSameFailure(a, b cilog.Failure) bool {
+// IsSameFailure reports whether two outputs, which may be in different formats, tell of the same failure.
+func IsSameFailure(a, b cilog.Failure) bool {
 	if a.Test == "" || b.Test == "" {
 		return a.Message == b.Message && a.Message != ""
 	}

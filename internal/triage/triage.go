@@ -28,65 +28,17 @@ type Log struct {
 
 // Run ranks the commits of a range by what ties them to the failures in the logs.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
-	history := git.NewHistory(r.Dir, r.NoFetch)
-	defer history.Close()
-	chosen, err := ChooseRange(ctx, history, request.Range)
+	opened, err := Open(ctx, r, request.Range)
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Range: chosen.Name, RangeFrom: chosen.From, Failures: []Failure{}, Flaky: []cilog.Failure{}}
-	paths, err := rank.FilesAt(ctx, history.Repo, chosen.Tip)
-	if err != nil {
-		return Report{}, err
-	}
-	files := cilog.NewFiles(paths)
-	failures, err := report.readLogs(request.Logs, files)
-	if err != nil {
-		return Report{}, err
-	}
-	resolved, err := r.Resolve(ctx, chosen.Revision())
-	if err != nil {
-		return Report{}, err
-	}
-	report.Traced = resolved
-	commits := resolved.Commits
-	ranking, err := report.weigh(ctx, history.Repo, commits, paths, failures)
-	if err != nil {
-		return Report{}, err
-	}
-	inquiries := make([]*inquiry, len(commits))
-	for i, commit := range commits {
-		inquiries[i] = newInquiry(commit, ranking.Suspicions[i].Lines)
-	}
-	if len(report.Failures) > 0 {
-		if err := readTranscripts(ctx, r, history, inquiries, newLogFailures(failures, files)); err != nil {
-			return Report{}, err
-		}
-	}
-	report.addSuspects(inquiries, ranking)
-	report.judge()
-	return report, nil
-}
+	defer opened.Close()
 
-func (r *Report) readLogs(logs []Log, files *cilog.Files) ([]cilog.Failure, error) {
-	var failures []cilog.Failure
-	for _, log := range logs {
-		result, err := cilog.Parse(log, files)
-		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", log.Name, err)
-		}
-
-		failures = append(failures, result.Failures...)
-		r.Flaky = append(r.Flaky, result.Flaky...)
-		for _, warning := range result.Warnings {
-			r.Warnings = append(r.Warnings, log.Name+": "+warning)
-		}
+	logged, err := opened.ReadLogs(request.Logs)
+	if err != nil {
+		return Report{}, err
 	}
-
-	for _, failure := range failures {
-		r.Failures = append(r.Failures, Failure{Failure: failure, Suspects: []string{}})
-	}
-	return failures, nil
+	return opened.Rank(ctx, logged)
 }
 
 // weigh ranks the commits by their changes and the log alone. paths are the files of the newest.

@@ -80,11 +80,11 @@ func outline(file, content string) *source {
 	s := &source{path: file, directory: path.Dir(file), family: packageOf(file), isGo: path.Ext(file) == ".go"}
 	s.lines = make([]line, 0, strings.Count(content, "\n")+1)
 	s.whole = &unit{definition: definition{name: stem(file), kind: fileKind}, source: s}
-	s.whole.inTests = testPath().MatchString(file)
+	s.whole.inTests = IsTest(file)
 	s.units = []*unit{s.whole}
 
 	o := outliner{source: s, scopes: []scope{{indent: -1, unit: s.whole}}}
-	hasUnits := isCode(file)
+	hasUnits := IsCode(file)
 	for raw := range strings.SplitSeq(content, "\n") {
 		text := strings.TrimSpace(raw)
 		inComment := hasUnits && o.continuesComment(text)

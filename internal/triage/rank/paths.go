@@ -18,8 +18,8 @@ func hasExtension(file, extensions string) bool {
 	return extension != "" && strings.Contains(extensions+" ", extension+" ")
 }
 
-// isCode reports whether a file is in a language whose definitions are looked for.
-func isCode(file string) bool {
+// IsCode reports whether a file is in a language whose definitions are looked for.
+func IsCode(file string) bool {
 	return isTyped(file) ||
 		hasExtension(file, ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .kt .scala .swift") ||
 		hasExtension(file, ".rb .php .ex .exs .sh")
@@ -38,8 +38,11 @@ var (
 		`(^|/)(readme|change|release|news|notice|licen[sc]e|copying|authors|credits|contributors|\.git)[^/]*$`)
 )
 
+// IsTest reports whether a file holds tests or their data, by its path.
+func IsTest(file string) bool { return testPath().MatchString(file) }
+
 // isProse is true of documentation, and of other files that no test runs.
-func isProse(file string) bool { return !isCode(file) && prosePath().MatchString(file) }
+func isProse(file string) bool { return !IsCode(file) && prosePath().MatchString(file) }
 
 // stem returns a file's name without what marks its language, or marks it as a test.
 func stem(file string) string {

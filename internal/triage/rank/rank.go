@@ -146,7 +146,7 @@ func (p *program) newCommit(given Commit, lastNames []string) commit {
 
 	c.codeWords = map[string]int{}
 	for _, line := range c.changes {
-		if !line.unit.inTests && line.shape[cosmetic] == 0 && isCode(line.File) {
+		if !line.unit.inTests && line.shape[cosmetic] == 0 && IsCode(line.File) {
 			for _, word := range line.words {
 				c.codeWords[word]++
 			}

@@ -24,7 +24,7 @@ func addShapes(changes []change) {
 
 		inUnit[c.unit]++
 		inFile[c.unit.source]++
-		if !c.unit.inTests && isCode(c.File) {
+		if !c.unit.inTests && IsCode(c.File) {
 			codeLines++
 		}
 	}
@@ -32,7 +32,7 @@ func addShapes(changes []change) {
 	for i := range changes {
 		c := &changes[i]
 		count := sides[essence(c.Text)]
-		inCode := isCode(c.File)
+		inCode := IsCode(c.File)
 		c.shape = shape{
 			commitSize:      logOf(codeLines),
 			fileSize:        logOf(inFile[c.unit.source]),

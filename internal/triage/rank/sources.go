@@ -86,7 +86,7 @@ func (in Input) sourcesAmong(paths []string) []string {
 	worth := map[string]int{}
 	changedDirectories := map[string]bool{}
 	for _, file := range slices.Concat(lastNames(in.Commits)...) {
-		if isCode(file) {
+		if IsCode(file) {
 			worth[file] = changedFile
 			changedDirectories[path.Dir(file)] = true
 		}
@@ -106,8 +106,8 @@ func (in Input) sourcesAmong(paths []string) []string {
 
 	var wanted []string
 	for _, file := range paths {
-		if isCode(file) {
-			isTest := testPath().MatchString(file)
+		if IsCode(file) {
+			isTest := IsTest(file)
 			switch besideTrace := tracedPackages[packageOf(file)]; {
 			case besideTrace && tracedStems[stem(file)]:
 				worth[file] = max(worth[file], namedAfterTest)

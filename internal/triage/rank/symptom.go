@@ -154,7 +154,7 @@ func (s *symptom) findWords() {
 			continue
 		}
 		for field := range strings.FieldsSeq(line) {
-			if file, _, _ := strings.Cut(field, ":"); !isCode(strings.Trim(file, `",`)) {
+			if file, _, _ := strings.Cut(field, ":"); !IsCode(strings.Trim(file, `",`)) {
 				fields = append(fields, field)
 			}
 		}
@@ -203,7 +203,7 @@ func (s *symptom) depthOf(c *change) int {
 
 // names reports whether a unit is a file of data that the failure names, such as a golden file or a test's script.
 func (s *symptom) names(u *unit) bool {
-	if u != u.source.whole || isCode(u.source.path) {
+	if u != u.source.whole || IsCode(u.source.path) {
 		return false
 	}
 	name := path.Base(u.source.path)

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"provenance/internal/bisect"
+	"provenance/internal/files"
+	"provenance/internal/git"
+	"provenance/internal/hint"
+	"provenance/internal/privacy"
+	"provenance/internal/report"
+	"provenance/resolver"
+)
+
+func init() { commands = append(commands, newBisectCommand) }
+
+func newBisectCommand(app *app) *cobra.Command {
+	var output output
+	var request bisect.Request
+	var logs []string
+	var htmlFile string
+	cmd := &cobra.Command{
+		Use:     "bisect [A..B] [flags] -- COMMAND...",
+		GroupID: groupInvestigate,
+		Short:   "Prove which commit and edit broke a test, by running it",
+		Long: `Run COMMAND on commits of a range, the most suspect first, and give each failing test a verdict:
+commit, before-range, flaky, not-reproduced or undecided. Then take back parts of a guilty commit,
+to find the smallest whose removal makes the test pass, and name its edit and request.
+
+COMMAND runs in a temporary worktree that has only committed files; --setup can add the rest.
+A commit that does not build is skipped. If the output is not recognised, the exit code decides,
+as for git bisect run: 0 passes, 125 skips, and others fail.
+
+The range defaults to the CI job's pull request or push, or else to the unpushed commits.`,
+		Example: `  provenance bisect -- go test ./...
+  provenance bisect v1.4..HEAD --setup 'npm ci' -- npm test
+  provenance bisect --log ci.log --in-place --format markdown -- pytest -q`,
+		Args:              checkBisectArguments,
+		ValidArgsFunction: completeFirst(app.completeCommits),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if request.Timeout <= 0 && cmd.Flags().Changed("timeout") {
+				return usagef("--timeout must be above zero, as in 90s or 10m")
+			}
+			request.Command = args[cmd.ArgsLenAtDash():]
+			if request.Request, err = app.triageRequest(args[:cmd.ArgsLenAtDash()], logs); err != nil {
+				return err
+			}
+
+			answer, err := app.bisect(cmd.Context(), request, !output.json && !output.isText())
+			if err != nil {
+				return err
+			}
+			for _, warning := range answer.Warnings {
+				warn(warning)
+			}
+			warnOfDamage(resolver.Report{Commits: answer.Commits})
+			return output.writeBisect(cmd.Context(), app, answer, htmlFile)
+		},
+	}
+
+	flags := cmd.Flags()
+	flags.StringArrayVar(&logs, "log", nil, "also judge the failures in `FILE`, or on standard input for -; may be repeated")
+	flags.StringVar(&request.Setup, "setup", "", "run `CMD` with sh after each checkout, as to install dependencies")
+	flags.BoolVar(&request.InPlace, "in-place", false, "run in this checkout, which must have no uncommitted changes")
+	flags.DurationVar(&request.Timeout, "timeout", 0,
+		"end a run after `D`, such as 90s (default: ten times the first run, and at least 2m)")
+	flags.StringVar(&htmlFile, "html", "", "also write the HTML report to `FILE`")
+	output.addFlags(cmd)
+	app.addNoFetchFlag(cmd)
+	return cmd
+}
+
+func checkBisectArguments(cmd *cobra.Command, args []string) error {
+	const example = "as in: provenance bisect main..HEAD -- go test ./..."
+
+	switch dash := cmd.ArgsLenAtDash(); {
+	case dash < 0 || dash == len(args):
+		return hint.Wrap(errors.New("no command to run"), "give it after --, "+example)
+	case dash > 1:
+		return hint.Wrap(fmt.Errorf("one range may stand before --, but there are %d words", dash), example)
+	}
+	return nil
+}
+
+// bisect shows its progress, which it redacts if the report will be.
+func (a *app) bisect(ctx context.Context, request bisect.Request, redacted bool) (bisect.Report, error) {
+	// The command has a session of its own, and would outlive a terminal that is closed.
+	running, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
+
+	r, err := a.resolver(ctx)
+	if err != nil {
+		return bisect.Report{}, err
+	}
+	gate, err := a.gate(ctx)
+	if err != nil {
+		return bisect.Report{}, err
+	}
+	request.Progress = func(progress bisect.Progress) {
+		if redacted {
+			progress = privacy.Redacted(ctx, gate, progress)
+		}
+		fmt.Fprint(os.Stderr, report.BisectProgress(progress))
+	}
+
+	a.mustFinish.Lock()
+	defer a.mustFinish.Unlock()
+
+	if restored, err := git.RestoreCheckout(ctx, a.repo); err != nil {
+		return bisect.Report{}, err
+	} else if restored {
+		warn("an earlier bisect was killed in this checkout; its files are restored")
+	}
+	return bisect.Run(running, r, request)
+}
+
+func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report, htmlFile string) error {
+	if o.public {
+		answer = privacy.For(privacy.Public, answer)
+	}
+	gate, err := app.gate(ctx)
+	if err != nil {
+		return err
+	}
+
+	document := report.OfBisect(answer)
+	document.Rules.Checks = app.loadedSettings["check"]
+	if o.format == "markdown" {
+		err = report.BisectMarkdown(ctx, os.Stdout, gate, answer)
+	} else {
+		err = o.write(ctx, app, answer, document, func(p *report.Printer) { p.Bisect(answer) })
+	}
+	if err != nil || htmlFile == "" {
+		return err
+	}
+
+	// A second form from --format would cost all the runs again.
+	var page bytes.Buffer
+	if err := document.HTML(ctx, &page, gate); err != nil {
+		return err
+	}
+	return files.Create(htmlFile, page.Bytes(), 0o644)
+}

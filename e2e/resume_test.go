@@ -1,0 +1,39 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/creack/pty"
+)
+
+// A finding from a pipe reaches the model through the agent's terminal interface, in a copy of the session.
+func TestResumeWithAFinding(t *testing.T) {
+	const request, finding, answer = "Add the cart.", "TestCart fails.", "Mending"
+
+	each(t, []agent{omp18, pi}, func(t *testing.T, a agent) {
+		s := withAgents(t, plays{request: {commit("cart work")}, finding: {say(answer)}}, a)
+		s.start(a, request)
+
+		cmd := s.command("TERM=xterm", "sh", "-c", "echo "+finding+" | provenance resume HEAD --fork --prompt -")
+		terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 120})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer terminal.Close() // which hangs up on the agent
+
+		var screen string
+		for buffer := make([]byte, 1<<16); !strings.Contains(ansi.Strip(screen), answer); {
+			count, err := terminal.Read(buffer)
+			if screen += string(buffer[:count]); err != nil {
+				t.Fatalf("the agent ended without the answer:\n%s", ansi.Strip(screen))
+			}
+		}
+		if roots := s.list("--roots"); len(roots) != 2 {
+			t.Errorf("the roots are %+v, want the session and its fork", roots)
+		}
+	})
+}

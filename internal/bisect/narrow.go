@@ -1,0 +1,230 @@
+package bisect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"provenance/internal/cilog"
+	"provenance/internal/triage/rank"
+)
+
+const (
+	// maxNarrowingRuns is for one commit, however many failures it has.
+	maxNarrowingRuns = 40
+	// maxGuesses bounds the files, and the hunks, that are tried alone when taking back all of them does not help.
+	maxGuesses = 12
+)
+
+// A narrowing looks for the smallest parts of a guilty commit whose removal makes its failures go away.
+type narrowing struct {
+	runner *runner
+	commit string
+	parts  []part
+	// lead is the commit's most suspect line, according to triage.
+	lead cilog.Place
+
+	// cures are the answers for earlier failures, which often have the same cause.
+	cures [][]part
+	runs  int
+	// gaveUp is true once a run was left out for the limit.
+	gaveUp bool
+}
+
+// narrow adds to a finding what the runs show, and returns the parts. It can also show the failure to be flaky.
+func (n *narrowing) narrow(ctx context.Context, t target, finding *Finding) ([]part, error) {
+	n.gaveUp = false
+	cure, err := n.smallestCure(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	if cure == nil {
+		finding.Reasons = append(finding.Reasons, n.whyNoCure(t))
+		return nil, nil
+	}
+
+	// It is the first pass among many tries, so chance could have chosen it.
+	cured, err := without(n.runner.workspace, n.commit, cure)
+	if err == nil && len(n.runner.byVersion[cured.id()]) < 2 {
+		_, err = n.runner.run(ctx, cured, Confirm)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	result, telling := n.runner.outcome(t, cured)
+	if result == varies {
+		finding.Verdict = Flaky
+		finding.SHA = ""
+		finding.Reasons = []string{fmt.Sprintf("both failed and passed on %.7s without %s", n.commit, cured.without)}
+		return nil, nil
+	}
+
+	reason := fmt.Sprintf("passes in %s on %.7s without %s", countRuns(telling), n.commit, cured.without)
+	finding.Reasons = append(finding.Reasons, reason)
+	if n.gaveUp {
+		reason := fmt.Sprintf("a smaller part may do: the search stopped after %d runs", maxNarrowingRuns)
+		finding.Reasons = append(finding.Reasons, reason)
+	}
+	if !slices.ContainsFunc(n.cures, func(known []part) bool { return slices.Equal(known, cure) }) {
+		n.cures = append(n.cures, cure)
+	}
+	return slices.SortedFunc(slices.Values(cure), comparePlaces), nil
+}
+
+func (n *narrowing) whyNoCure(t target) string {
+	switch {
+	case n.gaveUp:
+		return fmt.Sprintf("no part whose removal makes it pass was found in %d runs", maxNarrowingRuns)
+	case slices.ContainsFunc(n.parts, t.isWrittenIn):
+		return "the commit adds or changes this test, and no removal of its other parts that was tried makes it pass"
+	}
+	return "no removal of a part that was tried makes it pass; the commit's new tests stayed in"
+}
+
+// smallestCure returns nil if it finds none.
+func (n *narrowing) smallestCure(ctx context.Context, t target) ([]part, error) {
+	cure, err := n.firstCure(ctx, t, n.startingPoints(t))
+	if cure == nil || err != nil {
+		return nil, err
+	}
+	if cure, err = n.shrink(ctx, t, cure); err != nil {
+		return nil, err
+	}
+
+	var lines []part
+	for _, hunk := range cure {
+		lines = append(lines, hunk.byLine()...)
+	}
+	if len(lines) == len(cure) {
+		return cure, nil
+	}
+	if lead, err := n.firstCure(ctx, t, [][]part{n.atLead(lines)}); lead != nil || err != nil {
+		return lead, err
+	}
+
+	// Lines that are all needed are better told as their hunks.
+	fewer, err := n.shrink(ctx, t, lines)
+	if len(fewer) == len(lines) {
+		return cure, err
+	}
+	return fewer, err
+}
+
+// startingPoints returns the sets of parts to take back first, the most promising first.
+func (n *narrowing) startingPoints(t target) [][]part {
+	var inLeadFile, elsewhere, changedTests []part
+	for _, p := range n.parts {
+		isTest := rank.IsTest(p.file.path()) || t.isWrittenIn(p)
+		switch {
+		case isTest && (p.onlyAdds() || p.isFile || t.isWrittenIn(p)):
+			// It stays in: a test that is gone would seem to pass.
+		case isTest:
+			changedTests = append(changedTests, p)
+		case p.file.path() == n.lead.File:
+			inLeadFile = append(inLeadFile, p)
+		default:
+			elsewhere = append(elsewhere, p)
+		}
+	}
+	code := slices.Concat(inLeadFile, elsewhere)
+
+	// The tests that stay may not build without the commit's new functions.
+	changedCode := slices.DeleteFunc(slices.Clone(code), part.onlyAdds)
+	files := byFile(code)
+	hunks := slices.Collect(slices.Chunk(code, 1))
+
+	return slices.Concat(
+		n.cures,
+		[][]part{n.atLead(code), code, changedCode},
+		files[:min(len(files), maxGuesses)],
+		hunks[:min(len(hunks), maxGuesses)],
+		// Only if the code cannot cure it is the fault looked for in what the commit did to older tests.
+		[][]part{changedTests, slices.Concat(code, changedTests)},
+	)
+}
+
+// atLead returns the part that holds the most suspect line, if any.
+func (n *narrowing) atLead(parts []part) []part {
+	for _, p := range parts {
+		holdsLine := p.added.start < n.lead.Line && n.lead.Line <= max(p.added.end, p.added.start+1)
+		if p.file.path() == n.lead.File && holdsLine {
+			return []part{p}
+		}
+	}
+	return nil
+}
+
+// isWrittenIn reports whether a part adds the line that names the failing test, which may be in a file of code.
+func (t target) isWrittenIn(p part) bool {
+	name := t.Test
+	if !rank.IsTest(p.file.path()) && p.file.path() != t.File {
+		return false
+	}
+
+	// Of a name such as tests::rounds or TestTax.test_rounds[7], the source has only one word.
+	name, _, _ = strings.Cut(name, "/")
+	name, _, _ = strings.Cut(name, "[")
+	name = strings.TrimFunc(name[strings.LastIndexAny(name, ".:>")+1:], unicode.IsSpace)
+	if _, title, nested := strings.Cut(name, " › "); nested {
+		name = title
+	}
+
+	hasName := func(line string) bool { return strings.Contains(line, name) }
+	return name != "" && slices.ContainsFunc(p.addedLines(), hasName) && !slices.ContainsFunc(p.removedLines(), hasName)
+}
+
+// shrink is delta debugging: it keeps one slice of a cure, or drops one, in ever thinner slices,
+// until no single part can be dropped.
+func (n *narrowing) shrink(ctx context.Context, t target, cure []part) ([]part, error) {
+	for size := len(cure); size > 1 && len(cure) > 1 && !n.gaveUp; {
+		size = (min(size, len(cure)) + 1) / 2
+
+		var kept, dropped [][]part
+		for start := 0; start < len(cure) && len(kept) <= maxNarrowingRuns; start += size {
+			end := min(start+size, len(cure))
+			kept = append(kept, cure[start:end])
+			dropped = append(dropped, slices.Concat(cure[:start], cure[end:]))
+		}
+
+		smaller, err := n.firstCure(ctx, t, slices.Concat(kept, dropped))
+		if err != nil {
+			return nil, err
+		}
+		if smaller != nil {
+			cure = smaller
+			size *= 2 // slices of the same size are tried again
+		}
+	}
+	return cure, nil
+}
+
+// firstCure returns the first of some sets of parts whose removal makes the test pass, or nil.
+func (n *narrowing) firstCure(ctx context.Context, t target, sets [][]part) ([]part, error) {
+	for _, parts := range sets {
+		if len(parts) == 0 {
+			continue
+		}
+		reverted, err := without(n.runner.workspace, n.commit, parts)
+		if err != nil {
+			return nil, err
+		}
+
+		if len(n.runner.byVersion[reverted.id()]) == 0 {
+			if n.runs == maxNarrowingRuns {
+				n.gaveUp = true
+				return nil, nil
+			}
+			n.runs++
+			if _, err := n.runner.run(ctx, reverted, Narrow); err != nil {
+				return nil, err
+			}
+		}
+		if result, _ := n.runner.outcome(t, reverted); result == passes {
+			return parts, nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,59 @@
+package bisect
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"provenance/internal/git"
+	"provenance/internal/testenv"
+)
+
+func TestTakingBackEveryPartGivesTheParent(t *testing.T) {
+	dir := filepath.Join(testenv.Isolate(t), "shop")
+	random := rand.New(rand.NewPCG(1, 2))
+	lines := []string{"\n", "}\n", "return total\n", "return total + 1\n", "-- a/b\n", "++ c\n", "dos\r\n", "é\n"}
+
+	for commit := range 2 {
+		for file := range 100 {
+			var text strings.Builder
+			for range random.IntN(12) {
+				text.WriteString(lines[random.IntN(len(lines))])
+			}
+			if random.IntN(4) == 0 {
+				text.WriteString("no ending")
+			}
+			testenv.WriteFile(t, filepath.Join(dir, fmt.Sprintf("file \"%d\"", file+5*commit)), text.String())
+		}
+		testenv.Git(t, dir, "init", "-q")
+		testenv.Git(t, dir, "add", ".")
+		testenv.Git(t, dir, "commit", "-qm", "Change everything")
+		testenv.Git(t, dir, "rm", "-rq", ".")
+	}
+	parent, commit := testenv.Git(t, dir, "rev-parse", "HEAD^"), testenv.Git(t, dir, "rev-parse", "HEAD")
+
+	history := git.NewHistory(dir, true)
+	workspace, err := history.NewWorkspace(t.Context(), history.Repo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer workspace.Close()
+
+	hunks, err := partsOf(t.Context(), history.Repo, parent, commit)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var single []part
+	for _, hunk := range hunks {
+		single = append(single, hunk.byLine()...)
+	}
+
+	for name, parts := range map[string][]part{"hunks": hunks, "lines": single} {
+		got, err := without(workspace, commit, parts)
+		if want := testenv.Git(t, dir, "rev-parse", "HEAD^^{tree}"); got.tree != want || err != nil {
+			t.Errorf("without all %s, the tree is %s, want %s: %v", name, got.tree, want, err)
+		}
+	}
+}

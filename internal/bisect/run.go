@@ -1,0 +1,129 @@
+package bisect
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"sync"
+
+	"provenance/internal/cilog"
+	"provenance/internal/triage/rank"
+)
+
+// exitSkip is how a command says that a commit cannot be tested, as to git bisect run.
+const exitSkip = 125
+
+// A run is one execution of the user's command, with its failures indexed.
+type run struct {
+	execution
+	// obstacle says why the command tested nothing, if that is so.
+	obstacle string
+	// failed and retried have the keys of the failures, and of the tests that passed on a second try.
+	failed, retried map[string]bool
+	// blockers are the keys of those failures that may have kept other tests from running.
+	blockers []string
+}
+
+func newRun(done execution) *run {
+	r := &run{execution: done, failed: map[string]bool{}, retried: map[string]bool{}}
+	switch {
+	case done.startErr != nil:
+		r.obstacle = "the command cannot be started: " + done.startErr.Error()
+	case done.exitCode == exitSkip:
+		r.obstacle = fmt.Sprint("the command exits with ", exitSkip)
+	case r.succeeded():
+		// Passing tests can print what looks like a failure.
+		r.Failures = nil
+	}
+
+	stopped := stopsEarly().MatchString(done.ending)
+	for _, failure := range r.Failures {
+		r.failed[keyOf(failure)] = true
+		r.failed[placedKeyOf(failure)] = true
+		if stopped || isBlocker(failure) {
+			r.blockers = append(r.blockers, keyOf(failure))
+		}
+	}
+	for _, test := range r.Flaky {
+		r.retried[keyOf(test)] = true
+		r.retried[placedKeyOf(test)] = true
+	}
+	return r
+}
+
+func (r *run) succeeded() bool { return r.obstacle == "" && r.exitCode == 0 && !r.timedOut }
+
+// summary says in a few words how the run went.
+func (r *run) summary() string {
+	switch {
+	case r.obstacle != "":
+		return "skipped: " + r.obstacle
+	case r.succeeded():
+		return "passes"
+	case r.timedOut:
+		return "times out"
+	case len(r.Failures) == 0:
+		return r.complaint()
+	}
+
+	first := r.Failures[0]
+	summary := "fails: " + cmp.Or(first.Test, first.Message, first.Where())
+	if more := len(r.Failures) - 1; more > 0 {
+		summary += fmt.Sprintf(" and %d more", more)
+	}
+	return summary
+}
+
+// complaint says how a program failed whose output is not recognised.
+func (e execution) complaint() string {
+	switch {
+	case e.startErr != nil:
+		return e.startErr.Error()
+	case e.timedOut:
+		return "times out"
+	}
+
+	text := fmt.Sprint("exits with ", e.exitCode)
+	if e.exitCode < 0 {
+		text = "is ended by a signal"
+	}
+	if line := cilog.Complaint(e.ending); line != "" {
+		text += ": " + line
+	}
+	return text
+}
+
+// keyOf is the same for a failure on every commit, though its line and the values in its message change.
+func keyOf(failure cilog.Failure) string {
+	if failure.Test != "" {
+		return failure.Test
+	}
+	if kind := exceptionKind().FindString(failure.Message); kind != "" {
+		return failure.File + "\x00" + kind
+	}
+	return failure.File + "\x00" + number().ReplaceAllString(failure.Message, "")
+}
+
+// placedKeyOf also tells apart the tests of one name in several packages.
+func placedKeyOf(failure cilog.Failure) string {
+	return keyOf(failure) + "\x00" + path.Dir(failure.File)
+}
+
+// isBlocker is true of a build error, a file of tests that does not load, and a crash of the test program.
+func isBlocker(failure cilog.Failure) bool {
+	return failure.Test == "" || rank.IsCode(failure.Test) || doesNotLoad().MatchString(failure.Output)
+}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	exceptionKind = pattern(`^[\w.]*(?:Error|Exception)\b`)
+	number        = pattern(`0x[[:xdigit:]]+|\d+`)
+	doesNotLoad   = pattern(`(?m)^(?:panic|fatal error): |\b(?:Syntax|Indentation|Import|ModuleNotFound|Load)Error\b|` +
+		`Cannot find (?:module|package)|failed to run`)
+	// stopsEarly is what runners say when they are told to give up at a failure.
+	stopsEarly = pattern(`(?i)stopping after \d+ failure|Interrupted: \d+ error|Bail(?:ed)? out|not run due to`)
+)

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"provenance/internal/bisect"
+	"provenance/internal/view"
+)
+
+// Bisect prints each cause with its failures, its proof and its edits, and then what was run.
+func (p *Printer) Bisect(answer bisect.Report) {
+	for _, cause := range view.CausesOf(answer) {
+		p.cause(cause)
+		p.println("")
+	}
+
+	p.field("range", Line(answer.Range)+p.paint(faint, "  "+runsText(answer)))
+}
+
+func (p *Printer) cause(cause view.Cause) {
+	p.failures(namedFailures(cause))
+	p.field("verdict", p.paint(bold, verdictSentence(cause)+"."))
+	label := "because"
+	for _, reason := range cause.Reasons {
+		p.field(label, Line(reason))
+		label = ""
+	}
+	if cause.Verdict != bisect.Commit {
+		return
+	}
+
+	p.println("")
+	p.row(p.paint(yellow, short(cause.SHA)) + "  " + p.paint(bold, clip(cause.Commit.Subject, 200)))
+	p.changes(cause.Changes)
+
+	for _, edit := range cause.Edits[:min(len(cause.Edits), maxEditsShown)] {
+		if edit.SHA != cause.SHA {
+			p.field("merged", p.paint(yellow, short(edit.SHA))+"  "+clip(edit.Subject, 200))
+		}
+		p.origin(withoutDiff(edit))
+	}
+}
+
+func (p *Printer) changes(changes []bisect.Change) {
+	label := "change"
+	for _, change := range changes[:min(len(changes), maxChangesShown)] {
+		title := p.paint(bold, Line(change.Where()))
+		if change.SessionID != "" {
+			title += p.paint(faint, "  by "+editorText(change.Origin))
+		}
+		p.field(label, title)
+		label = ""
+
+		for _, line := range abridge(linesOf(change.Text), maxEditRows) {
+			colour := faint
+			if strings.HasPrefix(line, "+") {
+				colour = green
+			} else if strings.HasPrefix(line, "-") {
+				colour = red
+			}
+			p.row(pad("", labelWidth) + p.paint(colour, strings.ReplaceAll(Inert(line), "\t", "    ")))
+		}
+	}
+
+	if more := len(changes) - maxChangesShown; more > 0 {
+		p.field("", fmt.Sprintf("and %d more, which --json lists", more))
+	}
+}
