@@ -46,7 +46,7 @@ type LineSource struct {
 // Blame returns a file's path from the top, and the commit behind each of its lines. It follows renames,
 // looks through changes of white space, and fetches the history that a shallow clone lacks.
 func (h *History) Blame(ctx context.Context, target BlameTarget) (file string, lines []LineSource, err error) {
-	if file, err = h.trackedPath(ctx, target.File); err != nil {
+	if file, err = h.trackedPath(ctx, target.File, target.Revision); err != nil {
 		return "", nil, err
 	}
 	arguments := slices.Concat(
@@ -101,9 +101,14 @@ func (t BlameTarget) arguments() (arguments []string) {
 	return append(arguments, "--", t.File)
 }
 
-// trackedPath returns the path from the top of one file that git tracks.
-func (r Repo) trackedPath(ctx context.Context, file string) (string, error) {
-	listed, err := r.Line(ctx, "ls-files", "-z", "--full-name", "--deduplicate", "--", ":(literal)"+file)
+// trackedPath returns the path from the top of one file that git tracks, or that a commit has.
+func (r Repo) trackedPath(ctx context.Context, file, commit string) (string, error) {
+	list := []string{"ls-files", "-z", "--full-name", "--deduplicate"}
+	if commit != "" {
+		list = []string{"ls-tree", "-r", "-z", "--full-name", "--name-only", commit}
+	}
+
+	listed, err := r.Line(ctx, append(list, "--", ":(literal)"+file)...)
 	isOutside := ExitCode(err) == 128 && !errors.Is(err, ErrNoRepository)
 	if err != nil && !isOutside {
 		return "", err

@@ -70,7 +70,7 @@ func (m *markdown) cause(cause view.Cause) {
 // OfBisect returns the document from which the page for the answer of bisect is made.
 func OfBisect(answer bisect.Report) Document {
 	causes := view.CausesOf(answer)
-	d := Document{Evidence: triage.None, Range: answer.Range, Warnings: answer.Warnings}
+	d := Document{Ranking: view.Ranking{Evidence: triage.None, Range: answer.Range}, Warnings: answer.Warnings}
 	sentences := []string{bisectHeadline(answer, causes)}
 
 	for _, cause := range causes {

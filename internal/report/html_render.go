@@ -1,96 +1,127 @@
 package report
 
 import (
-	"cmp"
 	"embed"
-	"fmt"
 	"html/template"
 	"io"
-	"path/filepath"
-	"slices"
+	"maps"
+	"net/url"
+	"path"
 	"strings"
 	"time"
 
 	"provenance/internal/privacy"
+	"provenance/internal/prompt"
+	"provenance/internal/stats"
 	"provenance/internal/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
-	"provenance/transcript"
 )
 
 //go:embed html
 var templates embed.FS
 
-// render parses the templates each time, which costs little and keeps it out of the program's start.
-// All text in data must be inert. shown has the steps that can be linked to.
-func render(w io.Writer, name string, data any, shown map[stepKey]bool) error {
-	parsed, err := template.New("").Funcs(template.FuncMap{
-		"anchor": func(session string, seq int64) string {
-			if !shown[stepKey{session, seq}] {
-				return ""
-			}
-			return fmt.Sprintf("%s-%d", session, seq)
-		},
-		"age":      func(session sessionstore.Session) string { return Age(session, time.Now()) },
-		"date":     func(ms int64) string { return time.UnixMilli(ms).Format("2 Jan 2006, 15:04 MST") },
-		"clock":    func(ms int64) string { return time.UnixMilli(ms).Format(time.TimeOnly) },
-		"mark":     func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
-		"verb":     func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
-		"lead":     leadOf,
-		"requests": func(link resolver.Link) []resolver.Request { requests, _ := view.MainRequests(link); return requests },
-		"diff":     diffRows,
-		"relative": relative,
-		"base":     filepath.Base,
-		"gist":     gist,
-		"name":     sessionName,
-		"clip":     clip,
-		"short":    short,
-		"some":     some,
-		"plural":   plural,
-		"percent":  percent,
-		"facts":    linkFacts,
-		"step":     stepText,
-		"editor":   editorText,
-		"withheld": privacy.IsWithheld,
-	}).ParseFS(templates, "html/*")
+// page is what every template starts from. All of it is redacted, but for the Parameters, which the reader typed.
+type page struct {
+	template string
+	Title    string
+	// View is the value that the template is for.
+	View     any
+	Warnings []string
+
+	// A served page has a Section of the menu, and the Parameters of its request.
+	IsServed   bool
+	Section    string
+	Parameters url.Values
+
+	// A report that stands alone holds what it links to: transcripts, and Cards for the commits of a review.
+	view.Transcripts
+	Cards []resolver.Commit
+}
+
+// write parses the templates each time, which costs little and keeps it out of the program's start.
+func (p page) write(w io.Writer) error {
+	functions := wordFunctions()
+	maps.Copy(functions, template.FuncMap{
+		"served":    func() bool { return p.IsServed },
+		"parameter": p.Parameters.Get,
+		"to":        p.to,
+		"toChanged": p.toChanged,
+		"toStep":    p.toStep,
+		"toSession": p.toSession,
+		"toCommit":  p.toCommit,
+		"toFile":    p.toFile,
+	})
+	parsed, err := template.New("").Funcs(functions).ParseFS(templates, "html/*")
 	if err != nil {
 		return err
 	}
-	var page strings.Builder
-	if err := parsed.ExecuteTemplate(&page, name, data); err != nil {
-		return err
+
+	var html strings.Builder
+	for _, name := range []string{"top", p.template, "bottom"} {
+		if err := parsed.ExecuteTemplate(&html, name, p); err != nil {
+			return err
+		}
 	}
+
 	// Cutting can bring a runner's command to the start of a line, and a page may be printed to a log.
-	_, err = io.WriteString(w, Inert(page.String()))
+	_, err = io.WriteString(w, Inert(html.String()))
 	return err
 }
 
-type diffRow struct{ Class, Text string }
-
-func diffRows(edit transcript.Edit) (rows []diffRow) {
-	for _, line := range abridge(diffLines(edit), 120) {
-		rows = append(rows, diffRow{map[byte]string{'+': "add", '-': "del"}[line[0]], line})
+// wordFunctions are the templates' functions that are the same on every page.
+func wordFunctions() template.FuncMap {
+	at := func(layout string) func(int64) string {
+		return func(milliseconds int64) string { return time.UnixMilli(milliseconds).Format(layout) }
 	}
-	return rows
-}
 
-// gist is the line that stands for a folded step.
-func gist(s step, directory string) string {
-	paths := slices.Clone(s.Reads)
-	for _, edit := range s.Edits {
-		paths = append(paths, edit.Path)
-	}
-	for i, path := range paths {
-		paths[i] = relative(path, directory)
-	}
-	return clip(cmp.Or(s.Text, s.Command, some(slices.Compact(paths), 3), s.Input), 160)
-}
+	return template.FuncMap{
+		"date":  at("2 Jan 2006, 15:04 MST"),
+		"day":   at("2 Jan 2006"),
+		"clock": at(time.TimeOnly),
+		"age":   func(session sessionstore.Session) string { return Age(session, time.Now()) },
 
-func relative(path, directory string) string { return strings.TrimPrefix(path, directory+"/") }
+		"clip":     clip,
+		"ending":   ending,
+		"inert":    Inert,
+		"headline": prompt.Headline,
+		"command":  commandGist,
+		"short":    short,
+		"shortID":  shortID,
+		"some":     some,
+		"plural":   plural,
+		"percent":  percent,
+		"share":    func(part, whole int) string { return percent(float64(part) / float64(max(whole, 1))) },
+		"grouped":  grouped,
+		"tokens":   func(totals stats.Totals) string { return roughly(stats.Tokens(totals.Usage)) },
+		"cost":     costText,
+		"base":     path.Base,
+		"parents":  parentsOf,
+		"relative": view.Relative,
 
-func sessionName(session sessionstore.Session) string {
-	if session.ParentID == "" {
-		return "root session"
+		"title":        titleOf,
+		"name":         sessionName,
+		"rootID":       view.RootID,
+		"facts":        linkFacts,
+		"sessionFacts": sessionFacts,
+		"requests":     quotedRequests,
+		"subagents":    view.Subagents,
+		"withheld":     privacy.IsWithheld,
+		"withheldNote": func() string { return withheldNote },
+		"mark":         func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
+		"verb":         func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
+		"tone":         func(mark string) string { return map[string]string{"✓": "good", "✗": "bad", "·": "muted"}[mark] },
+		"commitMark":   commitMark,
+		"risk":         wordsOf,
+		"testRisks":    view.TestRisks,
+		"lead":         leadOf,
+		"step":         stepText,
+		"editor":       editorText,
+
+		"anchor":  anchor,
+		"gist":    gist,
+		"stepIn":  func(session sessionstore.Session, step view.Step) shownStep { return shownStep{step, session} },
+		"diff":    diffRows,
+		"pinText": pinText,
 	}
-	return clip(cmp.Or(session.Name, session.ID), 40)
 }

@@ -18,10 +18,13 @@ import (
 func (d Document) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
 	d = privacy.Redacted(ctx, gate, d)
 	m := &markdown{}
-	if d.Review != nil {
-		m.review(view.ReviewOf(d.Review))
-	} else {
-		m.findings(d)
+	switch {
+	case d.isRanking():
+		m.ranking(d.Ranking)
+	case d.IsReview:
+		m.review(view.ReviewOf(d.Commits))
+	default:
+		m.commit(d.Commits[0])
 	}
 	return m.finish(w, d.Warnings)
 }
@@ -36,8 +39,30 @@ func (m *markdown) finish(w io.Writer, warnings []string) error {
 	return err
 }
 
-func (m *markdown) findings(d Document) {
-	headline, rest := d.headline()
+func (m *markdown) commit(commit resolver.Commit) {
+	m.block(0, "## "+prose(commitHeadline(commit)))
+
+	m.position = 1
+	m.block(costHeading, "### "+short(commit.SHA)+" "+code(commit.Subject, 200))
+	for _, risk := range view.TestRisks(commit) {
+		words := wordsOf(risk)
+		m.item(costHeading, words.Mark+" It "+words.Phrase+": "+code(words.Quote, 200))
+	}
+
+	if len(commit.Sessions) == 0 {
+		m.untraced(commit.Author)
+	}
+	for _, link := range commit.Sessions {
+		m.link(link, triage.Origin{})
+	}
+}
+
+func (m *markdown) untraced(author string) {
+	m.block(costAnswer, "It is not traced to a session. The author is "+code(author, 60)+".")
+}
+
+func (m *markdown) ranking(d view.Ranking) {
+	headline, rest := rankingHeadline(d)
 	m.block(0, "## "+prose(headline))
 	if rest != "" {
 		m.block(0, prose(rest))
@@ -55,18 +80,21 @@ func (m *markdown) findings(d Document) {
 		m.position = i + 1
 		m.item(costHeading, "Flaky, and passed when run again: "+failureMarkdown(test))
 	}
-	for i, e := range d.Entries {
+
+	detailed, others := d.Detailed()
+	for i, suspect := range detailed {
 		m.position = i + 1
-		if d.isDetailed(i) {
-			m.entry(e)
-			continue
-		}
-		if i > 0 && d.isDetailed(i-1) {
+		m.entry(suspect)
+	}
+
+	for i, suspect := range others {
+		m.position = len(detailed) + i + 1
+		if i == 0 && len(detailed) > 0 {
 			m.block(costHeading, "### Other commits")
 		} else if i == 0 && d.Range != "" {
 			m.block(costHeading, "### Commits in "+code(d.Range, 120))
 		}
-		m.item(costHeading, briefMarkdown(e))
+		m.item(costHeading, briefMarkdown(suspect))
 	}
 }
 
@@ -105,7 +133,7 @@ func (m *markdown) entry(e triage.Suspect) {
 		m.item(costAnswer, prose(reason))
 	}
 	if len(e.Links) == 0 {
-		m.block(costAnswer, "It is not traced to a session. The author is "+code(e.Author, 60)+".")
+		m.untraced(e.Author)
 	}
 	if e.SessionID != "" {
 		m.origin(e)

@@ -15,8 +15,9 @@ const (
 	maxFailureRows = 5
 	maxSuspectRows = 10
 	maxEditRows    = 8
-	// A runner-up is explained from this score on.
-	runnerUpScore = 0.15
+	// A runner-up among the first detailedSuspects is explained from this score on.
+	detailedSuspects = 3
+	runnerUpScore    = 0.15
 )
 
 // Triage prints the failures, the verdict, the likeliest commits in full and then the others.

@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"provenance/internal/triage"
+	"provenance/internal/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
 
-func short(sha string) string { return sha[:min(len(sha), 7)] }
+func short(sha string) string { return view.Short(sha) }
 
 func plural(count int, noun string) string {
 	if count != 1 {

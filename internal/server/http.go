@@ -74,7 +74,7 @@ func (b Backend) Handler(password string) http.Handler {
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		b.writeError(w, r, &apiError{status: http.StatusNotFound, Tag: "NotFoundError",
-			Message: fmt.Sprintf("no such path: %.200q", r.URL.Path), Hint: "/openapi.json lists the paths"})
+			Message: fmt.Sprintf("no such path: %.200q", r.URL.Path), Hint: "the pages start at /, and /openapi.json lists the paths of the API"})
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")

@@ -2,12 +2,10 @@ package server
 
 import (
 	"errors"
-	"io"
 	"net/http"
 
 	"provenance/internal/git"
 	"provenance/internal/hint"
-	"provenance/internal/report"
 	"provenance/sessionstore"
 )
 
@@ -50,8 +48,9 @@ func (b Backend) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if failure.status == http.StatusInternalServerError {
 		b.Warn(err)
 	}
-	if _, isPage := b.pages()[r.Pattern]; isPage {
-		err = writePage(w, failure.status, func(body io.Writer) error { return report.ErrorHTML(body, failure.Message, failure.Hint) })
+
+	if b.wantsPage(r) {
+		err = b.writeFailurePage(w, r, failure)
 	} else {
 		err = writeJSON(w, failure.status, failure)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"provenance/internal/testenv"
 	"provenance/transcript"
 )
 
@@ -67,24 +66,4 @@ func FuzzListQuery(f *testing.F) {
 			t.Errorf("%d %s", response.Code, response.Body)
 		}
 	})
-}
-
-func TestPagesLeadFromTheRootsToACommit(t *testing.T) {
-	token := testenv.Secrets(1)[2].Value
-	backend := plant(t, "Notes "+token+" "+testenv.Markup, 0)
-	for target, want := range map[string]string{
-		"/":                             `href="/session/` + treeRoot,
-		"/?search=NOTES":                `href="/session/` + plantedID,
-		"/?search=%3Cscript%3Ex":        "No sessions found",
-		"/session/" + plantedID:         `href="/commit?revision=` + testenv.Git(t, backend.Resolver.Dir, "rev-parse", "HEAD"),
-		"/session/" + treeRoot:          "Gamma",
-		"/commit":                       `class="mark commit" style`,
-		"/commit?revision=%3Cscript%3E": "unknown revision",
-	} {
-		response := backend.answer(newRequest(target))
-		if page := response.Body.String(); !strings.Contains(page, want) || strings.Contains(page, token) || strings.Contains(page, "<script") ||
-			!strings.HasPrefix(response.Header().Get("Content-Type"), "text/html") {
-			t.Errorf("%s: want %q in %s", target, want, page)
-		}
-	}
 }

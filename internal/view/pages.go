@@ -1,0 +1,76 @@
+package view
+
+import (
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// SessionList is a page of sessions.
+type SessionList struct {
+	Sessions []ListedSession
+	// Newer and Older are cursors, or empty at either end.
+	Newer, Older string
+}
+
+// ListedSession is a session with the number of its direct subagents.
+type ListedSession struct {
+	sessionstore.Session
+	Subagents int
+}
+
+// SearchPage is the answer to a search, or without a Text, only its form.
+type SearchPage struct {
+	Text string
+	// Titled are the sessions whose title holds the text. MoreTitled says that there are others.
+	Titled     []ListedSession
+	MoreTitled bool
+	Groups     []HitGroup
+	// Older is the cursor for more hits.
+	Older    string
+	Warnings []string
+	// Agents are those that the form offers.
+	Agents []string
+}
+
+// History is a page of commits, newest first.
+type History struct {
+	Revision string
+	Commits  []resolver.Commit
+	// Newer and Older are the numbers of the pages beside it, or zero.
+	Newer, Older int
+}
+
+// CommitPage is one commit, with its files and the timelines of its sessions.
+type CommitPage struct {
+	Commit    resolver.Commit
+	Files     []ChangedFile
+	Timelines []Timeline
+}
+
+// ChangedFile is what a commit added to a file, and the steps that wrote it.
+type ChangedFile struct {
+	Path          string
+	Added, Traced int
+	Steps         []resolver.Step
+}
+
+// ChangedFiles takes a commit from a log that counts lines.
+func ChangedFiles(commit resolver.Commit) []ChangedFile {
+	var files []ChangedFile
+	for _, change := range commit.Changes {
+		file := ChangedFile{Path: change.Path, Added: change.Added, Traced: len(change.Traced)}
+
+		isListed := map[resolver.Step]bool{}
+		for _, line := range change.Traced {
+			if !isListed[line.Step] {
+				file.Steps = append(file.Steps, line.Step)
+			}
+			isListed[line.Step] = true
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// Failure is a request that could not be answered.
+type Failure struct{ Message, Hint string }

@@ -1,0 +1,31 @@
+package view
+
+import (
+	"provenance/internal/cilog"
+	"provenance/internal/triage"
+)
+
+// Ranking is an answer to which commit caused some failures.
+type Ranking struct {
+	// Evidence is empty if there is no ranking.
+	Evidence triage.Evidence
+	Verdict  string
+	Range    string
+	Failures []triage.Failure
+	Flaky    []cilog.Failure
+	// Entries are the commits, the most suspect first.
+	Entries []triage.Suspect
+}
+
+// Detailed returns the suspects that are told in full, and the rest, which get a line each.
+func (r Ranking) Detailed() (detailed, rest []triage.Suspect) {
+	const most, leastScore = 3, 0.1
+
+	count := 0
+	for i, suspect := range r.Entries[:min(len(r.Entries), most)] {
+		if r.Evidence != triage.None && (i == 0 || suspect.Score >= leastScore) {
+			count = i + 1
+		}
+	}
+	return r.Entries[:count], r.Entries[count:]
+}

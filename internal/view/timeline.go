@@ -1,0 +1,102 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"provenance/internal/privacy"
+	"provenance/resolver"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// Timeline is a tree of sessions, with a lane for each.
+type Timeline struct {
+	Root  sessionstore.Session
+	Lanes []Lane
+	Ticks []Tick
+	// Width is the least number of pixels in which no two pins touch.
+	Width int
+	// Hidden counts the sessions for which there was no room.
+	Hidden int
+}
+
+// Lane is one session of a timeline.
+type Lane struct {
+	Member
+	// Pins stand for the marked steps, in Rows of their own if they would crowd each other. Dots stand for the others.
+	Pins []Pin
+	Rows int
+	Dots []float64
+	// Left and Right are how much of the timeline, in percent, lies before and after the session.
+	Left, Right float64
+
+	// Steps are those that the page has room for, if it holds the transcripts.
+	Steps []Step
+	// Total counts all the session's events, and After those that follow the last of the Steps.
+	Total, After int
+	// Problem is why the transcript could not be read to its end.
+	Problem string
+	IsOpen  bool
+}
+
+// Overview returns the timeline of a whole tree, without the text of its steps.
+func (r Reader) Overview(ctx context.Context, tree resolver.Tree, spotlight Spotlight) (Timeline, error) {
+	members, err := membersOf(ctx, tree)
+	if err != nil {
+		return Timeline{}, err
+	}
+
+	timeline := Timeline{Root: tree.Root}
+	for _, member := range spotlight.fewOf(members) {
+		lane := Lane{Member: member, IsOpen: member.Session.ID == spotlight.SessionID}
+		for event, err := range tree.Store.Events(ctx, member.Session.ID) {
+			if err != nil {
+				lane.Problem = err.Error()
+				break
+			}
+
+			// Only a pin's text is shown, and of that, never the output.
+			step := r.stepOf(event, spotlight.Flags[StepKey{member.Session.ID, event.Seq}])
+			if step.Output = ""; step.Mark == "" {
+				step.Event = transcript.Event{Seq: event.Seq, Time: event.Time}
+			}
+			lane.Steps = append(lane.Steps, step)
+		}
+		timeline.Lanes = append(timeline.Lanes, lane)
+	}
+	timeline.Hidden = len(members) - len(timeline.Lanes)
+	timeline.draw()
+
+	for i, lane := range timeline.Lanes {
+		timeline.Lanes[i].Steps = nil
+		for j, pin := range lane.Pins {
+			lane.Pins[j].Step.Event = r.Gate.Event(ctx, tree, pin.Step.Event)
+		}
+	}
+	r.redactNames(ctx, &timeline)
+	return timeline, ctx.Err()
+}
+
+// fewOf keeps the first members of a large tree, and those in the spotlight.
+func (s Spotlight) fewOf(members []Member) []Member {
+	const most = 16
+
+	isLit := map[string]bool{s.SessionID: true}
+	for key := range s.Flags {
+		isLit[key.SessionID] = true
+	}
+
+	first := members[:min(len(members), most)]
+	lit := slices.DeleteFunc(slices.Clone(members[len(first):]), func(m Member) bool { return !isLit[m.Session.ID] })
+	return slices.Concat(first, lit)
+}
+
+// redactNames redacts all of a timeline but its events.
+func (r Reader) redactNames(ctx context.Context, timeline *Timeline) {
+	timeline.Root = privacy.Redacted(ctx, r.Gate, timeline.Root)
+	for i, lane := range timeline.Lanes {
+		timeline.Lanes[i].Session = privacy.Redacted(ctx, r.Gate, lane.Session)
+		timeline.Lanes[i].Problem = privacy.Redacted(ctx, r.Gate, lane.Problem)
+	}
+}
