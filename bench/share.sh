@@ -36,6 +36,10 @@ find "$(go env GOROOT)"/src/{net,cmd/go/internal,database,encoding,os} -type f -
 text=$(provenance share preview "$real" 2>/dev/null | wc -c)
 figure "first share of Go's own source" "$(jq -n "$text / $(elapsed_ms provenance share push "$real") / 1000")" MB/s '>=' 4 "$((text / 1000)) KB of redacted text"
 
+# Text that is dense in words such as "key" and "token", on one core. The figure is that of the slowest kind.
+dense=$(cd "$ROOT" && CGO_ENABLED=0 go test ./internal/redact -run '^$' -bench DenseText -cpu 1 | awk '/MB\/s/ { print $(NF-1) }' | jq -s min)
+figure 'redaction of dense text' "$dense" MB/s '>=' 4
+
 # The remote's tee counts every byte that a push sends, the code's too.
 git config remote.origin.receivepack "f() { tee -a '$WORK/sent' | git receive-pack \"\$1\"; }; f"
 for _ in 1 2 3 4 5; do

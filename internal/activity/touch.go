@@ -152,8 +152,19 @@ func touchesOfLine(directory, line string, hops int) []Touch {
 			}
 		}
 	}
+
+	// Whether a variable was set is not known, so its default counts too.
+	if hops == 0 && strings.Contains(line, "${") {
+		if withDefaults := defaultValue().ReplaceAllString(line, "$1"); withDefaults != line {
+			for _, touch := range touchesOfLine(directory, withDefaults, maxHops) {
+				touches = append(touches, Touch{Reads: touch.Reads})
+			}
+		}
+	}
 	return append(touches, touchesOfPatch(directory, line)...)
 }
+
+var defaultValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\w+:?[-=]([^{}]+)\}`) })
 
 func (t *Touch) add(other Touch) {
 	t.Commands = append(t.Commands, other.Commands...)

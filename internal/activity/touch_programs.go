@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,8 +46,12 @@ func showsNoContents(command shell.Command) bool {
 }
 
 func gitShowsContents(subcommand string, args []string) bool {
+	asksForPatch := func(arg string) bool {
+		return strings.HasPrefix(arg, "-L") || strings.HasPrefix(arg, "-U") || strings.HasPrefix(arg, "--patch")
+	}
+
 	switch {
-	case hasAny(args, " -p -u --patch ") || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-L") }):
+	case hasAny(args, " -p -u -up -pu ") || slices.ContainsFunc(args, asksForPatch):
 		return true
 	case hasAny(args, " --stat --numstat --shortstat --name-only --name-status --quiet "):
 		return false
@@ -74,7 +79,7 @@ func isCopy(command shell.Command) bool {
 	if !has(" cp mv ln install scp rsync ", command.Program()) || len(operands) < 2 {
 		return false
 	}
-	return !strings.HasPrefix(operands[len(operands)-1], "/dev/")
+	return !slices.ContainsFunc(operands, func(operand string) bool { return strings.HasPrefix(operand, "/dev/") })
 }
 
 func writesNamedFiles(command shell.Command) bool {
@@ -108,6 +113,13 @@ func spelledOut(command shell.Command) []string {
 			texts = append(texts, operand)
 		}
 	}
+
+	// jq takes a value as --arg NAME VALUE.
+	for i := 2; i < len(command.Args); i++ {
+		if has(" --arg --argjson ", command.Args[i-2]) {
+			texts = append(texts, command.Args[i])
+		}
+	}
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
@@ -126,7 +138,10 @@ func namedFiles(command shell.Command) []string {
 	}
 
 	valued := takesNoFile
-	expectsPattern := has(searchers+filters, program) && !hasAny(args, " -e -f --regexp --file --from-file ")
+	expectsPattern := has(searchers+filters, program) && !slices.ContainsFunc(args, givesPattern)
+	if program == "yq" && len(command.Operands()) == 1 {
+		expectsPattern = false // its expression is optional
+	}
 	switch {
 	case has(searchers, program):
 		valued += "-e -A -B -C -m -t -T "
@@ -137,17 +152,39 @@ func namedFiles(command shell.Command) []string {
 	for i, arg := range args {
 		option, value, _ := strings.Cut(arg, "=")
 		isValue := i > 0 && has(" -g --glob --include ", args[i-1])
+		isSource := command.Source != "" && arg == command.Source
+		isBackupEnding := i > 0 && args[i-1] == "-i" && arg == "" // as BSD's sed wants it
 		switch {
-		case arg == command.Source || has(valued, option) || (i > 0 && has(valued, args[i-1])):
+		case isSource || isBackupEnding || has(valued, option) || (i > 0 && has(valued, args[i-1])):
 		case strings.HasPrefix(arg, "-"):
 			files = append(files, filesInArgument(value)...)
 		case expectsPattern && i > 0 && !isValue:
 			expectsPattern = false
+			if has(" awk gawk ", program) && strings.Contains(arg, "getline") {
+				files = append(files, quotedFiles(arg)...)
+			}
+		case has(" curl wget ", program) && strings.Contains(arg, "://"):
+			files = append(files, path.Base(arg))
+		case strings.Contains(arg, "("):
+			// It may be code, for an interpreter that is not known here.
+			files = slices.Concat(files, filesInArgument(arg), quotedFiles(arg))
 		case i > 0 || strings.ContainsAny(arg, "./"):
 			files = append(files, filesInArgument(arg)...)
 		}
 	}
 	return files
+}
+
+// givesPattern reports whether an option of grep's, sed's or jq's takes the place of the first operand.
+func givesPattern(arg string) bool {
+	option, _, _ := strings.Cut(arg, "=")
+	isShort := strings.HasPrefix(arg, "-e") || strings.HasPrefix(arg, "-f")
+	return isShort || has(" --regexp --expression --file --from-file ", option)
+}
+
+// quotedFiles returns the strings in a piece of code that may be paths.
+func quotedFiles(code string) []string {
+	return slices.DeleteFunc(shell.Literals(code), func(word string) bool { return !plainPath().MatchString(word) })
 }
 
 // filesInArgument knows such forms as if=FILE, @FILE, HEAD:FILE and FILE:/in/container.

@@ -4,6 +4,7 @@
 // every session. Neither needs to know a result's type. They go by what it holds:
 //   - Every string is searched for secrets, and for the values that were learned from the trees
 //     that the result names, by a [resolver.Tree] or by a field SessionID.
+//   - A list of strings, or of structs with the fields Line and Text, is also searched as one text.
 //   - A struct with the fields SessionID and Seq loses what it quotes of withheld text of that step.
 //   - A struct whose field File or Path names an excluded file loses all text that may be that file's.
 package privacy
@@ -56,7 +57,7 @@ func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 			if event, isEvent := found.(transcript.Event); isEvent {
 				return gate.event(ctx, event), true
 			}
-			return found, false
+			return gate.withLinesJoined(ctx, found), false
 		},
 	}
 	return rewritten(byLook, rewritten(byOrigin, value))

@@ -20,7 +20,7 @@ import (
 // notQuoted are the fields that never hold a file's text or a call's output. A field that is not
 // listed is taken to.
 var notQuoted = []string{
-	"ID", "SessionID", "RootID", "ChildID", "Agent", "Name", "SHA", "Subject", "Author",
+	"ID", "SessionID", "RootID", "ChildID", "Agent", "Model", "Name", "SHA", "Subject", "Author",
 	"File", "Path", "To", "Test", "Prompt", "Question", "Request", "Reasons", "Suspects",
 }
 

@@ -10,12 +10,11 @@ import (
 )
 
 // secretPrinters has, for each program, the uses whose job is to print a secret or an environment.
-// A use is some words that stand among the arguments in this order. "a|b" is either, a final "*" is
-// any ending, and no word at all is every use.
+// A use is some words that stand among the arguments in this order. "a|b" is either, "a*" is any
+// word that starts so, "*a*" is any that has it in either case, and no word at all is every use.
 var secretPrinters = map[string][]string{
-	"kubectl oc microk8s k3s": {
-		"get secret|secrets|secret/*|secrets/*|secret,*|secrets,* -o*|--output*|--template*",
-		"get -o*|--output* secret|secrets|secret/*|secrets/*",
+	"kubectl oc k microk8s k3s minikube": {
+		"get *secret* -o*|--output*|--template*", "get -o*|--output* *secret*", "get --raw *secret*", "extract *secret*",
 		"config view --raw|--flatten", "create token", "describe secret|secrets",
 		"create secret -o*|--output*", "view-secret", "whoami -t|--show-token",
 	},
@@ -41,7 +40,7 @@ var secretPrinters = map[string][]string{
 	"keepassxc-cli":                   {"show|export"},
 	"security":                        {"find-generic-password|find-internet-password|dump-keychain"},
 	"secret-tool keyring":             {"lookup|search|get"},
-	"gpg gpg2 age sops":               {"-d|--decrypt|decrypt|--export-secret-*"},
+	"gpg gpg2 age rage agenix sops":   {"-d|--decrypt|decrypt|--export-secret-*"},
 	"age-keygen pwgen mkpasswd":       {""},
 	"wg":                              {"genkey|genpsk|showconf"},
 	"openssl":                         {"rand|genrsa|genpkey", "enc -d"},
@@ -49,11 +48,18 @@ var secretPrinters = map[string][]string{
 	"rails rake":                      {"credentials:show|credentials:fetch|secret"},
 	"php":                             {"artisan key:generate --show"},
 	"gh glab":                         {"auth token", "auth status -t|--show-token", "variable get|export"},
-	"git":                             {"credential|credential-* fill|get"},
+	"git":                             {"credential|credential-* fill|get", "config *token*|*password*|*secret*"},
 	"npm pnpm yarn":                   {"token create", "config get //*|_auth*|npmAuth*"},
 	"heroku":                          {"config|config:get|auth:token|pg:credentials*|redis:credentials|authorizations:create"},
 	"fly flyctl":                      {"auth token", "tokens create"},
 	"doppler infisical":               {"secrets|export"},
+	"aws-vault":                       {"export"},
+	"credstash":                       {"get|getall"},
+	"cf eb pm2":                       {"env|printenv"},
+	"vercel":                          {"env pull"},
+	"stripe rclone":                   {"config --list|show|dump"},
+	"dotnet":                          {"user-secrets list"},
+	"argocd":                          {"initial-password"},
 	"chamber":                         {"read|export|env"},
 	"railway":                         {"variables"},
 	"netlify":                         {"env:get|env:list"},
@@ -64,9 +70,10 @@ var secretPrinters = map[string][]string{
 	"dotenv dotenvx":                  {"list|get|-p"},
 	"direnv":                          {"export|dump"},
 	"mise":                            {"env"},
-	"systemctl tmux":                  {"show-environment|showenv"},
+	"systemctl tmux":                  {"show-environment|showenv", "show *environment*"},
+	"jq":                              {"-n env|env.*|$ENV*"},
 	"launchctl":                       {"getenv"},
-	"ps":                              {"e|eww|auxe|auxew|auxeww|auxwwe|-E"},
+	"ps":                              {"e|eww|axe|axeww|auxe|auxew|auxeww|auxwwe|-E"},
 	"get-childitem gci dir ls":        {"env:*|Env:*"},
 	"get-secret get-azkeyvaultsecret": {""},
 }
@@ -85,6 +92,8 @@ var secretStorers = map[string][]string{
 	"wrangler":                              {"secret put"},
 	"docker podman":                         {"secret create", "login --password-stdin"},
 	"pulumi":                                {"config set"},
+	"npm pnpm yarn":                         {"set"},
+	"dotnet":                                {"user-secrets set"},
 	"pass gopass":                           {"insert"},
 	"security":                              {"add-generic-password|add-internet-password"},
 	"fly flyctl doppler infisical supabase": {"secrets set"},
@@ -124,7 +133,13 @@ func argumentsAfter(uses map[string][]string, command shell.Command) (rest []str
 func fitsWord(word, arg string) bool {
 	for choice := range strings.SplitSeq(word, "|") {
 		start, isOpen := strings.CutSuffix(choice, "*")
-		if arg == choice || (isOpen && strings.HasPrefix(arg, start)) {
+		part, isAnywhere := strings.CutPrefix(start, "*")
+		switch {
+		case arg == choice:
+			return true
+		case isAnywhere && strings.Contains(strings.ToLower(arg), part):
+			return true
+		case isOpen && strings.HasPrefix(arg, start):
 			return true
 		}
 	}
@@ -152,7 +167,8 @@ func storedSecrets(command shell.Command) (values []string, stores bool) {
 
 // printsSecrets reports whether a command's job is to print a secret, or the environment.
 func printsSecrets(command shell.Command) bool {
-	if _, fits := argumentsAfter(printers(), command); fits || programPrintsSecrets(command.Source) {
+	_, isListed := argumentsAfter(printers(), command)
+	if isListed || asksForSecret(command) || programPrintsSecrets(command.Source) {
 		return true
 	}
 
@@ -175,6 +191,37 @@ func printsSecrets(command shell.Command) bool {
 	}
 }
 
+// asksForSecret is for the programs that are not listed. It reports whether a command's first words
+// say that it gets a secret, as "consul kv get db/password" and "make print-token" do.
+func asksForSecret(command shell.Command) bool {
+	const (
+		maxWords = 5
+		verbs    = " get show read view reveal print export dump fetch access output create generate auth "
+		nouns    = " secret secrets password passwords token credential credentials creds "
+		// These take prose, patterns or packages, or list secrets by name alone.
+		others = " echo printf grep egrep rg ag sed awk find ls cat mkdir touch rm cp mv git gh glab go cargo pytest" +
+			" kubectl oc k "
+	)
+	// A bare verb is no program, but the rest of a line such as "kubectl get secrets".
+	if isAmong(others+verbs, command.Program()) || slices.Contains(command.Args, "--help") {
+		return false
+	}
+
+	words := wordsOf(command.Program())
+	operands := command.Operands()
+	for _, operand := range operands[:min(len(operands), maxWords)] {
+		if isFileOrProse := strings.ContainsAny(operand, ". \n"); !isFileOrProse {
+			words = append(words, wordsOf(operand)...)
+		}
+	}
+
+	hasOneOf := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return isAmong(list, word) })
+	}
+	asks := hasOneOf(" decrypt ") || (hasOneOf(verbs) && hasOneOf(nouns))
+	return asks && !hasOneOf(" test tests ")
+}
+
 // mayShowEnvironment is for "docker inspect", which shows it unless a format chooses something else.
 func mayShowEnvironment(args []string) bool {
 	at := slices.IndexFunc(args, func(arg string) bool { return strings.Contains(arg, "{{") })
@@ -195,14 +242,20 @@ var (
 	variableInProgram = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\benviron|\bgetenv|\bprocess\.env|\bENV)(?:\.get|\.fetch)?[.\[({]["']?(\w+)`)
 	})
+	makesSecret = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:print|log)\((?:secrets\.token_|keyring\.get_|[\w.()'"]*randomBytes\()`)
+	})
 	wholeEnvironment = sync.OnceValue(func() *regexp.Regexp {
-		const printing = `\b(?:print|pprint|log|dumps|stringify|entries|puts|pp?|print_r|var_dump|in)[( ]\s*(?:dict\(|sorted\()?`
+		const printing = `\b(?:print|pprint|log|dumps|dir|table|stringify|entries|keys|puts|pp?|print_r|var_dump|in)[( ]\s*(?:dict\(|sorted\()?`
 		const environment = `(?:os\.environ|process\.env|ENV|%ENV|\$_ENV|getenv\(\))`
-		return regexp.MustCompile(printing + environment + `\s*(?:[),:;]|$)|^` + environment + `$|environ\.items\(|ENV\.(?:each|to_h)`)
+		return regexp.MustCompile(printing + environment + `\s*(?:[),:;]|$)|^` + environment + `$|environ\.items\(|ENV\.(?:each|to_h)|env\.toObject\(`)
 	})
 )
 
 func programPrintsSecrets(source string) bool {
+	if makesSecret().MatchString(source) {
+		return true
+	}
 	if !strings.Contains(source, "env") && !strings.Contains(source, "ENV") {
 		return false
 	}

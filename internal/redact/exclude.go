@@ -27,12 +27,15 @@ var defaultExclude = []string{
 	".dockercfg", ".s3cfg", ".boto", "rclone.conf", ".databrickscfg", ".vault-token", ".vault_pass*", ".vault-pass*",
 	".pgpass", "pgpass.conf", ".pg_service.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
 	".netrc", "_netrc", ".authinfo", ".git-credentials", "gh/hosts.yml", "glab-cli/config.yml", ".sentryclirc",
+	".config/hub", ".bundle/config", "huggingface/token", "kaggle.json", ".dbt/profiles.yml", "token.json",
 	".npmrc", ".pypirc", ".gem/credentials", ".cargo/credentials*", ".m2/settings.xml", ".gradle/gradle.properties",
 
 	// Files that say what they are.
 	"credentials.json", ".credentials.json", "credentials.yml", "credentials.yaml", "credentials.toml", "auth.json",
 	"client_secret*.json", "service-account*.json", "service_account*.json", "serviceaccount*.json", "*-adminsdk-*.json",
 	"secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "secrets.properties", "*.secret", ".secrets", "run/secrets/",
+	"secret.json", "secret.yml", "secret.yaml", "secrets.*.json", "secrets.*.yml", "secrets.*.yaml",
+	"secrets/*.txt", "secrets/*.json", "secrets/*.yml", "secrets/*.yaml",
 	"*.tfvars", "*.tfvars.json", "*.tfstate", "*.tfstate.backup", ".terraformrc", "credentials.tfrc.json",
 }
 
@@ -80,16 +83,35 @@ func (r *Redactor) Excludes(file string) bool {
 	if r.copies[file] || r.excluded.match(file) {
 		return true
 	}
+	if original := withoutBackupEnding(file); original != file && r.excluded.match(original) {
+		return true
+	}
 
-	// "*.json" may or may not be an excluded file, but ".e*" and "secret?.yml" are meant for one.
 	directory, name := path.Split(strings.ToLower(file))
-	if strings.IndexAny(name, "*?[") <= 0 {
+	if !isNarrowGlob(name) {
 		return false
 	}
 	return slices.ContainsFunc(r.excluded, func(p pattern) bool {
 		mayBe, _ := path.Match(name, p.stem) // a malformed pattern matches nothing
 		return mayBe && r.excluded.match(directory+p.stem)
 	})
+}
+
+// withoutBackupEnding returns the name of the file that a backup was made of.
+func withoutBackupEnding(file string) string {
+	if ending := path.Ext(file); isAmong(" .bak .backup .old .orig .save .tmp ", ending) {
+		return strings.TrimSuffix(file, ending)
+	}
+	return strings.TrimSuffix(file, "~")
+}
+
+// isNarrowGlob tells ".e*" and "*secret*", which are meant for particular files, from "*.json".
+func isNarrowGlob(name string) bool {
+	wildcard := strings.IndexAny(name, "*?[")
+	if wildcard != 0 {
+		return wildcard > 0
+	}
+	return strings.Contains(name, "env") || strings.Contains(name, "secret") || strings.Contains(name, "credential")
 }
 
 // match reports whether a clean path with slashes is excluded. The top of the repository is not
@@ -103,7 +125,8 @@ func (p patterns) match(file string) bool {
 
 		names := strings.Split(file, "/")
 		for i := range names {
-			if result := pattern.Match(names[i:], false); result != gitignore.NoMatch {
+			// The path may be a directory's, as in "grep -r . ~/.aws".
+			if result := pattern.Match(names[i:], true); result != gitignore.NoMatch {
 				return result == gitignore.Exclude
 			}
 		}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/coregx/ahocorasick"
@@ -23,6 +24,13 @@ func (s *ruleSet) isOrdinarySetting(name, value string) bool {
 		return entropy(value) <= minRandomEntropy
 	}
 	return entropy(value) <= minEntropy || s.hasCommonWord(value)
+}
+
+// isPlaceholder knows the values that manuals show, such as your_api_key and github_pat_xxxx.
+func isPlaceholder(_, value string) bool {
+	lower := strings.ToLower(value)
+	hasOnlyWords := consistsOf(value, "_-") && strings.ContainsAny(value, "_-")
+	return hasOnlyWords && (slices.Contains(wordsOf(lower), "your") || strings.HasSuffix(lower, "xxx"))
 }
 
 func hasKeyword(name string) bool {

@@ -43,19 +43,14 @@ func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionst
 	l := learner{
 		Redactor:  r.clone(),
 		scripts:   map[string]string{},
+		written:   map[string]bool{},
 		found:     map[string]bool{},
 		repeating: map[step]transcript.Event{},
 	}
 
-	var public []string
-	for _, session := range tree {
-		public = append(public, session.ID, session.Location.Directory)
-		for event, err := range from.Events(ctx, session.ID) {
-			if err != nil || ctx.Err() != nil {
-				break
-			}
-			l.add(ctx, step{session.ID, event.Seq}, event)
-		}
+	l.read(ctx, from, tree)
+	if l.foundDraft {
+		l.read(ctx, from, tree) // the steps that wrote it have gone by
 	}
 
 	// A script comes before the calls that it makes.
@@ -66,6 +61,10 @@ func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionst
 	}
 
 	// An environment has the session's own id, and a password may be the project's name.
+	var public []string
+	for _, session := range tree {
+		public = append(public, session.ID, session.Location.Directory)
+	}
 	names := strings.Join(public, "\n")
 	for value := range l.found {
 		if !strings.Contains(names, value) {
@@ -96,9 +95,24 @@ func (r *Redactor) Withheld(sessionID string, seq int64) (event transcript.Event
 type learner struct {
 	*Redactor
 	// scripts has, by path, the text that the tree wrote to files that can be run.
-	scripts   map[string]string
-	found     map[string]bool
-	repeating map[step]transcript.Event
+	scripts map[string]string
+	// written has the files into which the tree spelled text out.
+	written map[string]bool
+	// foundDraft is true if one of those then became an excluded file, as by "mv draft .env".
+	foundDraft bool
+	found      map[string]bool
+	repeating  map[step]transcript.Event
+}
+
+func (l *learner) read(ctx context.Context, from Transcripts, tree []sessionstore.Session) {
+	for _, session := range tree {
+		for event, err := range from.Events(ctx, session.ID) {
+			if err != nil || ctx.Err() != nil {
+				break
+			}
+			l.add(ctx, step{session.ID, event.Seq}, event)
+		}
+	}
 }
 
 func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
@@ -145,8 +159,20 @@ func (l *learner) follow(event transcript.Event, touch activity.Touch) {
 		if passesOn && !writesProgram(touch) {
 			l.copies[file] = true
 		}
+		if len(touch.Texts) > 0 {
+			l.written[file] = true
+		}
 		if isScript(file) && len(l.scripts[file]) < maxScriptBytes {
 			l.scripts[file] += strings.Join(touch.Texts, "\n") + "\n"
+		}
+	}
+
+	if slices.ContainsFunc(touch.Writes, l.excluded.match) {
+		for _, file := range slices.Concat(touch.Copies, touch.Reads) {
+			if l.written[file] && file != touch.Script && !l.Excludes(file) {
+				l.copies[file] = true
+				l.foundDraft = true
+			}
 		}
 	}
 

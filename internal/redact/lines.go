@@ -27,6 +27,8 @@ type lineFilter struct {
 	section   section
 	// lastFile is the last excluded file that stood before a line.
 	lastFile string
+	// margin is how many bytes stand before each line of a diff, as in "git log -p --graph".
+	margin int
 }
 
 // withholdLines returns text without the lines that are an excluded file's, and those lines.
@@ -79,13 +81,15 @@ func withoutGutter(line string) string {
 
 // labelOf reports whether a line is an excluded file's. label is the start that may be kept.
 func (f *lineFilter) labelOf(line string) (label string, isExcluded bool) {
-	if f.startsSection(line) {
+	inner := f.withoutMargin(line)
+	if f.startsSection(inner) {
 		return "", false
 	}
-	if f.continuesSection(line) {
-		return "", line != ""
+	if f.continuesSection(inner) {
+		return "", inner != ""
 	}
 	f.section = outside
+	f.margin = 0
 
 	if label = f.searchLabel(line); label != "" && strings.TrimSpace(line[len(label):]) != "" {
 		return label, true
@@ -101,6 +105,15 @@ func (f *lineFilter) labelOf(line string) (label string, isExcluded bool) {
 		f.section = numbered
 	}
 	return "", false
+}
+
+// withoutMargin drops what stood before the heading of the diff that a line is in.
+func (f *lineFilter) withoutMargin(line string) string {
+	width := len(line) - len(strings.TrimLeft(line, " \t|>"))
+	if strings.HasPrefix(line[width:], "diff --git ") {
+		f.margin = width
+	}
+	return line[min(f.margin, width):]
 }
 
 // startsSection reads the headings that say which file comes next, whether or not it is excluded.
@@ -163,8 +176,11 @@ func (f *lineFilter) continuesSection(line string) bool {
 		if strings.HasPrefix(line, "@@ -") {
 			f.section = atHunk
 		}
-		if line == "" || strings.IndexByte(`+- @\`, line[0]) >= 0 {
+		if line == "" || strings.IndexByte(`+- @\<>`, line[0]) >= 0 {
 			return true
+		}
+		if isPlainHunk := strings.Trim(line, "0123456789,acd") == ""; isPlainHunk {
+			return true // as in 3c3, from a diff with no options
 		}
 		word, _, _ := strings.Cut(line, " ")
 		return isAmong(" index new old deleted similarity rename copy ", word)

@@ -59,16 +59,40 @@ func (r *Redactor) Text(ctx context.Context, text string) string {
 // textBetween is Text for a value that stands between before and after, which rules may look at.
 func (r *Redactor) textBetween(ctx context.Context, before, text, after string) string {
 	text = withoutEscapes(text)
-	whole := before + text + after
-	secrets := append(r.rules.find(ctx, whole), r.values.find(whole)...)
-
+	secrets := r.find(ctx, before+text+after)
 	if ctx.Err() != nil {
 		return UncheckedMark
 	}
-	if len(secrets) == 0 {
-		return text
-	}
+	return withMarks(text, len(before), secrets)
+}
 
+// Lines is Text for neighbouring lines, without their newlines. Each line of a secret that spans
+// several gets a mark of its own.
+func (r *Redactor) Lines(ctx context.Context, lines []string) []string {
+	redacted := make([]string, len(lines))
+	for i, line := range lines {
+		redacted[i] = withoutEscapes(line)
+	}
+	secrets := r.find(ctx, strings.Join(redacted, "\n"))
+
+	offset := 0
+	for i, line := range redacted {
+		for len(secrets) > 0 && secrets[0].end <= offset {
+			secrets = secrets[1:]
+		}
+
+		redacted[i] = withMarks(line, offset, secrets)
+		if ctx.Err() != nil {
+			redacted[i] = UncheckedMark
+		}
+		offset += len(line) + len("\n")
+	}
+	return redacted
+}
+
+// find returns the secrets in text in order. Of those that start together, the most specific is first.
+func (r *Redactor) find(ctx context.Context, text string) []secret {
+	secrets := slices.Concat(r.rules.find(ctx, text), r.values.find(text), keyLinesIn(text))
 	slices.SortFunc(secrets, func(a, b secret) int {
 		return cmp.Or(
 			cmp.Compare(a.start, b.start),
@@ -76,11 +100,23 @@ func (r *Redactor) textBetween(ctx context.Context, before, text, after string) 
 			cmp.Compare(a.rule.id, b.rule.id),
 		)
 	})
+	return secrets
+}
+
+// withMarks replaces secrets in text, which stood at offset in what was searched. Secrets that overlap get one mark.
+func withMarks(text string, offset int, secrets []secret) string {
+	if len(secrets) == 0 {
+		return text
+	}
 
 	var out strings.Builder
 	done := 0
 	for _, secret := range secrets {
-		start, end := max(secret.start-len(before), 0), min(secret.end-len(before), len(text))
+		start := max(secret.start-offset, 0)
+		end := min(secret.end-offset, len(text))
+		if start >= len(text) {
+			break
+		}
 		if start >= end {
 			continue
 		}

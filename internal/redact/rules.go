@@ -91,7 +91,7 @@ var loadRules = sync.OnceValues(func() (*ruleSet, error) {
 		set.add(next, pattern, source.Keywords)
 	}
 	for _, own := range ownRules {
-		set.add(&rule{id: own.id, specificity: 1}, own.pattern, own.keywords)
+		set.add(&rule{id: own.id, specificity: 1, isOrdinary: isPlaceholder}, own.pattern, own.keywords)
 	}
 	set.add(&rule{id: "key-variable", specificity: 1, isOrdinary: set.isOrdinaryKey}, keyVariable, []string{"_key", "salt", "pepper"})
 

@@ -133,6 +133,10 @@ func consistsOf(text, others string) bool {
 	return true
 }
 
+func hasBothCases(text string) bool {
+	return strings.ToLower(text) != text && strings.ToUpper(text) != text
+}
+
 // entropy is Shannon's, in bits a byte.
 func entropy(text string) float64 {
 	var counts [256]int

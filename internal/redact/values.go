@@ -153,13 +153,12 @@ func (s *ruleSet) generatedWords(line string) []string {
 // mayBeGenerated is for a whole value, or a whole line. It takes in the long ones that by chance do not look random.
 func (s *ruleSet) mayBeGenerated(value string) bool {
 	const minLength = 16
-	hasBothCases := strings.ToLower(value) != value && strings.ToUpper(value) != value
 	digits := strings.FieldsFunc(value, func(r rune) bool { return r < '0' || r > '9' })
 	switch {
 	case len(value) < minLength || !consistsOf(value, "0123456789+/_-"):
 		return false
 	case !consistsOf(value, "0123456789"):
-		return hasBothCases && len(digits) > 1 && !s.hasCommonWord(value)
+		return hasBothCases(value) && len(digits) > 1 && !s.hasCommonWord(value)
 	}
 	return len(digits) > 1 || (entropy(value) > 3 && !s.hasCommonWord(value))
 }

@@ -38,6 +38,10 @@ func (r *Redactor) reasonFor(event transcript.Event, touches []activity.Touch) r
 			why = secretCommand
 		}
 	}
+
+	if why == "" && isEnvironment(event.Output) {
+		return secretCommand
+	}
 	return why
 }
 
@@ -55,16 +59,26 @@ func (r *Redactor) withhold(event transcript.Event, touches []activity.Touch) (_
 			*text = string(why)
 		}
 	}
+	hideManifests := func(text *string) {
+		var lines string
+		if *text, lines = withholdSecretData(*text); lines != "" {
+			hidden = append(hidden, lines)
+		}
+	}
 	hideLines := func(text *string) {
 		var lines string
 		if *text, lines = r.withholdLines(event.Directory, *text); lines != "" {
 			hidden = append(hidden, lines)
 		}
+		hideManifests(text)
 	}
 
 	var spelled []secretText
 	for _, touch := range touches {
 		texts, why := r.secretTexts(touch)
+		if r.writesExcluded(touch) && len(touch.Commands) > 0 {
+			texts = append(texts, r.assignedValues(event.Command)...)
+		}
 		for _, text := range texts {
 			spelled = append(spelled, secretText{text, why})
 			hidden = append(hidden, text)
@@ -78,11 +92,15 @@ func (r *Redactor) withhold(event transcript.Event, touches []activity.Touch) (_
 	for i := range event.Edits {
 		edit := &event.Edits[i]
 		change := activity.Touches(transcript.Event{Directory: event.Directory, Edits: event.Edits[i : i+1]})[0]
-		if r.writesExcluded(change) {
+		switch {
+		case r.writesExcluded(change):
 			hide(&edit.Old, excludedFile)
 			hide(&edit.New, excludedFile)
-		} else if strings.HasSuffix(edit.Path, ".patch") || strings.HasSuffix(edit.Path, ".diff") {
+		case strings.HasSuffix(edit.Path, ".patch") || strings.HasSuffix(edit.Path, ".diff"):
 			hideLines(&edit.New)
+		default:
+			hideManifests(&edit.Old)
+			hideManifests(&edit.New)
 		}
 	}
 
@@ -120,6 +138,10 @@ func (r *Redactor) secretTexts(touch activity.Touch) (texts []string, why reason
 		if values, stores := storedSecrets(last); stores {
 			texts = slices.Concat(values, []string{last.Input})
 			why = secretCommand
+		} else if last.Source == "" && slices.ContainsFunc(touch.Reads, r.Excludes) {
+			// A program that is not known, such as patch, may put its input in the file that it names.
+			texts = []string{last.Input}
+			why = excludedFile
 		}
 	}
 
@@ -128,6 +150,21 @@ func (r *Redactor) secretTexts(touch activity.Touch) (texts []string, why reason
 		isTarget := func(file string) bool { return path.Base(file) == path.Base(text) }
 		return strings.TrimSpace(text) == "" || (!strings.ContainsAny(text, "= \n") && slices.ContainsFunc(touch.Writes, isTarget))
 	}), why
+}
+
+var assignment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b([A-Z][A-Z0-9_]*)=["']?([^\s"';]+)`)
+})
+
+// assignedValues returns what a command line puts in variables, from where envsubst or env may write it to a file.
+func (r *Redactor) assignedValues(line string) (values []string) {
+	for _, match := range assignment().FindAllStringSubmatch(line, -1) {
+		name, value := match[1], match[2]
+		if !isOrdinaryName(name) && r.rules.mayBePassword(value) && !r.Excludes(value) {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // withoutTexts takes texts out of a command line. Where quotes or variables keep one from being

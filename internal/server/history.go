@@ -31,7 +31,8 @@ func listCommits(w http.ResponseWriter, r *http.Request, res *resolver.Resolver)
 	return writeJSON(w, http.StatusOK, log)
 }
 
-func blameFile(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+// blameFile alone of the API's routes passes the gate: it shows files that no transcript has, as they are on disk.
+func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -52,7 +53,11 @@ func blameFile(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) e
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, blame)
+	gate, err := b.newGate()
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, privacy.Redacted(r.Context(), gate, blame))
 }
 
 func countLines(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {

@@ -52,7 +52,7 @@ func (b Backend) routes() map[string]route {
 		"/api/commit/{revision...}": showCommit,
 		"/api/search":               b.searchSteps,
 		"/api/log":                  listCommits,
-		"/api/blame":                blameFile,
+		"/api/blame":                b.blameFile,
 		"/api/stats":                countLines,
 		"/openapi.json":             b.describeAPI,
 	}

@@ -33,6 +33,15 @@ var secretPlaces = []place{
 	{`python3 -c "print(open('.env').read())"`, "COLOUR=§\n"},
 	{"node <<'EOF'\nconsole.log(require('fs').readFileSync('.env', 'utf8'))\nEOF", "COLOUR=§\n"},
 	{"Get-Content .env | ForEach-Object { $_.Trim() }", "COLOUR=§\n"},
+	{"sed '' .env", "COLOUR=§\n"},
+	{"grep -eCOLOUR .env", "COLOUR=§\n"},
+	{"grep -rh . ~/.aws", "colour = §\n"},
+	{"cat config/*secret*", "colour: §\n"},
+	{"cat ~/.pgpass.bak", "db.invalid:5432:shop:shop:§\n"},
+	{`files=(.env a.txt); cat "${files[@]}"`, "COLOUR=§\n"},
+	{`cat "${SETTINGS:-.env}"`, "COLOUR=§\n"},
+	{`Rscript -e 'readLines(".env")'`, "COLOUR=§\n"},
+	{"curl -s https://shop.invalid/raw/.env", "COLOUR=§\n"},
 
 	// Copies and scripts, each made by the call before.
 	{"cp .env /tmp/settings", ""},
@@ -51,6 +60,12 @@ var secretPlaces = []place{
 	{`python3 -c "open('.env', 'a').write('COLOUR=§')"`, ""},
 	{"git apply <<'EOF'\n--- a/.env\n+++ b/.env\n@@ -0,0 +1 @@\n+COLOUR=§\nEOF", ""},
 	{"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: .env\n+COLOUR=§\n*** End Patch\nEOF", ""},
+	{"sed -i '' 's|^COLOUR=.*|COLOUR=§|' .env", ""},
+	{"ssh shop.invalid 'cat > .env' <<EOF\nCOLOUR=§\nEOF", ""},
+	{"jq -n --arg colour § '{$colour}' > secrets.json", ""},
+	{"COLOUR=§ envsubst < template > .env", ""},
+	{`write {"path": "draft.txt", "content": "COLOUR=§"}`, "done"},
+	{"mv draft.txt .env", ""},
 
 	// Output that has an excluded file among others.
 	{"grep -rn -A1 DEBUG .", "./.env:1:DEBUG=1\n./.env-2-COLOUR=§\n"},
@@ -63,6 +78,8 @@ var secretPlaces = []place{
 	{"git show", "diff --git a/.env b/.env\ndeleted file mode 100644\n--- a/.env\n+++ /dev/null\n@@ -1 +0,0 @@\n-COLOUR=§\n"},
 	{"git diff --word-diff", "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\nPORT=1\nCOLOUR={+§+}\n"},
 	{"head config/*", "==> config/a.yml <==\nsize: 1\n\n==> config/secrets.yml <==\ncolour: §\n"},
+	{"git log -p --graph", "* commit 3f9c2ab\n| diff --git a/.env b/.env\n| @@ -0,0 +1 @@\n| +COLOUR=§\n"},
+	{"diff -r a b", "diff -r a/.env b/.env\n1c1\n< COLOUR=red\n---\n> COLOUR=§\n"},
 
 	// Dumps of the environment, and commands for secrets.
 	{"env | sort", "HOME=/home/dev\nCOLOUR=§\n"},
@@ -82,6 +99,12 @@ var secretPlaces = []place{
 	{"op read op://shop/paint/colour", "§\n"},
 	{"kubectl create secret generic paint --from-literal=colour=§", "secret/paint created\n"},
 	{"gh secret set COLOUR --body §", ""},
+	{"npm run debug", "SHELL=/bin/sh\nHOME=/home/dev\nCOLOUR=§\nPWD=/home/dev/shop\nPATH=/usr/bin\n"},
+	{"consul kv get paint/password", "§\n"},
+	{"make print-token", "§\n"},
+	{"helm template paint", "data:\n  colour: §\nkind: Secret\n"},
+	{"kubectl apply -f - <<EOF\nkind: Secret\nstringData:\n  colour: §\nEOF", ""},
+	{`write {"path": "k8s/paint.yaml", "content": "kind: Secret\nstringData:\n  colour: §\n"}`, "done"},
 
 	// The agent's own tools.
 	{`read {"path": "secrets.yml:1..2"}`, "colour: §\n"},
@@ -124,5 +147,9 @@ var ordinaryPlaces = []place{
 	{"ssh -i key.pem shop.invalid uptime", "§\n"},
 	{"git diff", "diff --git a/.env b/.env\n@@ -0,0 +1 @@\n+A=1\ndiff --git a/a.go b/a.go\n@@ -0,0 +1 @@\n+§\n"},
 	{"grep -rn -A1 DEBUG .", "./.env:1:DEBUG=1\n--\n./main.go-2-§\n"},
+	{"npm test -- get-token", "§\n"},
+	{"go get shop.invalid/token", "§\n"},
+	{"cat internal/secrets/store.go", "§\n"},
+	{"helm template shop", "kind: Secret\ndata:\n  a: b\n---\nkind: ConfigMap\ndata:\n  colour: §\n"},
 	{"make run", "development server on 8080, at /home/dev: §\n"},
 }

@@ -88,6 +88,32 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 	}
 }
 
+func TestBlameShowsNoKeyAndNoExcludedFile(t *testing.T) {
+	key := testenv.Secrets(1)[20].Text
+	backend := plant(t, "Our key:\n"+key, 0)
+	testenv.WriteFile(t, filepath.Join(backend.Resolver.Dir, ".env"), testenv.Excluded+"\n")
+	testenv.Git(t, backend.Resolver.Dir, "add", ".env")
+	testenv.Git(t, backend.Resolver.Dir, "commit", "-m", "Add settings\n\nOmp-Session: "+plantedID)
+	client := connect(t, backend, false)
+
+	for name, answer := range map[string]string{
+		"a file with a key":     backend.page(t, "/api/blame?file=notes.txt"),
+		"the middle of the key": backend.page(t, "/api/blame?file=notes.txt&first=5&last=6"),
+		"one line of the key":   client.whole("blame_line", arguments{"file": "notes.txt", "line": 5}),
+		"an excluded file":      backend.page(t, "/api/blame?file=.env"),
+		"one line of that file": client.whole("blame_line", arguments{"file": ".env", "line": 1}),
+	} {
+		if !strings.Contains(answer, "[REDACTED:") || strings.Contains(answer, testenv.Excluded) {
+			t.Errorf("%s: got %s", name, answer)
+		}
+		for line := range strings.SplitSeq(key, "\n") {
+			if isBody := line != "" && !strings.HasPrefix(line, "-----"); isBody && strings.Contains(answer, line) {
+				t.Errorf("%s: has the line %s", name, line)
+			}
+		}
+	}
+}
+
 type wayOut struct {
 	name, text   string
 	hasEveryStep bool
@@ -110,6 +136,9 @@ func waysOut(t *testing.T, backend Backend) []wayOut {
 		{"page of a file", backend.page(t, "/blame?file=notes.txt"), false},
 		{"page of a search", backend.page(t, "/search?q=take+notes"), false},
 		{"MCP read_transcript", tool("read_transcript", arguments{"sessionID": plantedID}), true},
+		{"HTTP blame", backend.page(t, "/api/blame?file=notes.txt"), false},
+		{"MCP search_sessions", tool("search_sessions", arguments{"text": "milk"}), false},
+		{"MCP list_commits", tool("list_commits", arguments{}), false},
 		{"MCP list_sessions", tool("list_sessions", arguments{}), false},
 		{"MCP show_commit", tool("show_commit", arguments{}), false},
 		{"MCP blame_line", tool("blame_line", arguments{"file": "notes.txt", "line": 2}), false},

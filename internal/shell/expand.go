@@ -80,8 +80,17 @@ func (w *walker) text(word *syntax.Word, s scope) string {
 }
 
 func (w *walker) assign(assignment *syntax.Assign, s scope) {
-	if assignment.Name != nil && assignment.Value != nil {
+	switch {
+	case assignment.Name == nil:
+	case assignment.Value != nil:
 		w.set(assignment.Name.Value, w.text(assignment.Value, s))
+	case assignment.Array != nil:
+		// Like a loop's variable, an array has all its values at once.
+		var values []string
+		for _, element := range assignment.Array.Elems {
+			values = append(values, w.text(element.Value, s))
+		}
+		w.set(assignment.Name.Value, strings.Join(values, " "))
 	}
 }
 

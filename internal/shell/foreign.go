@@ -11,8 +11,9 @@ import (
 
 // inlineOptions has, for each interpreter, the options whose value is a program.
 var inlineOptions = map[string][]string{
-	"python": {"-c"},
-	"node":   {"-e", "-p", "--eval"},
+	"python": {"-c", "-uc"},
+	"node":   {"-e", "-p", "-pe", "--eval", "--print"},
+	"tsx":    {"-e", "--eval"},
 	"bun":    {"-e", "--eval"},
 	"deno":   {"eval"},
 	"ruby":   {"-e"},
