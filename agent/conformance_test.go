@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -23,14 +24,27 @@ var treeRecordings = []recording{
 	{"claude-code", "claude-code", ".claude"},
 	{"codex", "codex/tree", ".codex"},
 	{"codex", "codex/archived-v2", ".codex"},
+	{"copilot", "copilot", ".copilot"},
+}
+
+func (r recording) isDatabase() bool { return r.agent == "opencode" }
+
+// fileRecordings are those of the agents that keep transcripts in files.
+func fileRecordings() []recording {
+	return slices.DeleteFunc(slices.Clone(treeRecordings), recording.isDatabase)
+}
+
+// plainRecordings are those whose first root is a file that is not compressed.
+func plainRecordings() []recording {
+	return slices.DeleteFunc(fileRecordings(), func(r recording) bool { return r.name == "codex/archived-v2" })
 }
 
 // place puts the recording in dir.
 func (r recording) place(t *testing.T, dir string) {
 	t.Helper()
 	err := testenv.CopyStore(r.name, dir, "/home/dev")
-	if err == nil && r.agent == "opencode" {
-		err = testenv.LoadDatabase(r.name+"/opencode.sql", filepath.Join(dir, "opencode.db"), "/home/dev")
+	if err == nil && r.isDatabase() {
+		err = testenv.LoadDatabase(r.name+"/"+r.agent+".sql", filepath.Join(dir, r.agent+".db"), "/home/dev")
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -47,6 +61,8 @@ type recordedTruth struct {
 	Commits  []struct {
 		SHA, Session, Root string
 		Environment        map[string]string `json:"hook_env"`
+		// Stamped is what the environment alone gives, where that is not the root.
+		Stamped *string
 	}
 }
 
@@ -116,8 +132,10 @@ func TestEveryCommitHasItsRootAndOneOriginalCall(t *testing.T) {
 			for name, value := range commit.Environment {
 				t.Setenv(name, value)
 			}
+			want := *cmp.Or(commit.Stamped, &commit.Root)
 			for _, agent := range All() {
-				if root, marked := agent.Identify(t.Context()); marked != (agent.Name() == r.agent) || marked && root != commit.Root {
+				isMaker := agent.Name() == r.agent && want != ""
+				if root, marked := agent.Identify(t.Context()); marked != isMaker || (marked && root != want) {
 					t.Errorf("%s identifies %v as %q, %v", agent.Name(), commit.Environment, root, marked)
 				}
 			}

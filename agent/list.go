@@ -3,6 +3,7 @@ package agent
 import (
 	"provenance/agent/internal/claudecode"
 	"provenance/agent/internal/codex"
+	"provenance/agent/internal/copilot"
 	"provenance/agent/internal/omp"
 	"provenance/agent/internal/opencode"
 )
@@ -16,5 +17,6 @@ func All(extraStores ...string) []Agent {
 		opencode.New(extraStores),
 		claudecode.New(extraStores),
 		codex.New(extraStores),
+		copilot.New(extraStores),
 	}
 }

@@ -48,7 +48,7 @@ func TestUntidyFilesReadLikeCleanOnes(t *testing.T) {
 			return idField.ReplaceAllFunc(content, func(field []byte) []byte { return slices.Concat(field[:2], bytes.ToUpper(field[2:])) })
 		},
 	}
-	for _, r := range treeRecordings[3:] {
+	for _, r := range fileRecordings() {
 		for form, rewrite := range forms {
 			t.Run(r.name+"/"+form, func(t *testing.T) {
 				store := filepath.Join(testenv.Isolate(t), r.store)
@@ -64,7 +64,7 @@ func TestUntidyFilesReadLikeCleanOnes(t *testing.T) {
 }
 
 func TestGrowthKeepsSeqAndABrokenLineIsNamed(t *testing.T) {
-	for _, r := range treeRecordings[3:5] {
+	for _, r := range plainRecordings() {
 		t.Run(r.name, func(t *testing.T) {
 			r.place(t, filepath.Join(testenv.Isolate(t), r.store))
 			agent := r.open()
@@ -96,7 +96,7 @@ func TestGrowthKeepsSeqAndABrokenLineIsNamed(t *testing.T) {
 
 func TestAMissingFieldLosesNoEventSilently(t *testing.T) {
 	field := regexp.MustCompile(`"(?:type|role|timestamp|cwd|id|call_id|name|input|arguments|message|payload|content)":`)
-	for _, r := range treeRecordings[3:5] {
+	for _, r := range plainRecordings() {
 		t.Run(r.name, func(t *testing.T) {
 			r.place(t, filepath.Join(testenv.Isolate(t), r.store))
 			agent := r.open()
@@ -130,7 +130,7 @@ func TestAMissingFieldLosesNoEventSilently(t *testing.T) {
 
 func TestFileNamesInUpperCase(t *testing.T) {
 	id := regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|a[0-9a-f]{16}`)
-	for _, r := range treeRecordings[3:] {
+	for _, r := range fileRecordings() {
 		t.Run(r.name, func(t *testing.T) {
 			store := filepath.Join(testenv.Isolate(t), r.store)
 			r.place(t, store)

@@ -21,6 +21,8 @@ type agent struct {
 	// ask is the command line for one unattended turn, up to the prompt. resume and fork are the
 	// arguments that come between the two, with ID for a session's.
 	ask, resume, fork string
+	// promptFlag goes directly before the prompt, if the agent takes that as an option's value.
+	promptFlag string
 	// idField matches what goes before the root session's id in that turn's output.
 	idField string
 }
@@ -106,7 +108,7 @@ type session struct {
 // start runs the first turn of a new session.
 func (s *sandbox) start(a agent, prompt string, flags ...string) session {
 	s.t.Helper()
-	args := slices.Concat(strings.Fields(a.ask), flags, []string{prompt})
+	args := slices.Concat(strings.Fields(a.ask), flags, strings.Fields(a.promptFlag), []string{prompt})
 	return s.sessionIn(a, s.run(args[0], args[1:]...))
 }
 

@@ -84,7 +84,9 @@ func write(path, content string) step {
 		if _, codex := c.tools["exec_command"]; codex {
 			return shell("apply_patch <<'EOF'\n" + patch + "\nEOF")(c)
 		}
-		return c.call("write Write", object{"path": path, "file_path": path, "filePath": path, "content": content})
+		return c.call("write Write create write_file", object{
+			"path": path, "file_path": path, "filePath": path, "content": content, "file_text": content,
+		})
 	}
 }
 
@@ -122,9 +124,11 @@ func spawn(tasks ...task) step {
 			arguments := object{
 				"prompt": t.prompt, "message": t.prompt, "description": t.name,
 				"agent": "general", "subagent_type": "general", "run_in_background": false,
+				"name": t.name, "agent_type": "general-purpose",
 			}
 			if _, claudeCode := c.tools["Agent"]; claudeCode {
 				arguments["subagent_type"] = "general-purpose"
+				delete(arguments, "name") // that would make it a teammate
 			}
 			r.calls = append(r.calls, c.call("Agent task subagent spawn_agent", arguments).calls...)
 		}

@@ -21,7 +21,7 @@ func TestTree(t *testing.T) {
 		resumed  = "One more fix."
 		forked   = "Try another approach."
 	)
-	each(t, []agent{omp17, omp18, pi, opencode1, opencode2, claudeCode, codex}, func(t *testing.T, a agent) {
+	each(t, []agent{omp17, omp18, pi, opencode1, opencode2, claudeCode, codex, copilot}, func(t *testing.T, a agent) {
 		s := withAgents(t, plays{
 			checkout: {
 				write("total.txt", "41\n"),
@@ -38,14 +38,17 @@ func TestTree(t *testing.T) {
 		}, a)
 		root := s.start(a, checkout)
 		s.resume(root, resumed)
-		fork := s.fork(root, forked)
+		wantRoots := 1
+		if a.fork != "" {
+			s.wantMadeBy("forked work", s.fork(root, forked))
+			wantRoots++
+		}
 		s.sh("git commit --allow-empty -m 'my own work'")
 
 		s.wantTrailers("my own work")
 		s.wantMadeBy("first work", root)
 		s.wantMadeBy("last work", root)
 		s.wantMadeBy("resumed work", root)
-		s.wantMadeBy("forked work", fork)
 		if a.release != pi.release { // pi has no subagents
 			s.wantMadeBy("cart work", root, cart)
 			s.wantMadeBy("tax work", root, tax)
@@ -54,7 +57,7 @@ func TestTree(t *testing.T) {
 				t.Errorf("show gives the children %+v, want the two direct ones", children)
 			}
 		}
-		if roots := s.list("--roots"); len(roots) != 2 {
+		if roots := s.list("--roots"); len(roots) != wantRoots {
 			t.Errorf("the roots are %+v, want the session and its fork", roots)
 		}
 

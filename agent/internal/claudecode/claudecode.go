@@ -26,11 +26,7 @@ type Agent struct {
 
 // New returns Claude Code. An extra store is its own when it is, or has, a directory "projects".
 func New(extraStores []string) *Agent {
-	configDir := os.Getenv("CLAUDE_CONFIG_DIR")
-	if home, err := os.UserHomeDir(); configDir == "" && err == nil {
-		configDir = filepath.Join(home, ".claude")
-	}
-	return &Agent{configDir: configDir, extraStores: extraStores}
+	return &Agent{configDir: jsonl.Home("CLAUDE_CONFIG_DIR", ".claude"), extraStores: extraStores}
 }
 
 // Name is "claude-code".
@@ -52,16 +48,7 @@ func (a *Agent) Extensions() []hook.Extension { return nil }
 
 // Stores returns the "projects" directories that exist.
 func (a *Agent) Stores() []string {
-	var stores []string
-	for _, dir := range append([]string{a.configDir}, a.extraStores...) {
-		if dir != "" {
-			stores = append(stores, filepath.Join(dir, "projects"))
-		}
-		if filepath.Base(dir) == "projects" {
-			stores = append(stores, dir)
-		}
-	}
-	return jsonl.Existing(stores...)
+	return jsonl.Stores("projects", append([]string{a.configDir}, a.extraStores...)...)
 }
 
 // Retention gives the period in the user's settings, or else Claude Code's default.
@@ -74,7 +61,7 @@ func (a *Agent) retentionDays() int {
 		Days int `json:"cleanupPeriodDays"`
 	}
 	if a.configDir != "" {
-		_ = readJSON(filepath.Join(a.configDir, "settings.json"), &settings) // settings that cannot be read leave the default
+		_ = jsonl.ReadFile(filepath.Join(a.configDir, "settings.json"), &settings) // settings that cannot be read leave the default
 	}
 	return cmp.Or(settings.Days, 30)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"provenance/agent/internal/agenttest"
+	"provenance/agent/internal/sessionid"
 	"provenance/internal/testenv"
 	"provenance/transcript"
 )
@@ -85,7 +86,7 @@ func TestSubagentsOfOtherLayoutsAreInTheTree(t *testing.T) {
 	} {
 		agent := store(t, map[string]string{root + ".jsonl": prompt, subagent: prompt, root + "/subagents/workflows/w1/journal.jsonl": "{}"})
 		sessions := agenttest.ReadAll(t, agent)
-		child := sessions[subagentID(root, name)]
+		child := sessions[sessionid.OfSubagent(root, name)]
 		if len(sessions) != 2 || child.ParentID != root || child.Name != name || agenttest.Outline(child.Events) != "1 prompt \"Go.\"\n" {
 			t.Errorf("%s: got %+v", subagent, sessions)
 		}
@@ -115,12 +116,12 @@ func TestWhatASubagentInheritsIsACopy(t *testing.T) {
 		1 prompt "Round it." copied
 		2 tool Bash $ git commit in /shop -> "done" copied
 		4 tool Agent`
-	fork := sessions[subagentID(root, "a1")]
+	fork := sessions[sessionid.OfSubagent(root, "a1")]
 	agenttest.WantOutline(t, fork.Events, inherited+" copied\n5 prompt \"Push it.\"\n6 reply \"Pushed.\"")
 	if fork.Title != "Push it." || fork.Time.Created-fork.FirstEvent != time.Hour.Milliseconds() {
 		t.Errorf("got %+v", fork.Record)
 	}
-	agenttest.WantOutline(t, sessions[subagentID(root, "acompact-2")].Events, inherited+" running copied")
+	agenttest.WantOutline(t, sessions[sessionid.OfSubagent(root, "acompact-2")].Events, inherited+" running copied")
 }
 
 func TestARootIsWhereItWasMovedButNotWhereItsShellWent(t *testing.T) {

@@ -1,19 +1,12 @@
 package claudecode
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
-	"strings"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/files"
+	"provenance/agent/internal/sessionid"
 	"provenance/sessionstore"
-	"provenance/trailer"
 )
 
 // subagent is what a subagent's file name and metadata say. For a root it is zero.
@@ -38,20 +31,8 @@ func readSubagent(transcriptPath string) (subagent, error) {
 		return subagent{}, nil
 	}
 	s := subagent{agentID: agentID}
-	err := readJSON(metaFile(transcriptPath), &s)
+	err := jsonl.ReadFile(metaFile(transcriptPath), &s)
 	return s, err
-}
-
-// readJSON leaves value alone if the file is missing or empty.
-func readJSON(path string, value any) error {
-	content, err := files.Read(path)
-	if content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))); len(content) > 0 {
-		err = jsonl.Unmarshal(content, value)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }
 
 func (s subagent) isHelper() bool { return startsWithAny(s.agentID, helperPrefixes) }
@@ -63,20 +44,12 @@ func (s subagent) beginsWith(content []block) bool {
 
 // place makes a subagent without metadata a child of the root: releases that wrote none could not nest.
 func (s subagent) place(session *sessionstore.Session) {
-	session.ID, session.ParentID = subagentID(session.RootID, s.agentID), session.RootID
+	session.ID, session.ParentID = sessionid.OfSubagent(session.RootID, s.agentID), session.RootID
 	session.Name = cmp.Or(s.Name, s.Description, s.AgentType, s.agentID)
 	if s.Parent != "" {
-		session.ParentID = subagentID(session.RootID, s.Parent)
+		session.ParentID = sessionid.OfSubagent(session.RootID, s.Parent)
 	}
 	if session.Title == "" || s.isHelper() {
 		session.Title = session.Name
 	}
-}
-
-// subagentID derives a well-formed id where Claude Code's own has a name in it, or too few digits to be unique.
-func subagentID(rootID, agentID string) string {
-	if id, ok := trailer.ParseID(agentID); ok {
-		return id
-	}
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(rootID+"/"+strings.ToLower(agentID))))
 }

@@ -30,6 +30,17 @@ type Line[T any] struct {
 	Damage error
 	// Joined marks a value that follows another on its line. It takes no place of its own in Seq.
 	Joined bool
+
+	path   string
+	number int
+}
+
+// Damaged names the line's place before a fault that only its reader can see. It is nil if cause is.
+func (l Line[T]) Damaged(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("%s:%d: %w", l.path, l.number, cause)
 }
 
 // DamageNote is the event that stands for a damaged line.
@@ -144,6 +155,7 @@ func rowsIn(text []byte) (rows [][]byte) {
 
 // decode's whole is false for a line that the agent is still writing.
 func decode[T any](path string, raw rawLine) (line Line[T], whole bool) {
+	line = Line[T]{path: path, number: raw.number}
 	err := errLineTooLong
 	if !raw.tooLong {
 		err = Unmarshal(raw.text, &line.Value)
@@ -152,9 +164,9 @@ func decode[T any](path string, raw rawLine) (line Line[T], whole bool) {
 		return line, err == nil
 	}
 	if !errors.As(err, new(*json.SemanticError)) {
-		line = Line[T]{}
+		line.Value = *new(T)
 	}
-	line.Damage = fmt.Errorf("%s:%d: %w", path, raw.number, err)
+	line.Damage = line.Damaged(err)
 	return line, true
 }
 

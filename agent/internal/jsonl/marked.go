@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
+	"slices"
 	"sync"
 )
 
@@ -35,4 +37,26 @@ func Marked[T any](file *File, marker string) ([]T, error) {
 		}
 	}
 	return found, nil
+}
+
+// Containing streams the sound lines of a whole file that hold one of the markers, and decodes no other.
+func Containing[T any](file *File, markers ...string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for raw, err := range allLines(file) {
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+
+			isIn := func(marker string) bool { return bytes.Contains(raw.text, []byte(marker)) }
+			if !slices.ContainsFunc(markers, isIn) {
+				continue
+			}
+			for _, line := range appendDecoded[T](nil, file.Path, raw) {
+				if line.Damage == nil && !yield(line.Value, nil) {
+					return
+				}
+			}
+		}
+	}
 }

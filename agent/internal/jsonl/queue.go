@@ -138,3 +138,13 @@ func Events[T any](ctx context.Context, path string, newReader func(*Queue) func
 		queue.Drain(yield)
 	}
 }
+
+// EndCommand completes a command's call. exitCode is nil where the agent recorded none.
+func EndCommand(call *transcript.Event, time int64, exitCode *int) {
+	call.EndTime = max(time, call.Time, 1)
+	call.ExitUnknown = exitCode == nil
+	if exitCode != nil {
+		call.ExitCode = *exitCode
+		call.Failed = *exitCode != 0
+	}
+}

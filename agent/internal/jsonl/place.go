@@ -1,0 +1,40 @@
+package jsonl
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Home returns the directory that a variable names, or else a path under the user's home.
+// It is empty if there is neither.
+func Home(variable, underHome string) string {
+	if dir := os.Getenv(variable); dir != "" {
+		return dir
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, underHome)
+	}
+	return ""
+}
+
+// Stores returns the directories called name that exist, each of which is one of dirs or lies directly in one.
+func Stores(name string, dirs ...string) []string {
+	var stores []string
+	for _, dir := range dirs {
+		if dir != "" {
+			stores = append(stores, filepath.Join(dir, name))
+		}
+		if filepath.Base(dir) == name {
+			stores = append(stores, dir)
+		}
+	}
+	return Existing(stores...)
+}
+
+// Within returns where a command ran that was asked to run in dir, which may be empty or relative to base.
+func Within(base, dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(base, dir)
+}

@@ -1,0 +1,27 @@
+//go:build e2e
+
+package e2e
+
+import "testing"
+
+// Copilot forks a session only in its terminal interface.
+var copilot = agent{
+	release: "copilot", executable: "@github/copilot-linux-x64/copilot", key: "Copilot-Session",
+	configure: configureCopilot, promptFlag: "--prompt",
+	ask: "copilot --allow-all-tools --output-format json", resume: "--resume ID", idField: `"sessionId":"`,
+}
+
+func configureCopilot(s *sandbox, modelURL string) {
+	s.env = append(s.env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=scripted",
+		"COPILOT_PROVIDER_BASE_URL="+modelURL+"/v1", "COPILOT_PROVIDER_API_KEY=dummy")
+}
+
+func TestCopilotsOwnTrailerIsNotDoubled(t *testing.T) {
+	t.Parallel()
+	const prompt = "Commit, and name the session."
+	s := withAgents(t, plays{prompt: {
+		shell(`git commit --allow-empty -m 'named work' -m "Copilot-Session: $COPILOT_AGENT_SESSION_ID"`),
+	}}, copilot)
+
+	s.wantMadeBy("named work", s.start(copilot, prompt))
+}
