@@ -145,7 +145,7 @@ func (b *bisection) reproduce(ctx context.Context, logged []cilog.Failure) ([]ta
 
 	var targets []target
 	for range agreeingRuns {
-		done, err := b.runner.run(ctx, tip, Reproduce)
+		done, err := b.runner.run(ctx, tip, Reproduce, nil)
 		if err != nil {
 			return nil, err
 		}

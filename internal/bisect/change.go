@@ -36,8 +36,9 @@ func changesOf(
 			question.Lines = p.lines()
 		}
 
-		// Most lines of a merge were written in a commit that it brings in. If that is not found, the merge stands for it.
-		if len(guilty.Parents) > 1 && p.added.size() > 0 && len(question.Lines) > 0 {
+		// Most lines of a merge were written in a commit that it brings in. Failing that, the merge is named.
+		isMerge := len(guilty.Parents) > 1
+		if isMerge && p.added.size() > 0 && len(question.Lines) > 0 {
 			line := question.Lines[0]
 			source, err := opened.History.BlameLine(ctx, guilty.SHA, line.File, line.Number)
 			if err == nil && find(source.Commit) >= 0 {
@@ -64,7 +65,8 @@ func (p part) lines() []rank.Line {
 	add := func(all []string, isRemoved bool) {
 		for i, text := range all[:min(len(all), maxChangeLines)] {
 			line := rank.Line{File: p.file.path(), Number: p.added.start + 1, Text: strings.TrimSpace(text)}
-			if line.Removed = isRemoved; !isRemoved {
+			line.Removed = isRemoved
+			if !isRemoved {
 				line.Number += i
 			}
 			if line.Text != "" {

@@ -18,7 +18,7 @@ const (
 	maxGuesses = 12
 )
 
-// A narrowing looks for the smallest parts of a guilty commit whose removal makes its failures go away.
+// A narrowing looks for cures: parts of a guilty commit whose removal makes one of its failures go away.
 type narrowing struct {
 	runner *runner
 	commit string
@@ -48,13 +48,13 @@ func (n *narrowing) narrow(ctx context.Context, t target, finding *Finding) ([]p
 	// It is the first pass among many tries, so chance could have chosen it.
 	cured, err := without(n.runner.workspace, n.commit, cure)
 	if err == nil && len(n.runner.byVersion[cured.id()]) < 2 {
-		_, err = n.runner.run(ctx, cured, Confirm)
+		_, err = n.runner.run(ctx, cured, Confirm, &t)
 	}
 	if err != nil {
 		return nil, err
 	}
 
-	result, telling := n.runner.outcome(t, cured)
+	result, conclusive := n.runner.outcome(t, cured)
 	if result == varies {
 		finding.Verdict = Flaky
 		finding.SHA = ""
@@ -62,7 +62,7 @@ func (n *narrowing) narrow(ctx context.Context, t target, finding *Finding) ([]p
 		return nil, nil
 	}
 
-	reason := fmt.Sprintf("passes in %s on %.7s without %s", countRuns(telling), n.commit, cured.without)
+	reason := fmt.Sprintf("passes in %s on %.7s without %s", countRuns(conclusive), n.commit, cured.without)
 	finding.Reasons = append(finding.Reasons, reason)
 	if n.gaveUp {
 		reason := fmt.Sprintf("a smaller part may do: the search stopped after %d runs", maxNarrowingRuns)
@@ -90,14 +90,16 @@ func (n *narrowing) smallestCure(ctx context.Context, t target) ([]part, error) 
 	if cure == nil || err != nil {
 		return nil, err
 	}
-	if cure, err = n.shrink(ctx, t, cure); err != nil {
+
+	// Hunks that need each other go together at first, or hardly any try would build.
+	if cure, err = n.shrink(ctx, t, groupByNames(cure)); err != nil {
+		return nil, err
+	}
+	if cure, err = n.shrink(ctx, t, eachAlone(cure)); err != nil {
 		return nil, err
 	}
 
-	var lines []part
-	for _, hunk := range cure {
-		lines = append(lines, hunk.byLine()...)
-	}
+	lines := linesOf(cure)
 	if len(lines) == len(cure) {
 		return cure, nil
 	}
@@ -106,11 +108,21 @@ func (n *narrowing) smallestCure(ctx context.Context, t target) ([]part, error) 
 	}
 
 	// Lines that are all needed are better told as their hunks.
-	fewer, err := n.shrink(ctx, t, lines)
+	fewer, err := n.shrink(ctx, t, eachAlone(lines))
 	if len(fewer) == len(lines) {
 		return cure, err
 	}
 	return fewer, err
+}
+
+func eachAlone(parts []part) [][]part { return slices.Collect(slices.Chunk(parts, 1)) }
+
+func linesOf(hunks []part) []part {
+	var lines []part
+	for _, hunk := range hunks {
+		lines = append(lines, hunk.byLine()...)
+	}
+	return lines
 }
 
 // startingPoints returns the sets of parts to take back first, the most promising first.
@@ -118,8 +130,10 @@ func (n *narrowing) startingPoints(t target) [][]part {
 	var inLeadFile, elsewhere, changedTests []part
 	for _, p := range n.parts {
 		isTest := rank.IsTest(p.file.path()) || t.isWrittenIn(p)
+		isNew := p.onlyAdds() || p.isFile || t.isWrittenIn(p)
+
 		switch {
-		case isTest && (p.onlyAdds() || p.isFile || t.isWrittenIn(p)):
+		case isTest && isNew:
 			// It stays in: a test that is gone would seem to pass.
 		case isTest:
 			changedTests = append(changedTests, p)
@@ -131,14 +145,15 @@ func (n *narrowing) startingPoints(t target) [][]part {
 	}
 	code := slices.Concat(inLeadFile, elsewhere)
 
-	// The tests that stay may not build without the commit's new functions.
+	// The tests that stay may not build without the commit's new functions, which can share a hunk with the bug.
 	changedCode := slices.DeleteFunc(slices.Clone(code), part.onlyAdds)
+	changedLines := slices.DeleteFunc(linesOf(changedCode), part.onlyAdds)
 	files := byFile(code)
-	hunks := slices.Collect(slices.Chunk(code, 1))
+	hunks := eachAlone(code)
 
 	return slices.Concat(
 		n.cures,
-		[][]part{n.atLead(code), code, changedCode},
+		[][]part{n.atLead(code), code, changedCode, changedLines, n.atLead(linesOf(code))},
 		files[:min(len(files), maxGuesses)],
 		hunks[:min(len(hunks), maxGuesses)],
 		// Only if the code cannot cure it is the fault looked for in what the commit did to older tests.
@@ -177,54 +192,72 @@ func (t target) isWrittenIn(p part) bool {
 }
 
 // shrink is delta debugging: it keeps one slice of a cure, or drops one, in ever thinner slices,
-// until no single part can be dropped.
-func (n *narrowing) shrink(ctx context.Context, t target, cure []part) ([]part, error) {
+// until no single group of parts can be dropped.
+func (n *narrowing) shrink(ctx context.Context, t target, cure [][]part) ([]part, error) {
 	for size := len(cure); size > 1 && len(cure) > 1 && !n.gaveUp; {
 		size = (min(size, len(cure)) + 1) / 2
 
-		var kept, dropped [][]part
-		for start := 0; start < len(cure) && len(kept) <= maxNarrowingRuns; start += size {
-			end := min(start+size, len(cure))
-			kept = append(kept, cure[start:end])
-			dropped = append(dropped, slices.Concat(cure[:start], cure[end:]))
-		}
-
-		smaller, err := n.firstCure(ctx, t, slices.Concat(kept, dropped))
-		if err != nil {
-			return nil, err
-		}
-		if smaller != nil {
-			cure = smaller
-			size *= 2 // slices of the same size are tried again
+		for _, smaller := range subsets(cure, size) {
+			isCure, err := n.isCure(ctx, t, slices.Concat(smaller...))
+			if err != nil {
+				return nil, err
+			}
+			if isCure {
+				cure = smaller
+				size *= 2 // slices of the same size are tried again
+				break
+			}
 		}
 	}
-	return cure, nil
+	return slices.Concat(cure...), nil
+}
+
+// subsets returns each slice of a size, and then all but each. It leaves out those that no run would be left for.
+func subsets[T any](all []T, size int) [][]T {
+	var kept, dropped [][]T
+	for start := 0; start < len(all) && len(kept) <= maxNarrowingRuns; start += size {
+		end := min(start+size, len(all))
+		kept = append(kept, all[start:end])
+		dropped = append(dropped, slices.Concat(all[:start], all[end:]))
+	}
+	return slices.Concat(kept, dropped)
 }
 
 // firstCure returns the first of some sets of parts whose removal makes the test pass, or nil.
 func (n *narrowing) firstCure(ctx context.Context, t target, sets [][]part) ([]part, error) {
 	for _, parts := range sets {
-		if len(parts) == 0 {
-			continue
-		}
-		reverted, err := without(n.runner.workspace, n.commit, parts)
+		isCure, err := n.isCure(ctx, t, parts)
 		if err != nil {
 			return nil, err
 		}
-
-		if len(n.runner.byVersion[reverted.id()]) == 0 {
-			if n.runs == maxNarrowingRuns {
-				n.gaveUp = true
-				return nil, nil
-			}
-			n.runs++
-			if _, err := n.runner.run(ctx, reverted, Narrow); err != nil {
-				return nil, err
-			}
-		}
-		if result, _ := n.runner.outcome(t, reverted); result == passes {
+		if isCure {
 			return parts, nil
 		}
 	}
 	return nil, nil
+}
+
+// isCure reports whether the test passes without some parts. It runs the command only on files that are new to it.
+func (n *narrowing) isCure(ctx context.Context, t target, parts []part) (bool, error) {
+	if len(parts) == 0 || n.gaveUp {
+		return false, nil
+	}
+	reverted, err := without(n.runner.workspace, n.commit, parts)
+	if err != nil {
+		return false, err
+	}
+
+	if len(n.runner.byVersion[reverted.id()]) == 0 {
+		if n.runs == maxNarrowingRuns {
+			n.gaveUp = true
+			return false, nil
+		}
+		n.runs++
+		if _, err := n.runner.run(ctx, reverted, Narrow, &t); err != nil {
+			return false, err
+		}
+	}
+
+	result, _ := n.runner.outcome(t, reverted)
+	return result == passes, nil
 }

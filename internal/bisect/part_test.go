@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,5 +56,23 @@ func TestTakingBackEveryPartGivesTheParent(t *testing.T) {
 		if want := testenv.Git(t, dir, "rev-parse", "HEAD^^{tree}"); got.tree != want || err != nil {
 			t.Errorf("without all %s, the tree is %s, want %s: %v", name, got.tree, want, err)
 		}
+	}
+}
+
+func TestPartsThatShareAChangedNameStayTogether(t *testing.T) {
+	// Each line is a hunk.
+	file := &changedFile{
+		before: []string{"func old() {", "\told()", "\trate = 19", "func tax() {", "\ttax()", "\tsum = rate"},
+		after:  []string{"func fresh() {", "\tfresh()", "\trate = 91", "func tax(c int) {", "\ttax(1)", "\tsum += rate"},
+	}
+	file.After.Path = "tax.go"
+	var parts []part
+	for i := range file.after {
+		parts = append(parts, part{file: file, removed: span{i, i + 1}, added: span{i, i + 1}})
+	}
+
+	want := [][]part{parts[0:2], parts[2:3], parts[3:5], parts[5:6]}
+	if got := groupByNames(parts); !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("the groups are %v", got)
 	}
 }

@@ -31,7 +31,9 @@ type execution struct {
 
 // execute runs a program in dir, and ends whatever it leaves running. A limit of zero is none.
 // The program's own failure is no error.
-func execute(ctx context.Context, dir string, command []string, limit time.Duration, files *cilog.Files) (execution, error) {
+func execute(
+	ctx context.Context, dir string, command []string, limit time.Duration, files *cilog.Files,
+) (execution, error) {
 	// With a pipe, a child that outlives the program would hold up the end of the output.
 	output, err := os.CreateTemp("", "provenance-output-")
 	if err != nil {

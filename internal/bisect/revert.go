@@ -27,14 +27,20 @@ func without(workspace *git.Workspace, commit string, parts []part) (version, er
 		}
 	}
 
-	label := parts[0].place().Where()
-	if len(parts) == 2 {
-		label += " and " + parts[1].place().Where()
-	} else if len(parts) > 2 {
-		label += fmt.Sprintf(" and %d more", len(parts)-1)
-	}
 	tree, err := workspace.Alter(commit, removed, added)
-	return version{commit: commit, tree: tree, without: label}, err
+	return version{commit: commit, tree: tree, without: labelOf(parts)}, err
+}
+
+// labelOf names some parts in a few words. Several removed lines can have the same place.
+func labelOf(parts []part) string {
+	first := parts[0].place()
+	if len(parts) == 1 {
+		return first.Where()
+	}
+	if second := parts[1].place(); len(parts) == 2 && second != first {
+		return first.Where() + " and " + second.Where()
+	}
+	return fmt.Sprintf("%s and %d more", first.Where(), len(parts)-1)
 }
 
 // byFile groups parts, and keeps their order.

@@ -61,18 +61,23 @@ func (r *run) summary() string {
 		return "skipped: " + r.obstacle
 	case r.succeeded():
 		return "passes"
-	case r.timedOut:
-		return "times out"
-	case len(r.Failures) == 0:
+	case r.timedOut || len(r.Failures) == 0:
 		return r.complaint()
 	}
+	return "fails: " + r.failureNames()
+}
 
-	first := r.Failures[0]
-	summary := "fails: " + cmp.Or(first.Test, first.Message, first.Where())
+// failureNames names the first failure, and counts the others.
+func (r *run) failureNames() string {
+	names := nameOf(r.Failures[0])
 	if more := len(r.Failures) - 1; more > 0 {
-		summary += fmt.Sprintf(" and %d more", more)
+		names += fmt.Sprintf(" and %d more", more)
 	}
-	return summary
+	return names
+}
+
+func nameOf(failure cilog.Failure) string {
+	return cmp.Or(failure.Test, failure.Message, failure.Where())
 }
 
 // complaint says how a program failed whose output is not recognised.
@@ -105,9 +110,20 @@ func keyOf(failure cilog.Failure) string {
 	return failure.File + "\x00" + number().ReplaceAllString(failure.Message, "")
 }
 
-// placedKeyOf also tells apart the tests of one name in several packages.
+// placedKeyOf also tells apart the tests of one name in several files, or in several packages of Go.
 func placedKeyOf(failure cilog.Failure) string {
-	return keyOf(failure) + "\x00" + path.Dir(failure.File)
+	// A crash is reported in the code, and the test is further out in its trace.
+	home := failure.File
+	for _, place := range failure.Trace {
+		if rank.IsTest(place.File) {
+			home = place.File
+		}
+	}
+
+	if path.Ext(home) == ".go" {
+		home = path.Dir(home)
+	}
+	return keyOf(failure) + "\x00" + home
 }
 
 // isBlocker is true of a build error, a file of tests that does not load, and a crash of the test program.
@@ -124,6 +140,8 @@ var (
 	number        = pattern(`0x[[:xdigit:]]+|\d+`)
 	doesNotLoad   = pattern(`(?m)^(?:panic|fatal error): |\b(?:Syntax|Indentation|Import|ModuleNotFound|Load)Error\b|` +
 		`Cannot find (?:module|package)|failed to run`)
-	// stopsEarly is what runners say when they are told to give up at a failure.
-	stopsEarly = pattern(`(?i)stopping after \d+ failure|Interrupted: \d+ error|Bail(?:ed)? out|not run due to`)
+	// stopsEarly is what runners say when they give up at a failure: pytest, TAP, nextest, and then cargo,
+	// Maven, Gradle and make, which leave out the programs, modules and tasks after the one that failed.
+	stopsEarly = pattern(`(?i)stopping after \d+ failure|Interrupted: \d+ error|Bail(?:ed)? out|not run due to|` +
+		`to rerun pass|resume the build with|Execution failed for task|make(?:\[\d+\])?: \*\*\* `)
 )

@@ -46,15 +46,19 @@ type runner struct {
 	counts    map[Purpose]int
 }
 
-func (r *runner) run(ctx context.Context, v version, purpose Purpose) (*run, error) {
+// run runs the command once. Its progress tells of the failure in question, if there is one yet.
+func (r *runner) run(ctx context.Context, v version, purpose Purpose, inQuestion *target) (*run, error) {
 	progress := Progress{Number: len(r.all) + 1, Purpose: purpose, SHA: v.commit, Without: v.without}
 	r.Progress(progress)
 
 	start := time.Now()
 	done, err := r.prepareAndRun(ctx, v)
 	if err != nil {
+		progress.Result = "stopped"
+		r.Progress(progress)
 		return nil, err
 	}
+
 	// Older code can hang, and so can code that lacks a line.
 	if r.Timeout == 0 {
 		r.Timeout = max(10*time.Since(start), 2*time.Minute)
@@ -65,6 +69,9 @@ func (r *runner) run(ctx context.Context, v version, purpose Purpose) (*run, err
 	r.counts[purpose]++
 
 	progress.Result = done.summary()
+	if inQuestion != nil {
+		progress.Result = inQuestion.summaryOf(done, r.all)
+	}
 	r.Progress(progress)
 	return done, nil
 }

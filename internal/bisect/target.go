@@ -32,7 +32,8 @@ func targetsOf(logged []cilog.Failure, runs []*run) []target {
 	var targets []target
 	var unrecognised *run
 	for _, r := range runs {
-		if r.timedOut || (!r.succeeded() && len(r.Failures) == 0) {
+		namesNoFailure := !r.succeeded() && len(r.Failures) == 0
+		if r.timedOut || namesNoFailure {
 			unrecognised = r
 		}
 	}
@@ -49,8 +50,8 @@ func targetsOf(logged []cilog.Failure, runs []*run) []target {
 		targets = withTarget(targets, found)
 	}
 
-	isStoodFor := slices.ContainsFunc(targets, func(t target) bool { return t.unrecognised != nil })
-	if unrecognised != nil && !isStoodFor {
+	isCovered := slices.ContainsFunc(targets, func(t target) bool { return t.unrecognised != nil })
+	if unrecognised != nil && !isCovered {
 		failure := cilog.Failure{Message: unrecognised.complaint(), Output: unrecognised.ending}
 		return append(targets, target{Failure: failure, unrecognised: unrecognised})
 	}
@@ -69,7 +70,7 @@ func seenIn(runs []*run) []target {
 
 	var targets []target
 	for _, failure := range failures {
-		// The directory counts only where it must, since a test can be moved.
+		// The file counts only where it must, since a test can be moved.
 		found := target{Failure: failure, key: keyOf(failure)}
 		hasNamesake := slices.ContainsFunc(failures, func(other cilog.Failure) bool {
 			return other.Test == failure.Test && other.Test != "" && placedKeyOf(other) != placedKeyOf(failure)
@@ -89,7 +90,7 @@ func withTarget(targets []target, found target) []target {
 	return append(targets, found)
 }
 
-// indexOf finds a log's failure among those of the command, whose output may be in another format. It returns -1 if not.
+// indexOf finds a log's failure among those of the command, whose output may be in another format, or returns -1.
 func indexOf(logged cilog.Failure, seen []target) int {
 	for _, isSame := range []func(target) bool{
 		func(t target) bool { return placedKeyOf(t.Failure) == placedKeyOf(logged) },
@@ -129,17 +130,37 @@ func (t target) outcomeIn(r *run, all []*run) outcome {
 	return passes
 }
 
+// summaryOf says in a few words what a run shows of this failure.
+func (t target) summaryOf(r *run, all []*run) string {
+	if r.obstacle != "" || r.succeeded() {
+		return r.summary()
+	}
+
+	switch found := t.outcomeIn(r, all); {
+	case found == untestable && len(r.Failures) > 0 && !r.timedOut:
+		return "skipped: " + r.failureNames()
+	case found == untestable:
+		return "skipped: " + r.complaint()
+	case t.unrecognised != nil:
+		return r.summary()
+	case found == fails:
+		return "fails: " + nameOf(t.Failure)
+	}
+	return "passes: " + nameOf(t.Failure)
+}
+
 func (t target) outcomeByExitCode(r *run) outcome {
 	// A shell exits with 126 or 127 if it cannot start a program.
 	lacksProgram := func(r *run) bool { return r.exitCode == 126 || r.exitCode == 127 }
 	failsOtherwise := r.timedOut != t.unrecognised.timedOut || lacksProgram(r) != lacksProgram(t.unrecognised)
 	doesNotBuild := slices.ContainsFunc(r.blockers, func(key string) bool { return !t.unrecognised.failed[key] })
+	cameToItsEnd := !r.timedOut && len(r.Failures) > 0 && !doesNotBuild
 
 	switch {
 	case r.succeeded():
 		return passes
-	case t.unrecognised.timedOut && !r.timedOut && len(r.Failures) > 0 && !doesNotBuild:
-		return passes // the tests came to their end
+	case t.unrecognised.timedOut && cameToItsEnd:
+		return passes // the hang is gone, whatever else fails
 	case failsOtherwise || doesNotBuild:
 		return untestable
 	}
@@ -147,7 +168,7 @@ func (t target) outcomeByExitCode(r *run) outcome {
 }
 
 // outcomeOf judges several runs on the same files, and counts those that tell something.
-func (t target) outcomeOf(runs, all []*run) (result outcome, telling int) {
+func (t target) outcomeOf(runs, all []*run) (result outcome, conclusive int) {
 	for _, r := range runs {
 		found := t.outcomeIn(r, all)
 		if found == untestable {
@@ -155,11 +176,11 @@ func (t target) outcomeOf(runs, all []*run) (result outcome, telling int) {
 			continue
 		}
 
-		if telling > 0 && found != result {
+		if conclusive > 0 && found != result {
 			found = varies
 		}
 		result = found
-		telling++
+		conclusive++
 	}
-	return result, telling
+	return result, conclusive
 }

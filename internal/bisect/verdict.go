@@ -28,7 +28,7 @@ func (s search) verdict(ctx context.Context) (Finding, error) {
 		if commit == none {
 			return finding, nil
 		}
-		if _, err := s.runner.run(ctx, s.version(commit), purpose); err != nil {
+		if _, err := s.runner.run(ctx, s.version(commit), purpose, &s.target); err != nil {
 			return Finding{}, err
 		}
 	}
@@ -55,28 +55,36 @@ func (s search) step() (Finding, int, Purpose) {
 		return s.undecided(candidates, outcomes), none, ""
 	}
 
-	witnesses := append([]int{failing}, s.parents[failing]...)
+	return s.confirm(failing, outcomes)
+}
+
+// confirm returns the verdict on the one commit that is left, or the next of the runs that rule out chance.
+func (s search) confirm(failing int, outcomes []outcome) (Finding, int, Purpose) {
+	toRepeat := append([]int{failing}, s.parents[failing]...)
 	if s.isBoundary(failing) && s.fork != none {
-		witnesses = []int{s.fork}
+		toRepeat = []int{s.fork}
 	}
+
 	needed := agreeingRuns
 	if s.isErratic(outcomes) {
 		needed = agreeingRunsErratic
 	}
 
 	// The runs on one commit follow each other, or a test that fails every other time would fit the verdict.
-	for _, commit := range witnesses {
-		_, telling := s.runner.outcome(s.target, s.version(commit))
-		wasted := len(s.runner.byVersion[s.ids[commit]]) - telling
+	for _, commit := range toRepeat {
+		_, conclusive := s.runner.outcome(s.target, s.version(commit))
+		inconclusive := len(s.runner.byVersion[s.ids[commit]]) - conclusive
+		seldomRuns := conclusive < needed && inconclusive >= needed
+
 		switch {
-		case outcomes[commit] == untestable || (telling < needed && wasted >= needed):
+		case outcomes[commit] == untestable || seldomRuns:
 			outcomes[commit] = untestable
-			return s.undecided(witnesses, outcomes), none, ""
-		case telling < needed:
+			return s.undecided(toRepeat, outcomes), none, ""
+		case conclusive < needed:
 			return Finding{}, commit, Confirm
 		}
 	}
-	return s.confirmed(failing, witnesses[0], needed), none, ""
+	return s.confirmed(failing, toRepeat[0], needed), none, ""
 }
 
 // withoutSearch returns the verdict on a failure that no commit can be guilty of.
@@ -87,8 +95,8 @@ func (s search) withoutSearch(outcomes []outcome) (Finding, bool) {
 
 	switch outcomes[0] {
 	case passes:
-		_, telling := s.runner.outcome(s.target, s.version(0))
-		return s.finding(NotReproduced, "did not fail in %s on %.7s", countRuns(telling), s.ids[0]), true
+		_, conclusive := s.runner.outcome(s.target, s.version(0))
+		return s.finding(NotReproduced, "did not fail in %s on %.7s", countRuns(conclusive), s.ids[0]), true
 	case untestable:
 		return s.finding(Undecided, "another failure may keep it from running on %.7s", s.ids[0]), true
 	}
@@ -123,9 +131,9 @@ func (s search) undecided(candidates []int, outcomes []outcome) Finding {
 	return finding
 }
 
-func (s search) confirmed(failing, witness, runs int) Finding {
+func (s search) confirmed(failing, repeated, runs int) Finding {
 	if s.isBoundary(failing) {
-		finding := s.finding(BeforeRange, "fails in %s on %.7s, where the range starts", countRuns(runs), s.ids[witness])
+		finding := s.finding(BeforeRange, "fails in %s on %.7s, where the range starts", countRuns(runs), s.ids[repeated])
 		mayLackFiles := s.target.unrecognised != nil || isBlocker(s.target.Failure)
 		if mayLackFiles && !s.runner.InPlace {
 			const advice = "if it needs files that git does not track, give --setup or --in-place"

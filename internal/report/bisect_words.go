@@ -71,6 +71,9 @@ func isNamed(failure cilog.Failure) bool {
 func namedFailures(cause view.Cause) []triage.Failure {
 	var failures []triage.Failure
 	for _, failure := range cause.Failures {
+		if failure.Test == "" && failure.File == "" && failure.Message != "" {
+			failure.Test = "the command"
+		}
 		if isNamed(failure) {
 			failures = append(failures, triage.Failure{Failure: failure})
 		}

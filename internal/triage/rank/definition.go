@@ -44,6 +44,13 @@ var (
 	caseName = pattern(`^(?:[tT]est|Example|Fuzz)`)
 )
 
+// DefinedName returns the function, type or global variable that a line of a file defines, or "".
+func DefinedName(file, line string) string {
+	text := strings.TrimSpace(line)
+	defined, _ := definitionIn(file, text, strings.HasPrefix(line, text))
+	return defined.name
+}
+
 // definitionIn returns what a trimmed line defines. Only a line at the margin can define a variable.
 func definitionIn(file, text string, atMargin bool) (definition, bool) {
 	if startsWithKeyword(text) {
