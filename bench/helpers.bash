@@ -1,9 +1,15 @@
 # shellcheck shell=bash
 # What every bench/*.sh can call.
 unset BASH_ENV
+# A measurement that fails inside $(...) must give no value, and not that of an earlier one.
+shopt -s inherit_errexit
 
-# figure LABEL VALUE UNIT '<='|'>=' LIMIT [BASELINE] prints one row.
+# figure LABEL VALUE UNIT '<='|'>=' LIMIT [BASELINE] prints one row. It fails if VALUE is no number.
 figure() {
+	if ! [[ $2 =~ ^-?[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?$ ]]; then
+		echo "bench: nothing was measured for '$1'" >&2
+		return 1
+	fi
 	awk -v label="$1" -v value="$2" -v unit="$3" -v sense="$4" -v limit="$5" -v baseline="${6:-}" 'BEGIN {
 		met = sense == "<=" ? value <= limit : value >= limit
 		printf "| %s | %.4g %s | %s | %s %s %s | %s |\n", label, value, unit, baseline, sense, limit, unit, met ? "met" : "MISSED"
