@@ -38,16 +38,20 @@ Go's build cache if GOCACHE is set.`,
 			if err != nil {
 				return err
 			}
+
 			// The first go test in a new home is slow, and --dir is for those who want a place to try things.
 			if !cmd.Flags().Changed("bisect") {
-				_, noGo := exec.LookPath("go")
-				prove = dir == "" && noGo == nil
+				_, err := exec.LookPath("go")
+				hasGo := err == nil
+				prove = dir == "" && hasGo
 			}
 			return runDemo(cmd.Context(), home, prove, cmd.OutOrStdout())
 		},
 	}
-	cmd.Flags().StringVar(&dir, "dir", "", "make the demo in `DIR`, which must be new or empty (default: a temporary directory)")
-	cmd.Flags().BoolVar(&prove, "bisect", false, "end with the proof (default: yes, if Go is installed and there is no --dir)")
+	cmd.Flags().StringVar(&dir, "dir", "",
+		"make the demo in `DIR`, which must be new or empty (default: a temporary directory)")
+	cmd.Flags().BoolVar(&prove, "bisect", false,
+		"end with the proof (default: yes, if Go is installed and there is no --dir)")
 	cobra.CheckErr(cmd.MarkFlagDirname("dir"))
 	return cmd
 }
@@ -56,36 +60,53 @@ func runDemo(ctx context.Context, home demo.Home, prove bool, out io.Writer) err
 	if err := home.Unpack(ctx); err != nil {
 		return err
 	}
-	provenance := func(stdout io.Writer, line string) error {
-		cmd := exec.CommandContext(ctx, home.Command(), strings.Fields(line)...)
-		// Bisect must get to remove its worktree.
-		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-		cmd.Dir, cmd.Stdout, cmd.Stderr = home.Repository(), stdout, os.Stderr
-		if err := cmd.Run(); err != nil {
-			return fmt.Errorf("run %s in the demo: %w", line, err)
-		}
-		return nil
-	}
-	if err := provenance(io.Discard, "install"); err != nil {
+	if err := runInDemo(ctx, home, io.Discard, "install"); err != nil {
 		return err
 	}
 	if err := home.Replay(ctx); err != nil {
 		return err
 	}
-	fmt.Fprint(out, "omp and its subagents made three commits in a small shop, and now CI is red.\n\n$ provenance show\n")
-	if err := provenance(out, "show"); err != nil {
+
+	log, err := os.ReadFile(home.Log())
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(out, "omp and its subagents made three commits in a small shop, and now CI is red.\n\n")
+	fmt.Fprintf(out, "$ cat ci.log\n%s", log)
+
+	fmt.Fprint(out, "\n$ provenance show\n")
+	if err := runInDemo(ctx, home, out, "show"); err != nil {
 		return err
 	}
 
 	if prove {
 		const line = "bisect -- go test ./..."
-		fmt.Fprintf(out, "\nThat is what the session did. Running the tests proves what broke them.\n\n$ provenance %s\n", line)
-		if err := provenance(out, line); err != nil {
+		fmt.Fprint(out, "\nThat is what the session did. Running the tests proves what broke them.\n\n")
+		fmt.Fprintln(out, "$ provenance", line)
+		if err := runInDemo(ctx, home, out, line); err != nil {
 			return err
 		}
 	}
+	return suggestDemoCommands(home, out)
+}
 
-	entrance, err := syntax.Quote(home.Entrance(), syntax.LangPOSIX)
+// runInDemo runs the demo's copy of this program with the words of line.
+func runInDemo(ctx context.Context, home demo.Home, stdout io.Writer, line string) error {
+	cmd := exec.CommandContext(ctx, home.Command(), strings.Fields(line)...)
+	cmd.Dir = home.Repository()
+	cmd.Stdout = stdout
+	cmd.Stderr = os.Stderr
+	// Bisect must get to remove its worktree.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("run %s in the demo: %w", line, err)
+	}
+	return nil
+}
+
+func suggestDemoCommands(home demo.Home, out io.Writer) error {
+	script, err := syntax.Quote(home.EnterScript(), syntax.LangPOSIX)
 	if err != nil {
 		return err
 	}
@@ -103,6 +124,6 @@ To look around, start a shell in the demo:
   git log                                            the trailers that the hook added
 
 When you are done, exit that shell and delete %s
-`, entrance, home)
+`, script, home)
 	return err
 }

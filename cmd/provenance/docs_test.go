@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,26 +72,42 @@ func TestCommandsInTheDocsWork(t *testing.T) {
 	}
 }
 
+// Each command that the README shows after a "$ " prints, in the demo, just what follows it there.
 func TestTheReadmeShowsRealOutput(t *testing.T) {
-	readme := manual(t)["../../README.md"]
-	commands := []string{"show"}
-	if !testing.Short() {
-		commands = append(commands, "bisect -- go test ./...")
+	example := regexp.MustCompile("(?m)^\\$ (.+)\n((?:(?:[^$`\n].*)?\n)+)")
+	examples := example.FindAllStringSubmatch(manual(t)["../../README.md"], -1)
+	if len(examples) < 3 {
+		t.Fatalf("the README has %d examples, want the red run, the proof and show", len(examples))
 	}
 
-	prove := fmt.Sprint("--bisect=", !testing.Short())
-	dir := newDemoDir(t)
-	got, err := exec.CommandContext(t.Context(), "provenance", "demo", prove, "--dir", dir).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	duration := regexp.MustCompile(`\d+\.\d+s|\(cached\)`)
+	withoutTimes := func(output string) string { return duration.ReplaceAllString(strings.TrimSpace(output), "TIME") }
 
-	for _, command := range commands {
-		_, shown, _ := strings.Cut(readme, "$ provenance "+command+"\n")
-		shown, _, _ = strings.Cut(shown, "```")
-		if shown == "" || !strings.Contains(string(got), shown) {
-			t.Errorf("the README has:\n%s\nbut the demo prints:\n%s", shown, got)
+	demo := newDemoDir(t)
+	mustRun(t, "provenance", "demo", "--dir", demo)
+	for _, match := range examples {
+		command, shown := match[1], match[2]
+		if testing.Short() && strings.Contains(command, "go test") {
+			continue
 		}
+
+		// The red run exits with an error, and any other error shows in the output.
+		got, _ := exec.CommandContext(t.Context(), filepath.Join(demo, "enter"), "sh", "-c", command).Output()
+		if withoutTimes(string(got)) != withoutTimes(shown) {
+			t.Errorf("for %s, the README has:\n%s\nbut the demo prints:\n%s", command, shown, got)
+		}
+	}
+}
+
+func TestTheDemoEndsWithTheProof(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs go test ten times")
+	}
+
+	got := mustRun(t, "provenance", "demo", "--bisect", "--dir", newDemoDir(t))
+	story := regexp.MustCompile(`(?s)--- FAIL: TestRounding.*\$ provenance show.*caused this failure.*asked +Make totals`)
+	if !story.MatchString(got) {
+		t.Errorf("the demo prints:\n%s", got)
 	}
 }
 

@@ -49,12 +49,13 @@ func (h Home) sessions() string { return h.path(".omp", "agent", "sessions", "-s
 // Unpack replaces this process's environment with the demo's. Then it writes the transcripts and
 // the CI log, and makes a repository and its remote, both still without commits.
 func (h Home) Unpack(ctx context.Context) error {
-	if err := h.moveIn(); err != nil {
+	if err := h.replaceEnvironment(); err != nil {
 		return err
 	}
+
 	if err := cmp.Or(
 		h.copyCommand(),
-		h.writeEntrance(),
+		h.writeEnterScript(),
 		writeFile(h.path(".gitconfig"), []byte(gitConfig), 0o600),
 		writeFile(h.path(".bashrc"), []byte("PS1='(demo) \\W$ '\n"), 0o600),
 		h.extract("recording/sessions", h.sessions()),
@@ -62,6 +63,7 @@ func (h Home) Unpack(ctx context.Context) error {
 	); err != nil {
 		return err
 	}
+
 	repo := git.Repo{Dir: h.Repository()}
 	for _, args := range [][]string{
 		{"init", recordedFormat},
@@ -75,11 +77,15 @@ func (h Home) Unpack(ctx context.Context) error {
 	return nil
 }
 
+// extract writes a directory of the recording, with this home in place of the recorded one.
 func (h Home) extract(from, to string) error {
+	// The transcripts have the path inside JSON strings.
 	quoted, err := json.Marshal(filepath.ToSlash(string(h)))
 	if err != nil {
 		return err
 	}
+	escaped := quoted[1 : len(quoted)-1]
+
 	return fs.WalkDir(recording, from, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -88,7 +94,9 @@ func (h Home) extract(from, to string) error {
 		if err != nil {
 			return err
 		}
-		return writeFile(filepath.Join(to, name[len(from):]), bytes.ReplaceAll(content, []byte(RecordedHome), quoted[1:len(quoted)-1]), 0o600)
+
+		content = bytes.ReplaceAll(content, []byte(RecordedHome), escaped)
+		return writeFile(filepath.Join(to, name[len(from):]), content, 0o600)
 	})
 }
 
@@ -103,24 +111,33 @@ func (h Home) Replay(ctx context.Context) error {
 	if err := json.Unmarshal(data, &history); err != nil {
 		return fmt.Errorf("read the recording: %w", err)
 	}
+
 	for _, commit := range history {
-		repo := git.Repo{Dir: h.Repository(), Env: []string{"GIT_AUTHOR_DATE=" + commit.AuthorDate, "GIT_COMMITTER_DATE=" + commit.CommitDate}}
-		if commit.Transcript != "" {
-			repo.Env = append(repo.Env, "OMP_SESSION_FILE="+filepath.Join(h.sessions(), commit.Transcript))
-		}
-		if _, err := repo.Pipe(ctx, []byte(commit.Patch), "apply", "--index"); err != nil {
-			return err
-		}
-		if _, err := repo.Output(ctx, "commit", "--message", commit.Subject); err != nil {
+		if err := h.commit(ctx, commit); err != nil {
 			return err
 		}
 	}
+
 	first := fmt.Sprintf("HEAD~%d", len(history)-1)
 	repo := git.Repo{Dir: h.Repository()}
 	if _, err := repo.Output(ctx, "push", "origin", first+":refs/heads/main"); err != nil {
 		return err
 	}
 	_, err = repo.Output(ctx, "branch", "--set-upstream-to=origin/main")
+	return err
+}
+
+func (h Home) commit(ctx context.Context, commit Commit) error {
+	env := []string{"GIT_AUTHOR_DATE=" + commit.AuthorDate, "GIT_COMMITTER_DATE=" + commit.CommitDate}
+	if commit.Transcript != "" {
+		env = append(env, "OMP_SESSION_FILE="+filepath.Join(h.sessions(), commit.Transcript))
+	}
+	repo := git.Repo{Dir: h.Repository(), Env: env}
+
+	if _, err := repo.Pipe(ctx, []byte(commit.Patch), "apply", "--index"); err != nil {
+		return err
+	}
+	_, err := repo.Output(ctx, "commit", "--message", commit.Subject)
 	return err
 }
 

@@ -25,13 +25,16 @@ func NewHome(dir string) (home Home, err error) {
 	if err != nil {
 		return "", hint.Wrap(err, "choose another place with --dir")
 	}
+
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return "", err
 	}
 	if len(entries) > 0 {
-		return "", hint.Wrap(fmt.Errorf("%s is not empty", dir), "give --dir a new directory, or leave it out for a temporary one")
+		err := fmt.Errorf("%s is not empty", dir)
+		return "", hint.Wrap(err, "give --dir a new directory, or leave it out for a temporary one")
 	}
+
 	if dir, err = filepath.Abs(dir); err != nil {
 		return "", err
 	}
@@ -43,6 +46,9 @@ func NewHome(dir string) (home Home, err error) {
 // Repository returns the path of the work tree.
 func (h Home) Repository() string { return h.path("shop") }
 
+// Log returns the path of the output of the CI job that failed.
+func (h Home) Log() string { return h.path("shop", "ci.log") }
+
 func (h Home) path(elements ...string) string {
 	return filepath.Join(string(h), filepath.Join(elements...))
 }
@@ -51,17 +57,21 @@ func (h Home) path(elements ...string) string {
 // own repository, stores or agent session.
 const inherited = "TERM COLORTERM COLUMNS NO_COLOR PAGER LESS LANG LC_ALL TZ TMPDIR TEMP SYSTEMROOT PATHEXT GOCACHE"
 
-// moveIn gives this process, and so all that it starts, the demo's environment in place of the user's.
-func (h Home) moveIn() error {
+// replaceEnvironment gives the demo's environment to this process, and so to all that it starts.
+func (h Home) replaceEnvironment() error {
 	variables := map[string]string{
-		"HOME": string(h), "USERPROFILE": string(h), "LOCALAPPDATA": h.path(".cache"), "GIT_CONFIG_NOSYSTEM": "1",
-		"PATH": h.path("bin") + string(filepath.ListSeparator) + os.Getenv("PATH"),
+		"HOME":                string(h),
+		"USERPROFILE":         string(h),
+		"LOCALAPPDATA":        h.path(".cache"),
+		"GIT_CONFIG_NOSYSTEM": "1",
+		"PATH":                h.path("bin") + string(filepath.ListSeparator) + os.Getenv("PATH"),
 	}
 	for name := range strings.FieldsSeq(inherited) {
 		if value, set := os.LookupEnv(name); set {
 			variables[name] = value
 		}
 	}
+
 	os.Clearenv()
 	for name, value := range variables {
 		if err := os.Setenv(name, value); err != nil {
@@ -91,11 +101,11 @@ func (h Home) copyCommand() error {
 	return writeFile(h.Command(), binary, 0o700)
 }
 
-// Entrance returns the path of a script that runs a command, or else a shell, in the demo's
+// EnterScript returns the path of a script that runs a command, or else a shell, in the demo's
 // repository and environment.
-func (h Home) Entrance() string { return h.path("enter") }
+func (h Home) EnterScript() string { return h.path("enter") }
 
-func (h Home) writeEntrance() error {
+func (h Home) writeEnterScript() error {
 	var words []string
 	for _, word := range append([]string{h.Repository()}, os.Environ()...) {
 		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
@@ -104,7 +114,8 @@ func (h Home) writeEntrance() error {
 		}
 		words = append(words, quoted)
 	}
-	return writeFile(h.Entrance(), fmt.Appendf(nil, `#!/bin/sh
+
+	return writeFile(h.EnterScript(), fmt.Appendf(nil, `#!/bin/sh
 # Runs a command, or else a shell, inside the demo.
 [ $# -gt 0 ] || set -- "$(command -v bash || echo sh)"
 cd %s && exec env -i %s "$@"
