@@ -121,6 +121,14 @@ func testDeb(s *sandbox, deb string) {
 	s.addAgents(plays{prompt: {commit("packaged work")}}, omp18)
 	s.wantMadeBy("packaged work", s.start(omp18, prompt))
 
+	// Another user of the machine goes from a red run to the proof, and to what the session was asked.
+	user := newUser(s.t)
+	user.useGo()
+	user.addToPath(s.home + "/root/usr/bin/provenance")
+	user.enterDemo()
+	user.wantText(user.sh("provenance bisect --log ci.log -- go test ./..."), "caused this failure", "tax/round.go:14")
+	user.wantText(user.sh("provenance show"), shopPrompt)
+
 	// Its hooks outlive the package, and must not stop a commit.
 	s.sh(dpkg + "--purge provenance")
 	s.wantText(s.sh("git commit --allow-empty -m later 2>&1"), "the program is gone")

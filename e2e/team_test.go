@@ -67,14 +67,20 @@ func TestATeamFromNothing(t *testing.T) {
 	// The job is red, and its summary has the proof. A token that only reads leaves no comment.
 	culprit := newcomer.find("Round tax per line")[:7]
 	log, passed := runJob(forge, newcomer, forge.newToken("read:repository"))
-	newcomer.wantText(log, "Summary", culprit, "TestRounding", roundPrompt, "tax/round.go", "comment is not up to date")
+	proof := []string{culprit + " caused this failure", "TestRounding", "What the runs show", "**The change** at `tax/round.go:14`"}
+	_, summary, _ := strings.Cut(log, "Summary")
+	newcomer.wantText(summary, append(proof, roundPrompt)...)
+	newcomer.wantText(log, "comment is not up to date")
+	if strings.Contains(summary, "**The change** at `tax/rates.go") {
+		t.Errorf("the proof names the harmless edit:\n%s", summary)
+	}
 	if passed || len(forge.comments()) != 0 {
 		t.Fatalf("the job must fail, and write no comment:\n%s", log)
 	}
 
 	writer := forge.newToken("read:repository,write:issue,read:user")
 	runJob(forge, newcomer, writer)
-	newcomer.wantText(forge.onlyComment(), culprit, "TestRounding")
+	newcomer.wantText(forge.onlyComment(), proof...)
 
 	// The tests pass, but the session was not shared.
 	mender := newcomer.start(omp18, mendPrompt)
