@@ -23,6 +23,11 @@ median_ms() {
 	jq '.results[0].median * 1000' "$WORK/times.json"
 }
 
+# minimum_ms is median_ms for the shortest time. For a command of a few milliseconds, other work disturbs that least.
+minimum_ms() {
+	median_ms "$@" >/dev/null && jq '.results[0].min * 1000' "$WORK/times.json"
+}
+
 # ratio LABEL MS BASELINE_NAME BASELINE_MS LIMIT prints a time as a multiple of another.
 ratio() {
 	figure "$1" "$(jq -n "$2 / $4")" x '<=' "$5" "$(printf '%.1f ms against %.1f ms for %s' "$2" "$4" "$3")"

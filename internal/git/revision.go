@@ -17,6 +17,13 @@ var ErrUnknownRevision = errors.New("unknown revision")
 // Select reads the commit that revision names or, for a range such as A..B, A...B or A^!, its
 // commits, newest first.
 func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
+	// One process can find and read a single commit. If it does not, rev-list says why.
+	if isSimpleName(revision) {
+		if commits, _ := r.Commits(ctx, []string{revision + "^{commit}"}); len(commits) == 1 {
+			return commits, nil
+		}
+	}
+
 	// With --no-walk a lone revision stays alone, while a range is still walked.
 	out, err := r.Output(ctx, "rev-list", "--no-walk", "--end-of-options", revision, "--")
 	if ExitCode(err) == 128 {
@@ -29,6 +36,11 @@ func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
 		return nil, hint.Wrap(fmt.Errorf("%w %q: not a commit", ErrUnknownRevision, revision), "name a commit, or a range such as main..HEAD")
 	}
 	return r.Commits(ctx, strings.Fields(string(out)))
+}
+
+// isSimpleName reports whether revision is no range, and can take a suffix. In ":/text" that would join the text.
+func isSimpleName(revision string) bool {
+	return revision != "" && !strings.Contains(revision, "..") && !strings.ContainsAny(revision, ": \t\n\x00")
 }
 
 // CommitID returns the whole id of a commit that the clone has.
