@@ -7,23 +7,32 @@ for repo in plain stamped; do
 done
 provenance -C stamped install >/dev/null
 
-# commit_ms REPO [VARIABLE=VALUE] prints the median time of a commit there.
+# A second user has run setup, so that a new repository needs nothing more.
+mkdir other && cp "$HOME/.gitconfig" other
+HOME=$WORK/other provenance setup --yes >/dev/null
+HOME=$WORK/other git init -q later
+
+# commit_ms REPO [VARIABLE=VALUE...] prints the time of a commit there.
 commit_ms() (
 	cd "$1" || exit
-	[ $# -lt 2 ] || export "${2?}"
-	median_ms --warmup 10 --runs 200 "git commit -q --allow-empty -m 'Round tax per line'"
+	[ $# -lt 2 ] || export "${@:2}"
+	minimum_ms --warmup 10 --runs 150 "git commit -q --allow-empty -m 'Round tax per line'"
 )
 
-# measure LABEL LIMIT TRAILERS [VARIABLE=VALUE]
+# measure LABEL LIMIT TRAILERS REPO [VARIABLE=VALUE...]
 measure() {
 	local baseline
 	baseline=$(commit_ms plain)
-	ratio "$1 (git $version)" "$(commit_ms stamped "${@:4}")" 'no hooks' "$baseline" "$2"
-	[ "$(git -C stamped log -1 --format='%(trailers:valueonly)')" = "$3" ]
+	ratio "$1 (git $version)" "$(commit_ms "${@:4}")" 'no hooks' "$baseline" "$2"
+	[ "$(git -C "$4" log -1 --format='%(trailers:valueonly)')" = "$3" ]
 }
 
-measure "a person's commit" 6 ''
+measure "a person's commit" 3 '' stamped
+measure "a person's commit, in a clone made after setup" 3 '' later "HOME=$WORK/other"
+
 for megabytes in 1 200; do
 	read -r id _ < <(genstore -dir "$HOME/.omp/agent/sessions" -cwd "$PWD/stamped" -seed "$megabytes" -bytes "${megabytes}000000" -children 0)
-	measure "an agent's commit, $megabytes MB transcript" 8 "$id" "OMP_SESSION_FILE=$(find "$HOME/.omp" -name "*_$id.jsonl")"
+	session=OMP_SESSION_FILE=$(find "$HOME/.omp" -name "*_$id.jsonl")
+	measure "an agent's commit, $megabytes MB transcript" 5 "$id" stamped "$session"
 done
+measure "an agent's commit, in a clone made after setup" 5 "$id" later "$session" "HOME=$WORK/other"

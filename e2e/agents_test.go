@@ -97,6 +97,9 @@ func (s *sandbox) addAgents(script plays, agents ...agent) {
 		a.configure(s, url)
 	}
 	s.run("provenance", "install")
+
+	// From its second commit on, the hook starts the program only if it sees an agent's variable.
+	s.sh("git commit --allow-empty -m 'By hand' && git reset --soft HEAD^")
 }
 
 // session is a root session, with the id that the agent itself gave.

@@ -76,8 +76,14 @@ func finishPending(messageFile string) error {
 }
 
 func updateMessage(messageFile string, old, updated []byte) error {
-	if bytes.Equal(old, updated) {
+	added, onlyGrows := bytes.CutPrefix(updated, old)
+	switch {
+	case !onlyGrows:
+		return files.Rewrite(messageFile, updated)
+	case len(added) > 0:
+		// This is the usual case. To replace a file, ext4 first starts writing the new one to the disk.
+		return files.Append(messageFile, added)
+	default:
 		return nil
 	}
-	return files.Rewrite(messageFile, updated)
 }

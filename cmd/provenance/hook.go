@@ -18,7 +18,10 @@ func init() { commands = append(commands, newHookCommand) }
 
 // hookEvents is what each git hook does.
 var hookEvents = map[string]func(ctx context.Context, app *app, args []string) error{
-	"prepare-commit-msg": messageEvent(hook.PrepareCommitMsg),
+	"prepare-commit-msg": messageEvent(func(ctx context.Context, agents []hook.Agent, file, source string) error {
+		_ = setup.AllowSkipping(file, agents) // if it fails, commits only take longer
+		return hook.PrepareCommitMsg(ctx, agents, file, source)
+	}),
 	"commit-msg": messageEvent(func(ctx context.Context, agents []hook.Agent, file, _ string) error {
 		return hook.CommitMsg(ctx, agents, file)
 	}),
@@ -36,18 +39,26 @@ It always exits 0: trouble is one line on standard error, and git goes on.`,
 		Example:   `  provenance hook prepare-commit-msg "$@"    the line for a hook that you manage yourself`,
 		Args:      cobra.MinimumNArgs(1),
 		ValidArgs: setup.Events(),
-		Run: func(cmd *cobra.Command, args []string) {
-			if err := runHook(cmd.Context(), app, args[0], args[1:]); err != nil {
-				fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
-			}
-		},
+		Run:       func(cmd *cobra.Command, args []string) { runHook(cmd.Context(), app, args[0], args[1:]) },
 	}
 	// What follows the event is git's, whatever it looks like.
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 
-func runHook(ctx context.Context, app *app, event string, args []string) (err error) {
+// isMessageHook picks the command lines that a commit waits for. They need neither the tree of commands nor signals.
+func isMessageHook(args []string) bool {
+	return len(args) > 1 && args[0] == "hook" && (args[1] == "prepare-commit-msg" || args[1] == "commit-msg")
+}
+
+// runHook never fails, so that git goes on.
+func runHook(ctx context.Context, app *app, event string, args []string) {
+	if err := handleEvent(ctx, app, event, args); err != nil {
+		fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
+	}
+}
+
+func handleEvent(ctx context.Context, app *app, event string, args []string) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%s hook: panic: %v", event, cause)

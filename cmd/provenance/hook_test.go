@@ -37,6 +37,7 @@ git checkout -qb clash main && seed f clash C
 git checkout -qb clash-human main && seed f clash-human
 git checkout -q main && seed f main M
 provenance install
+git commit -q --allow-empty -m "lets the hook skip the program" && git reset -q --hard HEAD^
 `
 
 func init() {
@@ -50,6 +51,7 @@ func init() {
 		ts.Check(err)
 		ts.Check(os.CopyFS(fresh, os.DirFS(clean)))
 		ts.Check(ts.Chdir(fresh))
+		ts.Check(ts.Exec("touch", "-r", clean+"/.git/PROVENANCE_VARIABLES", ".git/PROVENANCE_VARIABLES"))
 		ts.Check(ts.Exec("git", "update-index", "--refresh"))
 		scriptCommands["as"](ts, false, []string{"S"})
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/files"
 	"provenance/internal/hint"
 	"provenance/internal/report"
 	"provenance/internal/setup"
@@ -103,9 +104,7 @@ func lastingPath() (string, error) {
 		return "", err
 	}
 	onPath, _ := exec.LookPath("provenance") // then it is not the same file
-	a, errA := os.Stat(self)
-	b, errB := os.Stat(onPath)
-	if errA == nil && errB == nil && os.SameFile(a, b) {
+	if files.IsSame(self, onPath) {
 		return filepath.Abs(onPath)
 	}
 	return self, nil

@@ -44,6 +44,10 @@ func (e usageError) Unwrap() error { return e.error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
+	if isMessageHook(os.Args[1:]) {
+		runHook(context.Background(), &app{}, os.Args[2], os.Args[3:])
+		return
+	}
 	os.Exit(run(os.Args[1:]))
 }
 

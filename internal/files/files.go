@@ -70,6 +70,24 @@ func Rewrite(path string, content []byte) error {
 	return replace(target, content, info.Mode().Perm())
 }
 
+// Append adds to the end of a file that exists. If that fails partway, as on a full disk, the part is taken back.
+func Append(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	before, err := file.Stat()
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Truncate(path, before.Size()))
+	}
+	return nil
+}
+
 // Create writes a file, and makes the directories above it.
 func Create(path string, content []byte, mode fs.FileMode) error {
 	// A private file gets private directories.
@@ -91,4 +109,11 @@ func RemoveOptional(path string) error {
 func IsWithin(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// IsSame reports whether two paths lead to one file that exists.
+func IsSame(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

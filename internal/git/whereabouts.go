@@ -49,7 +49,7 @@ func whereabouts(commonDir, dir string) Whereabouts {
 	}
 
 	checkout, found := Locate(existing)
-	isOurs := found && isSameFile(checkout.CommonDir, commonDir)
+	isOurs := found && files.IsSame(checkout.CommonDir, commonDir)
 
 	// A directory that is gone may have been a checkout itself, inside a home that git tracks.
 	if !found || (!isOurs && existing != dir) {
@@ -58,15 +58,9 @@ func whereabouts(commonDir, dir string) Whereabouts {
 
 	// Locate follows symbolic links, which the transcript's paths do not.
 	for top := existing; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if top == checkout.Top || isSameFile(top, checkout.Top) {
+		if top == checkout.Top || files.IsSame(top, checkout.Top) {
 			return Whereabouts{top, isOurs}
 		}
 	}
 	return Whereabouts{IsOurs: isOurs}
-}
-
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -46,24 +46,36 @@ const binarySetting = "provenance.binary"
 // repositories share: it does nothing unless binarySetting is set.
 func shellCommand(event, binary string) string {
 	var steps []string
-	if event == commitMsg {
+	switch event {
+	case prepareCommitMsg:
+		steps = append(steps, skipFunction, `! provenance_skip "${1-}" || return 0`)
+	case commitMsg:
 		// Under git, prepare-commit-msg has done the work unless the message was written since.
+		const pending = `"${1%/*}/` + pendingName + `"`
 		steps = append(steps, `[ -z "${GIT_EXEC_PATH:+${GIT_INDEX_FILE-}}" ] || `+
-			`{ [ -f "${1%/*}/`+pendingName+`" ] && [ "$1" -nt "${1%/*}/`+pendingName+`" ]; } || return 0`)
+			`{ [ -f `+pending+` ] && [ "$1" -nt `+pending+` ]; } || return 0`)
 	}
+
 	if binary == "" {
 		steps = append(steps, `provenance_bin=$(git config `+binarySetting+`) || return 0`)
 	} else {
 		steps = append(steps, "provenance_bin="+shellQuote(filepath.ToSlash(binary)))
 	}
-	gone := "return 0"
+
+	// A commit runs two hooks, and one warning is enough.
+	ifGone := "return 0"
 	if event != commitMsg {
-		gone = `{ echo "provenance: the program is gone, so its ` + event + ` hook did nothing; install it again" >&2; return 0; }`
+		warning := "provenance: the program is gone, so its " + event + " hook did nothing; install it again"
+		ifGone = `{ echo "` + warning + `" >&2; return 0; }`
 	}
-	steps = append(steps,
-		`[ -x "$provenance_bin" ] || provenance_bin=$(command -v provenance) || `+gone,
-		`"$provenance_bin" hook `+event+` "$@" || :`)
-	return "provenance_hook() { " + strings.Join(steps, "; ") + "; }; provenance_hook"
+	steps = append(steps, `[ -x "$provenance_bin" ] || provenance_bin=$(command -v provenance) || `+ifGone)
+
+	start := `"$provenance_bin" hook ` + event + ` "$@" || :`
+	if event == prepareCommitMsg {
+		// Stamping has no use for a second core, and Go starts sooner without it.
+		start = `GOMAXPROCS=1 ` + startedAsVariable + `="$provenance_bin" ` + start
+	}
+	return "provenance_hook() { " + strings.Join(append(steps, start), "; ") + "; }; provenance_hook"
 }
 
 // shellLines is shellCommand for the top of a script, which goes on with its arguments and input.

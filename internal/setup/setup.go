@@ -97,7 +97,7 @@ func (s Installation) Install(ctx context.Context) ([]Change, error) {
 	}
 
 	steps := []func(context.Context) error{
-		j.installConfig, j.installFiles, j.installTemplate, j.installExtensions, j.register,
+		j.installConfig, j.installFiles, j.installTemplate, j.installExtensions, j.forgetVariables, j.register,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -116,10 +116,10 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 	}
 	j.uninstalling = true
 	// Each step is tried, so that one file that cannot be written does not keep the rest installed.
-	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeTemplate(ctx))
+	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeTemplate(ctx), j.forgetVariables(ctx))
 	for _, other := range j.otherWorktrees(ctx) {
 		other.changes = j.changes
-		err = errors.Join(err, other.removeFiles(ctx, nil))
+		err = errors.Join(err, other.removeFiles(ctx, nil), other.forgetVariables(ctx))
 		j.changes = other.changes
 	}
 	err = errors.Join(err, j.removeExtensions(ctx), j.register(ctx))

@@ -43,6 +43,9 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 	return rootID, true
 }
 
+// Variables are those without which Identify finds nothing.
+func (a *Agent) Variables() []string { return []string{"CLAUDE_CODE_SESSION_ID", "CLAUDECODE"} }
+
 // Extensions is empty: Claude Code publishes its session by itself.
 func (a *Agent) Extensions() []hook.Extension { return nil }
 

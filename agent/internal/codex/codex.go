@@ -63,6 +63,9 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 	return id, true
 }
 
+// Variables are those without which Identify finds nothing.
+func (a *Agent) Variables() []string { return []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"} }
+
 // Extensions is empty: Codex publishes its session by itself.
 func (a *Agent) Extensions() []hook.Extension { return nil }
 

@@ -52,6 +52,9 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 	return cmp.Or(sessionHeldByAncestor(), id), true
 }
 
+// Variables are those without which Identify finds nothing.
+func (a *Agent) Variables() []string { return []string{"COPILOT_AGENT_SESSION_ID", "COPILOT_CLI"} }
+
 // Extensions is empty: Copilot publishes its session by itself.
 func (a *Agent) Extensions() []hook.Extension { return nil }
 

@@ -74,6 +74,11 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 	return rootID, marked
 }
 
+// Variables are those without which Identify finds nothing.
+func (a *Agent) Variables() []string {
+	return []string{"OMP_SESSION_FILE", "OMPCODE", "PI_SESSION_FILE", "PI_CODING_AGENT"}
+}
+
 // Extensions puts the extension in every agent directory, since each profile loads only its own.
 func (a *Agent) Extensions() []hook.Extension {
 	var extensions []hook.Extension

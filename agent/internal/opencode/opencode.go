@@ -80,6 +80,9 @@ func (a *Agent) Identify(ctx context.Context) (rootID string, marked bool) {
 	return id, true
 }
 
+// Variables are those without which Identify finds nothing.
+func (a *Agent) Variables() []string { return []string{"OPENCODE_SESSION_ID", "OPENCODE"} }
+
 // Stores returns the databases that exist: opencode.db, and opencode-<channel>.db of other release channels.
 func (a *Agent) Stores() []string {
 	databases := []string{a.chosenDatabase}
