@@ -102,14 +102,20 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 			warnWithCure(err)
 		}
 	}
-	if index := sessionstore.DefaultPath(); index != "" {
-		r.CacheDir = filepath.Join(filepath.Dir(index), "activity")
-	}
+	r.CacheDir = activityCache()
 	a.closers = append(a.closers, r.Close)
 	if !a.localOnly {
 		r.Fetcher = a.fetcher()
 	}
 	return r, nil
+}
+
+// activityCache is beside the index, and empty if that has no place.
+func activityCache() string {
+	if index := sessionstore.DefaultPath(); index != "" {
+		return filepath.Join(filepath.Dir(index), "activity")
+	}
+	return ""
 }
 
 func (a *app) addNoFetchFlag(cmd *cobra.Command) {

@@ -39,6 +39,7 @@ func (a *app) sharer(ctx context.Context) (*share.Sharer, error) {
 		return nil, err
 	}
 	sharer.Prompts = prompts()
+	sharer.ActivityCache = activityCache()
 	sharer.Store, err = a.store(ctx)
 	return sharer, err
 }

@@ -16,8 +16,8 @@ import (
 	"provenance/internal/share"
 )
 
-const shareSelectionHelp = `A commit or a range stands for the sessions that it names, up to the second of the last commit.
-An id stands for its whole tree, up to the last commit that names it, or to the end if none does.
+const shareSelectionHelp = `A commit or a range stands for the sessions that made it or wrote its lines, up to the last commit.
+An id stands for its whole tree, up to its last commit, or to the end if no commit names it.
 With no argument: what a 'git push' of this branch would publish, and HEAD's sessions that ran here.`
 
 func newSharePushCommand(app *app) *cobra.Command {

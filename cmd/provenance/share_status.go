@@ -14,7 +14,7 @@ func newShareStatusCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
 		Short: "Say where sessions go, and which are unpublished",
-		Long: fmt.Sprintf(`Compare the remote with this machine's sessions that the last %d stamped commits of HEAD name,
+		Long: fmt.Sprintf(`Compare the remote with this machine's sessions that are behind the last %d commits of HEAD,
 and with those that an earlier push left waiting.`, share.RecentCommits),
 		Args: cobra.NoArgs,
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {

@@ -24,6 +24,11 @@ func (p *Printer) Sharing(terms share.Terms) {
 	}
 	p.println("Sharing is on, for commits made since " + terms.Since.Format(time.DateTime) + ".")
 	p.readers(terms)
+
+	if terms.LinksSince.IsZero() {
+		p.field("not sent", p.paint(yellow, "sessions that wrote your commits but are not named in them; to agree to that too, run"))
+		p.command("", "provenance share enable")
+	}
 }
 
 func (p *Printer) readers(terms share.Terms) {
@@ -50,6 +55,7 @@ func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
 		pushes = "to any remote"
 	}
 	p.field("when", "at every 'git push', "+pushes+", of a commit that names a session which ran in this repository")
+	p.field("", "or of a commit of yours whose lines such a session wrote, even if you committed by hand")
 	p.field("what", "that session and its subagents, from their start up to the commit: prompts, replies, commands, output and edits")
 	p.field("secrets", "known kinds, and files such as .env, are redacted; no scanner finds them all")
 	if separate {
@@ -68,6 +74,13 @@ func Added(added share.Added) string {
 	}
 	size := byteSize(int64(added.Bytes))
 	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), size)
+}
+
+func whatIsNew(outcome *share.Outcome) string {
+	if outcome.Sessions == 0 {
+		return "its link to " + plural(outcome.NewLinks(), "commit")
+	}
+	return Added(outcome.Added)
 }
 
 func byteSize(bytes int64) string {
@@ -100,12 +113,12 @@ func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
 			p.field("", p.paint(red, "not published"))
 		case outcome.Forgotten:
 			p.field("", forgotten)
-		case outcome.Sessions == 0:
+		case !outcome.IsNew():
 			p.field("", "already on "+Line(terms.Remote))
 		case outcome.Commit != "":
-			p.field("", fmt.Sprintf("published %s to %s, up to commit %s", Added(outcome.Added), Line(terms.Remote), short(outcome.Commit)))
+			p.field("", fmt.Sprintf("published %s to %s, up to commit %s", whatIsNew(outcome), Line(terms.Remote), short(outcome.Commit)))
 		default:
-			p.field("", fmt.Sprintf("published %s to %s", Added(outcome.Added), Line(terms.Remote)))
+			p.field("", fmt.Sprintf("published %s to %s", whatIsNew(outcome), Line(terms.Remote)))
 		}
 	}
 }
@@ -114,7 +127,7 @@ func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
 func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 	published := 0
 	for _, outcome := range outcomes {
-		if outcome.Err == nil && !outcome.Forgotten && outcome.Sessions == 0 {
+		if outcome.Err == nil && !outcome.Forgotten && !outcome.IsNew() {
 			published++
 			continue
 		}
@@ -127,7 +140,7 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 		case outcome.Forgotten:
 			p.field("", forgotten)
 		default:
-			p.field("", p.paint(yellow, "unpublished: ")+Added(outcome.Added))
+			p.field("", p.paint(yellow, "unpublished: ")+whatIsNew(outcome))
 			if outcome.Held != "" {
 				p.field("", "no push takes it along, since "+Line(outcome.Held))
 			}
@@ -136,10 +149,10 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 	}
 	p.println("")
 	if len(outcomes) == 0 {
-		p.println("No recent commit names a session on this machine.")
+		p.println("No recent commit is tied to a session on this machine.")
 		return
 	}
-	p.println(fmt.Sprintf("Published in full: %d of %s that recent commits name.", published, plural(len(outcomes), "session")))
+	p.println(fmt.Sprintf("Published in full: %d of %s behind recent commits.", published, plural(len(outcomes), "session")))
 }
 
 // Pruned prints the snapshots that were deleted.

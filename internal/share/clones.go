@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,6 +21,7 @@ type acceptance struct {
 	// Repository is the address that the code comes from.
 	Repository string    `json:"repository"`
 	Since      time.Time `json:"since"`
+	LinksSince time.Time `json:"linksSince"`
 	Offer
 }
 
@@ -86,7 +87,7 @@ func (s *Sharer) AcceptForNewClones(ctx context.Context, offer *Offer) error {
 	if err != nil {
 		return err
 	}
-	return writeAcceptances(append(all, acceptance{repository, s.Terms().Since, *offer}))
+	return writeAcceptances(append(all, acceptance{repository, s.Terms().Since, s.Terms().LinksSince, *offer}))
 }
 
 // WithdrawFromNewClones undoes [Sharer.AcceptForNewClones], and reports whether there was anything to undo.
@@ -138,7 +139,10 @@ func AdoptAccepted(ctx context.Context, repo git.Repo) (bool, error) {
 	}
 
 	// The commits of this clone were made after the user accepted, though before this call.
-	return true, s.configure(ctx, "shareSince", strconv.FormatInt(accepted.Since.Unix(), 10))
+	return true, errors.Join(
+		s.configure(ctx, "shareSince", formatSecond(accepted.Since)),
+		s.configure(ctx, "shareLinksSince", formatSecond(accepted.LinksSince)),
+	)
 }
 
 // WillAdopt reports whether [AdoptAccepted] would turn sharing on.

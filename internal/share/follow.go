@@ -12,9 +12,18 @@ import (
 // A transcript holds the code that it wrote. So it must not reach a remote before its commit does,
 // or pushing a branch to a private remote would publish the work on the public one.
 
-// followCode cuts each tree back to the commits that the destination has, or gets with push, and
-// holds a tree that has none. It looks only at commits that are being pushed somewhere, or are waiting.
+// followCode cuts each tree back to what may go with push, and holds a tree of which nothing may.
 func (s *Sharer) followCode(ctx context.Context, candidates []Candidate, push Push) ([]Candidate, error) {
+	candidates, err := s.keepArrived(ctx, candidates, push)
+	if err != nil {
+		return nil, err
+	}
+	return s.holdLinks(ctx, candidates, push)
+}
+
+// keepArrived cuts each tree back to the commits that the destination has, or gets with push, and
+// holds a tree that has none. It looks only at commits that are being pushed somewhere, or are waiting.
+func (s *Sharer) keepArrived(ctx context.Context, candidates []Candidate, push Push) ([]Candidate, error) {
 	absent, err := s.absentCommits(ctx, candidates, push)
 	if err != nil || len(absent) == 0 {
 		return candidates, err
@@ -38,11 +47,15 @@ func (s *Sharer) followCode(ctx context.Context, candidates []Candidate, push Pu
 			return nil, err
 		}
 		if earlier != "" {
-			narrowed.Held = fmt.Sprintf("its earlier commit %.7s is not on %s yet", earlier, s.Terms().Remote)
+			narrowed.Held = s.earlierIsAbsent(earlier)
 		}
 		candidates[i] = narrowed
 	}
 	return candidates, nil
+}
+
+func (s *Sharer) earlierIsAbsent(commit string) string {
+	return fmt.Sprintf("its earlier commit %.7s is not on %s yet", commit, s.Terms().Remote)
 }
 
 // absentCommits returns the pushed commits of the candidates that the destination is not known to have.
@@ -63,18 +76,9 @@ func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push
 		return nil, nil
 	}
 
-	url := s.Terms().URL
-	there, err := s.repo.TrackedTips(ctx, s.setup.RemotesAt(url))
-	if err != nil {
+	there, isOnlyForSnapshots, err := s.arrivedTips(ctx, push, pushed[0])
+	if err != nil || isOnlyForSnapshots {
 		return nil, err
-	}
-	if s.isOnlyForSnapshots(ctx, there, pushed[0]) {
-		return nil, nil
-	}
-
-	if git.SameURL(push.URL, url) || git.SameURL(s.setup.ForPushing(push.Remote).URL(push.Remote), url) {
-		tips, bases := push.objects()
-		there = slices.Concat(there, tips, bases)
 	}
 	absent, err := s.repo.NotReachedFrom(ctx, there, pushed)
 	if err != nil {
@@ -88,10 +92,24 @@ func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push
 	return absent, nil
 }
 
-// isOnlyForSnapshots reports whether the destination was chosen apart from the code's remote, and
-// has none of the code. Its branches may hold other things, such as a README or the snapshots.
-func (s *Sharer) isOnlyForSnapshots(ctx context.Context, branches []string, code string) bool {
-	return s.IsSeparate(ctx) && !s.repo.SharesHistory(ctx, code, branches)
+// arrivedTips returns the commits at which the destination's branches stand, or will after push. There are
+// none if it is only for snapshots: chosen apart from the code's remote, and with no history in common with code.
+func (s *Sharer) arrivedTips(
+	ctx context.Context, push Push, code string,
+) (there []string, isOnlyForSnapshots bool, err error) {
+	url := s.Terms().URL
+	if there, err = s.repo.TrackedTips(ctx, s.setup.RemotesAt(url)); err != nil {
+		return nil, false, err
+	}
+	if s.IsSeparate(ctx) && !s.repo.SharesHistory(ctx, code, there) {
+		return nil, true, nil
+	}
+
+	if git.SameURL(push.URL, url) || git.SameURL(s.setup.ForPushing(push.Remote).URL(push.Remote), url) {
+		tips, bases := push.objects()
+		there = slices.Concat(there, tips, bases)
+	}
+	return there, false, nil
 }
 
 // destinationTips asks the destination for its branches and tags. Without an answer, commits go on waiting.

@@ -40,7 +40,7 @@ func (s *Sharer) BeforePush(ctx context.Context, push Push) (outcomes []*Outcome
 
 	var commits []git.Commit
 	if selection := push.selection(); selection != nil {
-		if commits, err = s.repo.Matching(ctx, sessionKey, selection...); err != nil {
+		if commits, err = s.repo.List(ctx, selection...); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -53,9 +53,12 @@ func (s *Sharer) BeforePush(ctx context.Context, push Push) (outcomes []*Outcome
 		}
 	}
 
-	going, held, err := s.choose(ctx, push, pushed)
+	// The sessions that commits name go even if the search for the others fails.
+	links, searchErr := s.linksOfPush(ctx, commits, isSurelyReal)
+
+	going, held, err := s.choose(ctx, push, append(pushed, links...))
 	if err != nil || len(going) == 0 {
-		return nil, held, err
+		return nil, held, cmp.Or(err, searchErr)
 	}
 	if !isSurelyReal {
 		err := errors.New("the push's arguments cannot be read, so it may be a dry run")
@@ -63,7 +66,7 @@ func (s *Sharer) BeforePush(ctx context.Context, push Push) (outcomes []*Outcome
 	}
 
 	outcomes, err = s.publishBeside(ctx, push, going)
-	return outcomes, held, err
+	return outcomes, held, cmp.Or(err, searchErr)
 }
 
 // choose parts the trees that go with a push from those that are held, and tidies the queue.

@@ -3,6 +3,7 @@ package share
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"filippo.io/age"
 
@@ -15,11 +16,19 @@ import (
 type Outcome struct {
 	Candidate
 	Added
+	// newLinks are those of the tree that the remote lacked.
+	newLinks []link
 	// Forgotten is true when a tombstone stands in its place.
 	Forgotten bool
 	// Err says why nothing was published, and Unread why some of a transcript was not.
 	Err, Unread error
 }
+
+// NewLinks counts the links that the remote lacked.
+func (o *Outcome) NewLinks() int { return len(o.newLinks) }
+
+// IsNew reports whether the remote lacked anything of the tree.
+func (o *Outcome) IsNew() bool { return o.Sessions > 0 || len(o.newLinks) > 0 }
 
 // Total adds up the outcomes that did not fail.
 func Total(outcomes []*Outcome) (total Added) {
@@ -56,12 +65,26 @@ func (p *publication) connect() (err error) {
 	return err
 }
 
+// tips fetches the trees' snapshots, and notes in each outcome which of its links are new.
 func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string]tip, error) {
-	var ids []string
+	var ids, linkRefspecs []string
 	for _, outcome := range outcomes {
 		ids = append(ids, outcome.ids()...)
+		if len(outcome.links()) > 0 {
+			linkRefspecs = append(linkRefspecs, p.linkRefspec("*/"+outcome.Root.ID))
+		}
 	}
-	return p.fetch(ctx, p.cache, ids)
+
+	tips, err := p.fetch(ctx, p.cache, ids, linkRefspecs...)
+	if err != nil || len(linkRefspecs) == 0 {
+		return tips, err
+	}
+
+	published, err := fetchedLinks(ctx, p.cache)
+	for _, outcome := range outcomes {
+		outcome.newLinks = slices.DeleteFunc(outcome.links(), func(l link) bool { return published[l] })
+	}
+	return tips, err
 }
 
 // extend passes emit the files that bring the snapshot at t up to date, and returns the new manifest.
@@ -73,7 +96,9 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 	case m == nil:
 		m = &manifest{Version: formatVersion, Root: outcome.Root.ID}
 	case m.Forgotten:
-		outcome.Added, outcome.Forgotten = Added{}, true
+		outcome.Forgotten = true
+		outcome.Added = Added{}
+		outcome.newLinks = nil
 		return m, nil
 	case m.Root != outcome.Root.ID:
 		return nil, fmt.Errorf("%w: on %s it is a subagent of %s", errUnfit, p, m.Root)
@@ -90,7 +115,7 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 func newOutcomes(candidates []Candidate) []*Outcome {
 	outcomes := make([]*Outcome, len(candidates))
 	for i, candidate := range candidates {
-		outcomes[i] = &Outcome{Candidate: candidate}
+		outcomes[i] = &Outcome{Candidate: candidate, newLinks: candidate.links()}
 	}
 	return outcomes
 }
@@ -115,19 +140,44 @@ func (p *publication) readTips(ctx context.Context, outcomes []*Outcome) (tips m
 func (s *Sharer) Preview(
 	ctx context.Context, candidates []Candidate, show func(text []byte) error,
 ) ([]*Outcome, error) {
-	outcomes := newOutcomes(candidates)
 	p, err := s.newPublication()
+	if err != nil {
+		return nil, err
+	}
+
+	outcomes := newOutcomes(candidates)
 	var tips map[string]tip
-	if err == nil && s.Enabled() {
-		if err = p.connect(); err == nil {
-			tips, err = p.readTips(ctx, outcomes)
+	if s.Enabled() {
+		if err := p.connect(); err != nil {
+			return nil, err
+		}
+		if tips, err = p.readTips(ctx, outcomes); err != nil {
+			return nil, err
 		}
 	}
-	for i := 0; i < len(outcomes) && err == nil; i++ {
-		_, outcomes[i].Err = p.extend(ctx, outcomes[i], tips[candidates[i].Root.ID], func(_ string, text []byte) error {
-			err = show(text)
-			return err
-		})
+
+	for _, outcome := range outcomes {
+		if err := p.preview(ctx, outcome, tips[outcome.Root.ID], show); err != nil {
+			return nil, err
+		}
 	}
-	return outcomes, err
+	return outcomes, nil
+}
+
+// preview returns only the error of show. The tree's own is in outcome.
+func (p *publication) preview(ctx context.Context, outcome *Outcome, t tip, show func([]byte) error) (err error) {
+	_, outcome.Err = p.extend(ctx, outcome, t, func(_ string, text []byte) error {
+		err = show(text)
+		return err
+	})
+	if outcome.Err != nil {
+		return err
+	}
+
+	for _, link := range outcome.newLinks {
+		if err := show(fmt.Appendf(nil, "{\"link\":%q}\n", link.name())); err != nil {
+			return err
+		}
+	}
+	return nil
 }

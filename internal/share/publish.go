@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"provenance/internal/git"
@@ -59,6 +60,9 @@ func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*O
 		case outcome.Err == nil || errors.Is(outcome.Err, errUnfit):
 			p.sharer.dequeue(outcome.Candidate)
 		}
+		if outcome.Err == nil {
+			p.sharer.markPublished(outcome.Candidate)
+		}
 	}
 	return outcomes, nil
 }
@@ -99,7 +103,7 @@ func (p *publication) send(ctx context.Context, outcomes []*Outcome) error {
 			time.Sleep(rand.N(100 * time.Millisecond))
 		}
 	}
-	return p.moveAliases(ctx, drafts)
+	return p.pointAtRoots(ctx, drafts)
 }
 
 // draft is a commit that is ready to be pushed.
@@ -136,26 +140,41 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 	return d, nil
 }
 
-// moveAliases comes only after the roots are accepted: none may outrun a tombstone.
-func (p *publication) moveAliases(ctx context.Context, drafts map[*Outcome]*draft) error {
+// pointAtRoots pushes aliases and links. It comes only after the roots are accepted: none may outrun a tombstone.
+func (p *publication) pointAtRoots(ctx context.Context, drafts map[*Outcome]*draft) error {
+	linkTarget := sync.OnceValues(func() (string, error) { return writeLinkTarget(ctx, p.cache) })
+
 	var updates []git.Update
-	awaiting := map[string]*Outcome{}
+	// created has the refs without which a reader would not find the tree.
+	created := map[string]*Outcome{}
 	for outcome, d := range drafts {
 		if outcome.Err != nil || d == nil {
 			continue
 		}
+
 		for alias, isNew := range d.aliases {
 			// Without Old it only moves forward. If it cannot, another machine has taken it further.
-			if updates = append(updates, git.Update{Ref: p.prefix + alias, New: d.New}); isNew {
-				awaiting[p.prefix+alias] = outcome
+			updates = append(updates, git.Update{Ref: p.prefix + alias, New: d.New})
+			if isNew {
+				created[p.prefix+alias] = outcome
 			}
 		}
+
+		for _, link := range outcome.newLinks {
+			target, err := linkTarget()
+			if err != nil {
+				return err
+			}
+			updates = append(updates, git.Update{Ref: p.prefix + link.name(), New: target})
+			created[p.prefix+link.name()] = outcome
+		}
 	}
+
 	refused, err := p.push(ctx, p.cache, updates)
 	if err != nil {
 		return err
 	}
-	for ref, outcome := range awaiting {
+	for ref, outcome := range created {
 		outcome.Err = errors.Join(outcome.Err, refused[ref])
 	}
 	return nil

@@ -67,9 +67,11 @@ func (s snapshotRemote) unreachable(ctx context.Context, cause error) error {
 	return hint.Wrap(fmt.Errorf("%w %s: %w", errUnreachable, s, cause), "%s", cure)
 }
 
-// fetch brings the refs of ids into repo, in one fetch, and returns each one's tip.
-func (s snapshotRemote) fetch(ctx context.Context, repo git.Repo, ids []string) (map[string]tip, error) {
-	var refspecs, names []string
+// fetch brings the refs of ids into repo, in one fetch with any further refspecs, and returns each one's tip.
+func (s snapshotRemote) fetch(
+	ctx context.Context, repo git.Repo, ids []string, refspecs ...string,
+) (map[string]tip, error) {
+	var names []string
 	for _, id := range ids {
 		// A pattern, unlike a name, may match nothing.
 		refspecs = append(refspecs, "+"+s.prefix+id+"*:"+fetchedPrefix+id+"*")

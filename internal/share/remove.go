@@ -62,6 +62,9 @@ func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 	defer cleanup()
 	for attempt := 1; ; attempt++ {
 		left, err := remote.bury(ctx, repo, session.RootID)
+		if err == nil {
+			err = remote.deleteLinks(ctx, setup, repo, func(root string) bool { return root == left.Root })
+		}
 		if err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
 			return left, cmp.Or(err, os.RemoveAll(s.cacheDir()))
 		}
@@ -76,7 +79,7 @@ func (s snapshotRemote) bury(ctx context.Context, repo git.Repo, id string) (lef
 	// An alias leads to the root, whose manifest may know further aliases.
 	for wanted := []string{id}; len(wanted) > len(ids); {
 		ids = wanted
-		if tips, err = s.fetch(ctx, repo, ids); err != nil {
+		if tips, err = s.fetch(ctx, repo, ids, s.linkRefspec("*/"+tombstone.Root)); err != nil {
 			return left, err
 		}
 		if m := tips[tombstone.Root].manifest; m != nil {
@@ -113,7 +116,7 @@ func firstRefusal(refused map[string]error) error {
 }
 
 // Prune deletes the snapshots that were last added to before a time, and returns their refs' ids and
-// the remote's name. Tombstones stay, or their sessions could be published again.
+// the remote's name. Their links go too. Tombstones stay, or their sessions could be published again.
 func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remoteName string, err error) {
 	remote, setup, err := s.removal(ctx)
 	if err != nil {
@@ -140,7 +143,12 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 		return nil, "", fmt.Errorf("prune: %w", err)
 	}
 	deleted = slices.DeleteFunc(deleted, func(id string) bool { return refused[remote.prefix+id] != nil })
-	return deleted, remote.String(), cmp.Or(firstRefusal(refused), os.RemoveAll(s.cacheDir()))
+
+	for _, id := range deleted {
+		delete(commits, id)
+	}
+	err = remote.deleteLinks(ctx, setup, repo, func(root string) bool { return commits[root].Subject != snapshotSubject })
+	return deleted, remote.String(), cmp.Or(firstRefusal(refused), err, os.RemoveAll(s.cacheDir()))
 }
 
 // deleteRefs is push for many deletions.

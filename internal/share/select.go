@@ -3,13 +3,12 @@ package share
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"provenance/internal/git"
-	"provenance/internal/hint"
+	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )
@@ -17,7 +16,7 @@ import (
 // Candidate is a local tree that may be published.
 type Candidate struct {
 	Root sessionstore.Session
-	// Commit is the last that names the tree, where that is known.
+	// Commit is the last that is tied to the tree, where that is known.
 	Commit string
 	// Held says why the tree is published only if a person names it. It is empty if a push publishes it.
 	Held string
@@ -30,17 +29,37 @@ type Candidate struct {
 
 func (c Candidate) ids() []string { return append([]string{c.Root.ID}, c.aliases...) }
 
+// links returns those that a reader needs, to get from the tree's commits to its snapshot.
+func (c Candidate) links() []link {
+	var links []link
+	for _, m := range c.mentions {
+		if next := (link{m.key, c.Root.ID}); m.isLink() && !slices.Contains(links, next) {
+			links = append(links, next)
+		}
+	}
+	return links
+}
+
 // whole is the until of a tree that no commit bounds.
 const whole = math.MaxInt64/1000 - 1
 
-// mention is a session's id in a commit.
+// mention ties a session to a commit, by its id in the message or by a link.
 type mention struct {
 	id, commit string
 	second     int64
+	// key is set only for a link.
+	key resolver.CommitKey
 	// early is true of a commit that was first made before sharing was enabled.
 	early bool
 	// queued is true of what an earlier push left waiting.
 	queued bool
+}
+
+func (m mention) isLink() bool { return m.key != resolver.CommitKey{} }
+
+// isBefore reports whether a commit was first made before a time.
+func isBefore(commit git.Commit, t time.Time) bool {
+	return commit.AuthorTime.Before(t) || commit.CommitTime.Before(t)
 }
 
 // sessionKey is in every message that names a session.
@@ -54,7 +73,7 @@ func (s *Sharer) mentionsIn(commits []git.Commit) []mention {
 	var mentions []mention
 	since := s.Terms().Since
 	for _, commit := range commits {
-		early := slices.ContainsFunc([]time.Time{commit.AuthorTime, commit.CommitTime}, since.After)
+		early := isBefore(commit, since)
 		second := min(commit.CommitTime.Unix(), whole-1)
 		for _, named := range trailer.Find([]byte(commit.Message), agents) {
 			mentions = append(mentions, mention{id: named.ID, commit: commit.SHA, second: second, early: early})
@@ -136,107 +155,4 @@ func (s *Sharer) localRoot(ctx context.Context, id string) (sessionstore.Session
 		return session, err
 	}
 	return s.Store.Get(ctx, session.RootID)
-}
-
-// Errors of [Sharer.Named].
-var (
-	ErrNoSession    = errors.New("no session is named")
-	ErrNoTranscript = errors.New("no transcript on this machine")
-)
-
-// Named returns the trees that a commit, a range or a session id stands for. A person named them, so none is held.
-func (s *Sharer) Named(ctx context.Context, argument string) ([]Candidate, error) {
-	commits, err := s.repo.Select(ctx, argument)
-	mentions := s.mentionsIn(commits)
-	if errors.Is(err, git.ErrUnknownRevision) {
-		mentions, err = s.mentionsOf(ctx, argument)
-	}
-	if err != nil {
-		return nil, err
-	}
-	candidates, err := s.candidates(ctx, mentions)
-	switch {
-	case len(mentions) == 0:
-		return nil, hint.Wrap(fmt.Errorf("%w in %.80q", ErrNoSession, argument), "name stamped commits, or a session's id")
-	case err == nil && len(candidates) == 0:
-		return nil, hint.Wrap(fmt.Errorf("session %s has %w", mentions[0].id, ErrNoTranscript), "only the machine on which it ran can publish it")
-	}
-	for i := range candidates {
-		candidates[i].Held = ""
-	}
-	return candidates, err
-}
-
-// find takes a local session's id, which may be shortened.
-func (s *Sharer) find(ctx context.Context, id string) (sessionstore.Session, error) {
-	if err := s.Store.RefreshTrees(ctx, id); err != nil {
-		return sessionstore.Session{}, err
-	}
-	return s.Store.Get(ctx, id)
-}
-
-// mentionsOf bounds a tree by the commits that name it. Where none does, it goes whole.
-func (s *Sharer) mentionsOf(ctx context.Context, id string) ([]mention, error) {
-	session, err := s.find(ctx, id)
-	if errors.Is(err, sessionstore.ErrNotFound) {
-		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session on this machine", id), "'provenance sessions --here' lists this repository's sessions")
-	}
-	if err != nil {
-		return nil, err
-	}
-	tree, err := s.Store.Tree(ctx, session.RootID)
-	if err != nil {
-		return nil, err
-	}
-	commits, err := s.repo.Matching(ctx, sessionKey, "--all")
-	mentions := slices.DeleteFunc(s.mentionsIn(commits), func(m mention) bool {
-		return !slices.ContainsFunc(tree, func(member sessionstore.Session) bool { return member.ID == m.id })
-	})
-	if len(mentions) == 0 {
-		mentions = []mention{{id: session.RootID, second: whole}}
-	}
-	return mentions, err
-}
-
-// Current returns the trees that HEAD and the unpushed commits before it name, and those that are waiting.
-func (s *Sharer) Current(ctx context.Context) ([]Candidate, error) {
-	head, err := s.repo.Commits(ctx, []string{"HEAD"})
-	if err != nil {
-		return nil, err
-	}
-	mentions := s.mentionsIn(head)
-	for i := range mentions {
-		mentions[i].early = false // a person is asking
-	}
-	pushed := "--remotes"
-	if remote := s.repo.DefaultRemote(ctx, s.setup); remote != "" {
-		pushed += "=" + remote + "/*"
-	}
-	unpushed, err := s.repo.Matching(ctx, sessionKey, "HEAD", "--not", pushed)
-	if err != nil {
-		return nil, err
-	}
-
-	candidates, err := s.candidates(ctx, slices.Concat(mentions, s.mentionsIn(unpushed), s.waiting()))
-	if err != nil {
-		return nil, err
-	}
-	return s.followCode(ctx, candidates, Push{})
-}
-
-// RecentCommits is how many stamped commits Recent looks at.
-const RecentCommits = 100
-
-// Recent returns the trees that HEAD's last stamped commits name, and those that are waiting.
-func (s *Sharer) Recent(ctx context.Context) ([]Candidate, error) {
-	commits, err := s.repo.Matching(ctx, sessionKey, fmt.Sprint("--max-count=", RecentCommits), "HEAD")
-	if err != nil {
-		return nil, err
-	}
-
-	candidates, err := s.candidates(ctx, append(s.mentionsIn(commits), s.waiting()...))
-	if err != nil {
-		return nil, err
-	}
-	return s.followCode(ctx, candidates, Push{})
 }

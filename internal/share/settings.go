@@ -22,6 +22,8 @@ type Sharer struct {
 	// Store has this machine's sessions.
 	Store   *sessionstore.Store
 	Prompts git.Prompts
+	// ActivityCache is the [resolver.Resolver.CacheDir] of the search for links.
+	ActivityCache string
 
 	repo     git.Repo
 	setup    *git.Setup
@@ -50,19 +52,36 @@ func (s *Sharer) configured(name string) string {
 // Terms are what Enable fixed.
 type Terms struct {
 	// Since is zero while sharing is off.
-	Since       time.Time
+	Since time.Time
+	// LinksSince is when the user agreed to publish links too. It is zero if they enabled sharing with an earlier release.
+	LinksSince  time.Time
 	Remote, URL string
 	Recipients  []string
 }
 
 // Terms returns the present ones.
 func (s *Sharer) Terms() Terms {
-	terms := Terms{Remote: git.Remote{Name: s.configured("remote")}.String(), URL: s.configured("shareURL"), Recipients: s.settings["recipient"]}
-	if second, err := strconv.ParseInt(s.configured("shareSince"), 10, 64); err == nil && terms.URL != "" {
-		terms.Since = time.Unix(second, 0)
+	terms := Terms{
+		Remote:     git.Remote{Name: s.configured("remote")}.String(),
+		URL:        s.configured("shareURL"),
+		Recipients: s.settings["recipient"],
+	}
+	if terms.URL != "" {
+		terms.Since = s.configuredTime("shareSince")
+		terms.LinksSince = s.configuredTime("shareLinksSince")
 	}
 	return terms
 }
+
+func (s *Sharer) configuredTime(name string) time.Time {
+	second, err := strconv.ParseInt(s.configured(name), 10, 64)
+	if err != nil {
+		return time.Time{}
+	}
+	return time.Unix(second, 0)
+}
+
+func formatSecond(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
 
 // Enabled reports whether sharing is on.
 func (s *Sharer) Enabled() bool { return !s.Terms().Since.IsZero() }
@@ -116,13 +135,18 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 		return err
 	}
 
-	url, since := s.setup.ForPushing(remote).URL(remote), s.Terms().Since
-	if since.IsZero() || url != s.Terms().URL {
+	// Commits are dated to the second. Waiting for the next makes "after this" exact.
+	next := time.Now().Truncate(time.Second).Add(time.Second)
+	url := s.setup.ForPushing(remote).URL(remote)
+	terms := s.Terms()
+	if terms.Since.IsZero() || url != terms.URL {
 		if err := s.Disable(ctx); err != nil {
 			return err
 		}
-		// Commits are dated to the second. Waiting for the next makes "after this" exact.
-		since = time.Now().Truncate(time.Second).Add(time.Second)
+		terms = Terms{Since: next}
+	}
+	if terms.LinksSince.IsZero() {
+		terms.LinksSince = next
 	}
 
 	apart := s.isApart(ctx, remote)
@@ -137,20 +161,21 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 		{"remote", remote},
 		{"shareApart", strconv.FormatBool(apart)},
 		{"shareURL", url},
-		{"shareSince", strconv.FormatInt(since.Unix(), 10)},
+		{"shareLinksSince", formatSecond(terms.LinksSince)},
+		{"shareSince", formatSecond(terms.Since)},
 	} {
 		if err := s.configure(ctx, setting[0], setting[1:]...); err != nil {
 			return err
 		}
 	}
-	time.Sleep(min(time.Until(since), time.Second))
+	time.Sleep(min(time.Until(terms.LinksSince), time.Second))
 	return s.load(ctx)
 }
 
 // Disable turns sharing off, and drops what was waiting. The remote and the recipients stay set.
 func (s *Sharer) Disable(ctx context.Context) error {
 	var err error
-	for _, name := range []string{"shareSince", "shareURL", "shareApart", "shareProposal"} {
+	for _, name := range []string{"shareSince", "shareLinksSince", "shareURL", "shareApart", "shareProposal"} {
 		err = errors.Join(err, s.configure(ctx, name))
 	}
 	return errors.Join(err, os.RemoveAll(s.stateDir()))

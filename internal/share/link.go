@@ -1,0 +1,139 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/resolver"
+)
+
+// A commit that does not name its session cannot lead a reader to the snapshot. A link does: it is a
+// ref, links/KEY/ROOT beside the snapshots, and its name is all that it says.
+
+const linksFolder = "links/"
+
+// link ties the commits that have a key to a root session.
+type link struct {
+	key  resolver.CommitKey
+	root string
+}
+
+func (l link) name() string { return linksFolder + formatKey(l.key) + "/" + l.root }
+
+func formatKey(key resolver.CommitKey) string { return fmt.Sprintf("%d-%s", key.Second, key.Author) }
+
+// parseKey accepts only what formatKey writes.
+func parseKey(text string) (key resolver.CommitKey, ok bool) {
+	digits, author, _ := strings.Cut(text, "-")
+	second, err := strconv.ParseInt(digits, 10, 64)
+	key = resolver.CommitKey{Second: second, Author: author}
+
+	isHash := author != "" && strings.Trim(author, "0123456789abcdef") == ""
+	return key, err == nil && isHash && formatKey(key) == text
+}
+
+// linkRefspec fetches the links whose KEY/ROOT matches a pattern with one star.
+func (s snapshotRemote) linkRefspec(pattern string) string {
+	return "+" + s.prefix + linksFolder + pattern + ":" + fetchedPrefix + linksFolder + pattern
+}
+
+// fetchedLinks returns the links that have been fetched into repo.
+func fetchedLinks(ctx context.Context, repo git.Repo) (map[link]bool, error) {
+	refs, err := repo.Refs(ctx, fetchedPrefix+linksFolder)
+
+	links := map[link]bool{}
+	for name := range refs {
+		text, root, _ := strings.Cut(name, "/")
+		if key, ok := parseKey(text); ok && isID(root) {
+			links[link{key, root}] = true
+		}
+	}
+	return links, err
+}
+
+// writeLinkTarget writes the one empty commit that every link points at. It is the same on every
+// machine, so two that publish the same link do not conflict.
+func writeLinkTarget(ctx context.Context, repo git.Repo) (string, error) {
+	tree, err := repo.Pipe(ctx, nil, "mktree")
+	if err != nil {
+		return "", err
+	}
+
+	const nobody = "provenance <provenance@invalid> 0 +0000"
+	text := fmt.Sprintf("tree %sauthor %s\ncommitter %[2]s\n\nSession link\n", tree, nobody)
+	commit, err := repo.Pipe(ctx, []byte(text), "hash-object", "-t", "commit", "-w", "--stdin")
+	return strings.TrimSpace(string(commit)), err
+}
+
+// Leads implements [resolver.LinkFetcher].
+func (f Fetcher) Leads(ctx context.Context, from, to time.Time) ([]resolver.Lead, error) {
+	r, err := f.reader(ctx)
+	if r == nil || err != nil {
+		return nil, err
+	}
+	repo, cleanup, err := r.setup.Temporary()
+	if err != nil {
+		return nil, err
+	}
+	defer cleanup()
+
+	var refspecs []string
+	for _, pattern := range keyPatterns(from, to) {
+		refspecs = append(refspecs, r.linkRefspec(pattern))
+	}
+	if err := repo.FetchNames(ctx, r.Remote, refspecs...); err != nil {
+		return nil, r.unreachable(ctx, err)
+	}
+
+	links, err := fetchedLinks(ctx, repo)
+	var leads []resolver.Lead
+	for link := range links {
+		leads = append(leads, resolver.Lead{Commit: link.key, RootID: link.root})
+	}
+	return leads, err
+}
+
+// keyPatterns match the keys of the commits between two times, so that a remote need not list all of its links.
+func keyPatterns(from, to time.Time) []string {
+	const (
+		// secondsEach is what a key's last six digits span: about twelve days.
+		secondsEach  = 1_000_000
+		mostPatterns = 30
+	)
+
+	first := from.Unix() / secondsEach
+	last := to.Unix() / secondsEach
+	if first <= 0 || last-first >= mostPatterns {
+		return []string{"*"}
+	}
+
+	var patterns []string
+	for digits := first; digits <= last; digits++ {
+		patterns = append(patterns, fmt.Sprint(digits, "*"))
+	}
+	return patterns
+}
+
+// deleteLinks removes the links that have been fetched into repo, and whose root isGone.
+func (s snapshotRemote) deleteLinks(
+	ctx context.Context, setup *git.Setup, repo git.Repo, isGone func(root string) bool,
+) error {
+	links, err := fetchedLinks(ctx, repo)
+	if err != nil {
+		return err
+	}
+
+	var updates []git.Update
+	for link := range links {
+		if isGone(link.root) {
+			updates = append(updates, git.Update{Ref: s.prefix + link.name()})
+		}
+	}
+	refused, err := s.deleteRefs(ctx, setup, updates)
+	return cmp.Or(err, firstRefusal(refused))
+}
