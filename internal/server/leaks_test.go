@@ -97,6 +97,8 @@ func TestBlameShowsNoKeyAndNoExcludedFile(t *testing.T) {
 	client := connect(t, backend, false)
 
 	for name, answer := range map[string]string{
+		"the page of a key":     backend.page(t, "/blame?file=notes.txt"),
+		"the page of .env":      backend.page(t, "/blame?file=.env"),
 		"a file with a key":     backend.page(t, "/api/blame?file=notes.txt"),
 		"the middle of the key": backend.page(t, "/api/blame?file=notes.txt&first=5&last=6"),
 		"one line of the key":   client.whole("blame_line", arguments{"file": "notes.txt", "line": 5}),

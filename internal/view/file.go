@@ -36,7 +36,7 @@ type Run struct {
 
 // File returns a page of a blame.
 func (r Reader) File(ctx context.Context, blame resolver.Blame, revision string, number int) FilePage {
-	blame = r.redactedBlame(ctx, blame)
+	blame = privacy.Redacted(ctx, r.Gate, blame)
 	page := FilePage{Path: blame.File, Revision: revision}
 	page.IsIncomplete = slices.ContainsFunc(blame.Commits, resolver.Commit.IsIncomplete)
 
@@ -65,31 +65,6 @@ func (r Reader) File(ctx context.Context, blame resolver.Blame, revision string,
 		run.Lines = append(run.Lines, line)
 	}
 	return page
-}
-
-// redactedBlame also judges the lines as one text, since no single line of a private key looks like a secret.
-func (r Reader) redactedBlame(ctx context.Context, blame resolver.Blame) resolver.Blame {
-	var text strings.Builder
-	for _, line := range blame.Lines {
-		text.WriteString(line.Text + "\n")
-	}
-
-	// This comes first, since it teaches the gate the secrets of the file's sessions.
-	blame = privacy.Redacted(ctx, r.Gate, blame)
-
-	// With its Path, the gate knows the text of an excluded file.
-	whole := privacy.Redacted(ctx, r.Gate, struct{ Path, Text string }{blame.File, text.String()})
-	survives := map[string]bool{}
-	for line := range strings.SplitSeq(whole.Text, "\n") {
-		survives[line] = true
-	}
-
-	for i, line := range blame.Lines {
-		if !survives[line.Text] {
-			blame.Lines[i].Text = "[REDACTED:part-of-a-secret]"
-		}
-	}
-	return blame
 }
 
 // Directory is the tracked files and directories directly inside one. Paths start at the top of the repository.
