@@ -12,17 +12,27 @@ genstore -dir "$store" -cwd "$PWD" -seed 8 -sessions 96 >/dev/null
 provenance sessions >/dev/null
 show_small=$(median_ms --warmup 5 --runs 100 'provenance show')
 
-measure() {
-	local sessions=$1 heads first stats again roots deep children search_roots search_all
+# measure_index SIZE times the index of $store: the first time, and when nothing has changed.
+measure_index() {
+	local sessions=$1 heads heads_cpu first stats again
 	sync # or the index's own fsync would wait for the generated files
-	heads=$(median_ms --warmup 1 --runs 3 "sh -c 'find $store -name \"*.jsonl\" -print0 | xargs -0 head -c 4096'")
-	first=$(median_ms --runs 3 --prepare "rm -rf $index" 'provenance sessions')
-	ratio "first index, $sessions sessions" "$first" 'find and head' "$heads" 5
+	heads=$(median_ms --warmup 1 --runs 7 "sh -c 'find $store -name \"*.jsonl\" -print0 | xargs -0 head -c 4096'")
+	heads_cpu=$(last_cpu_ms)
+	first=$(median_ms --runs 7 --prepare "rm -rf $index" 'provenance sessions')
+	figure "first index, $sessions sessions" "$(jq -n "$first / $heads")" x '<=' 4 \
+		"$(printf '%.0f ms against %.0f ms for find and head; CPU %.0f against %.0f' "$first" "$heads" "$(last_cpu_ms)" "$heads_cpu")"
 	rm -rf "$index"
 	figure "first index, $sessions sessions: memory" "$(peak_mb provenance sessions)" MB '<=' 150
 	stats=$(median_ms --warmup 1 --runs 7 "find $store -type f -printf '%s %T@'")
 	again=$(median_ms --warmup 1 --runs 7 'provenance sessions')
 	ratio "later sessions, $sessions sessions" "$again" 'find with stat' "$stats" 3
+}
+
+last_cpu_ms() { jq '.results[0] | (.user + .system) * 1000' "$WORK/times.json"; }
+
+measure() {
+	local sessions=$1 roots deep children search_roots search_all
+	measure_index "$sessions"
 	read -r roots deep children search_roots search_all < <(listspeed)
 	figure "List, $sessions sessions: first page of roots" "$roots" ms '<=' 1
 	figure "List, $sessions sessions: last full page of roots" "$deep" ms '<=' 1
@@ -34,6 +44,10 @@ measure() {
 genstore -dir "$store" -cwd "$PWD" -seed 10 -children 60 >/dev/null
 genstore -dir "$store" -cwd "$PWD" -seed 1 -sessions 9839 >"$WORK/roots"
 measure 10,000
+
+claude=$WORK/claude
+genstore -agent claude-code -dir "$claude/.claude/projects" -sessions 10000 >/dev/null
+HOME=$claude store=$claude/.claude/projects index=$claude/.cache/provenance measure_index '10,000 Claude Code'
 
 # Unstamped commits: half were made by sessions in the store, and half by a person while those ran.
 git switch -q --orphan unstamped

@@ -6,117 +6,117 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
-	"slices"
-	"sync"
-	"sync/atomic"
 )
-
-// A batch is a tenth of the work, within these bounds. Each commit rewrites much of every index, but a
-// large batch is more for a kill to lose, and a longer wait for other processes.
-const (
-	minBatch = 1000
-	maxBatch = 10_000
-)
-
-type loadedEntry struct {
-	stampedEntry
-	record Record
-	err    error
-}
 
 // apply writes a difference. New rows go in before old ones go, so that another process never
 // finds a session missing just because it changed.
-func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference) error {
+func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference, preloaded []loadedEntry) error {
 	loading, stop := context.WithCancel(ctx)
 	defer stop()
+
 	var displaced []loadedEntry
 	done := 0
-	for batch := range loadBatches(loading, d.changed) {
+	for batch := range loadBatches(loading, d.changed, preloaded) {
 		if err := ctx.Err(); err != nil {
-			return err
+			return err // the batch may be incomplete
 		}
 		s.progress(done, len(d.changed))
-		lost, err := s.write(db, nil, batch)
+
+		err := inTransaction(db, func(tx *sql.Tx) error {
+			lost, err := s.write(tx, batch)
+			displaced = append(displaced, lost...)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		displaced, done = append(displaced, lost...), done+len(batch)
+		done += len(batch)
 	}
 	s.progress(done, len(d.changed))
+
 	gone := d.gone()
 	if len(gone) == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	// A file that has moved lost to its own old row, and gets its turn now.
-	_, err := s.write(db, gone, displaced)
+	return inTransaction(db, func(tx *sql.Tx) error {
+		if err := forget(tx, d.rootID, gone); err != nil {
+			return err
+		}
+
+		// A file that has moved lost to its own old row, and gets its turn now.
+		_, err := s.write(tx, displaced)
+		return err
+	})
+}
+
+func inTransaction(db *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after the commit
+
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// forget deletes the rows with some stamps. Given the root that they belong to, it searches only that tree.
+func forget(tx *sql.Tx, rootID string, stamps []int64) error {
+	const hasStamp = "stamp IN (SELECT value FROM json_each(?1))"
+	list := jsonArray(stamps)
+
+	if rootID != wholeIndex {
+		_, err := tx.Exec("DELETE FROM session WHERE root_id = ?2 AND "+hasStamp, list, rootID)
+		return err
+	}
+
+	// The inner query reads only session_by_root, which is a small part of the table's size.
+	_, err := tx.Exec("DELETE FROM session WHERE rowid IN (SELECT rowid FROM session WHERE "+hasStamp+")", list)
+	if err == nil {
+		_, err = tx.Exec("DELETE FROM not_session WHERE "+hasStamp, list)
+	}
 	return err
 }
 
-// loadBatches reads the next batch, on every core, while the last one is being written.
-func loadBatches(ctx context.Context, entries []stampedEntry) <-chan []loadedEntry {
-	batches := make(chan []loadedEntry)
-	go func() {
-		defer close(batches)
-		for chunk := range slices.Chunk(entries, min(max(len(entries)/10, minBatch), maxBatch)) {
-			batch := make([]loadedEntry, len(chunk))
-			var next atomic.Int64
-			var workers sync.WaitGroup
-			for range min(runtime.GOMAXPROCS(0), len(chunk)) {
-				workers.Go(func() {
-					for i := next.Add(1) - 1; i < int64(len(chunk)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-						record, err := chunk[i].source.Load(ctx, chunk[i].locator)
-						batch[i] = loadedEntry{chunk[i], record, err}
-					}
-				})
-			}
-			workers.Wait()
-			select {
-			case batches <- batch:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return batches
-}
-
-// write forgets stamps and stores entries, in one transaction. It returns the entries that lost to
-// another with the same id. Those, like unreadable ones, leave no stamp and are read again next time.
-func (s *Store) write(db *sql.DB, forget []int64, entries []loadedEntry) (lost []loadedEntry, err error) {
-	tx, err := db.Begin()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = tx.Rollback() }() // does nothing after the commit
-	for _, table := range []string{"session", "not_session"} {
-		if _, err := tx.Exec("DELETE FROM "+table+" WHERE stamp IN (SELECT value FROM json_each(?))", jsonArray(forget)); err != nil {
-			return nil, err
-		}
-	}
+// write stores entries, and returns those that lost to another with the same id. Those, like
+// unreadable ones, leave no stamp and are read again next time.
+func (s *Store) write(tx *sql.Tx, entries []loadedEntry) (lost []loadedEntry, err error) {
 	insert, err := tx.Prepare(upsert)
 	if err != nil {
 		return nil, err
 	}
 	defer insert.Close()
+
 	for _, entry := range entries {
+		hasLost := false
 		switch {
 		case errors.Is(entry.err, ErrNotSession):
 			_, err = tx.Exec("INSERT OR IGNORE INTO not_session VALUES (?)", entry.stamp)
-		case errors.Is(entry.err, fs.ErrNotExist): // deleted since the scan
+		case errors.Is(entry.err, fs.ErrNotExist):
+			// It was deleted since the scan.
 		case entry.err != nil:
 			s.warn(entry.err)
 		default:
-			var result sql.Result
-			if result, err = insert.Exec(upsertValues(entry.stampedEntry, entry.record)...); err == nil {
-				if written, _ := result.RowsAffected(); written == 0 {
-					lost = append(lost, entry)
-				}
-			}
+			hasLost, err = writeSession(insert, entry)
 		}
+
 		if err != nil {
 			return nil, fmt.Errorf("index %s: %w", entry.locator, err)
 		}
+		if hasLost {
+			lost = append(lost, entry)
+		}
 	}
-	return lost, tx.Commit()
+	return lost, nil
+}
+
+func writeSession(insert *sql.Stmt, entry loadedEntry) (hasLost bool, err error) {
+	result, err := insert.Exec(upsertValues(entry)...)
+	if err != nil {
+		return false, err
+	}
+	written, err := result.RowsAffected()
+	return written == 0, err
 }

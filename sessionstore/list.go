@@ -1,8 +1,10 @@
 package sessionstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +28,7 @@ func (s *Store) List(ctx context.Context, query Query) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
+
 	var page Page
 	err = s.use(ctx, func(db *sql.DB) (err error) {
 		page, err = list(db, start)
@@ -36,77 +39,104 @@ func (s *Store) List(ctx context.Context, query Query) (Page, error) {
 
 func list(db *sql.DB, start position) (Page, error) {
 	// One row more than the page tells whether anything lies beyond it.
-	rest, args := start.sql(start.Limit + 1)
-	sessions, err := selectSessions(db, rest, args...)
+	clauses, args := start.sql(start.Limit + 1)
+	sessions, err := selectSessions(db, clauses, args...)
 	if err != nil || len(sessions) == 0 {
 		return Page{Data: sessions}, err
 	}
-	page := Page{Data: sessions[:min(len(sessions), start.Limit)]}
-	onward, onwardCursor, back, backCursor := forward, &page.Cursor.Next, backward, &page.Cursor.Previous
-	if start.Anchor.Direction == backward {
-		onward, onwardCursor, back, backCursor = back, backCursor, onward, onwardCursor
+	hasMore := len(sessions) > start.Limit
+	sessions = sessions[:min(len(sessions), start.Limit)]
+
+	// The rows are in the order of travel, which a "previous" cursor makes the opposite of the list's.
+	direction := cmp.Or(start.Anchor.Direction, forward)
+	var ahead, behind *string
+	if hasMore {
+		ahead = start.from(sessions[len(sessions)-1], direction).cursor()
 	}
-	if len(sessions) > start.Limit {
-		*onwardCursor = start.from(page.Data[len(page.Data)-1], onward).cursor()
-	}
-	if start.Anchor.Direction != "" {
-		behind := start.from(page.Data[0], back)
-		rest, args := behind.sql(1)
-		found, err := selectColumn[int](db, "SELECT 1 FROM session "+rest, args...)
+	if start.hasAnchor() {
+		behind, err = cursorIfAny(db, start.from(sessions[0], opposite(direction)))
 		if err != nil {
 			return Page{}, err
 		}
-		if len(found) > 0 {
-			*backCursor = behind.cursor()
-		}
 	}
-	if onward == backward {
-		slices.Reverse(page.Data)
+
+	if direction == backward {
+		slices.Reverse(sessions)
+		return Page{sessions, Cursors{Previous: ahead, Next: behind}}, nil
 	}
-	return page, nil
+	return Page{sessions, Cursors{Previous: behind, Next: ahead}}, nil
+}
+
+// cursorIfAny returns the cursor of a position, or nil if no session lies beyond it.
+func cursorIfAny(db *sql.DB, p position) (*string, error) {
+	clauses, args := p.sql(1)
+	found, err := selectColumn[int](db, "SELECT 1 FROM session "+clauses, args...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return p.cursor(), nil
 }
 
 // sql returns the clauses that select the rows beyond the anchor, nearest first.
 func (p position) sql(limit int) (clauses string, args []any) {
-	conditions := []string{"true"}
-	where := func(condition string, values ...any) {
-		conditions, args = append(conditions, condition), append(args, values...)
-	}
-	if p.Parent == Roots() {
-		where("parent_id IS NULL")
-	} else if p.Parent.set {
-		where("parent_id = ?", p.Parent.id)
-	}
-	if p.Search != "" {
-		where("instr(folded_title, ?)", fold(p.Search))
-	}
-	for _, filter := range [][2]string{
-		{"directory", withoutFinalSlash(p.Directory)},
-		{"project_id", p.Project},
-		{"subpath", strings.Trim(p.Subpath, "/")},
-		{"workspace_id", p.Workspace},
-		{"agent", p.Agent},
-	} {
-		if column, value := filter[0], filter[1]; value != "" {
-			where(column+" = ?", value)
-		}
-	}
-	if len(p.Under) > 0 {
-		const separator = string(filepath.Separator)
-		var alternatives []string
-		var values []any
-		for _, top := range p.Under {
-			alternatives = append(alternatives, "instr(directory || ?, ?) = 1")
-			values = append(values, separator, strings.TrimRight(top, separator)+separator)
-		}
-		where("("+strings.Join(alternatives, " OR ")+")", values...)
-	}
 	beyond, order := "<", "DESC"
-	if (p.Order == Ascending) != (p.Anchor.Direction == backward) {
-		beyond, order = ">", "ASC"
+	if ascends := (p.Order == Ascending) != (p.Anchor.Direction == backward); ascends {
+		beyond = ">"
+		order = "ASC"
 	}
-	if p.Anchor.Direction != "" {
-		where("(time_updated, id) "+beyond+" (?, ?)", p.Anchor.Time, p.Anchor.ID)
+
+	where := p.filters()
+	if p.hasAnchor() {
+		where.add("(time_updated, id) "+beyond+" (?, ?)", p.Anchor.Time, p.Anchor.ID)
 	}
-	return "WHERE " + strings.Join(conditions, " AND ") + " ORDER BY time_updated " + order + ", id " + order + " LIMIT ?", append(args, limit)
+
+	clauses = fmt.Sprintf("WHERE %s ORDER BY time_updated %s, id %[2]s LIMIT ?", strings.Join(where.sql, " AND "), order)
+	return clauses, append(where.args, limit)
+}
+
+// conditions are SQL expressions, with the values of their parameters.
+type conditions struct {
+	sql  []string
+	args []any
+}
+
+func (c *conditions) add(sql string, args ...any) {
+	c.sql = append(c.sql, sql)
+	c.args = append(c.args, args...)
+}
+
+// addEqual adds nothing for an empty value.
+func (c *conditions) addEqual(column, value string) {
+	if value != "" {
+		c.add(column+" = ?", value)
+	}
+}
+
+// filters returns what must all hold of a session that the query selects.
+func (q Query) filters() conditions {
+	all := conditions{sql: []string{"true"}}
+	if q.Parent == Roots() {
+		all.add("parent_id IS NULL")
+	}
+	if q.Search != "" {
+		all.add("instr(folded_title, ?)", fold(q.Search))
+	}
+
+	all.addEqual("parent_id", q.Parent.ID())
+	all.addEqual("directory", withoutFinalSlash(q.Directory))
+	all.addEqual("project_id", q.Project)
+	all.addEqual("subpath", strings.Trim(q.Subpath, "/"))
+	all.addEqual("workspace_id", q.Workspace)
+	all.addEqual("agent", q.Agent)
+
+	if len(q.Under) > 0 {
+		// With a separator after both, /shop is not taken to hold /shopping.
+		const separator = string(filepath.Separator)
+		var under conditions
+		for _, top := range q.Under {
+			under.add("instr(directory || ?, ?) = 1", separator, strings.TrimRight(top, separator)+separator)
+		}
+		all.add("("+strings.Join(under.sql, " OR ")+")", under.args...)
+	}
+	return all
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"provenance/transcript"
@@ -21,33 +20,47 @@ var (
 
 // Get returns the session whose id is, or alone starts or ends with, id. A hexadecimal id may have any letter case.
 func (s *Store) Get(ctx context.Context, id string) (Session, error) {
-	var matches []Session
-	err := s.use(ctx, func(db *sql.DB) (err error) {
-		matches, err = selectSessions(db, "WHERE id IN (?1, lower(?1))", id)
-		if err == nil && len(matches) == 0 && id != "" {
-			matches, err = selectSessions(db, `WHERE id IN (SELECT id FROM session
-				WHERE substr(id, 1, ?2) IN (?1, lower(?1)) OR substr(id, -?2) IN (?1, lower(?1)) LIMIT 2)`, id, len(id))
-		}
-		return err
-	})
+	// The inner query reads only the index of ids. Two matches are enough to show that id is ambiguous.
+	const fitsAnEnd = `WHERE id IN (SELECT id FROM session
+		WHERE substr(id, 1, ?2) IN (?1, lower(?1)) OR substr(id, -?2) IN (?1, lower(?1)) LIMIT 2)`
+
+	matches, err := s.sessions(ctx, "WHERE id IN (?1, lower(?1))", id)
+	if err == nil && len(matches) == 0 && id != "" {
+		matches, err = s.sessions(ctx, fitsAnEnd, id, len(id))
+	}
+
 	switch {
 	case err != nil:
 		return Session{}, err
 	case len(matches) == 0:
-		return Session{}, fmt.Errorf("%w: %.80q", ErrNotFound, id)
+		return Session{}, notFound(id)
 	case len(matches) > 1:
 		return Session{}, fmt.Errorf("%w %q: it fits both %s and %s", ErrAmbiguous, id, matches[0].ID, matches[1].ID)
 	}
 	return matches[0], nil
 }
 
-// Tree returns a root and all its descendants, oldest first.
-func (s *Store) Tree(ctx context.Context, rootID string) (sessions []Session, err error) {
+func notFound(id string) error { return fmt.Errorf("%w: %.80q", ErrNotFound, id) }
+
+// sessions is [selectSessions] as an operation of its own.
+func (s *Store) sessions(ctx context.Context, clauses string, args ...any) (sessions []Session, err error) {
 	err = s.use(ctx, func(db *sql.DB) error {
-		sessions, err = selectSessions(db, "WHERE root_id = ? ORDER BY time_created, id", rootID)
+		sessions, err = selectSessions(db, clauses, args...)
 		return err
 	})
 	return sessions, err
+}
+
+const oldestFirst = " ORDER BY time_created, id"
+
+// Tree returns a root and all its descendants, oldest first.
+func (s *Store) Tree(ctx context.Context, rootID string) (sessions []Session, err error) {
+	return s.sessions(ctx, "WHERE root_id = ?"+oldestFirst, rootID)
+}
+
+// During returns the sessions that have entries between two times, oldest first.
+func (s *Store) During(ctx context.Context, from, to time.Time) (sessions []Session, err error) {
+	return s.sessions(ctx, "WHERE time_updated >= ? AND time_first <= ?"+oldestFirst, from.UnixMilli(), to.UnixMilli())
 }
 
 // Spanning returns the sessions that have entries both before and after one of the times, to the second.
@@ -55,94 +68,74 @@ func (s *Store) Spanning(ctx context.Context, times []time.Time) ([]Session, err
 	if len(times) == 0 {
 		return nil, nil
 	}
+
 	seconds := make([]int64, len(times))
 	for i, t := range times {
 		seconds[i] = t.Unix()
 	}
 	slices.Sort(seconds)
-	type span struct{ row, first, last int64 }
+
 	var sessions []Session
 	err := s.use(ctx, func(db *sql.DB) error {
-		spans, err := selectAll(db, func(s *span) []any { return []any{&s.row, &s.first, &s.last} },
-			"SELECT rowid, time_first / 1000, time_updated / 1000 FROM session WHERE time_updated >= ? * 1000 AND time_first / 1000 <= ?",
-			seconds[0], seconds[len(seconds)-1])
+		rows, err := rowsSpanning(db, seconds)
 		if err != nil {
 			return err
 		}
-		var rows []int64
-		for _, span := range spans {
-			if i, _ := slices.BinarySearch(seconds, span.first); i < len(seconds) && seconds[i] <= span.last {
-				rows = append(rows, span.row)
-			}
-		}
-		sessions, err = selectSessions(db, "WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY time_created, id", jsonArray(rows))
+		sessions, err = selectSessions(db, "WHERE rowid IN (SELECT value FROM json_each(?))"+oldestFirst, jsonArray(rows))
 		return err
 	})
 	return sessions, err
 }
 
-// Listing is what a table of sessions shows beside a session's own fields.
-type Listing struct {
-	// ShortID is the end of the id where [Store.Get] knows the session by it, and otherwise the whole id.
-	// It is not the start, which UUIDv7 ids of the same minute share.
-	ShortID  string
-	Children int
-}
+// rowsSpanning narrows the sessions down in SQL by the first and last of some sorted seconds, and then looks at each.
+func rowsSpanning(db *sql.DB, seconds []int64) ([]int64, error) {
+	const query = `SELECT rowid, time_first / 1000, time_updated / 1000 FROM session
+		WHERE time_updated >= ? * 1000 AND time_first / 1000 <= ?`
+	type span struct{ row, first, last int64 }
+	fields := func(s *span) []any { return []any{&s.row, &s.first, &s.last} }
 
-// Listings returns a Listing for each of the sessions, in order.
-func (s *Store) Listings(ctx context.Context, sessions []Session) ([]Listing, error) {
-	const length = 8
-	listings, endings := make([]Listing, len(sessions)), make([]string, len(sessions))
-	for i, session := range sessions {
-		endings[i] = session.ID[max(0, len(session.ID)-length):]
+	spans, err := selectAll(db, fields, query, seconds[0], seconds[len(seconds)-1])
+
+	var rows []int64
+	for _, span := range spans {
+		next, _ := slices.BinarySearch(seconds, span.first)
+		if next < len(seconds) && seconds[next] <= span.last {
+			rows = append(rows, span.row)
+		}
 	}
-	err := s.use(ctx, func(db *sql.DB) error {
-		fitting, err := selectColumn[string](db, `WITH ending AS (SELECT value FROM json_each(?1))
-			SELECT id FROM session WHERE substr(id, 1, ?2) IN ending OR substr(id, -?2) IN ending`, jsonArray(endings), length)
-		uses := map[string]int{}
-		for _, id := range fitting {
-			uses[id[:min(len(id), length)]]++
-			uses[id[max(0, len(id)-length):]]++
-		}
-		for i := 0; i < len(sessions) && err == nil; i++ {
-			listings[i].ShortID = sessions[i].ID
-			if uses[endings[i]] == 1 && !strings.HasPrefix(endings[i], "-") {
-				listings[i].ShortID = endings[i]
-			}
-			err = db.QueryRow("SELECT count(*) FROM session WHERE parent_id = ?", sessions[i].ID).Scan(&listings[i].Children)
-		}
-		return err
-	})
-	return listings, err
+	return rows, err
 }
 
 // Events streams a session's events from its source. An error ends the stream.
 func (s *Store) Events(ctx context.Context, id string) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
-		var name, locator string
-		err := s.use(ctx, func(db *sql.DB) error {
-			return db.QueryRow("SELECT source, locator FROM session WHERE id = ?", id).Scan(&name, &locator)
-		})
-		i := slices.IndexFunc(s.options.Sources, func(source Source) bool { return source.Name() == name })
-		if errors.Is(err, sql.ErrNoRows) || err == nil && i < 0 {
-			err = fmt.Errorf("%w: %.80q", ErrNotFound, id)
-		}
+		source, locator, err := s.locate(ctx, id)
 		if err != nil {
 			yield(transcript.Event{}, err)
 			return
 		}
-		s.options.Sources[i].Events(ctx, locator)(yield)
+		source.Events(ctx, locator)(yield)
 	}
 }
 
-// During returns the sessions that have entries between two times, oldest first.
-func (s *Store) During(ctx context.Context, from, to time.Time) (sessions []Session, err error) {
+func (s *Store) locate(ctx context.Context, id string) (source Source, locator string, err error) {
+	var name string
 	err = s.use(ctx, func(db *sql.DB) error {
-		sessions, err = selectSessions(db, "WHERE time_updated >= ? AND time_first <= ? ORDER BY time_created, id",
-			from.UnixMilli(), to.UnixMilli())
-		return err
+		return db.QueryRow("SELECT source, locator FROM session WHERE id = ?", id).Scan(&name, &locator)
 	})
-	return sessions, err
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, "", notFound(id)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+
+	// Another process may have indexed it, from a source that this one lacks.
+	at := slices.IndexFunc(s.options.Sources, func(source Source) bool { return source.Name() == name })
+	if at < 0 {
+		return nil, "", notFound(id)
+	}
+	return s.options.Sources[at], locator, nil
 }
 
 // Versions returns, for those of the ids that are in the index, a number that changes with the session's transcript.

@@ -1,9 +1,6 @@
 package sessionstore
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -80,61 +77,16 @@ func (p Parent) MarshalText() ([]byte, error) {
 // UnmarshalText reads "null" or an id.
 func (p *Parent) UnmarshalText(text []byte) error {
 	const idCharacters = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-"
-	switch id := string(text); {
+	id := string(text)
+	isID := id != "" && !strings.EqualFold(id, "null") && strings.Trim(id, idCharacters) == ""
+
+	switch {
 	case id == "null":
 		*p = Roots()
-	case id == "" || strings.EqualFold(id, "null") || strings.Trim(id, idCharacters) != "":
-		return fmt.Errorf("%w parent %.80q: want null or a session id", ErrInvalidQuery, id)
-	default:
+	case isID:
 		*p = ChildrenOf(id)
+	default:
+		return fmt.Errorf("%w parent %.80q: want null or a session id", ErrInvalidQuery, id)
 	}
 	return nil
-}
-
-// position is what a cursor holds, in opencode's encoding.
-type position struct {
-	Query
-	Anchor anchor `json:"anchor"`
-}
-
-type anchor struct {
-	ID        string `json:"id"`
-	Time      int64  `json:"time"`
-	Direction string `json:"direction"`
-}
-
-const (
-	forward  = "next"
-	backward = "previous"
-)
-
-// position checks the query and unpacks its cursor. Without one, the anchor is zero.
-func (q Query) position() (position, error) {
-	p := position{Query: q}
-	if q.Cursor != "" {
-		p = position{}
-		encoded, err := base64.RawURLEncoding.DecodeString(q.Cursor)
-		if err != nil || json.Unmarshal(encoded, &p) != nil || p.Anchor.Direction != forward && p.Anchor.Direction != backward {
-			return p, fmt.Errorf("%w %.80q", ErrInvalidCursor, q.Cursor)
-		}
-	}
-	if p.Order != "" && p.Order != Ascending && p.Order != Descending {
-		return p, fmt.Errorf("%w order %.80q: want asc or desc", ErrInvalidQuery, p.Order)
-	}
-	if q.Limit < 0 || q.Limit > maxLimit {
-		return p, fmt.Errorf("%w limit %d: want 1 to %d", ErrInvalidQuery, q.Limit, maxLimit)
-	}
-	p.Limit = cmp.Or(q.Limit, defaultLimit)
-	return p, nil
-}
-
-// from returns the position just beyond a session.
-func (p position) from(session Session, direction string) position {
-	p.Anchor = anchor{ID: session.ID, Time: session.Time.Updated, Direction: direction}
-	return p
-}
-
-func (p position) cursor() *string {
-	encoded, _ := json.Marshal(p) // strings and numbers always encode
-	return new(base64.RawURLEncoding.EncodeToString(encoded))
 }

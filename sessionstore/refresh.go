@@ -5,8 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"hash/fnv"
-	"slices"
 )
 
 // Refresh brings the whole index up to date. It reads only the transcripts that have changed.
@@ -16,12 +14,13 @@ func (s *Store) Refresh(ctx context.Context) error {
 
 func (s *Store) refresh(ctx context.Context, db *sql.DB) error {
 	// The stamps are read before the scan, or a row that another process adds meanwhile would seem gone.
-	difference, err := newDifference(db, "SELECT stamp FROM session UNION ALL SELECT stamp FROM not_session")
+	difference, err := newDifference(db, wholeIndex)
 	if err != nil {
 		return err
 	}
 
 	s.unsearched = nil
+	var early preloader
 	for _, source := range s.options.Sources {
 		for entry, err := range source.Scan(ctx) {
 			if err != nil {
@@ -29,13 +28,17 @@ func (s *Store) refresh(ctx context.Context, db *sql.DB) error {
 				s.warn(err)
 				continue
 			}
-			difference.see(source, entry)
+			if stamped, isChanged := difference.see(source, entry); isChanged {
+				early.offer(ctx, stamped)
+			}
 		}
 	}
+	preloaded := early.stop()
+
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return s.apply(ctx, db, difference)
+	return s.apply(ctx, db, difference, preloaded)
 }
 
 // Unsearched returns why the last [Store.Refresh] could not look into some directory or database, or nil.
@@ -62,77 +65,54 @@ func (s *Store) RefreshTrees(ctx context.Context, ids ...string) error {
 	})
 }
 
+// refreshTree reports whether the session id is in the index afterwards.
 func (s *Store) refreshTree(ctx context.Context, db *sql.DB, id string) (found bool, err error) {
-	rootID, lastSource, lastLocator := id, "", ""
-	err = db.QueryRow("SELECT id, source, locator FROM session WHERE id = (SELECT root_id FROM session WHERE id = ?)", id).
-		Scan(&rootID, &lastSource, &lastLocator)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return false, err
+	if id == wholeIndex {
+		return false, nil
 	}
-	difference, err := newDifference(db, "SELECT stamp FROM session WHERE root_id = ?", rootID)
+	root, err := lastKnownRoot(db, id)
 	if err != nil {
 		return false, err
 	}
+	difference, err := newDifference(db, root.id)
+	if err != nil {
+		return false, err
+	}
+
 	for _, source := range s.options.Sources {
-		if lastSource != "" && lastSource != source.Name() {
+		if isAnothers := root.source != "" && root.source != source.Name(); isAnothers {
 			continue
 		}
+
 		// On an error the whole store is refreshed, which reports what cannot be read and goes on.
-		entries, err := source.Tree(ctx, rootID, lastLocator)
+		entries, err := source.Tree(ctx, root.id, root.locator)
 		if err != nil || len(entries) == 0 {
 			continue
 		}
 		for _, entry := range entries {
 			difference.see(source, entry)
 		}
-		if err := s.apply(ctx, db, difference); err != nil {
+		if err := s.apply(ctx, db, difference, nil); err != nil {
 			return false, err
 		}
+
 		err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM session WHERE id = ?)", id).Scan(&found)
 		return found, err
 	}
 	return false, nil
 }
 
-type stampedEntry struct {
-	source  Source
-	locator string
-	stamp   int64
-}
+// rootPlace is where a root was last seen. Only id is set for one that is not in the index.
+type rootPlace struct{ id, source, locator string }
 
-// difference compares the index with what the sources have now.
-type difference struct {
-	// seen has every known stamp, and whether a source still has it.
-	seen    map[int64]bool
-	changed []stampedEntry
-}
+// lastKnownRoot takes a session that is not in the index for a root.
+func lastKnownRoot(db *sql.DB, id string) (rootPlace, error) {
+	const query = "SELECT id, source, locator FROM session WHERE id = (SELECT root_id FROM session WHERE id = ?)"
 
-func newDifference(db *sql.DB, stampQuery string, args ...any) (*difference, error) {
-	stamps, err := selectColumn[int64](db, stampQuery, args...)
-	seen := make(map[int64]bool, len(stamps))
-	for _, stamp := range stamps {
-		seen[stamp] = false
+	var root rootPlace
+	err := db.QueryRow(query, id).Scan(&root.id, &root.source, &root.locator)
+	if errors.Is(err, sql.ErrNoRows) {
+		return rootPlace{id: id}, nil
 	}
-	return &difference{seen: seen}, err
-}
-
-func (d *difference) see(source Source, entry Entry) {
-	hash := fnv.New64a()
-	hash.Write([]byte(source.Name() + "\x00" + entry.Locator + "\x00" + entry.Version))
-	stamp := int64(hash.Sum64())
-	if _, known := d.seen[stamp]; !known {
-		d.changed = append(d.changed, stampedEntry{source, entry.Locator, stamp})
-	}
-	d.seen[stamp] = true
-}
-
-func (d *difference) gone() []int64 {
-	var stamps []int64
-	for stamp, seen := range d.seen {
-		if !seen {
-			stamps = append(stamps, stamp)
-		}
-	}
-	slices.Sort(stamps)
-	return stamps
+	return root, err
 }

@@ -120,6 +120,17 @@ func TestAnInterruptedRefreshKeepsItsWork(t *testing.T) {
 	}
 }
 
+// An entry is read once, whether that happens during the scan or after it.
+func TestEachEntryOfALargeStoreIsReadOnce(t *testing.T) {
+	const count = maxBatch + minBatch/2
+	source := manyRoots(count)
+
+	all := mustList(t, refreshed(t, "", source), Query{Limit: maxLimit}).Data
+	if len(all) != count || source.loads.Load() != count {
+		t.Errorf("got %d sessions from %d reads, want %d of each", len(all), source.loads.Load(), count)
+	}
+}
+
 func TestShortIDs(t *testing.T) {
 	sessions := []Session{root("01a2ae1d-aaaa-11111111", 1, 1), root("01a2ae1d-bbbb-22222222", 1, 2), root("ffffffff-cccc-22222222", 1, 3)}
 	store := refreshed(t, "", sourceOf(append(sessions, child("c", sessions[0].ID, 4))...))

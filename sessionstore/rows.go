@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -11,6 +12,7 @@ import (
 	"provenance/internal/prompt"
 )
 
+// sessionColumns matches [Session.fields].
 // The path of a transcript is the longest value in a row, and is NULL where the locator repeats it.
 const sessionColumns = `id, ifnull(parent_id, ''), root_id, agent, name, title, time_created, time_updated,
 	directory, workspace_id, project_id, subpath, ifnull(transcript, locator)`
@@ -32,36 +34,47 @@ func selectColumn[T any](db *sql.DB, query string, args ...any) ([]T, error) {
 	return selectAll(db, func(value *T) []any { return []any{value} }, query, args...)
 }
 
+// selectAll returns a T for each row. fields says where in a T the columns go.
 func selectAll[T any](db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := db.Query(query, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
+
 	all := []T{}
 	var value T
-	for targets := fields(&value); rows.Next(); all = append(all, value) {
+	targets := fields(&value)
+	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
 			return nil, err
 		}
+		all = append(all, value)
 	}
 	return all, rows.Err()
 }
 
 // upsert keeps ids unique: of two files with one id, the one that got further is listed.
 const upsert = `
-INSERT INTO session VALUES (?1, nullif(?2, ''), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18)
+INSERT INTO session VALUES (?1, ` + valuesAfterID + `)
 ON CONFLICT (id) DO UPDATE SET
 	(parent_id, root_id, agent, name, title, time_created, time_updated, directory, workspace_id,
 	 project_id, subpath, transcript, locator, source, stamp, time_first, folded_title)
-	= (nullif(?2, ''), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18)
+	= (` + valuesAfterID + `)
 WHERE ?8 > time_updated OR (locator, source) = (?14, ?15)`
 
-func upsertValues(entry stampedEntry, r Record) []any {
-	title, first := prompt.Shorten(r.Title), r.Time.Created
+const valuesAfterID = `nullif(?2, ''), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12,
+	nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18`
+
+// upsertValues returns the parameters of upsert, which are in the order of the table's columns.
+func upsertValues(entry loadedEntry) []any {
+	r := entry.record
+	title := prompt.Shorten(r.Title)
+	first := r.Time.Created
 	if r.FirstEvent != 0 {
 		first = min(first, r.FirstEvent)
 	}
+
 	return []any{
 		r.ID, r.ParentID, r.RootID, r.Agent, r.Name, title, r.Time.Created, r.Time.Updated,
 		withoutFinalSlash(r.Location.Directory), r.Location.WorkspaceID, r.ProjectID, r.Subpath, r.Transcript,
@@ -69,8 +82,15 @@ func upsertValues(entry stampedEntry, r Record) []any {
 	}
 }
 
-func fold(text string) string { return norm.NFC.String(cases.Fold().String(text)) }
+// fold makes texts equal that differ only in letter case, or in how an accent is encoded.
+func fold(text string) string {
+	if isASCII := !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }); isASCII {
+		return strings.ToLower(text) // the same result, many times quicker
+	}
+	return norm.NFC.String(cases.Fold().String(text))
+}
 
+// withoutFinalSlash leaves "/" as it is.
 func withoutFinalSlash(directory string) string {
 	if trimmed := strings.TrimRight(directory, `/\`); trimmed != "" {
 		return trimmed

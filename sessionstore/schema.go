@@ -7,7 +7,8 @@ const schemaVersion = 2
 
 // A stamp is the hash of an entry's source, locator and version: a refresh reads the entries whose
 // stamp is new, and forgets the rows whose stamp is gone. The two indexes that give the list its
-// order carry the folded title, so that a search does not visit the table.
+// order carry the folded title, so that a search does not visit the table. For the same reason,
+// session_by_root carries the stamp.
 const schema = `
 CREATE TABLE IF NOT EXISTS session (
 	id           TEXT PRIMARY KEY,
@@ -31,8 +32,7 @@ CREATE TABLE IF NOT EXISTS session (
 );
 CREATE INDEX IF NOT EXISTS session_by_time   ON session (time_updated, id, folded_title);
 CREATE INDEX IF NOT EXISTS session_by_parent ON session (parent_id, time_updated, id, folded_title);
-CREATE INDEX IF NOT EXISTS session_by_root   ON session (root_id);
-CREATE INDEX IF NOT EXISTS session_by_stamp  ON session (stamp);
+CREATE INDEX IF NOT EXISTS session_by_root   ON session (root_id, stamp);
 CREATE TABLE IF NOT EXISTS not_session (stamp INTEGER PRIMARY KEY);
 `
 

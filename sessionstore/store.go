@@ -33,7 +33,8 @@ type Store struct {
 	unsearched error
 }
 
-// DefaultPath returns the index that the provenance command uses, in the user's cache directory, or "" if there is none.
+// DefaultPath returns the index that the provenance command uses, in the user's cache directory,
+// or "" if there is none.
 func DefaultPath() string {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -44,19 +45,19 @@ func DefaultPath() string {
 
 // Open opens the index as it was left. Call [Store.Refresh] or [Store.RefreshTrees] before a query.
 func Open(options Options) (*Store, error) {
-	store := &Store{options: options}
-	var err error
 	if options.Path != "" {
-		if store.db, err = index.OpenFile(options.Path); err == nil {
-			store.onDisk = true
-			return store, nil
+		db, err := index.OpenFile(options.Path)
+		if err == nil {
+			return &Store{options: options, db: db, onDisk: true}, nil
 		}
 		cachedb.RemoveIfSpoiled(options.Path, err)
 	}
-	if store.db, err = index.OpenMemory(); err != nil {
+
+	db, err := index.OpenMemory()
+	if err != nil {
 		return nil, fmt.Errorf("open index: %w", err)
 	}
-	return store, nil
+	return &Store{options: options, db: db}, nil
 }
 
 // Close releases the index.
@@ -77,6 +78,7 @@ func (s *Store) Sources() []Source { return s.options.Sources }
 func (s *Store) use(ctx context.Context, operation func(*sql.DB) error) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -84,17 +86,26 @@ func (s *Store) use(ctx context.Context, operation func(*sql.DB) error) error {
 	if !s.onDisk || !cachedb.IsFault(err) {
 		return err
 	}
-	memory, openErr := index.OpenMemory()
-	if openErr != nil {
-		return errors.Join(err, openErr)
-	}
-	_ = s.db.Close() // it has failed already
-	s.db, s.onDisk = memory, false
-	cachedb.RemoveIfSpoiled(s.options.Path, err)
-	if err := s.refresh(ctx, s.db); err != nil {
+
+	if err := s.moveToMemory(ctx, err); err != nil {
 		return err
 	}
 	return operation(s.db)
+}
+
+// moveToMemory gives up the index file, which has failed with fault, and indexes everything anew.
+func (s *Store) moveToMemory(ctx context.Context, fault error) error {
+	memory, err := index.OpenMemory()
+	if err != nil {
+		return errors.Join(fault, err)
+	}
+
+	_ = s.db.Close() // it has failed already
+	cachedb.RemoveIfSpoiled(s.options.Path, fault)
+	s.db = memory
+	s.onDisk = false
+
+	return s.refresh(ctx, memory)
 }
 
 func (s *Store) warn(err error) {

@@ -31,12 +31,19 @@ func LastWithin[T any](file *File, limit int64, wanted func(T) bool) (T, error) 
 	if err := file.open(); err != nil {
 		return found, err
 	}
+	buffer := tails.Get().(*[tailSize]byte)
+	defer tails.Put(buffer)
+
 	for size := int64(2 << 10); ; size *= 8 {
 		start := max(0, file.size-min(size, limit))
-		tail := make([]byte, file.size-start)
-		if _, err := file.opened.ReadAt(tail, start); err != nil && !errors.Is(err, io.EOF) {
+		length := int(file.size - start)
+		tail := slices.Grow(buffer[:0], length)[:length]
+		read, err := file.opened.ReadAt(tail, start)
+		if err != nil && !errors.Is(err, io.EOF) {
 			return found, err
 		}
+		tail = tail[:read] // the file may have shrunk, and the rest of the buffer is another's
+
 		for len(tail) > 0 {
 			newline := bytes.LastIndexByte(tail, '\n')
 			if newline < 0 && start > 0 {

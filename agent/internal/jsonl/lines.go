@@ -61,6 +61,7 @@ func Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value
 // A line that starts with one of unwanted is not decoded.
 func Head[T any](file *File, limit int64, unwanted ...string) iter.Seq2[Line[T], error] {
 	return func(yield func(Line[T], error) bool) {
+		var lines []Line[T]
 		for raw, err := range rawLines(file, limit) {
 			if err != nil {
 				yield(Line[T]{}, err)
@@ -69,7 +70,8 @@ func Head[T any](file *File, limit int64, unwanted ...string) iter.Seq2[Line[T],
 			if slices.ContainsFunc(unwanted, func(start string) bool { return bytes.HasPrefix(raw.text, []byte(start)) }) {
 				continue
 			}
-			for _, line := range appendDecoded[T](nil, file.Path, raw) {
+			lines = appendDecoded(lines[:0], file.Path, raw)
+			for _, line := range lines {
 				if !yield(line, nil) {
 					return
 				}

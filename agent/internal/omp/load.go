@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -192,14 +193,15 @@ type stemHeader struct {
 	summary
 }
 
-// rootHeader remembers the last header, since a root's subagents are loaded one after another.
+// rootHeader remembers the last few headers, since a root's subagents are loaded at about the same time.
 func (a *Agent) rootHeader(stem string) (summary, error) {
-	if last := a.lastRoot.Load(); last != nil && last.stem == stem {
+	slot := &a.lastRoots[crc32.ChecksumIEEE([]byte(stem))%uint32(len(a.lastRoots))]
+	if last := slot.Load(); last != nil && last.stem == stem {
 		return last.summary, nil
 	}
 	header, err := headerOf(stem)
 	if _, named := idInName(stem); named && err == nil {
-		a.lastRoot.Store(&stemHeader{stem, header})
+		slot.Store(&stemHeader{stem, header})
 	}
 	return header, err
 }

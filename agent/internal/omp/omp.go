@@ -27,7 +27,7 @@ type Agent struct {
 	resumeFlag  string
 	layout      func() layout
 	projects    project.Cache
-	lastRoot    atomic.Pointer[stemHeader]
+	lastRoots   [16]atomic.Pointer[stemHeader]
 }
 
 // New returns omp. It also reads pi's transcripts where the two may share a directory.

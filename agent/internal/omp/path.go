@@ -40,9 +40,9 @@ func fileOf(stem string) string {
 
 // idInName returns the id in a root's stem.
 func idInName(stem string) (string, bool) {
-	started, id, _ := strings.Cut(filepath.Base(stem), "_")
+	started, id, hasID := strings.Cut(filepath.Base(stem), "_")
 	const seconds = "2006-01-02T15-04-05"
-	if len(started) < len(seconds) {
+	if !hasID || len(started) < len(seconds) {
 		return "", false
 	}
 	if _, err := time.Parse(seconds, started[:len(seconds)]); err != nil {
@@ -54,11 +54,13 @@ func idInName(stem string) (string, bool) {
 // rootStem returns the nearest enclosing root name, for which no file need exist. Where there is
 // none, as for a transcript that the user named, it climbs while there is a parent's file.
 func rootStem(stem string) string {
-	for above := stem; above != filepath.Dir(above); above = filepath.Dir(above) {
-		if _, ok := idInName(above); ok {
-			return above
+	// stem is clean, so this spares filepath.Dir's cleaning, which would be a tenth of an index's work.
+	for end := len(stem); end > 0; end = strings.LastIndex(stem[:end], separator) {
+		if _, ok := idInName(stem[:end]); ok {
+			return stem[:end]
 		}
 	}
+
 	for stem != filepath.Dir(stem) && fileOf(filepath.Dir(stem)) != "" {
 		stem = filepath.Dir(stem)
 	}
