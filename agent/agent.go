@@ -31,6 +31,12 @@ type Forker interface {
 	ForkCommand(root sessionstore.Session) []string
 }
 
+// Unstamped is an [Agent] whose commits cannot be given a trailer.
+type Unstamped interface {
+	// WhyUnstamped gives the cause in a sentence or two, and how the commits are traced instead.
+	WhyUnstamped() string
+}
+
 // Sources returns the agents as the sources of a store.
 func Sources(agents []Agent) []sessionstore.Source {
 	sources := make([]sessionstore.Source, len(agents))

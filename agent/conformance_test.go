@@ -25,9 +25,12 @@ var treeRecordings = []recording{
 	{"codex", "codex/tree", ".codex"},
 	{"codex", "codex/archived-v2", ".codex"},
 	{"copilot", "copilot", ".copilot"},
+	{"qwen", "qwen", ".qwen"},
+	{"kilo", "kilo", ".local/share/kilo"},
+	{"gemini", "gemini", ".gemini"},
 }
 
-func (r recording) isDatabase() bool { return r.agent == "opencode" }
+func (r recording) isDatabase() bool { return r.agent == "opencode" || r.agent == "kilo" }
 
 // fileRecordings are those of the agents that keep transcripts in files.
 func fileRecordings() []recording {
@@ -180,6 +183,19 @@ func TestAnExtraStoreMayBeALinkWithAnyName(t *testing.T) {
 		}
 		if got := portable(agenttest.ReadAll(t, r.open(link))); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
+
+func TestNoOtherAgentClaimsAnExtraStore(t *testing.T) {
+	eachTreeRecording(t, func(t *testing.T, r recording, store string) {
+		for _, other := range All(append(r.open().Stores(), store)...) {
+			if other.Name() == r.agent {
+				continue
+			}
+			if sessions := agenttest.ReadAll(t, other); len(sessions) > 0 {
+				t.Errorf("%s lists %d of them as its own", other.Name(), len(sessions))
+			}
 		}
 	})
 }

@@ -4,8 +4,10 @@ import (
 	"provenance/agent/internal/claudecode"
 	"provenance/agent/internal/codex"
 	"provenance/agent/internal/copilot"
+	"provenance/agent/internal/gemini"
 	"provenance/agent/internal/omp"
 	"provenance/agent/internal/opencode"
+	"provenance/agent/internal/qwen"
 )
 
 // All returns every agent, set up from the environment. It touches no file. extraStores are
@@ -18,5 +20,8 @@ func All(extraStores ...string) []Agent {
 		claudecode.New(extraStores),
 		codex.New(extraStores),
 		copilot.New(extraStores),
+		qwen.New(extraStores),
+		opencode.NewKilo(extraStores),
+		gemini.New(extraStores),
 	}
 }

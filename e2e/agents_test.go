@@ -14,12 +14,12 @@ import (
 type agent struct {
 	// release is its directory in tools.txt, and executable the path under that.
 	release, executable string
-	// key is its trailer's.
+	// key is its trailer's, and empty if its commits get none.
 	key string
 	// configure points it at the model.
 	configure func(s *sandbox, modelURL string)
 	// ask is the command line for one unattended turn, up to the prompt. resume and fork are the
-	// arguments that come between the two, with ID for a session's.
+	// arguments that come between the two, with ID for a session's, and FILE for its transcript.
 	ask, resume, fork string
 	// promptFlag goes directly before the prompt, if the agent takes that as an option's value.
 	promptFlag string
@@ -91,7 +91,7 @@ func withAgents(t *testing.T, script plays, agents ...agent) *sandbox {
 
 func (s *sandbox) addAgents(script plays, agents ...agent) {
 	s.t.Helper()
-	url := serveModel(s.t, script)
+	url := s.serveModel(script)
 	for _, a := range agents {
 		s.addToPath(npmTool(s.t, a.release, a.executable))
 		a.configure(s, url)
@@ -122,7 +122,11 @@ func (s *sandbox) resume(from session, prompt string) {
 
 func (s *sandbox) fork(from session, prompt string) session {
 	s.t.Helper()
-	return s.start(from.agent, prompt, strings.Fields(strings.Replace(from.agent.fork, "ID", from.id, 1))...)
+	flags := strings.Replace(from.agent.fork, "ID", from.id, 1)
+	if strings.Contains(flags, "FILE") {
+		flags = strings.Replace(flags, "FILE", s.sh("find ~ -name '*-"+from.id[:8]+".jsonl'"), 1)
+	}
+	return s.start(from.agent, prompt, strings.Fields(flags)...)
 }
 
 func (s *sandbox) sessionIn(a agent, output string) session {
@@ -136,7 +140,7 @@ func (s *sandbox) sessionIn(a agent, output string) session {
 
 // startScript is a shell command that runs a new session, and leaves its output in ~/file for started.
 func (a agent) startScript(prompt, file string) string {
-	return fmt.Sprintf("%s '%s' </dev/null >~/%s", a.ask, prompt, file)
+	return fmt.Sprintf("%s %s '%s' </dev/null >~/%s", a.ask, a.promptFlag, prompt, file)
 }
 
 func (s *sandbox) started(a agent, file string) session {

@@ -15,10 +15,11 @@ func piModels(modelURL string) string {
     "cost": {"input": 3, "output": 15, "cacheRead": 0, "cacheWrite": 0}}]}}}`, modelURL)
 }
 
-var piOffline = []string{
-	"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0", "OTEL_SDK_DISABLED=true",
-	"AWS_EC2_METADATA_DISABLED=true", "METADATA_SERVER_DETECTION=none",
-}
+// noCloud keeps the libraries of cloud providers from looking for a metadata server.
+var noCloud = []string{"AWS_EC2_METADATA_DISABLED=true", "METADATA_SERVER_DETECTION=none"}
+
+var piOffline = append(
+	[]string{"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0", "OTEL_SDK_DISABLED=true"}, noCloud...)
 
 func configureOmp(s *sandbox, modelURL string) {
 	s.addToPath(npmTool(s.t, "bun", "@oven/bun-linux-x64/bin/bun"))

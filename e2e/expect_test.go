@@ -78,10 +78,13 @@ func (s *sandbox) wantTrailers(subject string, sessions ...session) {
 	s.t.Helper()
 	var want []string
 	for _, session := range sessions {
-		want = append(want, session.agent.key+": "+session.id)
+		if session.agent.key != "" {
+			want = append(want, session.agent.key+": "+session.id)
+		}
 	}
 	trailers := s.run("git", "log", "-1", "--format=%(trailers:only)", s.find(subject))
 	got := strings.FieldsFunc(trailers, func(r rune) bool { return r == '\n' })
+	got = slices.DeleteFunc(got, func(line string) bool { return line == qwensCredit })
 	slices.Sort(got)
 	slices.Sort(want)
 	if !slices.Equal(got, want) {
@@ -94,9 +97,14 @@ func (s *sandbox) wantTrailers(subject string, sessions ...session) {
 func (s *sandbox) wantMadeBy(subject string, root session, prompts ...string) {
 	s.t.Helper()
 	s.wantTrailers(subject, root)
+	wantLink := "trailer"
+	if root.agent.key == "" {
+		wantLink = "evidence"
+	}
+
 	links := s.show(subject)
-	if len(links) != 1 || links[0].Root.ID != root.id || links[0].Link != "trailer" || links[0].Status != "resolved" {
-		s.t.Errorf("%q: show gives %+v, want %s resolved from a trailer", subject, links, root.id)
+	if len(links) != 1 || links[0].Root.ID != root.id || links[0].Link != wantLink || links[0].Status != "resolved" {
+		s.t.Errorf("%q: show gives %+v, want %s resolved by %s", subject, links, root.id, wantLink)
 		return
 	}
 	maker, madeBy := root.id, links[0].MadeBy

@@ -12,7 +12,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"testing"
 )
 
 // plays is what the scripted model does when asked each prompt. The model keeps no state: the
@@ -44,6 +43,8 @@ type conversation struct {
 	turns []turn
 	// size is the request's length in bytes, from which token counts are made up.
 	size int
+	// repo is where the agent works.
+	repo string
 }
 
 type tool struct {
@@ -55,8 +56,14 @@ type tool struct {
 type turn struct{ prompt, callID, result string }
 
 // serveModel starts the model on loopback, and returns its URL.
-func serveModel(t *testing.T, script plays) string {
+func (s *sandbox) serveModel(script plays) string {
+	t := s.t
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if model, isGemini := geminiModel(r); isGemini {
+			serveGemini(w, r, model, script)
+			return
+		}
+
 		speak, known := protocols[path.Base(r.URL.Path)]
 		if !known || r.Method != http.MethodPost {
 			http.NotFound(w, r)
@@ -70,6 +77,7 @@ func serveModel(t *testing.T, script plays) string {
 		}
 		c := body.conversation()
 		c.size = int(r.ContentLength)
+		c.repo = s.repo
 		w.Header().Set("Content-Type", "text/event-stream")
 		speak(stream{w}, c, script.answer(c))
 	}))

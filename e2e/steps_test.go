@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -63,7 +64,7 @@ func shell(command string) step {
 			return c.callFromScript("exec_command", object{"cmd": command, "yield_time_ms": 30000})
 		}
 		arguments := object{"command": command, "cmd": command, "description": "Run a command", "yield_time_ms": 30000}
-		return c.call("bash Bash shell exec_command", arguments)
+		return c.call("bash Bash shell exec_command run_shell_command", arguments)
 	}
 }
 
@@ -85,9 +86,17 @@ func write(path, content string) step {
 			return shell("apply_patch <<'EOF'\n" + patch + "\nEOF")(c)
 		}
 		return c.call("write Write create write_file", object{
-			"path": path, "file_path": path, "filePath": path, "content": content, "file_text": content,
+			"path": path, "file_path": c.absolute(path), "filePath": path, "content": content, "file_text": content,
 		})
 	}
+}
+
+// absolute is for Qwen Code, which takes no relative path.
+func (c *conversation) absolute(path string) string {
+	if _, isQwen := c.tools["agent"]; isQwen && !filepath.IsAbs(path) {
+		return filepath.Join(c.repo, path)
+	}
+	return path
 }
 
 func read(path string) step {
@@ -124,13 +133,16 @@ func spawn(tasks ...task) step {
 			arguments := object{
 				"prompt": t.prompt, "message": t.prompt, "description": t.name,
 				"agent": "general", "subagent_type": "general", "run_in_background": false,
-				"name": t.name, "agent_type": "general-purpose",
+				"name": t.name, "agent_type": "general-purpose", "agent_name": "generalist",
 			}
 			if _, claudeCode := c.tools["Agent"]; claudeCode {
 				arguments["subagent_type"] = "general-purpose"
 				delete(arguments, "name") // that would make it a teammate
 			}
-			r.calls = append(r.calls, c.call("Agent task subagent spawn_agent", arguments).calls...)
+			if _, isQwen := c.tools["agent"]; isQwen {
+				arguments["subagent_type"] = "general-purpose"
+			}
+			r.calls = append(r.calls, c.call("Agent agent task subagent spawn_agent invoke_agent", arguments).calls...)
 		}
 		if omp := c.tools["task"].parameters["tasks"] != nil; omp {
 			return c.call("task", object{"context": "A small web shop.", "tasks": batch})
@@ -150,9 +162,12 @@ func await(n int) step {
 	}
 }
 
-// finish ends a subagent's work. Under omp that takes a call, which release 17 wraps once more.
+// finish ends a subagent's work. That takes a call under Gemini CLI and omp, whose release 17 wraps it once more.
 func finish(summary string) step {
 	return func(c *conversation) reply {
+		if _, isGemini := c.tools["complete_task"]; isGemini {
+			return c.call("complete_task", object{"result": object{"response": summary}})
+		}
 		if _, omp := c.tools["yield"]; !omp {
 			return reply{text: summary}
 		}

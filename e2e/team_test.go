@@ -54,7 +54,7 @@ func TestATeamFromNothing(t *testing.T) {
 	newcomer := newSandbox(t)
 	forge.logIn(newcomer, forge.token)
 	newcomer.addToPath(npmTool(t, omp18.release, omp18.executable))
-	omp18.configure(newcomer, serveModel(t, teamPlays))
+	omp18.configure(newcomer, newcomer.serveModel(teamPlays))
 	newcomer.clone(shop, "first")
 	newcomer.wantText(newcomer.inTerminal(commands[2], "y\ny\n"), shop, "Sharing is on")
 	newcomer.clone(shop, "later")

@@ -21,7 +21,7 @@ func TestTree(t *testing.T) {
 		resumed  = "One more fix."
 		forked   = "Try another approach."
 	)
-	each(t, []agent{omp17, omp18, pi, opencode1, opencode2, claudeCode, codex, copilot}, func(t *testing.T, a agent) {
+	each(t, []agent{omp17, omp18, pi, opencode1, opencode2, claudeCode, codex, copilot, qwen, kilo, gemini}, func(t *testing.T, a agent) {
 		s := withAgents(t, plays{
 			checkout: {
 				write("total.txt", "41\n"),
@@ -52,8 +52,10 @@ func TestTree(t *testing.T) {
 		if a.release != pi.release { // pi has no subagents
 			s.wantMadeBy("cart work", root, cart)
 			s.wantMadeBy("tax work", root, tax)
-			s.wantMadeBy("rates work", root, tax, rates)
-			if children := s.show("rates work")[0].Children; len(children) != 2 {
+			if a.release != gemini.release { // its subagents have none of their own
+				s.wantMadeBy("rates work", root, tax, rates)
+			}
+			if children := s.show("tax work")[0].Children; len(children) != 2 {
 				t.Errorf("show gives the children %+v, want the two direct ones", children)
 			}
 		}

@@ -8,7 +8,9 @@ import (
 	"testing"
 )
 
-var everyAgent = []agent{omp17, omp18, pi, opencode1, opencode2, claudeCode, codex, codexWithScripts, copilot}
+var everyAgent = []agent{
+	omp17, omp18, pi, opencode1, opencode2, claudeCode, codex, codexWithScripts, copilot, qwen, kilo, gemini,
+}
 
 const rounding = `def round_per_line(lines, rate):
     taxes = [round(line.cents * rate) for line in lines]

@@ -17,6 +17,10 @@ func init() {
 	scriptCommands["opencode-db"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(testenv.LoadDatabase("opencode/"+args[0]+"/opencode.sql", ts.MkAbs(args[1]), ts.Getenv("HOME")))
 	}
+	// kilo-db FILE loads Kilo's recording.
+	scriptCommands["kilo-db"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(testenv.LoadDatabase("kilo/kilo.sql", ts.MkAbs(args[0]), ts.Getenv("HOME")))
+	}
 	// opencode-sql FILE STATEMENTS changes a database, and closes it.
 	scriptCommands["opencode-sql"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(testenv.ExecSQL(ts.MkAbs(args[0]), args[1]))

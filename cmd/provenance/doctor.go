@@ -90,6 +90,12 @@ func checkStores(agents []agent.Agent) []setup.Finding {
 			}
 			findings = append(findings, finding)
 		}
+		if unstamped, ok := known.(agent.Unstamped); ok && len(stores) > 0 {
+			findings = append(findings, setup.Finding{
+				Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: unstamped.WhyUnstamped(),
+				Cure: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
+			})
+		}
 		if retention := known.Retention(); retention != "" && len(stores) > 0 {
 			findings = append(findings, setup.Finding{Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
 				Cure: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'"})

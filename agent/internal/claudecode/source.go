@@ -43,6 +43,17 @@ func rootInPath(path string) (string, bool) {
 	return trailer.ParseID(filepath.Base(stem))
 }
 
+// isQwens tells the transcripts of Qwen Code, which also has a directory of projects, and so may share an extra store.
+func isQwens(path string) bool {
+	dir := filepath.Dir(path)
+	parent := filepath.Base(filepath.Dir(dir))
+	_, isNamedByID := trailer.ParseID(filepath.Base(dir))
+
+	isRoot := filepath.Base(dir) == "chats" || (parent == "chats" && filepath.Base(dir) == "archive")
+	isSubagent := parent == "subagents" && isNamedByID
+	return isRoot || isSubagent
+}
+
 // Scan yields every transcript in the stores.
 func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return walk(ctx, a.Stores()...)
@@ -52,6 +63,10 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
 		for entry, err := range jsonl.Walk(ctx, dirs...) {
+			if err == nil && isQwens(entry.Locator) {
+				continue
+			}
+
 			if _, isSubagent := agentInName(entry.Locator); isSubagent {
 				meta, _ := jsonl.Stat(metaFile(entry.Locator)) // older releases write none
 				entry.Version += meta.Version

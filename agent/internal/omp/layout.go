@@ -43,6 +43,10 @@ func ompLayout(extraStores []string) layout {
 	}
 	l.stores = append(l.stores, os.Getenv("PI_CODING_AGENT_SESSION_DIR"))
 	for _, store := range extraStores {
+		if info, err := os.Stat(store); err == nil && !info.IsDir() {
+			continue // another agent's database
+		}
+
 		// An extra store is an agent directory, or a directory of sessions.
 		if inside := jsonl.Existing(storesIn(store)...); len(inside) > 0 {
 			l.stores = append(l.stores, inside...)

@@ -12,70 +12,74 @@ import (
 	"provenance/transcript"
 )
 
+// batchSize is about how many bytes of events are read at a time.
+const batchSize = 256 << 10
+
 // Events streams a session. Each message takes one place in Seq, and a model's message one place
 // for each text, thought and call, so the numbers survive an import into 2.x.
 func (a *Agent) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
 	path, id := splitLocator(locator)
 	return func(yield func(transcript.Event, error) bool) {
 		r := reader{path: path}
-		var refs []messageRef
-		err := a.connection.use(ctx, path, func(db *database) error {
-			s, err := db.session(ctx, id)
-			if err == nil {
-				refs, err = db.messages(ctx, id, -1)
-			}
-			if r.created = s.created; err == nil {
-				r.directory, err = db.firstDirectory(ctx, refs, s.directory)
-			}
-			return err
-		})
+		err := a.connection.use(ctx, path, func(db *database) error { return r.begin(ctx, db, id) })
+
 		// No query stays open while the caller works, since that would keep opencode from trimming its log.
-		for err == nil && len(refs) > 0 {
-			err = a.connection.use(ctx, path, func(db *database) error {
-				for r.weight = 0; len(refs) > 0 && r.weight < batchSize; refs = refs[1:] {
-					m, err := db.message(ctx, refs[0])
-					if err != nil {
-						return err
-					}
-					r.read(m)
-				}
-				return nil
-			})
+		for err == nil && len(r.unread) > 0 {
+			err = a.connection.use(ctx, path, func(db *database) error { return r.readBatch(ctx, db) })
 			if !r.queue.Release(yield) {
 				return
 			}
 		}
 
-		if !r.queue.Drain(yield) {
-			return
-		}
-		if err != nil {
+		if r.queue.Drain(yield) && err != nil {
 			yield(transcript.Event{}, err)
 		}
 	}
 }
 
-// batchSize is about how many bytes of events are read at a time.
-const batchSize = 256 << 10
+type reader struct {
+	path string
+	// created is when the session began. Older messages came from a fork's source.
+	created int64
+	unread  []messageRef
 
-func weight(event transcript.Event) int {
-	size := 1<<10 + len(event.Text) + len(event.Input) + len(event.Output)
-	for _, edit := range event.Edits {
-		size += len(edit.Old) + len(edit.New)
-	}
-	return size
+	current   *message
+	seq       int64
+	directory string
+	// unspent goes on the next event.
+	unspent transcript.Usage
+
+	queue jsonl.Queue
+	// batchBytes is about the size of the events of the current batch.
+	batchBytes int
 }
 
-type reader struct {
-	path      string
-	created   int64
-	directory string
-	seq       int64
-	unspent   transcript.Usage
-	current   *message
-	queue     jsonl.Queue
-	// weight is that of the events of the current batch.
-	weight int
+func (r *reader) begin(ctx context.Context, db *database, id string) error {
+	s, err := db.session(ctx, id)
+	if err != nil {
+		return err
+	}
+	r.created = s.created
+
+	if r.unread, err = db.messages(ctx, id, allMessages); err != nil {
+		return err
+	}
+	r.directory, err = db.firstDirectory(ctx, r.unread, s.directory)
+	return err
+}
+
+func (r *reader) readBatch(ctx context.Context, db *database) error {
+	r.batchBytes = 0
+	for len(r.unread) > 0 && r.batchBytes < batchSize {
+		m, err := db.message(ctx, r.unread[0])
+		if err != nil {
+			return err
+		}
+
+		r.read(m)
+		r.unread = r.unread[1:]
+	}
+	return nil
 }
 
 // read puts the events of a message in the queue.
@@ -84,57 +88,64 @@ func (r *reader) read(m message) {
 	r.directory = cmp.Or(m.Path.Directory, m.Location.Directory, r.directory)
 	r.unspent = r.unspent.Add(m.usage())
 	r.seq++
+
 	switch m.Role {
 	case "user":
 		r.readPrompt(&m)
 	case "assistant", "":
 		r.readResponse(&m)
 	case "shell":
-		r.addUnlessDamaged(m.damage, userCommand(&m, r.directory))
+		r.addUnlessDamaged(m.damage, typedCall(&m, r.directory))
 	case "compaction":
 		var summary string
 		_ = jsonl.Unmarshal(m.Summary, &summary) // one that failed has an error instead
-		r.addUnlessDamaged(m.damage, transcript.Event{Kind: transcript.Note, Text: "Compacted: " + cmp.Or(summary, m.Error.Message)})
+		r.addUnlessDamaged(m.damage, note("Compacted: "+cmp.Or(summary, m.Error.Message)))
 	case "synthetic":
-		r.endJob(&m)
-		r.addUnlessDamaged(m.damage, transcript.Event{Kind: transcript.Note, Text: m.Text, Repeats: r.queue.CallsOf(m.Metadata.ShellID)})
+		r.readJobNotice(&m)
+		notice := note(m.Text)
+		notice.Repeats = r.queue.CallsOf(m.Metadata.ShellID)
+		r.addUnlessDamaged(m.damage, notice)
 	}
 
 	// A call's row holds its result, so only jobs have anything to wait for.
 	r.queue.Abandon()
 }
 
-// endJob completes the call that a notice is about, if any.
-func (r *reader) endJob(notice *message) {
-	call := r.queue.Job(notice.Metadata.ShellID)
-	if call == nil {
-		return
-	}
-	r.queue.EndJob(notice.Metadata.ShellID)
+func note(text string) transcript.Event { return transcript.Event{Kind: transcript.Note, Text: text} }
 
-	// The first line is a tag that repeats the command.
-	_, output, _ := strings.Cut(notice.Text, "\">\n")
-	call.Output = strings.TrimSuffix(output, "\n</shell>")
-	call.EndTime = max(int64(notice.Time.Created), call.Time, 1)
-	notice.Metadata.applyTo(call)
-}
-
+// addUnlessDamaged adds an event of the current message, or else a note of the damage in its place.
 func (r *reader) addUnlessDamaged(damage error, event transcript.Event) {
 	if damage != nil {
 		event = jsonl.DamageNote(0, 0, fmt.Errorf("%s: %w", r.path, damage))
 	}
-	created := int64(r.current.Time.Created)
-	event.Seq, event.Time, event.Copied = r.seq, cmp.Or(event.Time, created), created != 0 && created < r.created
-	event.Usage, r.unspent = r.unspent, transcript.Usage{}
+
+	written := int64(r.current.Time.Created)
+	event.Seq = r.seq
+	event.Time = cmp.Or(event.Time, written)
+	event.Copied = written != 0 && written < r.created
 	if r.current.Role != "user" {
 		event.Model = cmp.Or(r.current.ModelID, r.current.Model.ID)
 	}
-	r.weight += weight(event)
+
+	event.Usage = r.unspent
+	r.unspent = transcript.Usage{}
+
+	r.batchBytes += sizeOf(event)
 	r.queue.Add(event)
 }
 
+func sizeOf(event transcript.Event) int {
+	const smallFields = 1 << 10
+	size := smallFields + len(event.Text) + len(event.Input) + len(event.Output)
+	for _, edit := range event.Edits {
+		size += len(edit.Old) + len(edit.New)
+	}
+	return size
+}
+
 func (r *reader) readPrompt(m *message) {
-	text, damage := m.Text, m.damage
+	text := m.Text
+	damage := m.damage
 	for _, p := range m.Content {
 		if p.isContent() {
 			damage = cmp.Or(damage, p.damage)
@@ -143,11 +154,8 @@ func (r *reader) readPrompt(m *message) {
 			text += "\n" + p.Text + p.Prompt
 		}
 	}
-	text = strings.TrimSpace(strings.TrimPrefix(text, "You are a subagent spawned by another session.\n"))
-	// "opencode run" wraps an argument that has a space in quotes, and escapes those inside it.
-	if inner, ok := strings.CutPrefix(text, `"`); ok && strings.HasSuffix(inner, `"`) && strings.Count(inner, `"`) == strings.Count(inner, `\"`)+1 {
-		text = strings.ReplaceAll(strings.TrimSuffix(inner, `"`), `\"`, `"`)
-	}
+	text = strings.TrimPrefix(text, "You are a subagent spawned by another session.\n")
+	text = unquoteArgument(strings.TrimSpace(text))
 
 	kind := transcript.Prompt
 	if markup.IsNotice(text) { // as plugins send
@@ -158,31 +166,58 @@ func (r *reader) readPrompt(m *message) {
 	}
 }
 
+// unquoteArgument undoes "opencode run", which wraps an argument that has a space in quotes, and escapes those in it.
+func unquoteArgument(text string) string {
+	inner, isOpened := strings.CutPrefix(text, `"`)
+	hasOneBareQuote := strings.Count(inner, `"`) == strings.Count(inner, `\"`)+1
+	inner, isClosed := strings.CutSuffix(inner, `"`)
+	if !isOpened || !isClosed || !hasOneBareQuote {
+		return text
+	}
+	return strings.ReplaceAll(inner, `\"`, `"`)
+}
+
 func (r *reader) readResponse(m *message) {
+	// The first part takes the message's own place, which stays taken if there is no part.
 	first := r.seq
 	r.seq--
+
 	for i := range m.Content {
-		p := &m.Content[i]
-		if !p.isContent() {
-			continue
-		}
-		r.seq++
-		switch {
-		case p.Type == "tool":
-			call := newCall(p, r.directory)
-			r.addUnlessDamaged(p.damage, call)
-			if job := p.job(); job != "" && p.damage == nil {
-				r.queue.StartJob(job, r.queue.Call(call.CallID))
-			}
-		case p.Type == "text" && m.Mode == "compaction":
-			r.addUnlessDamaged(p.damage, transcript.Event{Kind: transcript.Note, Text: "Compacted: " + p.Text})
-		case p.Type == "text" && p.Text != "" || p.damage != nil:
-			r.addUnlessDamaged(p.damage, transcript.Event{Kind: transcript.Reply, Text: p.Text, Time: int64(p.Time.Start)})
+		if p := &m.Content[i]; p.isContent() {
+			r.seq++
+			r.readPart(p)
 		}
 	}
+
 	if cause := cmp.Or(m.Error.Message, m.Error.Data.Message, m.Error.Name); cause != "" || m.damage != nil {
+		stop := note("The model stopped: " + cause)
+		stop.Time = int64(m.Time.Completed)
 		r.seq++
-		r.addUnlessDamaged(m.damage, transcript.Event{Kind: transcript.Note, Text: "The model stopped: " + cause, Time: int64(m.Time.Completed)})
+		r.addUnlessDamaged(m.damage, stop)
 	}
 	r.seq = max(r.seq, first)
+}
+
+func (r *reader) readPart(p *part) {
+	isText := p.Type == "text"
+	switch {
+	case p.Type == "tool":
+		r.readCall(p)
+	case isText && r.current.Mode == "compaction":
+		r.addUnlessDamaged(p.damage, note("Compacted: "+p.Text))
+	case (isText && p.Text != "") || p.damage != nil:
+		r.addUnlessDamaged(p.damage, transcript.Event{Kind: transcript.Reply, Text: p.Text, Time: int64(p.Time.Start)})
+	}
+}
+
+func (r *reader) readCall(p *part) {
+	call := newCall(p, r.directory)
+	if call.Tool == kilosJobTool && call.Command == "" {
+		r.readJobNews(p, &call)
+	}
+	r.addUnlessDamaged(p.damage, call)
+
+	if job := p.job(); job != "" && call.Running() && p.damage == nil {
+		r.queue.StartJob(job, r.queue.Call(call.CallID))
+	}
 }

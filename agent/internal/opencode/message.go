@@ -59,6 +59,8 @@ type ending struct {
 	Timeout jsonl.Raw `json:"timeout"`
 	ShellID string    `json:"shellID"`
 	Status  jsonl.Raw `json:"status"`
+	// ProcessID is Kilo's name for a job.
+	ProcessID string `json:"processID"`
 }
 
 type location struct {

@@ -23,8 +23,11 @@ type messageRef struct {
 	kind string
 }
 
-// messages lists the first limit messages of a session, or all for -1, from both generations of
-// tables. An imported message keeps its id, and is taken from 2.x.
+// allMessages is SQLite's LIMIT for no limit.
+const allMessages = -1
+
+// messages lists the first messages of a session, from both generations of tables.
+// An imported message keeps its id, and is taken from 2.x.
 func (db *database) messages(ctx context.Context, sessionID string, limit int) ([]messageRef, error) {
 	var v1, v2 []messageRef
 	var ref messageRef

@@ -1,4 +1,5 @@
-// Package opencode is the agent opencode, 1.x and 2.x, which keep their sessions in one SQLite database.
+// Package opencode is the agents opencode, 1.x and 2.x, and Kilo, a fork of 1.x. Each keeps its sessions in one
+// SQLite database.
 package opencode
 
 import (
@@ -13,14 +14,21 @@ import (
 	"provenance/trailer"
 )
 
+// The agents' names, which are also those of their commands, directories and databases.
+const (
+	opencode = "opencode"
+	kilo     = "kilo"
+)
+
 // How long to wait for a database that another process has locked.
 const (
 	commitPatience = 50 * time.Millisecond
 	readPatience   = 2 * time.Second
 )
 
-// Agent is opencode.
+// Agent is opencode or Kilo.
 type Agent struct {
+	name string
 	// dataDir and configDir are empty when there is no home directory.
 	dataDir, configDir string
 	chosenDatabase     string
@@ -28,87 +36,113 @@ type Agent struct {
 	connection         connection
 }
 
-// New returns opencode. An extra store is its own when it is a database, or a directory with an opencode.db.
-func New(extraStores []string) *Agent {
-	a := &Agent{
-		dataDir:        xdgDir("XDG_DATA_HOME", ".local/share"),
-		configDir:      xdgDir("XDG_CONFIG_HOME", ".config"),
-		chosenDatabase: os.Getenv("OPENCODE_DB"),
-		extraStores:    extraStores,
+// New returns opencode. An extra store is its own when it is a directory with an opencode.db, or any database
+// but Kilo's.
+func New(extraStores []string) *Agent { return newAgent(opencode, extraStores) }
+
+// NewKilo returns Kilo. An extra store is its own when it is, or has, a kilo.db.
+func NewKilo(extraStores []string) *Agent { return newAgent(kilo, extraStores) }
+
+func newAgent(name string, extraStores []string) *Agent {
+	a := &Agent{name: name, extraStores: extraStores}
+
+	// Both agents use these directories on every system.
+	if data := jsonl.Home("XDG_DATA_HOME", ".local/share"); data != "" {
+		a.dataDir = filepath.Join(data, name)
 	}
-	if a.chosenDatabase != "" && !filepath.IsAbs(a.chosenDatabase) {
-		a.chosenDatabase = filepath.Join(a.dataDir, a.chosenDatabase)
+	if config := jsonl.Home("XDG_CONFIG_HOME", ".config"); config != "" {
+		a.configDir = filepath.Join(config, name)
+	}
+
+	if chosen := os.Getenv(a.variable("_DB")); chosen != "" {
+		a.chosenDatabase = jsonl.Within(a.dataDir, chosen)
 	}
 	return a
 }
 
-// xdgDir follows opencode, which uses these directories on every system.
-func xdgDir(variable, underHome string) string {
-	if dir := os.Getenv(variable); dir != "" {
-		return filepath.Join(dir, "opencode")
-	}
-	if home, err := os.UserHomeDir(); err == nil {
-		return filepath.Join(home, underHome, "opencode")
-	}
-	return ""
-}
+// variable names one of the agent's own: OPENCODE or KILO, with a suffix.
+func (a *Agent) variable(suffix string) string { return strings.ToUpper(a.name) + suffix }
 
-// Name is "opencode".
-func (a *Agent) Name() string { return "opencode" }
+// Name is "opencode" or "kilo".
+func (a *Agent) Name() string { return a.name }
 
 // Identify climbs from the running session to its root. When no database will say, it returns the
 // session's own id, from which [Agent.Tree] climbs later.
 func (a *Agent) Identify(ctx context.Context) (rootID string, marked bool) {
-	session := os.Getenv("OPENCODE_SESSION_ID")
+	session := os.Getenv(a.variable("_SESSION_ID"))
 	if session == "" {
-		return "", os.Getenv("OPENCODE") != ""
+		// Kilo sets OPENCODE as well.
+		isKilosMark := a.name == opencode && os.Getenv("KILO") != ""
+		return "", os.Getenv(a.variable("")) != "" && !isKilosMark
 	}
+
 	id, ok := trailer.ParseID(session)
 	if !ok {
 		return "", true
 	}
+
 	for _, path := range a.Stores() {
-		db, err := open(ctx, path, commitPatience)
-		if err != nil {
-			continue
-		}
-		rootID, err = db.rootOf(ctx, id)
-		if db.close(); err == nil {
+		if rootID, err := rootIn(ctx, path, id); err == nil {
 			return rootID, true
 		}
 	}
 	return id, true
 }
 
-// Variables are those without which Identify finds nothing.
-func (a *Agent) Variables() []string { return []string{"OPENCODE_SESSION_ID", "OPENCODE"} }
+func rootIn(ctx context.Context, path, id string) (string, error) {
+	db, err := open(ctx, path, commitPatience)
+	if err != nil {
+		return "", err
+	}
+	defer db.close()
 
-// Stores returns the databases that exist: opencode.db, and opencode-<channel>.db of other release channels.
+	return db.rootOf(ctx, id)
+}
+
+// Variables are those without which Identify finds nothing.
+func (a *Agent) Variables() []string { return []string{a.variable("_SESSION_ID"), a.variable("")} }
+
+// Stores returns the databases that exist.
 func (a *Agent) Stores() []string {
 	databases := []string{a.chosenDatabase}
 	for _, store := range append([]string{a.dataDir}, a.extraStores...) {
-		if filepath.Ext(store) == ".db" {
+		if filepath.Ext(store) == ".db" && ownerOf(store) == a.name {
 			databases = append(databases, store)
 		}
+
 		entries, _ := os.ReadDir(store) // most users have no such directory
 		for _, entry := range entries {
-			if name := entry.Name(); name == "opencode.db" || strings.HasPrefix(name, "opencode-") && filepath.Ext(name) == ".db" {
-				databases = append(databases, filepath.Join(store, name))
+			if isDatabaseOf(a.name, entry.Name()) {
+				databases = append(databases, filepath.Join(store, entry.Name()))
 			}
 		}
 	}
 	return jsonl.Existing(databases...)
 }
 
-// Retention is empty: opencode keeps a session until the user deletes it.
+// isDatabaseOf reports whether a file is called <agent>.db, or <agent>-<release channel>.db.
+func isDatabaseOf(agent, file string) bool {
+	stem, isDatabase := strings.CutSuffix(file, ".db")
+	return isDatabase && (stem == agent || strings.HasPrefix(stem, agent+"-"))
+}
+
+// ownerOf tells whose a database is by its name, since the tables are the same.
+func ownerOf(path string) string {
+	if isDatabaseOf(kilo, filepath.Base(path)) {
+		return kilo
+	}
+	return opencode
+}
+
+// Retention is empty: a session stays until the user deletes it.
 func (a *Agent) Retention() string { return "" }
 
 // ResumeCommand is the same in both generations.
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
-	return []string{"opencode", "--session", root.ID}
+	return []string{a.name, "--session", root.ID}
 }
 
-// ForkCommand works with 1.x. The terminal interface of 2.x has no such option, and says so.
+// ForkCommand works with Kilo and opencode 1.x. The terminal interface of 2.x has no such option, and says so.
 func (a *Agent) ForkCommand(root sessionstore.Session) []string {
 	return append(a.ResumeCommand(root), "--fork")
 }

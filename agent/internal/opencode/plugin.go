@@ -10,26 +10,46 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/hook"
+	"provenance/internal/files"
 )
 
-//go:embed plugin.ts
-var plugin []byte
+var (
+	//go:embed plugin.ts
+	plugin []byte
+	//go:embed kilo.ts
+	kiloPlugin []byte
+)
 
-// Extensions offers the plugin only where 1.x is found, or where it is already installed and may need updating or removing.
+// Extensions offers the plugin only where it is needed, or is already installed and may need updating or removing.
 func (a *Agent) Extensions() []hook.Extension {
 	path := filepath.Join(a.configDir, "plugins", "provenance.ts")
-	if a.configDir == "" || len(jsonl.Existing(path)) == 0 && !v1OnPath() && !slices.ContainsFunc(a.Stores(), a.usedByV1) {
+	switch {
+	case a.configDir == "":
+		return nil
+	case a.name == kilo && a.hasKilo():
+		return []hook.Extension{{Path: path, Content: kiloPlugin}}
+	case a.name == opencode && (files.Exists(path) || a.hasV1()):
+		return []hook.Extension{{Path: path, Content: plugin}}
+	default:
 		return nil
 	}
-	return []hook.Extension{{Path: path, Content: plugin}}
 }
 
-// v1OnPath goes by the package that the command belongs to: 1.x is opencode-ai with
-// opencode-<system>-<processor>, and 2.x is under @opencode.
-func v1OnPath() bool {
+func (a *Agent) hasKilo() bool {
+	return files.Exists(a.configDir) || a.isOnPathFrom("@kilocode/") || len(a.Stores()) > 0
+}
+
+// hasV1 tells the generations by their packages: 1.x is opencode-ai with opencode-<system>-<processor>, and 2.x
+// is under @opencode.
+func (a *Agent) hasV1() bool {
+	return a.isOnPathFrom("opencode-") || slices.ContainsFunc(a.Stores(), a.usedByV1)
+}
+
+// isOnPathFrom reports whether the agent's command is on the PATH, from an npm package whose name has a prefix.
+func (a *Agent) isOnPathFrom(packagePrefix string) bool {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		for _, command := range jsonl.Existing(filepath.Join(dir, "opencode")) {
-			if strings.Contains(filepath.ToSlash(command), "/node_modules/opencode-") {
+		for _, command := range jsonl.Existing(filepath.Join(dir, a.name)) {
+			if strings.Contains(filepath.ToSlash(command), "/node_modules/"+packagePrefix) {
 				return true
 			}
 		}

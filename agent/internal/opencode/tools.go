@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 // arguments has the fields of every tool that is understood. 1.x says filePath where 2.x says path.
 type arguments struct {
 	replacement
+	Action   string        `json:"action"`
 	Command  string        `json:"command"`
 	Workdir  string        `json:"workdir"`
 	FilePath string        `json:"filePath"`
@@ -29,44 +29,63 @@ type replacement struct {
 	All bool   `json:"replaceAll"`
 }
 
+func readArguments(input jsonl.Raw) (args arguments) {
+	// A tool that gives these names other types is shown by its raw input.
+	_ = jsonl.Unmarshal(input, &args)
+	return args
+}
+
+// newCall returns a call with its result, which is in the same part.
 func newCall(p *part, directory string) transcript.Event {
-	call := transcript.Event{Kind: transcript.Tool, Tool: cmp.Or(p.Tool, p.Name), CallID: cmp.Or(p.CallID, p.ID), Directory: directory}
-	describe(&call, p.State.Input)
-	started := cmp.Or(p.Time.Ran, p.Time.Created, p.State.Time.Start, p.stored)
-	if p.State.Time.Start != 0 && p.stored != 0 {
-		started = min(started, p.stored) // some releases of 1.x move the start with every piece of output
+	call := transcript.Event{
+		Kind:      transcript.Tool,
+		Tool:      cmp.Or(p.Tool, p.Name),
+		CallID:    cmp.Or(p.CallID, p.ID),
+		Time:      p.started(),
+		Directory: directory,
 	}
-	call.Time = int64(started)
+	describe(&call, p.State.Input)
 
 	hasResult := p.State.Status == "completed" || p.State.Status == "error"
-	if !hasResult || p.job() != "" {
+	if !hasResult || (call.Command != "" && p.job() != "") {
 		return call
 	}
-	call.EndTime, call.Output = int64(max(p.Time.Completed, p.State.Time.End, started, 1)), cmp.Or(p.State.Output, string(p.State.Content))
-	if call.Command != "" {
-		// A command that fails is "completed" all the same.
-		p.State.Metadata.applyTo(&call)
-	}
 
-	if p.State.Status == "error" {
-		cause := errorText(p.State.Error)
-		call.Failed = true
-		call.ExitUnknown = false
-		call.Output = strings.TrimPrefix(call.Output+"\n"+cause, "\n")
-		call.Refused = strings.HasPrefix(cause, "The user ")
-		if call.Refused {
-			_, call.Text, _ = strings.Cut(cause, "with the following feedback: ")
-		}
+	call.EndTime = max(int64(p.Time.Completed), int64(p.State.Time.End), call.Time, 1)
+	call.Output = cmp.Or(p.State.Output, string(p.State.Content))
+
+	// A command that fails is "completed" all the same.
+	switch {
+	case p.State.Status == "error":
+		fail(&call, p)
+	case call.Command != "" && call.Tool == kilosJobTool:
+		p.State.Metadata.applyJobStatus(&call)
+	case call.Command != "":
+		p.State.Metadata.applyTo(&call)
 	}
 	return call
 }
 
-// job returns the name under which a call went to the background, or "".
-func (p *part) job() string {
-	if string(p.State.Metadata.Status) == `"running"` {
-		return p.State.Metadata.ShellID
+func (p *part) started() int64 {
+	started := cmp.Or(p.Time.Ran, p.Time.Created, p.State.Time.Start, p.stored)
+	if p.State.Time.Start != 0 && p.stored != 0 {
+		started = min(started, p.stored) // some releases of 1.x move the start with every piece of output
 	}
-	return ""
+	return int64(started)
+}
+
+func fail(call *transcript.Event, p *part) {
+	cause := errorText(p.State.Error)
+	call.Failed = true
+	call.Output = strings.TrimPrefix(call.Output+"\n"+cause, "\n")
+	if call.Command != "" {
+		call.ExitCode, _ = exitOf(p.State.Metadata.Exit)
+	}
+
+	call.Refused = strings.HasPrefix(cause, "The user ")
+	if call.Refused {
+		_, call.Text, _ = strings.Cut(cause, "with the following feedback: ")
+	}
 }
 
 func (e ending) applyTo(call *transcript.Event) {
@@ -76,32 +95,42 @@ func (e ending) applyTo(call *transcript.Event) {
 }
 
 func describe(call *transcript.Event, input jsonl.Raw) {
-	var args arguments
-	// A tool that gives these names other types is shown by its raw input, below.
-	_ = jsonl.Unmarshal(input, &args)
-	switch path := cmp.Or(args.FilePath, args.Path); {
-	case call.Tool == "bash" || call.Tool == "shell":
-		call.Command, call.Directory = args.Command, filepath.Join(call.Directory, args.Workdir)
-		if filepath.IsAbs(args.Workdir) {
-			call.Directory = args.Workdir
-		}
-	case call.Tool == "apply_patch" || call.Tool == "patch":
+	args := readArguments(input)
+	switch call.Tool {
+	case "bash", "shell", kilosJobTool:
+		call.Command = args.Command
+		call.Directory = jsonl.Within(call.Directory, args.Workdir)
+	case "apply_patch", "patch":
 		call.Edits = patch.Edits(args.Patch)
-	case path == "":
-	case call.Tool == "read":
+	default:
+		args.describeFileTool(call)
+	}
+
+	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+		call.Input = string(input)
+	}
+}
+
+func (args arguments) describeFileTool(call *transcript.Event) {
+	path := cmp.Or(args.FilePath, args.Path)
+	if path == "" {
+		return
+	}
+
+	switch call.Tool {
+	case "read":
 		call.Reads = []string{path}
-	case call.Tool == "write":
+	case "write":
 		call.Edits = []transcript.Edit{{Path: path, Op: transcript.Write, New: args.Content}}
-	case call.Tool == "edit" || call.Tool == "multiedit":
+	case "edit", "multiedit":
 		if len(args.Edits) == 0 {
 			args.Edits = []replacement{args.replacement}
 		}
 		for _, edit := range args.Edits {
-			call.Edits = append(call.Edits, transcript.Edit{Path: path, Op: transcript.Replace, Old: edit.Old, New: edit.New, All: edit.All})
+			call.Edits = append(call.Edits, transcript.Edit{
+				Path: path, Op: transcript.Replace, Old: edit.Old, New: edit.New, All: edit.All,
+			})
 		}
-	}
-	if call.Command == "" && call.Edits == nil && call.Reads == nil {
-		call.Input = string(input)
 	}
 }
 
@@ -124,12 +153,17 @@ func errorText(raw jsonl.Raw) string {
 	return cmp.Or(cause.Message, string(raw))
 }
 
-func userCommand(m *message, directory string) transcript.Event {
-	call := transcript.Event{Kind: transcript.Tool, Tool: "!", Command: m.Command, Directory: directory, Output: m.Output.Output}
-	if m.Status != "running" {
-		call.EndTime = int64(max(m.Time.Completed, m.Time.Created, 1))
-		call.ExitCode, call.Failed = exitOf(m.Exit)
-		call.Failed = call.Failed || m.Status == "timeout" || m.Status == "killed"
+// typedCall returns a command that the user typed, which 2.x keeps as a message.
+func typedCall(m *message, directory string) transcript.Event {
+	call := transcript.Event{
+		Kind: transcript.Tool, Tool: "!", Command: m.Command, Directory: directory, Output: m.Output.Output,
 	}
+	if m.Status == "running" {
+		return call
+	}
+
+	call.EndTime = int64(max(m.Time.Completed, m.Time.Created, 1))
+	call.ExitCode, call.Failed = exitOf(m.Exit)
+	call.Failed = call.Failed || m.Status == "timeout" || m.Status == "killed"
 	return call
 }

@@ -1,0 +1,167 @@
+package genai
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+	"provenance/transcript"
+)
+
+// Reader turns messages into events. The agent's own reader keeps the exported fields up to date, row by row.
+type Reader struct {
+	Seq       int64
+	Time      int64
+	Directory string
+	Model     string
+	// Copied is true within the history that a fork took over.
+	Copied bool
+
+	queue *jsonl.Queue
+	// unspent goes on the model's next event.
+	unspent transcript.Usage
+	// polled has the job that each unfinished call asks about, by the call's id.
+	polled map[string]string
+}
+
+// NewReader returns a reader that puts its events in a queue.
+func NewReader(queue *jsonl.Queue) *Reader {
+	return &Reader{queue: queue, polled: map[string]string{}}
+}
+
+func (r *Reader) add(event transcript.Event) {
+	event.Seq = r.Seq
+	event.Time = r.Time
+	event.Copied = r.Copied
+	r.queue.Add(event)
+}
+
+func (r *Reader) addModels(event transcript.Event) {
+	event.Model = r.Model
+	event.Usage = r.unspent
+	r.unspent = transcript.Usage{}
+	r.add(event)
+}
+
+// AddDamage notes a row that cannot be read.
+func (r *Reader) AddDamage(damage error) { r.queue.Add(jsonl.DamageNote(r.Seq, r.Time, damage)) }
+
+// AddNote adds what the agent itself said.
+func (r *Reader) AddNote(text string) {
+	if text != "" {
+		r.add(transcript.Event{Kind: transcript.Note, Text: text, Repeats: r.readJobNotices(text)})
+	}
+}
+
+// AddUserMessage adds a prompt, or whatever else was sent in the user's name.
+func (r *Reader) AddUserMessage(message string) {
+	switch kind, text := Classify(message); {
+	case text == "":
+	case kind == transcript.Note:
+		r.AddNote(text)
+	case kind == transcript.Tool:
+		call := typedCall(text)
+		call.Directory = r.Directory
+		call.EndTime = max(r.Time, 1)
+		r.add(call)
+	default:
+		r.add(transcript.Event{Kind: kind, Text: text})
+	}
+}
+
+// BeginResponse gives up on the calls that are still without a result, since the model has gone on.
+func (r *Reader) BeginResponse() { r.queue.Abandon() }
+
+// Spend counts the tokens of a response.
+func (r *Reader) Spend(usage transcript.Usage) { r.unspent = r.unspent.Add(usage) }
+
+// AddReply adds what the model said, if anything.
+func (r *Reader) AddReply(text string) {
+	if text != "" {
+		r.addModels(transcript.Event{Kind: transcript.Reply, Text: text})
+	}
+}
+
+// StartCall adds a call, which waits for [Reader.EndCall].
+func (r *Reader) StartCall(request Call) {
+	call, job := newCall(request, r.Directory)
+	if job != "" {
+		r.polled[request.ID] = job
+	}
+	r.addModels(call)
+}
+
+// Result is a response, with what the agent recorded beside it.
+type Result struct {
+	Response
+	Failed bool
+	// NeverRan is true where the agent says so. Otherwise the error's words may.
+	NeverRan bool
+	// Shown is a command's output as the user saw it, if that is known.
+	Shown string
+}
+
+// refusals are the words with which the agents decline a call.
+var refusals = []string{
+	"User denied execution", "User did not allow tool call", "denied by policy",
+	"denied by permission rules", "permission was declined",
+}
+
+// EndCall completes the call that a result belongs to.
+func (r *Reader) EndCall(result Result) {
+	job := r.polled[result.CallID]
+	delete(r.polled, result.CallID)
+
+	call := r.queue.Call(result.CallID)
+	if call == nil {
+		return
+	}
+	call.Output = unwrap(string(cmp.Or(result.Body.Error, result.Body.Output)))
+	call.Failed = result.Failed || result.Body.Error != ""
+
+	if call.Command != "" {
+		r.endCommand(call, result)
+		return
+	}
+
+	call.EndTime = max(r.Time, call.Time, 1)
+	call.Refused = call.Failed && (result.NeverRan || isRefusal(call.Output))
+	r.readJobNews(job, call)
+	if call.Tool == "list_background_processes" {
+		r.readJobList(call.Output)
+	}
+}
+
+func (r *Reader) endCommand(call *transcript.Event, result Result) {
+	report, hasReport := readShellReport(call.Output, result.Shown)
+	if !hasReport && !call.Failed {
+		if job := startedJob(call.Output); job != "" {
+			r.queue.StartJob(job, call)
+			return
+		}
+	}
+
+	call.EndTime = max(r.Time, call.Time, 1)
+	if hasReport {
+		call.Output = report.output
+		call.ExitCode = report.exitCode
+		call.Failed = call.Failed || report.exitCode != 0 || report.killed
+		return
+	}
+
+	call.Refused = call.Failed && (result.NeverRan || isRefusal(call.Output))
+	call.Failed = call.Failed || wasCancelled(call.Output)
+	call.ExitUnknown = !call.Failed
+}
+
+// isRefusal reads only the first line, since a command's own output may follow that.
+func isRefusal(cause string) bool {
+	firstLine, _, _ := strings.Cut(cause, "\n")
+	return slices.ContainsFunc(refusals, func(words string) bool { return strings.Contains(firstLine, words) })
+}
+
+// unwrap removes the tags with which Gemini CLI tells the model not to obey a result.
+func unwrap(result string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(result, "<untrusted_context>\n"), "\n</untrusted_context>")
+}

@@ -1,0 +1,93 @@
+package qwen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+
+	"provenance/agent/internal/genai"
+	"provenance/agent/internal/jsonl"
+	"provenance/transcript"
+)
+
+// Events streams a transcript. Each row takes one place in Seq.
+func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
+		r := reader{genai.NewReader(queue)}
+
+		// A subagent's rows do not name the model. A root has no such file, and Load reports a broken one.
+		var meta subagent
+		_ = jsonl.ReadFile(metaFile(path), &meta)
+		r.Model = meta.Flags.Model
+
+		return r.read
+	})
+}
+
+type reader struct{ *genai.Reader }
+
+func (r reader) read(line jsonl.Line[row]) {
+	row := line.Value
+	if !line.Joined {
+		r.Seq++
+	}
+	r.Time = cmp.Or(int64(row.Timestamp), r.Time)
+	r.Directory = cmp.Or(row.Directory, r.Directory)
+	r.Copied = row.ForkedFrom != nil
+
+	if damage := cmp.Or(line.Damage, line.Damaged(row.check())); damage != nil {
+		r.AddDamage(damage)
+		return
+	}
+
+	switch {
+	case row.isTyped():
+		r.AddUserMessage(row.typedText())
+	case row.Type == "user":
+		r.AddNote(row.text())
+	case row.Type == "assistant":
+		r.readResponse(row)
+	case row.Type == "tool_result":
+		r.readResults(row)
+	case row.Subtype == "chat_compression":
+		r.AddNote("Compacted.")
+	}
+}
+
+// check finds what a row lacks, without which an event would be lost unnoticed.
+func (r row) check() error {
+	isMessage := r.Type == "user" || r.Type == "assistant" || r.Type == "tool_result"
+	switch {
+	case r.Type == "":
+		return errors.New("a row without a type")
+	case isMessage && (r.Message == nil || r.Message.Parts == nil):
+		return errors.New("a message without parts")
+	default:
+		return nil
+	}
+}
+
+// readResponse takes a whole response, or in a subagent a piece of one. Only the first piece has the usage.
+func (r reader) readResponse(row row) {
+	r.Model = cmp.Or(row.Model, r.Model)
+	if row.Usage != nil {
+		r.BeginResponse()
+		r.Spend(row.Usage.tokens())
+	}
+
+	r.AddReply(row.text())
+	for _, part := range row.Message.Parts {
+		if part.Call != nil {
+			r.StartCall(*part.Call)
+		}
+	}
+}
+
+func (r reader) readResults(row row) {
+	for _, part := range row.Message.Parts {
+		if part.Response != nil {
+			r.EndCall(genai.Result{Response: *part.Response, NeverRan: row.Result.Execution == "not_started"})
+		}
+	}
+}

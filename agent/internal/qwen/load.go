@@ -1,0 +1,117 @@
+package qwen
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"provenance/agent/internal/genai"
+	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/sessionid"
+	"provenance/internal/prompt"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+// titleRows bounds the search for a prompt that makes a good title.
+const titleRows = 200
+
+// Load reads a transcript's head and tail, and a subagent's metadata.
+func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
+	place, ok := placeOf(path)
+	if !ok {
+		return sessionstore.Record{}, sessionstore.ErrNotSession
+	}
+
+	file := &jsonl.File{Path: path}
+	defer file.Close()
+
+	record := sessionstore.Record{Session: sessionstore.Session{
+		ID: place.rootID, RootID: place.rootID, Agent: a.Name(), Transcript: path,
+	}}
+	if err := readHead(file, &record); err != nil {
+		return sessionstore.Record{}, err
+	}
+
+	last, err := jsonl.Last(file, func(r row) bool { return r.Timestamp != 0 })
+	if err != nil {
+		return sessionstore.Record{}, err
+	}
+	record.Time.Created = cmp.Or(record.Time.Created, int64(last.Timestamp)) // a fork may have no row of its own
+	record.Time.Updated = max(record.Time.Created, int64(last.Timestamp))
+	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
+
+	if place.agentID != "" {
+		err = describeSubagent(place.agentID, &record.Session)
+	} else {
+		err = addChosenTitle(file, &record.Session)
+	}
+	return record, err
+}
+
+// readHead reads a fork as far as its first own row, since nothing else says when it was made.
+func readHead(file *jsonl.File, record *sessionstore.Record) error {
+	var title prompt.Title
+	var damage error
+	rows := 0
+	for line, err := range jsonl.Head[row](file, math.MaxInt64) {
+		if err != nil {
+			return err
+		}
+		rows++
+
+		row := line.Value
+		damage = cmp.Or(damage, line.Damage)
+		record.FirstEvent = cmp.Or(record.FirstEvent, int64(row.Timestamp))
+		record.Location.Directory = cmp.Or(record.Location.Directory, row.Directory)
+		if row.ForkedFrom == nil {
+			record.Time.Created = cmp.Or(record.Time.Created, int64(row.Timestamp))
+		}
+		if row.isTyped() {
+			if kind, text := genai.Classify(row.typedText()); kind == transcript.Prompt {
+				title.Offer(text)
+			}
+		}
+
+		isPlaced := record.Time.Created != 0 && record.Location.Directory != ""
+		if isPlaced && (title.Settled() || rows > titleRows) {
+			break
+		}
+	}
+
+	if record.FirstEvent == 0 {
+		return cmp.Or(damage, sessionstore.ErrNotSession)
+	}
+	record.Title = title.String()
+	return nil
+}
+
+// addChosenTitle looks near the end for a title that the user or the model gave.
+func addChosenTitle(file *jsonl.File, root *sessionstore.Session) error {
+	type titleRow struct {
+		Payload struct {
+			Title string `json:"customTitle"`
+		} `json:"systemPayload"`
+	}
+
+	rows, err := jsonl.Marked[titleRow](file, `"customTitle"`)
+	for _, row := range rows {
+		root.Title = cmp.Or(row.Payload.Title, root.Title)
+	}
+	return err
+}
+
+func describeSubagent(agentID string, session *sessionstore.Session) error {
+	var meta subagent
+	err := jsonl.ReadFile(metaFile(session.Transcript), &meta)
+
+	session.ID = sessionid.OfSubagent(session.RootID, agentID)
+	session.Name = cmp.Or(meta.Description, meta.Type, agentID)
+	session.Title = cmp.Or(session.Title, session.Name)
+
+	session.ParentID = session.RootID
+	if meta.Parent != "" {
+		session.ParentID = sessionid.OfSubagent(session.RootID, meta.Parent)
+	}
+	return err
+}
