@@ -28,12 +28,14 @@ func ReadAll(t testing.TB, source sessionstore.Source) map[string]Session {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		session, err := Read(t, source, entry.Locator)
 		if errors.Is(err, sessionstore.ErrNotSession) {
 			continue
 		} else if err != nil {
 			t.Fatal(err)
 		}
+
 		if _, twice := sessions[session.ID]; twice {
 			t.Fatalf("%s came twice", session.ID)
 		}
@@ -51,6 +53,8 @@ func Read(t testing.TB, source sessionstore.Source, locator string) (Session, er
 			t.Fatalf("%s: the id %q is not well formed", locator, id)
 		}
 	}
+
+	kinds := []transcript.Kind{transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note}
 	session := Session{Record: record, Locator: locator}
 	var previous int64
 	for event, err := range source.Events(t.Context(), locator) {
@@ -60,10 +64,12 @@ func Read(t testing.TB, source sessionstore.Source, locator string) (Session, er
 		if event.Seq <= previous {
 			t.Fatalf("%s: seq %d follows %d", locator, event.Seq, previous)
 		}
-		if !slices.Contains([]transcript.Kind{transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note}, event.Kind) {
+		if !slices.Contains(kinds, event.Kind) {
 			t.Fatalf("%s: seq %d has the kind %q", locator, event.Seq, event.Kind)
 		}
-		session.Events, previous = append(session.Events, event), event.Seq
+
+		session.Events = append(session.Events, event)
+		previous = event.Seq
 	}
 	return session, loadErr
 }
@@ -78,6 +84,7 @@ func Outline(events []transcript.Event) string {
 				fmt.Fprintf(&out, " "+format, args...)
 			}
 		}
+
 		field(e.Text != "", "%q", e.Text)
 		field(e.Command != "", "$ %s in %s", e.Command, e.Directory)
 		field(e.Input != "", "%s", e.Input)

@@ -10,6 +10,7 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -42,7 +43,7 @@ func (r *reader) readJobNotice(text string) {
 	}
 
 	call := r.queue.Job(cmp.Or(markup.Inside(text, "task-id"), markup.Inside(text, "shell-id")))
-	exitCode := ""
+	var exitCode string
 	if match := jobExitCode().FindStringSubmatch(markup.Inside(text, "summary")); match != nil {
 		exitCode = match[1]
 	}
@@ -54,7 +55,7 @@ func (r *reader) endJob(call *transcript.Event, status, exitCode string) {
 		return
 	}
 
-	call.EndTime = max(r.time, call.Time, 1)
+	toolcall.End(call, r.time)
 	call.ExitCode, _ = strconv.Atoi(exitCode)
 	call.Failed = call.ExitCode != 0 || status == "failed"
 	call.ExitUnknown = exitCode == "" && !call.Failed // it was killed

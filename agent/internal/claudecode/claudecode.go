@@ -2,13 +2,10 @@
 package claudecode
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/project"
 	"provenance/hook"
 	"provenance/sessionstore"
@@ -26,7 +23,7 @@ type Agent struct {
 
 // New returns Claude Code. An extra store is its own when it is, or has, a directory "projects".
 func New(extraStores []string) *Agent {
-	return &Agent{configDir: jsonl.Home("CLAUDE_CONFIG_DIR", ".claude"), extraStores: extraStores}
+	return &Agent{configDir: disk.Home("CLAUDE_CONFIG_DIR", ".claude"), extraStores: extraStores}
 }
 
 // Name is "claude-code".
@@ -39,6 +36,7 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 		// omp's shell sets CLAUDECODE as well.
 		return "", os.Getenv("CLAUDECODE") != "" && os.Getenv("OMPCODE") == ""
 	}
+
 	rootID, _ = trailer.ParseID(session)
 	return rootID, true
 }
@@ -51,22 +49,7 @@ func (a *Agent) Extensions() []hook.Extension { return nil }
 
 // Stores returns the "projects" directories that exist.
 func (a *Agent) Stores() []string {
-	return jsonl.Stores("projects", append([]string{a.configDir}, a.extraStores...)...)
-}
-
-// Retention gives the period in the user's settings, or else Claude Code's default.
-func (a *Agent) Retention() string {
-	return fmt.Sprintf("Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays).", a.retentionDays())
-}
-
-func (a *Agent) retentionDays() int {
-	var settings struct {
-		Days int `json:"cleanupPeriodDays"`
-	}
-	if a.configDir != "" {
-		_ = jsonl.ReadFile(filepath.Join(a.configDir, "settings.json"), &settings) // settings that cannot be read leave the default
-	}
-	return cmp.Or(settings.Days, 30)
+	return disk.Stores("projects", append([]string{a.configDir}, a.extraStores...)...)
 }
 
 // ResumeCommand finds the session only when it is run in the session's directory.
@@ -81,3 +64,11 @@ func (a *Agent) ForkCommand(root sessionstore.Session) []string {
 
 // PromptArguments is the prompt itself.
 func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
+
+// Files returns what the archive must copy of a session: its transcript, and a subagent's metadata.
+func (a *Agent) Files(path string) []string {
+	if _, isSubagent := agentInName(path); isSubagent {
+		return []string{path, metaFile(path)}
+	}
+	return []string{path}
+}

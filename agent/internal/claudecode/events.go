@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -16,7 +17,8 @@ import (
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	rootID, _ := rootInPath(path)
 	meta, _ := readSubagent(path) // Load reports metadata that cannot be read
-	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
+
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[row]) {
 		r := &reader{queue: queue, rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper()}
 		r.findOriginal = func(firstRowID string) map[string]bool { return a.originals.rowsOf(path, firstRowID) }
 		return r.read
@@ -24,7 +26,7 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 }
 
 type reader struct {
-	queue  *jsonl.Queue
+	queue  *toolcall.Queue
 	rootID string
 	meta   subagent
 	// inheriting lasts while a subagent's rows are copies of its parent's.
@@ -41,11 +43,13 @@ type reader struct {
 	directory string
 	copied    bool
 
-	// response is the model's latest message, whose every row repeats its usage so far.
+	// response is the id of the model's latest message, whose every row repeats its usage so far.
 	response string
 	counted  usage
-	unspent  transcript.Usage
+	// unspent goes on the model's next event.
+	unspent transcript.Usage
 
+	// cost is the running total at its last record.
 	cost float64
 	// costInherited says that the next total includes what a fork's source spent.
 	costInherited bool
@@ -58,10 +62,10 @@ func (r *reader) read(line jsonl.Line[row]) {
 	}
 	r.moveTo(row)
 
-	switch {
-	case line.Damage != nil:
+	switch damage := cmp.Or(line.Damage, line.Damaged(row.check())); {
+	case damage != nil:
 		if mayBeMessage(row.Type) {
-			r.queue.Add(jsonl.DamageNote(r.seq, r.time, line.Damage))
+			r.queue.Add(jsonl.DamageNote(r.seq, r.time, damage))
 		}
 	case row.Type == "assistant":
 		r.readResponse(row)
@@ -106,35 +110,46 @@ func (r *reader) isOther(sessionID string) bool {
 }
 
 func (r *reader) add(event transcript.Event) {
-	event.Seq, event.Time, event.Copied = r.seq, r.time, r.copied
+	event.Seq = r.seq
+	event.Time = r.time
+	event.Copied = r.copied
 	r.queue.Add(event)
 }
 
 func (r *reader) readResponse(row *row) {
-	m := row.Message
+	m := &row.Message
 	if m.ID == "" || m.ID != r.response {
-		r.response, r.counted = m.ID, usage{}
+		r.response = m.ID
+		r.counted = usage{}
 	}
 	r.unspent = r.unspent.Add(r.counted.raise(m.Usage))
+
 	for i, block := range m.Content {
 		if i > 0 {
 			r.seq++
 		}
-		event := transcript.Event{Kind: transcript.Reply, Text: block.Text}
+
 		switch {
 		case block.Type == "tool_use":
-			event = newCall(block, r.directory)
+			r.addModels(newCall(block, r.directory), m.Model)
 		case block.Text == "":
 			continue
 		case row.IsModelError:
-			event.Kind, event.Text = transcript.Note, "The model stopped: "+block.Text
+			r.addModels(transcript.Event{Kind: transcript.Note, Text: "The model stopped: " + block.Text}, m.Model)
+		default:
+			r.addModels(transcript.Event{Kind: transcript.Reply, Text: block.Text}, m.Model)
 		}
-		if m.Model != "<synthetic>" {
-			event.Model = m.Model
-		}
-		event.Usage, r.unspent = r.unspent, transcript.Usage{}
-		r.add(event)
 	}
+}
+
+func (r *reader) addModels(event transcript.Event, model string) {
+	if model != "<synthetic>" { // Claude Code's name for itself, when it speaks in the model's place
+		event.Model = model
+	}
+
+	event.Usage = r.unspent
+	r.unspent = transcript.Usage{}
+	r.add(event)
 }
 
 func (r *reader) readUser(row *row) {
@@ -143,11 +158,14 @@ func (r *reader) readUser(row *row) {
 		if block.Type != "tool_result" {
 			continue
 		}
+
 		if call := r.queue.Call(block.ResultOf); call != nil {
 			r.readResult(call, block)
 		} else if text == "" && len(row.Message.Content) == 1 { // the row has one place
 			// The call's own row is damaged. Without it nothing says which file the output shows, so that is left out.
-			r.add(transcript.Event{Kind: transcript.Tool, CallID: block.ResultOf, EndTime: max(r.time, 1), Failed: block.IsError})
+			r.add(transcript.Event{
+				Kind: transcript.Tool, CallID: block.ResultOf, EndTime: max(r.time, 1), Failed: block.IsError,
+			})
 		}
 	}
 
@@ -181,7 +199,7 @@ func (r *reader) readText(raw string, from sender) {
 	switch kind, text := classify(raw, from); {
 	case kind == transcript.Tool:
 		r.queue.Abandon() // or one that was interrupted would get this one's output
-		r.add(transcript.Event{Kind: kind, Tool: "!", Command: text, Directory: r.directory})
+		r.add(transcript.Event{Kind: kind, Tool: toolcall.Typed, Command: text, Directory: r.directory})
 	case strings.HasPrefix(raw, "<bash-stdout>"):
 		// A "!" command has no id, and its output is the row after it.
 		if call := r.queue.Call(""); call != nil {
@@ -200,9 +218,16 @@ func (r *reader) readCost(total float64) {
 	if spent < 0 {
 		spent = total // it counts afresh
 	}
+
 	if spent > 0 {
 		r.copied = r.costInherited
-		r.add(transcript.Event{Kind: transcript.Note, Text: fmt.Sprintf("Cost so far, with subagents: $%.2f", total), Usage: transcript.Usage{Cost: spent}})
+		r.add(transcript.Event{
+			Kind:  transcript.Note,
+			Text:  fmt.Sprintf("Cost so far, with subagents: $%.2f", total),
+			Usage: transcript.Usage{Cost: spent},
+		})
 	}
-	r.cost, r.costInherited = total, false
+
+	r.cost = total
+	r.costInherited = false
 }

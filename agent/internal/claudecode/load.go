@@ -35,7 +35,8 @@ type head struct {
 	created int64
 	first   summary // the first message
 	title   prompt.Title
-	damage  error
+	// damage is that of the first message that cannot be read.
+	damage error
 }
 
 func readHead(file *jsonl.File, of subagent) (head, error) {
@@ -45,6 +46,7 @@ func readHead(file *jsonl.File, of subagent) (head, error) {
 		if err != nil {
 			return h, err
 		}
+
 		row := line.Value
 		if line.Damage != nil && mayBeMessage(row.Type) {
 			h.damage = cmp.Or(h.damage, line.Damage)
@@ -56,12 +58,16 @@ func readHead(file *jsonl.File, of subagent) (head, error) {
 		if h.first.Directory == "" {
 			h.first = row
 		}
+
+		// A forked subagent begins where its copy of its parent ends.
 		if inheriting {
-			if inheriting = !of.beginsWith(row.Message.Content); inheriting {
+			if !of.beginsWith(row.Message.Content) {
 				continue
 			}
+			inheriting = false
 			h.created = cmp.Or(int64(row.Timestamp), h.created)
 		}
+
 		if row.Type == "user" {
 			if kind, text := classify(typedText(row.Message.Content), row.sender); kind == transcript.Prompt {
 				h.title.Offer(text)
@@ -81,6 +87,7 @@ func readHead(file *jsonl.File, of subagent) (head, error) {
 func headOf(path string) head {
 	file := &jsonl.File{Path: path}
 	defer file.Close()
+
 	h, _ := readHead(file, subagent{})
 	return h
 }
@@ -92,12 +99,15 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	if !hasRoot && !isSubagent {
 		return sessionstore.Record{}, sessionstore.ErrNotSession
 	}
+
 	meta, err := readSubagent(path)
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
+
 	file := &jsonl.File{Path: path}
 	defer file.Close()
+
 	h, err := readHead(file, meta)
 	if err != nil {
 		return sessionstore.Record{}, err
@@ -106,12 +116,16 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
+
+	// A subagent of 2.0 names its root only in its rows.
 	if !hasRoot {
 		rootID, hasRoot = trailer.ParseID(h.first.SessionID)
 	}
-	if !hasRoot || h.first.Type == "" && last.Timestamp == 0 {
+	isEmpty := h.first.Type == "" && last.Timestamp == 0
+	if !hasRoot || isEmpty {
 		return sessionstore.Record{}, cmp.Or(h.damage, sessionstore.ErrNotSession)
 	}
+
 	created := cmp.Or(h.created, int64(last.Timestamp))
 	record := sessionstore.Record{FirstEvent: int64(h.first.Timestamp), Session: sessionstore.Session{
 		ID:         rootID,
@@ -122,15 +136,21 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Location:   sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
 		Transcript: path,
 	}}
+
 	if isSubagent {
 		meta.place(&record.Session)
-	} else if err = addTitle(file, &record.Session); err == nil && last.Directory != h.first.Directory {
-		err = followMove(file, &record.Session)
+	} else {
+		err = addTitle(file, &record.Session)
+		if err == nil && last.Directory != h.first.Directory {
+			err = followMove(file, &record.Session)
+		}
 	}
+
 	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 	return record, err
 }
 
+// placed is the part of a row that says when and where it was written.
 type placed struct {
 	Timestamp jsonl.Millis `json:"timestamp"`
 	Directory string       `json:"cwd"`
@@ -138,10 +158,13 @@ type placed struct {
 
 // addTitle looks only near the end, where Claude Code keeps repeating a session's title.
 func addTitle(file *jsonl.File, root *sessionstore.Session) error {
-	rows, err := jsonl.Marked[struct {
+	type titleRow struct {
 		Custom    string `json:"customTitle"`
 		Generated string `json:"aiTitle"`
-	}](file, `Title"`)
+	}
+	rows, err := jsonl.Marked[titleRow](file, `Title"`)
+
+	// The user's title stands, even if one is generated later.
 	var custom string
 	for _, row := range rows {
 		custom = cmp.Or(row.Custom, custom)
@@ -152,9 +175,11 @@ func addTitle(file *jsonl.File, root *sessionstore.Session) error {
 
 // followMove gives a root the directory to which it was last moved, which is where it can be resumed.
 func followMove(file *jsonl.File, root *sessionstore.Session) error {
-	rows, err := jsonl.Marked[struct {
+	type moveRow struct {
 		Directory string `json:"relocatedCwd"`
-	}](file, `"relocatedCwd"`)
+	}
+	rows, err := jsonl.Marked[moveRow](file, `"relocatedCwd"`)
+
 	for _, row := range rows {
 		root.Location.Directory = cmp.Or(row.Directory, root.Location.Directory)
 	}

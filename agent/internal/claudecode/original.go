@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 )
 
@@ -36,9 +37,11 @@ func (o *originals) rowsOf(path, firstRowID string) map[string]bool {
 
 	file := &jsonl.File{Path: original}
 	defer file.Close()
-	for line, err := range jsonl.All[struct {
+
+	type namedRow struct {
 		ID string `json:"uuid"`
-	}](file) {
+	}
+	for line, err := range jsonl.All[namedRow](file) {
 		if err != nil {
 			break // then the rest counts as the copy's own
 		}
@@ -49,11 +52,12 @@ func (o *originals) rowsOf(path, firstRowID string) map[string]bool {
 	return rows
 }
 
+// in returns the transcripts of a project that are no copies, by the id of their first message.
 func (o *originals) in(project string) map[string]string {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 
-	listing, _ := jsonl.Stat(project) // a directory that is gone has no originals
+	listing, _ := disk.Stat(project) // a directory that is gone has no originals
 	if known, ok := o.byProject[project]; ok && known.version == listing.Version {
 		return known.byFirstRow
 	}
@@ -62,7 +66,7 @@ func (o *originals) in(project string) map[string]string {
 	siblings, _ := os.ReadDir(project)
 	for _, sibling := range siblings {
 		path := filepath.Join(project, sibling.Name())
-		if _, isTranscript := jsonl.Stem(path); !isTranscript {
+		if _, isTranscript := disk.Stem(path); !isTranscript {
 			continue
 		}
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/agent/internal/jsonl"
@@ -47,20 +46,20 @@ type row struct {
 	} `json:"attachment"`
 }
 
-// UnmarshalJSONFrom refuses a row that would otherwise be passed over for want of a field.
-func (r *row) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	type fields row
-	switch err := json.UnmarshalDecode(decoder, (*fields)(r)); {
-	case err != nil || !mayBeMessage(r.Type):
-		return err
+// check finds what a message lacks, without which an event would be lost unnoticed.
+func (r *row) check() error {
+	switch {
+	case !mayBeMessage(r.Type):
+		return nil
 	case r.Type == "":
 		return errors.New("it has no type")
 	case r.Message.Content == nil:
 		return errors.New("its message has no content")
 	case slices.ContainsFunc(r.Message.Content, func(b block) bool { return b.Type == "" }):
 		return errors.New("a block of its message has no type")
+	default:
+		return nil
 	}
-	return nil
 }
 
 // mayBeMessage tells damage from a row of another type, which may give these field names any meaning.
@@ -88,7 +87,7 @@ type block struct {
 	IsError  bool   `json:"is_error"`
 }
 
-func (b *block) SetText(text string) { b.Type, b.Text = "text", text }
+func (b *block) SetText(text string) { *b = block{Type: "text", Text: text} }
 
 // output is the text of a result. The tools that run on the model's side answer with an object instead.
 type output struct{ jsonl.Text }
@@ -110,9 +109,14 @@ type usage struct {
 
 // raise lifts u to the counts in latest, and returns by how much.
 func (u *usage) raise(latest usage) transcript.Usage {
-	before := *u
-	*u = usage{max(u.Input, latest.Input), max(u.Output, latest.Output), max(u.CacheRead, latest.CacheRead), max(u.CacheWrite, latest.CacheWrite)}
-	return transcript.Usage{
-		Input: u.Input - before.Input, Output: u.Output - before.Output, CacheRead: u.CacheRead - before.CacheRead, CacheWrite: u.CacheWrite - before.CacheWrite,
-	}
+	before := u.tokens()
+	u.Input = max(u.Input, latest.Input)
+	u.Output = max(u.Output, latest.Output)
+	u.CacheRead = max(u.CacheRead, latest.CacheRead)
+	u.CacheWrite = max(u.CacheWrite, latest.CacheWrite)
+	return u.tokens().Sub(before)
+}
+
+func (u *usage) tokens() transcript.Usage {
+	return transcript.Usage{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )
@@ -20,7 +20,7 @@ import (
 //	<slug>/agent-<agent id>.jsonl                       a subagent, as Claude Code 2.0 filed it
 
 func stemOf(path string) string {
-	stem, _ := jsonl.Stem(path)
+	stem, _ := disk.Stem(path)
 	return stem
 }
 
@@ -62,13 +62,13 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 // walk adds a subagent's metadata to its version, since that file may be written after the transcript.
 func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for entry, err := range jsonl.Walk(ctx, dirs...) {
+		for entry, err := range disk.Walk(ctx, dirs...) {
 			if err == nil && isQwens(entry.Locator) {
 				continue
 			}
 
 			if _, isSubagent := agentInName(entry.Locator); isSubagent {
-				meta, _ := jsonl.Stat(metaFile(entry.Locator)) // older releases write none
+				meta, _ := disk.Stat(metaFile(entry.Locator)) // older releases write none
 				entry.Version += meta.Version
 			} else if _, isRoot := rootInPath(entry.Locator); !isRoot && err == nil {
 				continue
@@ -88,21 +88,23 @@ func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, e
 		return nil, nil
 	}
 
-	roots, err := jsonl.Named(a.Stores(), id+".jsonl", strings.ToUpper(id)+".jsonl")
+	roots, err := disk.Named(a.Stores(), id+".jsonl", strings.ToUpper(id)+".jsonl")
 	if err != nil {
 		return nil, err
 	}
 
 	var tree []sessionstore.Entry
 	for _, root := range roots {
-		subagents, err := jsonl.Collect(walk(ctx, filepath.Join(stemOf(root.Locator), "subagents")))
+		subagents, err := disk.Collect(walk(ctx, filepath.Join(stemOf(root.Locator), "subagents")))
 		if err == nil && len(subagents) == 0 {
 			subagents, err = subagentsBeside(root.Locator, id)
 		}
 		if err != nil {
 			return nil, err
 		}
-		tree = append(append(tree, subagents...), root)
+
+		tree = append(tree, subagents...)
+		tree = append(tree, root)
 	}
 	return tree, nil
 }
@@ -113,6 +115,7 @@ func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
 	if !strings.HasPrefix(headOf(root).first.Version, "2.0.") {
 		return nil, nil
 	}
+
 	siblings, err := os.ReadDir(filepath.Dir(root))
 	var subagents []sessionstore.Entry
 	for _, sibling := range siblings {
@@ -120,8 +123,9 @@ func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
 		if _, isSubagent := agentInName(path); !isSubagent || filepath.Ext(path) != ".jsonl" {
 			continue
 		}
+
 		if strings.EqualFold(headOf(path).first.SessionID, id) {
-			if entry, err := jsonl.Stat(path); err == nil {
+			if entry, err := disk.Stat(path); err == nil {
 				subagents = append(subagents, entry)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/markup"
 	"provenance/agent/internal/sessionid"
 	"provenance/sessionstore"
 )
@@ -30,25 +31,29 @@ func readSubagent(transcriptPath string) (subagent, error) {
 	if !isSubagent {
 		return subagent{}, nil
 	}
+
 	s := subagent{agentID: agentID}
 	err := jsonl.ReadFile(metaFile(transcriptPath), &s)
 	return s, err
 }
 
-func (s subagent) isHelper() bool { return startsWithAny(s.agentID, helperPrefixes) }
+func (s subagent) isHelper() bool { return markup.StartsWithAny(s.agentID, helperPrefixes) }
 
 // beginsWith reports whether a message is the first of a fork's own.
 func (s subagent) beginsWith(content []block) bool {
-	return s.IsFork && slices.ContainsFunc(content, func(b block) bool { return b.Type == "tool_result" && b.ResultOf == s.SpawnedBy })
+	answersSpawn := func(b block) bool { return b.Type == "tool_result" && b.ResultOf == s.SpawnedBy }
+	return s.IsFork && slices.ContainsFunc(content, answersSpawn)
 }
 
 // place makes a subagent without metadata a child of the root: releases that wrote none could not nest.
 func (s subagent) place(session *sessionstore.Session) {
-	session.ID, session.ParentID = sessionid.OfSubagent(session.RootID, s.agentID), session.RootID
-	session.Name = cmp.Or(s.Name, s.Description, s.AgentType, s.agentID)
+	session.ID = sessionid.OfSubagent(session.RootID, s.agentID)
+	session.ParentID = session.RootID
 	if s.Parent != "" {
 		session.ParentID = sessionid.OfSubagent(session.RootID, s.Parent)
 	}
+
+	session.Name = cmp.Or(s.Name, s.Description, s.AgentType, s.agentID)
 	if session.Title == "" || s.isHelper() {
 		session.Title = session.Name
 	}

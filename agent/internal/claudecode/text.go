@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"html"
-	"slices"
 	"strings"
 
 	"provenance/agent/internal/markup"
@@ -12,8 +11,10 @@ import (
 // Claude Code files much under the user's name that the user never wrote. Newer releases mark
 // such a row; in older ones only its start tells.
 var (
-	contextTags = []string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat"}
-	noteStarts  = []string{
+	contextTags = []string{
+		"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat",
+	}
+	noteStarts = []string{
 		"<task-notification>", "<agent-notification>", "<bash-notification>", "<teammate-message", "<agent-message",
 		"<cross-session-message", "Another Claude session sent a message", "[Request interrupted by user",
 		"Operation stopped by hook", "Stop hook feedback:", "SubagentStop hook feedback:",
@@ -32,10 +33,6 @@ type sender struct {
 
 func (s sender) isProgram() bool {
 	return s.IsMeta || (s.Origin.Kind != "" && s.Origin.Kind != "human")
-}
-
-func startsWithAny(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // typedText joins the text of a user's message, without the context that was put before it.
@@ -64,14 +61,15 @@ func classify(text string, from sender) (transcript.Kind, string) {
 	case strings.HasPrefix(text, "<bash-input>"):
 		return transcript.Tool, inside("bash-input")
 	case strings.HasPrefix(text, "<bash-stdout>"):
-		return transcript.Note, html.UnescapeString(strings.TrimSpace(inside("bash-stdout") + "\n" + inside("bash-stderr")))
+		output := strings.TrimSpace(inside("bash-stdout") + "\n" + inside("bash-stderr"))
+		return transcript.Note, html.UnescapeString(output)
 	case strings.HasPrefix(text, "<command-message>"): // expands to a prompt
 		return transcript.Prompt, slashCommand()
 	case strings.HasPrefix(text, "<command-name>"): // handled by Claude Code itself, as /model is
 		return transcript.Note, slashCommand()
 	case strings.HasPrefix(text, "<local-command-std"):
 		return transcript.Note, inside("local-command-stdout") + inside("local-command-stderr")
-	case startsWithAny(text, noteStarts) || markup.IsNotice(text):
+	case markup.StartsWithAny(text, noteStarts) || markup.IsNotice(text):
 		return transcript.Note, text
 	default:
 		return transcript.Prompt, text
@@ -87,7 +85,7 @@ var refusals = []string{
 // feedbackIn returns what the person typed while refusing a call, or "".
 func feedbackIn(result block) string {
 	output := string(result.Output.Text)
-	if !result.IsError || !startsWithAny(output, refusals) {
+	if !result.IsError || !markup.StartsWithAny(output, refusals) {
 		return ""
 	}
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/markup"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -31,43 +33,53 @@ func (r replacement) in(path string) transcript.Edit {
 
 func newCall(b block, directory string) transcript.Event {
 	call := transcript.Event{Kind: transcript.Tool, Tool: b.Name, CallID: b.ID, Directory: directory}
-	var args arguments
+
 	// A tool that gives these names other types is shown by its raw input, below.
+	var args arguments
 	_ = jsonl.Unmarshal(b.Input, &args)
+
 	switch {
 	case b.Name == "Bash" || b.Name == "PowerShell":
 		call.Command = args.Command
 	case b.Name == "NotebookEdit" && args.Notebook != "":
 		call.Edits = []transcript.Edit{replacement{New: args.Cell}.in(args.Notebook)} // a cell is not the whole file
-	case args.Path == "":
-	case b.Name == "Read":
-		call.Reads = []string{args.Path}
-	case b.Name == "Write":
-		call.Edits = []transcript.Edit{{Path: args.Path, Op: transcript.Write, New: args.Content}}
-	case b.Name == "Edit":
-		call.Edits = []transcript.Edit{args.in(args.Path)}
-	case b.Name == "MultiEdit":
-		for _, edit := range args.Edits {
-			call.Edits = append(call.Edits, edit.in(args.Path))
-		}
+	case args.Path != "":
+		args.describeFileTool(&call)
 	}
-	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+
+	if !toolcall.IsDescribed(call) {
 		call.Input = string(b.Input)
 	}
 	return call
 }
 
+func (args arguments) describeFileTool(call *transcript.Event) {
+	switch call.Tool {
+	case "Read":
+		call.Reads = []string{args.Path}
+	case "Write":
+		call.Edits = []transcript.Edit{{Path: args.Path, Op: transcript.Write, New: args.Content}}
+	case "Edit":
+		call.Edits = []transcript.Edit{args.in(args.Path)}
+	case "MultiEdit":
+		for _, edit := range args.Edits {
+			call.Edits = append(call.Edits, edit.in(args.Path))
+		}
+	}
+}
+
 func complete(call *transcript.Event, result block, time int64) {
-	call.EndTime = max(time, call.Time, 1)
+	toolcall.End(call, time)
 	call.Output = string(result.Output.Text)
 	call.Failed = result.IsError
-	call.Refused = call.Failed && startsWithAny(call.Output, refusals)
+	call.Refused = call.Failed && markup.StartsWithAny(call.Output, refusals)
 
 	// There is no field for the code: it is the first line of the output.
 	if rest, ok := strings.CutPrefix(call.Output, "Exit code "); ok && call.Failed {
 		digits, output, _ := strings.Cut(rest, "\n")
 		if code, err := strconv.Atoi(strings.TrimSpace(digits)); err == nil {
-			call.ExitCode, call.Output = code, output
+			call.ExitCode = code
+			call.Output = output
 		}
 	}
 }

@@ -5,32 +5,37 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
-const (
-	userShell = "!"
-	// remembered is how many calls and processes are kept in mind for lines that come late.
-	remembered = 256
-)
+// remembered is how many calls and processes are kept in mind for lines that come late.
+const remembered = 256
 
 // calls is what later lines need to know about earlier calls. Every release records a call and its
 // output as the model saw them. Newer ones add an item when a command or a patch has really ended.
 type calls struct {
-	recent []begun
+	recent []begunCall
 	// scripts are the latest calls that run a program, whose commands are items of their own.
 	scripts []string
 	// userCommandSeen says that the coming record of a "!" command repeats an item.
 	userCommandSeen bool
 }
 
-type begun struct {
+type begunCall struct {
 	id string
-	// process numbers a command that outlived its call, and polls the process that this call asks about.
-	process, polls int64
+	// process numbers a command that outlived its call.
+	process int64
+	// polls is the process that this call asks about.
+	polls int64
 }
 
-func (c *calls) find(wanted func(begun) bool) *begun {
+// remember appends to a list, and forgets its oldest.
+func remember[T any](list []T, latest T) []T {
+	return append(list[max(0, len(list)-remembered):], latest)
+}
+
+func (c *calls) find(wanted func(begunCall) bool) *begunCall {
 	for i, call := range slices.Backward(c.recent) {
 		if wanted(call) {
 			return &c.recent[i]
@@ -39,22 +44,28 @@ func (c *calls) find(wanted func(begun) bool) *begun {
 	return nil
 }
 
-func (c *calls) withID(id string) *begun { return c.find(func(b begun) bool { return b.id == id }) }
+func (c *calls) withID(id string) *begunCall {
+	return c.find(func(call begunCall) bool { return call.id == id })
+}
 
 // running returns the call that started a process, or nil.
-func (c *calls) running(process int64) *begun {
-	return c.find(func(b begun) bool { return process != 0 && b.process == process })
+func (c *calls) running(process int64) *begunCall {
+	if process == 0 {
+		return nil
+	}
+	return c.find(func(call begunCall) bool { return call.process == process })
 }
 
 func (r *reader) beginCall(p *payload) {
 	call, polls := newCall(p, r.directory)
-	if p.Name == scriptTool {
-		r.calls.scripts = append(r.calls.scripts[max(0, len(r.calls.scripts)-remembered):], call.CallID)
-	}
 	if origin := r.calls.running(polls); origin != nil {
 		call.Repeats = []string{origin.id}
 	}
-	r.calls.recent = append(r.calls.recent[max(0, len(r.calls.recent)-remembered):], begun{id: call.CallID, polls: polls})
+
+	if p.Name == scriptTool {
+		r.calls.scripts = remember(r.calls.scripts, call.CallID)
+	}
+	r.calls.recent = remember(r.calls.recent, begunCall{id: call.CallID, polls: polls})
 	r.add(call)
 }
 
@@ -66,14 +77,18 @@ func (r *reader) readOutput(p *payload) {
 		r.add(transcript.Event{Kind: transcript.Tool, CallID: p.CallID, EndTime: max(r.time, 1)})
 		return
 	}
+
 	result := parseResult(string(p.Output))
 	if known.polls != 0 {
 		if origin := r.calls.running(known.polls); origin != nil {
 			r.addResult(origin.id, result)
 		}
+
 		// The verdict belongs to the command, and is not counted twice.
-		result.process, result.exitCode = 0, 0
+		result.process = 0
+		result.exitCode = 0
 	}
+
 	known.process = result.process
 	r.addResult(p.CallID, result)
 }
@@ -83,9 +98,11 @@ func (r *reader) addResult(id string, result result) {
 	if call == nil {
 		return // an item has ended it
 	}
+
 	call.Output += result.output
 	if result.process == 0 {
-		call.EndTime, call.ExitCode = max(r.time, call.Time, 1), result.exitCode
+		toolcall.End(call, r.time)
+		call.ExitCode = result.exitCode
 		call.Failed = result.exitCode != 0 || result.refused
 		call.Refused = result.refused && call.Tool != scriptTool && !strings.HasPrefix(result.output, "aborted")
 	}
@@ -98,10 +115,11 @@ func (r *reader) addResult(id string, result result) {
 }
 
 func (r *reader) readCompletedItem(p *payload) {
-	if p.Item.Type != commandItem && p.Item.Type != changeItem {
+	if !p.Item.isRead() {
 		return
 	}
-	ended := max(cmp.Or(p.CompletedAt, r.time), 1)
+
+	ended := cmp.Or(p.CompletedAt, r.time)
 	if call := r.queue.Call(p.Item.ID); call != nil {
 		p.Item.complete(call, ended)
 		return
@@ -109,20 +127,29 @@ func (r *reader) readCompletedItem(p *payload) {
 	if r.calls.withID(p.Item.ID) != nil {
 		return // its output has ended it
 	}
+
 	// No call of the model's ran it: a script did, or the user.
-	call := transcript.Event{Kind: transcript.Tool, Tool: p.Item.tool(), CallID: p.Item.ID, Time: p.StartedAt, Directory: r.directory}
+	call := transcript.Event{
+		Kind: transcript.Tool, Tool: p.Item.tool(), CallID: p.Item.ID, Time: p.StartedAt, Directory: r.directory,
+	}
 	p.Item.complete(&call, ended)
-	r.calls.userCommandSeen = call.Tool == userShell
-	if script := r.scriptAt(cmp.Or(p.StartedAt, r.time)); script != nil && call.Tool != userShell {
-		// Otherwise the script and its command would both claim a check or a commit.
-		script.Input = cmp.Or(script.Input, quote(script.Command))
-		script.Command = ""
-		script.ExitUnknown = false
-		script.Reads = append(script.Reads, call.Reads...)
-		script.Repeats = append(script.Repeats, call.CallID)
-		r.queue.EndJob(script.CallID)
+
+	isTyped := call.Tool == toolcall.Typed
+	r.calls.userCommandSeen = isTyped
+	if script := r.scriptAt(cmp.Or(p.StartedAt, r.time)); script != nil && !isTyped {
+		r.handOver(script, call)
 	}
 	r.add(call)
+}
+
+// handOver lets a command stand for the script that ran it. Otherwise both would claim a check or a commit.
+func (r *reader) handOver(script *transcript.Event, command transcript.Event) {
+	script.Input = cmp.Or(script.Input, quote(script.Command))
+	script.Command = ""
+	script.ExitUnknown = false
+	script.Reads = append(script.Reads, command.Reads...)
+	script.Repeats = append(script.Repeats, command.CallID)
+	r.queue.EndJob(script.CallID)
 }
 
 // scriptAt returns the held script that was running at a time, or nil.
@@ -142,11 +169,20 @@ func (r *reader) addUserCommand(record string) {
 		r.calls.userCommandSeen = false
 		return
 	}
+
 	_, record, _ = strings.Cut(record, "<command>\n")
 	command, record, _ := strings.Cut(record, "\n</command>\n<result>\n")
 	result := parseResult(strings.TrimSuffix(record, "\n</result>\n</user_shell_command>"))
+
 	r.add(transcript.Event{
-		Kind: transcript.Tool, Tool: userShell, Time: r.time - result.duration.Milliseconds(), EndTime: max(r.time, 1),
-		Command: command, Directory: r.directory, Output: result.output, Failed: result.exitCode != 0, ExitCode: result.exitCode,
+		Kind:      transcript.Tool,
+		Tool:      toolcall.Typed,
+		Time:      r.time - result.duration.Milliseconds(),
+		EndTime:   max(r.time, 1),
+		Command:   command,
+		Directory: r.directory,
+		Output:    result.output,
+		Failed:    result.exitCode != 0,
+		ExitCode:  result.exitCode,
 	})
 }

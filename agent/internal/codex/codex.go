@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/project"
 	"provenance/hook"
 	"provenance/sessionstore"
@@ -23,11 +23,10 @@ type Agent struct {
 // New returns Codex. An extra store is its own when it is laid out like ~/.codex, or is such a directory's "sessions".
 func New(extraStores []string) *Agent {
 	var homes []string
-	if dir := os.Getenv("CODEX_HOME"); dir != "" {
-		homes = []string{dir}
-	} else if home, err := os.UserHomeDir(); err == nil {
-		homes = []string{filepath.Join(home, ".codex")}
+	if home := disk.Home("CODEX_HOME", ".codex"); home != "" {
+		homes = append(homes, home)
 	}
+
 	for _, store := range extraStores {
 		if name := filepath.Base(store); name == liveDir || name == archiveDir {
 			store = filepath.Dir(filepath.Clean(store))
@@ -47,6 +46,7 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 		rootID, _ = trailer.ParseID(session)
 		return rootID, true
 	}
+
 	thread := os.Getenv("CODEX_THREAD_ID")
 	if thread == "" {
 		return "", false
@@ -55,6 +55,7 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 	if !ok {
 		return "", true
 	}
+
 	if h, err := readHeader(a.find(id)); err == nil {
 		if rootID, err := a.rootOf(h); err == nil {
 			return rootID, true
@@ -77,7 +78,7 @@ func (a *Agent) dirs(name string) []string {
 	for _, home := range a.homes {
 		dirs = append(dirs, filepath.Join(home, name))
 	}
-	return jsonl.Existing(dirs...)
+	return disk.Existing(dirs...)
 }
 
 // Retention is empty: Codex archives and compresses, and both kinds of file are read.
@@ -95,3 +96,12 @@ func (a *Agent) ForkCommand(root sessionstore.Session) []string {
 
 // PromptArguments is the prompt itself.
 func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
+
+// Files returns what the archive must copy of a session. A fork whose history is in another
+// thread's rollout cannot be read from its own alone, and so has none.
+func (a *Agent) Files(path string) []string {
+	if h, err := readHeader(path); err == nil && h.Base.End > 0 {
+		return nil
+	}
+	return []string{path}
+}

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"provenance/agent/internal/jsonl"
+	"provenance/transcript"
 )
 
 // entry is one line of a rollout.
@@ -17,23 +15,28 @@ type entry struct {
 	Payload   payload      `json:"payload"`
 }
 
-// UnmarshalJSONFrom refuses a line that would otherwise be passed over for want of a field.
-func (e *entry) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	type fields entry
-	switch err := json.UnmarshalDecode(decoder, (*fields)(e)); {
-	case err != nil:
-		return err
-	case e.Type == "" || e.Type == "response_item" && e.Payload.Type == "":
+// check finds what a line lacks, without which an event would be lost unnoticed.
+func (e *entry) check() error {
+	isItem := e.Type == "response_item"
+	isMessage := isItem && e.Payload.Type == "message"
+
+	switch {
+	case e.Type == "" || (isItem && e.Payload.Type == ""):
 		return errors.New("it has no type")
-	case e.Type == "response_item" && e.Payload.Type == "message" && (e.Payload.Role == "" || e.Payload.Content == nil):
+	case isMessage && (e.Payload.Role == "" || e.Payload.Content == nil):
 		return errors.New("its message has no role or no content")
+	default:
+		return nil
 	}
-	return nil
 }
 
 // enclose gives a line of the earliest format the shape of the later ones.
 func enclose(line jsonl.Line[payload]) jsonl.Line[entry] {
-	return jsonl.Line[entry]{Value: entry{Type: "response_item", Payload: line.Value}, Damage: line.Damage, Joined: line.Joined}
+	return jsonl.Line[entry]{
+		Value:  entry{Type: "response_item", Payload: line.Value},
+		Damage: line.Damage,
+		Joined: line.Joined,
+	}
 }
 
 // payload has the fields of every kind of line that is read.
@@ -82,6 +85,16 @@ type usage struct {
 	CacheWrite int64 `json:"cache_write_input_tokens"`
 }
 
+// tokens keeps apart the input that was cached, which Codex counts in.
+func (u usage) tokens() transcript.Usage {
+	return transcript.Usage{
+		Input:      max(0, u.Input-u.CacheRead-u.CacheWrite),
+		Output:     u.Output,
+		CacheRead:  u.CacheRead,
+		CacheWrite: u.CacheWrite,
+	}
+}
+
 // isRead tells damage from a line of another kind, which may give these field names any meaning.
 func (e *entry) isRead() bool {
 	switch e.Type {
@@ -90,7 +103,7 @@ func (e *entry) isRead() bool {
 	case "response_item":
 		return e.Payload.Type != "reasoning" && !strings.HasPrefix(e.Payload.Type, "tool_search")
 	case "event_msg":
-		return e.Payload.Type == "token_count" || e.Payload.Item.Type == commandItem || e.Payload.Item.Type == changeItem
+		return e.Payload.Type == "token_count" || e.Payload.Item.isRead()
 	default:
 		return false
 	}

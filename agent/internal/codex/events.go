@@ -4,51 +4,69 @@ import (
 	"cmp"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
 // reader turns the lines of one rollout into events.
 type reader struct {
 	position
-	queue     *jsonl.Queue
+	queue     *toolcall.Queue
 	directory string
 	model     string
-	counted   usage
-	calls     calls
+	// counted is the thread's total at the last count of tokens.
+	counted usage
+	calls   calls
 }
 
 func (r *reader) read(line jsonl.Line[entry]) {
 	r.advance(&line)
-	p := &line.Value.Payload
-	switch kind := line.Value.Type; {
-	case line.Damage != nil:
+
+	damage := line.Damage
+	if damage == nil && !r.header.bare { // there, the header and Codex's own records have no type either
+		damage = line.Damaged(line.Value.check())
+	}
+	if damage != nil {
 		if line.Value.isRead() {
-			r.queue.Add(jsonl.DamageNote(r.seq(), r.time, line.Damage))
+			r.queue.Add(jsonl.DamageNote(r.seq(), r.time, damage))
 		}
-	case kind == "turn_context":
-		r.model, r.directory = cmp.Or(p.Model, r.model), cmp.Or(localPath(p.Directory), r.directory)
-	case kind == "compacted":
+		return
+	}
+
+	p := &line.Value.Payload
+	switch line.Value.Type {
+	case "turn_context":
+		r.model = cmp.Or(p.Model, r.model)
+		r.directory = cmp.Or(localPath(p.Directory), r.directory)
+	case "compacted":
 		r.note("Compacted: ", p.Message)
-	case kind == "response_item":
+	case "response_item":
 		r.readResponseItem(p)
-	case kind != "event_msg":
-	case p.Type == "item_completed":
+	case "event_msg":
+		r.readEventMessage(p)
+	}
+}
+
+func (r *reader) readEventMessage(p *payload) {
+	switch p.Type {
+	case "item_completed":
 		r.readCompletedItem(p)
-	case p.Type == "error":
+	case "error":
 		r.note("The model stopped: ", p.Message)
-	case p.Type == "token_count" && p.Info.Total != r.counted && p.Info.Last != usage{}:
-		// The count is repeated when only the rate limits have changed. Its input includes the cache.
-		u := p.Info.Last
-		r.counted = p.Info.Total
-		r.add(transcript.Event{Kind: usageOnly, Usage: transcript.Usage{
-			Input: max(0, u.Input-u.CacheRead-u.CacheWrite), Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
-		}})
+	case "token_count":
+		// The count is repeated when only the rate limits have changed.
+		if p.Info.Total != r.counted && p.Info.Last != (usage{}) {
+			r.counted = p.Info.Total
+			r.add(transcript.Event{Kind: usageOnly, Usage: p.Info.Last.tokens()})
+		}
 	}
 }
 
 func (r *reader) add(event transcript.Event) {
-	event.Seq, event.Time, event.Copied = r.seq(), cmp.Or(event.Time, r.time), r.copied
-	if event.Kind == transcript.Reply || event.Kind == transcript.Tool && event.Tool != userShell {
+	event.Seq = r.seq()
+	event.Time = cmp.Or(event.Time, r.time)
+	event.Copied = r.copied
+	if toolcall.IsModels(event) {
 		event.Model = r.model
 	}
 	r.queue.Add(event)
@@ -67,7 +85,9 @@ func (r *reader) readResponseItem(p *payload) {
 	case "function_call_output", "custom_tool_call_output":
 		r.readOutput(p)
 	case "web_search_call":
-		r.add(transcript.Event{Kind: transcript.Tool, Tool: "web_search", Input: string(p.Action), EndTime: max(r.time, 1)})
+		r.add(transcript.Event{
+			Kind: transcript.Tool, Tool: "web_search", Input: string(p.Action), EndTime: max(r.time, 1),
+		})
 	default:
 		switch event := messageEvent(p); {
 		case event.Kind == transcript.Tool:

@@ -40,45 +40,67 @@ type lineage struct {
 	AgentPath string `json:"agent_path"`
 }
 
+// firstLine has the header as its payload or, in the earliest format, is the header itself.
+type firstLine struct {
+	Type      string       `json:"type"`
+	ID        string       `json:"id"`
+	Timestamp jsonl.Millis `json:"timestamp"`
+	Payload   header       `json:"payload"`
+}
+
 func readHeader(name string) (header, error) {
 	file := &jsonl.File{Path: name}
 	defer file.Close()
-	for line, err := range jsonl.Head[struct {
-		Type      string       `json:"type"`
-		ID        string       `json:"id"`
-		Timestamp jsonl.Millis `json:"timestamp"`
-		Payload   header       `json:"payload"`
-	}](file, headLimit) {
+
+	for line, err := range jsonl.Head[firstLine](file, headLimit) {
 		if err = cmp.Or(err, line.Damage); err != nil {
 			return header{}, err
 		}
-		h := line.Value.Payload
-		if h.bare = line.Value.Type == "" && line.Value.ID != ""; !h.bare && line.Value.Type != "session_meta" {
-			return header{}, fmt.Errorf("%s: the first line is not a session_meta", name)
-		}
-		h.ID, h.Timestamp = cmp.Or(h.ID, line.Value.ID), cmp.Or(h.Timestamp, line.Value.Timestamp)
-		if !h.normalize(name) {
-			return header{}, fmt.Errorf("%s: neither the name nor the first line has a session id", name)
-		}
-		return h, nil
+		return line.Value.header(name)
 	}
 	return header{}, sessionstore.ErrNotSession // Codex has only just created it
 }
 
-// normalize leaves every id canonical or empty, and reports whether the thread has one.
-func (h *header) normalize(file string) bool {
+func (first firstLine) header(file string) (header, error) {
+	h := first.Payload
+	h.bare = first.Type == "" && first.ID != ""
+	if !h.bare && first.Type != "session_meta" {
+		return header{}, fmt.Errorf("%s: the first line is not a session_meta", file)
+	}
+
+	h.ID = cmp.Or(h.ID, first.ID)
+	h.Timestamp = cmp.Or(h.Timestamp, first.Timestamp)
+	h.takeLineageFromSource()
+	h.normalizeIDs(file)
+
+	if h.ID == "" {
+		return header{}, fmt.Errorf("%s: neither the name nor the first line has a session id", file)
+	}
+	return h, nil
+}
+
+// takeLineageFromSource fills in what older releases keep only there.
+func (h *header) takeLineageFromSource() {
 	var source struct {
 		Subagent struct {
 			Spawn lineage `json:"thread_spawn"`
 		} `json:"subagent"`
 	}
 	_ = jsonl.Unmarshal(h.Source, &source) // a root's source is a string
+
 	spawn := source.Subagent.Spawn
-	h.lineage = lineage{cmp.Or(h.Parent, spawn.Parent), cmp.Or(h.Nickname, spawn.Nickname), cmp.Or(h.AgentPath, spawn.AgentPath)}
+	h.Parent = cmp.Or(h.Parent, spawn.Parent)
+	h.Nickname = cmp.Or(h.Nickname, spawn.Nickname)
+	h.AgentPath = cmp.Or(h.AgentPath, spawn.AgentPath)
+}
+
+// normalizeIDs leaves every id canonical or empty. A root gets neither a Root nor a Parent.
+func (h *header) normalizeIDs(file string) {
 	named, _ := idInName(file)
 	for _, id := range []*string{&named, &h.ID, &h.Root, &h.Parent, &h.Base.Thread} {
 		*id, _ = trailer.ParseID(*id)
 	}
+
 	h.ID = cmp.Or(h.ID, named)
 	if h.Root == h.ID {
 		h.Root = ""
@@ -86,7 +108,6 @@ func (h *header) normalize(file string) bool {
 	if h.Parent == "" || h.Parent == h.ID {
 		h.Parent = h.Root
 	}
-	return h.ID != ""
 }
 
 // name prefers the task's name, which the parent chose, to the nickname that Codex drew.
@@ -107,9 +128,10 @@ func (a *Agent) rootOf(h header) (string, error) {
 		if h.Root != "" || h.Parent == "" {
 			return cmp.Or(h.Root, h.ID), nil
 		}
+
 		parent, err := readHeader(a.find(h.Parent))
 		if err != nil {
-			return h.Parent, nil
+			return h.Parent, nil // the topmost that is known
 		}
 		h = parent
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -21,12 +22,13 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
 		h, err := readHeader(path)
-		if err != nil {
-			if !errors.Is(err, sessionstore.ErrNotSession) {
-				yield(transcript.Event{}, err)
-			}
+		if errors.Is(err, sessionstore.ErrNotSession) {
+			return
+		} else if err != nil {
+			yield(transcript.Event{}, err)
 			return
 		}
+
 		if h.Base.End > 0 && !a.yieldInherited(ctx, h, depth, yield) {
 			return
 		}
@@ -35,28 +37,38 @@ func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[t
 }
 
 func ownEvents(ctx context.Context, path string, h header) iter.Seq2[transcript.Event, error] {
-	newReader := func(queue *jsonl.Queue) func(jsonl.Line[entry]) {
-		return (&reader{queue: queue, position: position{header: h}, directory: h.Directory}).read
+	newReader := func(queue *toolcall.Queue) func(jsonl.Line[entry]) {
+		r := &reader{queue: queue, position: position{header: h}, directory: h.Directory}
+		return r.read
 	}
 	if !h.bare {
 		return jsonl.Events(ctx, path, newReader)
 	}
-	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[payload]) {
+
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[payload]) {
 		read := newReader(queue)
 		return func(line jsonl.Line[payload]) { read(enclose(line)) }
 	})
 }
 
-func (a *Agent) yieldInherited(ctx context.Context, fork header, depth int, yield func(transcript.Event, error) bool) bool {
+// yieldInherited yields the events that a fork has in its source's file, and reports whether to go on.
+func (a *Agent) yieldInherited(
+	ctx context.Context, fork header, depth int, yield func(transcript.Event, error) bool,
+) bool {
+	end := int64(fork.Base.End)
 	source := a.find(fork.Base.Thread)
-	if source == "" || fork.Base.Thread == fork.ID || depth == maxDepth {
+	isCircle := fork.Base.Thread == fork.ID || depth == maxDepth
+	if source == "" || isCircle {
 		text := "The history before this fork is in session " + fork.Base.Thread + ", which cannot be found."
-		return yield(transcript.Event{Seq: int64(fork.Base.End), Time: int64(fork.Timestamp), Kind: transcript.Note, Text: text, Copied: true}, nil)
+		note := transcript.Event{Seq: end, Time: int64(fork.Timestamp), Kind: transcript.Note, Text: text, Copied: true}
+		return yield(note, nil)
 	}
+
 	for event, err := range a.history(ctx, source, depth+1) {
-		if event.Seq > int64(fork.Base.End) {
+		if event.Seq > end {
 			break
 		}
+
 		event.Copied = true
 		if !yield(event, err) || err != nil {
 			return false
@@ -74,14 +86,17 @@ func foldUsage(events iter.Seq2[transcript.Event, error]) iter.Seq2[transcript.E
 				previous.Usage = previous.Usage.Add(event.Usage)
 				continue
 			}
+
 			if previous.Kind != "" && !yield(previous, nil) {
 				return
 			}
-			if previous = event; err != nil {
+			if err != nil {
 				yield(event, err)
 				return
 			}
+			previous = event
 		}
+
 		if previous.Kind != "" {
 			yield(previous, nil)
 		}

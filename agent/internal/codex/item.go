@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"mvdan.cc/sh/v3/syntax"
 
+	"provenance/agent/internal/toolcall"
 	"provenance/internal/patch"
 	"provenance/transcript"
 )
@@ -50,27 +51,36 @@ type change struct {
 	MovedTo string `json:"move_path"`
 }
 
+func (i *item) isRead() bool { return i.Type == commandItem || i.Type == changeItem }
+
 func (i *item) tool() string {
 	switch {
 	case i.Type == changeItem:
 		return "apply_patch"
 	case i.Source == "user_shell":
-		return userShell
+		return toolcall.Typed
 	default:
 		return "exec_command"
 	}
 }
 
 func (i *item) complete(call *transcript.Event, time int64) {
-	call.EndTime, call.Output = max(time, call.Time), cmp.Or(i.Output, i.Stdout+i.Stderr)
-	call.ExitCode, call.Failed = i.ExitCode, i.ExitCode != 0 || i.Status == "failed" || i.Status == "declined"
+	toolcall.End(call, time)
+	call.Command = cmp.Or(call.Command, string(i.Command))
+	call.Directory = cmp.Or(localPath(i.Directory), call.Directory)
+	call.Output = cmp.Or(i.Output, i.Stdout+i.Stderr)
+
+	call.ExitCode = i.ExitCode
 	call.Refused = i.Status == "declined"
-	call.Command, call.Directory = cmp.Or(call.Command, string(i.Command)), cmp.Or(localPath(i.Directory), call.Directory)
+	call.Failed = i.ExitCode != 0 || i.Status == "failed" || call.Refused
+
 	for _, parsed := range i.Parsed {
 		if parsed.Type == "read" && parsed.Path != "" {
 			call.Reads = append(call.Reads, parsed.Path)
 		}
 	}
+
+	// What was applied takes the place of what the model asked for.
 	if len(i.Changes) > 0 {
 		call.Edits = nil
 	}
@@ -100,6 +110,8 @@ func localPath(location string) string {
 	if err != nil || parsed.Scheme != "file" {
 		return location
 	}
+
+	// On Windows, the URL has a slash before the drive.
 	if path := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(path) != "" {
 		return filepath.FromSlash(path)
 	}
@@ -114,22 +126,31 @@ func (c *commandLine) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if decoder.PeekKind() != '[' {
 		return json.UnmarshalDecode(decoder, (*string)(c))
 	}
+
 	var words []string
 	if err := json.UnmarshalDecode(decoder, &words); err != nil {
 		return err
 	}
-	switch last := len(words) - 1; {
-	case last == 2 && (words[1] == "-lc" || words[1] == "-c") && strings.HasSuffix(words[0], "sh"), last >= 2 && words[last-1] == "-Command":
-		*c = commandLine(words[last])
-	case last == 1 && words[0] == "apply_patch":
-		*c = commandLine("apply_patch <<'EOF'\n" + words[1] + "\nEOF")
-	default:
-		for i, word := range words {
-			if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
-				words[i] = quoted
-			}
-		}
-		*c = commandLine(strings.Join(words, " "))
-	}
+	*c = commandLine(asTyped(words))
 	return nil
+}
+
+// asTyped turns a list of arguments into a command line. A script that they hand to a shell stands for itself.
+func asTyped(words []string) string {
+	last := len(words) - 1
+	runsShell := last == 2 && strings.HasSuffix(words[0], "sh") && (words[1] == "-lc" || words[1] == "-c")
+	runsPowerShell := last >= 2 && words[last-1] == "-Command"
+	if runsShell || runsPowerShell {
+		return words[last]
+	}
+	if last == 1 && words[0] == "apply_patch" {
+		return "apply_patch <<'EOF'\n" + words[1] + "\nEOF"
+	}
+
+	for i, word := range words {
+		if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
+			words[i] = quoted
+		}
+	}
+	return strings.Join(words, " ")
 }

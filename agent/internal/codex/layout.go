@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 )
 
 // Every thread, root or not, has a file of its own:
@@ -29,7 +29,7 @@ const (
 
 // idInName returns the id of the thread whose rollout is at path, in whatever case the name has it.
 func idInName(path string) (string, bool) {
-	stem, ok := jsonl.Stem(filepath.Base(path))
+	stem, ok := disk.Stem(filepath.Base(path))
 	if !ok || !strings.HasPrefix(stem, "rollout-") || len(stem) < uuidLength {
 		return "", false
 	}
@@ -41,6 +41,7 @@ func timeInID(id string) (millis int64, ok bool) {
 	if len(id) != uuidLength || id[14] != '7' {
 		return 0, false
 	}
+
 	high, highErr := strconv.ParseUint(id[:8], 16, 32)
 	low, lowErr := strconv.ParseUint(id[9:13], 16, 16)
 	return int64(high<<16 | low), highErr == nil && lowErr == nil
@@ -52,6 +53,7 @@ func (a *Agent) copiesOf(id string) []string {
 	if !ok {
 		return nil
 	}
+
 	return slices.DeleteFunc(a.begunBetween(began, began), func(path string) bool {
 		named, _ := idInName(path)
 		return !strings.EqualFold(named, id)
@@ -71,13 +73,16 @@ func (a *Agent) find(id string) string {
 func (a *Agent) begunBetween(from, to int64) []string {
 	// A directory is named for the local date, in a time zone that may since have changed.
 	const zones = 14 * time.Hour
+	const latest = math.MaxUint32 * 1000 // keeps the year at four digits
 	day := func(millis int64, shift time.Duration) string {
-		return time.UnixMilli(min(millis, math.MaxUint32*1000)).Add(shift).UTC().Format("20060102")
+		return time.UnixMilli(min(millis, latest)).Add(shift).UTC().Format("20060102")
 	}
+
 	dirs := a.dirs(archiveDir)
 	for _, dir := range a.dirs(liveDir) {
 		dirs = append(dirs, dayDirs(dir, "", day(from, -zones), day(to, zones))...)
 	}
+
 	var paths []string
 	for _, dir := range dirs {
 		for _, name := range names(dir) {
@@ -95,10 +100,14 @@ func dayDirs(dir, date, first, last string) []string {
 	if len(date) == len(first) {
 		return []string{dir}
 	}
+
 	var dirs []string
 	for _, name := range names(dir) {
-		if date := date + name; len(date) <= len(first) && first[:len(date)] <= date && date <= last[:len(date)] {
-			dirs = append(dirs, dayDirs(filepath.Join(dir, name), date, first, last)...)
+		longer := date + name
+		digits := len(longer)
+		isInSpan := digits <= len(first) && first[:digits] <= longer && longer <= last[:digits]
+		if isInSpan {
+			dirs = append(dirs, dayDirs(filepath.Join(dir, name), longer, first, last)...)
 		}
 	}
 	return dirs
@@ -106,11 +115,13 @@ func dayDirs(dir, date, first, last string) []string {
 
 // names is empty for a directory that cannot be read, which a full scan reports.
 func names(dir string) []string {
+	// The dot makes opening fail for what is no directory. A FIFO would wait for ever.
 	file, err := os.Open(dir + string(filepath.Separator) + ".")
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
+
 	names, _ := file.Readdirnames(0)
 	return names
 }

@@ -21,11 +21,12 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
-	began, _ := timeInID(h.ID)
 	rootID, err := a.rootOf(h)
 	if err != nil {
 		return sessionstore.Record{}, fmt.Errorf("%s: %w", path, err)
 	}
+
+	began, _ := timeInID(h.ID)
 	record := sessionstore.Record{Session: sessionstore.Session{
 		ID:         h.ID,
 		ParentID:   h.Parent,
@@ -36,14 +37,15 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Location:   sessionstore.Location{Directory: h.Directory},
 		Transcript: path,
 	}}
-	// Inherited history begins when its source did.
-	record.FirstEvent, _ = timeInID(h.ForkedFrom)
+	record.FirstEvent, _ = timeInID(h.ForkedFrom) // inherited history begins when its source did
+	record.ProjectID, record.Subpath = a.projects.Of(h.Directory)
+
 	if record.Title, err = titleOf(path, h); err != nil {
 		return sessionstore.Record{}, err
 	}
+
 	last, err := lastTime(path)
 	record.Time.Updated = max(record.Time.Created, last)
-	record.ProjectID, record.Subpath = a.projects.Of(h.Directory)
 	return record, err
 }
 
@@ -59,6 +61,7 @@ func titleOf(path string, h header) (string, error) {
 		if err != nil {
 			return "", err
 		}
+
 		at.advance(&line)
 		item := &line.Value.Payload
 		if line.Value.Type != "response_item" {
@@ -83,6 +86,7 @@ func headLines(file *jsonl.File, h header) iter.Seq2[jsonl.Line[entry], error] {
 	if !h.bare {
 		return jsonl.Head[entry](file, headLimit)
 	}
+
 	return func(yield func(jsonl.Line[entry], error) bool) {
 		for line, err := range jsonl.Head[payload](file, headLimit) {
 			if !yield(enclose(line), err) {

@@ -1,48 +1,65 @@
 package codex
 
 import (
-	"slices"
 	"strings"
 
+	"provenance/agent/internal/markup"
 	"provenance/transcript"
 )
 
 // instructionStarts mark the standing context that Codex files under the user's name.
-var instructionStarts = []string{"<environment_context>", "<user_instructions>", "# AGENTS.md instructions", "<recommended_plugins>"}
+var instructionStarts = []string{
+	"<environment_context>", "<user_instructions>", "# AGENTS.md instructions", "<recommended_plugins>",
+}
 
 // messageEvent returns the kind and the text of a message. Kind Tool is the record of a "!" command.
 func messageEvent(p *payload) transcript.Event {
-	if p.Type == "agent_message" {
+	switch {
+	case p.Type == "agent_message":
 		return agentMessage(p.Content)
-	}
-	if p.Type != "message" || p.Role != "user" && p.Role != "assistant" {
+	case p.Type == "message" && p.Role == "assistant":
+		return reply(p.Content)
+	case p.Type == "message" && p.Role == "user":
+		return userMessage(p)
+	default:
 		return transcript.Event{}
 	}
+}
+
+func reply(parts []part) transcript.Event {
+	var said []string
+	for _, part := range parts {
+		if text := strings.TrimSpace(part.Text); text != "" {
+			said = append(said, text)
+		}
+	}
+	return transcript.Event{Kind: transcript.Reply, Text: strings.Join(said, "\n")}
+}
+
+// userMessage is a prompt if a person typed any part of it, and otherwise a note.
+func userMessage(p *payload) transcript.Event {
 	var said, injected []string
 	for i, part := range p.Content {
 		text := strings.TrimSpace(part.Text)
-		isTyped := i < len(p.Metadata.Kinds) && p.Metadata.Kinds[i] == "user.text"
+		if text == "" || markup.StartsWithAny(text, instructionStarts) {
+			continue
+		}
+
+		isMarkedAsTyped := i < len(p.Metadata.Kinds) && p.Metadata.Kinds[i] == "user.text"
 		switch {
-		case text == "":
-		case p.Role == "assistant":
-			said = append(said, text)
 		case strings.HasPrefix(text, "<user_shell_command>"):
 			return transcript.Event{Kind: transcript.Tool, Text: text}
-		case slices.ContainsFunc(instructionStarts, func(start string) bool { return strings.HasPrefix(text, start) }):
-		case !isTyped && isOneElement(text):
+		case !isMarkedAsTyped && isOneElement(text):
 			injected = append(injected, text)
 		default:
 			said = append(said, withoutEditorContext(text))
 		}
 	}
-	switch {
-	case p.Role == "assistant":
-		return transcript.Event{Kind: transcript.Reply, Text: strings.Join(said, "\n")}
-	case len(said) > 0:
+
+	if len(said) > 0 {
 		return transcript.Event{Kind: transcript.Prompt, Text: strings.Join(said, "\n")}
-	default:
-		return transcript.Event{Kind: transcript.Note, Text: strings.Join(injected, "\n")}
 	}
+	return transcript.Event{Kind: transcript.Note, Text: strings.Join(injected, "\n")}
 }
 
 // withoutEditorContext drops the open tabs, selections and files that Codex's editors list before a request.
@@ -73,6 +90,7 @@ func agentMessage(parts []part) transcript.Event {
 	var whole strings.Builder
 	for _, part := range parts {
 		whole.WriteString(part.Text)
+
 		// Only OpenAI's own models encrypt this field, and their ciphertext has no spaces.
 		if strings.Contains(part.Encrypted, " ") {
 			whole.WriteString(part.Encrypted)
@@ -80,8 +98,10 @@ func agentMessage(parts []part) transcript.Event {
 			whole.WriteString("(encrypted by the model's provider)")
 		}
 	}
+
 	text := strings.TrimSpace(whole.String())
-	if envelope, task, ok := strings.Cut(text, "Payload:\n"); ok && strings.HasPrefix(envelope, "Message Type: NEW_TASK") {
+	envelope, task, hasPayload := strings.Cut(text, "Payload:\n")
+	if hasPayload && strings.HasPrefix(envelope, "Message Type: NEW_TASK") {
 		return transcript.Event{Kind: transcript.Prompt, Text: task}
 	}
 	return transcript.Event{Kind: transcript.Note, Text: text}

@@ -29,6 +29,7 @@ func (p *position) advance(line *jsonl.Line[entry]) {
 	if !line.Joined {
 		p.lines++
 	}
+
 	e := &line.Value
 	written := int64(e.Timestamp)
 	if _, sortsByTime := timeInID(e.Payload.TurnID); sortsByTime {
@@ -50,6 +51,7 @@ func (p *position) advance(line *jsonl.Line[entry]) {
 		p.copied = isOlderTurn || (p.turn == "" && written-p.opened < copyingTime)
 	}
 
+	// Such a line has the time of its copying. Only its metadata may have the time at which it was first written.
 	if p.copied && !isBackdated {
 		written = int64(e.Payload.Metadata.CreateTime * 1000)
 	}

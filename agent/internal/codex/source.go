@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/sessionstore"
 )
@@ -17,8 +18,11 @@ const spawnDelay = time.Minute
 // Scan yields every rollout in the stores.
 func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for entry, err := range jsonl.Walk(ctx, a.Stores()...) {
-			if _, isRollout := idInName(entry.Locator); (isRollout || err != nil) && !yield(entry, err) {
+		for entry, err := range disk.Walk(ctx, a.Stores()...) {
+			if _, isRollout := idInName(entry.Locator); !isRollout && err == nil {
+				continue
+			}
+			if !yield(entry, err) {
 				return
 			}
 		}
@@ -32,42 +36,66 @@ func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstor
 	// A thread whose id does not tell its day can be found only where it was last seen.
 	path := cmp.Or(a.find(id), lastLocator)
 	named, _ := idInName(path)
-	if _, err := jsonl.Stat(path); err != nil || !strings.EqualFold(named, id) {
+	if _, err := disk.Stat(path); err != nil || !strings.EqualFold(named, id) {
 		return nil, nil
 	}
 
 	// Load reports a header that cannot be read.
 	if h, err := readHeader(path); err == nil && h.Parent != "" {
 		if rootID, err := a.rootOf(h); err == nil && a.find(rootID) != "" {
-			id, path = rootID, a.find(rootID)
+			id = rootID
+			path = a.find(rootID)
 		}
 	}
-	root, err := jsonl.Stat(path)
+
+	root, err := disk.Stat(path)
 	if err != nil {
 		return nil, err
 	}
-	tree := []sessionstore.Entry{root}
-	from, canHaveSubagents := timeInID(id)
-	for until := lastSpawn(path); canHaveSubagents && from <= until; {
+	subagents, err := a.subagentsOf(ctx, id, path)
+	if err != nil {
+		return nil, err
+	}
+	return append([]sessionstore.Entry{root}, subagents...), nil
+}
+
+func (a *Agent) subagentsOf(ctx context.Context, rootID, rootPath string) ([]sessionstore.Entry, error) {
+	from, canHaveSubagents := timeInID(rootID)
+	if !canHaveSubagents {
+		return nil, nil
+	}
+
+	// A subagent may outlast its parent, so each one that is found can lengthen the span to search.
+	var subagents []sessionstore.Entry
+	for until := lastSpawn(rootPath); from <= until; {
 		candidates := a.begunBetween(from, until)
 		from = until + 1
+
 		for _, candidate := range candidates {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			h, err := readHeader(candidate)
-			if err != nil || h.ID == id {
+			if !a.isSubagentOf(rootID, candidate) {
 				continue
 			}
-			if rootID, err := a.rootOf(h); err != nil || rootID != id {
-				continue
-			}
-			if entry, err := jsonl.Stat(candidate); err == nil {
-				tree, until = append(tree, entry), max(until, lastSpawn(candidate))
+
+			if entry, err := disk.Stat(candidate); err == nil {
+				subagents = append(subagents, entry)
+				until = max(until, lastSpawn(candidate))
 			}
 		}
 	}
-	return tree, nil
+	return subagents, nil
+}
+
+func (a *Agent) isSubagentOf(rootID, path string) bool {
+	h, err := readHeader(path)
+	if err != nil || h.ID == rootID {
+		return false
+	}
+
+	itsRoot, err := a.rootOf(h)
+	return err == nil && itsRoot == rootID
 }
 
 // lastSpawn returns the latest time at which the thread at path can have started a subagent.
@@ -77,11 +105,8 @@ func lastSpawn(path string) int64 {
 }
 
 func lastTime(path string) (int64, error) {
-	type timed struct {
-		Timestamp jsonl.Millis `json:"timestamp"`
-	}
 	file := &jsonl.File{Path: path}
 	defer file.Close()
-	last, err := jsonl.Last(file, func(line timed) bool { return line.Timestamp != 0 })
-	return int64(last.Timestamp), err
+
+	return jsonl.LastTime(file)
 }

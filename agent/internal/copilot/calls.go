@@ -8,11 +8,9 @@ import (
 	"sync"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
-
-// typedTool stands for a command that the user typed.
-const typedTool = "!"
 
 // A command's output ends with a line that gives its exit code, or the name under which it goes on running.
 // A notice then gives the code, and a call of read_bash the output.
@@ -62,7 +60,7 @@ func (r *reader) startCall(d data) {
 }
 
 func (r *reader) startTypedCall(d data) {
-	d.Tool = typedTool
+	d.Tool = toolcall.Typed
 	r.startCall(d)
 }
 
@@ -78,7 +76,7 @@ func (r *reader) endCall(d data) {
 	case call.Command != "":
 		r.endCommand(call, readShellResult(d))
 	default:
-		call.EndTime = max(r.time, call.Time, 1)
+		toolcall.End(call, r.time)
 		call.Output = string(d.Result.Content)
 		call.Repeats = r.queue.CallsOf(job)
 		r.updateJob(job, d)
@@ -92,7 +90,7 @@ func (r *reader) failCall(call *transcript.Event, rawCause jsonl.Raw) {
 	}
 	_ = jsonl.Unmarshal(rawCause, &cause) // it has failed, whatever the cause
 
-	call.EndTime = max(r.time, call.Time, 1)
+	toolcall.End(call, r.time)
 	call.Output = cause.Message
 	call.Failed = true
 	call.Refused = cause.Code == "denied" || cause.Code == "rejected" ||
@@ -109,7 +107,7 @@ func (r *reader) endCommand(call *transcript.Event, result shellResult) {
 		r.queue.StartJob(result.job, call)
 		return
 	}
-	jsonl.EndCommand(call, r.time, result.exitCode)
+	toolcall.EndCommand(call, r.time, result.exitCode)
 }
 
 // updateJob hands what a call fetched of a job's output to the job's own call.
@@ -127,7 +125,7 @@ func (r *reader) updateJob(job string, fetched data) {
 	}
 
 	if result.exitCode != nil && call.Running() {
-		jsonl.EndCommand(call, r.time, result.exitCode)
+		toolcall.EndCommand(call, r.time, result.exitCode)
 	}
 	if !call.Running() {
 		r.queue.EndJob(job)
@@ -137,7 +135,7 @@ func (r *reader) updateJob(job string, fetched data) {
 // readNotice ends the call that a notice is about. It stays held for its output.
 func (r *reader) readNotice(d data) {
 	if call := r.queue.Job(d.Kind.ShellID); call != nil && call.Running() {
-		jsonl.EndCommand(call, r.time, d.Kind.ExitCode)
+		toolcall.EndCommand(call, r.time, d.Kind.ExitCode)
 	}
 	r.add(transcript.Event{Kind: transcript.Note, Text: d.text(), Repeats: r.queue.CallsOf(d.Kind.ShellID)})
 }

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/project"
 	"provenance/hook"
 	"provenance/internal/files"
@@ -26,7 +26,7 @@ type Agent struct {
 
 // New returns Copilot CLI. An extra store is its own when it is, or has, a directory "session-state".
 func New(extraStores []string) *Agent {
-	return &Agent{home: jsonl.Home("COPILOT_HOME", ".copilot"), extraStores: extraStores}
+	return &Agent{home: disk.Home("COPILOT_HOME", ".copilot"), extraStores: extraStores}
 }
 
 // Name is "copilot". That gives the key of the trailer which Copilot itself may have the model write.
@@ -60,7 +60,7 @@ func (a *Agent) Extensions() []hook.Extension { return nil }
 
 // Stores returns the "session-state" directories that exist.
 func (a *Agent) Stores() []string {
-	return jsonl.Stores("session-state", append([]string{a.home}, a.extraStores...)...)
+	return disk.Stores("session-state", append([]string{a.home}, a.extraStores...)...)
 }
 
 // Retention is empty: Copilot keeps a session until the user deletes it.

@@ -8,20 +8,21 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
 // Events streams the rows of a log that are the root's, or one subagent's. Each row takes one place in Seq.
 func (a *Agent) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
 	path, agentID := splitLocator(locator)
-	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[row]) {
 		r := &reader{queue: queue, agentID: agentID, polled: map[string]string{}}
 		return r.read
 	})
 }
 
 type reader struct {
-	queue   *jsonl.Queue
+	queue   *toolcall.Queue
 	agentID string
 	// created is when the session began. Older rows came from a fork's source.
 	created int64
@@ -119,8 +120,7 @@ func (r *reader) add(event transcript.Event) {
 	event.Time = r.time
 	event.Copied = r.time < r.created
 
-	isModels := event.Kind == transcript.Reply || (event.Kind == transcript.Tool && event.Tool != typedTool)
-	if isModels {
+	if toolcall.IsModels(event) {
 		event.Model = r.model
 		event.Usage = r.unspent
 		r.unspent = transcript.Usage{}

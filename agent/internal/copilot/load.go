@@ -77,8 +77,8 @@ func describeRoot(file *jsonl.File, record *sessionstore.Record) error {
 	record.Title = cmp.Or(workspace.title(firstPrompt), title.String())
 	record.Location.Directory = cmp.Or(record.Location.Directory, workspace.Directory)
 
-	last, err := jsonl.Last(file, func(r row) bool { return r.Timestamp != 0 })
-	record.Time.Updated = max(record.Time.Created, int64(last.Timestamp))
+	last, err := jsonl.LastTime(file)
+	record.Time.Updated = max(record.Time.Created, last)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/sessionstore"
 	"provenance/trailer"
@@ -85,14 +86,14 @@ func (a *Agent) Tree(_ context.Context, id, _ string) ([]sessionstore.Entry, err
 
 // entriesIn returns the root and the subagents of a session's directory, or none if it has no log yet.
 func entriesIn(dir string) ([]sessionstore.Entry, error) {
-	log, err := jsonl.Stat(filepath.Join(dir, logName))
+	log, err := disk.Stat(filepath.Join(dir, logName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 
-	workspace, _ := jsonl.Stat(filepath.Join(dir, workspaceName)) // a session can do without a name
+	workspace, _ := disk.Stat(filepath.Join(dir, workspaceName)) // a session can do without a name
 	entries := []sessionstore.Entry{{Locator: log.Locator, Version: log.Version + workspace.Version}}
 
 	file := &jsonl.File{Path: log.Locator}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/internal/patch"
 	"provenance/transcript"
 )
@@ -38,7 +39,7 @@ func newCall(d data, directory string) (call transcript.Event, job string) {
 	}
 
 	switch action {
-	case "bash", "powershell", typedTool:
+	case "bash", "powershell", toolcall.Typed:
 		call.Command = args.Command
 	case "read_bash", "read_powershell":
 		job = args.ShellID
@@ -48,7 +49,7 @@ func newCall(d data, directory string) (call transcript.Event, job string) {
 		args.describeFileAction(action, &call)
 	}
 
-	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+	if !toolcall.IsDescribed(call) {
 		call.Input = string(d.Arguments)
 	}
 	return call, job

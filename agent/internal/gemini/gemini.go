@@ -5,8 +5,8 @@ import (
 	"context"
 	"path/filepath"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
-	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/project"
 	"provenance/hook"
 	"provenance/sessionstore"
@@ -25,7 +25,7 @@ func New(extraStores []string) *Agent {
 	a := &Agent{extraStores: extraStores}
 
 	// The variable stands in for the user's home, and not for the agent's directory.
-	if userHome := jsonl.Home("GEMINI_CLI_HOME", "."); userHome != "" {
+	if userHome := disk.Home("GEMINI_CLI_HOME", "."); userHome != "" {
 		a.home = filepath.Join(userHome, ".gemini")
 	}
 	return a

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
 	"provenance/internal/files"
@@ -52,7 +53,7 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 		for _, project := range projects {
 			dirs = append(dirs, filepath.Join(project, genai.Chats))
 		}
-		jsonl.Walk(ctx, dirs...)(yield)
+		disk.Walk(ctx, dirs...)(yield)
 	}
 }
 
@@ -87,13 +88,13 @@ func treeIn(ctx context.Context, chats, id string) ([]sessionstore.Entry, error)
 	for _, child := range children {
 		path := filepath.Join(chats, child.Name())
 		if strings.EqualFold(child.Name(), id) {
-			subagents, err := jsonl.Collect(jsonl.Walk(ctx, path))
+			subagents, err := disk.Collect(disk.Walk(ctx, path))
 			if err != nil {
 				return nil, err
 			}
 			tree = append(tree, subagents...)
 		} else if isTranscriptOf(id, path) {
-			if root, err := jsonl.Stat(path); err == nil {
+			if root, err := disk.Stat(path); err == nil {
 				tree = append(tree, root)
 			}
 		}
@@ -103,7 +104,7 @@ func treeIn(ctx context.Context, chats, id string) ([]sessionstore.Entry, error)
 
 // isTranscriptOf opens only a file whose name fits. That is not enough, as two ids may start alike.
 func isTranscriptOf(id, path string) bool {
-	stem, isTranscript := jsonl.Stem(path)
+	stem, isTranscript := disk.Stem(path)
 	if !isTranscript || !strings.HasSuffix(strings.ToLower(stem), "-"+id[:shortIDLength]) {
 		return false
 	}

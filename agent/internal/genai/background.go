@@ -11,6 +11,7 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -119,7 +120,7 @@ func (r *Reader) readJobStatus(call *transcript.Event, file string) {
 }
 
 func (r *Reader) endJob(call *transcript.Event, exitCode *int, status string) {
-	jsonl.EndCommand(call, r.Time, exitCode)
+	toolcall.EndCommand(call, r.Time, exitCode)
 	if status == "failed" {
 		call.Failed = true
 		call.ExitUnknown = false

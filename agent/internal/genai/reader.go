@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -18,7 +19,7 @@ type Reader struct {
 	// Copied is true within the history that a fork took over.
 	Copied bool
 
-	queue *jsonl.Queue
+	queue *toolcall.Queue
 	// unspent goes on the model's next event.
 	unspent transcript.Usage
 	// polled has the job that each unfinished call asks about, by the call's id.
@@ -26,7 +27,7 @@ type Reader struct {
 }
 
 // NewReader returns a reader that puts its events in a queue.
-func NewReader(queue *jsonl.Queue) *Reader {
+func NewReader(queue *toolcall.Queue) *Reader {
 	return &Reader{queue: queue, polled: map[string]string{}}
 }
 
@@ -125,7 +126,7 @@ func (r *Reader) EndCall(result Result) {
 		return
 	}
 
-	call.EndTime = max(r.Time, call.Time, 1)
+	toolcall.End(call, r.Time)
 	call.Refused = call.Failed && (result.NeverRan || isRefusal(call.Output))
 	r.readJobNews(job, call)
 	if call.Tool == "list_background_processes" {
@@ -142,7 +143,7 @@ func (r *Reader) endCommand(call *transcript.Event, result Result) {
 		}
 	}
 
-	call.EndTime = max(r.Time, call.Time, 1)
+	toolcall.End(call, r.Time)
 	if hasReport {
 		call.Output = report.output
 		call.ExitCode = report.exitCode

@@ -6,11 +6,12 @@ import (
 
 	"provenance/agent/internal/agenttest"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
 func eventsOf(play func(*Reader)) (events []transcript.Event) {
-	var queue jsonl.Queue
+	var queue toolcall.Queue
 	r := NewReader(&queue)
 	r.Directory = "/shop"
 	play(r)

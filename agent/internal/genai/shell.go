@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -89,7 +90,7 @@ func typedCall(message string) transcript.Event {
 	command, output, _ := strings.Cut(strings.TrimPrefix(message, typedOpening), typedMiddle)
 	call := transcript.Event{
 		Kind:    transcript.Tool,
-		Tool:    "!",
+		Tool:    toolcall.Typed,
 		Command: unescape(command),
 		Output:  unescape(strings.TrimSuffix(output, "\n```")),
 	}

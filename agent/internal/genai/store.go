@@ -7,17 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/internal/files"
 )
 
 // Chats is the directory of a project's root sessions.
 const Chats = "chats"
 
-// Stores is [jsonl.Stores] for those with a project in them, since the name may be as common as "tmp".
+// Stores is [disk.Stores] for those with a project in them, since the name may be as common as "tmp".
 // One that cannot be read is kept, so that the error is reported.
 func Stores(name string, dirs ...string) []string {
-	return slices.DeleteFunc(jsonl.Stores(name, dirs...), func(store string) bool {
+	return slices.DeleteFunc(disk.Stores(name, dirs...), func(store string) bool {
 		projects, err := Projects(store)
 		return len(projects) == 0 && !errors.Is(err, fs.ErrPermission)
 	})

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -41,7 +43,7 @@ func newCall(request Call, directory string) (call transcript.Event, job string)
 	switch request.Tool {
 	case "run_shell_command":
 		call.Command = args.Command
-		call.Directory = jsonl.Within(directory, cmp.Or(args.DirPath, args.Directory))
+		call.Directory = disk.Within(directory, cmp.Or(args.DirPath, args.Directory))
 	case "read_background_output":
 		job = strconv.Itoa(args.ProcessID)
 	case "read_many_files":
@@ -51,7 +53,7 @@ func newCall(request Call, directory string) (call transcript.Event, job string)
 		job = jobOfFile(call.Reads)
 	}
 
-	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+	if !toolcall.IsDescribed(call) {
 		call.Input = string(request.Arguments)
 	}
 	return call, job

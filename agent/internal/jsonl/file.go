@@ -32,6 +32,7 @@ func (f *File) open() error {
 	if f.opened != nil {
 		return nil
 	}
+
 	file, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
@@ -43,7 +44,9 @@ func (f *File) open() error {
 	if err != nil {
 		return errors.Join(err, file.Close())
 	}
-	f.opened, f.size = file, info.Size()
+
+	f.opened = file
+	f.size = info.Size()
 	return nil
 }
 
@@ -52,6 +55,7 @@ func (f *File) content() (text io.Reader, err error) {
 	if err := f.open(); err != nil {
 		return nil, err
 	}
+
 	text = io.NewSectionReader(f.opened, 0, f.size)
 	switch filepath.Ext(f.Path) {
 	case ".gz":

@@ -69,3 +69,12 @@ func decodeAlone[T any](text []byte) []Line[T] {
 	}
 	return appendDecoded[T](nil, "", rawLine{text: text})
 }
+
+// LastTime returns the last "timestamp" that a line of the file has, or zero.
+func LastTime(file *File) (int64, error) {
+	type timed struct {
+		Timestamp Millis `json:"timestamp"`
+	}
+	last, err := Last(file, func(line timed) bool { return line.Timestamp != 0 })
+	return int64(last.Timestamp), err
+}

@@ -19,12 +19,14 @@ func Marked[T any](file *File, marker string) ([]T, error) {
 	if err := file.open(); err != nil {
 		return nil, err
 	}
+
 	buffer := tails.Get().(*[tailSize]byte)
 	defer tails.Put(buffer)
 	size, err := file.opened.ReadAt(buffer[:min(file.size, tailSize)], max(0, file.size-tailSize))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
+
 	var found []T
 	for line := range bytes.Lines(buffer[:size]) {
 		if !bytes.Contains(line, []byte(marker)) {

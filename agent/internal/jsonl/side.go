@@ -1,7 +1,6 @@
 package jsonl
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,7 @@ import (
 // It leaves value alone if the file is missing or empty.
 func ReadFile(path string, value any) error {
 	content, err := files.Read(path)
-	if content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))); len(content) > 0 {
+	if content = trim(content); len(content) > 0 {
 		err = Unmarshal(content, value)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

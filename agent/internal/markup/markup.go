@@ -62,8 +62,14 @@ func IsNotice(text string) bool {
 		if !ok || !isProgramsOwn {
 			return false
 		}
-		if text = rest; text == "" {
+		if rest == "" {
 			return true
 		}
+		text = rest
 	}
+}
+
+// StartsWithAny reports whether text has one of the prefixes, by which an agent's own words are known.
+func StartsWithAny(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/transcript"
 )
@@ -62,10 +63,7 @@ func (r *reader) readASTEdit(call *transcript.Event, raw jsonl.Raw) {
 func proposedEdits(result astDetails, output string) []transcript.Edit {
 	var edits []transcript.Edit
 	for _, file := range result.Files {
-		path := file.Path
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(result.Directory, path)
-		}
+		path := disk.Within(result.Directory, file.Path)
 
 		// With several files, the changes stand under headings that end with each file's name.
 		section := output
@@ -78,6 +76,8 @@ func proposedEdits(result astDetails, output string) []transcript.Edit {
 			edits = append(edits, transcript.Edit{
 				Path: path, Op: transcript.Replace, Old: row[2], New: row[3], Line: line, Cut: len(row[3]) >= astShown,
 			})
+
+			// Another file may have the same name, and must not get this change too.
 			output = strings.Replace(output, row[0], "", 1)
 		}
 	}

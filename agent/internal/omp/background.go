@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -36,7 +37,8 @@ func jobsIn(details jsonl.Raw) (jobs jobDetails) {
 	return jobs
 }
 
-func (r *reader) readJobResult(entry entry) {
+// readJobResult ends the jobs that a notice delivers. If there are several, each output has a heading.
+func (r *reader) readJobResult(entry *entry) {
 	note := transcript.Event{Kind: transcript.Note, Text: string(entry.Content)}
 	text := strings.TrimSuffix(strings.TrimSpace(note.Text), "</system-notice>")
 
@@ -73,7 +75,7 @@ func (r *reader) endJob(job, output, status string) {
 	}
 	r.queue.EndJob(job)
 
-	call.EndTime = max(r.time, call.Time, 1)
+	toolcall.End(call, r.time)
 	call.Output = output
 	call.ExitCode = exitCodeIn(output)
 	call.Failed = call.ExitCode != 0 || status == "failed"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 )
 
 // layout is where an agent keeps its files. The agent uses one store at a time, but earlier
@@ -22,39 +22,58 @@ type layout struct {
 
 func ompLayout(extraStores []string) layout {
 	var l layout
+
+	// A data directory has sessions, but no extensions.
 	var dataDirs []string
 	if home, err := os.UserHomeDir(); err == nil {
 		config := filepath.Join(home, cmp.Or(os.Getenv("PI_CONFIG_DIR"), ".omp"))
-		xdg := filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "omp")
-		l.profileDirs = []string{filepath.Join(config, "profiles"), filepath.Join(xdg, "profiles")}
+		data := filepath.Join(disk.Home("XDG_DATA_HOME", ".local/share"), "omp")
+		configProfiles := filepath.Join(config, "profiles")
+		dataProfiles := filepath.Join(data, "profiles")
+
+		l.profileDirs = []string{configProfiles, dataProfiles}
 		l.agentDirs = []string{filepath.Join(config, "agent")}
-		for _, profile := range children(l.profileDirs[0], os.ModeDir) {
+		for _, profile := range children(configProfiles, os.ModeDir) {
 			l.agentDirs = append(l.agentDirs, filepath.Join(profile, "agent"))
 		}
-		dataDirs = append(children(l.profileDirs[1], os.ModeDir), xdg, filepath.Join(home, ".omp", "agent"))
+		dataDirs = append(children(dataProfiles, os.ModeDir), data, filepath.Join(home, ".omp", "agent"))
 	}
-	if dir := os.Getenv("PI_CODING_AGENT_DIR"); dir != "" {
-		if dir, err := filepath.Abs(dir); err == nil && !slices.Contains(slices.Concat(l.agentDirs, piLayout().agentDirs), dir) {
-			l.agentDirs = append(l.agentDirs, dir)
-		}
-	}
+	l.addChosenAgentDir()
+
 	for _, dir := range slices.Concat(l.agentDirs, dataDirs) {
 		l.stores = append(l.stores, storesIn(dir)...)
 	}
 	l.stores = append(l.stores, os.Getenv("PI_CODING_AGENT_SESSION_DIR"))
 	for _, store := range extraStores {
-		if info, err := os.Stat(store); err == nil && !info.IsDir() {
-			continue // another agent's database
-		}
-
-		// An extra store is an agent directory, or a directory of sessions.
-		if inside := jsonl.Existing(storesIn(store)...); len(inside) > 0 {
-			l.stores = append(l.stores, inside...)
-		} else {
-			l.stores = append(l.stores, store)
-		}
+		l.addExtraStore(store)
 	}
 	return l
+}
+
+// addChosenAgentDir follows a variable that omp shares with pi, unless it names a directory that either has already.
+func (l *layout) addChosenAgentDir() {
+	chosen := os.Getenv("PI_CODING_AGENT_DIR")
+	if chosen == "" {
+		return
+	}
+
+	known := slices.Concat(l.agentDirs, piLayout().agentDirs)
+	if dir, err := filepath.Abs(chosen); err == nil && !slices.Contains(known, dir) {
+		l.agentDirs = append(l.agentDirs, dir)
+	}
+}
+
+// addExtraStore takes an agent directory, or a directory of sessions.
+func (l *layout) addExtraStore(store string) {
+	if info, err := os.Stat(store); err == nil && !info.IsDir() {
+		return // another agent's database
+	}
+
+	if inside := disk.Existing(storesIn(store)...); len(inside) > 0 {
+		l.stores = append(l.stores, inside...)
+	} else {
+		l.stores = append(l.stores, store)
+	}
 }
 
 func storesIn(agentDir string) []string {
@@ -64,9 +83,10 @@ func storesIn(agentDir string) []string {
 // piLayout is empty until pi has run, so that nothing is installed for an agent that is not in use.
 func piLayout() layout {
 	home, err := os.UserHomeDir()
-	if err != nil || len(jsonl.Existing(filepath.Join(home, ".pi"))) == 0 {
+	if err != nil || len(disk.Existing(filepath.Join(home, ".pi"))) == 0 {
 		return layout{}
 	}
+
 	dir := filepath.Join(home, ".pi", "agent")
 	return layout{agentDirs: []string{dir}, stores: []string{filepath.Join(dir, "sessions")}}
 }
@@ -81,11 +101,12 @@ func (l layout) pointedTo() []string {
 			}
 		}
 	}
-	return jsonl.Existing(transcripts...)
+	return disk.Existing(transcripts...)
 }
 
+// profileOf returns the name of the profile that has a transcript, or "".
 func (l layout) profileOf(transcript string) string {
-	for _, dir := range jsonl.Existing(l.profileDirs...) {
+	for _, dir := range disk.Existing(l.profileDirs...) {
 		if inside, ok := strings.CutPrefix(transcript, dir+separator); ok {
 			profile, _, _ := strings.Cut(inside, separator)
 			return profile

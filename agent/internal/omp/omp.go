@@ -10,7 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/project"
 	"provenance/hook"
 	"provenance/sessionstore"
@@ -89,7 +89,7 @@ func (a *Agent) Extensions() []hook.Extension {
 }
 
 // Stores returns the directories that exist and may hold transcripts.
-func (a *Agent) Stores() []string { return jsonl.Existing(a.layout().stores...) }
+func (a *Agent) Stores() []string { return disk.Existing(a.layout().stores...) }
 
 // Retention is empty: "omp gc" runs only by hand, and its archive is read too.
 func (a *Agent) Retention() string { return "" }

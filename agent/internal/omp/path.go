@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )
@@ -24,7 +24,7 @@ import (
 const separator = string(filepath.Separator)
 
 func stemOf(path string) string {
-	stem, _ := jsonl.Stem(filepath.Clean(path))
+	stem, _ := disk.Stem(filepath.Clean(path))
 	return stem
 }
 

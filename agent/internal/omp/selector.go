@@ -19,8 +19,10 @@ var (
 // filePath returns the file that an argument names, or "" for a URL or one of omp's own devices.
 func filePath(argument string) string {
 	path := strings.Trim(strings.TrimSpace(argument), `"`)
-	if match := taggedPath().FindStringSubmatch(path); match != nil {
-		path = match[1]
+	if strings.HasPrefix(path, "[") {
+		if match := taggedPath().FindStringSubmatch(path); match != nil {
+			path = match[1]
+		}
 	}
 
 	path = strings.TrimPrefix(strings.TrimPrefix(path, ":"), "file://")
@@ -37,13 +39,22 @@ func filePath(argument string) string {
 // only where no file has the whole name, which cannot be told afterwards, so both are returned.
 func readPaths(argument string) []string {
 	isSeparator := func(r rune) bool { return r == ';' || r == ',' || r == ' ' || r == '\n' }
+	listed := strings.FieldsFunc(withoutSelector(argument), isSeparator)
 
 	var paths []string
-	for _, part := range append([]string{argument}, strings.FieldsFunc(selector().ReplaceAllString(argument, ""), isSeparator)...) {
-		path := filePath(selector().ReplaceAllString(filePath(part), ""))
+	for _, part := range append([]string{argument}, listed...) {
+		// A selector may stand inside the brackets or quotes around a path, or after them.
+		path := filePath(withoutSelector(filePath(part)))
 		if path != "" && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+func withoutSelector(argument string) string {
+	if !strings.Contains(argument, ":") {
+		return argument
+	}
+	return selector().ReplaceAllString(argument, "")
 }

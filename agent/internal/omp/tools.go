@@ -2,13 +2,15 @@ package omp
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/markup"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -34,24 +36,34 @@ type replacement struct {
 	All       bool   `json:"replace_all"`
 }
 
+func (r replacement) in(path string) transcript.Edit {
+	return transcript.Edit{
+		Path: path,
+		Op:   transcript.Replace,
+		Old:  r.OldText + r.OldString,
+		New:  r.NewText + r.NewString,
+		All:  r.All,
+	}
+}
+
+// patchedFile matches the heading of a file in a patch: omp's own [FILE#TAG], or that of apply_patch.
 var patchedFile = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\[(.+)#\w+\]\r?$|^\*\*\* \w+ File: (.+?)\r?$`)
 })
 
 func newCall(b block, directory string) transcript.Event {
 	call := transcript.Event{Kind: transcript.Tool, Tool: b.Name, CallID: b.ID, Directory: directory}
-	var args arguments
+
 	// A tool that gives these names other types is shown by its raw input, below.
+	var args arguments
 	_ = jsonl.Unmarshal(b.Arguments, &args)
 	path := filePath(args.Path)
 	isFile := path != ""
 
 	switch {
 	case b.Name == "bash" || b.Name == "eval":
-		call.Command, call.Directory = cmp.Or(args.Command, args.Code), filepath.Join(directory, args.Directory)
-		if filepath.IsAbs(args.Directory) {
-			call.Directory = args.Directory
-		}
+		call.Command = cmp.Or(args.Command, args.Code)
+		call.Directory = disk.Within(directory, args.Directory)
 	case b.Name == "read":
 		call.Reads = readPaths(args.Path)
 	case b.Name == "write" && isFile:
@@ -60,72 +72,42 @@ func newCall(b block, directory string) transcript.Event {
 		if len(args.Edits) == 0 {
 			args.Edits = []replacement{args.replacement}
 		}
-		for _, r := range args.Edits {
-			call.Edits = append(call.Edits, transcript.Edit{
-				Path: path, Op: transcript.Replace, Old: r.OldText + r.OldString, New: r.NewText + r.NewString, All: r.All,
-			})
+		for _, edit := range args.Edits {
+			call.Edits = append(call.Edits, edit.in(path))
 		}
-	case b.Name == "edit" || b.Name == "apply_patch":
+	case isEditTool(b.Name):
+		// Only the result has the texts.
 		for _, match := range patchedFile().FindAllStringSubmatch(args.Patch, -1) {
-			call.Edits = append(call.Edits, transcript.Edit{Path: match[1] + match[2], Op: transcript.Replace, Cut: true})
+			patched := match[1] + match[2]
+			call.Edits = append(call.Edits, transcript.Edit{Path: patched, Op: transcript.Replace, Cut: true})
 		}
 	}
-	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+
+	if !toolcall.IsDescribed(call) {
 		call.Input = string(b.Arguments)
 	}
 	return call
 }
 
-// fileResult is what an edit did to one file. Whatever the edit's form, omp reports it as a diff.
-type fileResult struct {
-	Path string `json:"path"`
-	Diff string `json:"diff"`
-	Op   string `json:"op"`
-	// MovedFrom is set if Path is a new name.
-	MovedFrom string `json:"sourcePath"`
-}
+func isEditTool(name string) bool { return name == "edit" || name == "apply_patch" }
 
-func complete(call *transcript.Event, result message, time int64) {
-	call.EndTime, call.Output, call.Failed = max(time, 1), result.text(), result.IsError
+func complete(call *transcript.Event, result *message, time int64) {
+	call.EndTime = max(time, 1)
+	call.Output = result.text()
+	call.Failed = result.IsError
+
 	if call.Failed {
 		call.ExitCode = exitCodeIn(call.Output)
-		call.Refused = call.ExitCode == 0 && refusal().MatchString(call.Output)
-		return
-	}
-
-	var details struct {
-		fileResult
-		Files []fileResult `json:"perFileResults"`
-	}
-	if call.Tool != "edit" && call.Tool != "apply_patch" || jsonl.Unmarshal(result.Details, &details) != nil {
-		return
-	}
-	if len(details.Files) == 0 {
-		details.Files = []fileResult{details.fileResult}
-	}
-	var edits []transcript.Edit
-	for _, file := range details.Files {
-		if file.Path == "" && len(call.Edits) > 0 {
-			file.Path = call.Edits[0].Path
-		}
-		if file.MovedFrom != "" {
-			edits = append(edits, transcript.Edit{Path: file.MovedFrom, Op: transcript.Rename, To: file.Path})
-		}
-		if file.Op == "delete" {
-			edits = append(edits, transcript.Edit{Path: file.Path, Op: transcript.Delete})
-		} else {
-			edits = append(edits, hunks(file)...)
-		}
-	}
-	if len(edits) > 0 {
-		call.Edits, call.Input = edits, ""
+		call.Refused = call.ExitCode == 0 && markup.StartsWithAny(call.Output, refusals)
+	} else if isEditTool(call.Tool) {
+		readAppliedEdits(call, result.Details)
 	}
 }
 
-// refusal starts the result of a call that never ran.
-var refusal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:Tool call denied|Tool execution was blocked|Blocked|Skipped due to|Validation failed)`)
-})
+// refusals start the result of a call that never ran.
+var refusals = []string{
+	"Tool call denied", "Tool execution was blocked", "Blocked", "Skipped due to", "Validation failed",
+}
 
 // exitCodeIn reads the end of an output. Only omp has a field for the code, but both agents write this line.
 func exitCodeIn(output string) int {
@@ -138,41 +120,4 @@ func exitCodeIn(output string) int {
 	digits, _, _ := strings.Cut(output[at+len(phrase):], "\n")
 	code, _ := strconv.Atoi(strings.TrimSpace(digits))
 	return code
-}
-
-var diffRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+ ] *(\d+)[| ]`) })
-
-// hunks reads a diff whose rows are numbered: "+12|text" from omp, "+12 text" from pi.
-func hunks(file fileResult) []transcript.Edit {
-	var edits []transcript.Edit
-	var before, after strings.Builder
-	start := 0
-
-	// The empty row at the end closes the last hunk.
-	for row := range strings.SplitSeq(file.Diff+"\n", "\n") {
-		match := diffRow().FindStringSubmatch(row)
-		if match == nil {
-			if before.String() != after.String() {
-				edits = append(edits, transcript.Edit{
-					Path: file.Path, Op: transcript.Replace, Old: before.String(), New: after.String(), Line: start,
-				})
-			}
-			before.Reset()
-			after.Reset()
-			start = 0
-			continue
-		}
-
-		if start == 0 {
-			start, _ = strconv.Atoi(match[1])
-		}
-		text := row[len(match[0]):] + "\n"
-		if row[0] != '+' {
-			before.WriteString(text)
-		}
-		if row[0] != '-' {
-			after.WriteString(text)
-		}
-	}
-	return edits
 }

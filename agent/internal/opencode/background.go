@@ -3,6 +3,7 @@ package opencode
 import (
 	"strings"
 
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -49,7 +50,7 @@ func (r *reader) readJobNews(p *part, fetch *transcript.Event) {
 		call.Output = fetch.Output
 	}
 	if news.isOver() && call.Running() {
-		call.EndTime = max(fetch.EndTime, call.Time, 1)
+		toolcall.End(call, fetch.EndTime)
 		news.applyJobStatus(call)
 	}
 	if news.isOver() && hasOutput {
@@ -68,6 +69,6 @@ func (r *reader) readJobNotice(notice *message) {
 	// The first line is a tag that repeats the command.
 	_, output, _ := strings.Cut(notice.Text, "\">\n")
 	call.Output = strings.TrimSuffix(output, "\n</shell>")
-	call.EndTime = max(int64(notice.Time.Created), call.Time, 1)
+	toolcall.End(call, int64(notice.Time.Created))
 	notice.Metadata.applyTo(call)
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 )
 
 // connectionLife bounds how long opencode's files are held open, and how long a new table goes unnoticed.
@@ -27,13 +27,15 @@ type fileState struct {
 
 // use calls read, which must be brief, with the database at path. An error names the database.
 func (c *connection) use(ctx context.Context, path string, read func(*database) error) error {
-	file, err := jsonl.Stat(path)
+	file, err := disk.Stat(path)
 	if err != nil {
 		return err
 	}
-	state := fileState{path, file.Version, isAtRest(path)}
+	state := fileState{path: path, version: file.Version, atRest: isAtRest(path)}
+
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+
 	if c.db == nil || c.state != state {
 		err = c.reopen(ctx, state)
 	}
@@ -52,7 +54,9 @@ func (c *connection) reopen(ctx context.Context, state fileState) error {
 	if err != nil {
 		return err
 	}
-	c.db, c.state = db, state
+	c.db = db
+	c.state = state
+
 	time.AfterFunc(connectionLife, func() {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
@@ -61,6 +65,7 @@ func (c *connection) reopen(ctx context.Context, state fileState) error {
 	return nil
 }
 
+// drop closes db, unless that has been done and another has taken its place.
 func (c *connection) drop(db *database) {
 	if db != nil && db == c.db {
 		db.close()

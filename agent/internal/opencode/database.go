@@ -32,35 +32,56 @@ type database struct {
 	statements map[string]*sql.Stmt
 }
 
+// open waits as long as patience for a database that is locked.
 func open(ctx context.Context, path string, patience time.Duration) (*database, error) {
 	if info, err := os.Stat(path); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
+
+	pool, err := sql.Open("sqlite", readOnlyURL(path, patience))
+	if err != nil {
+		return nil, err
+	}
+
+	db := &database{pool: pool, columns: map[string][]string{}, statements: map[string]*sql.Stmt{}}
+	if err := db.readColumns(ctx); err != nil {
+		db.close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func readOnlyURL(path string, patience time.Duration) string {
 	options := url.Values{"mode": {"ro"}, "_pragma": {fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds())}}
 	if isAtRest(path) {
 		// Otherwise SQLite would create a log beside the database, or fail where it may not.
 		options.Set("immutable", "1")
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
-	pool, err := sql.Open("sqlite", location.String())
-	if err != nil {
-		return nil, err
+
+	location := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: options.Encode(),
 	}
-	db := &database{pool: pool, columns: map[string][]string{}, statements: map[string]*sql.Stmt{}}
+	return location.String()
+}
+
+// readColumns learns which of the tables and columns this release has.
+func (db *database) readColumns(ctx context.Context) error {
+	const query = `SELECT t.name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
+		WHERE t.name IN (?, ?, ?, ?, ?, ?)`
+	tables := []any{v1Sessions, v1Messages, v1Parts, v2Sessions, v2Messages, v2Parts}
+
 	var table, column string
-	err = db.each(ctx, `SELECT t.name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.name IN (?, ?, ?, ?, ?, ?)`,
-		[]any{v1Sessions, v1Messages, v1Parts, v2Sessions, v2Messages, v2Parts}, []any{&table, &column},
-		func() { db.columns[table] = append(db.columns[table], column) })
+	err := db.each(ctx, query, tables, []any{&table, &column}, func() {
+		db.columns[table] = append(db.columns[table], column)
+	})
 	if err == nil && !db.has(v1Sessions) && !db.has(v2Sessions) {
-		err = errors.New("not a database of opencode 1.x or 2.x: it has no table of sessions")
+		return errors.New("not a database of opencode 1.x or 2.x: it has no table of sessions")
 	}
-	if err != nil {
-		db.close()
-		return nil, err
-	}
-	return db, nil
+	return err
 }
 
 // isAtRest reports whether the file holds the whole database, as it does while no opencode is running.
@@ -84,6 +105,7 @@ func (db *database) each(ctx context.Context, query string, args, columns []any,
 	}
 	// The queries are short, and the driver starts a goroutine for each that can be cancelled.
 	ctx = context.WithoutCancel(ctx)
+
 	if db.statements[query] == nil {
 		statement, err := db.pool.PrepareContext(ctx, query)
 		if err != nil {
@@ -91,11 +113,13 @@ func (db *database) each(ctx context.Context, query string, args, columns []any,
 		}
 		db.statements[query] = statement
 	}
+
 	rows, err := db.statements[query].QueryContext(ctx, args...)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
+
 	for rows.Next() {
 		if err := rows.Scan(columns...); err != nil {
 			return err
@@ -106,3 +130,6 @@ func (db *database) each(ctx context.Context, query string, args, columns []any,
 	}
 	return rows.Err()
 }
+
+// timeColumn selects a time as a number, whatever was stored.
+func timeColumn(expression string) string { return "CAST(coalesce(" + expression + ", 0) AS INTEGER)" }

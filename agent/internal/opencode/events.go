@@ -9,6 +9,7 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -49,7 +50,7 @@ type reader struct {
 	// unspent goes on the next event.
 	unspent transcript.Usage
 
-	queue jsonl.Queue
+	queue toolcall.Queue
 	// batchBytes is about the size of the events of the current batch.
 	batchBytes int
 }

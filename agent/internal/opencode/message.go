@@ -86,8 +86,13 @@ type tokens struct {
 }
 
 func (m *message) usage() transcript.Usage {
-	t := m.Tokens
-	return transcript.Usage{Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write, Cost: m.Cost}
+	return transcript.Usage{
+		Input:      m.Tokens.Input,
+		Output:     m.Tokens.Output + m.Tokens.Reasoning,
+		CacheRead:  m.Tokens.Cache.Read,
+		CacheWrite: m.Tokens.Cache.Write,
+		Cost:       m.Cost,
+	}
 }
 
 // part is a block of a message.
@@ -120,5 +125,6 @@ type part struct {
 
 // isContent is false for the parts in which 1.x keeps its books, and which 2.x does not import.
 func (p *part) isContent() bool {
-	return p.Type == "text" || p.Type == "reasoning" || p.Type == "tool" || p.Type == "" && p.damage != nil
+	isUnknown := p.Type == "" && p.damage != nil
+	return p.Type == "text" || p.Type == "reasoning" || p.Type == "tool" || isUnknown
 }

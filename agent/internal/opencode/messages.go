@@ -29,69 +29,110 @@ const allMessages = -1
 // messages lists the first messages of a session, from both generations of tables.
 // An imported message keeps its id, and is taken from 2.x.
 func (db *database) messages(ctx context.Context, sessionID string, limit int) ([]messageRef, error) {
-	var v1, v2 []messageRef
 	var ref messageRef
-	args, columns := []any{sessionID, limit}, []any{&ref.id, &ref.created, &ref.kind}
-	const created = "CAST(coalesce(time_created, 0) AS INTEGER)"
+	args := []any{sessionID, limit}
+	columns := []any{&ref.id, &ref.created, &ref.kind}
+	selectIDAndTime := "SELECT id, " + timeColumn("time_created")
+
+	// 1.x has an unused table of the same name as 2.x's messages.
+	var v2 []messageRef
 	var notImported string
-	// 1.x has an unused table of this name too.
 	if db.has(v2Sessions) && db.has(v2Messages) {
-		notImported = " AND NOT EXISTS (SELECT 1 FROM session_message WHERE id = message.id)"
-		query := "SELECT id, " + created + ", type FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ?"
+		query := selectIDAndTime + ", type FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ?"
 		if err := db.each(ctx, query, args, columns, func() { v2 = append(v2, ref) }); err != nil {
 			return nil, err
 		}
+		notImported = " AND NOT EXISTS (SELECT 1 FROM session_message WHERE id = message.id)"
 	}
+
+	var v1 []messageRef
 	if db.has(v1Messages) {
-		query := "SELECT id, " + created + ", '' FROM message WHERE session_id = ?" + notImported + " ORDER BY time_created, id LIMIT ?"
+		query := selectIDAndTime + ", '' FROM message WHERE session_id = ?" + notImported +
+			" ORDER BY time_created, id LIMIT ?"
 		if err := db.each(ctx, query, args, columns, func() { v1 = append(v1, ref) }); err != nil {
 			return nil, err
 		}
 	}
+	return mergeByTime(v1, v2), nil
+}
+
+// mergeByTime keeps the order of each list, which in 2.x need not be that of time.
+func mergeByTime(v1, v2 []messageRef) []messageRef {
 	merged := make([]messageRef, 0, len(v1)+len(v2))
 	for len(v1) > 0 && len(v2) > 0 {
 		if v1[0].created < v2[0].created {
-			merged, v1 = append(merged, v1[0]), v1[1:]
+			merged = append(merged, v1[0])
+			v1 = v1[1:]
 		} else {
-			merged, v2 = append(merged, v2[0]), v2[1:]
+			merged = append(merged, v2[0])
+			v2 = v2[1:]
 		}
 	}
-	return append(append(merged, v1...), v2...), nil
+	return append(append(merged, v1...), v2...)
+}
+
+// tables are where one generation keeps messages and their parts.
+type tables struct {
+	messages, parts string
+	// partOrder is the column that orders a message's parts.
+	partOrder string
+}
+
+func (ref messageRef) tables() tables {
+	if ref.kind == "" {
+		return tables{messages: v1Messages, parts: v1Parts, partOrder: "id"}
+	}
+	return tables{messages: v2Messages, parts: v2Parts, partOrder: "ordinal"}
 }
 
 // message reads a message with its parts. What cannot be decoded becomes its damage, or a part's.
 func (db *database) message(ctx context.Context, ref messageRef) (message, error) {
-	table, partTable, order := v2Messages, v2Parts, "ordinal"
-	if ref.kind == "" {
-		table, partTable, order = v1Messages, v1Parts, "id"
-	}
+	table := ref.tables().messages
+	query := "SELECT " + limitedData + " FROM " + table + " WHERE id = ?"
+
 	var m message
 	var data sql.RawBytes
-	err := db.each(ctx, "SELECT "+limitedData+" FROM "+table+" WHERE id = ?", []any{ref.id}, []any{&data}, func() {
-		m.damage = decode(data, &m, table, ref.id)
-	})
-	m.Role, m.Time.Created = cmp.Or(ref.kind, m.Role), cmp.Or(m.Time.Created, jsonl.Millis(ref.created))
+	err := db.each(ctx, query, []any{ref.id}, []any{&data}, func() { m.damage = decode(data, &m, table, ref.id) })
+	if err != nil {
+		return message{}, err
+	}
+
+	m.Role = cmp.Or(ref.kind, m.Role)
+	m.Time.Created = cmp.Or(m.Time.Created, jsonl.Millis(ref.created))
 	if m.Role == "" && m.damage == nil {
 		m.damage = fmt.Errorf("table %s, row %s: it has no role", table, ref.id)
 	}
-	if err != nil || !db.has(partTable) {
-		return m, err
-	}
-	var parts []part
-	var key string
-	var stored jsonl.Millis
-	query := "SELECT " + order + ", CAST(coalesce(time_created, 0) AS INTEGER), " + limitedData + " FROM " + partTable + " WHERE message_id = ? ORDER BY " + order
-	err = db.each(ctx, query, []any{ref.id}, []any{&key, &stored, &data}, func() {
-		p := part{stored: stored}
-		if p.damage = decode(data, &p, partTable, key+" of "+ref.id); p.damage == nil && p.Type == "" {
-			p.damage = fmt.Errorf("table %s, row %s of %s: it has no type", partTable, key, ref.id)
-		}
-		parts = append(parts, p)
-	})
+
+	parts, err := db.parts(ctx, ref)
 	if parts != nil {
 		m.Content = parts
 	}
 	return m, err
+}
+
+// parts is nil for a message that holds its parts itself.
+func (db *database) parts(ctx context.Context, ref messageRef) ([]part, error) {
+	in := ref.tables()
+	if !db.has(in.parts) {
+		return nil, nil
+	}
+	query := "SELECT " + in.partOrder + ", " + timeColumn("time_created") + ", " + limitedData +
+		" FROM " + in.parts + " WHERE message_id = ? ORDER BY " + in.partOrder
+
+	var parts []part
+	var key string
+	var stored jsonl.Millis
+	var data sql.RawBytes
+	err := db.each(ctx, query, []any{ref.id}, []any{&key, &stored, &data}, func() {
+		row := key + " of " + ref.id
+		p := part{stored: stored}
+		p.damage = decode(data, &p, in.parts, row)
+		if p.damage == nil && p.Type == "" {
+			p.damage = fmt.Errorf("table %s, row %s: it has no type", in.parts, row)
+		}
+		parts = append(parts, p)
+	})
+	return parts, err
 }
 
 func decode(data []byte, value any, table, row string) error {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )
@@ -47,15 +47,15 @@ func newAgent(name string, extraStores []string) *Agent {
 	a := &Agent{name: name, extraStores: extraStores}
 
 	// Both agents use these directories on every system.
-	if data := jsonl.Home("XDG_DATA_HOME", ".local/share"); data != "" {
+	if data := disk.Home("XDG_DATA_HOME", ".local/share"); data != "" {
 		a.dataDir = filepath.Join(data, name)
 	}
-	if config := jsonl.Home("XDG_CONFIG_HOME", ".config"); config != "" {
+	if config := disk.Home("XDG_CONFIG_HOME", ".config"); config != "" {
 		a.configDir = filepath.Join(config, name)
 	}
 
 	if chosen := os.Getenv(a.variable("_DB")); chosen != "" {
-		a.chosenDatabase = jsonl.Within(a.dataDir, chosen)
+		a.chosenDatabase = disk.Within(a.dataDir, chosen)
 	}
 	return a
 }
@@ -117,7 +117,7 @@ func (a *Agent) Stores() []string {
 			}
 		}
 	}
-	return jsonl.Existing(databases...)
+	return disk.Existing(databases...)
 }
 
 // isDatabaseOf reports whether a file is called <agent>.db, or <agent>-<release channel>.db.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/disk"
 	"provenance/hook"
 	"provenance/internal/files"
 )
@@ -48,7 +48,7 @@ func (a *Agent) hasV1() bool {
 // isOnPathFrom reports whether the agent's command is on the PATH, from an npm package whose name has a prefix.
 func (a *Agent) isOnPathFrom(packagePrefix string) bool {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		for _, command := range jsonl.Existing(filepath.Join(dir, a.name)) {
+		for _, command := range disk.Existing(filepath.Join(dir, a.name)) {
 			if strings.Contains(filepath.ToSlash(command), "/node_modules/"+packagePrefix) {
 				return true
 			}
@@ -72,7 +72,9 @@ func (db *database) usedByV1(ctx context.Context) (used bool, err error) {
 	if !db.has(v1Sessions) || !db.has(v2Sessions) {
 		return db.has(v1Sessions), nil
 	}
-	err = db.each(ctx, `SELECT 1 FROM session AS old LEFT JOIN session_v2 AS new USING (id)
-		WHERE old.time_updated > coalesce(new.time_updated, 0) LIMIT 1`, nil, []any{&used}, nil)
+
+	const query = `SELECT 1 FROM session AS old LEFT JOIN session_v2 AS new USING (id)
+		WHERE old.time_updated > coalesce(new.time_updated, 0) LIMIT 1`
+	err = db.each(ctx, query, nil, []any{&used}, nil)
 	return used, err
 }

@@ -26,8 +26,10 @@ type session struct {
 
 // version changes with any field: a session can be renamed or moved without being updated.
 func (s session) version() string {
+	fields := []string{s.parent, s.title, s.project, s.workspace, s.directory, s.subpath}
 	hash := fnv.New64a()
-	hash.Write([]byte(strings.Join([]string{s.parent, s.title, s.project, s.workspace, s.directory, s.subpath}, "\x00")))
+	hash.Write([]byte(strings.Join(fields, "\x00")))
+
 	return strconv.FormatInt(s.updated, 36) + "@" + strconv.FormatUint(hash.Sum64(), 36)
 }
 
@@ -40,29 +42,39 @@ const laterMessage = `(SELECT max(m.time_created, m.time_updated) FROM message A
 // of 1.x once and leaves them in place, and either may then go on with them, so one id can come twice.
 func (db *database) eachSession(ctx context.Context, condition string, args []any, visit func(session)) error {
 	var s session
-	fields := []any{&s.id, &s.parent, &s.title, &s.project, &s.workspace, &s.directory, &s.subpath, &s.created, &s.updated}
+	fields := []any{
+		&s.id, &s.parent, &s.title, &s.project, &s.workspace, &s.directory, &s.subpath, &s.created, &s.updated,
+	}
+
 	for _, table := range []string{v2Sessions, v1Sessions} {
 		if !db.has(table) {
 			continue
 		}
-		var texts []string
-		for _, column := range []string{"parent_id", "title", "project_id", "workspace_id", "directory", "path"} {
-			if !slices.Contains(db.columns[table], column) {
-				column = "NULL" // early releases have no workspace_id or path
-			}
-			texts = append(texts, "coalesce("+column+", '')")
-		}
-		updated := "time_updated"
-		if table == v1Sessions && db.has(v1Messages) {
-			updated = laterMessage + ", time_updated"
-		}
-		query := "SELECT id, " + strings.Join(texts, ", ") + ", CAST(coalesce(time_created, 0) AS INTEGER), CAST(coalesce(" + updated + ", 0) AS INTEGER)" +
-			" FROM " + table + " WHERE " + condition
+
+		query := "SELECT " + db.sessionColumns(table) + " FROM " + table + " WHERE " + condition
 		if err := db.each(ctx, query, args, fields, func() { visit(s) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// sessionColumns selects the fields of a [session], in their order.
+func (db *database) sessionColumns(table string) string {
+	columns := []string{"id"}
+	for _, column := range []string{"parent_id", "title", "project_id", "workspace_id", "directory", "path"} {
+		if !slices.Contains(db.columns[table], column) {
+			column = "NULL" // early releases have no workspace_id or path
+		}
+		columns = append(columns, "coalesce("+column+", '')")
+	}
+
+	updated := "time_updated"
+	if table == v1Sessions && db.has(v1Messages) {
+		updated = laterMessage + ", time_updated"
+	}
+	columns = append(columns, timeColumn("time_created"), timeColumn(updated))
+	return strings.Join(columns, ", ")
 }
 
 // session returns the row that was updated last.
@@ -83,12 +95,14 @@ func (db *database) session(ctx context.Context, id string) (session, error) {
 func (db *database) rootOf(ctx context.Context, id string) (string, error) {
 	for depth := range maxDepth + 1 {
 		s, err := db.session(ctx, id)
-		switch {
-		case errors.Is(err, errNoSession) && depth > 0, err == nil && s.parent == "":
-			return id, nil
-		case err != nil:
+		isLostAncestor := errors.Is(err, errNoSession) && depth > 0
+		if err != nil && !isLostAncestor {
 			return "", err
 		}
+		if s.parent == "" {
+			return id, nil
+		}
+
 		if canonical, _ := trailer.ParseID(s.parent); canonical != s.parent {
 			return "", fmt.Errorf("session %s: its parent %.80q is not a session id", id, s.parent)
 		}

@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/internal/patch"
 	"provenance/transcript"
 )
@@ -99,14 +101,14 @@ func describe(call *transcript.Event, input jsonl.Raw) {
 	switch call.Tool {
 	case "bash", "shell", kilosJobTool:
 		call.Command = args.Command
-		call.Directory = jsonl.Within(call.Directory, args.Workdir)
+		call.Directory = disk.Within(call.Directory, args.Workdir)
 	case "apply_patch", "patch":
 		call.Edits = patch.Edits(args.Patch)
 	default:
 		args.describeFileTool(call)
 	}
 
-	if call.Command == "" && call.Edits == nil && call.Reads == nil {
+	if !toolcall.IsDescribed(*call) {
 		call.Input = string(input)
 	}
 }
@@ -156,7 +158,7 @@ func errorText(raw jsonl.Raw) string {
 // typedCall returns a command that the user typed, which 2.x keeps as a message.
 func typedCall(m *message, directory string) transcript.Event {
 	call := transcript.Event{
-		Kind: transcript.Tool, Tool: "!", Command: m.Command, Directory: directory, Output: m.Output.Output,
+		Kind: transcript.Tool, Tool: toolcall.Typed, Command: m.Command, Directory: directory, Output: m.Output.Output,
 	}
 	if m.Status == "running" {
 		return call

@@ -20,24 +20,29 @@ type Cache struct{ known sync.Map }
 func (c *Cache) Of(dir string) (id, subpath string) {
 	known, ok := c.known.Load(dir)
 	if !ok {
-		id, subpath = locate(dir)
-		known, _ = c.known.LoadOrStore(dir, [2]string{id, subpath})
+		known, _ = c.known.LoadOrStore(dir, locate(dir))
 	}
-	pair := known.([2]string)
-	return pair[0], pair[1]
+
+	found := known.(place)
+	return found.id, found.subpath
 }
 
-func locate(dir string) (id, subpath string) {
+type place struct{ id, subpath string }
+
+func locate(dir string) place {
 	if !filepath.IsAbs(dir) {
-		return none, ""
+		return place{id: none}
 	}
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
+
 	checkout, ok := git.Locate(dir)
 	if !ok {
-		return none, ""
+		return place{id: none}
 	}
-	id = strings.TrimSuffix(checkout.CommonDir, string(filepath.Separator)+".git")
-	return id, strings.Trim(filepath.ToSlash(strings.TrimPrefix(dir, checkout.Top)), "/")
+	return place{
+		id:      strings.TrimSuffix(checkout.CommonDir, string(filepath.Separator)+".git"),
+		subpath: strings.Trim(filepath.ToSlash(strings.TrimPrefix(dir, checkout.Top)), "/"),
+	}
 }

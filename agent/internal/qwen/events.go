@@ -8,12 +8,13 @@ import (
 
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
 // Events streams a transcript. Each row takes one place in Seq.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
-	return jsonl.Events(ctx, path, func(queue *jsonl.Queue) func(jsonl.Line[row]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[row]) {
 		r := reader{genai.NewReader(queue)}
 
 		// A subagent's rows do not name the model. A root has no such file, and Load reports a broken one.

@@ -33,12 +33,12 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		return sessionstore.Record{}, err
 	}
 
-	last, err := jsonl.Last(file, func(r row) bool { return r.Timestamp != 0 })
+	last, err := jsonl.LastTime(file)
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
-	record.Time.Created = cmp.Or(record.Time.Created, int64(last.Timestamp)) // a fork may have no row of its own
-	record.Time.Updated = max(record.Time.Created, int64(last.Timestamp))
+	record.Time.Created = cmp.Or(record.Time.Created, last) // a fork may have no row of its own
+	record.Time.Updated = max(record.Time.Created, last)
 	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 
 	if place.agentID != "" {

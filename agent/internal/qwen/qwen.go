@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/project"
@@ -26,7 +27,7 @@ type Agent struct {
 
 // New returns Qwen Code. An extra store is its own when it is, or has, a directory "projects" with chats.
 func New(extraStores []string) *Agent {
-	home := jsonl.Home("QWEN_HOME", ".qwen")
+	home := disk.Home("QWEN_HOME", ".qwen")
 	return &Agent{home: home, places: append([]string{home, os.Getenv("QWEN_RUNTIME_DIR")}, extraStores...)}
 }
 

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
-	"provenance/agent/internal/jsonl"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )
@@ -29,7 +29,7 @@ type place struct {
 
 // placeOf is false for a file that is no session's transcript.
 func placeOf(path string) (place, bool) {
-	stem, _ := jsonl.Stem(path)
+	stem, _ := disk.Stem(path)
 	if agentID, isSubagent := strings.CutPrefix(filepath.Base(stem), "agent-"); isSubagent {
 		rootID, ok := trailer.ParseID(filepath.Base(filepath.Dir(stem)))
 		return place{rootID: rootID, agentID: agentID}, ok
@@ -40,7 +40,7 @@ func placeOf(path string) (place, bool) {
 }
 
 func metaFile(path string) string {
-	stem, _ := jsonl.Stem(path)
+	stem, _ := disk.Stem(path)
 	return stem + ".meta.json"
 }
 
@@ -63,14 +63,14 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 // walk adds a subagent's metadata to its version, since that file may be written after the transcript.
 func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for entry, err := range jsonl.Walk(ctx, dirs...) {
+		for entry, err := range disk.Walk(ctx, dirs...) {
 			place, isSession := placeOf(entry.Locator)
 			if err == nil && !isSession {
 				continue
 			}
 
 			if place.agentID != "" {
-				meta, _ := jsonl.Stat(metaFile(entry.Locator)) // a subagent can do without
+				meta, _ := disk.Stat(metaFile(entry.Locator)) // a subagent can do without
 				entry.Version += meta.Version
 			}
 			if !yield(entry, err) {
@@ -105,9 +105,9 @@ func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, e
 }
 
 func treeIn(ctx context.Context, project, id string) ([]sessionstore.Entry, error) {
-	tree, err := jsonl.Collect(walk(ctx, filepath.Join(project, subagentsDir, id)))
+	tree, err := disk.Collect(walk(ctx, filepath.Join(project, subagentsDir, id)))
 	for _, dir := range []string{genai.Chats, filepath.Join(genai.Chats, "archive")} {
-		if root, err := jsonl.Stat(filepath.Join(project, dir, id+".jsonl")); err == nil {
+		if root, err := disk.Stat(filepath.Join(project, dir, id+".jsonl")); err == nil {
 			tree = append(tree, root)
 		}
 	}

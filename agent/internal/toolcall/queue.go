@@ -1,8 +1,6 @@
-package jsonl
+package toolcall
 
 import (
-	"context"
-	"iter"
 	"maps"
 
 	"provenance/transcript"
@@ -77,7 +75,11 @@ func (q *Queue) CallsOf(jobs ...string) []string {
 
 // Release yields the events at the front that wait for nothing. It returns false if yield does.
 func (q *Queue) Release(yield func(transcript.Event, error) bool) bool {
-	for len(q.held) > 0 && (!q.frontWaits() || q.overfull()) {
+	for len(q.held) > 0 {
+		if q.frontWaits() && !q.overfull() {
+			break
+		}
+
 		event := q.held[0]
 		q.held[0] = nil
 		q.held = q.held[1:]
@@ -113,38 +115,4 @@ func (q *Queue) overfull() bool {
 		size += len(event.Text) + len(event.Output)
 	}
 	return len(q.held) > maxHeldEvents || size > maxHeldBytes
-}
-
-// Events streams the events that an agent's reader puts in the queue for each line of a file.
-// newReader is called once for each pass over the stream.
-func Events[T any](ctx context.Context, path string, newReader func(*Queue) func(Line[T])) iter.Seq2[transcript.Event, error] {
-	return func(yield func(transcript.Event, error) bool) {
-		var queue Queue
-		read := newReader(&queue)
-		file := &File{Path: path}
-		defer file.Close()
-		for line, err := range All[T](file) {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if err != nil {
-				yield(transcript.Event{}, err)
-				return
-			}
-			if read(line); !queue.Release(yield) {
-				return
-			}
-		}
-		queue.Drain(yield)
-	}
-}
-
-// EndCommand completes a command's call. exitCode is nil where the agent recorded none.
-func EndCommand(call *transcript.Event, time int64, exitCode *int) {
-	call.EndTime = max(time, call.Time, 1)
-	call.ExitUnknown = exitCode == nil
-	if exitCode != nil {
-		call.ExitCode = *exitCode
-		call.Failed = *exitCode != 0
-	}
 }

@@ -1,4 +1,4 @@
-package jsonl
+package disk
 
 import (
 	"context"
@@ -30,6 +30,7 @@ func Stat(path string) (sessionstore.Entry, error) {
 	if err != nil {
 		return sessionstore.Entry{}, err
 	}
+
 	version := strconv.FormatInt(info.Size(), 36) + "@" + strconv.FormatInt(info.ModTime().UnixNano(), 36)
 	return sessionstore.Entry{Locator: path, Version: version}, nil
 }
@@ -41,6 +42,7 @@ func Existing(paths ...string) []string {
 		if path == "" {
 			continue
 		}
+
 		path, err := filepath.Abs(path)
 		if err == nil {
 			path, err = filepath.EvalSymlinks(path)
@@ -64,14 +66,19 @@ func Walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, err
 	}
 }
 
+// walk reports whether to go on. linksFollowed has the targets of the links on the way to dir, against circles.
 func walk(ctx context.Context, dir string, linksFollowed []string, yield func(sessionstore.Entry, error) bool) bool {
 	children, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(sessionstore.Entry{}, err) {
+	isUnreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+	if isUnreadable && !yield(sessionstore.Entry{}, err) {
 		return false
 	}
+
 	for _, child := range children {
-		path, more := dir+string(filepath.Separator)+child.Name(), true
+		path := dir + string(filepath.Separator) + child.Name() // filepath.Join would clean it again for every file
 		_, isTranscript := Stem(path)
+
+		more := true
 		switch {
 		case child.IsDir():
 			more = walk(ctx, path, linksFollowed, yield)
@@ -97,6 +104,7 @@ func linkedDirectory(link string) (string, bool) {
 	if err != nil || strings.HasPrefix(link, target+string(filepath.Separator)) {
 		return "", false
 	}
+
 	info, err := os.Stat(target)
 	return target, err == nil && info.IsDir()
 }

@@ -1,4 +1,5 @@
-package jsonl
+// Package disk finds agents' stores and the transcripts in them. It opens no transcript.
+package disk
 
 import (
 	"os"
