@@ -30,7 +30,8 @@ func (b bug) apply(content []byte) []byte {
 	return []byte(strings.Join(lines, "\n"))
 }
 
-var slips = map[string]string{
+// mistakes has what each operator or constant may be mistaken for.
+var mistakes = map[string]string{
 	"==": "!=", "!=": "==", "<": "<=", "<=": "<", ">": ">=", ">=": ">", "&&": "||", "||": "&&",
 	"+": "-", "-": "+", "*": "/", "/": "*", "++": "--", "--": "++", "true": "false", "false": "true",
 }
@@ -42,31 +43,37 @@ func possibleBugs(file string, content []byte) ([]bug, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	lines := strings.Split(string(content), "\n")
 	var bugs []bug
 	replace := func(from, to token.Pos, text string) {
-		if start, end := positions.Position(from), positions.Position(to); start.Line == end.Line {
-			old := lines[start.Line-1]
-			// The indentation of a dropped statement would mark its place.
-			changed := strings.TrimRight(old[:start.Column-1]+text+old[end.Column-1:], " \t")
-			bugs = append(bugs, bug{File: file, Line: start.Line, Old: old, New: changed})
+		start := positions.Position(from)
+		end := positions.Position(to)
+		if start.Line != end.Line {
+			return
 		}
+
+		old := lines[start.Line-1]
+		// The indentation of a dropped statement would mark its place.
+		changed := strings.TrimRight(old[:start.Column-1]+text+old[end.Column-1:], " \t")
+		bugs = append(bugs, bug{File: file, Line: start.Line, Old: old, New: changed})
 	}
-	slip := func(at token.Pos, text string) {
-		if other, ok := slips[text]; ok {
+	mistake := func(at token.Pos, text string) {
+		if other, ok := mistakes[text]; ok {
 			replace(at, at+token.Pos(len(text)), other)
 		}
 	}
+
 	ast.Inspect(parsed, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.GenDecl:
 			return false
 		case *ast.BinaryExpr:
-			slip(node.OpPos, node.Op.String())
+			mistake(node.OpPos, node.Op.String())
 		case *ast.IncDecStmt:
-			slip(node.TokPos, node.Tok.String())
+			mistake(node.TokPos, node.Tok.String())
 		case *ast.Ident:
-			slip(node.Pos(), node.Name)
+			mistake(node.Pos(), node.Name)
 		case *ast.ExprStmt:
 			replace(node.Pos(), node.End(), "")
 		case *ast.AssignStmt:
@@ -74,15 +81,26 @@ func possibleBugs(file string, content []byte) ([]bug, error) {
 				replace(node.Pos(), node.End(), "")
 			}
 		case *ast.BasicLit:
-			if number, err := strconv.Atoi(node.Value); err == nil {
-				replace(node.Pos(), node.End(), strconv.Itoa(number+1))
-			} else if text, err := strconv.Unquote(node.Value); err == nil && node.Kind == token.STRING && text != "" {
-				replace(node.Pos(), node.End(), strconv.Quote(text[1:]))
+			if wrong := wrongLiteral(node); wrong != "" {
+				replace(node.Pos(), node.End(), wrong)
 			}
 		}
 		return true
 	})
 	return bugs, nil
+}
+
+// wrongLiteral returns a number that is one more, a string without its first byte, or else "".
+func wrongLiteral(literal *ast.BasicLit) string {
+	if number, err := strconv.Atoi(literal.Value); err == nil {
+		return strconv.Itoa(number + 1)
+	}
+
+	text, err := strconv.Unquote(literal.Value)
+	if err != nil || literal.Kind != token.STRING || text == "" {
+		return ""
+	}
+	return strconv.Quote(text[1:])
 }
 
 // caught runs the tests of the bug's package with the bug in place, and keeps the log if they fail.
@@ -95,6 +113,7 @@ func (b *bug) caught(work string) (bool, error) {
 	if err := os.WriteFile(path, b.apply(content), 0o600); err != nil {
 		return false, err
 	}
+
 	log, passed, err := goTest(work, filepath.Dir(b.File))
 	b.log = log
 	built := !bytes.Contains(log, []byte("[build failed]")) && !bytes.Contains(log, []byte("[setup failed]"))

@@ -29,6 +29,7 @@ func readCases(dirs []string) ([]regression, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		files, _ := filepath.Glob(filepath.Join(dir, "*", "*", "case.json")) // a bad pattern finds none
 		if len(files) == 0 {
 			return nil, fmt.Errorf("%s has no PROJECT/NAME/case.json", dir)

@@ -20,6 +20,7 @@ func fit(dirs []string) error {
 	if err != nil {
 		return err
 	}
+
 	var examples []example
 	projects := map[string]bool{}
 	for _, c := range cases {
@@ -61,7 +62,8 @@ func (o outcomes) add(e example, weights *rank.Clues) {
 	position := 0
 	for i, share := range shares {
 		// Of two commits that are alike, the newer comes first.
-		if share > shares[e.guilty] || (share == shares[e.guilty] && i < e.guilty) {
+		winsTie := share == shares[e.guilty] && i < e.guilty
+		if share > shares[e.guilty] || winsTie {
 			position++
 		}
 	}

@@ -90,8 +90,10 @@ func (l library) copyTo(work string) (map[string][]byte, error) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
+
 		content, err := fs.ReadFile(tree, path)
-		if !strings.HasSuffix(path, "_test.go") || !bytes.Contains(content, []byte("\t\"internal/")) {
+		isInternalTest := strings.HasSuffix(path, "_test.go") && bytes.Contains(content, []byte("\t\"internal/"))
+		if !isInternalTest {
 			files[path] = bytes.ReplaceAll(content, []byte(`"`+l+`"`+"\n"), []byte(`"`+module+`"`+"\n"))
 		}
 		return err

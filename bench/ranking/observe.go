@@ -41,6 +41,7 @@ func observe(ctx context.Context, c regression) (example, error) {
 	if err != nil {
 		return example{}, err
 	}
+
 	log, err := os.Open(c.log())
 	if err != nil {
 		return example{}, err
@@ -55,6 +56,7 @@ func observe(ctx context.Context, c regression) (example, error) {
 	if err != nil {
 		return example{}, err
 	}
+
 	observed := example{regression: c, guilty: guilty}
 	for _, clues := range rank.Observe(input) {
 		observed.commits = append(observed.commits, grouped(clues))

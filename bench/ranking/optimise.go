@@ -8,27 +8,28 @@ import (
 )
 
 const (
-	// pull draws the weights back to their prior.
-	pull = 2
-	// hopeless is the share of cases in which no clue can help. Allowing for them keeps a few from bending the weights.
-	hopeless = 0.05
-	// A project with more than fullVoice cases counts less for each, and a planted case less than a real one.
-	fullVoice    = 8
-	plantedVoice = 0.3
+	// priorStrength draws the weights back to their prior.
+	priorStrength = 2
+	// unexplainedShare is that of the cases in which no clue can help.
+	// Allowing for them keeps a few from bending the weights.
+	unexplainedShare = 0.05
+	// A project with more than fullWeightCases counts less for each, and a planted case less than a real one.
+	fullWeightCases = 8
+	plantedWeight   = 0.3
 )
 
 // bestWeights makes the guilty commits as likely as it can, by gradient descent with Adam's step sizes.
 // No weight may take the opposite sign to its prior.
 func bestWeights(examples []example) rank.Clues {
 	const steps = 150
-	voices := voicesOf(examples)
+	caseWeights := caseWeightsOf(examples)
 	weights := rank.Prior
 
 	var momentum, scale rank.Clues
 	for step := 1.0; step <= steps; step++ {
 		var slope rank.Clues
 		for i, e := range examples {
-			e.addSlope(&slope, &weights, voices[i])
+			e.addSlope(&slope, &weights, caseWeights[i])
 		}
 
 		rate := 0.1 * (1 - step/(steps+1))
@@ -36,7 +37,7 @@ func bestWeights(examples []example) rank.Clues {
 			if slices.Contains(rank.Unfitted, i) {
 				continue
 			}
-			slope[i] -= pull * (weights[i] - prior)
+			slope[i] -= priorStrength * (weights[i] - prior)
 			momentum[i] = 0.8*momentum[i] + 0.2*slope[i]
 			scale[i] = 0.95*scale[i] + 0.05*slope[i]*slope[i]
 
@@ -49,21 +50,21 @@ func bestWeights(examples []example) rank.Clues {
 	return weights
 }
 
-func voicesOf(examples []example) []float64 {
+func caseWeightsOf(examples []example) []float64 {
 	counts := map[string]float64{}
 	for _, e := range examples {
 		counts[e.project()]++
 	}
 
-	var voices []float64
+	var caseWeights []float64
 	for _, e := range examples {
 		if e.Planted {
-			voices = append(voices, plantedVoice)
+			caseWeights = append(caseWeights, plantedWeight)
 		} else {
-			voices = append(voices, min(1, math.Sqrt(fullVoice/counts[e.project()])))
+			caseWeights = append(caseWeights, min(1, math.Sqrt(fullWeightCases/counts[e.project()])))
 		}
 	}
-	return voices
+	return caseWeights
 }
 
 func (l *lines) likelihood(weights *rank.Clues) float64 {
@@ -93,7 +94,7 @@ func (e example) shares(weights *rank.Clues) []float64 {
 
 // addSlope adds how the log of the guilty commit's share changes with each weight: the mean clues of its
 // lines, less those of all lines.
-func (e example) addSlope(slope, weights *rank.Clues, voice float64) {
+func (e example) addSlope(slope, weights *rank.Clues, caseWeight float64) {
 	var all, guilty weightedSum
 	for i, commit := range e.commits {
 		for j := range commit {
@@ -108,10 +109,11 @@ func (e example) addSlope(slope, weights *rank.Clues, voice float64) {
 		return // a merge has no lines
 	}
 
-	byClues := (1 - hopeless) * guilty.weight / all.weight
-	trust := byClues / (byClues + hopeless/float64(len(e.commits)))
+	// A case counts as far as its clues, and not chance, explain the guilty commit.
+	byClues := (1 - unexplainedShare) * guilty.weight / all.weight
+	trust := byClues / (byClues + unexplainedShare/float64(len(e.commits)))
 	for i := range slope {
-		slope[i] += voice * trust * (guilty.clues[i]/guilty.weight - all.clues[i]/all.weight)
+		slope[i] += caseWeight * trust * (guilty.clues[i]/guilty.weight - all.clues[i]/all.weight)
 	}
 }
 

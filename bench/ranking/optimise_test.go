@@ -8,10 +8,10 @@ import (
 )
 
 func TestFittingRaisesTheClueOfGuiltyLines(t *testing.T) {
-	telling := slices.Index(rank.ClueNames[:], "condition")
+	helpful := slices.Index(rank.ClueNames[:], "condition")
 	misleading := slices.Index(rank.ClueNames[:], "sibling")
 	guilty := lines{count: 1}
-	guilty.clues[telling] = 1
+	guilty.clues[helpful] = 1
 	innocent := lines{count: 3}
 	innocent.clues[misleading] = 1
 

@@ -13,6 +13,9 @@ import (
 // ownCommits is how much of this project's history is used, so that the cases stay the same as it grows.
 const ownCommits = 40
 
+// triesPerWindow bounds the bugs that are tried in one stretch of commits, since each takes two runs of the tests.
+const triesPerWindow = 4
+
 // ownHistory takes this project's first commits as they are, with the bug written into the commit that added
 // its line and into those after it. The tests of the line's package are run at the tip.
 type ownHistory struct{ dir string }
@@ -32,6 +35,7 @@ func (h ownHistory) plant(random *rand.Rand, repository, work string) (bug, erro
 	if len(commits) < ownCommits {
 		return bug{}, fmt.Errorf("the clone has %d commits, and the first %d are needed", len(commits), ownCommits)
 	}
+
 	// The position is drawn first, so that it stays uniform though many commits can hold no bug.
 	age := random.IntN(rangeLength)
 	for _, start := range random.Perm(ownCommits - rangeLength) {
@@ -40,31 +44,37 @@ func (h ownHistory) plant(random *rand.Rand, repository, work string) (bug, erro
 		if err != nil {
 			return bug{}, err
 		}
-		for _, i := range random.Perm(len(bugs))[:min(4, len(bugs))] {
+
+		for _, i := range random.Perm(len(bugs))[:min(triesPerWindow, len(bugs))] {
 			planted := bugs[i]
 			planted.Age = age
-			steps, usable, err := rewrite(work, window, planted)
-			if err == nil && usable {
-				_, usable, err = goTest(work, filepath.Dir(planted.File))
-			}
-			if err == nil && usable {
-				usable, err = planted.caught(work)
-			}
-			if err != nil {
-				return bug{}, err
-			}
-			if usable {
-				if err := writeHistory(work, steps); err != nil {
-					return bug{}, err
-				}
-				// The case gets none of the original commits, which would show the line as it was.
-				_, err := runGit("", "clone", "--bare", "--no-local", "--single-branch", "--template=",
-					work, repository)
+			if made, err := tryBug(&planted, window, repository, work); made || err != nil {
 				return planted, err
 			}
 		}
 	}
 	return bug{}, errors.New("the tests catch no bug")
+}
+
+// tryBug makes the repository if the bug can be written into the commits, and the tests fail only with it.
+func tryBug(planted *bug, window []string, repository, work string) (made bool, err error) {
+	steps, usable, err := rewrite(work, window, *planted)
+	if err != nil || !usable {
+		return false, err
+	}
+	if _, passed, err := goTest(work, filepath.Dir(planted.File)); err != nil || !passed {
+		return false, err
+	}
+	if caught, err := planted.caught(work); err != nil || !caught {
+		return false, err
+	}
+
+	if err := writeHistory(work, steps); err != nil {
+		return false, err
+	}
+	// The case gets none of the original commits, which would show the line as it was.
+	_, err = runGit("", "clone", "--bare", "--no-local", "--single-branch", "--template=", work, repository)
+	return true, err
 }
 
 // bugsOf checks out tip, and lists the bugs in lines that are still the commit's. It leaves out
@@ -78,6 +88,7 @@ func bugsOf(work, commit, tip string) ([]bug, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var bugs []bug
 	for file := range strings.FieldsSeq(changed) {
 		content, err := os.ReadFile(filepath.Join(work, file))
@@ -85,10 +96,12 @@ func bugsOf(work, commit, tip string) ([]bug, error) {
 		if err != nil || len(tests) == 0 {
 			continue
 		}
+
 		found, err := possibleBugs(file, content)
 		if err != nil {
 			return nil, err
 		}
+
 		blame, err := runGit(work, "blame", "-ls", "--root", tip, "--", file)
 		if err != nil {
 			return nil, err
@@ -113,6 +126,7 @@ func rewrite(work string, window []string, planted bug) (steps []step, usable bo
 		if i < rangeLength-planted.Age {
 			continue
 		}
+
 		content, _ := runGit(work, "cat-file", "blob", commit+":"+planted.File) // a missing file lacks the line
 		if strings.Count(content, "\n"+planted.Old+"\n") != 1 {
 			return nil, false, nil

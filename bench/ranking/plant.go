@@ -30,6 +30,7 @@ func plantAll(dir, project string) error {
 	if err != nil {
 		return err
 	}
+
 	var sources []source
 	for _, path := range libraries {
 		sources = append(sources, library(path))
@@ -56,17 +57,20 @@ func plantOne(from source, index int, dir string) error {
 	if _, err := os.Stat(filepath.Join(made.dir, "case.json")); err == nil {
 		return nil
 	}
+
 	work := filepath.Join(dir, "work")
 	if err := errors.Join(os.RemoveAll(made.dir), os.RemoveAll(work)); err != nil {
 		return err
 	}
 
+	// The name and the number decide the case, so that it is the same on every machine.
 	seed := fnv.New64()
 	seed.Write([]byte(from.name()))
 	planted, err := from.plant(rand.New(rand.NewPCG(seed.Sum64(), uint64(index))), made.repository(), work)
 	if err != nil {
 		return err
 	}
+
 	if made.Guilty, err = runGit(made.repository(), "rev-parse", fmt.Sprint("HEAD~", planted.Age)); err != nil {
 		return err
 	}

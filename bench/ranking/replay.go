@@ -21,6 +21,9 @@ type function struct {
 	commit      int
 }
 
+// The bounds on the lines that a run is meant to have.
+const shortestRun, longestRun = 10, 40
+
 // replay turns a package's files into a history that ends with them.
 //
 // Each file is cut into runs of consecutive functions, of at least 10 to 40 lines each. The runs are shuffled, and 20
@@ -35,19 +38,11 @@ func replay(random *rand.Rand, files map[string][]byte, sources, testSources []s
 	if err != nil {
 		return nil, err
 	}
-	var runs [][]*function
-	for longest := 40; len(runs) < rangeLength; longest-- {
-		if longest < 10 {
-			return nil, errors.New("too few functions for a range")
-		}
-		runs = cut(random, code, longest)
+
+	runs, err := shuffledRuns(random, code, planted)
+	if err != nil {
+		return nil, err
 	}
-	random.Shuffle(len(runs), func(i, j int) { runs[i], runs[j] = runs[j], runs[i] })
-	culprit := slices.IndexFunc(runs, func(run []*function) bool {
-		return run[0].file == planted.File && run[0].first <= planted.Line && planted.Line <= run[len(run)-1].last
-	})
-	position := rangeLength - 1 - planted.Age
-	runs[culprit], runs[position] = runs[position], runs[culprit]
 	for i, run := range runs[:rangeLength] {
 		for _, added := range run {
 			added.commit = i + 1
@@ -58,26 +53,51 @@ func replay(random *rand.Rand, files map[string][]byte, sources, testSources []s
 			}
 		}
 	}
-	all := slices.Concat(code, tests)
+	return stepsOf(files, slices.Concat(code, tests)), nil
+}
+
+// shuffledRuns returns at least a run for each commit, with the bug's where its age says.
+func shuffledRuns(random *rand.Rand, code []*function, planted bug) ([][]*function, error) {
+	var runs [][]*function
+	for longest := longestRun; len(runs) < rangeLength; longest-- {
+		if longest < shortestRun {
+			return nil, errors.New("too few functions for a range")
+		}
+		runs = cut(random, code, longest)
+	}
+	random.Shuffle(len(runs), func(i, j int) { runs[i], runs[j] = runs[j], runs[i] })
+
+	guilty := slices.IndexFunc(runs, func(run []*function) bool {
+		hasLine := run[0].first <= planted.Line && planted.Line <= run[len(run)-1].last
+		return run[0].file == planted.File && hasLine
+	})
+	position := rangeLength - 1 - planted.Age
+	runs[guilty], runs[position] = runs[position], runs[guilty]
+	return runs, nil
+}
+
+// stepsOf returns the commit before the range, and then those that add the functions.
+func stepsOf(files map[string][]byte, functions []*function) []step {
 	steps := make([]step, rangeLength+1)
 	for i := range steps {
 		steps[i] = step{message: "Add more code", files: map[string][]byte{}}
 		if i == 0 {
 			steps[i].files = maps.Clone(files)
 		}
-		for _, f := range all {
+
+		for _, f := range functions {
 			if i == 0 || f.commit == i {
-				steps[i].files[f.file] = asOf(i, f.file, files[f.file], all)
+				steps[i].files[f.file] = asOf(i, f.file, files[f.file], functions)
 			}
 		}
 	}
-	return steps, nil
+	return steps
 }
 
 // cut groups consecutive functions of a file into runs. What is left of a file joins its last run.
 func cut(random *rand.Rand, functions []*function, longest int) [][]*function {
 	var runs [][]*function
-	wanted := 0
+	linesToGo := 0
 	for i, f := range functions {
 		left := 0
 		for _, later := range functions[i:] {
@@ -85,11 +105,16 @@ func cut(random *rand.Rand, functions []*function, longest int) [][]*function {
 				left += later.last - later.first + 1
 			}
 		}
-		if i == 0 || functions[i-1].file != f.file || wanted <= 0 && left >= 10 {
-			runs, wanted = append(runs, nil), 10+random.IntN(longest-9)
+
+		startsFile := i == 0 || functions[i-1].file != f.file
+		isRunFull := linesToGo <= 0 && left >= shortestRun
+		if startsFile || isRunFull {
+			runs = append(runs, nil)
+			linesToGo = shortestRun + random.IntN(longest-shortestRun+1)
 		}
+
 		runs[len(runs)-1] = append(runs[len(runs)-1], f)
-		wanted -= f.last - f.first + 1
+		linesToGo -= f.last - f.first + 1
 	}
 	return runs
 }
@@ -116,17 +141,21 @@ func functionsOf(files map[string][]byte, names []string) ([]*function, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		for _, declaration := range parsed.Decls {
 			declared, ok := declaration.(*ast.FuncDecl)
 			if !ok {
 				continue
 			}
+
 			start := declared.Pos()
 			if declared.Doc != nil {
 				start = declared.Doc.Pos()
 			}
+
 			f := &function{file: file, name: declared.Name.Name, mentions: map[string]bool{}}
-			f.first, f.last = positions.Position(start).Line, positions.Position(declared.End()).Line
+			f.first = positions.Position(start).Line
+			f.last = positions.Position(declared.End()).Line
 			for node := range ast.Preorder(declared) {
 				if identifier, ok := node.(*ast.Ident); ok {
 					f.mentions[identifier.Name] = true

@@ -74,6 +74,7 @@ func (t *tallies) add(c regression) error {
 	if err != nil {
 		return err
 	}
+
 	position := slices.IndexFunc(answer.Suspects, func(s struct{ SHA string }) bool { return s.SHA == c.Guilty })
 	t.Triage.add(position)
 	if answer.Evidence == "strong" {
@@ -94,6 +95,7 @@ func (t *tallies) add(c regression) error {
 			return err
 		}
 	}
+
 	others := slices.DeleteFunc(newest, func(sha string) bool { return strings.Contains(touching, sha) })
 	t.FailingFile.add(slices.Index(append(strings.Fields(touching), others...), c.Guilty))
 	return nil

@@ -67,7 +67,8 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 	}
 
 	flags := cmd.Flags()
-	flags.StringArrayVar(&logs, "log", nil, "also judge the failures in `FILE`, or on standard input for -; may be repeated")
+	flags.StringArrayVar(&logs, "log", nil,
+		"also judge the failures in `FILE`, or on standard input for -; may be repeated")
 	flags.StringVar(&request.Setup, "setup", "", "run `CMD` with sh after each checkout, as to install dependencies")
 	flags.BoolVar(&request.InPlace, "in-place", false, "run in this checkout, which must have no uncommitted changes")
 	flags.DurationVar(&request.Timeout, "timeout", 0,

@@ -54,7 +54,8 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 			return statusAfter(answer.Traced, output.isText(), false)
 		},
 	}
-	cmd.Flags().StringArrayVar(&logs, "log", nil, "read failures from `FILE`, or from standard input for -; may be repeated")
+	cmd.Flags().StringArrayVar(&logs, "log", nil,
+		"read failures from `FILE`, or from standard input for -; may be repeated")
 	cobra.CheckErr(cmd.MarkFlagRequired("log"))
 	output.addFlags(cmd)
 	app.addNoFetchFlag(cmd)
@@ -80,7 +81,8 @@ func (a *app) triageRequest(args, logs []string) (triage.Request, error) {
 
 func (a *app) openLog(name string) (triage.Log, error) {
 	if name == "-" && isTerminal(os.Stdin) {
-		return triage.Log{}, usageError{hint.Wrap(errors.New("--log -: standard input is a terminal"), "pipe the log in, or name its file")}
+		err := errors.New("--log -: standard input is a terminal")
+		return triage.Log{}, usageError{hint.Wrap(err, "pipe the log in, or name its file")}
 	}
 	if name == "-" {
 		return triage.Log{Name: "standard input", Reader: os.Stdin}, nil

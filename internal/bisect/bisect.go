@@ -212,8 +212,10 @@ func (b *bisection) report(findings []Finding, logged cilog.Result) Report {
 		}
 	}
 
-	if first := b.runner.all[0]; first.succeeded() && cilog.VerdictOf(first.ending).Failure != "" {
-		const warning = "the command prints a failure but exits with 0, which counts as passing; a pipe may hide its exit code"
+	first := b.runner.all[0]
+	if first.succeeded() && cilog.VerdictOf(first.ending).Failure != "" {
+		const warning = "the command prints a failure but exits with 0, which counts as passing; " +
+			"a pipe may hide its exit code"
 		report.Warnings = append(report.Warnings, warning)
 	}
 	return report

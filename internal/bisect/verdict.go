@@ -60,6 +60,7 @@ func (s search) step() (Finding, int, Purpose) {
 
 // confirm returns the verdict on the one commit that is left, or the next of the runs that rule out chance.
 func (s search) confirm(failing int, outcomes []outcome) (Finding, int, Purpose) {
+	// A failure that is older than the range is shown where the range starts.
 	toRepeat := append([]int{failing}, s.parents[failing]...)
 	if s.isBoundary(failing) && s.fork != none {
 		toRepeat = []int{s.fork}
@@ -133,7 +134,9 @@ func (s search) undecided(candidates []int, outcomes []outcome) Finding {
 
 func (s search) confirmed(failing, repeated, runs int) Finding {
 	if s.isBoundary(failing) {
-		finding := s.finding(BeforeRange, "fails in %s on %.7s, where the range starts", countRuns(runs), s.ids[repeated])
+		const reason = "fails in %s on %.7s, where the range starts"
+		finding := s.finding(BeforeRange, reason, countRuns(runs), s.ids[repeated])
+
 		mayLackFiles := s.target.unrecognised != nil || isBlocker(s.target.Failure)
 		if mayLackFiles && !s.runner.InPlace {
 			const advice = "if it needs files that git does not track, give --setup or --in-place"

@@ -95,12 +95,12 @@ func toolFailed(r *plainReader, groups []string) bool {
 	return partEnds(r, groups)
 }
 
-// testTicked is a failed test in a list of all tests, where its name may lack its suite.
+// testMarkedFailed is a failed test in a list of all tests, where its name may lack its suite.
 // It counts only if the log ends before the full report.
-func testTicked(r *plainReader, groups []string) bool {
+func testMarkedFailed(r *plainReader, groups []string) bool {
 	r.start(&section{testID: r.id(groups[1]), grade: doubtful})
 	return sectionEnds(r, groups)
 }
 
-// skipped leaves a line out, and the section open.
-func skipped(*plainReader, []string) bool { return true }
+// lineIgnored leaves a line out, and the section open.
+func lineIgnored(*plainReader, []string) bool { return true }

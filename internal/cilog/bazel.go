@@ -6,13 +6,13 @@ func bazelMarks() []mark {
 		shard  = `(?: \((?:shard|run) [^)]*\))?`
 	)
 	return []mark{
-		after(target, testListed, "FAIL: ", "TIMEOUT: "),
-		after(target, testFlaky, "FLAKY: "),
-		after(`=* Test output for `+target+shard+`:$`, bazelOutput, "=========="),
-		having(" FLAKY", target+` +(?:\(.*cached\) )?FLAKY`, testFlaky),
-		having("//", target+` +(?:\(.*cached\) )?(?:FAILED|TIMEOUT) in `, testListed),
-		after(``, toolPassed, "INFO: Build completed successfully"),
-		after(`: Build did NOT complete`, toolFailed, "FAILED", "ERROR"),
+		prefixed(target, testListed, "FAIL: ", "TIMEOUT: "),
+		prefixed(target, testFlaky, "FLAKY: "),
+		prefixed(`=* Test output for `+target+shard+`:$`, bazelOutput, "=========="),
+		containing(" FLAKY", target+` +(?:\(.*cached\) )?FLAKY`, testFlaky),
+		containing("//", target+` +(?:\(.*cached\) )?(?:FAILED|TIMEOUT) in `, testListed),
+		prefixed(``, toolPassed, "INFO: Build completed successfully"),
+		prefixed(`: Build did NOT complete`, toolFailed, "FAILED", "ERROR"),
 	}
 }
 

@@ -5,12 +5,12 @@ import "strings"
 func bunMarks() []mark {
 	const test = `(.+?)(?: \(attempt \d+\))?(?: \[[\d.]+m?s\])?$`
 	return []mark{
-		after(test, bunFailed, "(fail) "),
-		after(`(.+) \[[\d.]+m?s\]$`, bunFailed, "✗ "),
-		after(`(.+?) \(attempt \d+\)`, testFlaky, "(pass) "),
-		after(``, sectionEnds, "(pass) ", "(skip) ", "(todo) "),
-		afterNumber(` tests? failed:$`, sectionEnds),
-		after(`$`, toolPassed, "0 fail"),
+		prefixed(test, bunFailed, "(fail) "),
+		prefixed(`(.+) \[[\d.]+m?s\]$`, bunFailed, "✗ "),
+		prefixed(`(.+?) \(attempt \d+\)`, testFlaky, "(pass) "),
+		prefixed(``, sectionEnds, "(pass) ", "(skip) ", "(todo) "),
+		numbered(` tests? failed:$`, sectionEnds),
+		prefixed(`$`, toolPassed, "0 fail"),
 	}
 }
 
@@ -19,11 +19,13 @@ var quotedSource = pattern(`^\s*\d+ \|`)
 // bunFailed comes after the test's output, in which each error starts with some lines of the source.
 func bunFailed(r *plainReader, groups []string) bool {
 	start := 0
+	wasQuoted := false
 	for i, line := range r.recent {
-		isFirstQuoted := quotedSource().MatchString(line) && (i == 0 || !quotedSource().MatchString(r.recent[i-1]))
-		if isFirstQuoted {
+		isQuoted := quotedSource().MatchString(line)
+		if isQuoted && !wasQuoted {
 			start = i
 		}
+		wasQuoted = isQuoted
 	}
 
 	s := r.fail(groups[1])

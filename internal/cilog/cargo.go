@@ -4,14 +4,14 @@ import "slices"
 
 func cargoMarks() []mark {
 	return []mark{
-		after(`(.+) stdout ----$`, cargoTestFailed, "---- "),
-		after(`(.+?)(?: - should panic)? \.\.\. FAILED$`, cargoTestListed, "test "),
-		after(`(.+?)(?: - should panic)? \.\.\. ok$`, testPassed, "test "),
-		after(`(.*?)' (?:\(\d+\) )?panicked at (?:'(.*?)(?:', \S+)?$)?`, rustPanic, "thread '"),
-		after(`\S+ v\S+ \((.+)\)$`, directoryChanges, "Compiling ", "Checking "),
-		after(`(?:unittests )?\S+ \((\S+)\)$`, scopeStarts, "Running "),
-		after(`ok\.`, toolPassed, "test result: "),
-		after(``, sectionEnds, "failures:", "test result: "),
+		prefixed(`(.+) stdout ----$`, cargoTestFailed, "---- "),
+		prefixed(`(.+?)(?: - should panic)? \.\.\. FAILED$`, cargoTestListed, "test "),
+		prefixed(`(.+?)(?: - should panic)? \.\.\. ok$`, testPassed, "test "),
+		prefixed(`(.*?)' (?:\(\d+\) )?panicked at (?:'(.*?)(?:', \S+)?$)?`, rustPanic, "thread '"),
+		prefixed(`\S+ v\S+ \((.+)\)$`, directoryChanges, "Compiling ", "Checking "),
+		prefixed(`(?:unittests )?\S+ \((\S+)\)$`, scopeStarts, "Running "),
+		prefixed(`ok\.`, toolPassed, "test result: "),
+		prefixed(``, sectionEnds, "failures:", "test result: "),
 	}
 }
 

@@ -5,15 +5,15 @@ const ctestSummary part = "CTest's failed tests"
 func ctestMarks() []mark {
 	const test = `(?:\d+/\d+ +)?Test +#\d+: (.+?) \.* *`
 	return []mark{
-		having("Test ", test+`(?:\*\*\*(?:Skipped|Not Run \(Disabled\)))`, sectionEnds),
-		having("Test ", test+`(?:\*\*\*|Subprocess )(.*?)(?: +[\d.]+ sec)?$`, ctestFailed),
-		having("Test ", test+`Passed +[\d.]+ sec$`, testPassed),
-		after(` +\d+: \S`, sectionEnds, "Start"),
-		after(``, toolPassed, "100% tests passed"),
-		afterNumber(`% tests passed`, toolFailed),
-		after(`$`, partStarts(ctestSummary), "The following tests FAILED:"),
-		afterNumber(` - (.+?) \([^()]+\)(?: +\S.*)?$`, testListed).in(ctestSummary),
-		after(``, partEnds, "Errors while running CTest"),
+		containing("Test ", test+`(?:\*\*\*(?:Skipped|Not Run \(Disabled\)))`, sectionEnds),
+		containing("Test ", test+`(?:\*\*\*|Subprocess )(.*?)(?: +[\d.]+ sec)?$`, ctestFailed),
+		containing("Test ", test+`Passed +[\d.]+ sec$`, testPassed),
+		prefixed(` +\d+: \S`, sectionEnds, "Start"),
+		prefixed(``, toolPassed, "100% tests passed"),
+		numbered(`% tests passed`, toolFailed),
+		prefixed(`$`, partStarts(ctestSummary), "The following tests FAILED:"),
+		numbered(` - (.+?) \([^()]+\)(?: +\S.*)?$`, testListed).in(ctestSummary),
+		prefixed(``, partEnds, "Errors while running CTest"),
 	}
 }
 

@@ -3,9 +3,9 @@ package cilog
 func exUnitMarks() []mark {
 	const allPassed = ` (?:doctests?|propert\w+|tests?), (?:\d+ \w+, )*0 failures(?:, \d+ (?:excluded|skipped))*$`
 	return []mark{
-		afterNumber(`\) (?:test |(doctest |property ))(.+) \([A-Z][\w.]*\)$`, exUnitFailed),
-		afterNumber(`\) ([A-Z][\w.]*): failure on setup_all`, indentedTestFailed),
-		afterNumber(allPassed, toolPassed),
+		numbered(`\) (?:test |(doctest |property ))(.+) \([A-Z][\w.]*\)$`, exUnitFailed),
+		numbered(`\) ([A-Z][\w.]*): failure on setup_all`, indentedTestFailed),
+		numbered(allPassed, toolPassed),
 	}
 }
 

@@ -69,6 +69,7 @@ func installedCopy(files []string, written string) string {
 	if !strings.Contains(inPackage, "/") {
 		return ""
 	}
+
 	for _, file := range []string{inPackage, "src/" + inPackage} {
 		if _, found := slices.BinarySearchFunc(files, file, compareFromEnd); found {
 			return file
@@ -79,12 +80,17 @@ func installedCopy(files []string, written string) string {
 
 // longestEnd returns the longest of the files that whole ends with.
 func longestEnd(files []string, whole string) string {
-	for more := true; more; _, whole, more = strings.Cut(whole, "/") {
+	for {
 		if _, found := slices.BinarySearchFunc(files, whole, compareFromEnd); found {
 			return whole
 		}
+
+		_, shorter, hasDirectory := strings.Cut(whole, "/")
+		if !hasDirectory {
+			return ""
+		}
+		whole = shorter
 	}
-	return ""
 }
 
 // onlyOneEnding returns the file that ends so, unless several do.
@@ -110,9 +116,11 @@ func (f *Files) ofClass(class string) string {
 			return file
 		}
 	}
+
 	if file := f.find(path.Dir(written)+".py", ""); file != "" {
 		return file
 	}
+
 	jvmPackage, name := path.Split(written)
 	return f.ofJVMClass(jvmPackage, name+".java")
 }

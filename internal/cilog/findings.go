@@ -55,13 +55,14 @@ func (f *findings) warn(format string, arguments ...any) {
 }
 
 func (f *findings) add(s *section) {
-	isFull := len(f.sections[s.grade]) == maxSections
+	// What a job logs after it has failed is not why it did.
 	isCleanUp := s.grade >= doubtful && f.signs.jobFailed
 	if s.isRecorded || isCleanUp {
 		return
 	}
 	s.isRecorded = true
-	if isFull {
+
+	if len(f.sections[s.grade]) == maxSections {
 		if s.grade == certain {
 			f.omitted++
 		}

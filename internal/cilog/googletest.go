@@ -3,10 +3,10 @@ package cilog
 // googleTestMarks serve the tests that CTest and Bazel most often run.
 func googleTestMarks() []mark {
 	return []mark{
-		after(`(\S+)$`, googleTestRuns, "[ RUN      ] "),
-		after(`(\S+)`, testPassed, "[       OK ] "),
-		after(`([^\s,]+).* \(\d+ ms\)$`, testEndedFailed, "[  FAILED  ] "),
-		after(``, sectionEnds, "[  FAILED  ] ", "[  SKIPPED ] ", "[  PASSED  ] ", "[----------]", "[==========]"),
+		prefixed(`(\S+)$`, googleTestRuns, "[ RUN      ] "),
+		prefixed(`(\S+)`, testPassed, "[       OK ] "),
+		prefixed(`([^\s,]+).* \(\d+ ms\)$`, testEndedFailed, "[  FAILED  ] "),
+		prefixed(``, sectionEnds, "[  FAILED  ] ", "[  SKIPPED ] ", "[  PASSED  ] ", "[----------]", "[==========]"),
 	}
 }
 

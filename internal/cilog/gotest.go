@@ -9,15 +9,15 @@ import (
 
 func goTestMarks() []mark {
 	return []mark{
-		after(` +(\S+)$`, testRuns, "=== RUN", "=== CONT", "=== NAME"),
-		after(``, sectionEnds, "=== PAUSE"),
-		after(`(\S+)`, goTestPassed, "--- PASS: "),
-		after(`(\S+)`, goTestSkipped, "--- SKIP: "),
-		after(`(\S+)`, goTestFailed, "--- FAIL: "),
-		after(``, goCrash, "panic: ", "fatal error: "),
-		after(`$`, goTimeout, "running tests:"),
-		after(`\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`, goPackageEnds, "FAIL", "ok"),
-		after(`([\w.-]+(?:/[\w.-]+)+)(?: \[.*\])?$`, directoryChanges, "# "),
+		prefixed(` +(\S+)$`, testRuns, "=== RUN", "=== CONT", "=== NAME"),
+		prefixed(``, sectionEnds, "=== PAUSE"),
+		prefixed(`(\S+)`, goTestPassed, "--- PASS: "),
+		prefixed(`(\S+)`, goTestSkipped, "--- SKIP: "),
+		prefixed(`(\S+)`, goTestFailed, "--- FAIL: "),
+		prefixed(``, goCrash, "panic: ", "fatal error: "),
+		prefixed(`$`, goTimeout, "running tests:"),
+		prefixed(`\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`, goPackageEnds, "FAIL", "ok"),
+		prefixed(`([\w.-]+(?:/[\w.-]+)+)(?: \[.*\])?$`, directoryChanges, "# "),
 	}
 }
 
@@ -89,10 +89,11 @@ func (r *plainReader) awaitPackage(s *section) {
 
 func goPackageEnds(r *plainReader, groups []string) bool {
 	goPackage := groups[1]
-	if strings.HasPrefix(groups[0], "ok") && !strings.Contains(groups[0], "[no tests to run]") {
+	testsPassed := strings.HasPrefix(groups[0], "ok") && !strings.Contains(groups[0], "[no tests to run]")
+	if testsPassed {
 		// What the package's tests printed was no failure, whatever it looked like.
 		for _, s := range r.goRun.failed {
-			s.isVoid = s.isVoid || s.name == ""
+			s.isDiscarded = s.isDiscarded || s.name == ""
 		}
 		r.found.scopePassed(r.id("").job, goPackage)
 		r.found.toolPassed()
@@ -109,6 +110,7 @@ func (r *plainReader) endGoPackage(goPackage string) {
 			s.scope = goPackage
 		}
 	}
+
 	for _, earlier := range r.goRun.passed {
 		for _, s := range earlier {
 			if s.scope == goPackage && s.job == r.id("").job {
@@ -129,6 +131,7 @@ func (r *plainReader) readGoJSON(line string) bool {
 	if !slices.ContainsFunc([]string{`{"Time":`, `{"ImportPath":`, `{"Action":`}, isEvent) {
 		return false
 	}
+
 	var event struct{ Action, Package, Test, Output string }
 	if json.Unmarshal([]byte(line), &event) != nil || event.Action == "" {
 		return false
@@ -140,6 +143,7 @@ func (r *plainReader) readGoJSON(line string) bool {
 	outer := r.scope
 	r.scope = event.Package
 	r.goRun.inJSON = true
+
 	isCurrent := r.current != nil && r.current.scope == event.Package && strings.HasPrefix(r.current.name, event.Test)
 	if event.Test != "" && !isCurrent {
 		r.current = r.sectionOf(event.Test)

@@ -7,15 +7,16 @@ import (
 
 func gotestsumMarks() []mark {
 	return []mark{
-		after(`$`, partStarts(gotestsumSummary), "=== Failed"),
-		after(`(\S+) +(?:(\S+) )?(?:\(re-run (\d+)\) )?\((?:[\d.]+s|unknown)\)$`, gotestsumFailed, "=== FAIL: "),
-		after(``, gotestsumSkipped, "=== SKIP: "),
-		after(`$`, sectionEnds, "=== Errors", "=== Skipped"),
-		after(`(\S*?)\.?((?:Test|Example|Fuzz)\S*) (?:\(re-run \d+\) )?\([\d.]+s\)$`, gotestsumLine, "FAIL ", "PASS "),
-		after(``, sectionEnds, "✖  ", "∅  "), // a package
-		after(`(\d+) runs, `, gotestsumReran, "DONE "),
-		after(`\d+ tests?(?:, \d+ skipped)? in `, toolPassed, "DONE "),
-		after(`\d+ tests?, `, toolFailed, "DONE "),
+		prefixed(`$`, partStarts(gotestsumSummary), "=== Failed"),
+		prefixed(`(\S+) +(?:(\S+) )?(?:\(re-run (\d+)\) )?\((?:[\d.]+s|unknown)\)$`, gotestsumFailed, "=== FAIL: "),
+		prefixed(``, gotestsumSkipped, "=== SKIP: "),
+		prefixed(`$`, sectionEnds, "=== Errors", "=== Skipped"),
+		prefixed(`(\S*?)\.?((?:Test|Example|Fuzz)\S*) (?:\(re-run \d+\) )?\([\d.]+s\)$`,
+			gotestsumLine, "FAIL ", "PASS "),
+		prefixed(``, sectionEnds, "✖  ", "∅  "), // a package
+		prefixed(`(\d+) runs, `, gotestsumReran, "DONE "),
+		prefixed(`\d+ tests?(?:, \d+ skipped)? in `, toolPassed, "DONE "),
+		prefixed(`\d+ tests?, `, toolFailed, "DONE "),
 	}
 }
 

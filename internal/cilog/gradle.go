@@ -4,14 +4,14 @@ import "strings"
 
 func gradleMarks() []mark {
 	return []mark{
-		after(`(:\S+)`, scopeStarts, "> Task "),
-		having(" FAILED", `(\S.* > .+|(?:\w+\.)+[A-Z][\w$]*\.\w+) FAILED$`, gradleFailed),
-		having(" PASSED", `(\S.* > .+) PASSED$`, gradlePassed),
+		prefixed(`(:\S+)`, scopeStarts, "> Task "),
+		containing(" FAILED", `(\S.* > .+|(?:\w+\.)+[A-Z][\w$]*\.\w+) FAILED$`, gradleFailed),
+		containing(" PASSED", `(\S.* > .+) PASSED$`, gradlePassed),
 		// The test-logger plugin gives the class on a line of its own, at the margin.
-		after(`(.+?) FAILED(?: \(.+\))?$`, gradleLoggerFailed, "Test "),
-		after(`.+ (?:PASSED|SKIPPED)(?: \(.+\))?$`, sectionEnds, "Test "),
-		after(``, toolPassed, "BUILD SUCCESSFUL"),
-		after(``, toolFailed, "BUILD FAILED", "FAILURE: Build "),
+		prefixed(`(.+?) FAILED(?: \(.+\))?$`, gradleLoggerFailed, "Test "),
+		prefixed(`.+ (?:PASSED|SKIPPED)(?: \(.+\))?$`, sectionEnds, "Test "),
+		prefixed(``, toolPassed, "BUILD SUCCESSFUL"),
+		prefixed(``, toolFailed, "BUILD FAILED", "FAILURE: Build "),
 	}
 }
 

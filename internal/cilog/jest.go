@@ -3,13 +3,13 @@ package cilog
 func jestMarks() []mark {
 	const file = ` +((?:\S+ +)?\S+\.\w+)(?: \(.*\))?$`
 	return []mark{
-		after(file, jestFileFailed, "FAIL"),
-		after(file, jestFilePassed, "PASS"),
-		after(`(?:Console|(?:Validation|Deprecation) Warning:?|Cannot log after tests.*)$`, sectionEnds, "● "),
-		after(`(.+)`, jestFailed, "● "),
-		after(`(.+?)(?: \(\d+ ?ms\))?$`, testTicked, "✕ "),
-		after(`(?:\d+ skipped, )?\d+ passed`, toolPassed, "Test Suites: "),
-		after(`(?: |$)`, sectionEnds, "FAIL", "PASS", "Test Suites:", "Summary of all failing tests"),
+		prefixed(file, jestFileFailed, "FAIL"),
+		prefixed(file, jestFilePassed, "PASS"),
+		prefixed(`(?:Console|(?:Validation|Deprecation) Warning:?|Cannot log after tests.*)$`, sectionEnds, "● "),
+		prefixed(`(.+)`, jestFailed, "● "),
+		prefixed(`(.+?)(?: \(\d+ ?ms\))?$`, testMarkedFailed, "✕ "),
+		prefixed(`(?:\d+ skipped, )?\d+ passed`, toolPassed, "Test Suites: "),
+		prefixed(`(?: |$)`, sectionEnds, "FAIL", "PASS", "Test Suites:", "Summary of all failing tests"),
 	}
 }
 

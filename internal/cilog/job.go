@@ -5,23 +5,23 @@ import "strings"
 // jobMarks are those of the CI systems, and of what starts the tools in a job.
 func jobMarks() []mark {
 	return []mark{
-		after(`[1-9]`, jobFailed, "Process completed with exit code ", "Done. Your build exited with ",
+		prefixed(`[1-9]`, jobFailed, "Process completed with exit code ", "Done. Your build exited with ",
 			"Exited with code exit status ", "🚨 Error: The command exited with status "),
-		after(``, jobFailed, "ERROR: Job failed", "Finished: FAILURE", "Finished: UNSTABLE"),
-		after(`\.?$`, jobPassed, "Job succeeded", "Finished: SUCCESS", "Done. Your build exited with 0"),
-		after(`$`, gitHubJobEnds, "Cleaning up orphan processes"),
+		prefixed(``, jobFailed, "ERROR: Job failed", "Finished: FAILURE", "Finished: UNSTABLE"),
+		prefixed(`\.?$`, jobPassed, "Job succeeded", "Finished: SUCCESS", "Done. Your build exited with 0"),
+		prefixed(`$`, gitHubJobEnds, "Cleaning up orphan processes"),
 
-		after(``, stepStarts, "##[group]Run "),
-		after(`.*" exited with 0\.$`, stepStarts, `The command "`),
-		after(`.*" (?:failed and )?exited with [1-9]`, toolFailed, `The command "`),
-		after(``, sectionEnds, "##[group]", "##[endgroup]", "##[section]", "::group::", "::endgroup::",
+		prefixed(``, stepStarts, "##[group]Run "),
+		prefixed(`.*" exited with 0\.$`, stepStarts, `The command "`),
+		prefixed(`.*" (?:failed and )?exited with [1-9]`, toolFailed, `The command "`),
+		prefixed(``, sectionEnds, "##[group]", "##[endgroup]", "##[section]", "::group::", "::endgroup::",
 			"section_start:", "section_end:", "travis_time:", "travis_fold:"),
 
-		after(`(?:\[\d+\])?: Entering directory .(.+).$`, directoryChanges, "make"),
-		after(`(?:\[\d+\])?: \*\*\* `, toolFailed, "make"),
-		after(``, toolFailed, "npm ERR! ", "npm error ", "error Command failed", "ELIFECYCLE ",
+		prefixed(`(?:\[\d+\])?: Entering directory .(.+).$`, directoryChanges, "make"),
+		prefixed(`(?:\[\d+\])?: \*\*\* `, toolFailed, "make"),
+		prefixed(``, toolFailed, "npm ERR! ", "npm error ", "error Command failed", "ELIFECYCLE ",
 			"ESLint found too many warnings"),
-		having(": commands[", `([\w.-]+)(?: run-test)?: commands\[\d+\]`, environmentStarts), // tox
+		containing(": commands[", `([\w.-]+)(?: run-test)?: commands\[\d+\]`, environmentStarts), // tox
 	}
 }
 

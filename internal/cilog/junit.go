@@ -17,19 +17,19 @@ import (
 )
 
 type testCase struct {
-	Name     string    `xml:"name,attr"`
-	Class    string    `xml:"classname,attr"`
-	File     string    `xml:"file,attr"`
-	Line     string    `xml:"line,attr"`
-	Failures []problem `xml:"failure"`
-	Errors   []problem `xml:"error"`
+	Name     string         `xml:"name,attr"`
+	Class    string         `xml:"classname,attr"`
+	File     string         `xml:"file,attr"`
+	Line     string         `xml:"line,attr"`
+	Failures []junitFailure `xml:"failure"`
+	Errors   []junitFailure `xml:"error"`
 	// Surefire and nextest keep here the failed attempts of a test that passed in the end.
-	FlakyFailures []problem `xml:"flakyFailure"`
-	FlakyErrors   []problem `xml:"flakyError"`
-	Skipped       *struct{} `xml:"skipped"`
+	FlakyFailures []junitFailure `xml:"flakyFailure"`
+	FlakyErrors   []junitFailure `xml:"flakyError"`
+	Skipped       *struct{}      `xml:"skipped"`
 }
 
-type problem struct {
+type junitFailure struct {
 	Message string `xml:"message,attr"`
 	File    string `xml:"file,attr"`
 	Line    string `xml:"line,attr"`
@@ -67,7 +67,9 @@ func readJUnit(text io.Reader, found *findings) error {
 	content = bytes.ToValidUTF8(content, []byte("\uFFFD"))
 
 	decoder := xml.NewDecoder(bytes.NewReader(forbidden().ReplaceAll(content, nil)))
+	// The text is UTF-8 by now.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+
 	cases, err := readCases(decoder, found)
 	switch {
 	case err != nil && cases == 0:
@@ -133,7 +135,7 @@ func (t testCase) addTo(found *findings, suite string) {
 	}
 }
 
-func (t testCase) section(id testID, first problem) *section {
+func (t testCase) section(id testID, first junitFailure) *section {
 	s := &section{testID: id, class: t.Class}
 	// Go's reporters give the package as the class.
 	if strings.Contains(t.Class, "/") {

@@ -26,8 +26,8 @@ type action func(r *plainReader, groups []string) bool
 // A part is a stretch of a tool's report that changes what its lines mean, such as a list of skipped tests.
 type part string
 
-// after returns the mark of a line that is one of the prefixes, and then what matches rest.
-func after(rest string, act action, prefixes ...string) mark {
+// prefixed returns the mark of a line that is one of the prefixes, and then what matches rest.
+func prefixed(rest string, act action, prefixes ...string) mark {
 	quoted := make([]string, len(prefixes))
 	for i, prefix := range prefixes {
 		quoted[i] = regexp.QuoteMeta(prefix)
@@ -35,13 +35,13 @@ func after(rest string, act action, prefixes ...string) mark {
 	return mark{starts: prefixes, pattern: pattern(`^(?:` + strings.Join(quoted, "|") + `)` + rest), act: act}
 }
 
-// afterNumber returns the mark of a line that is a number, and then what matches rest.
-func afterNumber(rest string, act action) mark {
+// numbered returns the mark of a line that is a number, and then what matches rest.
+func numbered(rest string, act action) mark {
 	return mark{starts: strings.Split("0123456789", ""), pattern: pattern(`^\d+` + rest), act: act}
 }
 
-// having returns the mark of a line that has no fixed start.
-func having(sign, expression string, act action) mark {
+// containing returns the mark of a line that has no fixed start. Only one with sign in it is matched.
+func containing(sign, expression string, act action) mark {
 	return mark{sign: sign, pattern: pattern(`^` + expression), act: act}
 }
 
@@ -80,8 +80,8 @@ var allMarks = sync.OnceValue(func() *markIndex {
 	return &index
 })
 
-// obey acts on a line that has no indentation, and reports whether a mark has used it up.
-func (r *plainReader) obey(text string) bool {
+// applyMark acts on a line that has no indentation, and reports whether a mark has used it up.
+func (r *plainReader) applyMark(text string) bool {
 	if text == "" {
 		return false
 	}

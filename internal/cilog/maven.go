@@ -13,27 +13,31 @@ const (
 
 func mavenMarks() []mark {
 	const level = `(?:\[(?:ERROR|WARNING|WARN|INFO)\] +)?`
+	const entry = `(?:Run \d+: )?(?:([\w$]+)>)?([\w.$]+\.[\w$]+):(\d+)\S* ?(.*)`
 	const oldEntry = `([^\s(]+\((?:\w+\.)+[\w$]+\))(?:: (.*))?$`
+
+	// summary is the mark of a line that starts with Maven's level, or in older releases with one of the prefixes.
 	summary := func(rest string, act action, prefixes ...string) mark {
 		starts := append([]string{"[ERROR]", "[WARN", "[INFO]"}, prefixes...)
 		return mark{starts: starts, pattern: pattern(`^` + level + rest), act: act}
 	}
+
 	return []mark{
 		summary(`Tests run: .*<<< \w+!(?: -+ in (\S+))?`, javaClassNamed, "Tests run: "),
 		summary(`Tests run: `, partEnds, "Tests run: "),
 		summary(`Running ([\w.$]+)$`, javaClassNamed, "Running "),
 		summary(`(?:Failures|Errors|Failed tests|Tests in error):$`, partStarts(mavenFailures),
 			"Failed tests:", "Tests in error:"),
-		after(` +`+oldEntry, mavenListedByMethod, "Failed tests:"),
+		prefixed(` +`+oldEntry, mavenListedByMethod, "Failed tests:"),
 		summary(`(?:Flakes|Flaked tests):$`, partStarts(mavenFlakes), "Flaked tests:"),
 		summary(`BUILD SUCCESS$`, toolPassed),
 		summary(`BUILD FAILURE$`, toolFailed),
-		after(`(?: |$)`, sectionEnds, "[INFO]", "Results :"),
+		prefixed(`(?: |$)`, sectionEnds, "[INFO]", "Results :"),
 
-		having("<<< ", level+`(.+?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!$`, javaTestFailed),
-		having("", level+`(?:Run \d+: )?(?:([\w$]+)>)?([\w.$]+\.[\w$]+):(\d+)\S* ?(.*)`, mavenListed).in(mavenFailures),
-		having("", level+oldEntry, mavenListedByMethod).in(mavenFailures),
-		having("", level+`((?:[\w$]+\.)+[\w$]+(?:[({\[].*)?|\w+\(\S+\.\S+\))$`, mavenFlaky).in(mavenFlakes),
+		containing("<<< ", level+`(.+?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!$`, javaTestFailed),
+		containing("", level+entry, mavenListed).in(mavenFailures),
+		containing("", level+oldEntry, mavenListedByMethod).in(mavenFailures),
+		containing("", level+`((?:[\w$]+\.)+[\w$]+(?:[({\[].*)?|\w+\(\S+\.\S+\))$`, mavenFlaky).in(mavenFlakes),
 	}
 }
 

@@ -14,8 +14,8 @@ var (
 	// headline starts the statement of an error. Its group is what to leave out.
 	headline = pattern(`^(E +|error: (?:\|-)?|Error: {2,}|Error:\s*\t|Error Message:|Failure/Error: )|` +
 		`^(?:panic|fatal error): |^[\w.:$\\]*(?:Error|Exception|Failure)(?: \[\w+\])?(?::|$)`)
-	// apparatus is a stack frame, a quoted line of source, or a rule.
-	apparatus = pattern(`^(?:at |❯ |File "|goroutine \d|note: |[sS]tack ?(?:back)?[tT]race|thread '|Traceback |` +
+	// decoration is a stack frame, a quoted line of source, or a rule.
+	decoration = pattern(`^(?:at |❯ |File "|goroutine \d|note: |[sS]tack ?(?:back)?[tT]race|thread '|Traceback |` +
 		`Test: |running tests:|code: |exit status |\[signal |>? *\d* ?\||[-=_ ]{3,}$|[-+] (?:Expected|Received)$|` +
 		`\+ expected - actual|(?:(?:# )?\S+|/.+):\d+(?::in .*)?$|Call log:|` + "```)")
 	leadingPlace = pattern(`^\S+\.\w+:\d+:(?: |$)`)
@@ -30,15 +30,17 @@ func messageIn(lines []string) string {
 	for _, line := range lines[start:] {
 		line = strings.TrimSpace(line)
 		place := leadingPlace().FindString(line)
-		startsAnother := place != "" || apparatus().MatchString(line)
-		if len(taken) == maxMessageLines || (len(taken) > 0 && startsAnother) {
+		startsAnother := place != "" || decoration().MatchString(line)
+		isOver := len(taken) > 0 && startsAnother
+		if isOver || len(taken) == maxMessageLines {
 			break
 		}
 
 		if match := headline().FindStringSubmatch(line); match != nil {
 			line = line[len(match[1]):]
 		}
-		if line = strings.TrimPrefix(line, place); line != "" && !apparatus().MatchString(line) {
+		line = strings.TrimPrefix(line, place)
+		if line != "" && !decoration().MatchString(line) {
 			taken = append(taken, line)
 		}
 	}

@@ -2,15 +2,15 @@ package cilog
 
 func minitestMarks() []mark {
 	return []mark{
-		after(`$`, minitestHeading, "Failure:", "Error:"),
-		afterNumber(`\) (?:Failure|Error):$`, minitestHeading),
-		after(`$`, sectionEnds, "Skipped:"),
-		afterNumber(`\) Skipped:$`, sectionEnds),
+		prefixed(`$`, minitestHeading, "Failure:", "Error:"),
+		numbered(`\) (?:Failure|Error):$`, minitestHeading),
+		prefixed(`$`, sectionEnds, "Skipped:"),
+		numbered(`\) Skipped:$`, sectionEnds),
 		// minitest-reporters
-		after(` +([\w:]+#test_.+?) \([\d.]+s\)$`, testFailed, "FAIL", "ERROR"),
-		after(`\S+:\d+$`, sectionEnds, "rails test ", "bin/rails test ", "bin/test "),
-		afterNumber(` (?:runs|tests), \d+ assertions, 0 failures, 0 errors`, toolPassed),
-		afterNumber(` (?:runs|tests), \d+ assertions, `, toolFailed),
+		prefixed(` +([\w:]+#test_.+?) \([\d.]+s\)$`, testFailed, "FAIL", "ERROR"),
+		prefixed(`\S+:\d+$`, sectionEnds, "rails test ", "bin/rails test ", "bin/test "),
+		numbered(` (?:runs|tests), \d+ assertions, 0 failures, 0 errors`, toolPassed),
+		numbered(` (?:runs|tests), \d+ assertions, `, toolFailed),
 	}
 }
 

@@ -6,9 +6,9 @@ const mochaFailures part = "mocha's failures"
 
 func mochaMarks() []mark {
 	return []mark{
-		afterNumber(` passing \(`, toolPassed),
-		afterNumber(` failing$`, partStarts(mochaFailures)),
-		afterNumber(`\)(?: (.+)|$)`, mochaFailed).in(mochaFailures),
+		numbered(` passing \(`, toolPassed),
+		numbered(` failing$`, partStarts(mochaFailures)),
+		numbered(`\)(?: (.+)|$)`, mochaFailed).in(mochaFailures),
 	}
 }
 

@@ -4,8 +4,8 @@ package cilog
 func mypyMarks() []mark {
 	return []mark{
 		// A note explains the error before it, or answers reveal_type. It never fails a run.
-		having(": note: ", `\S+\.pyi?:[\d:]+ note: `, skipped),
-		after(``, toolPassed, "Success: no issues found"),
-		after(`\d+ errors? in \d+ files? \(`, toolFailed, "Found "),
+		containing(": note: ", `\S+\.pyi?:[\d:]+ note: `, lineIgnored),
+		prefixed(``, toolPassed, "Success: no issues found"),
+		prefixed(`\d+ errors? in \d+ files? \(`, toolFailed, "Found "),
 	}
 }

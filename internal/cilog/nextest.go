@@ -14,18 +14,18 @@ func nextestMarks() []mark {
 		test = ` +\[[ >\d.]+s\] (?:\([ \d/─]+\) )?(\S+) (\S+)$`
 	)
 	return []mark{
-		after(`[A-Z]*`+test, nextestFailed, "FAIL", "SIG", "ABORT", "TIMEOUT"),
-		after(`\d+ `+outcome+test, nextestFailed, "TRY "),
-		after(`\d+ PASS`+test, nextestFlaky, "TRY "),
-		after(` \d+/\d+`+test, nextestFlaky, "FLAKY"),
-		after(test, partEnds, "PASS", "SLOW", "LEAK"),
-		after(`\[[ \d.]+s\] `, partStarts(nextestSummary), "Summary "),
+		prefixed(`[A-Z]*`+test, nextestFailed, "FAIL", "SIG", "ABORT", "TIMEOUT"),
+		prefixed(`\d+ `+outcome+test, nextestFailed, "TRY "),
+		prefixed(`\d+ PASS`+test, nextestFlaky, "TRY "),
+		prefixed(` \d+/\d+`+test, nextestFlaky, "FLAKY"),
+		prefixed(test, partEnds, "PASS", "SLOW", "LEAK"),
+		prefixed(`\[[ \d.]+s\] `, partStarts(nextestSummary), "Summary "),
 
 		// Each test's standard output has cargo's report of that one test.
-		after(` ───$`, nextestStream, "stdout", "stderr", "output"),
-		after(`(?:TRY \d+ )?STD(?:OUT|ERR): `, nextestStream, "--- ", "──── "),
-		after(``, skipped, "running 1 test", "test ", "failures:").in(nextestOutput),
-		after(``, partEnds, "────────────", "Cancelling due to", "Canceling due to").in(nextestOutput),
+		prefixed(` ───$`, nextestStream, "stdout", "stderr", "output"),
+		prefixed(`(?:TRY \d+ )?STD(?:OUT|ERR): `, nextestStream, "--- ", "──── "),
+		prefixed(``, lineIgnored, "running 1 test", "test ", "failures:").in(nextestOutput),
+		prefixed(``, partEnds, "────────────", "Cancelling due to", "Canceling due to").in(nextestOutput),
 	}
 }
 
@@ -52,6 +52,6 @@ func nextestStream(r *plainReader, groups []string) bool {
 		return false
 	}
 	r.current = r.last
-	r.current.inAside = strings.Contains(strings.ToLower(groups[0]), "stdout")
+	r.current.inCaptured = strings.Contains(strings.ToLower(groups[0]), "stdout")
 	return true
 }

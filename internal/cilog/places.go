@@ -21,6 +21,7 @@ func (f *Files) placesIn(line, directory string) []Place {
 
 	var places []Place
 	for _, match := range lineNumber().FindAllStringSubmatchIndex(line, 20) {
+		// One of the three groups has matched, and the others are at -1.
 		digits := line[max(match[2], match[4], match[6]):max(match[3], match[5], match[7])]
 		number, _ := strconv.Atoi(digits) // at most nine digits
 		if file := f.endOf(line[:match[0]], directory); file != "" {
@@ -30,7 +31,7 @@ func (f *Files) placesIn(line, directory string) []Place {
 	return places
 }
 
-// ofJVMClass goes by the package too, since a library's class may be named as ours is.
+// ofJVMClass compares the package too, since a library's class may be named as ours is.
 // A file need not lie in its package's directory, but in Java it is at least under the same organisation's.
 func (f *Files) ofJVMClass(jvmPackage, name string) string {
 	directory := strings.ReplaceAll(jvmPackage, ".", "/")
@@ -40,7 +41,8 @@ func (f *Files) ofJVMClass(jvmPackage, name string) string {
 
 	file := f.find(name, "")
 	parts := strings.SplitAfter(directory, "/")
-	if path.Ext(name) == ".java" && !strings.Contains(file, strings.Join(parts[:min(len(parts), 3)], "")) {
+	organisation := strings.Join(parts[:min(len(parts), 3)], "")
+	if path.Ext(name) == ".java" && !strings.Contains(file, organisation) {
 		return ""
 	}
 	return file
@@ -64,7 +66,9 @@ func (f *Files) endOf(text, directory string) (file string) {
 		if len(found) > len(file) && strings.HasSuffix(found, file) {
 			file = found
 		}
-		if end = start - 1; end < 0 || foreign().MatchString(text[start:]) {
+
+		end = start - 1
+		if end < 0 || foreign().MatchString(text[start:]) {
 			break
 		}
 	}

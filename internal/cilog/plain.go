@@ -45,7 +45,9 @@ func (r *plainReader) readRaw(raw string) {
 	if job != "" {
 		r.job = job
 	}
-	if line = r.withoutAnnotation(line); !r.readGoJSON(line) {
+
+	line = r.withoutAnnotation(line)
+	if !r.readGoJSON(line) {
 		r.read(line)
 	}
 }
@@ -53,6 +55,7 @@ func (r *plainReader) readRaw(raw string) {
 func (r *plainReader) read(line string) {
 	text := strings.TrimLeft(line, " \t")
 	r.indented = text != line
+
 	if continued := r.continued; continued != nil && text != "" {
 		r.continued = nil
 		if continued(text) {
@@ -60,7 +63,7 @@ func (r *plainReader) read(line string) {
 		}
 	}
 
-	if r.obey(text) {
+	if r.applyMark(text) {
 		r.recent = r.recent[:0]
 	} else {
 		r.readOutput(line)
@@ -70,6 +73,7 @@ func (r *plainReader) read(line string) {
 	}
 }
 
+// readOutput takes a line that is no mark.
 func (r *plainReader) readOutput(line string) {
 	if len(r.recent) == maxRecent {
 		r.recent = append(r.recent[:0], r.recent[maxRecent/2:]...)
@@ -77,19 +81,23 @@ func (r *plainReader) readOutput(line string) {
 	r.recent = append(r.recent, line)
 
 	atMargin := line != "" && !r.indented
-	if atMargin && r.current != nil && r.current.isIndented && !r.current.hasCrash {
+	endsAtMargin := r.current != nil && r.current.isIndented && !r.current.hasCrash
+	if atMargin && endsAtMargin {
 		r.current = nil
 	}
 
 	// A test's output may have no end mark, but an error at the margin is the next tool's.
 	inTest := r.inTest()
-	mayBeDiagnostic := !inTest || (atMargin && !r.current.quotesTools)
-	if mayBeDiagnostic {
-		if found := r.diagnostic(line); found != nil && (!inTest || found.grade == certain) {
+	mayInterruptTest := inTest && atMargin && !r.current.quotesTools
+	if !inTest || mayInterruptTest {
+		found := r.diagnostic(line)
+		counts := found != nil && (!inTest || found.grade == certain)
+		if counts {
 			r.found.add(found)
 			r.current = nil
 		}
 	}
+
 	if r.current != nil {
 		r.current.add(line)
 	}
@@ -125,7 +133,7 @@ func (r *plainReader) forgetRunning() {
 // forget drops the output of a test that did not fail, even if it looked like a crash.
 func (r *plainReader) forget(name string) {
 	if s := r.running[r.id(name)]; s != nil {
-		s.isVoid = true
+		s.isDiscarded = true
 		delete(r.running, r.id(name))
 	}
 	r.current = nil

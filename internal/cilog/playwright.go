@@ -8,18 +8,19 @@ const (
 )
 
 // playwrightTest's groups are the project, the test's place and its title. On Windows, the arrow may be garbled.
-const playwrightTest = `(?:(\[.+?\]) \S+ )?(\S.*?\.[cm]?[jt]sx?:\d+):\d+ ([^\x00-\x7f]+|>) (.+?)(?: [^\x00-\x7f]{3,})?$`
+const playwrightTest = `(?:(\[.+?\]) \S+ )?(\S.*?\.[cm]?[jt]sx?:\d+):\d+ ` +
+	`([^\x00-\x7f]+|>) (.+?)(?: [^\x00-\x7f]{3,})?$`
 
 func playwrightMarks() []mark {
 	return []mark{
-		afterNumber(`\) `+playwrightTest, playwrightFailed),
-		after(` #\d+ \S+$`, sectionEnds, "Retry"),
-		after(` #\d+: \w+ \(`, sectionEnds, "attachment"),
-		afterNumber(` (?:failed|interrupted)$`, partStarts(playwrightFailures)),
-		afterNumber(` flaky$`, partStarts(playwrightFlaky)),
-		afterNumber(` (?:skipped|did not run)$`, partEnds),
-		afterNumber(` passed \([\d.]+\w+\)$`, toolPassed),
-		having(":", playwrightTest, playwrightListed).in(playwrightFailures, playwrightFlaky),
+		numbered(`\) `+playwrightTest, playwrightFailed),
+		prefixed(` #\d+ \S+$`, sectionEnds, "Retry"),
+		prefixed(` #\d+: \w+ \(`, sectionEnds, "attachment"),
+		numbered(` (?:failed|interrupted)$`, partStarts(playwrightFailures)),
+		numbered(` flaky$`, partStarts(playwrightFlaky)),
+		numbered(` (?:skipped|did not run)$`, partEnds),
+		numbered(` passed \([\d.]+\w+\)$`, toolPassed),
+		containing(":", playwrightTest, playwrightListed).in(playwrightFailures, playwrightFlaky),
 	}
 }
 

@@ -9,23 +9,23 @@ func pytestMarks() []mark {
 	// The groups are the file and the test.
 	const test = `(\S+?\.py)::(.+?)`
 	return []mark{
-		after(`=* (?:PASSES|XFAILURES|XPASSES|RERUNS|rerun test summary info) =+$`, partStarts(pytestOthers), "="),
-		after(`=* (?:\d+ (?:passed|skipped|deselected|xfailed|xpassed|warnings?|rerun),? )+in `, toolPassed, "="),
-		afterNumber(` passed(?:, \d+ (?:skipped|deselected|xfailed|xpassed|warnings?|rerun))* in `, toolPassed),
-		after(`=*(?: .* =+)?$`, partEnds, "=========="),
-		after(`_* (?:summary|coverage: .*) _+$`, sectionEnds, "_"),
-		after(`_* (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\S.*?) _+$`, pytestFailed, "_"),
-		after(`-* Captured \w+ \w+ -+$`, pytestCaptured, "---"),
-		after(`-* (?:generated xml|coverage)`, sectionEnds, "---"),
-		after(`([^,]+)`, directoryChanges, "rootdir: "),
+		prefixed(`=* (?:PASSES|XFAILURES|XPASSES|RERUNS|rerun test summary info) =+$`, partStarts(pytestOthers), "="),
+		prefixed(`=* (?:\d+ (?:passed|skipped|deselected|xfailed|xpassed|warnings?|rerun),? )+in `, toolPassed, "="),
+		numbered(` passed(?:, \d+ (?:skipped|deselected|xfailed|xpassed|warnings?|rerun))* in `, toolPassed),
+		prefixed(`=*(?: .* =+)?$`, partEnds, "=========="),
+		prefixed(`_* (?:summary|coverage: .*) _+$`, sectionEnds, "_"),
+		prefixed(`_* (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\S.*?) _+$`, pytestFailed, "_"),
+		prefixed(`-* Captured \w+ \w+ -+$`, pytestCaptured, "---"),
+		prefixed(`-* (?:generated xml|coverage)`, sectionEnds, "---"),
+		prefixed(`([^,]+)`, directoryChanges, "rootdir: "),
 
-		after(test+`(?: - (.*))?$`, pytestListed, "FAILED ", "ERROR "),
-		after(test+`$`, pytestRerun, "RERUN "),
-		having(".py::", test+` RERUN\b`, pytestRerun),
-		having(".py::", test+` (?:FAILED|ERROR)(?: +\[ *\d+%\])?()$`, pytestListed),
-		having(".py::", test+` PASSED\b`, pytestPassed),
-		after(`\d+\] (?:\[ *\d+%\] )?RERUN `+test+`$`, pytestRerun, "[gw"),
-		after(`\d+\] (?:\[ *\d+%\] )?PASSED `+test+`$`, pytestPassed, "[gw"),
+		prefixed(test+`(?: - (.*))?$`, pytestListed, "FAILED ", "ERROR "),
+		prefixed(test+`$`, pytestRerun, "RERUN "),
+		containing(".py::", test+` RERUN\b`, pytestRerun),
+		containing(".py::", test+` (?:FAILED|ERROR)(?: +\[ *\d+%\])?()$`, pytestListed),
+		containing(".py::", test+` PASSED\b`, pytestPassed),
+		prefixed(`\d+\] (?:\[ *\d+%\] )?RERUN `+test+`$`, pytestRerun, "[gw"),
+		prefixed(`\d+\] (?:\[ *\d+%\] )?PASSED `+test+`$`, pytestPassed, "[gw"),
 	}
 }
 
@@ -42,7 +42,7 @@ func pytestFailed(r *plainReader, groups []string) bool {
 
 func pytestCaptured(r *plainReader, _ []string) bool {
 	if r.current != nil {
-		r.current.inAside = true
+		r.current.inCaptured = true
 		r.current.quotesTools = true
 	}
 	return true

@@ -22,12 +22,6 @@ const (
 	maxFailures    = 300
 )
 
-// Read is [Parse] for a caller that has no use for flaky tests.
-func Read(log io.Reader, files *Files) (failures []Failure, warnings []string, err error) {
-	result, err := Parse(log, files)
-	return result.Failures, result.Warnings, err
-}
-
 // Parse reads a plain log or a JUnit file.
 func Parse(log io.Reader, files *Files) (Result, error) {
 	text := bufio.NewReaderSize(transform.NewReader(log, unicode.BOMOverride(transform.Nop)), maxLineBytes)
@@ -40,7 +34,7 @@ func Parse(log io.Reader, files *Files) (Result, error) {
 	switch {
 	case len(start) == 0:
 		return Result{Warnings: []string{"it is empty"}}, nil
-	case startsWithAny(start, "\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"):
+	case startsWithAny(start, "\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"): // gzip, zip, zstd
 		err = hint.Wrap(errors.New("the file is compressed"),
 			"unpack it first, as for a .gz file: gzip -dc ci.log.gz | provenance triage --log -")
 	case isJUnit(start):

@@ -79,7 +79,7 @@ func eachLine(change func(line string) string) func(string) string {
 	}
 }
 
-func prefixed(prefix string) func(string) string {
+func withMargin(prefix string) func(string) string {
 	return eachLine(func(line string) string { return prefix + line })
 }
 
@@ -103,19 +103,19 @@ var (
 	}
 	jobForms = map[string]func(string) string{
 		"GitHub": func(log string) string {
-			return prefixed("2026-12-25T19:23:34.0386551Z ")("##[group]Run make test\nmake test\n##[endgroup]\n" + log + "##[error]Process completed with exit code 1.\n")
+			return withMargin("2026-12-25T19:23:34.0386551Z ")("##[group]Run make test\nmake test\n##[endgroup]\n" + log + "##[error]Process completed with exit code 1.\n")
 		},
 		"gh's colour":              eachLine(func(line string) string { return "^[[31m" + strings.ReplaceAll(line, "\x1b", "^[") }),
-		"GitLab's continued lines": prefixed("2026-12-25T19:23:34.038655Z 01O+"),
-		"gh run view":              prefixed("test (linux)\tRun make test\t2026-12-25T19:23:34.0386551Z "),
+		"GitLab's continued lines": withMargin("2026-12-25T19:23:34.038655Z 01O+"),
+		"gh run view":              withMargin("test (linux)\tRun make test\t2026-12-25T19:23:34.0386551Z "),
 		"GitLab": func(log string) string {
-			return prefixed("2026-12-25T19:23:34.038655Z 01O ")("section_start:1798226614:step_script\r\x1b[0K\x1b[32;1m$ make test\x1b[0;m\n" + log + "section_end:1798226615:step_script\r\x1b[0K\n")
+			return withMargin("2026-12-25T19:23:34.038655Z 01O ")("section_start:1798226614:step_script\r\x1b[0K\x1b[32;1m$ make test\x1b[0;m\n" + log + "section_end:1798226615:step_script\r\x1b[0K\n")
 		},
-		"Jenkins":        prefixed("[2026-12-25T19:23:34.038Z] "),
-		"Buildkite":      prefixed("\x1b_bk;t=1798226614038\a"),
-		"docker build":   prefixed("#12 3.456 "),
-		"docker compose": prefixed("tests-1  | "),
-		"turbo":          prefixed("@shop/web:test: "),
+		"Jenkins":        withMargin("[2026-12-25T19:23:34.038Z] "),
+		"Buildkite":      withMargin("\x1b_bk;t=1798226614038\a"),
+		"docker build":   withMargin("#12 3.456 "),
+		"docker compose": withMargin("tests-1  | "),
+		"turbo":          withMargin("@shop/web:test: "),
 		"colour":         eachLine(func(line string) string { return "\x1b[31m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n" }),
 		"doubled lines":  eachLine(func(line string) string { return strings.TrimSuffix(line, "\n") + "\r\r\n" }),
 		"noise": func(log string) string {
@@ -176,7 +176,7 @@ func TestOddLogs(t *testing.T) {
 		"an error after a test": {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", "adds |  | Error: no\n | c/till.c:3 | error: missing"},
 		"a long line":           {strings.Repeat("long ", 100_000) + "\n" + failed, "lines over 16 KiB were read only that far: 1 of them\n" + found},
 		"a pass in another job": {
-			prefixed("linux\ttest\t2026-12-25T19:23:34.0Z ")(failed+"FAIL\tshop/tax\t0.1s\n") + "mac\ttest\t2026-12-25T19:23:34.0Z ok  \tshop/tax\t0.1s\n", found,
+			withMargin("linux\ttest\t2026-12-25T19:23:34.0Z ")(failed+"FAIL\tshop/tax\t0.1s\n") + "mac\ttest\t2026-12-25T19:23:34.0Z ok  \tshop/tax\t0.1s\n", found,
 		},
 		"logging before a failure": {"--- FAIL: TestA (0.00s)\n    tax/round.go:1: starting\n    tax/round.go:3: wrong\n", found},
 		"a comment before JUnit":   {"<!-- " + strings.Repeat("licence\n", 200) + "-->\n" + junit + "</testsuite>", "a |  | wrong"},
@@ -216,8 +216,9 @@ func FuzzRead(f *testing.F) {
 	}
 	files := shopFiles(f)
 	f.Fuzz(func(t *testing.T, log []byte) {
-		failures, _, err := Read(bytes.NewReader(log), files)
-		again, _, _ := Read(iotest.OneByteReader(bytes.NewReader(log)), files)
+		result, err := Parse(bytes.NewReader(log), files)
+		byteByByte, _ := Parse(iotest.OneByteReader(bytes.NewReader(log)), files)
+		failures, again := result.Failures, byteByByte.Failures
 		if err == nil && !reflect.DeepEqual(failures, again) {
 			t.Errorf("read whole: %v\nread by the byte: %v", failures, again)
 		}

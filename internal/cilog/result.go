@@ -1,6 +1,9 @@
 package cilog
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // result decides, at the end of a log, which findings are failures.
 func (f *findings) result() Result {
@@ -16,8 +19,8 @@ func (f *findings) result() Result {
 	}
 
 	if f.signs.jobPassed && !f.signs.jobFailed {
-		if count := len(failures); count > 0 && len(reported) > 0 {
-			f.warn("the job passed, so the errors that it printed do not count: %d of them", count)
+		if len(failures) > 0 && len(reported) > 0 {
+			f.warn("the job passed, so the errors that it printed do not count: %d of them", len(failures))
 		}
 		return Result{Flaky: flaky, Warnings: f.warnings}
 	}
@@ -35,7 +38,7 @@ func (f *findings) result() Result {
 func (f *findings) split(sections []*section, isFlaky func(*section) bool) (failures, flaky []Failure) {
 	stillFails := map[testID]bool{}
 	for _, s := range sections {
-		if !isFlaky(s) && !s.isVoid {
+		if !isFlaky(s) && !s.isDiscarded {
 			stillFails[s.testID] = true
 		}
 	}
@@ -68,41 +71,44 @@ func (f *findings) lastResort() []Failure {
 
 // distinct gives each failure once, though tools print it as it happens, on each attempt and in a summary.
 func (f *findings) distinct(sections []*section) []Failure {
-	var told, onlyNamed []Failure
+	var described, onlyNamed []Failure
 	for _, s := range sections {
-		if s.isVoid {
+		if s.isDiscarded {
 			continue
 		}
 		failure := s.failure(f.files)
-		if s.grade == listed || (failure.File == "" && failure.Message == "") {
+		saysNothing := failure.File == "" && failure.Message == ""
+		if s.grade == listed || saysNothing {
 			onlyNamed = append(onlyNamed, failure)
 		} else {
-			told = append(told, failure)
+			described = append(described, failure)
 		}
 	}
 
 	// A test fails with its subtests, and a summary may leave out a test's parameters.
 	covered := map[string]bool{}
-	for _, failure := range slices.Concat(told, onlyNamed) {
+	for _, failure := range slices.Concat(described, onlyNamed) {
 		for i, r := range failure.Test {
-			if r == '/' || r == '[' || r == '(' || r == '{' {
+			if strings.ContainsRune("/[({", r) {
 				covered[failure.Test[:i]] = true
 			}
 		}
 	}
-	for _, failure := range told {
+	for _, failure := range described {
 		covered[failure.Test] = true
 	}
 	onlyNamed = slices.DeleteFunc(onlyNamed, func(failure Failure) bool { return covered[failure.Test] })
 
-	return withoutRepeats(append(told, onlyNamed...))
+	return withoutRepeats(append(described, onlyNamed...))
 }
 
+// withoutRepeats also drops a report of a test that has no place, if another of that test has one.
 func withoutRepeats(failures []Failure) []Failure {
 	type identity struct {
 		test, message string
 		Place
 	}
+
 	placed := map[string]bool{}
 	for _, failure := range failures {
 		placed[failure.Test] = placed[failure.Test] || failure.File != ""
@@ -114,9 +120,10 @@ func withoutRepeats(failures []Failure) []Failure {
 		if failure.Test == "" {
 			id.message = failure.Message
 		}
-		isToldBetter := failure.Test != "" && failure.File == "" && placed[failure.Test]
+
+		hasBetterReport := failure.Test != "" && failure.File == "" && placed[failure.Test]
 		isRepeat := seen[id]
 		seen[id] = true
-		return isRepeat || isToldBetter
+		return isRepeat || hasBetterReport
 	})
 }

@@ -5,12 +5,12 @@ const rspecFailures part = "RSpec's failures"
 // rspecMarks also serve Jasmine, whose report has the same shape.
 func rspecMarks() []mark {
 	return []mark{
-		after(`$`, partStarts(rspecFailures), "Failures:"),
-		after(``, partEnds, "Pending:", "Finished in "),
-		afterNumber(`\) (.+)`, indentedTestFailed).in(rspecFailures),
-		after(`'?(\S+?)(:\d+|\[[\d:]+\])'? # (.+)`, rspecListed, "rspec "),
-		after(`(\S+)\.$`, testFailed, "An error occurred while loading "),
-		afterNumber(` (?:examples?|specs?), 0 failures(?:, \d+ pending.*)?$`, toolPassed),
+		prefixed(`$`, partStarts(rspecFailures), "Failures:"),
+		prefixed(``, partEnds, "Pending:", "Finished in "),
+		numbered(`\) (.+)`, indentedTestFailed).in(rspecFailures),
+		prefixed(`'?(\S+?)(:\d+|\[[\d:]+\])'? # (.+)`, rspecListed, "rspec "),
+		prefixed(`(\S+)\.$`, testFailed, "An error occurred while loading "),
+		numbered(` (?:examples?|specs?), 0 failures(?:, \d+ pending.*)?$`, toolPassed),
 	}
 }
 

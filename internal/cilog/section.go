@@ -13,9 +13,9 @@ type section struct {
 	grade grade
 	lines []string
 	size  int
-	// aside has what the test itself printed, where the tool keeps that apart. Its places are no trace.
-	aside   []string
-	inAside bool
+	// captured has what the test itself printed, where the tool keeps that apart. Its places are no trace.
+	captured   []string
+	inCaptured bool
 
 	// directory is what its paths are relative to.
 	directory string
@@ -34,17 +34,18 @@ type section struct {
 	attempt     int
 	isRecorded  bool
 	passedLater bool
-	// isVoid is true of what turned out to be no failure.
-	isVoid bool
+	// isDiscarded is true of what turned out to be no failure.
+	isDiscarded bool
 }
 
 func (s *section) add(line string) {
 	if s.size >= maxOutputBytes {
 		return
 	}
+
 	s.size += len(line) + 1
-	if s.inAside {
-		s.aside = append(s.aside, line)
+	if s.inCaptured {
+		s.captured = append(s.captured, line)
 	} else {
 		s.lines = append(s.lines, line)
 	}
@@ -59,7 +60,10 @@ func (s *section) crashed() {
 }
 
 func (s *section) failure(files *Files) Failure {
-	failure := Failure{Test: Cut(s.name, maxMessageBytes), Output: strings.Join(slices.Concat(s.lines, s.aside), "\n")}
+	failure := Failure{
+		Test:   Cut(s.name, maxMessageBytes),
+		Output: strings.Join(slices.Concat(s.lines, s.captured), "\n"),
+	}
 	if s.diagnosed.File != "" {
 		failure.Place = s.diagnosed
 		failure.Trace = []Place{s.diagnosed}
@@ -99,7 +103,9 @@ func (s *section) trace(lines []string, files *Files) []Place {
 		own = []Place{{File: file}}
 	}
 	for _, place := range own {
-		covers := func(other Place) bool { return other == place || (place.Line == 0 && other.File == place.File) }
+		covers := func(other Place) bool {
+			return other.File == place.File && (other.Line == place.Line || place.Line == 0)
+		}
 		if !slices.ContainsFunc(trace, covers) {
 			trace = append(trace, place)
 		}

@@ -8,20 +8,20 @@ func swiftMarks() []mark {
 	// XCTest writes -[Module.Class method] on Apple's systems, and Class.method elsewhere.
 	const test = `(-\[\S+ \S+\]|\w+\.\w+(?:\(\))?)`
 	return []mark{
-		having(": error: ", `(.+:\d+): error: `+test+` : (.*)`, xcTestAssertion),
-		after(`'`+test+`' (passed|failed) `, xcTestEnded, "Test Case ", "Test case "),
-		after(``, sectionEnds, "Test Case '", "Test Suite '"),
-		after(`\d+ tests?, with (?:\d+ tests? skipped and )?0 failures`, toolPassed, "Executed "),
-		after(`$`, partStarts(xcodeSummary), "Failing tests:"),
-		having("", test+`$`, xcTestListed).in(xcodeSummary),
-		after(``, toolFailed, "** TEST FAILED **", "** BUILD FAILED **"),
+		containing(": error: ", `(.+:\d+): error: `+test+` : (.*)`, xcTestAssertion),
+		prefixed(`'`+test+`' (passed|failed) `, xcTestEnded, "Test Case ", "Test case "),
+		prefixed(``, sectionEnds, "Test Case '", "Test Suite '"),
+		prefixed(`\d+ tests?, with (?:\d+ tests? skipped and )?0 failures`, toolPassed, "Executed "),
+		prefixed(`$`, partStarts(xcodeSummary), "Failing tests:"),
+		containing("", test+`$`, xcTestListed).in(xcodeSummary),
+		prefixed(``, toolFailed, "** TEST FAILED **", "** BUILD FAILED **"),
 
 		// Swift Testing starts with a symbol that depends on the terminal.
-		having(" recorded an issue ",
+		containing(" recorded an issue ",
 			`\S+ +Test (.+?) recorded an issue (?:with .* )?at (.+?:\d+):\d+: ?(.*)`, swiftIssue),
 		// xcpretty and xcbeautify
-		after(`(test\w+), (.*)`, xcprettyFailed, "✗ ", "✖ "),
-		after(`(\w+), (.*)`, xcprettyRepeated, "test"),
+		prefixed(`(test\w+), (.*)`, xcprettyFailed, "✗ ", "✖ "),
+		prefixed(`(\w+), (.*)`, xcprettyRepeated, "test"),
 	}
 }
 

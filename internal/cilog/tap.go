@@ -2,13 +2,13 @@ package cilog
 
 func tapMarks() []mark {
 	return []mark{
-		after(`.* # (?i:todo|skip)`, sectionEnds, "not ok "),
-		after(`\d+ (?:- )?(.+)`, testFailed, "not ok "),
-		after(`(.+)`, tapLocation, "location: "),
-		after(`$`, tapSuiteFailed, "failureType: 'subtestsFailed'"),
-		after(`\d`, sectionEnds, "ok ", "1.."),
-		after(``, sectionEnds, "# Subtest:"),
-		after(` +0$`, toolPassed, "# fail"),
+		prefixed(`.* # (?i:todo|skip)`, sectionEnds, "not ok "),
+		prefixed(`\d+ (?:- )?(.+)`, testFailed, "not ok "),
+		prefixed(`(.+)`, tapLocation, "location: "),
+		prefixed(`$`, tapSuiteFailed, "failureType: 'subtestsFailed'"),
+		prefixed(`\d`, sectionEnds, "ok ", "1.."),
+		prefixed(``, sectionEnds, "# Subtest:"),
+		prefixed(` +0$`, toolPassed, "# fail"),
 	}
 }
 
@@ -23,7 +23,7 @@ func tapLocation(r *plainReader, groups []string) bool {
 // tapSuiteFailed shows that the failed test is only the suite of those before it.
 func tapSuiteFailed(r *plainReader, _ []string) bool {
 	if r.current != nil {
-		r.current.isVoid = true
+		r.current.isDiscarded = true
 	}
 	return true
 }

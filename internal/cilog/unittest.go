@@ -4,11 +4,11 @@ import "strings"
 
 func unittestMarks() []mark {
 	return []mark{
-		after(`(\w+) \(([\w.]+)\)`, unittestFailed, "FAIL: ", "ERROR: "),
-		after(`(.+?)(?: \(([\w.]+)\))?$`, unittestOtherFailed, "FAIL: ", "ERROR: "),
-		after(``, strayError, "Traceback (most recent call last):"),
-		after(`\d+ tests? (?:in|across) `, sectionEnds, "Ran "),
-		after(`(?: \((?:skipped|expected failures)=.*\))?$`, unittestPassed, "OK"),
+		prefixed(`(\w+) \(([\w.]+)\)`, unittestFailed, "FAIL: ", "ERROR: "),
+		prefixed(`(.+?)(?: \(([\w.]+)\))?$`, unittestOtherFailed, "FAIL: ", "ERROR: "),
+		prefixed(``, strayError, "Traceback (most recent call last):"),
+		prefixed(`\d+ tests? (?:in|across) `, sectionEnds, "Ran "),
+		prefixed(`(?: \((?:skipped|expected failures)=.*\))?$`, unittestPassed, "OK"),
 	}
 }
 

@@ -2,9 +2,7 @@ package cilog
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -24,7 +22,8 @@ type Verdict struct {
 func VerdictOf(output string) Verdict {
 	var v Verdict
 	for line := range strings.Lines(output) {
-		if !mayGiveVerdict(line) && (v.Failure == "" || v.Detail != "") {
+		awaitsDetail := v.Failure != "" && v.Detail == ""
+		if !awaitsDetail && !mayGiveVerdict(line) {
 			continue
 		}
 		line = withoutTaskLabel(plain(line))
@@ -36,7 +35,7 @@ func VerdictOf(output string) Verdict {
 		case saysPassed().MatchString(line):
 			v.Passes = true
 			v.SumsUp = v.SumsUp || sumsUp().MatchString(line)
-		case v.Failure != "" && v.Detail == "" && complains().MatchString(line):
+		case awaitsDetail && complains().MatchString(line):
 			v.Detail = line
 		}
 	}
@@ -49,10 +48,14 @@ func VerdictOf(output string) Verdict {
 func isOnlyBanner(output string) bool {
 	started := false
 	for line := range strings.Lines(output) {
-		if line = plain(line); line != "" && !banner().MatchString(line) {
+		line = plain(line)
+		if line == "" {
+			continue
+		}
+		if !banner().MatchString(line) {
 			return false
 		}
-		started = started || line != ""
+		started = true
 	}
 	return started
 }
@@ -71,9 +74,7 @@ func Complaint(output string) string {
 }
 
 // taskLabel is how mise, pnpm and turbo mark the lines of tasks that run side by side.
-var taskLabel = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\[[a-z/][\w:./-]*\]|\S+[ :](?:test|build|lint|check|typecheck)[\w:-]*:) +`)
-})
+var taskLabel = pattern(`^(?:\[[a-z/][\w:./-]*\]|\S+[ :](?:test|build|lint|check|typecheck)[\w:-]*:) +`)
 
 func withoutTaskLabel(line string) string { return line[len(taskLabel().FindString(line)):] }
 

@@ -1,17 +1,11 @@
 package cilog
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
-// anyOf compiles the alternatives on first use.
-func anyOf(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
-
-var saysFailed = anyOf(
+// saysFailed is a line in which a tool says that the run failed.
+var saysFailed = pattern(
 	// Test runners.
 	`^(?:--- )?FAIL(?:ED|URES?)?\b`,
 	`^(?:not ok \d|test result: FAILED|Failed! |panic: |\(fail\) |ERRORS!)`,
@@ -39,9 +33,10 @@ var saysFailed = anyOf(
 )
 
 // saysExpected is for a failure that the runner does not count.
-var saysExpected = anyOf(`^not ok .* # (?i:todo|skip)`)
+var saysExpected = pattern(`^not ok .* # (?i:todo|skip)`)
 
-var saysPassed = anyOf(
+// saysPassed is a line in which a tool says that the run, or a part of it, went well.
+var saysPassed = pattern(
 	// Test runners.
 	`^(?:PASS$|OK(?:$| \()|ok\s+\S+\s+(?:\d|\(cached\))|test result: ok|Passed! |100% tests passed)`,
 	`^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* pass(?:ed|ing)\b`,
@@ -62,12 +57,16 @@ var saysPassed = anyOf(
 )
 
 // sumsUp is a line of saysPassed that would also have told of any failure.
-var sumsUp = anyOf(`^(?:Tests?|Test Suites|Test Files):? `, ` passed.* in \d`, `^(?:[#ℹ] fail 0|0 fail|0 issues\.)$`, `BUILD SUCCESS`)
+var sumsUp = pattern(
+	`^(?:Tests?|Test Suites|Test Files):? `, ` passed.* in \d`, `^(?:[#ℹ] fail 0|0 fail|0 issues\.)$`,
+	`BUILD SUCCESS`,
+)
 
 // banner is how a package manager says which script it is starting.
-var banner = anyOf(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
+var banner = pattern(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
 
-var complains = anyOf(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
+// complains is a line that may say why something failed.
+var complains = pattern(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
 
 // verdictSigns has a part of everything that saysFailed and saysPassed match.
 var verdictSigns = []string{

@@ -2,13 +2,13 @@ package cilog
 
 func vitestMarks() []mark {
 	return []mark{
-		after(` +(?:\|.*?\| +)?(\S.*?) > (.+)`, vitestFailed, "FAIL"),
-		after(` +(\S.*?) \[ .* \]$`, testFailed, "FAIL"),
-		after(`(?:\S+\.[cm]?[jt]sx? > )?(.+?) (?:\d+ms )?\(retry x\d+\)`, testFlaky, "✓ "),
-		after(`(?:\S+\.[cm]?[jt]sx? > )?(.+) \d+ms$`, testTicked, "× "),
-		after(` +v\d\S* (.+)`, directoryChanges, "RUN"),
-		after(` +\d+ passed`, toolPassed, "Test Files"),
-		after(``, sectionEnds, "Test Files", "⎯⎯⎯"),
+		prefixed(` +(?:\|.*?\| +)?(\S.*?) > (.+)`, vitestFailed, "FAIL"),
+		prefixed(` +(\S.*?) \[ .* \]$`, testFailed, "FAIL"),
+		prefixed(`(?:\S+\.[cm]?[jt]sx? > )?(.+?) (?:\d+ms )?\(retry x\d+\)`, testFlaky, "✓ "),
+		prefixed(`(?:\S+\.[cm]?[jt]sx? > )?(.+) \d+ms$`, testMarkedFailed, "× "),
+		prefixed(` +v\d\S* (.+)`, directoryChanges, "RUN"),
+		prefixed(` +\d+ passed`, toolPassed, "Test Files"),
+		prefixed(``, sectionEnds, "Test Files", "⎯⎯⎯"),
 	}
 }
 

@@ -24,7 +24,8 @@ func Edits(text string) []transcript.Edit {
 	for _, section := range strings.Split(body, "\n*** ")[1:] {
 		header, hunks, _ := strings.Cut(section+"\n", "\n")
 		action, name, _ := strings.Cut(strings.TrimSpace(header), ": ")
-		if name == "" && !strings.HasPrefix(action, "End ") {
+		isHeader := name != "" || strings.HasPrefix(action, "End ")
+		if !isHeader {
 			continue
 		}
 
@@ -44,6 +45,7 @@ func Edits(text string) []transcript.Edit {
 			path = name
 		}
 
+		// Hunks also follow "Move to" and "End of File", and are of the file named last.
 		if path != "" {
 			edits = append(edits, Hunks(path, hunks)...)
 		}

@@ -19,7 +19,8 @@ func Unified(diff string) []transcript.Edit {
 
 	var edits []transcript.Edit
 	for i, header := range fileHeader().FindAllStringSubmatch(diff, len(bodies)-1) {
-		from, to := fileIn(header[1], "a/"), fileIn(header[2], "b/")
+		from := fileIn(header[1], "a/")
+		to := fileIn(header[2], "b/")
 		hunks, _, _ := strings.Cut(bodies[i+1], "\ndiff ")
 
 		switch {

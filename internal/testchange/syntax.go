@@ -8,6 +8,7 @@ import (
 	"sync"
 )
 
+// pattern returns a regular expression that is compiled on first use. It matches any of the alternatives.
 func pattern(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }
@@ -29,6 +30,7 @@ var (
 	testMark = pattern(`^#\[(\w+::)?test\b`, `^@(Parameterized)?Test\b`, `^\[(Fact|Theory|Test|TestMethod)\b`)
 	function = pattern(`^[^@#\[/(]*?(\w+)\s*\(`)
 
+	// skip is a line that switches a test off.
 	skip = pattern(
 		`^(\w+|\w+\.T\(\))\.Skip(f|Now)?\(`,
 		`^@(pytest\.mark\.(skip|xfail)|unittest\.skip|Disabled|Ignore|tag :skip)\b`,

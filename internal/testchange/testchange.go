@@ -25,7 +25,8 @@ func Find(files []git.FileDiff) (deleted []Deleted, skipped []Skipped) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file git.FileDiff) bool { return !mayHaveTests(file.Path) })
 
 	// These tell a move from a change.
-	addedTests, removedSkips := map[string]int{}, map[string]int{}
+	addedTests := map[string]int{}
+	removedSkips := map[string]int{}
 	for _, file := range files {
 		for _, hunk := range file.Hunks {
 			for _, name := range declared(file.Path, side(hunk, '+')) {
@@ -40,14 +41,16 @@ func Find(files []git.FileDiff) (deleted []Deleted, skipped []Skipped) {
 	for _, file := range files {
 		for _, hunk := range file.Hunks {
 			for _, name := range removedTests(file.Path, hunk) {
-				if addedTests[name]--; addedTests[name] < 0 {
+				addedTests[name]--
+				if addedTests[name] < 0 {
 					deleted = append(deleted, Deleted{file.Path, name})
 				}
 			}
 
 			added := side(hunk, '+')
 			for _, i := range skippingLines(file.Path, added) {
-				if removedSkips[added[i]]--; removedSkips[added[i]] < 0 {
+				removedSkips[added[i]]--
+				if removedSkips[added[i]] < 0 {
 					skipped = append(skipped, Skipped{file.Path, hunk.Start + i})
 				}
 			}
@@ -73,8 +76,11 @@ func removedTests(file string, hunk git.Hunk) []string {
 	const mostLinesOfRename = 6
 
 	removed := side(hunk, '-')
-	before, after := declared(file, removed), declared(file, side(hunk, '+'))
-	if isRename := len(before) == 1 && len(after) > 0 && len(removed) <= mostLinesOfRename; isRename {
+	before := declared(file, removed)
+	after := declared(file, side(hunk, '+'))
+
+	isRename := len(before) == 1 && len(after) > 0 && len(removed) <= mostLinesOfRename
+	if isRename {
 		return nil
 	}
 	return before
@@ -88,7 +94,7 @@ func skippingLines(file string, added []string) []int {
 			continue
 		}
 
-		// New code that bows out under a condition, such as the wrong system, takes no test away.
+		// A new test that is skipped under a condition, such as the wrong system, takes no test away.
 		isConditional := i > 0 && strings.HasPrefix(added[i-1], "if ")
 		if !isConditional || len(declared(file, added[:i])) == 0 {
 			indexes = append(indexes, i)

@@ -28,7 +28,8 @@ func Open(ctx context.Context, r *resolver.Resolver, argument string) (*Opened, 
 	o := &Opened{History: git.NewHistory(r.Dir, r.NoFetch), resolver: r}
 
 	var err error
-	if o.Range, err = ChooseRange(ctx, o.History, argument); err == nil {
+	o.Range, err = ChooseRange(ctx, o.History, argument)
+	if err == nil {
 		o.paths, err = rank.FilesAt(ctx, o.History.Repo, o.Tip)
 	}
 	if err != nil {
@@ -89,19 +90,19 @@ func (o *Opened) Rank(ctx context.Context, logged cilog.Result) (Report, error) 
 		return Report{}, err
 	}
 
-	inquiries := make([]*inquiry, len(commits))
+	activities := make([]*commitActivity, len(commits))
 	for i, commit := range commits {
-		inquiries[i] = newInquiry(commit, ranking.Suspicions[i].Lines)
+		activities[i] = newCommitActivity(commit, ranking.Suspicions[i].Lines)
 	}
 	if len(report.Failures) > 0 {
-		err := readTranscripts(ctx, o.resolver, o.History, inquiries, newLogFailures(logged.Failures, o.Files))
-		if err != nil {
+		finder := newFailureFinder(logged.Failures, o.Files)
+		if err := readTranscripts(ctx, o.resolver, o.History, activities, finder); err != nil {
 			return Report{}, err
 		}
 	}
 
-	report.addSuspects(inquiries, ranking)
-	report.judge()
+	report.addSuspects(activities, ranking)
+	report.giveVerdict()
 	return report, nil
 }
 
@@ -113,27 +114,19 @@ type Question struct {
 
 // Attribute answers questions about lines that cause a failure, as [Blame] would.
 func (o *Opened) Attribute(ctx context.Context, questions []Question, failure cilog.Failure) ([]Attribution, error) {
-	inquiries := make([]*inquiry, len(questions))
+	activities := make([]*commitActivity, len(questions))
 	for i, question := range questions {
-		inquiries[i] = newInquiry(question.Commit, question.Lines)
+		activities[i] = newCommitActivity(question.Commit, question.Lines)
 	}
-	log := newLogFailures([]cilog.Failure{failure}, o.Files)
-	if err := readTranscripts(ctx, o.resolver, o.History, inquiries, log); err != nil {
+
+	finder := newFailureFinder([]cilog.Failure{failure}, o.Files)
+	if err := readTranscripts(ctx, o.resolver, o.History, activities, finder); err != nil {
 		return nil, err
 	}
 
 	answers := make([]Attribution, len(questions))
-	for i, q := range inquiries {
-		answers[i] = q.attribution()
+	for i, a := range activities {
+		answers[i] = a.attribution()
 	}
 	return answers, nil
-}
-
-func (q *inquiry) attribution() Attribution {
-	commit := q.commit
-	answer := Attribution{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions}
-	if answer.Place, answer.Origin = q.origin(); answer.SessionID != "" {
-		answer.Check = q.check()
-	}
-	return answer
 }

@@ -39,8 +39,9 @@ var ErrEmptyRange = errors.New("has no commits")
 // it is the CI job's own, or else the unpushed commits.
 func ChooseRange(ctx context.Context, history *git.History, argument string) (Range, error) {
 	if argument != "" {
-		return openRange(ctx, history, argument, "argument")
+		return readRange(ctx, history, argument, "argument")
 	}
+
 	head, err := findCommit(ctx, history, "HEAD")
 	if err != nil {
 		return Range{}, err
@@ -52,31 +53,41 @@ func ChooseRange(ctx context.Context, history *git.History, argument string) (Ra
 	if len(bases) == 0 {
 		bases = localBases(ctx, history.Repo)
 	}
+
 	for _, base := range bases {
 		if base.from == fromPush && wasReplaced(ctx, history, base.revision, head.SHA) {
 			continue
 		}
-		chosen, err := openRange(ctx, history, base.revision+"..HEAD", base.from)
-		if !errors.Is(err, ErrEmptyRange) {
-			if git.IsWholeID(base.revision) {
-				chosen.Name = fmt.Sprintf("%.12s..HEAD", base.revision)
-			}
-			return chosen, err
+
+		chosen, err := readRange(ctx, history, base.revision+"..HEAD", base.from)
+		if errors.Is(err, ErrEmptyRange) {
+			continue
 		}
+		if git.IsWholeID(base.revision) {
+			chosen.Name = fmt.Sprintf("%.12s..HEAD", base.revision)
+		}
+		return chosen, err
 	}
+	return recentRange(ctx, history, head)
+}
+
+// recentRange returns the last commits, or as many as there are.
+func recentRange(ctx context.Context, history *git.History, head git.Commit) (Range, error) {
 	if err := history.Deepen(ctx, recentCommits+1, head.SHA); err != nil {
 		return Range{}, err
 	}
+
 	limit := fmt.Sprint("--max-count=", recentCommits+1)
 	recent, err := history.Line(ctx, "rev-list", "--first-parent", limit, head.SHA)
 	if err != nil {
 		return Range{}, err
 	}
+
 	name := "HEAD"
 	if count := strings.Count(recent, "\n"); count > 0 {
 		name = fmt.Sprintf("HEAD~%d..HEAD", count)
 	}
-	return openRange(ctx, history, name, "recent commits")
+	return readRange(ctx, history, name, "recent commits")
 }
 
 // wasReplaced reports whether a forced push took the branch's old tip away, of which GitLab has no flag.
@@ -91,36 +102,40 @@ func wasReplaced(ctx context.Context, history *git.History, before, head string)
 func localBases(ctx context.Context, repo git.Repo) (bases []base) {
 	for _, candidate := range []string{"@{upstream}", "origin/HEAD", "origin/main", "origin/master", "main", "master"} {
 		name, err := repo.Line(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", candidate)
-		if err == nil && candidate == "@{upstream}" {
-			bases = append(bases, base{name, "upstream"})
-		} else if err == nil {
+		if err != nil {
+			continue
+		}
+		if candidate != "@{upstream}" {
 			return append(bases, base{name, "default branch"})
 		}
+		bases = append(bases, base{name, "upstream"})
 	}
 	return bases
 }
 
-func openRange(ctx context.Context, history *git.History, name, from string) (Range, error) {
+// readRange takes A..B, or one commit, and fetches what a shallow clone lacks of it.
+func readRange(ctx context.Context, history *git.History, name, from string) (Range, error) {
 	// A forge writes a pull request's commits as A...B.
 	first, last, isRange := strings.Cut(strings.Replace(name, "...", "..", 1), "..")
 	if !isRange {
 		last = first
 	}
-	ends := []string{cmp.Or(last, "HEAD"), cmp.Or(first, "HEAD")}
-	// A fetch leads into a view that has no reflogs and no upstream, so all that can be is looked up before.
-	for i, end := range ends {
-		ends[i] = cmp.Or(lookUp(ctx, history.Repo, end), end)
-	}
-	hasBase := lookUp(ctx, history.Repo, ends[1]) != ""
+	first = cmp.Or(first, "HEAD")
+	last = cmp.Or(last, "HEAD")
 
-	tip, err := findCommit(ctx, history, ends[0])
+	// After a fetch, history has no reflogs and no upstream, so both ends are looked up before one.
+	baseID := lookUp(ctx, history.Repo, first)
+	tipID := lookUp(ctx, history.Repo, last)
+
+	tip, err := findCommit(ctx, history, cmp.Or(tipID, last))
 	if err != nil {
 		return Range{}, err
 	}
+
 	chosen := Range{Name: name, From: from, Tip: tip.SHA}
 	switch {
 	case isRange:
-		base, err := findCommit(ctx, history, ends[1])
+		base, err := findCommit(ctx, history, cmp.Or(baseID, first))
 		if err != nil {
 			return Range{}, err
 		}
@@ -130,6 +145,7 @@ func openRange(ctx context.Context, history *git.History, name, from string) (Ra
 	default:
 		return chosen, nil
 	}
+
 	commits, err := history.Between(ctx, []string{chosen.Base}, []string{chosen.Tip})
 	switch {
 	case err != nil:
@@ -142,8 +158,8 @@ func openRange(ctx context.Context, history *git.History, name, from string) (Ra
 		return Range{}, hint.Wrap(err, "start it at the last commit that passed")
 	}
 
-	// A base that was fetched is gone with this view, but the clone may have the commit at which the range forks.
-	if isRange && !hasBase {
+	// A base that was fetched is gone once history is closed, but the clone may have the fork point.
+	if isRange && baseID == "" {
 		forks, err := history.Line(ctx, "merge-base", "--all", chosen.Base, chosen.Tip)
 		if err == nil && git.IsWholeID(forks) {
 			chosen.Base = forks
@@ -167,6 +183,7 @@ func findCommit(ctx context.Context, history *git.History, revision string) (git
 		}
 		commits, err = history.Select(ctx, revision)
 	}
+
 	if err == nil && len(commits) != 1 {
 		err = hint.Wrap(fmt.Errorf("%.80q is not one commit", revision),
 			"write the range as GOOD..BAD, such as HEAD~10..HEAD")
@@ -177,13 +194,17 @@ func findCommit(ctx context.Context, history *git.History, revision string) (git
 	return commits[0], nil
 }
 
+// fetchFor gets what a revision may need: a branch of the remote, a commit by its id, or more ancestors.
 func fetchFor(ctx context.Context, history *git.History, revision string) error {
 	const depth = 256
 	name := revision[:strings.IndexAny(revision+"~", "~^")]
+
 	branch, isRemote := strings.CutPrefix(name, "origin/")
-	if isRemote && !strings.ContainsAny(branch, ":*") && lookUp(ctx, history.Repo, name) == "" {
+	isPlainName := !strings.ContainsAny(branch, ":*") // these mean something in a refspec
+	if isRemote && isPlainName && lookUp(ctx, history.Repo, name) == "" {
 		return history.FetchRefs(ctx, "+refs/heads/"+branch+":refs/remotes/"+name)
 	}
+
 	if git.IsWholeID(name) {
 		return history.Deepen(ctx, recentCommits, name)
 	}

@@ -1,5 +1,3 @@
-// Package triage goes from a failing log to the commits, and the agents' edits, that most likely
-// caused it. It uses no model and runs none of the project's code.
 package triage
 
 import (

@@ -72,22 +72,25 @@ func (r *Report) weigh(
 	return rank.Weigh(input), nil
 }
 
-func (r *Report) addSuspects(inquiries []*inquiry, ranking rank.Ranking) {
-	sawFailure := make([]bool, len(inquiries))
-	for i, q := range inquiries {
-		commit := q.commit
+// addSuspects joins what the ranking and the transcripts say of each commit.
+func (r *Report) addSuspects(activities []*commitActivity, ranking rank.Ranking) {
+	sawFailure := make([]bool, len(activities))
+	for i, a := range activities {
+		commit := a.commit
 		suspect := Suspect{
 			SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions,
 			Reasons: append([]string{}, ranking.Suspicions[i].Reasons...),
 		}
-		if q.sawFailureBegin() {
+
+		if a.sawFailureBegin() {
 			sawFailure[i] = true
 			suspect.Reasons = append(suspect.Reasons, "its session saw the same failure begin before it committed")
 		}
+
 		// Without a reason, no line of the commit is more suspect than another.
 		if len(suspect.Reasons) > 0 {
-			suspect.Place, suspect.Origin = q.origin()
-			suspect.Check = q.check()
+			suspect.Place, suspect.Origin = a.origin()
+			suspect.Check = a.check()
 		}
 		r.Suspects = append(r.Suspects, suspect)
 	}

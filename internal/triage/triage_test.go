@@ -52,7 +52,9 @@ func (s shop) triage(log string) Report {
 		s.t.Fatal(err)
 	}
 	defer store.Close()
-	report, err := Run(s.t.Context(), &resolver.Resolver{Dir: s.dir, Store: store}, Request{"good..HEAD", []Log{{"log", strings.NewReader(log)}}})
+
+	request := Request{"good..HEAD", []Log{{"log", strings.NewReader(log)}}}
+	report, err := Run(s.t.Context(), &resolver.Resolver{Dir: s.dir, Store: store}, request)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -97,9 +99,35 @@ func TestEachToolsLogLeadsToTheFileWithTheBug(t *testing.T) {
 }
 
 const (
-	roundSource = "package tax\n\nconst base = 100\n\nfunc Round(cents int) int {\n\treturn scale(cents) / base\n}\n\nfunc scale(cents int) int {\n\treturn cents*20 + 50\n}\n\nfunc Label() string {\n\treturn \"VAT\"\n}\n"
-	roundTest   = "package tax\n\nfunc TestRounding(t *testing.T) {\n\tif got := Round(2099); got != 420 {\n\t\tt.Errorf(\"got %d\", got)\n\t}\n}\n\nfunc TestLabel(t *testing.T) {\n\tLabel()\n}\n"
-	roundLog    = "--- FAIL: TestRounding (0.00s)\n    round_test.go:5: got 419\nFAIL\tshop/tax\t0.01s\n"
+	roundSource = `package tax
+
+const base = 100
+
+func Round(cents int) int {
+	return scale(cents) / base
+}
+
+func scale(cents int) int {
+	return cents*20 + 50
+}
+
+func Label() string {
+	return "VAT"
+}
+`
+	roundTest = `package tax
+
+func TestRounding(t *testing.T) {
+	if got := Round(2099); got != 420 {
+		t.Errorf("got %d", got)
+	}
+}
+
+func TestLabel(t *testing.T) {
+	Label()
+}
+`
+	roundLog = "--- FAIL: TestRounding (0.00s)\n    round_test.go:5: got 419\nFAIL\tshop/tax\t0.01s\n"
 )
 
 func TestRanking(t *testing.T) {

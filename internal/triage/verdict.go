@@ -42,7 +42,8 @@ func (r *Report) score(ranking rank.Ranking, sawFailure []bool) {
 	})
 	for i := range r.Suspects {
 		suspect := &r.Suspects[i]
-		if suspect.Score = rounded(suspect.Score); !isTied(*suspect) {
+		suspect.Score = rounded(suspect.Score)
+		if !isTied(*suspect) {
 			suspect.Score = 0
 		}
 	}
@@ -71,8 +72,10 @@ func sharesOf(odds rank.Odds, favoured []bool) []float64 {
 	return shares
 }
 
+// rounded never gives 1, since a log proves nothing.
 func rounded(share float64) float64 { return min(math.Round(1000*share)/1000, 0.99) }
 
+// rank orders the commits that have a tie to this failure, and grades the first.
 func (f *Failure) rank(commits []Suspect, shares []float64, odds rank.Odds) {
 	f.scores = map[string]float64{}
 	for i, commit := range commits {
@@ -94,12 +97,12 @@ func (f *Failure) rank(commits []Suspect, shares []float64, odds rank.Odds) {
 	}
 }
 
-func (r *Report) judge() {
+func (r *Report) giveVerdict() {
 	const unranked = " The commits are listed newest first."
 	first := r.Suspects[0]
-	broken := "this failure"
+	subject := "this failure"
 	if len(r.Failures) > 1 {
-		broken = "these failures"
+		subject = "these failures"
 	}
 
 	switch culprits := r.culprits(); {
@@ -117,10 +120,10 @@ func (r *Report) judge() {
 		r.Verdict = "The failures point to different commits: " + strings.Join(culprits, ", ") + "."
 	case first.Score < rank.StrongShare:
 		r.Evidence = Weak
-		r.Verdict = fmt.Sprintf("The evidence is weak: %.7s is only the best guess for %s.", first.SHA, broken)
+		r.Verdict = fmt.Sprintf("The evidence is weak: %.7s is only the best guess for %s.", first.SHA, subject)
 	default:
 		r.Evidence = Strong
-		r.Verdict = fmt.Sprintf("%.7s most likely caused %s.", first.SHA, broken)
+		r.Verdict = fmt.Sprintf("%.7s most likely caused %s.", first.SHA, subject)
 	}
 }
 
@@ -131,7 +134,8 @@ func (r *Report) culprits() []string {
 		if failure.Evidence == None {
 			continue
 		}
-		if first := failure.Suspects[0]; failure.Score(first) > 0.5 && !slices.Contains(ids, first[:7]) {
+		first := failure.Suspects[0]
+		if failure.Score(first) > 0.5 && !slices.Contains(ids, first[:7]) {
 			ids = append(ids, first[:7])
 		}
 	}

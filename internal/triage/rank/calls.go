@@ -21,10 +21,12 @@ type program struct {
 	sources map[string]*source
 	units   []*unit
 	byName  map[string][]*unit
-	// unitsWith lists, by word, the codeUnits that are outside the tests.
+
+	// unitsWith lists, by word, the units outside the tests that have it. codeUnits counts all of those units.
 	unitsWith map[string][]*unit
 	codeUnits int
-	copies    map[string]string
+	// copies has the one copy of each word.
+	copies map[string]string
 }
 
 type call struct {
@@ -46,11 +48,14 @@ func newProgram(contents map[string]string) *program {
 
 	for _, u := range p.units {
 		// In Go, what a file has before its first definition is only imports.
-		if u.kind != fileKind || (u.inTests && !u.source.isGo) {
+		runsAtTopLevel := u.inTests && !u.source.isGo
+		if u.kind != fileKind || runsAtTopLevel {
 			for _, use := range u.uses {
-				u.calls = append(u.calls, p.callsOf(u, use.identifier, math.Pow(perBranch, float64(use.depth)))...)
+				certainty := math.Pow(perBranch, float64(use.depth))
+				u.calls = append(u.calls, p.callsOf(u, use.identifier, certainty)...)
 			}
 		}
+
 		if u.isMethod() && u.owner == nil {
 			p.findOwner(u)
 		}
@@ -61,10 +66,11 @@ func newProgram(contents map[string]string) *program {
 func (p *program) add(s *source) {
 	p.sources[s.path] = s
 	for _, u := range s.units {
-		u.index = len(p.units)
 		for i, word := range u.words {
-			u.words[i] = p.shared(word)
+			u.words[i] = p.intern(word)
 		}
+
+		u.index = len(p.units)
 		p.units = append(p.units, u)
 		if u.kind != fileKind && !u.isCase {
 			p.byName[u.name] = append(p.byName[u.name], u)
@@ -79,8 +85,8 @@ func (p *program) add(s *source) {
 	}
 }
 
-// shared returns the one copy of a word that all units keep, which saves much memory.
-func (p *program) shared(word string) string {
+// intern returns the one copy of a word that all units keep, which saves much memory.
+func (p *program) intern(word string) string {
 	if p.copies[word] == "" {
 		p.copies[word] = word
 	}
@@ -112,11 +118,13 @@ func (p *program) callsOf(from *unit, identifier string, certainty float64) []ca
 	mayBeFunction := isCalled || !isTyped(from.source.path)
 	var meant []*unit
 	for _, to := range p.byName[name] {
-		if to != from && (mayBeFunction || to.kind != functionKind) && from.canSee(to, dotted) {
+		kindFits := mayBeFunction || to.kind != functionKind
+		if to != from && kindFits && from.canSee(to, dotted) {
 			meant = append(meant, to)
 		}
 	}
 
+	// A bare name means the file's own unit, if it has one.
 	isElsewhere := func(to *unit) bool { return to.source != from.source }
 	hasOwn := name == from.name || slices.ContainsFunc(meant, func(to *unit) bool { return !isElsewhere(to) })
 	if !dotted && hasOwn {
@@ -134,8 +142,8 @@ func (p *program) callsOf(from *unit, identifier string, certainty float64) []ca
 	return calls
 }
 
-// canSee takes a Go file whose head mentions a directory to import it.
-// In other languages, any file may import any other.
+// canSee reports whether a unit could name another, after a dot or not. A Go file is taken to import
+// the directories that its head mentions. In other languages, any file may import any other.
 func (u *unit) canSee(other *unit, dotted bool) bool {
 	here := u.source
 	there := other.source
@@ -148,9 +156,12 @@ func (u *unit) canSee(other *unit, dotted bool) bool {
 		return true
 	case here.directory == there.directory:
 		// Only an external test names its own package.
-		return dotted == other.isMethod() || (dotted && u.inTests)
+		mayNamePackage := dotted && u.inTests
+		return dotted == other.isMethod() || mayNamePackage
 	}
 
-	_, imported := slices.BinarySearch(here.whole.words, root(strings.ToLower(path.Base(there.directory))))
-	return dotted && !other.inTests && (there.directory == "." || imported)
+	packageName := wordRoot(strings.ToLower(path.Base(there.directory)))
+	_, isMentioned := slices.BinarySearch(here.whole.words, packageName)
+	mayBeImported := isMentioned || there.directory == "."
+	return dotted && !other.inTests && mayBeImported
 }

@@ -22,6 +22,7 @@ type Line struct {
 // A change is a Line with where it is at the end of the range.
 type change struct {
 	Line
+	// unit and now are its unit and its number there.
 	unit *unit
 	now  int
 	// replaced is true of an added line that a later commit has changed again.
@@ -34,7 +35,7 @@ type change struct {
 	shape shape
 }
 
-// changesOf follows a file's changed lines to its last version. It goes by their text, which,
+// changesOf follows a file's changed lines to its last version. It matches their text, which,
 // unlike adding up later diffs, also works across merges.
 func changesOf(file git.FileChange, last *source) []change {
 	if len(file.Hunks) == 0 {
@@ -52,32 +53,37 @@ func changesIn(hunk git.Hunk, file string, last *source) []change {
 	lines := linesOf(file, hunk)
 	numbers := last.numbersByText()
 	shift := commonShift(lines, numbers)
+	wasRead := len(last.lines) > 1
 
 	var changes []change
 	var comment []string
 	var removes, adds bool
 	for i, line := range lines {
 		c := change{Line: line, now: line.Number + shift}
-		if !line.Removed && len(last.lines) > 1 {
+		if !line.Removed && wasRead {
 			found, ok := nearest(numbers[line.Text], c.now)
 			c.replaced = !ok
-			if ok && saysSomething(line.Text) {
+			if ok && hasCode(line.Text) {
 				c.now = found
 				shift = found - line.Number
 			}
 		}
+
+		// A line of context only helps to find the place.
 		if hunk.Lines[i][0] == ' ' {
 			continue
 		}
 
 		inComment := last.at(c.now).inComment && last.at(c.now).text == line.Text
-		if inComment || !saysSomething(line.Text) {
+		if inComment || !hasCode(line.Text) {
 			comment = append(comment, line.Text)
 			continue
 		}
+
 		c.unit = last.at(c.now).unit
 		c.words = distinctWords(line.Text + " " + strings.Join(comment[max(len(comment)-3, 0):], " "))
 		comment = nil
+
 		removes = removes || line.Removed
 		adds = adds || !line.Removed
 		changes = append(changes, c)
@@ -118,14 +124,21 @@ func linesOf(file string, hunk git.Hunk) []Line {
 
 // commonShift returns how far most of the lines have moved.
 func commonShift(lines []Line, numbers map[string][]int) (shift int) {
+	const mostRepeats = 20
+
 	votes := map[int]float64{}
 	for _, line := range lines {
-		if found := numbers[line.Text]; !line.Removed && len(found) <= 20 {
-			for _, number := range found {
-				moved := number - line.Number
-				if votes[moved] += 1 / float64(len(found)); votes[moved] > votes[shift] {
-					shift = moved
-				}
+		found := numbers[line.Text]
+		if line.Removed || len(found) > mostRepeats {
+			continue
+		}
+
+		// A line that the file has several times shares out its vote.
+		for _, number := range found {
+			moved := number - line.Number
+			votes[moved] += 1 / float64(len(found))
+			if votes[moved] > votes[shift] {
+				shift = moved
 			}
 		}
 	}
@@ -138,9 +151,12 @@ func nearest(numbers []int, to int) (int, bool) {
 	if len(numbers) == 0 {
 		return 0, false
 	}
+	distance := func(i int) int { return max(numbers[i]-to, to-numbers[i]) }
+
 	i, _ := slices.BinarySearch(numbers, to)
-	if i == len(numbers) || (i > 0 && to-numbers[i-1] < numbers[i]-to) {
+	i = min(i, len(numbers)-1)
+	if i > 0 && distance(i-1) < distance(i) {
 		i--
 	}
-	return numbers[i], len(numbers) == 1 || max(numbers[i]-to, to-numbers[i]) < far
+	return numbers[i], len(numbers) == 1 || distance(i) < far
 }

@@ -111,9 +111,10 @@ func bareFunctionIn(file, text string) string {
 
 	isStatement := strings.HasSuffix(text, ";") && !strings.Contains(text, ") =>")
 	isArgument := strings.HasSuffix(before[:max(strings.LastIndex(before, " "), 0)], ",")
-	continuesOne := isArgument || strings.HasPrefix(text, "?") || strings.HasPrefix(text, ":")
+	continuesStatement := isArgument || strings.HasPrefix(text, "?") || strings.HasPrefix(text, ":")
+
 	var match []string
-	if isTyped(file) && !isStatement && !continuesOne {
+	if isTyped(file) && !isStatement && !continuesStatement {
 		match = typedLine().FindStringSubmatch(text)
 	}
 	if match == nil && strings.HasSuffix(text, "{") {
@@ -148,7 +149,7 @@ func isComment(text string) bool {
 	return starts("//") || starts("/*") || starts("* ") || starts("*\t") || starts("# ")
 }
 
-// saysSomething is false of a trimmed line that is a comment or only punctuation.
-func saysSomething(text string) bool {
+// hasCode is false of a trimmed line that is a comment or only punctuation.
+func hasCode(text string) bool {
 	return !isComment(text) && strings.Trim(text, "(){}[],;*/# ") != "" && text != "end"
 }

@@ -7,36 +7,41 @@ import (
 
 // evidence is what some of the failures say about the program, whoever changed it.
 type evidence struct {
-	*trial
-	// weighed are those failures, and say shares out their voice: a test's subtests have one between them.
-	weighed []*symptom
-	say     map[*symptom]float64
-	// ofUnits is by index.
+	*analysis
+	// failures are those that are weighed. Their importance adds up to 1, and a test's subtests share one part.
+	failures   []*symptom
+	importance map[*symptom]float64
+
+	// ofUnits has the clues of each unit, by its index, and ofLines those that single lines add.
 	ofUnits []Clues
-	ofLines map[spot]*Clues
+	ofLines map[sourceLine]*Clues
 	// quotes has the strings that a failure shows, by the line that has them.
-	quotes map[spot]string
-	// said weighs the words of the failures' output, and asked those of their tests.
-	said, asked vocabulary
+	quotes map[sourceLine]string
+
+	// outputWords are those of the failures' output, and testWords those of their tests' names and code.
+	outputWords, testWords vocabulary
 	// diffs has each commit's diffLikeness.
 	diffs []float64
 }
 
-// A spot is a line of a source.
-type spot struct {
+// A sourceLine is a line of a source.
+type sourceLine struct {
 	*source
 	number int
 }
 
-func (t *trial) gather(symptoms []*symptom) *evidence {
+func (at sourceLine) line() line { return at.at(at.number) }
+
+func (a *analysis) evidenceOf(symptoms []*symptom) *evidence {
 	e := &evidence{
-		trial:   t,
-		weighed: symptoms,
-		say:     saysOf(symptoms),
-		ofUnits: make([]Clues, len(t.units)),
-		ofLines: map[spot]*Clues{},
-		quotes:  map[spot]string{},
+		analysis:   a,
+		failures:   symptoms,
+		importance: importanceOf(symptoms),
+		ofUnits:    make([]Clues, len(a.units)),
+		ofLines:    map[sourceLine]*Clues{},
+		quotes:     map[sourceLine]string{},
 	}
+
 	e.addWords()
 	e.addCoverage()
 	for _, s := range symptoms {
@@ -46,7 +51,7 @@ func (t *trial) gather(symptoms []*symptom) *evidence {
 	}
 
 	// A test has its own words and trace whether it is wrong or not.
-	for i, u := range t.units {
+	for i, u := range a.units {
 		if of := &e.ofUnits[i]; u.inTests {
 			*of = Clues{
 				reached: of[reached], reachedInGo: of[reachedInGo], reachedByMany: of[reachedByMany],
@@ -54,48 +59,51 @@ func (t *trial) gather(symptoms []*symptom) *evidence {
 			}
 		}
 	}
+
 	for _, s := range symptoms {
 		if s.test != nil {
-			e.ofUnits[s.test.index][failingTest] += e.say[s]
+			e.ofUnits[s.test.index][failingTest] += e.importance[s]
 		}
 	}
 	return e
 }
 
-func saysOf(symptoms []*symptom) map[*symptom]float64 {
+func importanceOf(symptoms []*symptom) map[*symptom]float64 {
 	perTest := map[*unit]float64{}
 	for _, s := range symptoms {
 		perTest[s.test]++
 	}
-	voices := float64(len(perTest)) + max(perTest[nil]-1, 0)
+	// Each failure whose test is not known counts as a test of its own.
+	distinctTests := float64(len(perTest)) + max(perTest[nil]-1, 0)
 
-	says := map[*symptom]float64{}
+	shares := map[*symptom]float64{}
 	for _, s := range symptoms {
-		says[s] = 1 / voices
+		shares[s] = 1 / distinctTests
 		if s.test != nil {
-			says[s] /= perTest[s.test]
+			shares[s] /= perTest[s.test]
 		}
 	}
-	return says
+	return shares
 }
 
 // addFiles adds what the names of the files say.
 func (e *evidence) addFiles(s *symptom) {
-	say := e.say[s]
+	importance := e.importance[s]
 	calledBySibling := map[*unit]float64{}
 	for _, file := range e.sources {
 		var of Clues
 		if s.hasFile(file) {
-			of[fileInStack] = say
+			of[fileInStack] = importance
 		}
 		if s.names(file.whole) {
-			of[namedData] = say
+			of[namedData] = importance
 		}
-		if s.home != nil && s.home.family == file.family {
-			of[samePackage] = say
+		if s.testFile != nil && s.testFile.logicalPackage == file.logicalPackage {
+			of[samePackage] = importance
 		}
+
 		if s.isNamedAfter(file) && !file.whole.inTests {
-			of[sibling] = say
+			of[sibling] = importance
 			for _, u := range file.units {
 				for _, c := range u.calls {
 					calledBySibling[c.to] = max(calledBySibling[c.to], c.certainty)
@@ -108,9 +116,10 @@ func (e *evidence) addFiles(s *symptom) {
 		}
 	}
 
+	// What the tested file calls is a little suspect too.
 	for u, certainty := range calledBySibling {
 		if !s.isNamedAfter(u.source) {
-			e.ofUnits[u.index][nearSibling] += say * certainty
+			e.ofUnits[u.index][nearSibling] += importance * certainty
 		}
 	}
 }
@@ -121,7 +130,8 @@ func (c *Clues) add(other *Clues) {
 	}
 }
 
-func (e *evidence) ofLine(at spot) *Clues {
+// ofLine returns a line's own clues, for adding to them.
+func (e *evidence) ofLine(at sourceLine) *Clues {
 	if e.ofLines[at] == nil {
 		e.ofLines[at] = &Clues{}
 	}
@@ -130,7 +140,7 @@ func (e *evidence) ofLine(at spot) *Clues {
 
 // eachLine visits a commit's lines with all their clues.
 func (e *evidence) eachLine(c commit, visit func(*change, *Clues)) {
-	inSubject := math.Log1p(e.asked.worth(c.subject) + e.said.worth(c.subject))
+	inSubject := math.Log1p(e.testWords.worth(c.subject) + e.outputWords.worth(c.subject))
 
 	var all Clues
 	for i := range c.changes {
@@ -139,7 +149,7 @@ func (e *evidence) eachLine(c commit, visit func(*change, *Clues)) {
 		for clue, value := range line.shape {
 			all[clue] = float64(value)
 		}
-		if own := e.ofLines[spot{line.unit.source, line.now}]; own != nil && !line.replaced {
+		if own := e.ofLines[sourceLine{line.unit.source, line.now}]; own != nil && !line.replaced {
 			all.add(own)
 		}
 
@@ -150,9 +160,10 @@ func (e *evidence) eachLine(c commit, visit func(*change, *Clues)) {
 			all[reachedInGo] = 0
 			all[reachedByMany] = 0
 		}
+
 		if !line.unit.inTests {
-			all[lineWords] = math.Log1p(e.said.worth(line.words))
-			all[lineTestWords] = math.Log1p(e.asked.worth(line.words))
+			all[lineWords] = math.Log1p(e.outputWords.worth(line.words))
+			all[lineTestWords] = math.Log1p(e.testWords.worth(line.words))
 			all[diffLikeness] = e.diffs[c.index]
 			all[subjectWords] = inSubject
 		}
@@ -162,11 +173,11 @@ func (e *evidence) eachLine(c commit, visit func(*change, *Clues)) {
 
 // missedName returns the name that a removed line defined, if it is gone and a failure is about it.
 func (e *evidence) missedName(c *change) string {
-	if !c.Removed || e.said.worth(c.words) == 0 {
+	if !c.Removed || e.outputWords.worth(c.words) == 0 {
 		return ""
 	}
 
-	for _, s := range e.weighed {
+	for _, s := range e.failures {
 		for _, name := range s.unknownNames {
 			if !strings.Contains(c.Text, name) {
 				continue

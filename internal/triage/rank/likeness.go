@@ -18,38 +18,41 @@ func (v vocabulary) worth(words []string) (sum float64) {
 
 // addWords counts a word for more if few units have it, and few of the tests that passed.
 func (e *evidence) addWords() {
-	e.said = vocabulary{}
-	e.asked = vocabulary{}
+	e.outputWords = vocabulary{}
+	e.testWords = vocabulary{}
 	titled := vocabulary{}
 	inBody := vocabulary{}
 	named := vocabulary{}
-	for _, s := range e.weighed {
+
+	for _, s := range e.failures {
 		add := func(words []string, to ...vocabulary) {
 			for _, word := range words {
+				worth := e.importance[s] * math.Pow(e.rarity(word), 2) / math.Sqrt(1+e.passing.using[word])
 				for _, v := range to {
-					v[word] += e.say[s] * math.Pow(e.rarity(word), 2) / math.Sqrt(1+e.passing.using[word])
+					v[word] += worth
 				}
 			}
 		}
-		add(s.words, e.said)
-		add(s.titleWords, titled, e.asked)
+
+		add(s.words, e.outputWords)
+		add(s.titleWords, titled, e.testWords)
 		if s.test != nil {
-			add(s.test.words, inBody, e.asked)
+			add(s.test.words, inBody, e.testWords)
 		}
 		for _, word := range s.nameWords {
-			named[word] += e.say[s]
+			named[word] += e.importance[s]
 		}
 	}
 
-	e.addShared(unitWords, e.said)
+	e.addShared(unitWords, e.outputWords)
 	e.addShared(titleWords, titled)
 	e.addShared(bodyWords, inBody)
 	for i, u := range e.units {
-		e.ofUnits[i][nameWords] = math.Log1p(e.asked.worth(u.nameWords) + e.said.worth(u.nameWords))
+		e.ofUnits[i][nameWords] = math.Log1p(e.testWords.worth(u.nameWords) + e.outputWords.worth(u.nameWords))
 	}
 
-	query := maps.Clone(e.asked)
-	for word, worth := range e.said {
+	query := maps.Clone(e.testWords)
+	for word, worth := range e.outputWords {
 		query[word] += worth
 	}
 	e.addDiffLikeness(query)
@@ -85,10 +88,12 @@ func (e *evidence) addDiffLikeness(query vocabulary) {
 		for _, c := range having {
 			rarity := math.Log1p(float64(len(e.commits)) / float64(len(having)))
 			count := float64(c.codeWords[word])
+			// A word counts less with each repeat, and less in a large diff.
 			e.diffs[c.index] += query[word] * rarity * count / (count + 0.5 + float64(len(c.codeWords))/100)
 		}
 	}
 
+	// The best gets nearly 1, unless all are poor.
 	best := slices.Max(e.diffs) + 0.1
 	for i := range e.diffs {
 		e.diffs[i] /= best
@@ -103,6 +108,7 @@ func (e *evidence) addFileLikeness(query, named vocabulary) {
 		for _, u := range e.unitsWith[word] {
 			counts[u.source]++
 		}
+
 		for file, count := range counts {
 			// A word counts less with each repeat, and less in a long file.
 			likeness[file] += query[word] * count / (count + 1 + float64(len(file.units))/40)
@@ -113,7 +119,9 @@ func (e *evidence) addFileLikeness(query, named vocabulary) {
 	for _, score := range likeness {
 		best = max(best, score)
 	}
+
 	for _, file := range e.sources {
+		// These give the share of the file's name that the tests' names have too.
 		var shared, all float64
 		for _, word := range file.whole.nameWords {
 			shared += named[word] * e.rarity(word)

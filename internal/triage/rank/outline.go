@@ -11,11 +11,13 @@ import (
 // A source is a file as it is at the end of the range.
 type source struct {
 	path string
-	// directory is its own, and family the one that it shares with its tests.
-	directory, family string
-	isGo              bool
-	lines             []line
-	numbers           map[string][]int
+	// directory is its own, and logicalPackage the one that it shares with its tests.
+	directory, logicalPackage string
+	isGo                      bool
+	lines                     []line
+	// numbers is the cache of numbersByText.
+	numbers map[string][]int
+
 	// whole owns the lines before the first definition, and all of a file that is not code.
 	whole *unit
 	units []*unit
@@ -39,7 +41,7 @@ type unit struct {
 	first int
 	// inTests is true of all test code, and isCase of a test that a runner reports.
 	inTests, isCase bool
-	// size counts the lines that say something.
+	// size counts the lines of code.
 	size int
 	// uses and words are sorted, and have each once: a name where it is least deep.
 	uses             []use
@@ -76,8 +78,9 @@ type outliner struct {
 	inGroup bool
 }
 
+// outline splits a file into its units.
 func outline(file, content string) *source {
-	s := &source{path: file, directory: path.Dir(file), family: packageOf(file), isGo: path.Ext(file) == ".go"}
+	s := &source{path: file, directory: path.Dir(file), logicalPackage: packageOf(file), isGo: path.Ext(file) == ".go"}
 	s.lines = make([]line, 0, strings.Count(content, "\n")+1)
 	s.whole = &unit{definition: definition{name: stem(file), kind: fileKind}, source: s}
 	s.whole.inTests = IsTest(file)
@@ -90,7 +93,7 @@ func outline(file, content string) *source {
 		inComment := hasUnits && o.continuesComment(text)
 		if inComment || isComment(text) {
 			o.comments = append(o.comments, text)
-		} else if hasUnits && saysSomething(text) {
+		} else if hasUnits && hasCode(text) {
 			o.readCode(text, len(raw)-len(strings.TrimLeft(raw, " \t")))
 		}
 		s.lines = append(s.lines, line{text, o.top().unit, inComment})
@@ -134,6 +137,7 @@ func (o *outliner) readCode(text string, indent int) {
 	for o.top().indent > 0 && indent <= o.top().indent && text[0] != ')' {
 		o.scopes = o.scopes[:len(o.scopes)-1]
 	}
+
 	isAttribute := text[0] == '@' || text[0] == '[' || strings.HasPrefix(text, "#[")
 	if isAttribute && caseMark().MatchString(text) {
 		o.isMarkedCase = true
@@ -155,6 +159,8 @@ func (o *outliner) definitionAt(text string, indent int) (definition, bool) {
 	if o.isGo && indent == 0 {
 		o.inGroup = text == "var (" || text == "const ("
 	}
+
+	// Go defines things only at the margin, and in groups.
 	if o.isGo && indent > 0 {
 		names := identifiersIn(text)
 		if o.inGroup && indent == 1 && len(names) > 0 {
@@ -165,6 +171,7 @@ func (o *outliner) definitionAt(text string, indent int) (definition, bool) {
 	return definitionIn(o.path, text, indent == 0)
 }
 
+// open starts a unit, which takes the lines that follow.
 func (o *outliner) open(defined definition, indent int) {
 	if indent == 0 {
 		o.scopes = o.scopes[:1]
@@ -173,17 +180,20 @@ func (o *outliner) open(defined definition, indent int) {
 	u := &unit{definition: defined, source: o.source, first: len(o.lines) + 1}
 
 	isNamedAsCase := o.whole.inTests && caseName().MatchString(u.name) && !outer.isCase
-	u.isCase = u.kind == titledKind || (u.kind == functionKind && (isNamedAsCase || o.isMarkedCase))
+	isTestFunction := u.kind == functionKind && (isNamedAsCase || o.isMarkedCase)
+	u.isCase = u.kind == titledKind || isTestFunction
 	u.inTests = outer.inTests || u.isCase
 	o.isMarkedCase = false
 
-	if outer.kind == typeKind && u.kind == functionKind && u.name != outer.name {
+	isConstructor := u.name == outer.name
+	if outer.kind == typeKind && u.kind == functionKind && !isConstructor {
 		u.owner = outer
 		u.receiver = outer.name
 	}
 	if outer != o.whole && !u.isCase {
 		outer.members = append(outer.members, u)
 	}
+
 	o.units = append(o.units, u)
 	o.scopes = append(o.scopes, scope{indent: indent, unit: u})
 }
@@ -203,11 +213,13 @@ func (u *unit) addLine(text string, depth int, comments []string) {
 	}
 }
 
+// finish sorts the lists and drops their repeats. Cloning them frees the room that those took.
 func (u *unit) finish() {
 	slices.SortFunc(u.uses, func(a, b use) int {
 		return cmp.Or(cmp.Compare(a.identifier, b.identifier), a.depth-b.depth)
 	})
 	u.uses = slices.Clone(slices.CompactFunc(u.uses, func(a, b use) bool { return a.identifier == b.identifier }))
+
 	u.nameWords = distinctWords(u.name)
 	slices.Sort(u.words)
 	u.words = slices.Clone(slices.Compact(u.words))

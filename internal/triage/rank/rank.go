@@ -2,6 +2,15 @@
 //
 // Each changed line gets a likelihood from what ties it to the failures, and a commit has the sum
 // of its lines'. docs/triage.md explains the clues, and bench/ranking fits and measures their weights.
+//
+// [Load] reads the diffs and the sources. [Weigh] then works in these steps:
+//
+//   - It splits each source into units: functions, types, variables and tests (outline.go), and finds the calls
+//     between them by name (calls.go).
+//   - It follows each changed line to the unit that has it at the end of the range (change.go).
+//   - It finds each failure's test and trace among the units, which makes the failure a symptom (symptom.go).
+//   - It works out the clues that the symptoms give of every unit and line (evidence.go, clues.go).
+//   - A line's likelihood is the exponential of the weighted sum of its clues (weights.go).
 package rank
 
 import (
@@ -50,21 +59,22 @@ const (
 
 // Weigh ranks the commits for all failures together, and for each alone.
 func Weigh(input Input) Ranking {
-	t := newTrial(input)
+	a := newAnalysis(input)
 	var ranking Ranking
-	ranking.Overall, ranking.Suspicions = t.gather(t.symptoms).weigh()
+	ranking.Overall, ranking.Suspicions = a.evidenceOf(a.symptoms).weigh()
 
 	ofTest := map[*unit]Odds{nil: ranking.Overall}
 	for i := range input.Failures {
-		odds, isKnown := ofTest[t.testOf[i]]
+		odds, isKnown := ofTest[a.testOf[i]]
 		if !isKnown {
 			odds = ranking.Overall
 		}
 
-		s := t.symptomOf[i]
+		s := a.symptomOf[i]
 		odds.Borrowed = s == nil
-		if s != nil && len(t.symptoms) > 1 {
-			odds, _ = t.gather([]*symptom{s}).weigh()
+		// The odds of an only failure are the overall ones.
+		if s != nil && len(a.symptoms) > 1 {
+			odds, _ = a.evidenceOf([]*symptom{s}).weigh()
 		}
 		if s != nil && s.test != nil {
 			ofTest[s.test] = odds
@@ -76,18 +86,18 @@ func Weigh(input Input) Ranking {
 
 // Observe returns the clues of each commit's lines against all failures together, for fitting the weights.
 func Observe(input Input) [][]Clues {
-	t := newTrial(input)
-	e := t.gather(t.symptoms)
+	a := newAnalysis(input)
+	e := a.evidenceOf(a.symptoms)
 
-	observed := make([][]Clues, len(t.commits))
-	for i, c := range t.commits {
+	observed := make([][]Clues, len(a.commits))
+	for i, c := range a.commits {
 		e.eachLine(c, func(_ *change, clues *Clues) { observed[i] = append(observed[i], *clues) })
 	}
 	return observed
 }
 
-// A trial has what is worked out once, whichever of the failures are weighed.
-type trial struct {
+// An analysis has what is worked out once, whichever of the failures are weighed.
+type analysis struct {
 	*program
 	commits  []commit
 	symptoms []*symptom
@@ -105,11 +115,12 @@ type commit struct {
 	index   int
 	changes []change
 	subject []string
-	// codeWords counts, by word, the lines of code that it changed in earnest.
+	// codeWords counts, by word, the lines of code that it changed in more than their form.
 	codeWords map[string]int
 }
 
-func newTrial(input Input) *trial {
+func newAnalysis(input Input) *analysis {
+	// A file that is changed or in a trace needs a source, even if it was not read.
 	names := lastNames(input.Commits)
 	contents := map[string]string{}
 	for _, name := range slices.Concat(names...) {
@@ -122,19 +133,19 @@ func newTrial(input Input) *trial {
 	}
 	maps.Copy(contents, input.Contents)
 
-	t := &trial{program: newProgram(contents)}
+	a := &analysis{program: newProgram(contents)}
 	for i, given := range input.Commits {
-		t.commits = append(t.commits, t.newCommit(given, names[i]))
-		t.commits[i].index = i
+		a.commits = append(a.commits, a.newCommit(given, names[i]))
+		a.commits[i].index = i
 	}
-	for _, s := range t.sources {
+	for _, s := range a.sources {
 		s.numbers = nil // only following the changes needs them, and they are large
 	}
 
-	t.findSymptoms(input.Failures)
-	t.passing = t.coverageOf(t.passedTests())
-	t.literals = t.findLiterals()
-	return t
+	a.findSymptoms(input.Failures)
+	a.passing = a.coverageOf(a.passedTests())
+	a.literals = a.findLiterals()
+	return a
 }
 
 func (p *program) newCommit(given Commit, lastNames []string) commit {
@@ -155,22 +166,24 @@ func (p *program) newCommit(given Commit, lastNames []string) commit {
 	return c
 }
 
-type weighed struct {
+type weightedChange struct {
 	*change
 	weight float64
 }
 
+// weigh gives each commit the sum of its lines' likelihoods, as a share of all.
 func (e *evidence) weigh() (Odds, []Suspicion) {
 	var odds Odds
 	var suspicions []Suspicion
-	var total, unsuspected float64
+	var total, byShapeAlone float64
 	for _, c := range e.commits {
 		var sum float64
-		lines := make([]weighed, 0, len(c.changes))
+		lines := make([]weightedChange, 0, len(c.changes))
 		e.eachLine(c, func(line *change, clues *Clues) {
-			lines = append(lines, weighed{line, clues.likelihood()})
-			sum += lines[len(lines)-1].weight
-			unsuspected += line.shape.likelihood()
+			weight := clues.likelihood()
+			lines = append(lines, weightedChange{line, weight})
+			sum += weight
+			byShapeAlone += line.shape.likelihood()
 		})
 
 		suspicion := e.suspicionOf(lines)
@@ -181,7 +194,7 @@ func (e *evidence) weigh() (Odds, []Suspicion) {
 	}
 
 	// An older cause is like a change of the same shape, to any line of the program.
-	total += oddsElsewhere * unsuspected * e.meanLikelihood()
+	total += oddsElsewhere * byShapeAlone * e.meanLikelihood()
 	for i, sum := range odds.Shares {
 		odds.Shares[i] = leastShare
 		if sum > leastShare*total {
@@ -191,8 +204,8 @@ func (e *evidence) weigh() (Odds, []Suspicion) {
 	return odds, suspicions
 }
 
-func (e *evidence) suspicionOf(lines []weighed) Suspicion {
-	slices.SortStableFunc(lines, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
+func (e *evidence) suspicionOf(lines []weightedChange) Suspicion {
+	slices.SortStableFunc(lines, func(a, b weightedChange) int { return cmp.Compare(b.weight, a.weight) })
 	lines = lines[:min(len(lines), maxLines)]
 
 	suspicion := Suspicion{Reasons: e.reasons(lines)}

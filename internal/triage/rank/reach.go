@@ -1,6 +1,9 @@
 package rank
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// withoutType is how sure a call of a method is, if nothing reaches its type.
@@ -14,12 +17,15 @@ const (
 // A reach says, by index, how surely each unit runs when some others do.
 type reach struct {
 	sureness []float64
-	callers  []*unit
+	// callers has the unit from which each is reached most surely.
+	callers []*unit
 }
 
 // reachFrom follows calls while they are surer than least. A method counts in full only if its type is reached too.
 func (p *program) reachFrom(starts []call, least float64) reach {
 	r := reach{make([]float64, len(p.units)), make([]*unit, len(p.units))}
+
+	// called is the sureness before a method's type is allowed for, and asType is what that type allows.
 	called := make([]float64, len(p.units))
 	asType := make([]float64, len(p.units))
 
@@ -29,10 +35,15 @@ func (p *program) reachFrom(starts []call, least float64) reach {
 			called[u.index] = sureness
 			r.callers[u.index] = caller
 		}
+
 		sureness = called[u.index]
-		if caller := r.callers[u.index]; u.owner != nil && caller != nil && caller.owner != u.owner {
+		caller = r.callers[u.index]
+		isFromOutsideType := u.owner != nil && caller != nil && caller.owner != u.owner
+		if isFromOutsideType {
 			sureness *= max(withoutType, asType[u.owner.index])
 		}
+
+		// A gain of under 1% is not worth following the calls again.
 		if sureness > max(r.sureness[u.index]*1.01, least) {
 			r.sureness[u.index] = sureness
 			queue = append(queue, u)
@@ -53,14 +64,14 @@ func (p *program) reachFrom(starts []call, least float64) reach {
 			asType[u.index] = math.Pow(sureness, 0.2)
 		}
 		for _, member := range u.members {
-			raise(member, u, sureness*u.holds(member))
+			raise(member, u, sureness*u.surenessOfMember(member))
 		}
 	}
 	return r
 }
 
-// holds returns how surely a member runs, for no other reason than that u does.
-func (u *unit) holds(member *unit) float64 {
+// surenessOfMember returns how surely a member runs, for no other reason than that u does.
+func (u *unit) surenessOfMember(member *unit) float64 {
 	if u.kind == typeKind && member.name != u.name {
 		return unnamedMethod
 	}
@@ -75,6 +86,7 @@ func (p *program) walkFrom(starts []call) []float64 {
 		perStep    = 0.85
 		negligible = 1e-7
 	)
+
 	visits := make([]float64, len(p.units))
 	here := make([]float64, len(p.units))
 	spread(here, starts, 1)
@@ -94,13 +106,14 @@ func (p *program) walkFrom(starts []call) []float64 {
 
 // exits are a unit's calls and members.
 func (u *unit) exits() []call {
-	exits := u.calls[:len(u.calls):len(u.calls)]
+	exits := slices.Clip(u.calls)
 	for _, member := range u.members {
-		exits = append(exits, call{member, u.holds(member)})
+		exits = append(exits, call{member, u.surenessOfMember(member)})
 	}
 	return exits
 }
 
+// spread divides a share among the units that are called.
 func spread(shares []float64, calls []call, share float64) {
 	var total float64
 	for _, c := range calls {

@@ -7,19 +7,14 @@ import (
 	"strings"
 )
 
+// An explainer puts one kind of tie between a failure and a changed line into words, or returns "".
+type explainer func(*symptom, *change) string
+
 // reasons gives each kind of tie once, for the most suspect line that has it.
-func (e *evidence) reasons(lines []weighed) []string {
+func (e *evidence) reasons(lines []weightedChange) []string {
 	reasons := []string{}
-	for _, explain := range []func(*symptom, *change) string{e.undefines, inTrace, inTest, isCalled, e.sharesWords} {
-		var reason string
-		for _, line := range lines {
-			for _, s := range e.weighed {
-				if reason == "" {
-					reason = explain(s, line.change)
-				}
-			}
-		}
-		if reason != "" {
+	for _, explain := range []explainer{e.removesName, inTrace, inTest, reachedByTest, e.sharesWords} {
+		if reason := e.firstReason(lines, explain); reason != "" {
 			reasons = append(reasons, reason)
 		}
 	}
@@ -31,12 +26,23 @@ func (e *evidence) reasons(lines []weighed) []string {
 	return reasons
 }
 
+func (e *evidence) firstReason(lines []weightedChange, explain explainer) string {
+	for _, line := range lines {
+		for _, s := range e.failures {
+			if reason := explain(s, line.change); reason != "" {
+				return reason
+			}
+		}
+	}
+	return ""
+}
+
 func (e *evidence) isAlike(u *unit) bool {
 	const alike = 0.5
 	return e.ofUnits[u.index][fileLikeness] > alike || e.ofUnits[u.index][fileNameWords] > alike
 }
 
-func (e *evidence) undefines(_ *symptom, c *change) string {
+func (e *evidence) removesName(_ *symptom, c *change) string {
 	if name := e.missedName(c); name != "" {
 		return fmt.Sprintf("removed %s from %s, and the failure is about that name", name, c.File)
 	}
@@ -72,13 +78,13 @@ func inTest(s *symptom, c *change) string {
 	return ""
 }
 
-func isCalled(s *symptom, c *change) string {
+func reachedByTest(s *symptom, c *change) string {
 	const leastSure = 0.01
 	caller := s.reach.callers[c.unit.index]
 	switch {
 	case caller == nil || s.reach.sureness[c.unit.index] < leastSure:
 		if !c.unit.inTests && s.isNamedAfter(c.unit.source) {
-			return fmt.Sprintf("changed %s, the file that %s is named after", c.unit.source.path, s.home.path)
+			return fmt.Sprintf("changed %s, the file that %s is named after", c.unit.source.path, s.testFile.path)
 		}
 		return ""
 	case caller == s.test:
@@ -94,7 +100,7 @@ func (e *evidence) sharesWords(s *symptom, c *change) string {
 	if c.unit.inTests {
 		return ""
 	}
-	if quoted := strings.TrimSpace(e.quotes[spot{c.unit.source, c.now}]); quoted != "" {
+	if quoted := strings.TrimSpace(e.quotes[sourceLine{c.unit.source, c.now}]); quoted != "" {
 		return fmt.Sprintf("changed a line with the text %q, which the failure shows", quoted)
 	}
 
@@ -102,10 +108,11 @@ func (e *evidence) sharesWords(s *symptom, c *change) string {
 	for name := range strings.FieldsFuncSeq(c.Text, separatesNames) {
 		for _, word := range append(partsOf(name), name) {
 			word = strings.ToLower(word)
-			_, isSaid := slices.BinarySearch(s.words, root(word))
+			_, isPrinted := slices.BinarySearch(s.words, wordRoot(word))
 			// A key in lower case would escape redaction.
 			isPlain := len(word) >= shortest && !strings.ContainsAny(word, "0123456789")
-			if isSaid && isPlain && e.rarity(root(word)) >= rare && !slices.Contains(words, word) {
+			isRare := e.rarity(wordRoot(word)) >= rare
+			if isPrinted && isPlain && isRare && !slices.Contains(words, word) {
 				words = append(words, word)
 			}
 		}
@@ -113,6 +120,7 @@ func (e *evidence) sharesWords(s *symptom, c *change) string {
 	if len(words) == 0 {
 		return ""
 	}
+
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return "its diff shares rare words with the failure: " + strings.Join(words[:min(len(words), 3)], ", ")
 }

@@ -17,7 +17,7 @@ func addShapes(changes []change) {
 	inFile := map[*source]int{}
 	codeLines := 0
 	for _, c := range changes {
-		key := essence(c.Text)
+		key := withoutFormatting(c.Text)
 		count := sides[key]
 		count[c.side()]++
 		sides[key] = count
@@ -31,8 +31,10 @@ func addShapes(changes []change) {
 
 	for i := range changes {
 		c := &changes[i]
-		count := sides[essence(c.Text)]
+		count := sides[withoutFormatting(c.Text)]
 		inCode := IsCode(c.File)
+		isOnOtherSideToo := count[1-c.side()] >= count[c.side()]
+
 		c.shape = shape{
 			commitSize:      logOf(codeLines),
 			fileSize:        logOf(inFile[c.unit.source]),
@@ -40,7 +42,7 @@ func addShapes(changes []change) {
 			removed:         oneIf(c.Removed),
 			replaced:        oneIf(c.replaced),
 			rewritten:       oneIf(c.rewrites),
-			cosmetic:        oneIf(count[1-c.side()] >= count[c.side()]),
+			cosmetic:        oneIf(isOnOtherSideToo),
 			condition:       oneIf(inCode && decides(c.Text)),
 			declaration:     oneIf(inCode && declares(*c)),
 			outsideFunction: oneIf(inCode && c.unit.kind != functionKind),
@@ -51,8 +53,10 @@ func addShapes(changes []change) {
 	}
 }
 
+// side is 0 for an added line, and 1 for a removed one.
 func (c change) side() int { return int(oneIf(c.Removed)) }
 
+// decides is true of a branch, and of a part of a condition.
 func decides(text string) bool {
 	return isBranch(text) || strings.Contains(text, "&&") || strings.Contains(text, "||")
 }
@@ -63,12 +67,13 @@ func declares(c change) bool {
 	return isHead || strings.HasPrefix(c.Text, "@") || importLine().MatchString(c.Text)
 }
 
-// essence is what is left of a line however it is formatted.
-func essence(text string) string {
+// withoutFormatting is what is left of a line however it is formatted.
+func withoutFormatting(text string) string {
 	text, _, _ = strings.Cut(text, " //")
 	for _, filler := range []string{"final ", "this."} {
 		text = strings.ReplaceAll(text, filler, "")
 	}
+
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || strings.ContainsRune("{};,", r) {
 			return -1

@@ -65,6 +65,7 @@ func Load(
 		}
 		input.Commits = append(input.Commits, loaded)
 	}
+
 	input.Contents, err = readSources(ctx, repo, ids[0], input.sourcesAmong(paths))
 	return input, err
 }
@@ -104,14 +105,14 @@ func (in Input) sourcesAmong(paths []string) []string {
 		}
 	}
 
-	var wanted []string
+	var worthReading []string
 	for _, file := range paths {
 		if IsCode(file) {
 			isTest := IsTest(file)
 			switch besideTrace := tracedPackages[packageOf(file)]; {
 			case besideTrace && tracedStems[stem(file)]:
 				worth[file] = max(worth[file], namedAfterTest)
-			case worth[file] > 0:
+			case worth[file] > 0: // it is changed, or in a trace
 			case besideTrace && isTest:
 				worth[file] = testBesideTrace
 			case besideTrace:
@@ -125,11 +126,12 @@ func (in Input) sourcesAmong(paths []string) []string {
 			}
 		}
 		if worth[file] > 0 {
-			wanted = append(wanted, file)
+			worthReading = append(worthReading, file)
 		}
 	}
-	slices.SortStableFunc(wanted, func(a, b string) int { return worth[b] - worth[a] })
-	return wanted
+
+	slices.SortStableFunc(worthReading, func(a, b string) int { return worth[b] - worth[a] })
+	return worthReading
 }
 
 // readSources reads files until the budget is spent.

@@ -12,18 +12,18 @@ import (
 // A symptom is a failure, set against the program.
 type symptom struct {
 	cilog.Failure
-	// test is nil if the sources do not have it. home is the file that ran it, which may have inherited it.
-	test *unit
-	home *source
+	// test is nil if the sources do not have it. testFile ran it, and may have inherited it.
+	test     *unit
+	testFile *source
 	// frames has the unit of each place in the trace.
 	frames []*unit
 	// reach and visits start at the test and the trace.
 	reach  reach
 	visits []float64
 
-	// said is its output without a stack.
-	said string
-	// words are those of said, titleWords those of the test's name, and nameWords add those of its file's.
+	// printed is its output without a stack.
+	printed string
+	// words are those of printed, titleWords those of the test's name, and nameWords add those of its file's.
 	words, titleWords, nameWords []string
 	// unknownNames are in its message and on its line, and nothing defines them.
 	unknownNames []string
@@ -36,26 +36,32 @@ const (
 	aroundTest = 0.3
 )
 
-func (t *trial) findSymptoms(failures []cilog.Failure) {
-	t.failed = map[*unit]int{}
-	cases := slices.DeleteFunc(slices.Clone(t.units), func(u *unit) bool { return !u.isCase })
+func (a *analysis) findSymptoms(failures []cilog.Failure) {
+	a.failed = map[*unit]int{}
+	cases := slices.DeleteFunc(slices.Clone(a.units), func(u *unit) bool { return !u.isCase })
 	for _, failure := range failures {
-		test := caseOf(failure, cases)
-		for _, place := range failure.Trace {
-			if frame := t.sources[place.File].at(place.Line).unit; test == nil && frame.isCase {
-				test = frame
-			}
-		}
-		t.failed[test]++
+		test := cmp.Or(caseOf(failure, cases), a.caseInTrace(failure))
+		a.failed[test]++
 
 		var s *symptom
-		if len(t.symptoms) < maxSymptoms && (test == nil || t.failed[test] <= maxSubtests) {
-			s = t.newSymptom(failure, test)
-			t.symptoms = append(t.symptoms, s)
+		hasEnoughSubtests := test != nil && a.failed[test] > maxSubtests
+		if len(a.symptoms) < maxSymptoms && !hasEnoughSubtests {
+			s = a.newSymptom(failure, test)
+			a.symptoms = append(a.symptoms, s)
 		}
-		t.symptomOf = append(t.symptomOf, s)
-		t.testOf = append(t.testOf, test)
+		a.symptomOf = append(a.symptomOf, s)
+		a.testOf = append(a.testOf, test)
 	}
+}
+
+// caseInTrace returns the innermost test that a failure's trace runs through, or nil.
+func (p *program) caseInTrace(failure cilog.Failure) *unit {
+	for _, place := range failure.Trace {
+		if frame := p.sources[place.File].at(place.Line).unit; frame.isCase {
+			return frame
+		}
+	}
+	return nil
 }
 
 // caseOf finds a test by its name, which runners give with its suite, file or parameters around it.
@@ -71,6 +77,8 @@ func caseOf(failure cilog.Failure, cases []*unit) (best *unit) {
 		if !strings.Contains(failure.Test, candidate.name) || !strings.Contains(reported, spaced(candidate.name)) {
 			continue
 		}
+
+		// The longest name fits best, but one in a file of the trace beats any other.
 		fit := len(candidate.name)
 		isItsFile := func(place cilog.Place) bool { return place.File == candidate.source.path }
 		if slices.ContainsFunc(failure.Trace, isItsFile) {
@@ -86,18 +94,21 @@ func caseOf(failure cilog.Failure, cases []*unit) (best *unit) {
 
 func (p *program) newSymptom(failure cilog.Failure, test *unit) *symptom {
 	s := &symptom{Failure: failure, test: test}
-	s.said, _, _ = strings.Cut(failure.Output, "\ngoroutine ")
+	s.printed, _, _ = strings.Cut(failure.Output, "\ngoroutine ")
 	if test != nil {
-		s.home = test.source
+		s.testFile = test.source
 	}
 
 	for _, place := range failure.Trace {
 		frame := p.sources[place.File].at(place.Line).unit
 		s.frames = append(s.frames, frame)
+
 		// A place without a line is the test's own file.
-		if frame.inTests && (place.Line == 0 || s.home == nil) {
-			s.home = frame.source
+		namesTestFile := place.Line == 0 || s.testFile == nil
+		if frame.inTests && namesTestFile {
+			s.testFile = frame.source
 		}
+
 		// What ran the test is in every stack.
 		if frame == test && s.crashed() && !s.hung() {
 			s.Trace = s.Trace[:len(s.frames)]
@@ -126,8 +137,8 @@ func (p *program) startsOf(s *symptom) []call {
 	}
 
 	// Outside Go, a framework runs fixtures that the test does not name.
-	if s.home != nil && !s.home.isGo {
-		for _, u := range s.home.units {
+	if s.testFile != nil && !s.testFile.isGo {
+		for _, u := range s.testFile.units {
 			isFixture := u.kind == fileKind || u.kind == typeKind || fixtureName().MatchString(u.name)
 			if isFixture && u.inTests && !u.isCase {
 				starts = append(starts, call{u, aroundTest})
@@ -147,12 +158,14 @@ var (
 
 func (s *symptom) findWords() {
 	// The runtime's own words are the same for every crash.
-	own, _, _ := strings.Cut(s.said, "panic: runtime error:")
+	own, _, _ := strings.Cut(s.printed, "panic: runtime error:")
+
 	var fields []string
 	for line := range strings.Lines(assertionClass().ReplaceAllString(own, "")) {
 		if stackFrame().MatchString(line) {
 			continue
 		}
+		// The name of a file of code is a place, and no word.
 		for field := range strings.FieldsSeq(line) {
 			if file, _, _ := strings.Cut(field, ":"); !IsCode(strings.Trim(file, `",`)) {
 				fields = append(fields, field)
@@ -163,8 +176,8 @@ func (s *symptom) findWords() {
 
 	s.titleWords = slices.DeleteFunc(distinctWords(s.Test), func(word string) bool { return word == "test" })
 	s.nameWords = s.titleWords
-	if s.home != nil {
-		s.nameWords = distinctWords(s.Test + " " + s.home.whole.name)
+	if s.testFile != nil {
+		s.nameWords = distinctWords(s.Test + " " + s.testFile.whole.name)
 	}
 }
 
@@ -172,6 +185,7 @@ func (p *program) unknownNamesOf(s *symptom) (names []string) {
 	if s.File == "" || p.sources[s.File] == nil {
 		return nil
 	}
+
 	for name := range strings.FieldsFuncSeq(p.sources[s.File].at(s.Line).text, separatesNames) {
 		if len(p.byName[name]) == 0 && strings.Contains(s.Message, name) {
 			names = append(names, name)
@@ -181,7 +195,7 @@ func (p *program) unknownNamesOf(s *symptom) (names []string) {
 }
 
 // crashed reports whether the failure ended a run of Go tests.
-func (s *symptom) crashed() bool { return len(s.said) < len(s.Output) }
+func (s *symptom) crashed() bool { return len(s.printed) < len(s.Output) }
 
 // hung reports whether the stack is only where a test happened to be when its time ran out.
 func (s *symptom) hung() bool { return strings.HasPrefix(s.Message, "panic: test timed out") }
@@ -207,12 +221,12 @@ func (s *symptom) names(u *unit) bool {
 		return false
 	}
 	name := path.Base(u.source.path)
-	isInOutput := strings.Contains(name, ".") && strings.Contains(s.said, name)
+	isInOutput := strings.Contains(name, ".") && strings.Contains(s.printed, name)
 	return isInOutput || strings.HasSuffix(s.Test, "/"+u.name)
 }
 
 func (s *symptom) isNamedAfter(file *source) bool {
-	return s.home != nil && s.home.whole.name == file.whole.name
+	return s.testFile != nil && s.testFile.whole.name == file.whole.name
 }
 
 // title names a failure in a sentence.

@@ -9,40 +9,46 @@ import (
 // perLineUp is how much of its suspicion a line passes to the one before it.
 const perLineUp = 0.8
 
+// addTrace adds the clues of the places in a failure's trace, and of the code that leads up to them.
 func (e *evidence) addTrace(s *symptom) {
-	say := e.say[s]
+	importance := e.importance[s]
+	// checks is the code that the lines before a failed assertion call.
 	var checks []call
-	innermost := !s.hung()
+	seeksCrashSite := !s.hung()
+
 	for depth, place := range s.Trace {
-		at := spot{e.sources[place.File], place.Line}
+		at := sourceLine{e.sources[place.File], place.Line}
 		frame := s.frames[depth]
+
 		if s.isDiagnostic() {
-			e.ofLine(at)[diagnosed] += say
+			e.ofLine(at)[diagnosed] += importance
 		}
 		if frame.inTests || s.isDiagnostic() || s.hung() {
-			checks = append(checks, e.leadUpTo(at, func(spot, float64) {})...)
+			checks = append(checks, e.leadUpTo(at, func(sourceLine, float64) {})...)
 		}
 		if frame.inTests {
-			e.ofLine(at)[assertion] += say
+			e.ofLine(at)[assertion] += importance
 			continue
 		}
 
 		isFirstOfUnit := depth == slices.Index(s.frames, frame)
 		if isFirstOfUnit && s.hung() {
-			e.ofUnits[frame.index][inStack] += say
+			e.ofUnits[frame.index][inStack] += importance
 		} else if isFirstOfUnit {
-			e.ofUnits[frame.index][inStack] += say / math.Sqrt(float64(1+depth))
+			e.ofUnits[frame.index][inStack] += importance / math.Sqrt(float64(1+depth))
 		}
 
 		// A panic on purpose only passes on what went wrong elsewhere.
-		if innermost && !strings.HasPrefix(at.at(at.number).text, "panic(") {
-			innermost = false
-			e.ofUnits[frame.index][crashSite] += say
-			e.leadUpTo(at, func(line spot, nearness float64) { e.ofLine(line)[beforeCrash] += say * nearness })
+		if seeksCrashSite && !strings.HasPrefix(at.line().text, "panic(") {
+			seeksCrashSite = false
+			e.ofUnits[frame.index][crashSite] += importance
+			e.leadUpTo(at, func(line sourceLine, nearness float64) {
+				e.ofLine(line)[beforeCrash] += importance * nearness
+			})
 		}
 	}
 
-	// With no line to go by, any of the test's calls may be the one.
+	// If the log gives no line, any of the test's calls may be the one.
 	hasLine := len(s.Trace) > 0 && s.Trace[0].Line > 0
 	if !hasLine && s.test != nil {
 		for _, c := range s.test.calls {
@@ -52,20 +58,25 @@ func (e *evidence) addTrace(s *symptom) {
 	e.addReach(nearCheck, s, checks)
 }
 
+// addReach adds to a clue of each unit how surely some calls lead to it.
 func (e *evidence) addReach(clue int, s *symptom, starts []call) {
 	for i, sureness := range e.reachFrom(starts, 0.01).sureness {
-		e.ofUnits[i][clue] += e.say[s] * sureness
+		e.ofUnits[i][clue] += e.importance[s] * sureness
 	}
 }
 
 // leadUpTo visits a line and those before it in its unit, and returns the code that they call.
-func (e *evidence) leadUpTo(at spot, visit func(line spot, nearness float64)) (calls []call) {
+func (e *evidence) leadUpTo(at sourceLine, visit func(line sourceLine, nearness float64)) (calls []call) {
 	const faintest = 0.05
-	owner := at.at(at.number).unit
+	owner := at.line().unit
 	at.number = min(at.number, len(at.lines))
-	for nearness := 1.0; at.number > 0 && at.at(at.number).unit == owner && nearness > faintest; at.number-- {
-		text := at.at(at.number).text
-		if !saysSomething(text) {
+
+	for nearness := 1.0; nearness > faintest; at.number-- {
+		if at.number <= 0 || at.line().unit != owner {
+			break
+		}
+		text := at.line().text
+		if !hasCode(text) {
 			continue
 		}
 

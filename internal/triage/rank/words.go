@@ -16,7 +16,9 @@ func identifiersIn(text string) []string {
 	var names []string
 	var quote rune
 	var escaped bool
-	start := -1
+	start := -1 // of the name that is being read
+
+	// The space ends the last name.
 	for i, r := range text + " " {
 		switch {
 		case quote != 0:
@@ -29,23 +31,33 @@ func identifiersIn(text string) []string {
 				start = i
 			}
 		default:
-			if start > 0 && text[start-1] == '.' {
-				start--
+			if start >= 0 {
+				names = append(names, withDotAndBracket(text, start, i))
 			}
-			if start >= 0 && r == '(' {
-				names = append(names, text[start:i+1])
-			} else if start >= 0 {
-				names = append(names, text[start:i])
-			}
-			if start = -1; strings.HasPrefix(text[i:], "//") {
+			start = -1
+
+			if strings.HasPrefix(text[i:], "//") {
 				return names
 			}
-			if (r == '"' || r == '\'') && strings.ContainsRune(text[i+1:], r) {
+			// A quote that is never closed is an apostrophe, or a lifetime in Rust.
+			isQuote := r == '"' || r == '\''
+			if isQuote && strings.ContainsRune(text[i+1:], r) {
 				quote = r
 			}
 		}
 	}
 	return names
+}
+
+// withDotAndBracket returns a stretch of text, with any dot before it and any bracket after it.
+func withDotAndBracket(text string, start, end int) string {
+	if strings.HasSuffix(text[:start], ".") {
+		start--
+	}
+	if strings.HasPrefix(text[end:], "(") {
+		end++
+	}
+	return text[start:end]
 }
 
 // wordsIn yields the root of each name in text and the words that it is made of.
@@ -56,8 +68,10 @@ func wordsIn(text string) iter.Seq[string] {
 			if len(parts) > 1 {
 				parts = append(parts, name)
 			}
+
 			for _, part := range parts {
-				if len(part) > 1 && len(part) <= 40 && !yield(root(strings.ToLower(part))) {
+				mayBeWord := len(part) > 1 && len(part) <= 40
+				if mayBeWord && !yield(wordRoot(strings.ToLower(part))) {
 					return
 				}
 			}
@@ -65,8 +79,8 @@ func wordsIn(text string) iter.Seq[string] {
 	}
 }
 
-// root takes off an English ending, so that "merges", "merged" and "merging" are one word.
-func root(word string) string {
+// wordRoot takes off an English ending, so that "merges", "merged" and "merging" are one word.
+func wordRoot(word string) string {
 	const shortest = 4
 	for _, ending := range []string{"ations", "ation", "ings", "ing", "able", "ers", "er", "ed", "es", "s", "e"} {
 		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= shortest {
@@ -78,12 +92,12 @@ func root(word string) string {
 
 // partsOf splits "parseHTTPDate" and "parse_http_date" alike.
 func partsOf(name string) []string {
-	var parts []string
-	start := 0
 	isUpper := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
 	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
 	startsWord := func(i int) bool { return i > 0 && isUpper(i) && (!isUpper(i-1) || isLower(i+1)) }
 
+	var parts []string
+	start := 0
 	for i := range len(name) + 1 {
 		if i == len(name) || name[i] == '_' || startsWord(i) {
 			if part := strings.TrimPrefix(name[start:i], "_"); part != "" {

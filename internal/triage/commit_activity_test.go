@@ -15,16 +15,18 @@ import (
 
 const suspectLine = "return cents * rate"
 
-// inquire runs a session's events, numbered from 1, past an inquiry about one line. The commit is made at step 9.
-func inquire(events ...transcript.Event) *inquiry {
+// activityOf asks a session's events, numbered from 1, about one line. The commit is made at step 9.
+func activityOf(events ...transcript.Event) *commitActivity {
 	session := sessionstore.Session{ID: "s", RootID: "s", Location: sessionstore.Location{Directory: "/home/dev/shop"}}
 	recorder := activity.NewRecorder(session, activity.Rules{})
-	log := newLogFailures([]cilog.Failure{{Test: "TestRounding"}}, cilog.NewFiles(nil))
+	log := newFailureFinder([]cilog.Failure{{Test: "TestRounding"}}, cilog.NewFiles(nil))
 	shown := map[int64]string{}
 	for i, event := range events {
 		event.Kind = transcript.Tool
 		event.Seq = cmp.Or(event.Seq, int64(i+1))
-		event.Time, event.EndTime, event.Directory = event.Seq, event.Seq, "/home/dev/shop"
+		event.Time = event.Seq
+		event.EndTime = event.Seq
+		event.Directory = "/home/dev/shop"
 		recorder.Add(event)
 		shown[event.Seq] = log.firstIn(event.Output)
 	}
@@ -32,13 +34,13 @@ func inquire(events ...transcript.Event) *inquiry {
 
 	link := resolver.Link{Status: resolver.Resolved, MadeBy: &resolver.Call{Step: resolver.Step{SessionID: "s", Seq: 9, Time: 9}}}
 	line := rank.Line{File: "tax/round.go", Number: 2, Text: suspectLine, Around: []string{"func Round() {", "}"}}
-	q := newInquiry(resolver.Commit{Sessions: []resolver.Link{link}}, []rank.Line{line})
-	end := q.addTree(tree, link)
-	q.addRuns(tree.ChecksUpTo(end), map[*sessionstore.Session]map[int64]string{&tree[0].Session: shown})
-	q.findWritersIn(git.FileDiff{
+	a := newCommitActivity(resolver.Commit{Sessions: []resolver.Link{link}}, []rank.Line{line})
+	end := a.addTree(tree, link)
+	a.addRuns(tree.ChecksUpTo(end), shownFailures{&tree[0].Session: shown})
+	a.findWritersIn(git.FileDiff{
 		Path: line.File, Added: []int{2}, Before: "func Round() {\n\treturn 0\n}\n", After: "func Round() {\n\t" + suspectLine + "\n}\n",
 	})
-	return q
+	return a
 }
 
 func edits(path, before, after string) transcript.Event {
@@ -48,8 +50,11 @@ func edits(path, before, after string) transcript.Event {
 func TestOnlyTheStepThatWroteALineIsNamed(t *testing.T) {
 	const file, function = "tax/round.go", "func Round() {\n\t" + suspectLine + "\n}\n"
 	wrote := edits(file, "\treturn 0\n", "\t"+suspectLine+"\n")
-	failed, late := wrote, wrote
-	failed.Failed, late.Seq = true, 10
+	failed := wrote
+	failed.Failed = true
+	late := wrote
+	late.Seq = 10
+
 	for name, c := range map[string]struct {
 		events []transcript.Event
 		seq    int64
@@ -67,7 +72,7 @@ func TestOnlyTheStepThatWroteALineIsNamed(t *testing.T) {
 		"not a failed edit":            {[]transcript.Event{failed}, 0},
 		"not after the commit":         {[]transcript.Event{late}, 0},
 	} {
-		if _, origin := inquire(c.events...).origin(); origin.Seq != c.seq {
+		if _, origin := activityOf(c.events...).origin(); origin.Seq != c.seq {
 			t.Errorf("%s: step %d, want %d", name, origin.Seq, c.seq)
 		}
 	}
@@ -93,9 +98,9 @@ func TestChecksAfterTheEdit(t *testing.T) {
 		{[]transcript.Event{wrote, other}, Failed, false, "the last check before the commit failed at step 2"},
 		{[]transcript.Event{wrote, {Command: "cat old.log", Output: red.Output}}, NeverRan, false, "ran no test or build after the edit"},
 	} {
-		q := inquire(c.events...)
-		if check := q.check(); check.Outcome != c.outcome || check.Summary != c.summary || q.sawFailureBegin() != c.began {
-			t.Errorf("got %s %q, began %t; want %s %q, began %t", check.Outcome, check.Summary, q.sawFailureBegin(), c.outcome, c.summary, c.began)
+		a := activityOf(c.events...)
+		if check := a.check(); check.Outcome != c.outcome || check.Summary != c.summary || a.sawFailureBegin() != c.began {
+			t.Errorf("got %s %q, began %t; want %s %q, began %t", check.Outcome, check.Summary, a.sawFailureBegin(), c.outcome, c.summary, c.began)
 		}
 	}
 }
