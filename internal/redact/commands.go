@@ -16,17 +16,17 @@ var secretPrinters = map[string][]string{
 	"kubectl oc k microk8s k3s minikube": {
 		"get *secret* -o*|--output*|--template*", "get -o*|--output* *secret*", "get --raw *secret*", "extract *secret*",
 		"config view --raw|--flatten", "create token", "describe secret|secrets",
-		"create secret -o*|--output*", "view-secret", "whoami -t|--show-token",
+		"create secret -o*|--output*", "view-secret", "whoami -t|--show-token", "set env --list",
 	},
-	"helm":           {"get values|manifest|all", "secrets view|decrypt"},
-	"docker podman":  {"compose config|convert"},
-	"docker-compose": {"config"},
+	"helm":                  {"get values|manifest|all", "secrets view|decrypt"},
+	"docker podman nerdctl": {"compose config|convert"},
+	"docker-compose":        {"config"},
 	"aws": {
 		"secretsmanager get-secret-value|batch-get-secret-value|get-random-password", "ssm get-parameter*",
 		"sts assume-role*|get-session-token|get-federation-token", "configure get|export-credentials",
 		"get-login*|get-authorization-token|get-token|generate-db-auth-token|get-role-credentials|get-password-data",
 		"iam create-access-key", "kms decrypt|generate-data-key", "lambda get-function|get-function-configuration",
-		"ec2 create-key-pair",
+		"ec2 create-key-pair", "apigateway get-api-key* --include-value*",
 	},
 	"gcloud": {"secrets versions access", "print-access-token|print-identity-token", "keys create", "get-key-string"},
 	"az": {
@@ -42,11 +42,14 @@ var secretPrinters = map[string][]string{
 	"secret-tool keyring":             {"lookup|search|get"},
 	"gpg gpg2 age rage agenix sops":   {"-d|--decrypt|decrypt|--export-secret-*"},
 	"age-keygen pwgen mkpasswd":       {""},
+	"sops":                            {"exec-env|exec-file"},
+	"systemd-creds":                   {"cat|decrypt"},
+	"ansible-inventory":               {"--list|--host|--vars"},
 	"wg":                              {"genkey|genpsk|showconf"},
 	"openssl":                         {"rand|genrsa|genpkey", "enc -d"},
 	"ansible-vault":                   {"view|decrypt"},
-	"rails rake":                      {"credentials:show|credentials:fetch|secret"},
-	"php":                             {"artisan key:generate --show"},
+	"rails rake":                      {"credentials:show|credentials:fetch|secret", "runner *credentials*"},
+	"php":                             {"artisan key:generate --show", "-i|--info"},
 	"gh glab":                         {"auth token", "auth status -t|--show-token", "variable get|export"},
 	"git":                             {"credential|credential-* fill|get", "config *token*|*password*|*secret*"},
 	"npm pnpm yarn":                   {"token create", "config get //*|_auth*|npmAuth*"},
@@ -65,7 +68,7 @@ var secretPrinters = map[string][]string{
 	"netlify":                         {"env:get|env:list"},
 	"supabase":                        {"status", "api-keys"},
 	"firebase":                        {"functions:secrets:access|functions:config:get|login:ci"},
-	"terraform tofu terragrunt":       {"output -raw|-json", "show -json", "state pull"},
+	"terraform tofu terragrunt":       {"output -raw|-json", "show -json", "state pull", "console"},
 	"pulumi":                          {"--show-secrets", "config get"},
 	"dotenv dotenvx":                  {"list|get|-p"},
 	"direnv":                          {"export|dump"},
@@ -80,15 +83,19 @@ var secretPrinters = map[string][]string{
 
 // secretStorers has the uses whose arguments, or input, are a secret.
 var secretStorers = map[string][]string{
-	"kubectl oc":                            {"create secret", "patch secret"},
+	"kubectl oc":                            {"create secret", "patch secret", "set env"},
 	"gh glab":                               {"secret set", "auth login"},
-	"vault bao":                             {"kv put|patch", "login"},
+	"vault bao":                             {"kv put|patch", "write|login"},
 	"aws":                                   {"secretsmanager create-secret|put-secret-value|update-secret", "ssm put-parameter", "configure set"},
 	"gcloud":                                {"secrets create|add"},
 	"az":                                    {"keyvault secret set"},
 	"heroku":                                {"config:set"},
 	"netlify":                               {"env:set"},
 	"vercel":                                {"env add"},
+	"eb":                                    {"setenv"},
+	"railway":                               {"variables --set|set"},
+	"op":                                    {"item create|edit"},
+	"chpasswd":                              {""},
 	"wrangler":                              {"secret put"},
 	"docker podman":                         {"secret create", "login --password-stdin"},
 	"pulumi":                                {"config set"},
@@ -173,12 +180,16 @@ func printsSecrets(command shell.Command) bool {
 	}
 
 	operands := command.Operands()
+	if slices.Contains(operands, "/dev/urandom") && len(command.Filters) > 0 {
+		return true // this is how a password is made up
+	}
+
 	switch strings.ToLower(command.Program()) {
 	case "env":
 		return true // with a command to run, it would have been unwrapped
 	case "printenv":
 		return len(operands) == 0 || slices.ContainsFunc(operands, func(name string) bool { return !isOrdinaryName(name) })
-	case "docker", "podman":
+	case "docker", "podman", "nerdctl":
 		return slices.Contains(operands, "inspect") && mayShowEnvironment(command.Args)
 	case "set":
 		return len(command.Args) == 1

@@ -13,18 +13,21 @@ import (
 
 var defaultExclude = []string{
 	// Settings, and the environment of a process.
-	".env*", "*.env", ".dev.vars", ".flaskenv", "local.settings.json", "wp-config.php", "proc/*/environ",
+	".env*", "*.env", "*.env.local", ".dev.vars", ".flaskenv", "local.settings.json", "wp-config.php", "proc/*/environ",
+	// What was typed, with the passwords in it.
+	".*sh_history", "fish_history", ".psql_history", ".mysql_history",
 	// These two are code, and a directory called .env is Python's.
 	"!process.env", "!import.meta.env", "!.env/bin/", "!.env/lib/",
 
 	// Keys and their stores.
 	"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.kdbx", "*.ovpn",
 	"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", ".ssh/", ".gnupg/", ".password-store/", "sops/age/",
-	"key.properties", "keystore.properties", "etc/shadow", "etc/wireguard/",
+	"key.properties", "keystore.properties", "etc/shadow", "etc/wireguard/", "!id_*.pub",
 
 	// Logins of clouds, databases and registries.
 	".aws/", ".azure/", ".config/gcloud/", ".oci/", ".kube/config", "kubeconfig", "*.kubeconfig", ".docker/config.json",
 	".dockercfg", ".s3cfg", ".boto", "rclone.conf", ".databrickscfg", ".vault-token", ".vault_pass*", ".vault-pass*",
+	"vault_pass", "vault_password", "vault_pass*.txt", "k3s.yaml", "doctl/config.yaml", ".fly/config.yml", ".yarnrc.yml",
 	".pgpass", "pgpass.conf", ".pg_service.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
 	".netrc", "_netrc", ".authinfo", ".git-credentials", "gh/hosts.yml", "glab-cli/config.yml", ".sentryclirc",
 	".config/hub", ".bundle/config", "huggingface/token", "kaggle.json", ".dbt/profiles.yml", "token.json",
@@ -80,7 +83,7 @@ func stemOf(line string) string {
 // Excludes reports whether a file's contents are withheld. Its name may be a shell's pattern.
 func (r *Redactor) Excludes(file string) bool {
 	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
-	if r.copies[file] || r.excluded.match(file) {
+	if r.copies[file] || r.copiedNames[path.Base(file)] || r.excluded.match(file) {
 		return true
 	}
 	if original := withoutBackupEnding(file); original != file && r.excluded.match(original) {
@@ -99,7 +102,7 @@ func (r *Redactor) Excludes(file string) bool {
 
 // withoutBackupEnding returns the name of the file that a backup was made of.
 func withoutBackupEnding(file string) string {
-	if ending := path.Ext(file); isAmong(" .bak .backup .old .orig .save .tmp ", ending) {
+	if ending := path.Ext(file); isAmong(" .bak .backup .old .orig .save .tmp .gz .bz2 .xz .zst ", ending) {
 		return strings.TrimSuffix(file, ending)
 	}
 	return strings.TrimSuffix(file, "~")

@@ -25,6 +25,8 @@ type learned struct {
 	values valueSet
 	// copies are the files to which withheld text went.
 	copies map[string]bool
+	// copiedNames are the names of excluded files that were copied, perhaps into a directory.
+	copiedNames map[string]bool
 	// calls has, by CallID, the calls of which all output is withheld.
 	calls map[string]reason
 	// steps has the events of which anything is withheld, as they are in the transcript.
@@ -79,6 +81,7 @@ func (r *Redactor) clone() *Redactor {
 	maps.Copy(clone.values.all, r.values.all)
 	maps.Copy(clone.values.lengths, r.values.lengths)
 	maps.Copy(clone.copies, r.copies)
+	maps.Copy(clone.copiedNames, r.copiedNames)
 	maps.Copy(clone.calls, r.calls)
 	maps.Copy(clone.steps, r.steps)
 	return clone
@@ -167,6 +170,19 @@ func (l *learner) follow(event transcript.Event, touch activity.Touch) {
 		}
 	}
 
+	if passesOn {
+		for _, file := range outputFiles(touch) {
+			l.copies[file] = true
+		}
+	}
+
+	// A copy into a directory keeps its name, and a command line does not show which target is one.
+	for _, file := range touch.Copies {
+		if l.excluded.match(file) {
+			l.copiedNames[path.Base(file)] = true
+		}
+	}
+
 	if slices.ContainsFunc(touch.Writes, l.excluded.match) {
 		for _, file := range slices.Concat(touch.Copies, touch.Reads) {
 			if l.written[file] && file != touch.Script && !l.Excludes(file) {
@@ -182,6 +198,25 @@ func (l *learner) follow(event transcript.Event, touch activity.Touch) {
 			l.calls[event.CallID] = why
 		}
 	}
+}
+
+// outputFiles returns the files that a touch is taken to read, but that an option such as "-o" says it writes.
+func outputFiles(touch activity.Touch) []string {
+	var files []string
+	for _, command := range touch.Commands {
+		at := slices.IndexFunc(command.Args, func(arg string) bool { return isAmong(" -o -out --output ", arg) })
+		if at < 0 || at == len(command.Args)-1 {
+			continue
+		}
+
+		name := path.Base(command.Args[at+1])
+		for _, file := range touch.Reads {
+			if path.Base(file) == name {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 // writesProgram reports whether the names of secrets in a touch are more likely code that it writes than its own.

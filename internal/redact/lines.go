@@ -132,6 +132,9 @@ func (f *lineFilter) startsSection(line string) bool {
 			return true // the file was deleted, and an earlier line has named it
 		}
 		names = []string{name}
+	case strings.HasPrefix(line, "File: "):
+		next = whole
+		names = []string{line[len("File: "):]}
 	case isBanner(line):
 		next = whole
 		names = []string{strings.Trim(line, "=<>-#*: ")}

@@ -42,10 +42,11 @@ func New(exclude []string) (*Redactor, error) {
 
 func newRedactor(rules *ruleSet, excluded patterns) *Redactor {
 	return &Redactor{rules, excluded, learned{
-		values: newValueSet(),
-		copies: map[string]bool{},
-		calls:  map[string]reason{},
-		steps:  map[step]transcript.Event{},
+		values:      newValueSet(),
+		copies:      map[string]bool{},
+		copiedNames: map[string]bool{},
+		calls:       map[string]reason{},
+		steps:       map[step]transcript.Event{},
 	}}
 }
 

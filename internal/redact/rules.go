@@ -94,6 +94,7 @@ var loadRules = sync.OnceValues(func() (*ruleSet, error) {
 		set.add(&rule{id: own.id, specificity: 1, isOrdinary: isPlaceholder}, own.pattern, own.keywords)
 	}
 	set.add(&rule{id: "key-variable", specificity: 1, isOrdinary: set.isOrdinaryKey}, keyVariable, []string{"_key", "salt", "pepper"})
+	set.add(&rule{id: "url-token", specificity: 1, isOrdinary: set.isOrdinaryKey}, urlToken, []string{"://"})
 
 	set.keywords, err = ahocorasick.NewBuilder().AddStrings(slices.Sorted(maps.Keys(set.byKeyword))).Build()
 	return set, err
@@ -105,7 +106,7 @@ const genericRule = "generic-api-key"
 // anchoredRules start with one of their keywords, and those are common enough for it to matter.
 var anchoredRules = []string{
 	genericRule, "generic-password", "aws-secret-access-key",
-	"url-password", "authorization-header", "secret-variable", "key-variable", "quoted-password",
+	"url-password", "url-token", "authorization-header", "secret-variable", "key-variable", "quoted-password",
 }
 
 func (s *ruleSet) add(rule *rule, pattern string, keywords []string) {
@@ -138,12 +139,18 @@ var ownRules = []struct {
 	{"authorization-header", []string{"authorization"}, `(?i)authorization\\?["']?[ \t]*[:=,][ \t]*\\?["']?(?:bearer|basic|token)[ \t]+([\w~+/.=-]{12,})`},
 	{
 		"secret-variable", []string{"pass", "_pass=", "sql_pwd=", "db_pwd=", "secret", "token", "api", "access", "private"},
-		`(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|(?:SQL|DB)_PWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=` + shellValue,
+		secretVariable + `=` + shellValue,
 	},
 	{"quoted-password", []string{"passw"}, `(?i)passw(?:or)?d\\?["']?[ \t]*[:=][ \t]*\\?["']([^\s"'\\$<{\[%*][^\s"'\\]{5,})\\?["']`},
 	{"secret-option", []string{"-password", "-token", "-secret", "-api-key"}, `--(?:[a-z]+-)?(?:password|token|secret|api-key)(?:=` + shellValue + `| ([A-Za-z]*[0-9][^\s'"\x60;]{5,}))`},
 	{"secret-option", []string{"mysql", "mariadb"}, `\b(?:mysql|mariadb)[\w-]*[^\n;|&]{0,200}? -p` + shellValue},
 	{"secret-option", []string{"sshpass", " login "}, `(?:\bsshpass|\b(?:docker|podman|helm registry) login[^\n;|&]{0,200}?) -p ?` + shellValue},
+	{"secret-option", []string{"redis-cli"}, `\bredis-cli[^\n;|&]{0,200}? (?:-a|--pass) ` + shellValue},
+	// A list of variables, as Kubernetes and ECS have it, keeps a name and its value apart.
+	{
+		"secret-variable-entry", []string{"value: ", `"value":`},
+		`\bname"?: ?"?\w*` + secretVariable + `"?,?[-+\s]{0,40}"?value"?: ?` + shellValue,
+	},
 	{"cookie-header", []string{"cookie: "}, `\b(?:Set-)?Cookie: ([\w.-]+=[^\s'"\x60$<{\[][^\n'"\x60]{7,})`},
 	{"xml-password", []string{"<password>"}, `(?i)<password>([^\s<$\[{][^\n<]{3,})</password>`},
 	// A private key in base64, as Kubernetes holds it. The middle is "PRIVATE KEY" at each of three offsets.
@@ -161,6 +168,9 @@ var ownRules = []struct {
 }
 
 const (
+	secretVariable = `(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|(?:SQL|DB)_PWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)`
+	// urlToken stands where a user's name would, as forges take it.
+	urlToken    = `://([\w-]{20,})@[\w\[]`
 	keyVariable = `(?:_KEY(?:_BASE)?|SALT|PEPPER)=` + shellValue
 
 	shellValue = `(?:"([^"\n$<{\[][^"\n]{5,})"|'([^'\n$<{\[][^'\n]{5,})'|([^\s'"\x60$<{\[(=\\%*][^\s'"\x60;]{5,}))`

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"provenance/internal/activity"
+	"provenance/internal/shell"
 	"provenance/transcript"
 )
 
@@ -139,8 +140,8 @@ func (r *Redactor) secretTexts(touch activity.Touch) (texts []string, why reason
 			texts = slices.Concat(values, []string{last.Input})
 			why = secretCommand
 		} else if last.Source == "" && slices.ContainsFunc(touch.Reads, r.Excludes) {
-			// A program that is not known, such as patch, may put its input in the file that it names.
-			texts = []string{last.Input}
+			// A program that is not known, such as patch, may put its input or an argument in the file that it names.
+			texts = append(r.generatedOperands(last), last.Input)
 			why = excludedFile
 		}
 	}
@@ -150,6 +151,13 @@ func (r *Redactor) secretTexts(touch activity.Touch) (texts []string, why reason
 		isTarget := func(file string) bool { return path.Base(file) == path.Base(text) }
 		return strings.TrimSpace(text) == "" || (!strings.ContainsAny(text, "= \n") && slices.ContainsFunc(touch.Writes, isTarget))
 	}), why
+}
+
+// generatedOperands returns those that look like a secret. A hash has one case, and a path has slashes.
+func (r *Redactor) generatedOperands(command shell.Command) []string {
+	return slices.DeleteFunc(command.Operands(), func(operand string) bool {
+		return !hasBothCases(operand) || strings.Contains(operand, "/") || !r.rules.mayBeGenerated(operand)
+	})
 }
 
 var assignment = sync.OnceValue(func() *regexp.Regexp {

@@ -50,6 +50,7 @@ func TestParse(t *testing.T) {
 		`command -v a`:                           `command -v a!`,
 		`bash -lc 'cd x && a' | b`:               `a in x; b!`,
 		`bash -o pipefail -c 'a | b'`:            `a!; b!`,
+		`sh -c 'a "$2" $1' _ b c`:                `a c b!`,
 		`sh test.sh`:                             `./test.sh!`,
 		"bash -e <<EOF\na\nb\nEOF":               `a!; b!`,
 		"X=1; cat >f <<'EOF'\n$X\nEOF":           `cat! given "$X\n" >f`,

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -263,6 +264,11 @@ func (w *walker) nestedShell(command Command, s scope) {
 		w.errexit = false
 		w.pipefail = false
 		w.setOptions(options)
+		if hasScript && len(operands) > 0 {
+			for position, value := range operands[1:] {
+				w.set(strconv.Itoa(position), value)
+			}
+		}
 		w.script(script, s)
 	})
 }

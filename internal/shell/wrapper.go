@@ -26,6 +26,7 @@ var wrappers = []wrapper{
 	{name: "xargs", valued: "-I -n -P -L -d"},
 	{name: "exec"},
 	{name: "command"},
+	{name: "busybox"},
 	{name: "nohup"},
 	{name: "stdbuf"},
 	{name: "xvfb-run"},
