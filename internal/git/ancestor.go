@@ -34,6 +34,7 @@ func nearestGit() (pid int, commandLine []string) {
 		if len(arguments) > 0 && filepath.Base(arguments[0]) == "git" {
 			return pid, arguments
 		}
+
 		if pid, ok = parentProcess(pid); !ok {
 			break
 		}
@@ -43,10 +44,14 @@ func nearestGit() (pid int, commandLine []string) {
 
 // Subcommand splits a command line from [ParentArguments] after git's own options.
 func Subcommand(commandLine []string) (name string, arguments []string) {
-	takeValues := []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--super-prefix", "--config-env", "--attr-source", "--shallow-file"}
+	optionsWithValue := []string{
+		"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--super-prefix", "--config-env", "--attr-source",
+		"--shallow-file",
+	}
+
 	for i := 1; i < len(commandLine); i++ {
 		switch word := commandLine[i]; {
-		case slices.Contains(takeValues, word):
+		case slices.Contains(optionsWithValue, word):
 			i++
 		case !strings.HasPrefix(word, "-"):
 			return word, commandLine[i+1:]

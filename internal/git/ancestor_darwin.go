@@ -13,6 +13,7 @@ func processArguments(pid int) ([]string, bool) {
 	if err != nil || len(content) < 4 {
 		return nil, false
 	}
+
 	count := int(binary.NativeEndian.Uint32(content))
 	_, rest, _ := strings.Cut(string(content[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")

@@ -17,6 +17,7 @@ func parentProcess(pid int) (parent int, ok bool) {
 	if err != nil {
 		return 0, false
 	}
+
 	// The line is "pid (name) state parent ...", and the name may hold anything.
 	var state string
 	_, err = fmt.Sscan(string(content[bytes.LastIndexByte(content, ')')+1:]), &state, &parent)

@@ -49,12 +49,11 @@ func (h *History) Blame(ctx context.Context, target BlameTarget) (file string, l
 	if file, err = h.trackedPath(ctx, target.File, target.Revision); err != nil {
 		return "", nil, err
 	}
-	arguments := slices.Concat(
-		[]string{"blame", "--porcelain", "--no-root", "--no-progress", "-w"}, h.ignoredRevisions(ctx), target.arguments(),
-	)
+	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w"}
+	arguments := slices.Concat(command, h.ignoredRevisions(ctx), target.arguments())
 
 	// The commit at a shallow clone's edge seems to have written everything.
-	for _, depth := range []int{256, math.MaxInt32} {
+	for _, depth := range []int{middleDepth, math.MaxInt32} {
 		if lines, err = h.blame(ctx, arguments); err != nil {
 			return "", nil, err
 		}
@@ -114,8 +113,10 @@ func (r Repo) trackedPath(ctx context.Context, file, commit string) (string, err
 		return "", err
 	}
 
+	// For a directory, git lists the files in it.
 	tracked := strings.TrimSuffix(listed, "\x00")
-	if strings.Count(listed, "\x00") != 1 || path.Base(tracked) != filepath.Base(file) {
+	isThatFile := strings.Count(listed, "\x00") == 1 && path.Base(tracked) == filepath.Base(file)
+	if !isThatFile {
 		err := fmt.Errorf("%w: %.200q is not a file that git tracks", ErrNoLines, file)
 		return "", hint.Wrap(err, "give its path from the current directory")
 	}
@@ -165,7 +166,7 @@ func parseBlame(porcelain string) (lines []LineSource) {
 		key, value, _ := strings.Cut(line, " ")
 
 		switch {
-		case strings.HasPrefix(line, "\t"):
+		case strings.HasPrefix(line, "\t"): // the line's text ends its entry
 			details[source.Commit] = source
 			source.Text = strings.TrimSuffix(line[1:], "\r")
 			if strings.Trim(source.Commit, "0") == "" {
@@ -173,6 +174,7 @@ func parseBlame(porcelain string) (lines []LineSource) {
 			}
 			lines = append(lines, source)
 		case IsWholeID(key):
+			// The line is "ID LINE-IN-COMMIT LINE-NOW". The padding makes a short one harmless.
 			numbers := append(strings.Fields(value), "", "")
 			source = details[key]
 			source.Commit = key
@@ -199,6 +201,6 @@ func (r Repo) shallowEdges(ctx context.Context, lines []LineSource) ([]string, e
 		}
 	}
 
-	commits, err := r.Commits(ctx, boundaries)
-	return idsOf(slices.DeleteFunc(commits, func(c Commit) bool { return len(c.Parents) == 0 })), err
+	edges, err := r.edgesAmong(ctx, boundaries)
+	return idsOf(edges), err
 }

@@ -9,7 +9,7 @@ import (
 // TrackedFiles returns the path from the top of every file in the index, sorted.
 func (r Repo) TrackedFiles(ctx context.Context) ([]string, error) {
 	out, err := r.Output(ctx, "ls-files", "-z", "--full-name", "--deduplicate", "--", ":/")
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+	return splitNUL(out), err
 }
 
 // HistoryPart returns the ids of a range, or of a commit's history, newest first: at most count, after the first skip.

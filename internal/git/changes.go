@@ -47,40 +47,43 @@ func diffArguments(command string, contextLines int) []string {
 	}
 }
 
-func (r Repo) changes(ctx context.Context, commits []string, maxLines, contextLines int, paths []string) (map[string]*Changes, error) {
+func (r Repo) changes(
+	ctx context.Context, commits []string, maxLines, contextLines int, paths []string,
+) (map[string]*Changes, error) {
 	args := append(diffArguments("diff-tree", contextLines), "--stdin", "--root", "-r", "--")
 	for _, path := range paths {
 		args = append(args, ":(top,literal)"+path)
 	}
 
 	cmd, stderr := r.command(ctx, args)
-	cmd.Stdin = strings.NewReader(strings.Join(commits, "\n") + "\n")
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
+	stdout, err := startReading(cmd, asLines(commits))
 	if err != nil {
 		return nil, explain(ctx, err, args, stderr)
 	}
+
 	changes, err := readChanges(stdout, maxLines)
 	return changes, errors.Join(err, explain(ctx, cmd.Wait(), args, stderr))
 }
 
+// readChanges reads patches that each follow a line with their commit's id.
 func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 	all := map[string]*Changes{}
-	commit, file, room := &Changes{}, &FileChange{}, 0
-	for reader := bufio.NewReaderSize(patches, maxDiffLineBytes); ; {
-		start, more, err := reader.ReadLine()
-		line := string(start)
-		for more && err == nil {
-			_, more, err = reader.ReadLine()
-		}
+	reader := bufio.NewReaderSize(patches, maxDiffLineBytes)
+
+	// What comes before the first id goes into these, and is dropped.
+	commit := &Changes{}
+	file := &FileChange{}
+	linesLeft := 0
+
+	for {
+		line, err := readStartOfLine(reader)
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
 		if err != nil {
 			return nil, fmt.Errorf("read diff: %w", err)
 		}
+
 		switch {
 		case strings.HasPrefix(line, "diff --git "):
 			// The name stands twice, unless the file was moved, which the next lines then say.
@@ -91,18 +94,30 @@ func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 			file.From = unquotePath(strings.TrimPrefix(line, "rename from "))
 		case strings.HasPrefix(line, "rename to "):
 			file.Path = unquotePath(strings.TrimPrefix(line, "rename to "))
-		case len(line) >= 40 && strings.Trim(line, "0123456789abcdef") == "":
-			commit, file, room = &Changes{}, &FileChange{}, maxLines
+		case IsWholeID(line):
+			commit = &Changes{}
+			file = &FileChange{}
+			linesLeft = maxLines
 			all[line] = commit
-		case room == 0:
+		case linesLeft == 0:
 			commit.Cut = true
 		case file.add(line):
-			room--
+			linesLeft--
 		}
 	}
 }
 
-// add reports whether the line is one of a hunk's.
+// readStartOfLine returns as much of the next line as fits the reader's buffer, and skips the rest.
+func readStartOfLine(reader *bufio.Reader) (string, error) {
+	start, hasMore, err := reader.ReadLine()
+	line := string(start)
+	for hasMore && err == nil {
+		_, hasMore, err = reader.ReadLine()
+	}
+	return line, err
+}
+
+// add takes a line of the file's patch, and reports whether it is one of a hunk's own.
 func (f *FileChange) add(line string) bool {
 	if strings.HasPrefix(line, "@@ ") {
 		var hunk Hunk
@@ -112,17 +127,13 @@ func (f *FileChange) add(line string) bool {
 		}
 		return false
 	}
-	if len(f.Hunks) == 0 || line == "" || !strings.ContainsAny(line[:1], "+- ") {
+
+	hasSign := line != "" && strings.ContainsAny(line[:1], "+- ")
+	if len(f.Hunks) == 0 || !hasSign {
 		return false
 	}
+
 	hunk := &f.Hunks[len(f.Hunks)-1]
 	hunk.Lines = append(hunk.Lines, line)
 	return true
-}
-
-func unquotePath(path string) string {
-	if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
-		return unquoted
-	}
-	return path
 }

@@ -28,7 +28,8 @@ type Commit struct {
 }
 
 // Commits reads the named commits, in order. It leaves out names that this repository does not have.
-func (r Repo) Commits(ctx context.Context, names []string) (commits []Commit, err error) {
+func (r Repo) Commits(ctx context.Context, names []string) ([]Commit, error) {
+	var commits []Commit
 	if err := r.eachCommit(ctx, names, func(_ string, commit Commit) { commits = append(commits, commit) }); err != nil {
 		return nil, err
 	}
@@ -52,6 +53,7 @@ func (r Repo) eachCommit(ctx context.Context, names []string, visit func(name st
 		if stored.Type != "commit" {
 			continue
 		}
+
 		commit, err := decodeCommit(stored.ID, stored.Data)
 		if err != nil {
 			return fmt.Errorf("decode commit %s: %w", stored.ID, err)
@@ -62,40 +64,63 @@ func (r Repo) eachCommit(ctx context.Context, names []string, visit func(name st
 }
 
 func decodeCommit(sha string, data []byte) (Commit, error) {
-	commit := Commit{SHA: sha}
+	shortened, parents := shortenIDs(data)
+
 	var stored plumbing.MemoryObject
 	stored.SetType(plumbing.CommitObject)
-	// go-git takes only 40-digit ids, so it is given SHA-256 ids cut short and ours are kept whole.
-	var cut []byte
-	for {
-		line, rest, _ := bytes.Cut(data, []byte("\n"))
-		key, id, _ := strings.Cut(string(line), " ")
-		if key != "tree" && key != "parent" {
-			break
-		}
-		if key == "parent" {
-			commit.Parents = append(commit.Parents, id)
-		}
-		cut, data = fmt.Appendf(cut, "%s %.40s\n", key, id), rest
-	}
-	if _, err := stored.Write(append(cut, data...)); err != nil {
+	if _, err := stored.Write(shortened); err != nil {
 		return Commit{}, err
 	}
 	var decoded object.Commit
 	if err := decoded.Decode(&stored); err != nil {
 		return Commit{}, err
 	}
-	commit.Author, commit.Message = decoded.Author.Name, decoded.Message
-	commit.AuthorEmail = decoded.Author.Email
-	commit.CommitterEmail = decoded.Committer.Email
-	commit.AuthorTime, commit.CommitTime = decoded.Author.When, decoded.Committer.When
+
+	// A message in an encoding that is not known stays as it is.
+	message := decoded.Message
 	if encoding, err := htmlindex.Get(string(decoded.Encoding)); err == nil {
-		if commit.Message, err = encoding.NewDecoder().String(decoded.Message); err != nil {
+		if message, err = encoding.NewDecoder().String(message); err != nil {
 			return Commit{}, err
 		}
 	}
-	commit.Subject = SubjectOf(commit.Message)
-	return commit, nil
+
+	return Commit{
+		SHA:            sha,
+		Parents:        parents,
+		Author:         decoded.Author.Name,
+		AuthorEmail:    decoded.Author.Email,
+		AuthorTime:     decoded.Author.When,
+		CommitterEmail: decoded.Committer.Email,
+		CommitTime:     decoded.Committer.When,
+		Message:        message,
+		Subject:        SubjectOf(message),
+	}, nil
+}
+
+// shortenIDs cuts the ids at the top of a commit to 40 digits, since go-git takes no SHA-256 id.
+// It also returns the parents' ids, whole.
+func shortenIDs(data []byte) (shortened []byte, parents []string) {
+	for {
+		line, rest, _ := bytes.Cut(data, []byte("\n"))
+		key, id, _ := strings.Cut(string(line), " ")
+		if key != "tree" && key != "parent" {
+			return append(shortened, data...), parents
+		}
+
+		if key == "parent" {
+			parents = append(parents, id)
+		}
+		shortened = fmt.Appendf(shortened, "%s %.40s\n", key, id)
+		data = rest
+	}
+}
+
+func idsOf(commits []Commit) []string {
+	ids := make([]string, len(commits))
+	for i, commit := range commits {
+		ids[i] = commit.SHA
+	}
+	return ids
 }
 
 // SubjectOf joins the lines of the first paragraph, as git's %s does.

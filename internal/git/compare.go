@@ -61,8 +61,3 @@ func (r Repo) Compare(ctx context.Context, parent, commit string) ([]FilePair, e
 	}
 	return pairs, nil
 }
-
-// splitNUL returns the fields of what git printed with -z.
-func splitNUL(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
-}

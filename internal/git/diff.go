@@ -77,7 +77,8 @@ func (r Repo) fillDiffs(ctx context.Context, diffs map[string]*Diff, commits []C
 
 	for _, commit := range commits {
 		diff := diffs[commit.SHA]
-		if diff.Err = err; err == nil && changes[commit.SHA] != nil {
+		diff.Err = err
+		if err == nil && changes[commit.SHA] != nil {
 			for _, file := range changes[commit.SHA].Files {
 				diff.Files = append(diff.Files, file.lineByLine())
 			}
@@ -114,11 +115,14 @@ type FileInCommit struct {
 func (r Repo) ReadContents(ctx context.Context, files []FileInCommit, visit func(int, FileDiff)) error {
 	var names []string
 	for _, file := range files {
-		// A first commit has no parent, which git then says is missing.
-		parent := append(slices.Clone(file.Commit.Parents), file.Commit.SHA+"^")[0]
+		parent := file.Commit.SHA + "^" // for a first commit, git says that it is missing
+		if len(file.Commit.Parents) > 0 {
+			parent = file.Commit.Parents[0]
+		}
 		names = append(names, parent+":"+cmp.Or(file.From, file.Path), file.Commit.SHA+":"+file.Path)
 	}
 
+	// The objects come in pairs: a file before, and after.
 	var before string
 	read := 0
 	for object, err := range r.Objects(ctx, names) {
@@ -152,8 +156,7 @@ func (h *History) Diffs(ctx context.Context, commits []Commit, paths ...string) 
 		}
 	}
 
-	present, err := h.CommitsByName(ctx, parents)
-	missing := slices.DeleteFunc(parents, func(id string) bool { return present[id].SHA != "" })
+	missing, err := h.missingCommits(ctx, parents)
 	if err != nil || len(missing) == 0 {
 		return diffs
 	}

@@ -32,6 +32,7 @@ func (r Repo) Draft(parent, subject string) *Draft {
 // The pack is kept as it is written, so that a push need not compress it again.
 var importArguments = []string{"-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--done", "--depth=0"}
 
+// draftRef is needed because git imports only onto a ref.
 const draftRef = "refs/draft"
 
 // Add writes a file. Its name must need no quoting.
@@ -41,6 +42,7 @@ func (d *Draft) Add(ctx context.Context, name string, content []byte) error {
 			return explain(ctx, err, importArguments, d.stderr)
 		}
 	}
+
 	fmt.Fprintf(d.input, "M 100644 inline %s\ndata %d\n", name, len(content))
 	if _, err := d.input.Write(content); err != nil {
 		return d.wait(ctx, err)
@@ -50,16 +52,24 @@ func (d *Draft) Add(ctx context.Context, name string, content []byte) error {
 
 func (d *Draft) start(ctx context.Context) error {
 	cmd, stderr := d.repo.command(ctx, importArguments)
-	cmd.Stdout, d.stderr = &d.stdout, stderr
+	cmd.Stdout = &d.stdout
+	d.stderr = stderr
+
 	pipe, err := cmd.StdinPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
 	if err != nil {
 		return err
 	}
-	d.cmd, d.pipe, d.input = cmd, pipe, bufio.NewWriterSize(pipe, 64<<10)
-	fmt.Fprintf(d.input, "commit %s\nmark :1\ncommitter provenance <provenance@invalid> %d +0000\ndata %d\n%s\n", draftRef, time.Now().Unix(), len(d.subject)+1, d.subject)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	d.cmd = cmd
+	d.pipe = pipe
+	d.input = bufio.NewWriterSize(pipe, 64<<10)
+
+	// The writer keeps an error, and returns it from a later Write or Flush.
+	fmt.Fprintf(d.input, "commit %s\nmark :1\n", draftRef)
+	fmt.Fprintf(d.input, "committer provenance <provenance@invalid> %d +0000\n", time.Now().Unix())
+	fmt.Fprintf(d.input, "data %d\n%s\n", len(d.subject)+1, d.subject)
 	if d.parent != "" {
 		fmt.Fprintf(d.input, "from %s\n", d.parent)
 	}
@@ -71,6 +81,8 @@ func (d *Draft) Finish(ctx context.Context) (string, error) {
 	if d.cmd == nil {
 		return d.parent, nil
 	}
+
+	// Git prints the id, and forgets the ref before it would write it.
 	fmt.Fprintf(d.input, "\nget-mark :1\nreset %s\ndone\n", draftRef)
 	err := d.wait(ctx, d.input.Flush())
 	return strings.TrimSpace(d.stdout.String()), err

@@ -17,21 +17,33 @@ func placesFile(commonDir string) string { return filepath.Join(commonDir, "prov
 // NoteWorktree records the worktree that holds the current directory.
 func NoteWorktree() error {
 	dir, err := os.Getwd()
-	checkout, found := Locate(dir)
-	if err != nil || !found || strings.Contains(checkout.Top, "\n") {
+	if err != nil {
 		return err
 	}
-	noted, err := files.ReadOptional(placesFile(checkout.CommonDir))
+	checkout, found := Locate(dir)
+	if !found || strings.Contains(checkout.Top, "\n") {
+		return nil
+	}
+
+	path := placesFile(checkout.CommonDir)
+	noted, err := files.ReadOptional(path)
 	if err != nil || slices.Contains(strings.Split(noted, "\n"), checkout.Top) {
 		return err
 	}
-	return files.Create(placesFile(checkout.CommonDir), []byte(noted+checkout.Top+"\n"), 0o644)
+	return files.Create(path, []byte(noted+checkout.Top+"\n"), 0o644)
 }
 
 // formerWorktrees leaves out a path that exists, since something else may be there now.
 func formerWorktrees(commonDir string) []string {
 	noted, _ := files.ReadOptional(placesFile(commonDir)) // without the notes, fewer sessions count as ours
-	return slices.DeleteFunc(strings.Split(noted, "\n"), func(top string) bool { return !filepath.IsAbs(top) || files.Exists(top) })
+
+	var gone []string
+	for top := range strings.SplitSeq(noted, "\n") {
+		if filepath.IsAbs(top) && !files.Exists(top) {
+			gone = append(gone, top)
+		}
+	}
+	return gone
 }
 
 // Places returns the directories under which a session counts as this repository's: the
@@ -41,6 +53,7 @@ func (r Repo) Places(ctx context.Context) ([]string, error) {
 	if err != nil || len(tops) == 0 {
 		return tops, err
 	}
+
 	commonDir := tops[0] // of a bare repository
 	if checkout, found := Locate(tops[0]); found && checkout.Top == tops[0] {
 		commonDir = checkout.CommonDir

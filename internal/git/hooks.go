@@ -13,7 +13,7 @@ type Version struct{ Major, Minor int }
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
 
 // HasConfigHooks reports whether git runs the hooks that its configuration names.
-func (v Version) HasConfigHooks() bool { return v.Major > 2 || v.Major == 2 && v.Minor >= 54 }
+func (v Version) HasConfigHooks() bool { return v.Major > 2 || (v.Major == 2 && v.Minor >= 54) }
 
 // Version returns the release of the git on the PATH.
 func (r Repo) Version(ctx context.Context) (v Version, err error) {
@@ -43,14 +43,16 @@ func (r Repo) HookPaths(ctx context.Context) (HookPaths, error) {
 		return HookPaths{}, err
 	}
 	inWorktree, commonDir, _ := strings.Cut(out, "\n")
+
 	top := commonDir
 	if inWorktree == "true" {
 		if top, err = r.Line(ctx, "rev-parse", "--show-toplevel"); err != nil {
 			return HookPaths{}, err
 		}
 	}
+
 	hooks, err := r.Line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	return HookPaths{filepath.Clean(top), filepath.Clean(commonDir), filepath.Clean(hooks)}, err
+	return HookPaths{Top: filepath.Clean(top), CommonDir: filepath.Clean(commonDir), Hooks: filepath.Clean(hooks)}, err
 }
 
 // Shell runs a line of sh as git runs a hook: with git's own shell and variables, at the top of the worktree.

@@ -27,24 +27,24 @@ func (r Repo) Objects(ctx context.Context, names []string) iter.Seq2[Object, err
 		if len(names) == 0 {
 			return
 		}
+
 		running, stop := context.WithCancel(ctx)
 		defer stop()
+
 		args := []string{"cat-file", "--batch", "-z"}
 		cmd, stderr := r.command(running, args)
-		cmd.Stdin = strings.NewReader(strings.Join(names, "\x00") + "\x00")
-		stdout, err := cmd.StdoutPipe()
-		if err == nil {
-			err = cmd.Start()
-		}
+		stdout, err := startReading(cmd, []byte(strings.Join(names, "\x00")+"\x00"))
 		if err != nil {
 			yield(Object{}, explain(ctx, err, args, stderr))
 			return
 		}
+
 		answers := bufio.NewReaderSize(stdout, 64<<10)
 		for _, name := range names {
 			if _, err := answers.Peek(1); err != nil {
 				break // git gave up, and its status says why
 			}
+
 			object, err := readObject(answers, name)
 			if !yield(object, err) || err != nil {
 				stop()
@@ -52,6 +52,7 @@ func (r Repo) Objects(ctx context.Context, names []string) iter.Seq2[Object, err
 				return
 			}
 		}
+
 		if err := cmd.Wait(); err != nil {
 			yield(Object{}, explain(ctx, err, args, stderr))
 		}
@@ -63,17 +64,22 @@ func readObject(answers *bufio.Reader, name string) (Object, error) {
 	if err != nil {
 		return Object{}, fmt.Errorf("read object %s: %w", name, err)
 	}
+
+	// The header is "ID TYPE SIZE", or else the name, which may hold spaces, and a word such as "missing".
 	fields := strings.Fields(header)
 	if len(fields) != 3 || strings.HasPrefix(header, name+" missing") {
 		return Object{Name: name}, nil
 	}
+
 	size, err := strconv.Atoi(fields[2])
 	if err != nil {
 		return Object{Name: name}, fmt.Errorf("read object %s: %w", name, err)
 	}
 	if size > maxObjectSize {
-		return Object{Name: name}, fmt.Errorf("object %s has %d bytes, over the limit of %d MiB", name, size, maxObjectSize>>20)
+		err := fmt.Errorf("object %s has %d bytes, over the limit of %d MiB", name, size, maxObjectSize>>20)
+		return Object{Name: name}, err
 	}
+
 	data := make([]byte, size+1) // a newline follows the object
 	if _, err := io.ReadFull(answers, data); err != nil {
 		return Object{Name: name}, fmt.Errorf("read object %s: %w", name, err)

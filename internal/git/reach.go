@@ -55,11 +55,7 @@ func (r Repo) NotReachedFrom(ctx context.Context, tips, commits []string) (map[s
 		return nil, err
 	}
 
-	revisions := slices.Clone(commits)
-	for _, tip := range tips {
-		revisions = append(revisions, "^"+tip)
-	}
-	out, err := r.Pipe(ctx, []byte(strings.Join(revisions, "\n")+"\n"), "rev-list", "--ignore-missing", "--stdin")
+	out, err := r.Pipe(ctx, rangeInput(tips, commits), "rev-list", "--ignore-missing", "--stdin")
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,8 @@ func (s *Setup) Remotes() []string {
 	var names []string
 	for _, entry := range s.entries {
 		rest, isRemote := strings.CutPrefix(entry.key, "remote.")
-		if name, isURL := strings.CutSuffix(rest, ".url"); isRemote && isURL && !slices.Contains(names, name) {
+		name, isURL := strings.CutSuffix(rest, ".url")
+		if isRemote && isURL && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -21,10 +22,8 @@ func (s *Setup) Remotes() []string {
 // URL returns the address of remote, as the configuration spells it but without credentials.
 // What is not a remote's name is taken for a URL.
 func (s *Setup) URL(remote string) string {
-	for _, entry := range s.entries {
-		if entry.key == "remote."+remote+".url" {
-			return withoutCredentials(entry.value)
-		}
+	if entry, found := s.firstEntry("remote." + remote + ".url"); found {
+		return withoutCredentials(entry.value)
 	}
 	return withoutCredentials(remote)
 }
@@ -32,18 +31,28 @@ func (s *Setup) URL(remote string) string {
 // ForPushing returns a setup in which remote has one address, the first that a push goes to.
 // What is fetched from it is then what was pushed.
 func (s *Setup) ForPushing(remote string) *Setup {
-	url, pushURL := "remote."+remote+".url", "remote."+remote+".pushurl"
-	for _, key := range []string{pushURL, url} {
-		if at := slices.IndexFunc(s.entries, func(entry configEntry) bool { return entry.key == key }); at >= 0 {
-			pinned := *s
-			pinned.entries = slices.DeleteFunc(slices.Clone(s.entries), func(entry configEntry) bool { return entry.key == url || entry.key == pushURL })
-			for _, key := range slices.Compact([]string{url, key}) {
-				pinned.entries = append(pinned.entries, configEntry{key, s.entries[at].value, s.entries[at].own})
-			}
-			return &pinned
-		}
+	urlKey := "remote." + remote + ".url"
+	pushURLKey := "remote." + remote + ".pushurl"
+
+	address, found := s.firstEntry(pushURLKey)
+	if !found {
+		address, found = s.firstEntry(urlKey)
 	}
-	return s
+	if !found {
+		return s
+	}
+
+	pinned := *s
+	pinned.entries = slices.DeleteFunc(slices.Clone(s.entries), func(entry configEntry) bool {
+		return entry.key == urlKey || entry.key == pushURLKey
+	})
+	pinned.entries = append(pinned.entries, configEntry{key: urlKey, value: address.value, isLocal: address.isLocal})
+
+	// Git applies pushInsteadOf only to a remote without a pushurl, so one that was there stays.
+	if address.key == pushURLKey {
+		pinned.entries = append(pinned.entries, address)
+	}
+	return &pinned
 }
 
 // DefaultRemote returns the only remote, or else the current branch's, or else origin, or "".
@@ -52,6 +61,7 @@ func (r Repo) DefaultRemote(ctx context.Context, setup *Setup) string {
 	if len(names) == 1 {
 		return names[0]
 	}
+
 	branch, _ := r.Line(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // a detached HEAD has none
 	for _, name := range []string{setup.value("branch." + branch + ".remote"), "origin"} {
 		if slices.Contains(names, name) {
@@ -66,13 +76,16 @@ func (r Repo) DefaultRemote(ctx context.Context, setup *Setup) string {
 func isTransportKey(key string) bool {
 	section, _, _ := strings.Cut(key, ".")
 	name := key[strings.LastIndexByte(key, '.')+1:]
+
 	switch section {
 	case "http", "credential", "url", "protocol", "ssh", "safe":
 		return true
 	case "core":
 		return slices.Contains([]string{"sshcommand", "gitproxy", "askpass"}, name)
 	case "remote":
-		return slices.Contains([]string{"url", "pushurl", "proxy", "proxyauthmethod", "uploadpack", "receivepack", "vcs", "serveroption"}, name)
+		return slices.Contains([]string{
+			"url", "pushurl", "proxy", "proxyauthmethod", "uploadpack", "receivepack", "vcs", "serveroption",
+		}, name)
 	default:
 		return false
 	}

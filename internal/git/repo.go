@@ -1,4 +1,3 @@
-// Package git is the only package that starts git.
 package git
 
 import (
@@ -6,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -73,11 +73,23 @@ func (r Repo) Pipe(ctx context.Context, input []byte, args ...string) ([]byte, e
 func (r Repo) command(ctx context.Context, args []string) (cmd *exec.Cmd, stderr *bytes.Buffer) {
 	cmd = exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
-	// Messages are matched below, so they must not be translated.
-	cmd.Env = append(append(os.Environ(), "LANGUAGE=C"), r.Env...)
+
+	// Some of git's messages are matched, so they must not be translated.
+	cmd.Env = append(os.Environ(), "LANGUAGE=C")
+	cmd.Env = append(cmd.Env, r.Env...)
+
 	stderr = new(bytes.Buffer)
 	cmd.Stderr = stderr
 	return cmd, stderr
+}
+
+// startReading starts a command whose output is too large to hold. Wait must follow.
+func startReading(cmd *exec.Cmd, input []byte) (stdout io.Reader, err error) {
+	cmd.Stdin = bytes.NewReader(input)
+	if stdout, err = cmd.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	return stdout, cmd.Start()
 }
 
 // explain turns the error of a finished command into one that names the cause.
@@ -88,13 +100,17 @@ func explain(ctx context.Context, err error, args []string, stderr *bytes.Buffer
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	if !exited {
 		return hint.Wrap(fmt.Errorf("start git: %w", err), "provenance needs git 2.39 or later on the PATH")
 	}
+
+	// The subcommand comes after the settings.
 	for len(args) > 2 && args[0] == "-c" {
 		args = args[2:]
 	}
+
 	failure := &Error{Subcommand: args[0], ExitCode: exit.ExitCode(), Stderr: stderr.String()}
 	if strings.HasPrefix(failure.Stderr, "fatal: not a git repository") {
 		return hint.Wrap(ErrNoRepository, "run this inside a repository, or name one with -C DIR")

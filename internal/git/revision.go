@@ -32,8 +32,11 @@ func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	// Git lists nothing for the name of a file or a tree.
 	if len(out) == 0 && !strings.Contains(revision, "..") {
-		return nil, hint.Wrap(fmt.Errorf("%w %q: not a commit", ErrUnknownRevision, revision), "name a commit, or a range such as main..HEAD")
+		err := fmt.Errorf("%w %q: not a commit", ErrUnknownRevision, revision)
+		return nil, hint.Wrap(err, "name a commit, or a range such as main..HEAD")
 	}
 	return r.Commits(ctx, strings.Fields(string(out)))
 }
@@ -50,12 +53,13 @@ func (r Repo) CommitID(ctx context.Context, revision string) (string, error) {
 
 // IsWholeID reports whether name is a whole SHA-1 or SHA-256 id, by which a remote can be asked for a commit.
 func IsWholeID(name string) bool {
-	return (len(name) == 40 || len(name) == 64) && strings.Trim(name, "0123456789abcdef") == ""
+	return (len(name) == 40 || len(name) == 64) && isHex(name)
 }
 
 func unknownRevision(revision string, cause error) error {
 	err := fmt.Errorf("%w %q", ErrUnknownRevision, revision)
 	failure, _ := errors.AsType[*Error](cause)
+
 	switch {
 	case strings.Contains(failure.Stderr, "is ambiguous"):
 		return hint.Wrap(fmt.Errorf("%w: several objects start that way", err), "give more digits")
@@ -69,15 +73,20 @@ func unknownRevision(revision string, cause error) error {
 
 // Between reads the commits that tips reach and bases do not, newest first.
 func (r Repo) Between(ctx context.Context, bases, tips []string) ([]Commit, error) {
-	revisions := slices.Clone(tips)
-	for _, base := range bases {
-		revisions = append(revisions, "^"+base)
-	}
-	out, err := r.Pipe(ctx, []byte(strings.Join(revisions, "\n")+"\n"), "rev-list", "--stdin")
+	out, err := r.Pipe(ctx, rangeInput(bases, tips), "rev-list", "--stdin")
 	if err != nil {
 		return nil, err
 	}
 	return r.Commits(ctx, strings.Fields(string(out)))
+}
+
+// rangeInput has "git rev-list --stdin" list the commits that tips reach and bases do not.
+func rangeInput(bases, tips []string) []byte {
+	revisions := slices.Clone(tips)
+	for _, base := range bases {
+		revisions = append(revisions, "^"+base)
+	}
+	return asLines(revisions)
 }
 
 // Matching reads the commits whose messages hold text, in any letter case, newest first.
@@ -101,9 +110,11 @@ func (r Repo) IsSquashOf(ctx context.Context, commit Commit, head string) (bool,
 	merged, err := r.Line(ctx, "merge-tree", "--write-tree", "--allow-unrelated-histories", commit.Parents[0], head)
 	if ExitCode(err) == 1 { // conflicts
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
+
 	tree, err := r.Line(ctx, "rev-parse", commit.SHA+"^{tree}")
 	return tree == merged, err
 }

@@ -16,8 +16,9 @@ func (r Repo) Settings(ctx context.Context) (Settings, error) {
 	if err != nil && ExitCode(err) != 1 { // 1: no such key
 		return nil, err
 	}
+
 	settings := Settings{}
-	for entry := range strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }) {
+	for _, entry := range splitNUL(out) {
 		key, value, _ := strings.Cut(strings.TrimPrefix(entry, "provenance."), "\n")
 		settings[key] = append(settings[key], value)
 	}

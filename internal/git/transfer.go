@@ -1,10 +1,12 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -36,7 +38,10 @@ var ErrTimeout = errors.New("no answer")
 // String returns the name without any credentials that a URL has in it.
 func (r Remote) String() string { return withoutCredentials(r.Name) }
 
-var urlCredentials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(https?://)[^/\s]*@|(://)[^/\s:]*:[^/\s]*@`) })
+var urlCredentials = sync.OnceValue(func() *regexp.Regexp {
+	// Over HTTP a token may stand alone. Elsewhere a name alone, as in ssh://git@host, is no secret.
+	return regexp.MustCompile(`(https?://)[^/\s]*@|(://)[^/\s:]*:[^/\s]*@`)
+})
 
 func withoutCredentials(text string) string { return urlCredentials().ReplaceAllString(text, "$1$2") }
 
@@ -61,6 +66,7 @@ func (r Repo) fetch(ctx context.Context, remote Remote, refspecs []string, optio
 		"-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
 		"--no-auto-maintenance", "--no-write-commit-graph", "--no-show-forced-updates", "--prune", "--refmap=",
 	}
+
 	_, err := r.exchange(ctx, remote, append(args, options...), refspecs)
 	if failure, ok := errors.AsType[*Error](err); ok && failure.ExitCode == 1 && failure.Stderr == "" {
 		return nil // with a depth, this is how git says that no pattern matched
@@ -71,6 +77,7 @@ func (r Repo) fetch(ctx context.Context, remote Remote, refspecs []string, optio
 // Refs returns the ids of the refs under prefix, by the rest of their names.
 func (r Repo) Refs(ctx context.Context, prefix string) (map[string]string, error) {
 	out, err := r.Output(ctx, "for-each-ref", "--format=%(objectname) %(refname)", prefix)
+
 	refs := map[string]string{}
 	for line := range strings.Lines(string(out)) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -107,28 +114,32 @@ func (r Repo) push(
 		}
 		refspecs = append(refspecs, update.New+":"+update.Ref)
 	}
+
 	out, err := r.exchange(ctx, remote, args, refspecs)
+
+	// Git prints "!", "FROM:TO" and the reason for each ref that was refused.
 	refused = map[string]string{}
 	for line := range strings.Lines(string(out)) {
-		if fields := strings.Split(strings.TrimSpace(line), "\t"); len(fields) == 3 && fields[0] == "!" {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		if len(fields) == 3 && fields[0] == "!" {
 			_, ref, _ := strings.Cut(fields[1], ":")
 			refused[ref] = fields[2]
 		}
 	}
+
 	if len(refused) > 0 {
 		return refused, nil
 	}
 	return nil, err
 }
 
+// exchange runs a command that talks to the remote, on the remote's terms.
 func (r Repo) exchange(ctx context.Context, remote Remote, args, refs []string) ([]byte, error) {
-	timeout := remote.Timeout
-	if timeout == 0 {
-		timeout = time.Minute
-	}
+	timeout := cmp.Or(remote.Timeout, time.Minute)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w within %v", ErrTimeout, timeout))
 	defer cancel()
-	cmd, stderr := r.command(ctx, append(append(args, "--", remote.Name), refs...))
+
+	cmd, stderr := r.command(ctx, slices.Concat(args, []string{"--", remote.Name}, refs))
 	if remote.Prompts != AnyPrompt {
 		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
 		detach(cmd)
@@ -136,12 +147,14 @@ func (r Repo) exchange(ctx context.Context, remote Remote, args, refs []string) 
 	if remote.Prompts == NoPrompts {
 		cmd.Env = append(cmd.Env, "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never")
 	}
-	// An ssh master process may outlive git, and keep its pipes open.
+
+	// An ssh master process may outlive git, and keep its pipes open. That is no failure.
 	cmd.WaitDelay = 200 * time.Millisecond
 	out, err := cmd.Output()
 	if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return out, nil
 	}
+
 	err = explain(ctx, err, args, stderr)
 	if failure, ok := errors.AsType[*Error](err); ok {
 		failure.Stderr = withoutCredentials(failure.Stderr)

@@ -13,13 +13,18 @@ type TreeEntry struct{ Mode, Name, ID string }
 func (o Object) Entries() ([]TreeEntry, error) {
 	var entries []TreeEntry
 	idSize := len(o.ID) / 2
+
+	// An entry is "MODE NAME", a NUL and the id's bytes.
 	for data := o.Data; len(data) > 0; {
 		label, rest, _ := bytes.Cut(data, []byte{0})
 		mode, name, ok := bytes.Cut(label, []byte(" "))
 		if !ok || len(rest) < idSize {
 			return nil, fmt.Errorf("object %s is not a well-formed tree", o.ID)
 		}
-		entries, data = append(entries, TreeEntry{string(mode), string(name), hex.EncodeToString(rest[:idSize])}), rest[idSize:]
+
+		id := hex.EncodeToString(rest[:idSize])
+		entries = append(entries, TreeEntry{Mode: string(mode), Name: string(name), ID: id})
+		data = rest[idSize:]
 	}
 	return entries, nil
 }

@@ -236,6 +236,8 @@ func (w *Workspace) restoreUntouched(ctx context.Context) (bool, error) {
 	for entry := range slices.Chunk(splitNUL(swapped), 2) {
 		status, file := entry[0], entry[1]
 		info, err := os.Lstat(filepath.Join(w.Top, file))
+
+		// The workspace had removed the file, so one that is there now is the user's.
 		isBack := status == "D" && err == nil && !info.IsDir()
 		if !isBack && !slices.Contains(touched, file) {
 			paths = append(paths, file)

@@ -13,12 +13,14 @@ func (r Repo) Worktrees(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var tops []string
 	for field := range strings.SplitSeq(string(out), "\x00") {
 		if top, ok := strings.CutPrefix(field, "worktree "); ok {
 			tops = append(tops, filepath.FromSlash(top))
 		}
 	}
+
 	// For a submodule git lists the git directory instead of the checkout.
 	if dir, err := filepath.Abs(r.Dir); err == nil && len(tops) > 0 {
 		if checkout, ok := Locate(dir); ok && checkout.GitDir == tops[0] {
@@ -40,12 +42,15 @@ func Locate(dir string) (Checkout, bool) {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
+
 	for {
 		dotGit := filepath.Join(dir, ".git")
 		if _, err := os.Stat(dotGit); err == nil {
 			gitDir := followPointer(dotGit, "gitdir: ", dotGit)
-			return Checkout{dir, gitDir, followPointer(filepath.Join(gitDir, "commondir"), "", gitDir)}, true
+			commonDir := followPointer(filepath.Join(gitDir, "commondir"), "", gitDir)
+			return Checkout{Top: dir, GitDir: gitDir, CommonDir: commonDir}, true
 		}
+
 		if filepath.Dir(dir) == dir {
 			return Checkout{}, false
 		}
@@ -62,6 +67,7 @@ func followPointer(file, prefix, otherwise string) string {
 	if err != nil {
 		return otherwise
 	}
+
 	target := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(content), prefix)))
 	if filepath.IsAbs(target) {
 		return filepath.Clean(target)

@@ -176,12 +176,12 @@ func lookUp(ctx context.Context, repo git.Repo, revision string) string {
 
 // findCommit reads a commit, and fetches it if a shallow clone lacks it.
 func findCommit(ctx context.Context, history *git.History, revision string) (git.Commit, error) {
-	commits, err := history.Select(ctx, revision)
+	commits, err := history.Repo.Select(ctx, revision)
 	if errors.Is(err, git.ErrUnknownRevision) && revision != "HEAD" {
-		if err := fetchFor(ctx, history, revision); err != nil {
+		if err := history.FetchFor(ctx, revision); err != nil {
 			return git.Commit{}, fmt.Errorf("find %.80q: %w", revision, err)
 		}
-		commits, err = history.Select(ctx, revision)
+		commits, err = history.Repo.Select(ctx, revision)
 	}
 
 	if err == nil && len(commits) != 1 {
@@ -192,24 +192,4 @@ func findCommit(ctx context.Context, history *git.History, revision string) (git
 		return git.Commit{}, err
 	}
 	return commits[0], nil
-}
-
-// fetchFor gets what a revision may need: a branch of the remote, a commit by its id, or more ancestors.
-func fetchFor(ctx context.Context, history *git.History, revision string) error {
-	const depth = 256
-	name := revision[:strings.IndexAny(revision+"~", "~^")]
-
-	branch, isRemote := strings.CutPrefix(name, "origin/")
-	isPlainName := !strings.ContainsAny(branch, ":*") // these mean something in a refspec
-	if isRemote && isPlainName && lookUp(ctx, history.Repo, name) == "" {
-		return history.FetchRefs(ctx, "+refs/heads/"+branch+":refs/remotes/"+name)
-	}
-
-	if git.IsWholeID(name) {
-		return history.Deepen(ctx, recentCommits, name)
-	}
-	if start := cmp.Or(lookUp(ctx, history.Repo, name), lookUp(ctx, history.Repo, "HEAD")); start != "" {
-		return history.Deepen(ctx, depth, start)
-	}
-	return nil
 }

@@ -8,32 +8,42 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// scratch returns a throwaway view of the repository: the same objects, refs, HEAD, worktree,
+// throwawayView returns a throwaway view of the repository: the same objects, refs, HEAD, worktree,
 // remotes and credentials, in a temporary git directory. What [Repo.Fetch] brings into the view,
 // and the shallow state that results, never reach the repository. It has no index and no reflogs.
 //
 // The view lasts until cleanup is called.
-func (r Repo) scratch(ctx context.Context, setup *Setup) (view Repo, cleanup func(), err error) {
+func (r Repo) throwawayView(ctx context.Context, setup *Setup) (view Repo, cleanup func(), err error) {
 	refs, err := r.Output(ctx, "show-ref", "--head")
 	if err != nil && ExitCode(err) != 1 { // 1: no refs
 		return Repo{}, nil, err
 	}
-	files := map[string]string{"objects/info/alternates": filepath.ToSlash(filepath.Join(setup.CommonDir, "objects")) + "\n"}
-	files["packed-refs"] = string(refs)
-	if first, rest, _ := strings.Cut(string(refs), "\n"); strings.HasSuffix(first, " HEAD") {
-		files["HEAD"], files["packed-refs"] = strings.TrimSuffix(first, " HEAD")+"\n", rest
+	files := map[string]string{
+		"objects/info/alternates": filepath.ToSlash(filepath.Join(setup.CommonDir, "objects")) + "\n",
+		"packed-refs":             string(refs),
 	}
+
+	// HEAD is listed first, if it has a commit, and belongs in a file of its own.
+	first, rest, _ := strings.Cut(string(refs), "\n")
+	if head, isHead := strings.CutSuffix(first, " HEAD"); isHead {
+		files["HEAD"] = head + "\n"
+		files["packed-refs"] = rest
+	}
+
 	if shallow, err := os.ReadFile(filepath.Join(setup.CommonDir, "shallow")); err == nil {
 		files["shallow"] = string(shallow)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return Repo{}, nil, err
 	}
+
 	// A partial clone's view must be able to load what the clone lacks.
 	return setup.temporary(r, files, func(key string) bool {
-		return isTransportKey(key) || strings.HasSuffix(key, ".promisor") || strings.HasSuffix(key, ".partialclonefilter")
+		isPartialCloneKey := strings.HasSuffix(key, ".promisor") || strings.HasSuffix(key, ".partialclonefilter")
+		return isTransportKey(key) || isPartialCloneKey
 	})
 }
 
@@ -58,6 +68,7 @@ func (s *Setup) temporary(base Repo, files map[string]string, inherit func(key s
 		return Repo{}, nil, err
 	}
 	cleanup := func() { _ = os.RemoveAll(dir) } // nothing more can be done about it
+
 	if err := s.create(dir, files); err != nil {
 		cleanup()
 		return Repo{}, nil, err
@@ -72,31 +83,45 @@ func (s *Setup) create(dir string, files map[string]string) error {
 			return err
 		}
 	}
-	config := fmt.Sprintf("[core]\nrepositoryFormatVersion = 1\nsharedRepository = 0600\nlogAllRefUpdates = false\n[extensions]\nobjectFormat = %s\n",
-		cmp.Or(s.value("extensions.objectformat"), "sha1"))
-	err := errors.Join(
-		os.WriteFile(filepath.Join(dir, "config"), []byte(config), 0o600),
-		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/none\n"), 0o600))
+
+	config := "[core]\nrepositoryFormatVersion = 1\nsharedRepository = 0600\nlogAllRefUpdates = false\n" +
+		"[extensions]\nobjectFormat = " + cmp.Or(s.value("extensions.objectformat"), "sha1") + "\n"
+	write := func(name, content string) error {
+		return os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
+	}
+
+	err := errors.Join(write("config", config), write("HEAD", "ref: refs/heads/none\n"))
 	for name, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		err = errors.Join(err, write(name, content))
 	}
 	return err
 }
 
-// open overrides every variable by which a hook's environment names the user's repository.
-// Settings travel in variables, since they may hold credentials.
+// open returns the repository in dir, with the settings that inherit picks.
 func (s *Setup) open(base Repo, dir string, inherit func(key string) bool) Repo {
-	env := append([]string(nil), base.Env...)
-	env = append(env, "GIT_DIR="+dir, "GIT_COMMON_DIR="+dir, "GIT_WORK_TREE="+s.Top, "GIT_CONFIG_PARAMETERS=",
-		"GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"), "GIT_INDEX_FILE="+filepath.Join(dir, "index"))
+	// Every variable by which a hook's environment names the user's repository is overridden.
+	env := append(slices.Clone(base.Env),
+		"GIT_DIR="+dir,
+		"GIT_COMMON_DIR="+dir,
+		"GIT_WORK_TREE="+s.Top,
+		"GIT_CONFIG_PARAMETERS=",
+		"GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"),
+		"GIT_INDEX_FILE="+filepath.Join(dir, "index"),
+	)
+
 	entries := []configEntry{{key: "core.hooksPath", value: os.DevNull}}
 	for _, entry := range s.entries {
-		if entry.own && inherit(entry.key) {
+		if entry.isLocal && inherit(entry.key) {
 			entries = append(entries, entry)
 		}
 	}
+
+	// Settings travel in variables, since they may hold credentials.
 	for i, entry := range entries {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, entry.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, entry.value))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, entry.key))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, entry.value))
 	}
-	return Repo{Dir: s.Top, Env: append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(entries)))}
+	env = append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(entries)))
+
+	return Repo{Dir: s.Top, Env: env}
 }
