@@ -41,7 +41,7 @@ func prePush(ctx context.Context, app *app, args []string) error {
 	outcomes, held, err := sharer.BeforePush(ctx, push)
 	tellOfHeld(held)
 	warnOfUnread(outcomes)
-	if added := share.Total(outcomes); added.Sessions > 0 {
+	if added := share.Total(outcomes); added.IsNew() {
 		fmt.Fprintf(os.Stderr, "provenance: shared %s with %s\n", report.Added(added), report.Line(sharer.Terms().Remote))
 	}
 	if err = cmp.Or(err, firstFailure(outcomes)); err != nil {

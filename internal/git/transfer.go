@@ -93,27 +93,21 @@ type Update struct{ Ref, Old, New string }
 // Push makes the updates, each by itself, and returns git's reason for each ref that was refused.
 // It runs no hook, and pushes no tag.
 func (r Repo) Push(ctx context.Context, remote Remote, updates []Update) (refused map[string]string, err error) {
-	return r.push(ctx, remote, updates)
-}
-
-// PushAtomic is [Repo.Push] for all of the updates or none. Not every remote can do that.
-func (r Repo) PushAtomic(ctx context.Context, remote Remote, updates []Update) (refused map[string]string, err error) {
-	return r.push(ctx, remote, updates, "--atomic")
-}
-
-func (r Repo) push(
-	ctx context.Context, remote Remote, updates []Update, options ...string,
-) (refused map[string]string, err error) {
-	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
-	args = append(args, options...)
-
-	var refspecs []string
+	var leases, refspecs []string
 	for _, update := range updates {
 		if update.Old != "" {
-			args = append(args, "--force-with-lease="+update.Ref+":"+update.Old)
+			leases = append(leases, "--force-with-lease="+update.Ref+":"+update.Old)
 		}
 		refspecs = append(refspecs, update.New+":"+update.Ref)
 	}
+	return r.push(ctx, remote, refspecs, leases...)
+}
+
+func (r Repo) push(
+	ctx context.Context, remote Remote, refspecs []string, options ...string,
+) (refused map[string]string, err error) {
+	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
+	args = append(args, options...)
 
 	out, err := r.exchange(ctx, remote, args, refspecs)
 

@@ -69,18 +69,15 @@ func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
 
 // Added says how much is new to snapshots.
 func Added(added share.Added) string {
-	if added.Sessions == 0 {
+	if !added.IsNew() {
 		return "nothing new"
 	}
+	if added.Sessions == 0 {
+		return plural(added.Links, "link") + " from a commit to its session"
+	}
+
 	size := byteSize(int64(added.Bytes))
 	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), size)
-}
-
-func whatIsNew(outcome *share.Outcome) string {
-	if outcome.Sessions == 0 {
-		return "its link to " + plural(outcome.NewLinks(), "commit")
-	}
-	return Added(outcome.Added)
 }
 
 func byteSize(bytes int64) string {
@@ -116,9 +113,9 @@ func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
 		case !outcome.IsNew():
 			p.field("", "already on "+Line(terms.Remote))
 		case outcome.Commit != "":
-			p.field("", fmt.Sprintf("published %s to %s, up to commit %s", whatIsNew(outcome), Line(terms.Remote), short(outcome.Commit)))
+			p.field("", fmt.Sprintf("published %s to %s, up to commit %s", Added(outcome.Added), Line(terms.Remote), short(outcome.Commit)))
 		default:
-			p.field("", fmt.Sprintf("published %s to %s", whatIsNew(outcome), Line(terms.Remote)))
+			p.field("", fmt.Sprintf("published %s to %s", Added(outcome.Added), Line(terms.Remote)))
 		}
 	}
 }
@@ -140,7 +137,7 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 		case outcome.Forgotten:
 			p.field("", forgotten)
 		default:
-			p.field("", p.paint(yellow, "unpublished: ")+whatIsNew(outcome))
+			p.field("", p.paint(yellow, "unpublished: ")+Added(outcome.Added))
 			if outcome.Held != "" {
 				p.field("", "no push takes it along, since "+Line(outcome.Held))
 			}

@@ -29,7 +29,10 @@ type extension struct {
 }
 
 // Added counts what is new to a snapshot.
-type Added struct{ Sessions, Events, Bytes int }
+type Added struct{ Sessions, Events, Bytes, Links int }
+
+// IsNew reports whether there is anything.
+func (a Added) IsNew() bool { return a.Sessions > 0 || a.Links > 0 }
 
 // errUnfit marks a failure that another try would not mend.
 var errUnfit = errors.New("cannot be shared")

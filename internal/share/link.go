@@ -25,6 +25,14 @@ type link struct {
 
 func (l link) name() string { return linksFolder + formatKey(l.key) + "/" + l.root }
 
+// parseLink accepts only what [link.name] writes.
+func parseLink(name string) (link, bool) {
+	name, isInFolder := strings.CutPrefix(name, linksFolder)
+	keyText, root, _ := strings.Cut(name, "/")
+	key, isKey := parseKey(keyText)
+	return link{key, root}, isInFolder && isKey && isID(root)
+}
+
 func formatKey(key resolver.CommitKey) string { return fmt.Sprintf("%d-%s", key.Second, key.Author) }
 
 // parseKey accepts only what formatKey writes.
@@ -48,9 +56,8 @@ func fetchedLinks(ctx context.Context, repo git.Repo) (map[link]bool, error) {
 
 	links := map[link]bool{}
 	for name := range refs {
-		text, root, _ := strings.Cut(name, "/")
-		if key, ok := parseKey(text); ok && isID(root) {
-			links[link{key, root}] = true
+		if link, ok := parseLink(linksFolder + name); ok {
+			links[link] = true
 		}
 	}
 	return links, err
@@ -119,10 +126,8 @@ func keyPatterns(from, to time.Time) []string {
 	return patterns
 }
 
-// deleteLinks removes the links that have been fetched into repo, and whose root isGone.
-func (s snapshotRemote) deleteLinks(
-	ctx context.Context, setup *git.Setup, repo git.Repo, isGone func(root string) bool,
-) error {
+// deleteLinks removes from the remote those links to a root that have been fetched into repo.
+func (s snapshotRemote) deleteLinks(ctx context.Context, repo git.Repo, root string) error {
 	links, err := fetchedLinks(ctx, repo)
 	if err != nil {
 		return err
@@ -130,10 +135,10 @@ func (s snapshotRemote) deleteLinks(
 
 	var updates []git.Update
 	for link := range links {
-		if isGone(link.root) {
+		if link.root == root {
 			updates = append(updates, git.Update{Ref: s.prefix + link.name()})
 		}
 	}
-	refused, err := s.deleteRefs(ctx, setup, updates)
+	refused, err := s.push(ctx, repo, updates)
 	return cmp.Or(err, firstRefusal(refused))
 }

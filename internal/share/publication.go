@@ -24,17 +24,14 @@ type Outcome struct {
 	Err, Unread error
 }
 
-// NewLinks counts the links that the remote lacked.
-func (o *Outcome) NewLinks() int { return len(o.newLinks) }
-
-// IsNew reports whether the remote lacked anything of the tree.
-func (o *Outcome) IsNew() bool { return o.Sessions > 0 || len(o.newLinks) > 0 }
-
 // Total adds up the outcomes that did not fail.
 func Total(outcomes []*Outcome) (total Added) {
 	for _, outcome := range outcomes {
 		if outcome.Err == nil {
-			total = Added{total.Sessions + outcome.Sessions, total.Events + outcome.Events, total.Bytes + outcome.Bytes}
+			total.Sessions += outcome.Sessions
+			total.Events += outcome.Events
+			total.Bytes += outcome.Bytes
+			total.Links += outcome.Links
 		}
 	}
 	return total
@@ -108,7 +105,10 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 	m.Encrypted = len(p.recipients) > 0
 	e := extension{store: p.sharer.Store, redactor: p.redactor, manifest: m, until: outcome.until*1000 + 999, emit: emit}
 	err := e.run(ctx, outcome.aliases)
-	outcome.Added, outcome.Unread = e.added, e.unread
+
+	outcome.Added = e.added
+	outcome.Links = len(outcome.newLinks)
+	outcome.Unread = e.unread
 	return m, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,10 +167,18 @@ func (s snapshotRemote) push(ctx context.Context, repo git.Repo, updates []git.U
 		if err != nil {
 			return nil, s.unreachable(ctx, err)
 		}
-		for ref, reason := range reasons {
-			refused[ref] = hint.Wrap(fmt.Errorf("%s refused %s: %s", s, ref, reason),
-				"for a host that takes only branches, run 'git config provenance.refPrefix refs/heads/provenance/'")
-		}
+		maps.Copy(refused, s.refusals(reasons))
 	}
 	return refused, nil
+}
+
+// refusals makes errors of git's reasons for refusing refs.
+func (s snapshotRemote) refusals(reasons map[string]string) map[string]error {
+	const cure = "for a host that takes only branches, run 'git config provenance.refPrefix refs/heads/provenance/'"
+
+	refused := map[string]error{}
+	for ref, reason := range reasons {
+		refused[ref] = hint.Wrap(fmt.Errorf("%s refused %s: %s", s, ref, reason), cure)
+	}
+	return refused
 }

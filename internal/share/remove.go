@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
-	"time"
 
 	"provenance/internal/git"
 	"provenance/internal/hint"
@@ -16,9 +14,9 @@ import (
 	"provenance/trailer"
 )
 
-// removal is the destination or, while sharing is off, the remote that show reads. It sends no
+// remoteToRemoveFrom is the destination or, while sharing is off, the remote that show reads. It sends no
 // transcript, so it needs no consent.
-func (s *Sharer) removal(ctx context.Context) (snapshotRemote, *git.Setup, error) {
+func (s *Sharer) remoteToRemoveFrom(ctx context.Context) (snapshotRemote, *git.Setup, error) {
 	if s.Enabled() {
 		return s.destination()
 	}
@@ -40,7 +38,7 @@ type Tombstone struct {
 
 // Forget replaces the snapshot of the tree that has the session id with a tombstone.
 func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
-	remote, setup, err := s.removal(ctx)
+	remote, setup, err := s.remoteToRemoveFrom(ctx)
 	if err != nil {
 		return Tombstone{}, err
 	}
@@ -63,7 +61,7 @@ func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 	for attempt := 1; ; attempt++ {
 		left, err := remote.bury(ctx, repo, session.RootID)
 		if err == nil {
-			err = remote.deleteLinks(ctx, setup, repo, func(root string) bool { return root == left.Root })
+			err = remote.deleteLinks(ctx, repo, left.Root)
 		}
 		if err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable) {
 			return left, cmp.Or(err, os.RemoveAll(s.cacheDir()))
@@ -113,65 +111,4 @@ func firstRefusal(refused map[string]error) error {
 		return nil
 	}
 	return hint.Wrap(refused[slices.Min(slices.Collect(maps.Keys(refused)))], "this takes the right to force-push and to delete these refs; if someone was pushing just then, try again")
-}
-
-// Prune deletes the snapshots that were last added to before a time, and returns their refs' ids and
-// the remote's name. Their links go too. Tombstones stay, or their sessions could be published again.
-func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remoteName string, err error) {
-	remote, setup, err := s.removal(ctx)
-	if err != nil {
-		return nil, "", err
-	}
-	repo, cleanup, err := setup.Temporary()
-	if err != nil {
-		return nil, "", err
-	}
-	defer cleanup()
-	commits, err := remote.survey(ctx, repo)
-	if err != nil {
-		return nil, "", err
-	}
-	var updates []git.Update
-	for _, id := range slices.Sorted(maps.Keys(commits)) {
-		if commit := commits[id]; commit.Subject == snapshotSubject && commit.CommitTime.Before(before) {
-			deleted = append(deleted, id)
-			updates = append(updates, git.Update{Ref: remote.prefix + id, Old: commit.SHA})
-		}
-	}
-	refused, err := remote.deleteRefs(ctx, setup, updates)
-	if err != nil {
-		return nil, "", fmt.Errorf("prune: %w", err)
-	}
-	deleted = slices.DeleteFunc(deleted, func(id string) bool { return refused[remote.prefix+id] != nil })
-
-	for _, id := range deleted {
-		delete(commits, id)
-	}
-	err = remote.deleteLinks(ctx, setup, repo, func(root string) bool { return commits[root].Subject != snapshotSubject })
-	return deleted, remote.String(), cmp.Or(firstRefusal(refused), err, os.RemoveAll(s.cacheDir()))
-}
-
-// deleteRefs is push for many deletions.
-func (s snapshotRemote) deleteRefs(
-	ctx context.Context, setup *git.Setup, updates []git.Update,
-) (map[string]error, error) {
-	// git compares each update with every ref of the repository that it pushes from, so that one has none.
-	empty, cleanup, err := setup.Temporary()
-	if err != nil {
-		return nil, err
-	}
-	defer cleanup()
-
-	// A remote rewrites its whole list of packed refs for each deletion, but only once for an atomic push.
-	var singly []git.Update
-	for batch := range slices.Chunk(updates, maxUpdates) {
-		refused, err := empty.PushAtomic(ctx, s.Remote, batch)
-		if errors.Is(err, git.ErrTimeout) {
-			return nil, s.unreachable(ctx, err)
-		}
-		if err != nil || len(refused) > 0 {
-			singly = append(singly, batch...)
-		}
-	}
-	return s.push(ctx, empty, singly)
 }

@@ -1,0 +1,61 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"provenance/internal/git"
+)
+
+// Prune deletes the snapshots that were last added to before a time, and returns their refs' ids and
+// the remote's name. Their links go too. Tombstones stay, or their sessions could be published again.
+func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remoteName string, err error) {
+	remote, setup, err := s.remoteToRemoveFrom(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	repo, cleanup, err := setup.Temporary()
+	if err != nil {
+		return nil, "", err
+	}
+	defer cleanup()
+
+	commits, err := remote.survey(ctx, repo)
+	if err != nil {
+		return nil, "", err
+	}
+	fetched := git.FetchedRefs{
+		Repo: repo, Setup: setup, Remote: remote.Remote, RemotePrefix: remote.prefix, LocalPrefix: fetchedPrefix,
+	}
+
+	isSnapshot := func(id string) bool { return commits[id].Subject == snapshotSubject }
+	isOld := func(id string) bool { return isSnapshot(id) && commits[id].CommitTime.Before(before) }
+	refused, err := fetched.Delete(ctx, isOld)
+	if err != nil {
+		return nil, "", fmt.Errorf("prune: %w", remote.unreachable(ctx, err))
+	}
+
+	for _, id := range slices.Sorted(maps.Keys(commits)) {
+		if isOld(id) && refused[remote.prefix+id] == "" {
+			deleted = append(deleted, id)
+			delete(commits, id)
+		}
+	}
+
+	// Links go second, so that a snapshot which could not be deleted keeps its own.
+	refusedLinks, err := fetched.Delete(ctx, func(name string) bool {
+		link, isLink := parseLink(name)
+		return isLink && !isSnapshot(link.root)
+	})
+	if err != nil {
+		err = fmt.Errorf("prune: %w", remote.unreachable(ctx, err))
+	}
+
+	refusal := cmp.Or(firstRefusal(remote.refusals(refused)), firstRefusal(remote.refusals(refusedLinks)))
+	return deleted, remote.String(), cmp.Or(refusal, err, os.RemoveAll(s.cacheDir()))
+}
