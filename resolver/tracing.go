@@ -151,10 +151,7 @@ func (c *tracedCommit) report() Commit {
 
 // withMentions starts a link for each session that a commit's message names.
 func (t *tracing) withMentions(commits []git.Commit) []*tracedCommit {
-	var agents []string
-	for _, source := range t.Store.Sources() {
-		agents = append(agents, source.Name())
-	}
+	agents := t.Store.Agents()
 
 	traced := make([]*tracedCommit, len(commits))
 	for i, commit := range commits {

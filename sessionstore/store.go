@@ -70,6 +70,15 @@ func (s *Store) Close() error {
 // Sources returns the sources that the store was opened with.
 func (s *Store) Sources() []Source { return s.options.Sources }
 
+// Agents returns the names of the sources.
+func (s *Store) Agents() []string {
+	var names []string
+	for _, source := range s.options.Sources {
+		names = append(names, source.Name())
+	}
+	return names
+}
+
 // use runs one operation on the index. If the file fails it, for whatever reason, the store goes
 // on in memory, so that a damaged, full or locked index never costs an answer.
 //

@@ -50,10 +50,7 @@ func namedRoots(ctx context.Context, repo git.Repo, store *sessionstore.Store) (
 		return nil, err
 	}
 
-	var agents []string
-	for _, source := range store.Sources() {
-		agents = append(agents, source.Name())
-	}
+	agents := store.Agents()
 	named := map[string]bool{}
 	for _, commit := range commits {
 		for _, mention := range trailer.Find([]byte(commit.Message), agents) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"provenance/internal/hint"
 	"provenance/internal/redact"
@@ -20,8 +21,8 @@ type extension struct {
 	manifest *manifest
 	// until is the last millisecond at which an event may have begun.
 	until int64
-	// emit is given each new file, as text. The manifest comes last, and only if anything is new.
-	emit func(name string, text []byte) error
+	// emit is given the manifest last, and only if anything is new.
+	emit emitFunc
 
 	added Added
 	// unread is why the rest of some transcript could not be read.
@@ -43,6 +44,8 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 		return err
 	}
 	e.unread = e.unlisted(ctx, sessions)
+
+	// A secret that one session shows in context must also be hidden where another shows it bare.
 	if e.redactor, err = e.redactor.Learn(ctx, e.store, sessions); err != nil {
 		return err
 	}
@@ -52,28 +55,31 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 		known[session.ID] = session
 	}
 	for _, session := range e.begun(sessions, aliases) {
-		isNew := known[session.ID] == nil
-		if isNew {
-			known[session.ID] = &progress{ID: session.ID, ParentID: session.ParentID, Time: sessionstore.Time{Created: session.Time.Created}}
-			e.manifest.Sessions = append(e.manifest.Sessions, known[session.ID])
+		stored, isKnown := known[session.ID]
+		if !isKnown {
+			stored = &progress{ID: session.ID, ParentID: session.ParentID}
+			stored.Time.Created = session.Time.Created
+			e.manifest.Sessions = append(e.manifest.Sessions, stored)
 		}
-		if err := e.extendSession(ctx, session, known[session.ID], isNew); err != nil {
+		if err := e.extendSession(ctx, session, stored, !isKnown); err != nil {
 			return err
 		}
 	}
-	changed := e.added.Sessions > 0
-	for _, alias := range aliases {
-		if !slices.Contains(e.manifest.Aliases, alias) {
-			e.manifest.Aliases, changed = append(e.manifest.Aliases, alias), true
-		}
-	}
-	if !changed {
+
+	hasNewAlias := e.manifest.addAliases(aliases)
+	if e.added.Sessions == 0 && !hasNewAlias {
 		return nil
 	}
+	return e.writeManifest()
+}
+
+func (e *extension) writeManifest() error {
 	text, err := encodeLine(e.manifest)
 	if err != nil {
 		return err
 	}
+
+	// Never publish what a reader would refuse.
 	if _, err := parseManifest(text, e.manifest.Root); err != nil {
 		return unfit(err)
 	}
@@ -112,7 +118,8 @@ func unfit(cause error) error {
 }
 
 func (e *extension) write(name string, text []byte) error {
-	if e.added.Bytes += len(text); e.added.Bytes > maxSnapshotBytes {
+	e.added.Bytes += len(text)
+	if e.added.Bytes > maxSnapshotBytes {
 		return unfit(overLimit("it", maxSnapshotBytes))
 	}
 	return e.emit(name, text)
@@ -121,12 +128,14 @@ func (e *extension) write(name string, text []byte) error {
 // begun returns the sessions that had begun by until or that a commit names, with their ancestors.
 // One whose parent's transcript is gone is put under the root.
 func (e *extension) begun(sessions []sessionstore.Session, aliases []string) []sessionstore.Session {
-	parents, needed := map[string]string{}, map[string]bool{e.manifest.Root: true}
+	parents := map[string]string{}
 	for _, session := range sessions {
 		parents[session.ID] = session.ParentID
 	}
+
+	needed := map[string]bool{e.manifest.Root: true}
 	for i, session := range sessions {
-		if _, present := parents[session.ParentID]; !present && session.ID != e.manifest.Root {
+		if _, hasParent := parents[session.ParentID]; !hasParent && session.ID != e.manifest.Root {
 			sessions[i].ParentID = e.manifest.Root
 		}
 		if session.Time.Created <= e.until || slices.Contains(aliases, session.ID) {
@@ -135,27 +144,30 @@ func (e *extension) begun(sessions []sessionstore.Session, aliases []string) []s
 			}
 		}
 	}
+
 	return slices.DeleteFunc(sessions, func(session sessionstore.Session) bool { return !needed[session.ID] })
 }
 
-func (e *extension) extendSession(ctx context.Context, session sessionstore.Session, stored *progress, isNew bool) error {
-	updated, announced := max(min(session.Time.Updated, e.until), session.Time.Created), false
-	announce := func() error {
-		if announced {
-			return nil
-		}
-		announced, stored.Time.Updated = true, max(stored.Time.Updated, updated)
+// extendSession writes a session's new chunks. Its header goes with them, and also if the session itself is new.
+func (e *extension) extendSession(
+	ctx context.Context, session sessionstore.Session, stored *progress, isNew bool,
+) error {
+	writeHeaderOnce := sync.OnceValue(func() error {
+		updated := max(min(session.Time.Updated, e.until), session.Time.Created)
+		stored.Time.Updated = max(stored.Time.Updated, updated)
 		e.added.Sessions++
 		return e.writeHeader(ctx, session)
-	}
-	line := func(event transcript.Event) ([]byte, error) { return record(ctx, e.redactor, event) }
-	appender := newAppender(stored, line, e.until, func(text []byte, events int) error {
+	})
+	writeChunk := func(text []byte, events int) error {
 		e.added.Events += events
-		if err := announce(); err != nil {
+		if err := writeHeaderOnce(); err != nil {
 			return err
 		}
 		return e.write(chunkName(session.ID, len(stored.Chunks)), text)
-	})
+	}
+	encode := func(event transcript.Event) ([]byte, error) { return record(ctx, e.redactor, event) }
+
+	appender := newAppender(stored, encode, e.until, writeChunk)
 	for event, err := range e.store.Events(ctx, session.ID) {
 		if err != nil {
 			e.unread = cmp.Or(e.unread, err) // one damaged file must not hold back the others
@@ -165,9 +177,13 @@ func (e *extension) extendSession(ctx context.Context, session sessionstore.Sess
 			return err
 		}
 	}
-	if err := cmp.Or(context.Cause(ctx), appender.finish()); err != nil || !isNew {
+	if err := cmp.Or(context.Cause(ctx), appender.finish()); err != nil {
 		return err
 	}
+
+	if !isNew {
+		return nil
+	}
 	session.Title = "" // with no event so far, it is from a later prompt
-	return announce()
+	return writeHeaderOnce()
 }

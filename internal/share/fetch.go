@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"filippo.io/age"
@@ -37,11 +36,13 @@ func (f Fetcher) reader(ctx context.Context) (*reader, error) {
 	} else if err != nil {
 		return nil, err
 	}
+
 	codeRemote := f.Repo.DefaultRemote(ctx, setup)
 	name := cmp.Or(setup.Settings().Value("remote"), codeRemote)
 	if name == "" {
 		return nil, nil
 	}
+
 	remote, err := newSnapshotRemote(name, setup.Settings(), f.Prompts)
 	return &reader{remote, setup, setup.URL(name) != setup.URL(codeRemote)}, err
 }
@@ -67,6 +68,7 @@ func (f Fetcher) Fetch(ctx context.Context, ids []string) (resolver.Snapshots, m
 		return nil, nil, err
 	}
 	defer cleanup()
+
 	missing := map[string]resolver.Absence{}
 	tips, err := r.fetch(ctx, repo, ids)
 	if err != nil {
@@ -75,33 +77,23 @@ func (f Fetcher) Fetch(ctx context.Context, ids []string) (resolver.Snapshots, m
 		}
 		return nil, missing, ctx.Err()
 	}
-	identity := r.setup.Settings().Value("identity")
-	found, err := newSnapshots(r.separate, sync.OnceValues(func() ([]age.Identity, error) { return loadIdentities(identity) }))
+
+	found, err := newSnapshots(r.separate, sync.OnceValues(r.identities))
 	if err != nil {
 		return nil, nil, err
 	}
-	// A root's own ref goes before an alias, which may lag behind it.
-	isAlias := func(id string) bool { return tips[id].manifest != nil && tips[id].manifest.Root != id }
-	ids = slices.Concat(slices.DeleteFunc(slices.Clone(ids), isAlias), slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !isAlias(id) }))
-	problems := map[string]error{}
-	for _, id := range ids {
-		err := tips[id].err
-		if m := tips[id].manifest; m != nil {
-			if _, done := problems[m.Root]; !done {
-				problems[m.Root] = found.add(ctx, repo, tips[id])
-			}
-			err = problems[m.Root]
-		} else if err == nil {
-			err = errNeverShared
-		}
-		if err != nil {
-			missing[id] = r.absence(err)
-		}
+	for id, err := range found.addAll(ctx, repo, ids, tips) {
+		missing[id] = r.absence(err)
 	}
+
 	if ctx.Err() != nil {
 		return nil, nil, errors.Join(ctx.Err(), found.Close())
 	}
 	return found, missing, nil
+}
+
+func (r *reader) identities() ([]age.Identity, error) {
+	return loadIdentities(r.setup.Settings().Value("identity"))
 }
 
 var (
@@ -109,22 +101,28 @@ var (
 	errForgotten   = errors.New("forgotten")
 )
 
+// absence tells the user why a snapshot was not fetched, and what would help.
 func (r *reader) absence(err error) resolver.Absence {
 	switch {
 	case errors.Is(err, errNeverShared):
 		return resolver.Absence{
-			Reason:   fmt.Sprintf("never shared with %s, or pruned since", r),
-			Hint:     "its author can publish it with 'provenance share enable' and 'provenance share push COMMIT'; if snapshots go to another remote, name it in PROVENANCE_REMOTE",
+			Reason: fmt.Sprintf("never shared with %s, or pruned since", r),
+			Hint: "its author can publish it with 'provenance share enable' and 'provenance share push COMMIT'; " +
+				"if snapshots go to another remote, name it in PROVENANCE_REMOTE",
 			Unlisted: true,
 		}
 	case errors.Is(err, errForgotten):
-		return resolver.Absence{Reason: fmt.Sprintf("withdrawn from %s with 'provenance share forget'", r), Hint: "only its author's machine has it now"}
+		return resolver.Absence{
+			Reason: fmt.Sprintf("withdrawn from %s with 'provenance share forget'", r),
+			Hint:   "only its author's machine has it now",
+		}
 	case errors.Is(err, errUnreachable) || errors.Is(err, errEncrypted):
 		return resolver.Absence{Reason: err.Error(), Hint: hint.Of(err)}
 	default:
+		cure := "delete the ref under " + r.prefix + " there, and have its author run 'provenance share push' again"
 		return resolver.Absence{
 			Reason: fmt.Sprintf("its snapshot on %s is refused: %v", r, err),
-			Hint:   cmp.Or(hint.Of(err), "delete the ref under "+r.prefix+" there, and have its author run 'provenance share push' again"),
+			Hint:   cmp.Or(hint.Of(err), cure),
 		}
 	}
 }

@@ -1,22 +1,16 @@
-// Package share publishes redacted snapshots of sessions to a git remote, and fetches them.
-// docs/snapshot-format.md describes what is stored.
 package share
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"provenance/internal/hint"
 	"provenance/sessionstore"
-	"provenance/trailer"
 	"provenance/transcript"
 )
 
@@ -48,6 +42,17 @@ type manifest struct {
 	// Aliases are subagents that a commit names. Each has a ref too, which follows the root's.
 	Aliases  []string    `json:"aliases,omitempty"`
 	Sessions []*progress `json:"sessions,omitempty"`
+}
+
+// addAliases reports whether any was new.
+func (m *manifest) addAliases(aliases []string) bool {
+	before := len(m.Aliases)
+	for _, alias := range aliases {
+		if !slices.Contains(m.Aliases, alias) {
+			m.Aliases = append(m.Aliases, alias)
+		}
+	}
+	return len(m.Aliases) > before
 }
 
 // progress says how far a session has got.
@@ -105,104 +110,6 @@ func encodeLine(value any) ([]byte, error) {
 	return append(line, '\n'), err
 }
 
-var errNewer = errors.New("a newer release wrote it")
-
-// parseManifest reads the manifest that the ref of the session id has.
-func parseManifest(data []byte, id string) (*manifest, error) {
-	if len(data) > maxManifestBytes {
-		return nil, overLimit("its manifest", maxManifestBytes)
-	}
-	// Another version may give the other fields any shape.
-	var versioned struct {
-		Version int `json:"version"`
-	}
-	m := new(manifest)
-	err := json.Unmarshal(data, &versioned)
-	if versioned.Version > formatVersion {
-		return nil, hint.Wrap(fmt.Errorf("%w, in format version %d; this one reads version %d", errNewer, versioned.Version, formatVersion), "upgrade provenance")
-	}
-	if err == nil {
-		err = json.Unmarshal(data, m)
-	}
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%s: %.200w", manifestName, err)
-	case m.Version != formatVersion:
-		return nil, fmt.Errorf("its manifest has the unknown version %d", m.Version)
-	case m.Root != id && !slices.Contains(m.Aliases, id):
-		return nil, fmt.Errorf("it is that of another session, %.80q", m.Root)
-	}
-	return m, m.check()
-}
-
-func overLimit(what string, limit int) error {
-	return fmt.Errorf("%s is over the limit of %d MiB", what, limit>>20)
-}
-
-func (m *manifest) check() error {
-	if len(m.Sessions) > maxSessions {
-		return fmt.Errorf("it has %d sessions, over the limit of %d", len(m.Sessions), maxSessions)
-	}
-	ids, parents := append([]string{m.Root}, m.Aliases...), map[string]string{}
-	for _, session := range m.Sessions {
-		if session == nil {
-			return errors.New("a session in its manifest is null")
-		}
-		if _, twice := parents[session.ID]; twice {
-			return fmt.Errorf("it lists session %.80q twice", session.ID)
-		}
-		ids, parents[session.ID] = append(ids, session.ID), session.ParentID
-	}
-	for i, id := range ids {
-		if !isID(id) {
-			return fmt.Errorf("%.80q is not a session id", id)
-		}
-		if m.Forgotten && i <= len(m.Aliases) {
-			continue
-		}
-		if err := checkAncestry(id, m.Root, parents); err != nil {
-			return err
-		}
-	}
-	return m.checkSizes()
-}
-
-func isID(text string) bool {
-	id, ok := trailer.ParseID(text)
-	return ok && id == text
-}
-
-func checkAncestry(id, root string, parents map[string]string) error {
-	for at, depth := id, 0; depth <= maxDepth; depth++ {
-		parent, listed := parents[at]
-		switch {
-		case !listed:
-			return fmt.Errorf("it lacks session %.80q", at)
-		case parent == "" && at == root:
-			return nil
-		case parent == "":
-			return fmt.Errorf("session %s is not under its root", id)
-		}
-		at = parent
-	}
-	return fmt.Errorf("the parents of session %s form a loop, or go deeper than the limit of %d", id, maxDepth)
-}
-
-func (m *manifest) checkSizes() error {
-	total := 0
-	for _, session := range m.Sessions {
-		for i, chunk := range session.Chunks {
-			if chunk.Size <= 0 || chunk.Size > maxChunkBytes {
-				return fmt.Errorf("chunk %s has the size %d; the limit is %d MiB", chunkName(session.ID, i), chunk.Size, maxChunkBytes>>20)
-			}
-			if total += chunk.Size; total > maxSnapshotBytes {
-				return overLimit("it", maxSnapshotBytes)
-			}
-		}
-	}
-	return nil
-}
-
 // fileSizes returns how large the text of each file beside the manifest may be.
 func (m *manifest) fileSizes() map[string]int {
 	sizes := map[string]int{}
@@ -213,8 +120,4 @@ func (m *manifest) fileSizes() map[string]int {
 		}
 	}
 	return sizes
-}
-
-func isAgentName(name string) bool {
-	return name != "" && len(name) <= 32 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }

@@ -174,7 +174,8 @@ var errOverlap = fmt.Errorf("chunks overlap by more than the limit of %d MiB", m
 
 func (m *merger) open(index int) error {
 	cost := max(m.session.Chunks[index].Size, minChunkCost)
-	if m.held += cost; m.held > maxHeldBytes {
+	m.held += cost
+	if m.held > maxHeldBytes {
 		return errOverlap
 	}
 
@@ -216,9 +217,11 @@ const maxSeq = 1 << 62
 // advance decodes the next record. After the last, event is zero.
 func (c *cursor) advance() error {
 	previous := c.event.Seq
-	if c.event = (transcript.Event{}); len(c.rest) == 0 {
+	c.event = transcript.Event{}
+	if len(c.rest) == 0 {
 		return nil
 	}
+
 	var line []byte
 	line, c.rest, _ = bytes.Cut(c.rest, []byte("\n"))
 	if err := json.Unmarshal(line, &c.event); err != nil {

@@ -103,22 +103,28 @@ func (s *Sharer) choose(ctx context.Context, push Push, pushed []mention) (going
 	return going, held, nil
 }
 
+// publishBeside publishes while a push waits, so it never prompts and never takes long.
 func (s *Sharer) publishBeside(ctx context.Context, push Push, candidates []Candidate) ([]*Outcome, error) {
-	p, err := s.newPublication()
-	if err == nil {
-		err = p.connect()
-	}
+	p, err := s.connectedPublication()
 	if err != nil {
 		return nil, err
 	}
+
 	// git would reject its own update of a ref that we had moved meanwhile.
 	if strings.Contains(push.Refs, " "+p.prefix) {
-		return nil, hint.Wrap(fmt.Errorf("this push itself changes refs under %s", p.prefix), "'git push --mirror' deletes every snapshot; run 'provenance share push' afterwards")
+		err := fmt.Errorf("this push itself changes refs under %s", p.prefix)
+		return nil, hint.Wrap(err, "'git push --mirror' deletes every snapshot; run 'provenance share push' afterwards")
 	}
-	p.Prompts, p.Timeout = git.NoPrompts, cmp.Or(p.Timeout, hookTimeout)
+
+	p.Prompts = git.NoPrompts
+	p.Timeout = cmp.Or(p.Timeout, hookTimeout)
+
 	limit := hookRounds * p.Timeout
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, hint.Wrap(fmt.Errorf("not done within %v", limit), "run 'provenance share push', which has no such limit"))
+	tooSlow := hint.Wrap(fmt.Errorf("not done within %v", limit),
+		"run 'provenance share push', which has no such limit")
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooSlow)
 	defer cancel()
+
 	return p.publish(ctx, candidates)
 }
 
@@ -159,6 +165,8 @@ func (p Push) objects() (tips, bases []string) {
 func objectIDs(words []string) []string {
 	slices.Sort(words)
 	return slices.DeleteFunc(slices.Compact(words), func(word string) bool {
-		return strings.Trim(word, "0") == "" || strings.Trim(word, "0123456789abcdef") != ""
+		isZeros := strings.Trim(word, "0") == ""
+		isHex := strings.Trim(word, "0123456789abcdef") == ""
+		return isZeros || !isHex
 	})
 }

@@ -56,6 +56,14 @@ func (s *Sharer) newPublication() (p *publication, err error) {
 	return p, err
 }
 
+func (s *Sharer) connectedPublication() (*publication, error) {
+	p, err := s.newPublication()
+	if err != nil {
+		return nil, err
+	}
+	return p, p.connect()
+}
+
 // connect finds the destination.
 func (p *publication) connect() (err error) {
 	p.snapshotRemote, p.setup, err = p.sharer.destination()
@@ -84,8 +92,11 @@ func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string
 	return tips, err
 }
 
+// emitFunc is given each new file of a snapshot, as text.
+type emitFunc func(name string, text []byte) error
+
 // extend passes emit the files that bring the snapshot at t up to date, and returns the new manifest.
-func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit func(name string, text []byte) error) (*manifest, error) {
+func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit emitFunc) (*manifest, error) {
 	m := t.manifest
 	switch {
 	case t.err != nil:
@@ -100,10 +111,13 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 	case m.Root != outcome.Root.ID:
 		return nil, fmt.Errorf("%w: on %s it is a subagent of %s", errUnfit, p, m.Root)
 	case m.Encrypted && len(p.recipients) == 0:
-		return nil, hint.Wrap(fmt.Errorf("the snapshot on %s is encrypted, and no recipient is set here", p), "run 'provenance share enable --recipient KEY'")
+		err := fmt.Errorf("the snapshot on %s is encrypted, and no recipient is set here", p)
+		return nil, hint.Wrap(err, "run 'provenance share enable --recipient KEY'")
 	}
 	m.Encrypted = len(p.recipients) > 0
-	e := extension{store: p.sharer.Store, redactor: p.redactor, manifest: m, until: outcome.until*1000 + 999, emit: emit}
+
+	lastMillisecond := outcome.until*1000 + 999
+	e := extension{store: p.sharer.Store, redactor: p.redactor, manifest: m, until: lastMillisecond, emit: emit}
 	err := e.run(ctx, outcome.aliases)
 
 	outcome.Added = e.added

@@ -13,10 +13,7 @@ import (
 
 // Publish sends what is new of each tree. One tree's failure does not stop the others.
 func (s *Sharer) Publish(ctx context.Context, candidates []Candidate) ([]*Outcome, error) {
-	p, err := s.newPublication()
-	if err == nil {
-		err = p.connect()
-	}
+	p, err := s.connectedPublication()
 	if err != nil {
 		return nil, err
 	}
@@ -67,56 +64,82 @@ func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*O
 	return outcomes, nil
 }
 
+// send pushes the trees' snapshots in rounds, since another machine may move a ref between our fetch and our push.
 func (p *publication) send(ctx context.Context, outcomes []*Outcome) error {
 	drafts := map[*Outcome]*draft{}
-	for round, pending := 1, outcomes; len(pending) > 0; round++ {
-		tips, err := p.tips(ctx, pending)
-		if err != nil {
+
+	pending := outcomes
+	for round := 1; len(pending) > 0 && round <= maxRounds; round++ {
+		if round > 1 {
+			time.Sleep(rand.N(100 * time.Millisecond)) // so that racing machines fall out of step
+		}
+
+		var err error
+		if pending, err = p.sendRound(ctx, pending, drafts); err != nil {
 			return err
-		}
-		var updates []git.Update
-		var sent []*Outcome
-		for _, outcome := range pending {
-			t := tips[outcome.Root.ID]
-			if drafts[outcome] == nil || drafts[outcome].Old != t.commit {
-				drafts[outcome], outcome.Err = p.write(ctx, outcome, t, tips)
-			}
-			if d := drafts[outcome]; d != nil && d.New != d.Old {
-				updates, sent = append(updates, d.Update), append(sent, outcome)
-			}
-		}
-		refused, err := p.push(ctx, p.cache, updates)
-		if err != nil {
-			return err
-		}
-		pending = nil
-		for _, outcome := range sent {
-			d := drafts[outcome]
-			if outcome.Err = refused[d.Ref]; outcome.Err == nil {
-				continue
-			}
-			if d.refusals++; d.refusals < maxRefusals && round < maxRounds {
-				pending = append(pending, outcome)
-			}
-		}
-		if len(pending) > 0 {
-			time.Sleep(rand.N(100 * time.Millisecond))
 		}
 	}
+
 	return p.pointAtRoots(ctx, drafts)
+}
+
+// sendRound fetches, brings drafts up to date and pushes them. It returns the trees that are worth another try.
+func (p *publication) sendRound(
+	ctx context.Context, outcomes []*Outcome, drafts map[*Outcome]*draft,
+) (again []*Outcome, err error) {
+	tips, err := p.tips(ctx, outcomes)
+	if err != nil {
+		return nil, err
+	}
+
+	var updates []git.Update
+	var sent []*Outcome
+	for _, outcome := range outcomes {
+		t := tips[outcome.Root.ID]
+		if isStale := drafts[outcome] == nil || drafts[outcome].Old != t.commit; isStale {
+			drafts[outcome], outcome.Err = p.write(ctx, outcome, t, tips)
+		}
+		if d := drafts[outcome]; d != nil && d.addsSomething() {
+			updates = append(updates, d.Update)
+			sent = append(sent, outcome)
+		}
+	}
+
+	refused, err := p.push(ctx, p.cache, updates)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, outcome := range sent {
+		d := drafts[outcome]
+		outcome.Err = refused[d.Ref]
+		if outcome.Err == nil {
+			continue
+		}
+
+		d.refusals++
+		if d.refusals < maxRefusals {
+			again = append(again, outcome)
+		}
+	}
+	return again, nil
 }
 
 // draft is a commit that is ready to be pushed.
 type draft struct {
 	git.Update
 	refusals int
-	// aliases says of each whether its ref is yet to be made.
+	// aliases are those that must follow. It says of each whether its ref is yet to be made.
 	aliases map[string]bool
 }
 
+func (d *draft) addsSomething() bool { return d.New != d.Old }
+
+// write commits what is new of a tree on top of t. It returns nil for a forgotten tree.
 func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips map[string]tip) (*draft, error) {
 	commit := p.cache.Draft(t.commit, snapshotSubject)
 	defer commit.Discard()
+
 	m, err := p.extend(ctx, outcome, t, func(name string, text []byte) (err error) {
 		if name != manifestName {
 			if text, err = encrypt(text, p.recipients); err != nil {
@@ -128,13 +151,19 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 	if err != nil || m.Forgotten {
 		return nil, err
 	}
+
 	d := &draft{Update: git.Update{Ref: p.prefix + m.Root, Old: t.commit}, aliases: map[string]bool{}}
 	if d.New, err = commit.Finish(ctx); err != nil {
 		return nil, err
 	}
+
 	for _, alias := range m.Aliases {
-		if at, asked := tips[alias]; asked && at.commit != d.New || !asked && d.New != d.Old {
-			d.aliases[alias] = asked && at.commit == ""
+		aliasTip, wasFetched := tips[alias]
+		switch {
+		case wasFetched && aliasTip.commit != d.New:
+			d.aliases[alias] = aliasTip.commit == ""
+		case !wasFetched && d.addsSomething():
+			d.aliases[alias] = false
 		}
 	}
 	return d, nil

@@ -30,20 +30,32 @@ type snapshotRemote struct {
 
 func newSnapshotRemote(name string, settings git.Settings, prompts git.Prompts) (snapshotRemote, error) {
 	s := snapshotRemote{git.Remote{Name: name, Prompts: prompts}, defaultPrefix}
+
 	if prefix := settings.Value("refPrefix"); prefix != "" {
 		s.prefix = strings.TrimSuffix(prefix, "/") + "/"
-		if !strings.HasPrefix(s.prefix, "refs/") || s.prefix == "refs/" || strings.HasPrefix(s.prefix, "refs/tags/") || plumbing.ReferenceName(s.prefix+"id").Validate() != nil {
-			return s, hint.Wrap(fmt.Errorf("provenance.refPrefix %q is not usable", prefix), "name a place under refs/, but not under refs/tags/, such as refs/heads/provenance/")
+		if !isUsablePrefix(s.prefix) {
+			err := fmt.Errorf("provenance.refPrefix %q is not usable", prefix)
+			return s, hint.Wrap(err,
+				"name a place under refs/, but not under refs/tags/, such as refs/heads/provenance/")
 		}
 	}
+
 	if timeout := settings.Value("timeout"); timeout != "" {
 		seconds, err := strconv.ParseUint(timeout, 10, 16)
 		if err != nil || seconds == 0 {
-			return s, hint.Wrap(fmt.Errorf("the timeout %q, of PROVENANCE_TIMEOUT or provenance.timeout, is not usable", timeout), "give whole seconds, from 1 to 65535")
+			err := fmt.Errorf("the timeout %q, of PROVENANCE_TIMEOUT or provenance.timeout, is not usable", timeout)
+			return s, hint.Wrap(err, "give whole seconds, from 1 to 65535")
 		}
 		s.Timeout = time.Duration(seconds) * time.Second
 	}
+
 	return s, nil
+}
+
+func isUsablePrefix(prefix string) bool {
+	isUnderRefs := strings.HasPrefix(prefix, "refs/") && prefix != "refs/"
+	isForTags := strings.HasPrefix(prefix, "refs/tags/")
+	return isUnderRefs && !isForTags && plumbing.ReferenceName(prefix+"id").Validate() == nil
 }
 
 // tip is the newest commit of a snapshot. Without one, commit is empty.
@@ -61,6 +73,7 @@ func (s snapshotRemote) unreachable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+
 	cure := "see that 'git ls-remote " + s.String() + "' works here without a prompt"
 	if errors.Is(cause, git.ErrTimeout) {
 		cure = "if it is only slow, allow more seconds, as with PROVENANCE_TIMEOUT=600"
@@ -81,15 +94,20 @@ func (s snapshotRemote) fetch(
 	if err := repo.Fetch(ctx, s.Remote, 0, refspecs...); err != nil {
 		return nil, s.unreachable(ctx, err)
 	}
+
+	// The objects come in the order of their names: three for each id.
 	tips := map[string]tip{}
 	var objects []git.Object
 	for object, err := range repo.Objects(ctx, names) {
 		if err != nil {
 			return nil, fmt.Errorf("read snapshot: %w", err)
 		}
-		if objects = append(objects, object); len(objects) == 3 {
+
+		objects = append(objects, object)
+		if len(objects) == 3 {
 			id := ids[len(tips)]
-			tips[id], objects = newTip(id, objects[0], objects[1], objects[2]), nil
+			tips[id] = newTip(id, objects[0], objects[1], objects[2])
+			objects = nil
 		}
 	}
 	return tips, nil
@@ -98,7 +116,7 @@ func (s snapshotRemote) fetch(
 func newTip(id string, commit, tree, manifestFile git.Object) tip {
 	t := tip{commit: commit.ID, tree: tree}
 	switch {
-	case commit.Type == "":
+	case commit.Type == "": // there is no such ref
 	case commit.Type != "commit" || manifestFile.Type != "blob":
 		t.err = errors.New("it is not a commit with a " + manifestName)
 	default:
@@ -118,18 +136,21 @@ func (s snapshotRemote) survey(ctx context.Context, repo git.Repo) (map[string]g
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, commit := range refs {
-		names = append(names, commit)
+	commits, err := repo.CommitsByName(ctx, slices.Collect(maps.Values(refs)))
+	if err != nil {
+		return nil, err
 	}
-	commits, err := repo.CommitsByName(ctx, names)
+
+	// Under a prefix of branches, some refs may be anybody's.
 	ours := map[string]git.Commit{}
 	for id, name := range refs {
-		if commit := commits[name]; isID(id) && (commit.Subject == snapshotSubject || commit.Subject == tombstoneSubject) {
+		commit := commits[name]
+		hasOurSubject := commit.Subject == snapshotSubject || commit.Subject == tombstoneSubject
+		if isID(id) && hasOurSubject {
 			ours[id] = commit
 		}
 	}
-	return ours, err
+	return ours, nil
 }
 
 // holderOf returns the id of a ref whose snapshot has the session id, or "".
@@ -139,18 +160,24 @@ func (s snapshotRemote) holderOf(ctx context.Context, setup *git.Setup, id strin
 		return "", err
 	}
 	defer cleanup()
+
 	commits, err := s.survey(ctx, repo)
 	if err != nil {
 		return "", err
 	}
 	holders := map[string]string{}
-	var trees []string
 	for holder, commit := range commits {
-		trees, holders[commit.SHA+"^{tree}"] = append(trees, commit.SHA+"^{tree}"), holder
+		holders[commit.SHA+"^{tree}"] = holder
 	}
-	for tree, err := range repo.Objects(ctx, trees) {
-		if err != nil || strings.Contains(string(tree.Data), " "+headerName(id)+"\x00") {
-			return holders[tree.Name], err
+
+	// This is how a file's name stands in a tree object.
+	headerEntry := " " + headerName(id) + "\x00"
+	for tree, err := range repo.Objects(ctx, slices.Sorted(maps.Keys(holders))) {
+		if err != nil {
+			return "", err
+		}
+		if strings.Contains(string(tree.Data), headerEntry) {
+			return holders[tree.Name], nil
 		}
 	}
 	return "", nil

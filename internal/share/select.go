@@ -66,12 +66,10 @@ func isBefore(commit git.Commit, t time.Time) bool {
 const sessionKey = "-session"
 
 func (s *Sharer) mentionsIn(commits []git.Commit) []mention {
-	var agents []string
-	for _, source := range s.Store.Sources() {
-		agents = append(agents, source.Name())
-	}
-	var mentions []mention
+	agents := s.Store.Agents()
 	since := s.Terms().Since
+
+	var mentions []mention
 	for _, commit := range commits {
 		early := isBefore(commit, since)
 		second := min(commit.CommitTime.Unix(), whole-1)
@@ -87,9 +85,10 @@ func (s *Sharer) candidates(ctx context.Context, mentions []mention) ([]Candidat
 	byID := map[string][]mention{}
 	var ids []string
 	for _, m := range mentions {
-		if byID[m.id] = append(byID[m.id], m); len(byID[m.id]) == 1 {
+		if byID[m.id] == nil {
 			ids = append(ids, m.id)
 		}
+		byID[m.id] = append(byID[m.id], m)
 	}
 	if err := s.Store.RefreshTrees(ctx, ids...); err != nil {
 		return nil, err
@@ -148,11 +147,15 @@ func (s *Sharer) newCandidate(root sessionstore.Session, mentions []mention) Can
 // localRoot takes a whole id.
 func (s *Sharer) localRoot(ctx context.Context, id string) (sessionstore.Session, error) {
 	session, err := s.Store.Get(ctx, id)
-	if errors.Is(err, sessionstore.ErrAmbiguous) || err == nil && session.ID != id {
-		err = sessionstore.ErrNotFound
+
+	// The store also takes the start of an id, and may have answered with longer ones.
+	matchedAsPrefix := errors.Is(err, sessionstore.ErrAmbiguous) || (err == nil && session.ID != id)
+	if matchedAsPrefix {
+		return session, sessionstore.ErrNotFound
 	}
 	if err != nil {
 		return session, err
 	}
+
 	return s.Store.Get(ctx, session.RootID)
 }

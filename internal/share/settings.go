@@ -53,7 +53,8 @@ func (s *Sharer) configured(name string) string {
 type Terms struct {
 	// Since is zero while sharing is off.
 	Since time.Time
-	// LinksSince is when the user agreed to publish links too. It is zero if they enabled sharing with an earlier release.
+	// LinksSince is when the user agreed to publish links too.
+	// It is zero if they enabled sharing with an earlier release.
 	LinksSince  time.Time
 	Remote, URL string
 	Recipients  []string
@@ -107,23 +108,24 @@ func (s *Sharer) IsSeparate(ctx context.Context) bool {
 // complete gives what is left empty its last value, and checks that both can be used.
 func (s *Sharer) complete(ctx context.Context, remote string, recipients []string) (string, []string, error) {
 	remote = cmp.Or(remote, s.configured("remote"), s.repo.DefaultRemote(ctx, s.setup))
-	if remote == "" {
-		return "", nil, hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
-	}
-	if !slices.Contains(s.setup.Remotes(), remote) && !strings.ContainsAny(remote, `:/\`) {
-		return "", nil, hint.Wrap(fmt.Errorf("no remote is called %q", remote), "add it with 'git remote add', or give its URL")
-	}
 	if len(recipients) == 0 {
 		recipients = s.Terms().Recipients
 	}
-	parsed, err := parseRecipients(recipients)
-	if err == nil {
-		_, err = encrypt(nil, parsed) // not every kind of key can be used beside every other
+	return remote, recipients, cmp.Or(s.checkRemote(remote), checkRecipients(recipients))
+}
+
+func (s *Sharer) checkRemote(remote string) error {
+	if remote == "" {
+		return hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
 	}
-	if err == nil {
-		_, err = newSnapshotRemote(remote, s.settings, s.Prompts)
+
+	mayBeURL := strings.ContainsAny(remote, `:/\`)
+	if !mayBeURL && !slices.Contains(s.setup.Remotes(), remote) {
+		return hint.Wrap(fmt.Errorf("no remote is called %q", remote), "add it with 'git remote add', or give its URL")
 	}
-	return remote, recipients, err
+
+	_, err := newSnapshotRemote(remote, s.settings, s.Prompts)
+	return err
 }
 
 // Enable turns sharing on. What is left empty keeps its last value, so that a second call never
@@ -181,12 +183,18 @@ func (s *Sharer) Disable(ctx context.Context) error {
 	return errors.Join(err, os.RemoveAll(s.stateDir()))
 }
 
+// configure replaces the values of provenance.NAME in this repository. With none, it unsets it.
 func (s *Sharer) configure(ctx context.Context, name string, values ...string) error {
-	if _, err := s.repo.Output(ctx, "config", "--local", "--unset-all", "provenance."+name); err != nil && git.ExitCode(err) != 5 { // 5: not set
+	const exitNotSet = 5
+	key := "provenance." + name
+
+	_, err := s.repo.Output(ctx, "config", "--local", "--unset-all", key)
+	if err != nil && git.ExitCode(err) != exitNotSet {
 		return err
 	}
+
 	for _, value := range values {
-		if _, err := s.repo.Output(ctx, "config", "--local", "--add", "--", "provenance."+name, strings.TrimSpace(value)); err != nil {
+		if _, err := s.repo.Output(ctx, "config", "--local", "--add", "--", key, strings.TrimSpace(value)); err != nil {
 			return err
 		}
 	}

@@ -1,12 +1,14 @@
 package share
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"maps"
 	"os"
+	"slices"
 
 	"filippo.io/age"
 	"github.com/go-json-experiment/json"
@@ -28,6 +30,7 @@ type snapshots struct {
 	identities func() ([]age.Identity, error)
 }
 
+// extent is where a file lies in the spool.
 type extent struct {
 	offset int64
 	size   int
@@ -41,10 +44,48 @@ type fetchedSession struct {
 
 func newSnapshots(separate bool, identities func() ([]age.Identity, error)) (*snapshots, error) {
 	spool, err := os.CreateTemp("", "provenance-")
-	return &snapshots{spool: spool, files: map[string]extent{}, sessions: map[string]fetchedSession{}, separate: separate, identities: identities}, err
+	if err != nil {
+		return nil, err
+	}
+	return &snapshots{
+		spool:      spool,
+		files:      map[string]extent{},
+		sessions:   map[string]fetchedSession{},
+		separate:   separate,
+		identities: identities,
+	}, nil
 }
 
 func (s *snapshots) Close() error { return errors.Join(s.spool.Close(), os.Remove(s.spool.Name())) }
+
+// addAll takes in the trees at the tips of ids, each once, and returns why any id's was not.
+func (s *snapshots) addAll(ctx context.Context, repo git.Repo, ids []string, tips map[string]tip) map[string]error {
+	failures := map[string]error{}
+	var roots, aliases []string
+	for _, id := range ids {
+		switch t := tips[id]; {
+		case t.manifest == nil:
+			failures[id] = cmp.Or(t.err, errNeverShared)
+		case t.manifest.Root == id:
+			roots = append(roots, id)
+		default:
+			aliases = append(aliases, id)
+		}
+	}
+
+	// A root's own ref goes before an alias, which may lag behind it.
+	resultByRoot := map[string]error{}
+	for _, id := range slices.Concat(roots, aliases) {
+		root := tips[id].manifest.Root
+		if _, isTried := resultByRoot[root]; !isTried {
+			resultByRoot[root] = s.add(ctx, repo, tips[id])
+		}
+		if err := resultByRoot[root]; err != nil {
+			failures[id] = err
+		}
+	}
+	return failures
+}
 
 // add takes in a whole tree, or none of it.
 func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
@@ -56,9 +97,11 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
 			return fmt.Errorf("it claims session %s, as that of %s does", stored.ID, other.session.RootID)
 		}
 	}
+
 	if err := s.copyFiles(ctx, repo, t); err != nil {
 		return err
 	}
+
 	sessions := map[string]fetchedSession{}
 	for _, stored := range t.manifest.Sessions {
 		session, err := s.describe(stored, t.manifest.Root)
@@ -76,43 +119,64 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
 // maxOverhead is what age's header may add to a file, with many post-quantum recipients.
 const maxOverhead = 256 << 10
 
+// maxSpooledBytes is the most that the files of one snapshot may take as they are stored.
+const maxSpooledBytes = maxSnapshotBytes + maxSessions*maxHeaderBytes
+
+// copyFiles brings a snapshot's files into the spool.
 func (s *snapshots) copyFiles(ctx context.Context, repo git.Repo, t tip) error {
-	entries, err := t.tree.Entries()
+	sizes := t.manifest.fileSizes()
+	names, ids, err := listedFiles(t.tree, sizes)
 	if err != nil {
 		return err
 	}
-	sizes := t.manifest.fileSizes()
-	var names, ids []string
-	for _, entry := range entries {
-		if entry.Name == manifestName {
-			continue
-		}
-		if sizes[entry.Name] == 0 || entry.Mode != "100644" {
-			return fmt.Errorf("%.80q is not a file that its manifest lists", entry.Name)
-		}
-		names, ids = append(names, entry.Name), append(ids, entry.ID)
-	}
-	if len(names) != len(sizes) {
-		return fmt.Errorf("it has %d files, and its manifest lists %d", len(names), len(sizes))
-	}
+
 	start := s.spoolSize
 	for file, err := range repo.Objects(ctx, ids) {
 		if err != nil {
 			return err
 		}
 		name := names[0]
-		if names = names[1:]; len(file.Data) > sizes[name]+maxOverhead {
+		names = names[1:]
+		if len(file.Data) > sizes[name]+maxOverhead {
 			return fmt.Errorf("%s has %d bytes, and may have %d", name, len(file.Data), sizes[name])
 		}
+
 		if _, err := s.spool.WriteAt(file.Data, s.spoolSize); err != nil {
 			return err
 		}
 		s.files[name] = extent{s.spoolSize, len(file.Data)}
-		if s.spoolSize += int64(len(file.Data)); s.spoolSize-start > maxSnapshotBytes+maxSessions*maxHeaderBytes {
+		s.spoolSize += int64(len(file.Data))
+
+		if s.spoolSize-start > maxSpooledBytes {
 			return overLimit("it", maxSnapshotBytes)
 		}
 	}
 	return nil
+}
+
+// listedFiles returns the names and object ids of a snapshot's files, which must be just those that sizes has.
+func listedFiles(tree git.Object, sizes map[string]int) (names, ids []string, err error) {
+	entries, err := tree.Entries()
+	if err != nil {
+		return nil, nil, err
+	}
+
+	for _, entry := range entries {
+		if entry.Name == manifestName {
+			continue
+		}
+		isPlainFile := entry.Mode == "100644"
+		if sizes[entry.Name] == 0 || !isPlainFile {
+			return nil, nil, fmt.Errorf("%.80q is not a file that its manifest lists", entry.Name)
+		}
+		names = append(names, entry.Name)
+		ids = append(ids, entry.ID)
+	}
+
+	if len(names) != len(sizes) {
+		return nil, nil, fmt.Errorf("it has %d files, and its manifest lists %d", len(names), len(sizes))
+	}
+	return names, ids, nil
 }
 
 func (s *snapshots) read(name string, limit int) ([]byte, error) {
@@ -123,20 +187,33 @@ func (s *snapshots) read(name string, limit int) ([]byte, error) {
 	return decrypt(stored, limit, s.identities)
 }
 
+// describe joins what the manifest and a session's header say of it.
 func (s *snapshots) describe(stored *progress, root string) (sessionstore.Session, error) {
-	var h header
 	text, err := s.read(headerName(stored.ID), maxHeaderBytes)
-	if err == nil {
-		err = json.Unmarshal(text, &h)
+	if err != nil {
+		return sessionstore.Session{}, err
 	}
-	if err == nil && (h.ID != stored.ID || !isAgentName(h.Agent)) {
-		err = fmt.Errorf("it describes the session %.80q of the agent %.80q", h.ID, h.Agent)
+
+	var h header
+	if err := json.Unmarshal(text, &h); err != nil {
+		return sessionstore.Session{}, err
 	}
+	if h.ID != stored.ID || !isAgentName(h.Agent) {
+		return sessionstore.Session{}, fmt.Errorf("it describes the session %.80q of the agent %.80q", h.ID, h.Agent)
+	}
+
 	return sessionstore.Session{
-		ID: stored.ID, ParentID: stored.ParentID, RootID: root, Time: stored.Time,
-		Agent: h.Agent, Name: h.Name, Title: h.Title, ProjectID: h.ProjectID, Subpath: h.Subpath,
-		Location: sessionstore.Location{Directory: h.Directory, WorkspaceID: h.WorkspaceID},
-	}, err
+		ID:        stored.ID,
+		ParentID:  stored.ParentID,
+		RootID:    root,
+		Time:      stored.Time,
+		Agent:     h.Agent,
+		Name:      h.Name,
+		Title:     h.Title,
+		ProjectID: h.ProjectID,
+		Subpath:   h.Subpath,
+		Location:  sessionstore.Location{Directory: h.Directory, WorkspaceID: h.WorkspaceID},
+	}, nil
 }
 
 func (s *snapshots) Name() string { return "snapshot" }
@@ -168,12 +245,14 @@ func (s *snapshots) Load(_ context.Context, id string) (sessionstore.Record, err
 
 func (s *snapshots) Events(ctx context.Context, id string) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
-		merger := merger{session: s.sessions[id].progress, read: func(name string, limit int) ([]byte, error) {
+		read := func(name string, limit int) ([]byte, error) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
 			return s.read(name, limit)
-		}}
+		}
+
+		merger := merger{session: s.sessions[id].progress, read: read}
 		if err := merger.run(func(event transcript.Event) bool { return yield(event, nil) }); err != nil {
 			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
 		}

@@ -135,10 +135,7 @@ func (v Verifier) whyMissing(commit resolver.Commit) resolver.Absence {
 
 // whyUnnamed is for a commit that shows an agent, but names no session.
 func (v Verifier) whyUnnamed(commit resolver.Commit, signs []sign) resolver.Absence {
-	var readable []string
-	for _, source := range v.Resolver.Store.Sources() {
-		readable = append(readable, source.Name())
-	}
+	readable := v.Resolver.Store.Agents()
 
 	isReadable := func(s sign) bool { return slices.Contains(readable, s.agent) }
 	if !slices.ContainsFunc(signs, isReadable) {
