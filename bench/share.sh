@@ -65,3 +65,21 @@ ref=refs/provenance/sessions/$id
 bare=$(median_ms --runs 7 --prepare "sh -c 'rm -rf $WORK/bare.git && git init -q --bare $WORK/bare.git'" "git -C $WORK/bare.git fetch -q --no-tags file://$WORK/origin.git $ref:$ref")
 ratio 'show in a fresh clone' "$(median_ms --runs 7 'provenance show')" 'git fetch of its ref' "$bare" 3
 figure 'show in a fresh clone: memory' "$(peak_mb provenance show)" MB '<=' 100
+
+# prune_seconds COUNT prunes so many old snapshots, and prints the CPU time, the remote's included.
+prune_seconds() {
+	local remote=$WORK/many-$1.git
+	git init -q --bare "$remote"
+	for i in $(seq "$1"); do
+		printf 'commit refs/provenance/sessions/00000000-0000-7000-8000-%012d\n' "$i"
+		printf 'committer p <p> %d +0000\ndata 16\nSession snapshot\n' $((1600000000 + i))
+	done | git -C "$remote" fast-import --quiet
+	git -C "$remote" pack-refs --all
+
+	PROVENANCE_REMOTE=file://$remote env time -f '%U + %S' -o "$WORK/cpu" provenance share prune --older-than 90d >/dev/null
+	[ -z "$(git -C "$remote" for-each-ref)" ]
+	jq -n "$(cat "$WORK/cpu")"
+}
+few=$(prune_seconds 1000)
+many=$(prune_seconds 10000)
+figure 'prune of 10,000 snapshots: CPU' "$(jq -n "$many / $few")" x '<=' 12 "$(printf '%.1f s against %.1f s for 1,000' "$many" "$few")"

@@ -2,8 +2,10 @@
 //
 //	genstore -dir STORE -sessions 10000                   a store: roots, each with 0 to 8 subagents
 //	genstore -dir STORE -bytes 1000000 -children 3        one tree whose root has that size
+//	genstore -dir STORE -history 1000 | git fast-import   a history, and the sessions that wrote it
 //
-// It prints a line for each root that ran in -cwd: its id, and the second and subject of its commit.
+// Without -history, it prints a line for each root that ran in -cwd:
+// its id, and the second and subject of its commit.
 package main
 
 import (
@@ -27,6 +29,7 @@ var (
 	sessions = flag.Int("sessions", 1, "how many sessions, at least")
 	size     = flag.Int("bytes", 0, "the size of a root; by default it has one round of calls")
 	children = flag.Int("children", -1, "subagents of each root; by default 0 to 8")
+	commits  = flag.Int("history", 0, "how many commits to print for git fast-import, with a session each")
 	seed     = flag.Uint64("seed", 1, "gives other ids and times")
 )
 
@@ -56,6 +59,10 @@ func main() {
 	g := &generator{
 		random: rand.New(rand.NewPCG(*seed, 0)),
 		now:    time.Unix(1_700_000_000+int64(*seed)*20_000_000, 0).UTC(),
+	}
+	if *commits > 0 {
+		g.history(*commits)
+		return
 	}
 	for made, number := 0, 0; made < *sessions; number++ {
 		made += g.tree(number)
