@@ -26,7 +26,9 @@ func (l *tracedLink) describeRequests(commit *tracedCommit) {
 
 	// A touch-up that was made on the way to committing does not make "commit this" a reason.
 	heaviest := slices.Max(slices.Collect(maps.Values(weights)))
-	maps.DeleteFunc(weights, func(asked *activity.Prompt, lines int) bool { return lines < heaviest && prompt.IsChore(asked.Text) })
+	maps.DeleteFunc(weights, func(asked *activity.Prompt, lines int) bool {
+		return lines < heaviest && prompt.IsChore(asked.Text)
+	})
 
 	for _, asked := range slices.Collect(maps.Keys(weights)) {
 		if earlier := root.Explaining(asked); earlier != nil {

@@ -34,7 +34,10 @@ func (l *tracedLink) describeChecks(commit *tracedCommit) {
 
 func checkOf(check activity.Check) Check {
 	return Check{
-		Step: stepOf(check.Step), Command: check.Command, Outcome: Outcome(check.Outcome), Failed: check.Outcome == activity.Failed,
+		Step:     stepOf(check.Step),
+		Command:  check.Command,
+		Outcome:  Outcome(check.Outcome),
+		Failed:   check.Outcome == activity.Failed,
 		ExitCode: check.ExitCode, Unfinished: check.Unfinished, Summary: check.Summary,
 	}
 }

@@ -187,7 +187,8 @@ func (c *tracedCommit) linkByEdits(isWhole bool) {
 		switch {
 		case c.linkTo(rootID) != nil:
 		case attribution.Proves(lines, size, c.firstWritten()):
-			c.links = append(c.links, &tracedLink{Link: Link{ID: rootID, Agent: lines[0].Edit.Session.Agent, Basis: Edits}})
+			link := Link{ID: rootID, Agent: lines[0].Edit.Session.Agent, Basis: Edits}
+			c.links = append(c.links, &tracedLink{Link: link})
 		default:
 			c.isInDoubt = true
 			delete(c.added, rootID)

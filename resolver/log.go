@@ -110,7 +110,8 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 // mayBeOf spares the search for one tree's commits those that were made before it began.
 func mayBeOf(tree Tree, commit git.Commit) bool {
 	began := time.UnixMilli(tree.Root.Time.Created).Add(-editsLast)
-	return commit.CommitTime.After(began) || commit.AuthorTime.After(began) || strings.Contains(commit.Message, tree.Root.ID)
+	isLater := commit.CommitTime.After(began) || commit.AuthorTime.After(began)
+	return isLater || strings.Contains(commit.Message, tree.Root.ID)
 }
 
 // brief is the commit as [Resolver.Log] gives it.
@@ -137,7 +138,10 @@ func (c *tracedCommit) changes() []FileChange {
 	for _, link := range c.resolvedLinks() {
 		for _, line := range c.added[link.Root.ID] {
 			byFile[line.File] = append(byFile[line.File], TracedLine{
-				Number: line.Number, Step: stepOf(line.Edit.Step), RootID: link.Root.ID, Model: modelOf(link.activity, line.Edit),
+				Number: line.Number,
+				Step:   stepOf(line.Edit.Step),
+				RootID: link.Root.ID,
+				Model:  modelOf(link.activity, line.Edit),
 			})
 		}
 	}

@@ -43,7 +43,9 @@ func KeyOf(authorEmail string, authorTime time.Time) CommitKey {
 // searchRemote fetches the sessions that are published for the commits, and returns the commits that have any.
 func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]*tracedCommit, pool, error) {
 	fetcher, hasLinks := t.Fetcher.(LinkFetcher)
-	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *tracedCommit) bool { return !t.mayBePublished(commit) })
+	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *tracedCommit) bool {
+		return !t.mayBePublished(commit)
+	})
 	if !hasLinks || t.NoFetch || len(commits) == 0 {
 		return nil, pool{}, nil
 	}
@@ -98,7 +100,8 @@ func (c *tracedCommit) recentOfAuthor(leads []Lead) (ids []string) {
 	key := KeyOf(c.AuthorEmail, c.AuthorTime)
 	for _, lead := range leads {
 		isShortlyBefore := lead.Commit.Second <= key.Second && lead.Commit.Second >= c.earliestEdit().Unix()
-		if lead.Commit.Author == key.Author && isShortlyBefore && len(ids) < most && !slices.Contains(ids, lead.RootID) {
+		mayHaveWritten := lead.Commit.Author == key.Author && isShortlyBefore
+		if mayHaveWritten && len(ids) < most && !slices.Contains(ids, lead.RootID) {
 			ids = append(ids, lead.RootID)
 		}
 	}
@@ -138,7 +141,8 @@ func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads
 	for _, commit := range commits {
 		for _, id := range commit.published {
 			if lead := leads[id]; lead.Status == Missing && !lead.Unlisted && !commit.leadsAreGuesses {
-				commit.fail(hint.Wrap(errors.New(lead.Reason), "%s", lead.Hint), "session %s is said to have written it", id)
+				err := hint.Wrap(errors.New(lead.Reason), "%s", lead.Hint)
+				commit.fail(err, "session %s is said to have written it", id)
 			}
 		}
 	}

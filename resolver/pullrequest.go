@@ -27,7 +27,9 @@ var (
 	// GitHub and Gitea end a squash's subject with "(#123)". Some GitLab templates end it with "!123".
 	numberInSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\((#)|(!))(\d{1,9})\)?$`) })
 	// GitLab's own squash has the title alone, and the merge above it has this line.
-	numberInBody = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^See merge request \S*(!)()(\d{1,9})\s*$`) })
+	numberInBody = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^See merge request \S*(!)()(\d{1,9})\s*$`)
+	})
 )
 
 // pullRequestOf returns the name under refs/ of the head of the request that a message refers to, or "".
@@ -48,7 +50,8 @@ func pullRequestOf(commit git.Commit) string {
 
 // pullRequestsOf returns the requests that commits without a session may be squashes of, by commit.
 func pullRequestsOf(commits []*tracedCommit) map[string]string {
-	above, requests := map[string]string{}, map[string]string{}
+	above := map[string]string{}
+	requests := map[string]string{}
 	for _, commit := range commits {
 		if len(commit.Parents) == 2 {
 			above[commit.Parents[1]] = pullRequestOf(commit.Commit)
@@ -153,7 +156,8 @@ func (t *tracing) fetchHeads(ctx context.Context, requests map[string]string) (m
 	return t.history.Refs(ctx, fetched)
 }
 
-// linkSquash gives a commit a request's sessions, oldest first, if it has exactly its changes. A number alone proves nothing.
+// linkSquash gives a commit a request's sessions, oldest first, if it has exactly its changes.
+// A number alone proves nothing.
 func (t *tracing) linkSquash(ctx context.Context, squash *tracedCommit, head string) error {
 	var links []*tracedLink
 	for _, commit := range slices.Backward(t.withMentions(squash.squashed)) {

@@ -1,5 +1,10 @@
 // Package resolver goes from a commit to the sessions behind it: their roots, the roots' direct
 // children, and the call that made the commit.
+//
+// [Resolver.Resolve] is the way in. It starts a [Link] for each session that a commit's message names, and for a
+// commit that names none it searches the sessions of that time and place. Each link is then located, on this machine
+// or in a snapshot, and described: the requests, edits and checks that led to the commit. A commit without a link
+// has an [Absence], which says why.
 package resolver
 
 import (
@@ -50,7 +55,8 @@ func (r *Resolver) Resolve(ctx context.Context, revision string) (Report, error)
 	return r.newTracing(ctx).resolve(ctx, revision)
 }
 
-// ResolveFully is [Resolver.Resolve], but it searches a commit that names a session for others that wrote its lines too.
+// ResolveFully is [Resolver.Resolve], but it searches a commit that names a session
+// for others that wrote its lines too.
 func (r *Resolver) ResolveFully(ctx context.Context, revision string) (Report, error) {
 	t := r.newTracing(ctx)
 	t.searchesAll = true

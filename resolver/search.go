@@ -57,7 +57,9 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) (pool
 }
 
 // sessionsAround returns the sessions that ran at or shortly before one of the commits, and the commits that have any.
-func (t *tracing) sessionsAround(ctx context.Context, commits []*tracedCommit) (around []sessionstore.Session, preceded []*tracedCommit, err error) {
+func (t *tracing) sessionsAround(
+	ctx context.Context, commits []*tracedCommit,
+) (around []sessionstore.Session, preceded []*tracedCommit, err error) {
 	from, to := timeAround(commits)
 	sessions, err := t.Store.During(ctx, from, to.Add(time.Second))
 	if err != nil {
@@ -94,10 +96,13 @@ func (t *tracing) sessionsAround(ctx context.Context, commits []*tracedCommit) (
 
 // timeAround returns the time in which the work on some commits can have been done.
 func timeAround(commits []*tracedCommit) (from, to time.Time) {
-	from, to = commits[0].earliestEdit(), commits[0].CommitTime
+	from = commits[0].earliestEdit()
+	to = commits[0].CommitTime
+
 	for _, commit := range commits {
+		written := time.UnixMilli(commit.written().Time)
 		from = slices.MinFunc([]time.Time{from, commit.earliestEdit(), commit.CommitTime}, time.Time.Compare)
-		to = slices.MaxFunc([]time.Time{to, commit.CommitTime, time.UnixMilli(commit.written().Time)}, time.Time.Compare)
+		to = slices.MaxFunc([]time.Time{to, commit.CommitTime, written}, time.Time.Compare)
 	}
 	return from, to
 }

@@ -135,8 +135,12 @@ func (c *tracedCommit) fail(cause error, format string, args ...any) {
 
 func (c *tracedCommit) report() Commit {
 	commit := Commit{
-		SHA: c.SHA, Subject: c.Subject, Author: c.Author, Time: c.CommitTime.UnixMilli(), AuthorTime: c.AuthorTime.UnixMilli(),
-		Sessions: []Link{}, Absence: c.absence, SearchFailed: c.failure != nil,
+		SHA:        c.SHA,
+		Subject:    c.Subject,
+		Author:     c.Author,
+		Time:       c.CommitTime.UnixMilli(),
+		AuthorTime: c.AuthorTime.UnixMilli(),
+		Sessions:   []Link{}, Absence: c.absence, SearchFailed: c.failure != nil,
 	}
 	for _, link := range c.links {
 		link.Until = link.end.Time

@@ -25,7 +25,8 @@ type Fetcher interface {
 // Snapshots are fetched sessions. They never enter the user's index.
 type Snapshots interface {
 	sessionstore.Source
-	// Private reports whether a tree is hidden from some who can read the code: it is encrypted, or on a remote of its own.
+	// Private reports whether a tree is hidden from some who can read the code:
+	// it is encrypted, or on a remote of its own.
 	Private(rootID string) bool
 	// Close releases what the fetch left behind.
 	Close() error
@@ -49,6 +50,7 @@ func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, T
 	if whole, ok := trailer.ParseID(id); ok {
 		link.ID = whole
 	}
+
 	if err := r.locate(ctx, []*Link{&link}); err != nil {
 		return sessionstore.Session{}, Tree{}, err
 	}
@@ -58,8 +60,10 @@ func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, T
 		}
 	}
 	if link.Status == Missing {
-		return sessionstore.Session{}, Tree{}, hint.Wrap(fmt.Errorf("%w %.80q: %s", sessionstore.ErrNotFound, id, link.Reason), "%s", link.Hint)
+		err := fmt.Errorf("%w %.80q: %s", sessionstore.ErrNotFound, id, link.Reason)
+		return sessionstore.Session{}, Tree{}, hint.Wrap(err, "%s", link.Hint)
 	}
+
 	session, err := link.Store.Get(ctx, link.ID)
 	return session, link.Tree, err
 }
@@ -70,11 +74,15 @@ func (r *Resolver) fetchByRoot(ctx context.Context, link *Link) error {
 	if err != nil || rootID == "" || rootID == link.ID {
 		return ctx.Err() // the link has the reason already
 	}
+
 	root := Link{ID: rootID, Status: Missing, Absence: r.notHere("")}
 	if err := r.fetch(ctx, []*Link{&root}); err != nil {
 		return err
 	}
-	link.Status, link.Absence, link.Tree = root.Status, root.Absence, root.Tree
+
+	link.Status = root.Status
+	link.Absence = root.Absence
+	link.Tree = root.Tree
 	return nil
 }
 
@@ -87,13 +95,16 @@ func (r *Resolver) locate(ctx context.Context, links []*Link) error {
 	if err != nil {
 		return err
 	}
+
 	var wanted []*Link
 	for _, link := range lacking {
-		link.Status, link.Absence = Missing, r.notHere(link.Agent)
+		link.Status = Missing
+		link.Absence = r.notHere(link.Agent)
 		if _, whole := trailer.ParseID(link.ID); whole {
 			wanted = append(wanted, link)
 		}
 	}
+
 	if len(wanted) == 0 || r.Fetcher == nil {
 		return nil
 	}
@@ -106,11 +117,13 @@ func (r *Resolver) locate(ctx context.Context, links []*Link) error {
 	return r.fetch(ctx, wanted)
 }
 
+// fetch gives each link its Tree from a snapshot, or adds to its Absence.
 func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
 	found, missing, err := r.Fetcher.Fetch(ctx, idsOf(links))
 	if err != nil {
 		return err
 	}
+
 	for _, link := range links {
 		if absence, ok := missing[link.ID]; ok {
 			absence.Reason = link.Reason + "; " + absence.Reason
@@ -120,25 +133,36 @@ func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
 	if found == nil {
 		return nil
 	}
-	r.cleanups = append(r.cleanups, found.Close)
-	var unreadable error
-	store, err := sessionstore.Open(sessionstore.Options{
-		Sources: []sessionstore.Source{found},
-		Warn:    func(err error) { unreadable = errors.Join(unreadable, err) },
-	})
+
+	store, err := r.storeOf(ctx, found)
 	if err != nil {
 		return err
 	}
-	r.cleanups = append(r.cleanups, store.Close)
-	if err := store.Refresh(ctx); err != nil || unreadable != nil {
-		return errors.Join(err, unreadable)
-	}
+
 	_, err = attach(ctx, links, store)
 	for _, link := range links {
 		link.Snapshot = link.Status == Resolved
 		link.Private = link.Snapshot && found.Private(link.Root.ID)
 	}
 	return err
+}
+
+// storeOf indexes fetched sessions in memory. The resolver closes both them and the store.
+func (r *Resolver) storeOf(ctx context.Context, found Snapshots) (*sessionstore.Store, error) {
+	r.cleanups = append(r.cleanups, found.Close)
+
+	var unreadable error
+	store, err := sessionstore.Open(sessionstore.Options{
+		Sources: []sessionstore.Source{found},
+		Warn:    func(err error) { unreadable = errors.Join(unreadable, err) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.cleanups = append(r.cleanups, store.Close)
+
+	err = store.Refresh(ctx)
+	return store, errors.Join(err, unreadable)
 }
 
 func idsOf(links []*Link) []string {
@@ -161,6 +185,7 @@ func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lack
 		if err == nil {
 			session, err = store.Get(ctx, session.RootID)
 		}
+
 		switch {
 		case errors.Is(err, sessionstore.ErrNotFound):
 			lacking = append(lacking, link)
@@ -169,22 +194,28 @@ func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lack
 		case err != nil:
 			return nil, err
 		default:
-			link.Status, link.Absence, link.Tree = Resolved, Absence{}, Tree{Root: session, Store: store}
+			link.Status = Resolved
+			link.Absence = Absence{}
+			link.Tree = Tree{Root: session, Store: store}
 		}
 	}
 	return lacking, nil
 }
 
+// notHere explains a missing transcript. For an agent that deletes old ones, it says so.
 func (r *Resolver) notHere(agent string) Absence {
 	absence := Absence{
 		Reason: "no transcript on this machine",
-		Hint:   "its author can publish it with 'provenance share push'; for a store in an unusual place, run 'git config --add provenance.store DIR'",
+		Hint: "its author can publish it with 'provenance share push'; " +
+			"for a store in an unusual place, run 'git config --add provenance.store DIR'",
 	}
 	if agent == "" {
 		absence.Hint = "'provenance sessions' lists the sessions on this machine"
 	}
+
 	for _, source := range r.Store.Sources() {
-		if expiring, ok := source.(interface{ Retention() string }); ok && source.Name() == agent && expiring.Retention() != "" {
+		expiring, canExpire := source.(interface{ Retention() string })
+		if source.Name() == agent && canExpire && expiring.Retention() != "" {
 			absence.Reason += " (" + strings.TrimSuffix(expiring.Retention(), ".") + ")"
 		}
 	}

@@ -51,9 +51,11 @@ func (t *tracing) explain(ctx context.Context, commits []*tracedCommit) error {
 
 // whyUntraced takes the oldest session on this machine, if there is any.
 func (t *tracing) whyUntraced(commit *tracedCommit, oldest []sessionstore.Session) Absence {
-	const otherStore = "if transcripts are kept in an unusual place, name it with 'git config --global --add provenance.store DIR'"
+	const otherStore = "if transcripts are kept in an unusual place, " +
+		"name it with 'git config --global --add provenance.store DIR'"
 
-	publish := fmt.Sprintf("if an agent wrote it, its author can publish that with 'provenance share enable' and 'provenance share push %.7s'", commit.SHA)
+	publish := fmt.Sprintf("if an agent wrote it, its author can publish that with "+
+		"'provenance share enable' and 'provenance share push %.7s'", commit.SHA)
 	if t.NoFetch {
 		publish = "leave out --no-fetch to ask the remote whether its author has shared a session"
 	}
@@ -62,23 +64,31 @@ func (t *tracing) whyUntraced(commit *tracedCommit, oldest []sessionstore.Sessio
 	case len(commit.Parents) > 1:
 		return Absence{
 			Reason: "it is a merge, and no transcript here shows it being made",
-			Hint:   fmt.Sprintf("'provenance show %.7s^..%.7s' shows the commits that it brings in", commit.SHA, commit.SHA),
+			Hint:   fmt.Sprintf("'provenance show %.7[1]s^..%.7[1]s' shows the commits that it brings in", commit.SHA),
 		}
 	case len(oldest) == 0:
 		return Absence{Reason: "it names no session, and this machine has no transcripts", Hint: publish}
 	case !t.isByUser(commit.Commit):
-		return Absence{Reason: "it names no session, and its author's transcripts are not on this machine", Hint: publish}
+		return Absence{
+			Reason: "it names no session, and its author's transcripts are not on this machine",
+			Hint:   publish,
+		}
 	case oldest[0].Time.Created > commit.written().Time:
 		return Absence{
 			Reason: "it names no session, and is older than every transcript on this machine",
 			Hint:   "some agents delete old transcripts; 'provenance archive' keeps today's",
 		}
 	case commit.sessionsBefore == 0:
-		return Absence{Reason: "it names no session, and none ran in this repository in the week before it", Hint: otherStore}
+		return Absence{
+			Reason: "it names no session, and none ran in this repository in the week before it",
+			Hint:   otherStore,
+		}
 	default:
 		return Absence{
-			Reason: "it names no session, and none of those that ran here in the week before it made it or wrote its lines",
-			Hint:   "'provenance sessions --here' lists them; if an agent committed through a script, 'provenance doctor' says why there is no trailer",
+			Reason: "it names no session, and none of those that ran here in the week before it " +
+				"made it or wrote its lines",
+			Hint: "'provenance sessions --here' lists them; " +
+				"if an agent committed through a script, 'provenance doctor' says why there is no trailer",
 		}
 	}
 }

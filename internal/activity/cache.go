@@ -34,7 +34,9 @@ type cacheHeader struct {
 	Outline outline
 }
 
-func openCache(ctx context.Context, dir string, store *sessionstore.Store, sessions []sessionstore.Session, rules Rules) (cache, error) {
+func openCache(
+	ctx context.Context, dir string, store *sessionstore.Store, sessions []sessionstore.Session, rules Rules,
+) (cache, error) {
 	program, _ := os.Executable()
 	info, err := os.Stat(program)
 	if dir == "" || err != nil {

@@ -112,15 +112,16 @@ func (c checkRun) wasStopped() bool {
 	}
 
 	hasNoCode := c.event.ExitCode == 0 && (c.event.Failed || c.event.ExitUnknown)
-	return hasNoCode && slices.ContainsFunc([]string{"timed out", "nterrupted", "aborted", "cancelled"}, func(word string) bool {
-		return strings.Contains(c.event.Output, word)
-	})
+	isInOutput := func(word string) bool { return strings.Contains(c.event.Output, word) }
+	return hasNoCode && slices.ContainsFunc([]string{"timed out", "nterrupted", "aborted", "cancelled"}, isInOutput)
 }
 
 // mayHideFailure reports whether a filter may have dropped the lines that report a failure. Tools
 // sum up at the end, so tail keeps them.
 func (c checkRun) mayHideFailure(check shell.Command) bool {
-	isRedirected := slices.ContainsFunc(check.Redirects, func(redirect shell.Redirect) bool { return redirect.Mode == shell.Errors })
+	isRedirected := slices.ContainsFunc(check.Redirects, func(redirect shell.Redirect) bool {
+		return redirect.Mode == shell.Errors
+	})
 	if isRedirected && !c.verdict.SumsUp {
 		return true
 	}

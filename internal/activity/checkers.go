@@ -20,8 +20,9 @@ type Rules struct {
 const (
 	// checkers test, build or lint whatever their arguments are.
 	checkers = ` pytest py.test unittest tox nox mypy pyright basedpyright flake8 pylint jest vitest mocha ava tsc tsgo
-		vue-tsc svelte-check eslint oxlint stylelint golangci-lint staticcheck gotestsum ginkgo shellcheck actionlint ctest
-		ninja rspec rubocop phpunit pest phpstan psalm prove bats xcodebuild swiftlint gcc g++ clang clang++ javac rustc `
+		vue-tsc svelte-check eslint oxlint stylelint golangci-lint staticcheck gotestsum ginkgo shellcheck
+		actionlint ctest ninja rspec rubocop phpunit pest phpstan psalm prove bats xcodebuild swiftlint
+		gcc g++ clang clang++ javac rustc `
 
 	// tools do so when their subcommand is a word of checkWords.
 	tools = ` go cargo deno dotnet mix swift bazel bazelisk buck2 zig flutter dart meson stack cabal dune rails composer
@@ -38,16 +39,19 @@ const (
 	notChecks = ` clean watch dev serve install setup `
 
 	// managing are the subcommands with which a runner runs no task.
-	managing = ` install i add remove uninstall update upgrade init create view info why ls list tasks use search link help `
+	managing = ` install i add remove uninstall update upgrade init create view info why ls list tasks use
+		search link help `
 
 	// valuedOptions take a value that may be named like a task.
-	valuedOptions = ` -C -f -F -w -p -pl -d -x --filter --workspace --prefix --cwd --dir --directory --scope --projects --file `
+	valuedOptions = ` -C -f -F -w -p -pl -d -x --filter --workspace --prefix --cwd --dir --directory
+		--scope --projects --file `
 
 	// inquiries ask about a tool without running it.
-	inquiries = ` --help -h --version version help linters --list --listTests --collect-only --dry-run --showConfig --init `
+	inquiries = ` --help -h --version version help linters --list --listTests --collect-only --dry-run
+		--showConfig --init `
 )
 
-// has reports whether a list of names has the name.
+// has reports whether a list of names has the name. White space parts the names, and stands at both ends.
 func has(list, name string) bool {
 	for offset := 0; name != ""; {
 		at := strings.Index(list[offset:], name)
@@ -55,8 +59,10 @@ func has(list, name string) bool {
 			return false
 		}
 
-		start, end := offset+at, offset+at+len(name)
-		if start > 0 && list[start-1] <= ' ' && end < len(list) && list[end] <= ' ' {
+		start := offset + at
+		end := start + len(name)
+		isWholeName := start > 0 && list[start-1] <= ' ' && end < len(list) && list[end] <= ' '
+		if isWholeName {
 			return true
 		}
 		offset = start + 1
@@ -104,7 +110,8 @@ func startsAs(command shell.Command, added string) bool {
 			return false
 		}
 
-		program, wantedProgram := "/"+path.Clean(command.Args[0]), "/"+strings.TrimPrefix(path.Clean(wanted.Args[0]), "/")
+		program := "/" + path.Clean(command.Args[0])
+		wantedProgram := "/" + strings.TrimPrefix(path.Clean(wanted.Args[0]), "/")
 		return strings.HasSuffix(program, wantedProgram) && slices.Equal(command.Args[1:count], wanted.Args[1:])
 	})
 }
@@ -164,7 +171,8 @@ func runsCheckTask(program string, args, words []string) bool {
 		buildsAll := len(words) == 0 || slices.Contains(words, "all")
 		return !slices.Contains(args, "-n") && (buildsAll || slices.ContainsFunc(words, isCheckTask))
 	case program == "mvn" || program == "mvnw":
-		return slices.ContainsFunc(words, func(goal string) bool { return has(" package install ", goal) || isCheckTask(goal) })
+		runsTests := func(goal string) bool { return has(" package install ", goal) || isCheckTask(goal) }
+		return slices.ContainsFunc(words, runsTests)
 	case len(words) == 0 || has(managing, words[0]):
 		return false
 	case has(" npm pnpm yarn bun ", program):
@@ -198,7 +206,8 @@ func runsCheckScript(words []string) bool {
 func isCheckTask(name string) bool {
 	words := wordsOf(name)
 	isCheckWord := func(word string) bool { return has(checkWords, word) }
-	return slices.ContainsFunc(words, isCheckWord) && !slices.ContainsFunc(words, func(word string) bool { return has(notChecks, word) })
+	takesItBack := func(word string) bool { return has(notChecks, word) }
+	return slices.ContainsFunc(words, isCheckWord) && !slices.ContainsFunc(words, takesItBack)
 }
 
 func wordsOf(name string) []string {
@@ -217,7 +226,9 @@ func wordsOf(name string) []string {
 // isCheckScript knows a project's own script by its name, or by a directory called ci.
 func isCheckScript(file string) bool {
 	isScratch := strings.HasPrefix(file, "/tmp/") && strings.Count(file, "/") == 2
-	if !strings.ContainsAny(file, "/.") || strings.HasPrefix(file, "/usr/") || strings.HasPrefix(file, "/bin/") || isScratch {
+	isInstalled := !strings.ContainsAny(file, "/.") || strings.HasPrefix(file, "/usr/") ||
+		strings.HasPrefix(file, "/bin/")
+	if isInstalled || isScratch {
 		return false
 	}
 

@@ -46,13 +46,17 @@ func (r *Reader) Tree(ctx context.Context, store *sessionstore.Store, rootID str
 }
 
 // Sessions returns what each of the sessions did. It reads them on every core.
-func (r *Reader) Sessions(ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session) ([]*Session, error) {
-	return r.gather(ctx, store, sessions, func(session sessionstore.Session) *Session { return r.read(ctx, store, session) })
+func (r *Reader) Sessions(
+	ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session,
+) ([]*Session, error) {
+	read := func(session sessionstore.Session) *Session { return r.read(ctx, store, session) }
+	return r.gather(ctx, store, sessions, read)
 }
 
 // gather calls get for the sessions that are not known yet, and leaves out those for which it returns nil.
 func (r *Reader) gather(
-	ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session, get func(sessionstore.Session) *Session,
+	ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session,
+	get func(sessionstore.Session) *Session,
 ) ([]*Session, error) {
 	all := make([]*Session, len(sessions))
 	var readers errgroup.Group

@@ -123,7 +123,7 @@ func moves(operands []string) []Edit {
 
 // patchEdits reads a patch from the command's input, or from a file that the session wrote.
 func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
-	if slices.ContainsFunc(command.Args, func(arg string) bool { return has(" --check --dry-run --stat -R --reverse ", arg) }) {
+	if hasAny(command.Args, " --check --dry-run --stat -R --reverse ") {
 		return nil
 	}
 
@@ -144,7 +144,8 @@ func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
 
 var (
 	writesFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`write_text\(|write_bytes\(|writeFile|(?:File|Bun)\.write\(|open\([^)]*['"][wa]b?['"]`)
+		return regexp.MustCompile(`write_text\(|write_bytes\(|writeFile|(?:File|Bun)\.write\(` +
+			`|open\([^)]*['"][wa]b?['"]`)
 	})
 	fileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@./-]*\w\.[A-Za-z]\w{0,7}$`) })
 )
@@ -167,7 +168,8 @@ func programEdits(source string) []Edit {
 
 	var edits []Edit
 	for _, name := range names {
-		edits = append(edits, Edit{Edit: transcript.Edit{Path: name, Op: transcript.Replace, New: source}, Form: Program})
+		edit := transcript.Edit{Path: name, Op: transcript.Replace, New: source}
+		edits = append(edits, Edit{Edit: edit, Form: Program})
 	}
 	return edits
 }
@@ -188,7 +190,9 @@ func (r *Recorder) followGit(step Step, command shell.Command, directory string)
 
 	for i := r.saved; i < len(r.Edits) && len(paths) > 0; i++ {
 		edit := &r.Edits[i]
-		isThrownAway := slices.ContainsFunc(paths, func(name string) bool { return files.IsWithin(resolve(directory, name), edit.Path) })
+		isThrownAway := slices.ContainsFunc(paths, func(name string) bool {
+			return files.IsWithin(resolve(directory, name), edit.Path)
+		})
 
 		// git leaves a file alone that it does not track yet, and a whole write may have made one.
 		isNamed := slices.ContainsFunc(paths, func(name string) bool { return resolve(directory, name) == edit.Path })

@@ -39,7 +39,8 @@ func showsNoContents(command shell.Command) bool {
 	case has(listers, program):
 		return !hasAny(command.Args, " -exec -execdir -ok -x -X --exec --exec-batch ")
 	case has(searchers, program):
-		return hasShortOption(command.Args, "qlc") || hasAny(command.Args, " --quiet --count --files --files-with-matches ")
+		return hasShortOption(command.Args, "qlc") ||
+			hasAny(command.Args, " --quiet --count --files --files-with-matches ")
 	default:
 		return has(nameOnly, program)
 	}
@@ -131,7 +132,8 @@ const takesNoFile = " --message --body --title --description --notes --regexp --
 // namedFiles returns every argument, or part of one, that may be a file.
 func namedFiles(command shell.Command) []string {
 	files := filesInProgram(command)
-	program, args := command.Program(), command.Args
+	program := command.Program()
+	args := command.Args
 	if subcommand, rest, _ := command.Git(); subcommand != "" {
 		program = subcommand
 		args = append([]string{"git"}, rest...)
@@ -154,6 +156,7 @@ func namedFiles(command shell.Command) []string {
 		isValue := i > 0 && has(" -g --glob --include ", args[i-1])
 		isSource := command.Source != "" && arg == command.Source
 		isBackupEnding := i > 0 && args[i-1] == "-i" && arg == "" // as BSD's sed wants it
+
 		switch {
 		case isSource || isBackupEnding || has(valued, option) || (i > 0 && has(valued, args[i-1])):
 		case strings.HasPrefix(arg, "-"):
@@ -197,7 +200,9 @@ func filesInArgument(arg string) []string {
 
 	// A loop's variable holds all its files at once. Prose has few words that look like one.
 	if words := strings.Fields(arg); len(words) > 1 {
-		files := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.ContainsAny(word, "./") })
+		files := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+			return !strings.ContainsAny(word, "./")
+		})
 		if isProse := 3*len(files) < len(words); isProse {
 			return nil
 		}

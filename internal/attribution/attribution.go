@@ -65,7 +65,9 @@ func Amended(file git.FileDiff, later []*activity.Edit, traced []Line) []Line {
 		return nil
 	}
 
-	return slices.DeleteFunc(Trace(file, later).Added, func(line Line) bool { return !line.isExact || isTraced[line.Number] })
+	return slices.DeleteFunc(Trace(file, later).Added, func(line Line) bool {
+		return !line.isExact || isTraced[line.Number]
+	})
 }
 
 // removedBy gives each removed line to the last edit that dropped its text.

@@ -27,16 +27,23 @@ func (r *replay) claimByText(edit *activity.Edit) {
 		}
 	}
 
+	// matches takes the index of a line of the file, and of one of the edit.
+	matches := func(i, j int) bool {
+		isInside := min(i, j) >= 0 && i < len(r.lines) && j < len(keys)
+		return isInside && r.lines[i].key == keys[j]
+	}
+
 	for at, l := range r.lines {
 		starts := written[l.key]
-		if len(starts) == 0 || !r.mayClaim(l, edit) || r.claims[l.number].edit == edit || !isDistinctive(l.text) {
+		isOpen := len(starts) > 0 && r.mayClaim(l, edit) && r.claims[l.number].edit != edit
+		if !isOpen || !isDistinctive(l.text) {
 			continue
 		}
 
-		// Each line of the edit accounts for one line of the file.
+		// Its neighbours follow, up and down. Each line of the edit accounts for one line of the file.
 		start := starts[0]
 		for _, direction := range []int{-1, 1} {
-			for i, j := at, start; 0 <= min(i, j) && i < len(r.lines) && j < len(keys) && r.lines[i].key == keys[j]; {
+			for i, j := at, start; matches(i, j); {
 				if earlier[j] < 0 {
 					r.claim(r.lines[i], found)
 					written[keys[j]] = slices.DeleteFunc(written[keys[j]], func(index int) bool { return index == j })
@@ -52,7 +59,9 @@ func (r *replay) claimByText(edit *activity.Edit) {
 
 // claimWrapped is for the lines that a formatter has split or joined.
 func (r *replay) claimWrapped(edit *activity.Edit, keys []string, found claim) {
-	before, after := squeeze(edit.Old), squeeze(edit.New)
+	before := squeeze(edit.Old)
+	after := squeeze(edit.New)
+
 	for _, l := range r.lines {
 		if len(l.key) < distinctiveBytes || !r.mayClaim(l, edit) {
 			continue

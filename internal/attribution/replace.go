@@ -12,7 +12,8 @@ import (
 
 // takeBackReplacement puts an edit's old text back in the place of its new one, if that is still there to the letter.
 func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
-	before, after := unixText(edit.Old), unixText(edit.New)
+	before := unixText(edit.Old)
+	after := unixText(edit.New)
 
 	// A short text may stand anywhere by chance.
 	if len(squeeze(after)) < shortestTelling {
@@ -51,7 +52,8 @@ func find(lines []line, wanted string) (spots []spot) {
 	height := len(parts) - 1
 
 	// free is the first column that no spot has taken.
-	for first, free := 0, 0; first+height < len(lines); {
+	free := 0
+	for first := 0; first+height < len(lines); {
 		column := columnOf(parts, lines[first:], free)
 		switch {
 		case column < 0:
@@ -156,7 +158,9 @@ func (r *replay) takeBackRewrite(edit *activity.Edit) bool {
 		height := strings.Count(result, "\n") + 1
 		for from := len(r.lines) - height; from >= 0; from-- {
 			isResult := strings.HasPrefix(result, r.lines[from].text) && joined(r.lines[from:from+height]) == result
-			isNew := slices.ContainsFunc(r.lines[from:from+height], func(l line) bool { return l.number == 0 || r.claims[l.number] != nil })
+			isNew := slices.ContainsFunc(r.lines[from:from+height], func(l line) bool {
+				return l.number == 0 || r.claims[l.number] != nil
+			})
 			if isResult && isNew {
 				r.replaceLines(from, from+height, original, edit)
 				from -= height - 1
@@ -198,7 +202,9 @@ func rewritesOf(parent []line, edits []*activity.Edit) map[*activity.Edit]map[st
 
 		all[edit] = map[string]string{}
 		for _, original := range known {
-			if result := rewrite(original); result != original && all[edit][result] == "" && len(all[edit]) < maxRewrites {
+			result := rewrite(original)
+			isNewResult := result != original && all[edit][result] == ""
+			if isNewResult && len(all[edit]) < maxRewrites {
 				all[edit][result] = original
 				known = append(known, linesOf(result)...)
 			}

@@ -142,7 +142,8 @@ func (r *replay) takeBack(edit *activity.Edit) {
 // isInParent reports whether the parent has what the edit left behind, so that it wrote no line of
 // this commit. Its text would otherwise be found again in a copy that someone made.
 func (r *replay) isInParent(edit *activity.Edit) bool {
-	before, after := unixText(edit.Old), unixText(edit.New)
+	before := unixText(edit.Old)
+	after := unixText(edit.New)
 	if after == "" || !r.parentHas(after) {
 		return false
 	}
@@ -174,7 +175,8 @@ func (r *replay) takeBackWrite(edit *activity.Edit) {
 
 // wasWrittenBefore reports whether the parent's file is the one that was written.
 func (r *replay) wasWrittenBefore(written []string) bool {
-	return r.file.Before != "" && slices.EqualFunc(written, r.parent, func(key string, l line) bool { return key == l.key })
+	hasKey := func(key string, l line) bool { return key == l.key }
+	return r.file.Before != "" && slices.EqualFunc(written, r.parent, hasKey)
 }
 
 func joined(lines []line) string {

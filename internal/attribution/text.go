@@ -20,7 +20,8 @@ const (
 	distinctiveWords = 3
 )
 
-// keyOf returns what is left of a line after any formatter: no spaces, one kind of quote, and no comma or semicolon at the end.
+// keyOf returns what is left of a line after any formatter:
+// no spaces, one kind of quote, and no comma or semicolon at the end.
 func keyOf(line string) string { return strings.TrimRight(squeeze(line), ",;") }
 
 func squeeze(text string) string {
@@ -46,9 +47,11 @@ func keysOf(lines []string) []string {
 
 // boilerplate is what anyone would write in the same way: imports, passing an error on, a licence's notice.
 var boilerplate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:import |from \S+ import |use [\w:]+|using [\w.]+;|#include |#!/|package |require[ (]` +
+	return regexp.MustCompile(`^(?:import |from \S+ import |use [\w:]+|using [\w.]+;` +
+		`|#include |#!/|package |require[ (]` +
 		`|(?:\w+ )?"[\w./-]+"$|(?:const|let|var) .* = require\(` +
-		`|if err != nil|return (?:(?:nil|""|0|false), )*(?:err|nil)$|if __name__ == |public static void main|def __init__\(self\):` +
+		`|if err != nil|return (?:(?:nil|""|0|false), )*(?:err|nil)$` +
+		`|if __name__ == |public static void main|def __init__\(self\):` +
 		`|\W*(?:Copyright |SPDX-License|Licensed under|Use of this source code))`)
 })
 
@@ -60,7 +63,9 @@ func isDistinctive(line string) bool {
 
 	// Scripts without spaces between their words have one in each letter or two.
 	words := len(strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
-	isUnspaced := strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) })
+	isUnspaced := strings.ContainsFunc(line, func(r rune) bool {
+		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	})
 	return (words >= distinctiveWords || isUnspaced) && !isBoilerplate(line)
 }
 

@@ -31,7 +31,8 @@ func (s *Sharer) holdLinks(ctx context.Context, candidates []Candidate, push Pus
 			continue
 		}
 		if err != nil {
-			candidates[i] = s.withLinksBefore(candidate, math.MinInt64, "its other commits could not be searched: "+err.Error())
+			reason := "its other commits could not be searched: " + err.Error()
+			candidates[i] = s.withLinksBefore(candidate, math.MinInt64, reason)
 		} else if first, found := s.firstPrivate(candidate, private); found {
 			candidates[i] = s.withLinksBefore(candidate, first.second, s.earlierIsAbsent(first.commit))
 		}

@@ -93,7 +93,8 @@ func (s *Sharer) mentionsOfSession(ctx context.Context, id string) ([]mention, e
 		mentions = []mention{{id: session.RootID, second: whole}}
 	}
 
-	later, err := s.repo.List(ctx, fmt.Sprint("--max-age=", tree[0].Time.Created/1000), "--branches", "--remotes", "HEAD")
+	sinceItBegan := fmt.Sprint("--max-age=", tree[0].Time.Created/1000)
+	later, err := s.repo.List(ctx, sinceItBegan, "--branches", "--remotes", "HEAD")
 	if err != nil {
 		return nil, err
 	}
