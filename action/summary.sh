@@ -6,7 +6,7 @@ set -euo pipefail
 token=${INPUT_TOKEN-}
 unset INPUT_TOKEN
 
-# check_switch NAME VALUE
+# check_switch NAME VALUE ends the step unless an input is true or false.
 check_switch() {
 	if [ "$2" != true ] && [ "$2" != false ]; then
 		echo "provenance: the input $1 must be true or false" >&2
@@ -22,7 +22,7 @@ trust_workspace() {
 	export "GIT_CONFIG_KEY_$count=safe.directory" "GIT_CONFIG_VALUE_$count=$(pwd -P)" GIT_CONFIG_COUNT=$((count + 1))
 }
 
-# Some runners, such as macOS, have Go only in their tool cache. Since 1.21, any Go can get the release that go.mod names.
+# Some runners, such as macOS, have Go only in their tool cache. Any Go since 1.21 can get the release in go.mod.
 find_go() {
 	local go found=
 	for go in "${RUNNER_TOOL_CACHE-}"/go/*/*/bin/go; do
@@ -31,6 +31,7 @@ find_go() {
 	command -v go || echo "$found"
 }
 
+# A second step of the same job finds what the first has built.
 build_provenance() {
 	local go prefix=$RUNNER_TEMP/provenance
 	if [ ! -x "$prefix/bin/provenance" ]; then
@@ -43,8 +44,8 @@ build_provenance() {
 
 		echo "provenance: it is not on the PATH, so it is built with $go" >&2
 		# The job's own Go settings are for the job's own code.
-		env -u GOOS -u GOARCH GOFLAGS=-buildvcs=false GOWORK=off GOTOOLCHAIN=auto PATH="${go%/*}:$PATH" PREFIX="$prefix" \
-			sh "$GITHUB_ACTION_PATH/install.sh" >/dev/null
+		env -u GOOS -u GOARCH GOFLAGS=-buildvcs=false GOWORK=off GOTOOLCHAIN=auto \
+			PATH="${go%/*}:$PATH" PREFIX="$prefix" sh "$GITHUB_ACTION_PATH/install.sh" >/dev/null
 	fi
 	PATH=$prefix/bin:$PATH
 }
@@ -65,7 +66,7 @@ choose_command() {
 	[ "$INPUT_PRIVATE_TEXT" = true ] || command+=(--public)
 }
 
-# report FORMAT
+# report FORMAT prints what command says of the range.
 report() {
 	local status=0 range=$INPUT_RANGE
 	# Left to itself, show takes HEAD alone.
@@ -78,12 +79,14 @@ report() {
 	[ "$status" = 3 ] || [ "$status" = 4 ] || return "$status"
 }
 
-# The tests run in the checkout, where the job has installed their dependencies. Test reporters would add to the summary.
+# The tests run in the checkout, where the job has installed their dependencies.
+# They are not told of the summary, since test reporters would add to it.
 prove() {
 	env -u GITHUB_STEP_SUMMARY provenance bisect "${command[@]:1}" --in-place --format markdown \
 		${INPUT_HTML:+"--html=$INPUT_HTML"} ${INPUT_RANGE:+"$INPUT_RANGE"} -- bash -eo pipefail -c "$INPUT_RUN"
 }
 
+# Prints the proof if it can be had, and otherwise the report.
 summarize() {
 	[ -z "$INPUT_HTML" ] || mkdir -p -- "$(dirname -- "$INPUT_HTML")" || return
 	if [ -n "${INPUT_RUN-}" ]; then

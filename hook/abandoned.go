@@ -37,6 +37,7 @@ func (o *observation) forgetAbandoned(ctx context.Context, namesSession func(mes
 	}
 }
 
+// isAbandoned is false when in doubt, since a lost trailer cannot be had back.
 func (o *observation) isAbandoned(ctx context.Context, carry origin) (bool, error) {
 	repo := git.Repo{}
 	staged, err := repo.StagedChanges(ctx, maxComparedLines)
@@ -55,7 +56,7 @@ func (o *observation) isAbandoned(ctx context.Context, carry origin) (bool, erro
 		return false, err
 	}
 
-	// Whoever resolves a conflict may write every line of it anew.
+	// Whoever resolves a conflict may write every line of it anew. MERGE_MSG lists such files, each after a tab.
 	wasInConflict := func(file git.FileChange) bool {
 		return strings.Contains(o.messages[fromMergeMessage][0], "\t"+file.Path+"\n")
 	}

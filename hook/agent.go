@@ -1,5 +1,3 @@
-// Package hook decides which sessions a commit names. It does the work of git's
-// prepare-commit-msg and commit-msg hooks.
 package hook
 
 import "context"
@@ -8,11 +6,13 @@ import "context"
 type Agent interface {
 	// Name is the agent's name in lower case. The trailer's key is derived from it.
 	Name() string
+
 	// Identify reads this process's environment. rootID is the well-formed id of the root session
 	// that started the process, or empty. marked is true when the agent started the process,
 	// even though it may not have said in which session. Identify is quick, writes nothing
 	// and does not read a transcript's body.
 	Identify(ctx context.Context) (rootID string, marked bool)
+
 	// Extensions returns the files that the agent, as it is set up for this user, must load for
 	// Identify to work.
 	Extensions() []Extension

@@ -19,27 +19,40 @@ func readComments(ctx context.Context, message []byte, cleanup string, edited bo
 	if !edited && !mayHaveComments(message) {
 		return trailer.Comments{}, nil
 	}
-	out, err := git.Repo{}.Output(ctx, "config", "--null", "--get-regexp", `^(core\.comment(char|string)|commit\.cleanup)$`)
-	if err != nil && git.ExitCode(err) != 1 { // 1: none is set
+	prefix, configuredCleanup, err := readCommentSettings(ctx)
+	if err != nil {
 		return trailer.Comments{}, err
 	}
-	var prefix, configuredCleanup string
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		switch key, value, _ := strings.Cut(entry, "\n"); key {
-		case "core.commentchar", "core.commentstring":
-			prefix = value
-		case "commit.cleanup":
-			configuredCleanup = value
-		}
-	}
+
 	if strings.EqualFold(prefix, "auto") {
 		prefix = ""
 		if edited {
 			prefix = chosenPrefix(message)
 		}
 	}
+
 	mode := cmp.Or(cleanup, configuredCleanup, "default")
-	return trailer.Comments{Prefix: prefix, Stripped: mode == "strip" || mode == "default" && edited}, nil
+	stripped := mode == "strip" || (mode == "default" && edited)
+	return trailer.Comments{Prefix: prefix, Stripped: stripped}, nil
+}
+
+// readCommentSettings returns "" for what git's configuration does not set.
+func readCommentSettings(ctx context.Context) (prefix, cleanup string, err error) {
+	const keys = `^(core\.comment(char|string)|commit\.cleanup)$`
+	out, err := git.Repo{}.Output(ctx, "config", "--null", "--get-regexp", keys)
+	if err != nil && git.ExitCode(err) != 1 { // 1: none is set
+		return "", "", err
+	}
+
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		switch key, value, _ := strings.Cut(entry, "\n"); key {
+		case "core.commentchar", "core.commentstring":
+			prefix = value
+		case "commit.cleanup":
+			cleanup = value
+		}
+	}
+	return prefix, cleanup, nil
 }
 
 // mayHaveComments spares most commits the start of git.
@@ -54,11 +67,13 @@ func mayHaveComments(message []byte) bool {
 
 // chosenPrefix reads git's own choice off the last line that it wrote.
 func chosenPrefix(message []byte) string {
-	above, _, _ := bytes.Cut(message, []byte(" ------------------------ >8 ------------------------\n"))
+	const scissors = " ------------------------ >8 ------------------------\n"
+	above, _, _ := bytes.Cut(message, []byte(scissors))
 	above = bytes.TrimRight(above, "\n")
-	last := above[bytes.LastIndexByte(above, '\n')+1:]
-	if !mayHaveComments(last) {
+
+	lastLine := above[bytes.LastIndexByte(above, '\n')+1:]
+	if !mayHaveComments(lastLine) {
 		return ""
 	}
-	return string(last[:1])
+	return string(lastLine[:1])
 }

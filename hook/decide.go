@@ -26,13 +26,13 @@ type state struct {
 type origin int
 
 const (
-	fromNowhere origin = iota
-	fromFolded         // HEAD and the commits being folded into it
-	fromPicked         // CHERRY_PICK_HEAD
-	fromStopped        // REBASE_HEAD
-	fromHead
-	fromSquashMessage
-	fromMergeMessage
+	fromNowhere       origin = iota
+	fromFolded               // HEAD and the commits being folded into it
+	fromPicked               // CHERRY_PICK_HEAD
+	fromStopped              // REBASE_HEAD
+	fromHead                 // the commit being amended
+	fromSquashMessage        // SQUASH_MSG
+	fromMergeMessage         // MERGE_MSG
 )
 
 // credit says whether the session that runs git is named too.
@@ -44,6 +44,7 @@ const (
 	ifContentChanged
 )
 
+// decision says which sessions a commit names: those that it carries over, and its own.
 type decision struct {
 	carry origin
 	stamp credit

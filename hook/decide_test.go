@@ -33,7 +33,9 @@ func TestNoReplayIsEverStamped(t *testing.T) {
 	for bits := range 1 << 10 {
 		on := func(bit int) bool { return bits>>bit&1 == 1 }
 		s := state{on(0), on(1), on(2), on(3), on(4), on(5), on(6), on(7), on(8), on(9)}
-		if got := decide(s); (s.picking || s.rebasing && (s.folding || s.conflicted)) && (got.stamp != never || got.carry == fromNowhere) {
+		isReplay := s.picking || (s.rebasing && (s.folding || s.conflicted))
+
+		if got := decide(s); isReplay && (got.stamp != never || got.carry == fromNowhere) {
 			t.Errorf("%+v: got %+v", s, got)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 // identifyLimit bounds the wait for an agent whose files do not answer.
 const identifyLimit = 2 * time.Second
 
+// identity is what [Agent.Identify] returned, or why it did not return.
 type identity struct {
 	id     string
 	marked bool
@@ -25,6 +26,7 @@ func identify(ctx context.Context, agents []Agent) ([]trailer.Session, error) {
 	var sessions []trailer.Session
 	var marked []string
 	var problems []error
+
 	for _, agent := range agents {
 		answer := ask(ctx, agent)
 		if id, ok := trailer.ParseID(answer.id); ok {
@@ -37,8 +39,10 @@ func identify(ctx context.Context, agents []Agent) ([]trailer.Session, error) {
 			problems = append(problems, fmt.Errorf("ask %s for its session: %w", agent.Name(), answer.err))
 		}
 	}
+
 	if len(sessions) == 0 && len(marked) > 0 {
-		problems = append(problems, fmt.Errorf("%s made this commit but named no session, so it is not stamped; run 'provenance doctor'", strings.Join(marked, " or ")))
+		const unnamed = "%s made this commit but named no session, so it is not stamped; run 'provenance doctor'"
+		problems = append(problems, fmt.Errorf(unnamed, strings.Join(marked, " or ")))
 	}
 	return sessions, errors.Join(problems...)
 }
@@ -47,6 +51,7 @@ func identify(ctx context.Context, agents []Agent) ([]trailer.Session, error) {
 func ask(ctx context.Context, agent Agent) identity {
 	ctx, cancel := context.WithTimeoutCause(ctx, identifyLimit, fmt.Errorf("no answer in %v", identifyLimit))
 	defer cancel()
+
 	answers := make(chan identity, 1)
 	go func() {
 		defer func() {
@@ -57,6 +62,7 @@ func ask(ctx context.Context, agent Agent) identity {
 		id, marked := agent.Identify(ctx)
 		answers <- identity{id: id, marked: marked}
 	}()
+
 	select {
 	case answer := <-answers:
 		return answer

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -17,55 +18,85 @@ type observation struct {
 	messages map[origin][]string
 }
 
-// observe finds out what git is doing. It starts git only if a commit has to be read, and then once.
-func observe(ctx context.Context, gitDir string, options commitOptions) (observation, error) {
-	has := func(name string) bool { return files.Exists(filepath.Join(gitDir, name)) }
-	notes := map[string]string{}
-	for _, name := range []string{"rebase-merge/current-fixups", "SQUASH_MSG", "MERGE_MSG"} {
-		content, err := files.ReadOptional(filepath.Join(gitDir, name))
-		if err != nil {
-			return observation{}, err
-		}
-		notes[name] = content
-	}
-	folded := foldedCommits(notes["rebase-merge/current-fixups"])
-	applying := has("rebase-apply/rebasing")
-	s := state{
-		rebasing:    applying || has("rebase-merge"),
-		folding:     len(folded) > 0,
-		merging:     has("MERGE_HEAD"),
-		bySequencer: os.Getenv("GIT_REFLOG_ACTION") != "",
-		amending:    options.amend,
-		rewording:   options.reword,
-		squashing:   notes["SQUASH_MSG"] != "",
-		prepared:    has("MERGE_MSG"),
-	}
-	messages := map[origin][]string{fromSquashMessage: {notes["SQUASH_MSG"]}, fromMergeMessage: {notes["MERGE_MSG"]}}
+// gitDir is the git directory of a worktree, in which git notes what it is in the middle of.
+type gitDir string
 
-	// Under reftable CHERRY_PICK_HEAD is no file, but a pick always has a MERGE_MSG.
-	mayPick := has("CHERRY_PICK_HEAD") || s.prepared
-	mayAmend := s.amending || !options.known && os.Getenv("GIT_AUTHOR_DATE") != ""
-	if !mayPick && !mayAmend && !s.rebasing {
-		return observation{s, messages}, nil
-	}
-	commits, err := git.Repo{}.CommitsByName(ctx, append([]string{"HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"}, folded...))
-	if err != nil {
+func (d gitDir) has(name string) bool { return files.Exists(filepath.Join(string(d), name)) }
+
+func (d gitDir) read(name string) (string, error) {
+	return files.ReadOptional(filepath.Join(string(d), name))
+}
+
+// isApplying reports whether a rebase with the older "apply" backend is under way.
+func (d gitDir) isApplying() bool { return d.has("rebase-apply/rebasing") }
+
+// observe finds out what git is doing. It starts git only if a commit has to be read, and then once.
+func observe(ctx context.Context, dir gitDir, options commitOptions) (observation, error) {
+	fixups, fixupsErr := dir.read("rebase-merge/current-fixups")
+	squashMessage, squashErr := dir.read("SQUASH_MSG")
+	mergeMessage, mergeErr := dir.read("MERGE_MSG")
+	if err := cmp.Or(fixupsErr, squashErr, mergeErr); err != nil {
 		return observation{}, err
 	}
+	folded := foldedCommits(fixups)
+
+	seen := observation{
+		state: state{
+			rebasing:    dir.isApplying() || dir.has("rebase-merge"),
+			folding:     len(folded) > 0,
+			merging:     dir.has("MERGE_HEAD"),
+			bySequencer: os.Getenv("GIT_REFLOG_ACTION") != "",
+			amending:    options.amend,
+			rewording:   options.reword,
+			squashing:   squashMessage != "",
+			prepared:    dir.has("MERGE_MSG"),
+		},
+		messages: map[origin][]string{
+			fromSquashMessage: {squashMessage},
+			fromMergeMessage:  {mergeMessage},
+		},
+	}
+
+	// Under reftable CHERRY_PICK_HEAD is no file, but a pick always has a MERGE_MSG.
+	mayPick := dir.has("CHERRY_PICK_HEAD") || seen.prepared
+	mayAmend := seen.amending || (!options.known && os.Getenv("GIT_AUTHOR_DATE") != "")
+	if !mayPick && !mayAmend && !seen.rebasing {
+		return seen, nil
+	}
+
+	err := seen.readCommits(ctx, dir, options, folded)
+	return seen, err
+}
+
+// readCommits adds what only the commits that git is working on can tell.
+func (o *observation) readCommits(ctx context.Context, dir gitDir, options commitOptions, folded []string) error {
+	names := append([]string{"HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"}, folded...)
+	commits, err := git.Repo{}.CommitsByName(ctx, names)
+	if err != nil {
+		return err
+	}
 	head, hasHead := commits["HEAD"]
-	picked, picking := commits["CHERRY_PICK_HEAD"]
+	picked, hasPicked := commits["CHERRY_PICK_HEAD"]
 	stopped, hasStopped := commits["REBASE_HEAD"]
-	s.picking = picking
+
 	// REBASE_HEAD is also there at an "edit" stop, and after the conflict's commit was made by hand.
-	s.conflicted = hasStopped && !has("rebase-merge/amend") && (s.prepared || applying)
+	isEditStop := dir.has("rebase-merge/amend")
+	isUncommitted := o.prepared || dir.isApplying()
+	o.conflicted = hasStopped && !isEditStop && isUncommitted
+
+	o.picking = hasPicked
 	if !options.known {
-		s.amending = hasHead && keepsAuthorOf(head)
+		o.amending = hasHead && keepsAuthorOf(head)
 	}
-	messages[fromHead], messages[fromPicked], messages[fromStopped] = []string{head.Message}, []string{picked.Message}, []string{stopped.Message}
-	for _, name := range append([]string{"HEAD"}, folded...) {
-		messages[fromFolded] = append(messages[fromFolded], commits[name].Message)
+
+	o.messages[fromHead] = []string{head.Message}
+	o.messages[fromPicked] = []string{picked.Message}
+	o.messages[fromStopped] = []string{stopped.Message}
+	o.messages[fromFolded] = []string{head.Message}
+	for _, name := range folded {
+		o.messages[fromFolded] = append(o.messages[fromFolded], commits[name].Message)
 	}
-	return observation{s, messages}, nil
+	return nil
 }
 
 // foldedCommits reads lines such as "fixup <hash>".
@@ -87,7 +118,8 @@ func keepsAuthorOf(head git.Commit) bool {
 
 // contentChanged reports whether the commit being made has another tree than HEAD.
 func contentChanged(ctx context.Context) (bool, error) {
-	_, err := git.Repo{}.Output(ctx, "diff-index", "--cached", "--quiet", "--ita-invisible-in-index", "--ignore-submodules=none", "HEAD", "--")
+	_, err := git.Repo{}.Output(ctx,
+		"diff-index", "--cached", "--quiet", "--ita-invisible-in-index", "--ignore-submodules=none", "HEAD", "--")
 	if git.ExitCode(err) == 1 {
 		return true, nil
 	}

@@ -20,6 +20,7 @@ func readCommitOptions() commitOptions {
 	if !ok {
 		return commitOptions{}
 	}
+
 	name, arguments := git.Subcommand(commandLine)
 	if name != "commit" {
 		return commitOptions{known: true}
@@ -36,7 +37,11 @@ const (
 
 func parseCommitOptions(arguments []string) commitOptions {
 	options := commitOptions{known: true}
-	for i := 0; i < len(arguments) && arguments[i] != "--" && arguments[i] != "--end-of-options"; i++ {
+	for i := 0; i < len(arguments); i++ {
+		if arguments[i] == "--" || arguments[i] == "--end-of-options" {
+			break
+		}
+
 		long, isLong := strings.CutPrefix(arguments[i], "--")
 		if !isLong {
 			if endsWantingValue(arguments[i]) {
@@ -44,13 +49,17 @@ func parseCommitOptions(arguments []string) commitOptions {
 			}
 			continue
 		}
-		name, value, hasValue := strings.Cut(long, "=")
+
 		// Git takes any unambiguous start of an option's name, and has refused the ambiguous ones.
+		name, value, hasValue := strings.Cut(long, "=")
 		is := func(option string) bool { return strings.HasPrefix(option, name) }
-		if !hasValue && slices.ContainsFunc(strings.Fields(longWithValue), is) && i+1 < len(arguments) {
+
+		wantsNext := !hasValue && slices.ContainsFunc(strings.Fields(longWithValue), is)
+		if wantsNext && i+1 < len(arguments) {
 			i++
 			value = arguments[i]
 		}
+
 		switch {
 		case is("amend"):
 			options.amend = true
@@ -68,7 +77,12 @@ func parseCommitOptions(arguments []string) commitOptions {
 
 // endsWantingValue reports whether a cluster of short options, such as -am, takes the next argument.
 func endsWantingValue(argument string) bool {
-	// -S and -u take the rest of their own argument, and never the next.
+	if !strings.HasPrefix(argument, "-") {
+		return false
+	}
+
+	// The first option that has a value takes the rest of the cluster. -S and -u never take the next argument.
 	first := strings.IndexAny(argument, shortWithValue+"Su")
-	return strings.HasPrefix(argument, "-") && first == len(argument)-1 && strings.Contains(shortWithValue, argument[first:])
+	isLast := first == len(argument)-1
+	return isLast && strings.Contains(shortWithValue, argument[first:])
 }

@@ -37,7 +37,8 @@ func FuzzParseCommitOptions(f *testing.F) {
 	f.Add("--amend  -")
 	f.Fuzz(func(t *testing.T, line string) {
 		arguments := strings.Split(line, " ")
-		if with, without := parseCommitOptions(append([]string{"-m", "--amend"}, arguments...)), parseCommitOptions(arguments); with != without {
+		with := parseCommitOptions(append([]string{"-m", "--amend"}, arguments...))
+		if without := parseCommitOptions(arguments); with != without {
 			t.Errorf("a message changed the options: got %+v, want %+v", with, without)
 		}
 	})

@@ -19,6 +19,7 @@ import (
 // The installed commit-msg script knows the name too.
 const pendingName = "PROVENANCE_PENDING"
 
+// pending is the content of that file, as JSON.
 type pending struct {
 	// Run is the result of currentRun. The file outlives its commit, and must not pass to the next.
 	Run      string
@@ -48,6 +49,7 @@ func (p pending) leave(messageFile string) error {
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return err
 	}
+
 	written, err := os.Stat(path)
 	if err != nil {
 		return err
@@ -56,25 +58,31 @@ func (p pending) leave(messageFile string) error {
 	return errors.Join(os.Chtimes(path, past, past), os.Chtimes(messageFile, past, past))
 }
 
+// finishPending puts back the trailers that the message has lost since the file was left.
 func finishPending(messageFile string) error {
 	content, err := files.ReadOptional(pendingPath(messageFile))
 	if err != nil || content == "" {
 		return err
 	}
+
 	var left pending
 	if err := json.Unmarshal([]byte(content), &left); err != nil {
 		return fmt.Errorf("read %s: %w", pendingName, err)
 	}
 	if left.Run != currentRun() {
-		return errors.New("the prepare-commit-msg hook did not run, so commits are not stamped; run 'provenance doctor'")
+		return errors.New("the prepare-commit-msg hook did not run, so commits are not stamped; " +
+			"run 'provenance doctor'")
 	}
+
 	message, err := files.Read(messageFile)
 	if err != nil {
 		return err
 	}
-	return updateMessage(messageFile, message, trailer.Restore(message, left.Sessions, left.Comments, string(left.Template)))
+	restored := trailer.Restore(message, left.Sessions, left.Comments, string(left.Template))
+	return updateMessage(messageFile, message, restored)
 }
 
+// updateMessage makes the file hold updated instead of old, with as little writing as it can.
 func updateMessage(messageFile string, old, updated []byte) error {
 	added, onlyGrows := bytes.CutPrefix(updated, old)
 	switch {

@@ -38,7 +38,8 @@ func TestBrokenAgentCostsOnlyItsOwnTrailer(t *testing.T) {
 		testenv.WriteFile(t, file, "subject\n")
 
 		err := CommitMsg(t.Context(), agents, file)
-		if err == nil || !strings.Contains(err.Error(), "panic: boom") || !strings.Contains(err.Error(), "ask hangs for its session: no answer") {
+		if err == nil || !strings.Contains(err.Error(), "panic: boom") ||
+			!strings.Contains(err.Error(), "ask hangs for its session: no answer") {
 			t.Errorf("got the warning %v", err)
 		}
 		if got, _ := os.ReadFile(file); string(got) != "subject\n\nWorks-Session: "+someID+"\n" {

@@ -13,21 +13,25 @@ func Add(message []byte, sessions []Session, comments Comments) []byte {
 	if len(missing) == 0 || Text(message, comments) == "" {
 		return message
 	}
+
+	// The new lines join the trailers that are there, or else start a paragraph after the text.
 	lines, rest := comments.split(message)
-	_, end, joins := comments.finalBlock(lines)
-	if !joins {
+	_, end, hasTrailers := comments.finalBlock(lines)
+	if !hasTrailers {
 		end = endOf(lines, comments.survives)
 	}
+
 	newline := "\n"
 	if strings.HasSuffix(lines[0], "\r\n") {
 		newline = "\r\n"
 	}
+
 	var added []string
 	if !strings.HasSuffix(lines[end-1], "\n") {
-		added = append(added, newline)
+		added = append(added, newline) // ends the last line
 	}
-	if !joins {
-		added = append(added, newline)
+	if !hasTrailers {
+		added = append(added, newline) // a blank line
 	}
 	for _, session := range missing {
 		added = append(added, session.String()+newline)
@@ -43,6 +47,7 @@ func Restore(message []byte, sessions []Session, comments Comments, template str
 	if text := Text(bare, comments); text == "" || text == template {
 		return bare
 	}
+
 	displaced := lacking(message, sessions, comments)
 	return Add(remove(message, displaced, comments), displaced, comments)
 }
@@ -54,6 +59,7 @@ func lacking(message []byte, sessions []Session, comments Comments) []Session {
 	if start, end, ok := comments.finalBlock(lines); ok {
 		block = lines[start:end]
 	}
+
 	var missing []Session
 	for _, session := range sessions {
 		if !slices.Contains(missing, session) && !slices.ContainsFunc(block, session.isLine) {
@@ -74,6 +80,7 @@ func remove(message []byte, sessions []Session, comments Comments) []byte {
 	return join(lines, rest)
 }
 
+// isLine reports whether line is this session's trailer, in a form that git reads as one.
 func (s Session) isLine(line string) bool {
 	named, ok := parseLine(line, []string{s.Agent})
 	return ok && named == s && isTrailer(line)

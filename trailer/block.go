@@ -9,6 +9,8 @@ import (
 func (c Comments) finalBlock(lines []string) (start, end int, ok bool) {
 	end = endOf(lines, func(line string) bool { return !isBlank(line) && !c.isComment(line) })
 	start = endOf(lines[:end], isBlank)
+
+	// The first paragraph is never trailers.
 	hasSubject := slices.ContainsFunc(lines[:start], c.survives)
 	return start, end, hasSubject && c.isBlock(lines[start:end])
 }
@@ -17,29 +19,43 @@ func (c Comments) finalBlock(lines []string) (start, end int, ok bool) {
 // them are and git wrote one of those.
 func (c Comments) isBlock(paragraph []string) bool {
 	var trailers, prose int
-	var byGit, inTrailer bool
+	var hasLineByGit, inTrailer bool
+
 	for _, line := range paragraph {
+		isIndented := strings.ContainsAny(line[:1], space)
+
 		switch {
 		case c.isComment(line):
 			inTrailer = inTrailer && c.Stripped
-		case strings.HasPrefix(line, signOff) && !isBlank(line[len(signOff):]), strings.HasPrefix(line, "(cherry picked from commit "):
-			trailers, byGit, inTrailer = trailers+1, true, true
-		case isTrailer(line):
-			trailers, inTrailer = trailers+1, true
-		case inTrailer && strings.ContainsAny(line[:1], space):
+		case isByGit(line) || isTrailer(line):
+			trailers++
+			inTrailer = true
+			hasLineByGit = hasLineByGit || isByGit(line)
+		case inTrailer && isIndented:
 			// The trailer above goes on.
 		default:
-			prose, inTrailer = prose+1, false
+			prose++
+			inTrailer = false
 		}
 	}
-	return trailers > 0 && (prose == 0 || byGit && trailers*3 >= prose)
+
+	isQuarter := trailers*3 >= prose
+	return trailers > 0 && (prose == 0 || (hasLineByGit && isQuarter))
 }
 
+// isByGit is true of the lines that "commit -s" and "cherry-pick -x" write.
+func isByGit(line string) bool {
+	signer, isSignOff := strings.CutPrefix(line, signOff)
+	return (isSignOff && !isBlank(signer)) || strings.HasPrefix(line, "(cherry picked from commit ")
+}
+
+// isTrailer reports whether line has the form "Key: value".
 func isTrailer(line string) bool {
-	key, value, found := strings.Cut(line, ":")
+	key, value, hasColon := strings.Cut(line, ":")
 	key = strings.TrimRight(key, " \t")
+	isKey := key != "" && consistsOf(key, alphanumerics+"-")
+
 	// Old versions of git take a URL for a trailer and new ones do not. Prose is safe under both.
-	return found && key != "" && !strings.HasPrefix(value, "//") && !strings.ContainsFunc(key, func(r rune) bool {
-		return r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	})
+	isURL := strings.HasPrefix(value, "//")
+	return hasColon && isKey && !isURL
 }

@@ -18,8 +18,10 @@ type Mention struct {
 // each: those of the last paragraph first, then the others in order. A line may be indented or
 // bulleted, and the key may have any letter case.
 func Find(message []byte, agents []string) []Mention {
+	// Any paragraph may turn out to be the last, so its mentions are final until another begins.
 	var final, earlier []Mention
 	paragraphEnded := false
+
 	for line := range bytes.Lines(message) {
 		text := strings.TrimSpace(string(line))
 		if text == "" {
@@ -27,34 +29,46 @@ func Find(message []byte, agents []string) []Mention {
 			continue
 		}
 		if paragraphEnded {
-			earlier, final, paragraphEnded = append(earlier, final...), nil, false
+			earlier = append(earlier, final...)
+			final = nil
+			paragraphEnded = false
 		}
+
 		bare := strings.TrimLeft(text, "*-+• \t")
 		session, ok := parseLine(bare, agents)
-		switch {
-		case ok && bytes.HasPrefix(line, []byte(bare)):
+		if !ok {
+			continue
+		}
+		if isUnindented := bytes.HasPrefix(line, []byte(bare)); isUnindented {
 			final = append(final, Mention{Session: session})
-		case ok:
+		} else {
 			earlier = append(earlier, Mention{Session: session})
 		}
 	}
+
 	for i := range final {
 		final[i].Final = true
 	}
+	return firstOfEachSession(append(final, earlier...))
+}
+
+func firstOfEachSession(mentions []Mention) []Mention {
 	seen := map[Session]bool{}
-	return slices.DeleteFunc(append(final, earlier...), func(mention Mention) bool {
+	return slices.DeleteFunc(mentions, func(mention Mention) bool {
 		repeated := seen[mention.Session]
 		seen[mention.Session] = true
 		return repeated
 	})
 }
 
+// parseLine reads "Agent-Session: id", for one of the agents.
 func parseLine(line string, agents []string) (Session, bool) {
 	key, value, _ := strings.Cut(line, ":")
 	agent, isSessionKey := strings.CutSuffix(strings.ToLower(strings.TrimSpace(key)), "-session")
 	if !isSessionKey || !slices.Contains(agents, agent) {
 		return Session{}, false
 	}
+
 	id, ok := ParseID(strings.TrimSpace(value))
 	return Session{Agent: agent, ID: id}, ok
 }

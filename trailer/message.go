@@ -42,16 +42,19 @@ func Text(message []byte, comments Comments) string {
 func (c Comments) split(message []byte) (lines []string, rest []byte) {
 	cutLine := c.prefix() + scissors
 	rest = message
+
 	for line := range bytes.Lines(message) {
 		// Git trims a line, and ends it, before it looks for trailers.
 		if string(bytes.TrimRight(line, space))+"\n" == cutLine {
 			break
 		}
-		lines, rest = append(lines, string(line)), rest[len(line):]
+		lines = append(lines, string(line))
+		rest = rest[len(line):]
 	}
 	return lines, rest
 }
 
+// join undoes [Comments.split].
 func join(lines []string, rest []byte) []byte {
 	return slices.Concat([]byte(strings.Join(lines, "")), rest)
 }
@@ -62,7 +65,8 @@ func (c Comments) isComment(line string) bool { return strings.HasPrefix(line, c
 
 // survives reports whether line will be part of the commit's text.
 func (c Comments) survives(line string) bool {
-	return !isBlank(line) && (!c.Stripped || !c.isComment(line))
+	isStripped := c.Stripped && c.isComment(line)
+	return !isBlank(line) && !isStripped
 }
 
 func isBlank(line string) bool { return strings.Trim(line, space) == "" }

@@ -25,14 +25,37 @@ func (s Session) String() string {
 // ParseID returns the canonical spelling of a session id: a UUID or 16 to 17 hex digits, in
 // lower case, or "ses_" and 26 letters and digits. Such an id is safe in a path and in a ref name.
 func ParseID(text string) (id string, ok bool) {
-	const hex, alphanumeric = "0123456789abcdefABCDEF", "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	random, isOpencode := strings.CutPrefix(text, "ses_")
-	isUUID := len(text) == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-' && strings.Count(text, "-") == 4
 	switch {
-	case isOpencode && len(random) == 26 && strings.TrimLeft(random, alphanumeric) == "":
+	case isOpencodeID(text):
 		return text, true
-	case isUUID && strings.TrimLeft(text, hex+"-") == "", (len(text) == 16 || len(text) == 17) && strings.TrimLeft(text, hex) == "":
+	case isUUID(text) || isShortHexID(text):
 		return strings.ToLower(text), true
+	default:
+		return "", false
 	}
-	return "", false
 }
+
+const (
+	hexDigits     = "0123456789abcdefABCDEF"
+	alphanumerics = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+func isOpencodeID(text string) bool {
+	random, hasPrefix := strings.CutPrefix(text, "ses_")
+	return hasPrefix && len(random) == 26 && consistsOf(random, alphanumerics)
+}
+
+func isUUID(text string) bool {
+	if len(text) != 36 || strings.Count(text, "-") != 4 {
+		return false
+	}
+
+	hasDashesInPlace := text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-'
+	return hasDashesInPlace && consistsOf(text, hexDigits+"-")
+}
+
+func isShortHexID(text string) bool {
+	return (len(text) == 16 || len(text) == 17) && consistsOf(text, hexDigits)
+}
+
+func consistsOf(text, alphabet string) bool { return strings.TrimLeft(text, alphabet) == "" }

@@ -37,8 +37,10 @@ var placements = []struct{ message, want string }{
 
 func TestAdd(t *testing.T) {
 	for _, test := range placements {
-		message, want := strings.ReplaceAll(test.message, "@", first.String()), strings.ReplaceAll(test.want, "@", first.String())
-		if got := trailer.Add([]byte(message), []trailer.Session{first, first}, trailer.Comments{Stripped: true}); string(got) != want {
+		message := strings.ReplaceAll(test.message, "@", first.String())
+		want := strings.ReplaceAll(test.want, "@", first.String())
+		got := trailer.Add([]byte(message), []trailer.Session{first, first}, trailer.Comments{Stripped: true})
+		if string(got) != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
 		}
 	}
@@ -54,8 +56,9 @@ func TestFind(t *testing.T) {
 }
 
 var pieces = []string{
-	"", "", "", " ", "subject", "fix: thing", "some prose here", "  indented", "caf\xe9", "---", "Fixes #1", "BREAKING CHANGE: x",
-	"http://example.com", "Acked-by: Dev", "Key : value", "Signed-off-by: Dev <dev@example.com>", "(cherry picked from commit abc)",
+	"", "", "", " ", "subject", "fix: thing", "some prose here", "  indented", "caf\xe9", "---", "Fixes #1",
+	"BREAKING CHANGE: x", "http://example.com", "Acked-by: Dev", "Key : value",
+	"Signed-off-by: Dev <dev@example.com>", "(cherry picked from commit abc)",
 	"# note", "#1 issue", "; note", "#" + strings.TrimSuffix(scissors, "\n"), first.String(), "    " + first.String(),
 }
 
@@ -72,31 +75,44 @@ func randomMessage(random *rand.Rand) []byte {
 func TestGitReadsWhatIsAdded(t *testing.T) {
 	repo := testenv.Isolate(t)
 	testenv.Git(t, repo, "init")
-	random, file := rand.New(rand.NewPCG(1, 2)), filepath.Join(repo, "message")
-	for range 150 {
+	random := rand.New(rand.NewPCG(1, 2))
+	file := filepath.Join(repo, "message")
+
+	rounds := 150
+	if testing.Short() {
+		rounds = 15
+	}
+
+	for range rounds {
 		message := randomMessage(random)
 		comments := trailer.Comments{Prefix: []string{"#", "#", ";"}[random.IntN(3)], Stripped: random.IntN(2) == 0}
 		if trailer.Text(message, comments) == "" {
 			continue
 		}
+
 		cleanup := []string{"whitespace", "verbatim"}[random.IntN(2)]
 		if comments.Stripped {
 			cleanup = "strip"
 		}
+
 		commit := func(message []byte) (subject string, trailers []string) {
 			testenv.WriteFile(t, file, string(message))
 			setting := "core.commentChar=" + comments.Prefix
 			// -v makes git cut at the scissors.
 			testenv.Git(t, repo, "-c", setting, "commit", "-v", "--allow-empty", "--cleanup="+cleanup, "-F", file)
-			subject, block, _ := strings.Cut(testenv.Git(t, repo, "-c", setting, "log", "-1", "--format=%s%x00%(trailers:only,unfold)"), "\x00")
+			logged := testenv.Git(t, repo, "-c", setting, "log", "-1", "--format=%s%x00%(trailers:only,unfold)")
+			subject, block, _ := strings.Cut(logged, "\x00")
 			return subject, strings.Split(block, "\n")
 		}
+
 		stamped := trailer.Add(message, []trailer.Session{first, second}, comments)
 		wantSubject, own := commit(message)
 		subject, trailers := commit(stamped)
+
 		for _, want := range append(own, first.String(), second.String()) {
 			// Old versions of git take a URL for a trailer.
-			if want != "" && !slices.Contains(trailers, want) && !bytes.Contains(message, []byte("://")) || !slices.Contains(trailers, second.String()) {
+			lostOne := want != "" && !slices.Contains(trailers, want) && !bytes.Contains(message, []byte("://"))
+			if lostOne || !slices.Contains(trailers, second.String()) {
 				t.Errorf("%q with %+v, %s: git reads %q, without %q", stamped, comments, cleanup, trailers, want)
 			}
 		}

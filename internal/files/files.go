@@ -47,8 +47,10 @@ func replace(path string, content []byte, mode fs.FileMode) error {
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
+
 	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Chmod(mode), draft.Close()); err == nil {
+	err = errors.Join(err, draft.Chmod(mode), draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
@@ -90,8 +92,9 @@ func Append(path string, content []byte) error {
 
 // Create writes a file, and makes the directories above it.
 func Create(path string, content []byte, mode fs.FileMode) error {
-	// A private file gets private directories.
-	if err := os.MkdirAll(filepath.Dir(path), mode|mode&0o444>>2); err != nil {
+	// Whoever may read the file may enter the directories, so a private file gets private ones.
+	readable := mode & 0o444
+	if err := os.MkdirAll(filepath.Dir(path), mode|readable>>2); err != nil {
 		return err
 	}
 	return replace(path, content, mode)

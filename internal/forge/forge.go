@@ -19,8 +19,10 @@ import (
 
 // PullRequest is a pull request, with the way to it.
 type PullRequest struct {
-	api, repository, token string
-	Number                 int
+	// api is the forge's base URL, and repository is "owner/name".
+	api, repository string
+	token           string
+	Number          int
 }
 
 // ErrNoPullRequest means that something else, such as a push, started the job.

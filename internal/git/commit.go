@@ -30,7 +30,8 @@ type Commit struct {
 // Commits reads the named commits, in order. It leaves out names that this repository does not have.
 func (r Repo) Commits(ctx context.Context, names []string) ([]Commit, error) {
 	var commits []Commit
-	if err := r.eachCommit(ctx, names, func(_ string, commit Commit) { commits = append(commits, commit) }); err != nil {
+	err := r.eachCommit(ctx, names, func(_ string, commit Commit) { commits = append(commits, commit) })
+	if err != nil {
 		return nil, err
 	}
 	return commits, nil

@@ -113,7 +113,8 @@ func (h *History) Between(ctx context.Context, bases, tips []string) ([]Commit, 
 		}
 
 		if isLastStep {
-			return nil, withUnshallowHint(fmt.Errorf("%w: the range goes back over %d commits", ErrIncomplete, farDepth))
+			err := fmt.Errorf("%w: the range goes back over %d commits", ErrIncomplete, farDepth)
+			return nil, withUnshallowHint(err)
 		}
 		if err := h.fetch(ctx, depths[step], wanted); err != nil {
 			return nil, err

@@ -68,7 +68,8 @@ func unknownRevision(revision string, cause error) error {
 	case !strings.Contains(failure.Stderr, "bad revision"):
 		err = fmt.Errorf("%w: %w", err, cause)
 	}
-	return hint.Wrap(err, "name a commit or a range that this clone has; a shallow clone may need git fetch --unshallow")
+	return hint.Wrap(err,
+		"name a commit or a range that this clone has; a shallow clone may need git fetch --unshallow")
 }
 
 // Between reads the commits that tips reach and bases do not, newest first.

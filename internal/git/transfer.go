@@ -63,7 +63,8 @@ func (r Repo) FetchNames(ctx context.Context, remote Remote, refspecs ...string)
 func (r Repo) fetch(ctx context.Context, remote Remote, refspecs []string, options ...string) error {
 	// Keeping the pack saves compressing each object again.
 	args := []string{
-		"-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+		"-c", "fetch.unpackLimit=1",
+		"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
 		"--no-auto-maintenance", "--no-write-commit-graph", "--no-show-forced-updates", "--prune", "--refmap=",
 	}
 

@@ -248,6 +248,7 @@ func (w *Workspace) restoreUntouched(ctx context.Context) (bool, error) {
 	}
 
 	_, err = w.git(strings.Join(paths, "\x00"),
-		"restore", "--source="+w.checkout.head, "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+		"restore", "--source="+w.checkout.head, "--staged", "--worktree",
+		"--pathspec-from-file=-", "--pathspec-file-nul")
 	return true, err
 }

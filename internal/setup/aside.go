@@ -61,6 +61,7 @@ func (j *job) moveAside(hookFile, event, lines string) error {
 	return nil
 }
 
+// linkNeighbours lets the moved hook find the files that lay beside it.
 func linkNeighbours(hookFile, event string) error {
 	hooksDir := filepath.Dir(hookFile)
 	neighbours, err := os.ReadDir(hooksDir)
@@ -137,7 +138,7 @@ func (j *job) restoreHook(ctx context.Context, hookFile, event string) error {
 		j.keep(moved, "another hook is in its place")
 		return err
 	}
-	return j.done(os.Rename(moved, hookFile), "restored", hookFile)
+	return j.recordUnless(os.Rename(moved, hookFile), "restored", hookFile)
 }
 
 // tidyAside clears up beside a directory in which no file calls the moved hook of the event, as after
@@ -149,10 +150,10 @@ func (j *job) tidyAside(hooksDir, event string) error {
 	var err error
 	switch {
 	case !files.Exists(moved):
-	case isSameHook(hookFile, moved) || isSameHook(hookFile+".legacy", moved):
+	case isSameHook(hookFile, moved) || isSameHook(hookFile+".legacy", moved): // the hook never left its place
 		err = os.Remove(moved)
 	case !files.Exists(hookFile):
-		err = j.done(os.Rename(moved, hookFile), "restored", hookFile)
+		err = j.recordUnless(os.Rename(moved, hookFile), "restored", hookFile)
 	}
 	if err != nil || !files.Exists(filepath.Dir(moved)) {
 		return err

@@ -39,17 +39,21 @@ func hasBlock(path string) bool {
 // script's "#!" line or everything up to a YAML document's "---".
 func preambleOf(path, text string) string {
 	rest := strings.TrimPrefix(text, "\ufeff")
-	end := len(text) - len(rest)
+	afterMark := len(text) - len(rest)
 	if strings.HasPrefix(rest, "#!") {
-		return text[:end+strings.IndexByte(rest, '\n')+1]
+		return text[:afterMark+strings.IndexByte(rest, '\n')+1]
 	}
-	seen := end
-	for line := range strings.Lines(rest) {
-		if seen += len(line); isYAML(path) && strings.TrimSpace(line) == "---" && strings.HasSuffix(line, "\n") {
-			return text[:seen]
+
+	if isYAML(path) {
+		end := afterMark
+		for line := range strings.Lines(rest) {
+			end += len(line)
+			if strings.TrimSpace(line) == "---" && strings.HasSuffix(line, "\n") {
+				return text[:end]
+			}
 		}
 	}
-	return text[:end]
+	return text[:afterMark]
 }
 
 func isYAML(path string) bool { return filepath.Ext(path) == ".yml" || filepath.Ext(path) == ".yaml" }
@@ -58,7 +62,7 @@ func asBlock(lines string) string { return blockStart + "\n" + lines + blockEnd 
 
 // newFile returns the content of a file that has nothing but our lines.
 func newFile(lines string, mode fs.FileMode) []byte {
-	if mode&0o100 != 0 {
+	if isScript := mode&0o100 != 0; isScript {
 		return []byte(shebang + madeHere + asBlock(lines))
 	}
 	return []byte(madeHere + asBlock(lines))
@@ -75,7 +79,7 @@ func isOnlyOurs(path string) bool {
 // made with mode, as a script if that is executable.
 func (j *job) putBlock(path, lines string, mode fs.FileMode) error {
 	if !files.Exists(path) {
-		return j.done(files.Create(path, newFile(lines, mode), mode), "created", path)
+		return j.recordUnless(files.Create(path, newFile(lines, mode), mode), "created", path)
 	}
 
 	block := asBlock(lines)
@@ -83,16 +87,19 @@ func (j *job) putBlock(path, lines string, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
+
 	before, after, found := cutBlock(text)
 	action := "updated"
 	if !found {
 		before = preambleOf(path, text)
-		after, action = text[len(before):], "extended"
+		after = text[len(before):]
+		action = "extended"
 	}
+
 	if before+block+after == text {
 		return nil
 	}
-	return j.done(files.Rewrite(path, []byte(before+block+after)), action, path)
+	return j.recordUnless(files.Rewrite(path, []byte(before+block+after)), action, path)
 }
 
 // dropBlock undoes putBlock.
@@ -106,9 +113,9 @@ func (j *job) dropBlock(ctx context.Context, path string) error {
 		j.keep(path, "its lines are committed, and now do nothing here")
 		return nil
 	case isOnlyOurs(path):
-		return j.done(os.Remove(path), "removed", path)
+		return j.recordUnless(os.Remove(path), "removed", path)
 	default:
-		return j.done(files.Rewrite(path, []byte(before+after)), "restored", path)
+		return j.recordUnless(files.Rewrite(path, []byte(before+after)), "restored", path)
 	}
 }
 
@@ -118,14 +125,8 @@ func (j *job) isCommitted(ctx context.Context, path string) bool {
 	if !j.inWorktree(path) {
 		return false
 	}
-	_, err := j.repo.Output(ctx, "--literal-pathspecs", "grep", "--quiet", "--fixed-strings", blockStart, "HEAD", "--", path)
-	return err == nil
-}
 
-// done records a change to a file, unless it failed.
-func (j *job) done(err error, action, path string) error {
-	if err == nil {
-		j.record(action, path, "")
-	}
-	return err
+	_, err := j.repo.Output(ctx,
+		"--literal-pathspecs", "grep", "--quiet", "--fixed-strings", blockStart, "HEAD", "--", path)
+	return err == nil
 }

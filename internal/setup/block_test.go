@@ -10,7 +10,10 @@ import (
 )
 
 func FuzzBlockComesOutAgain(f *testing.F) {
-	for _, seed := range []string{"", "#!/bin/sh", "#!/bin/sh\n", "#!/bin/sh\r\nnpm test\r\n", "\ufeffa: b", "# note\n---\na: b\n", "---", blockEnd} {
+	for _, seed := range []string{
+		"", "#!/bin/sh", "#!/bin/sh\n", "#!/bin/sh\r\nnpm test\r\n",
+		"\ufeffa: b", "# note\n---\na: b\n", "---", blockEnd,
+	} {
 		f.Add(seed, true)
 		f.Add(seed, false)
 	}

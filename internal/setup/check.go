@@ -44,75 +44,99 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 	if err != nil && !errors.Is(err, git.ErrNoRepository) {
 		return nil, err
 	}
+
 	var findings []Finding
 	for _, event := range Events() {
-		findings = append(findings, j.checkHook(ctx, event))
+		findings = append(findings, j.checkHook(ctx, event).about("hook", event))
 	}
 	return slices.Concat(findings, j.checkProgram(ctx), j.checkWorktrees(ctx), j.checkExtensions(ctx)), ctx.Err()
 }
 
-func (j *job) checkHook(ctx context.Context, event string) Finding {
-	finding := Finding{Check: "hook", Subject: event}
-	command, _ := readConfig(ctx, j.repo, "hook."+configName(event)+".command") // git would have failed before
+// verdict is the part of a [Finding] that says how its subject stands.
+type verdict struct {
+	status       Status
+	detail, cure string
+}
+
+func works(detail string) verdict         { return verdict{OK, detail, ""} }
+func warning(detail, cure string) verdict { return verdict{Warning, detail, cure} }
+func fault(detail, cure string) verdict   { return verdict{Fault, detail, cure} }
+
+func (v verdict) about(check, subject string) Finding {
+	return Finding{Check: check, Subject: subject, Status: v.status, Detail: v.detail, Cure: v.cure}
+}
+
+func (j *job) checkHook(ctx context.Context, event string) verdict {
+	command, _ := readConfig(ctx, j.repo, configSection(event)+".command") // git would have failed before
 	switch {
 	case j.version.HasConfigHooks() && command != "":
-		finding.Status, finding.Detail, finding.Cure = j.checkConfigHook(ctx, event, command)
+		return j.checkConfigHook(ctx, event, command)
 	case j.Top == "":
-		finding.Status, finding.Detail, finding.Cure = Warning, "not checked: this is not a repository", "run 'provenance doctor' inside one"
+		return warning("not checked: this is not a repository", "run 'provenance doctor' inside one")
 	default:
-		finding.Status, finding.Detail, finding.Cure = j.checkHookFile(ctx, event)
+		return j.checkHookFile(ctx, event)
 	}
-	return finding
 }
 
-func (j *job) checkConfigHook(ctx context.Context, event, command string) (status Status, detail, cure string) {
-	name := configName(event)
-	if enabled, _ := readConfig(ctx, j.repo, "--bool", "hook."+name+".enabled"); enabled == "false" {
-		return Fault, "switched off by the setting hook." + name + ".enabled", "unset it in git's configuration"
+func (j *job) checkConfigHook(ctx context.Context, event, command string) verdict {
+	section := configSection(event)
+	if enabled, _ := readConfig(ctx, j.repo, "--bool", section+".enabled"); enabled == "false" {
+		return fault("switched off by the setting "+section+".enabled", "unset it in git's configuration")
 	}
+
 	if j.Top != "" {
 		listed, _ := j.repo.Line(ctx, "hook", "list", event) // it fails if there are none
-		if !slices.Contains(strings.Split(listed, "\n"), name) {
-			return Fault, "git does not run hook." + name, reinstall + ", and see 'git hook list " + event + "'"
+		if !slices.Contains(strings.Split(listed, "\n"), configName(event)) {
+			return fault("git does not run "+section, reinstall+", and see 'git hook list "+event+"'")
 		}
 	}
+
 	if problem := j.probe(ctx, command); problem != "" {
-		return Fault, problem, reinstall
+		return fault(problem, reinstall)
 	}
-	return OK, "runs from git config", ""
+	return works("runs from git config")
 }
 
-func (j *job) checkHookFile(ctx context.Context, event string) (status Status, detail, cure string) {
+func (j *job) checkHookFile(ctx context.Context, event string) verdict {
 	r := j.routeOf(event)
 	binary, _ := readConfig(ctx, j.repo, binarySetting)
-	installed := binary != "" && hasBlock(r.carrier) && (r.manager != lefthook || j.lefthookRuns(event))
+	callsUs := hasBlock(r.carrier) && (r.manager != lefthook || j.lefthookRuns(event))
+
 	switch {
 	case binary == "":
-		return Fault, "not installed", reinstall
+		return fault("not installed", reinstall)
 	case r.manager == husky && !files.Exists(r.entry):
-		return Fault, "git runs no hooks until husky is set up in the worktree", "run 'npx husky', and then 'provenance install'"
-	case !installed && r.manager != noManager:
-		return Fault, fmt.Sprintf("%s runs this hook, and does not call provenance", r.manager), reinstall
-	case !installed:
-		return Fault, fmt.Sprintf("git %s runs %s, which does not call provenance", j.version, j.shorten(r.entry)), reinstall
+		return fault("git runs no hooks until husky is set up in the worktree",
+			"run 'npx husky', and then 'provenance install'")
+	case !callsUs && r.manager != noManager:
+		return fault(fmt.Sprintf("%s runs this hook, and does not call provenance", r.manager), reinstall)
+	case !callsUs:
+		detail := fmt.Sprintf("git %s runs %s, which does not call provenance", j.version, j.shorten(r.entry))
+		return fault(detail, reinstall)
 	case !isExecutable(r.entry):
-		return Fault, j.shorten(r.entry) + " is not executable", "run 'chmod +x' on it"
+		return fault(j.shorten(r.entry)+" is not executable", "run 'chmod +x' on it")
+	default:
+		return j.probeRoute(ctx, r)
 	}
+}
+
+// probeRoute starts the hook as near to git's own entry as it can without running other hooks.
+func (j *job) probeRoute(ctx context.Context, r route) verdict {
 	// Our lines end a probed script, but lefthook and pre-commit would go on to their other hooks.
 	start := r.carrier
+	cure := reinstall
 	if r.manager == husky {
 		start = r.entry
+		cure = "see that HUSKY=0 is not set, here or in husky's init.sh; then " + reinstall
 	}
+
 	if problem := j.probe(ctx, shellQuote(filepath.ToSlash(start))); problem != "" {
-		if r.manager == husky {
-			return Fault, problem, "see that HUSKY=0 is not set, here or in husky's init.sh; then " + reinstall
-		}
-		return Fault, problem, reinstall
+		return fault(problem, cure)
 	}
 	if r.manager != noManager {
-		return OK, fmt.Sprintf("runs through %s, from %s", r.manager, j.shorten(r.carrier)), ""
+		return works(fmt.Sprintf("runs through %s, from %s", r.manager, j.shorten(r.carrier)))
 	}
-	return OK, "runs from " + j.shorten(r.carrier), ""
+	return works("runs from " + j.shorten(r.carrier))
 }
 
 const probeLimit = 30 * time.Second
@@ -121,13 +145,19 @@ const probeLimit = 30 * time.Second
 func (j *job) probe(ctx context.Context, command string) (problem string) {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
+
 	// Without the index variable, commit-msg does not leave early.
-	out, _ := j.repo.Shell(ctx, "unset GIT_INDEX_FILE; export "+probeVariable+"=1; exec 2>&1; "+command+" probe") // the output tells
+	script := "unset GIT_INDEX_FILE; export " + probeVariable + "=1; exec 2>&1; " + command + " probe"
+	out, _ := j.repo.Shell(ctx, script) // the output tells
 	if strings.Contains(string(out), probeAnswer) {
 		return ""
 	}
-	said, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-	return strings.TrimSuffix("the hook does not reach provenance: "+strings.TrimPrefix(said, "provenance: "), ": ")
+
+	problem = "the hook does not reach provenance"
+	if said, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n"); said != "" {
+		problem += ": " + strings.TrimPrefix(said, "provenance: ")
+	}
+	return problem
 }
 
 // checkProgram warns of hooks that work only as long as the PATH leads to the program.
@@ -136,23 +166,31 @@ func (j *job) checkProgram(ctx context.Context) []Finding {
 	if binary == "" || isExecutable(binary) {
 		return nil
 	}
-	return []Finding{{"program", "provenance", Warning, binary + " is gone, so the hooks depend on the PATH", reinstall}}
+
+	gone := warning(binary+" is gone, so the hooks depend on the PATH", reinstall)
+	return []Finding{gone.about("program", "provenance")}
 }
 
 // checkWorktrees finds the other worktrees that lack a file which only this one has.
 func (j *job) checkWorktrees(ctx context.Context) []Finding {
-	if j.Top == "" || j.checkHook(ctx, prepareCommitMsg).Status != OK {
+	if j.Top == "" || j.checkHook(ctx, prepareCommitMsg).status != OK {
 		return nil
 	}
+
 	var findings []Finding
 	for _, other := range j.otherWorktrees(ctx) {
-		if finding := other.checkHook(ctx, prepareCommitMsg); finding.Status != OK {
-			findings = append(findings, Finding{"worktree", filepath.Base(other.Top), Warning, "commits in " + other.Top + " are not stamped: " + finding.Detail, "in that worktree, " + finding.Cure})
+		there := other.checkHook(ctx, prepareCommitMsg)
+		if there.status == OK {
+			continue
 		}
+
+		unstamped := warning("commits in "+other.Top+" are not stamped: "+there.detail, "in that worktree, "+there.cure)
+		findings = append(findings, unstamped.about("worktree", filepath.Base(other.Top)))
 	}
 	return findings
 }
 
+// shorten names a file of the worktree from its top.
 func (j *job) shorten(path string) string {
 	return strings.TrimPrefix(path, j.Top+string(filepath.Separator))
 }

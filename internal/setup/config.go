@@ -10,11 +10,14 @@ import (
 // configName is the name of our hook for an event in git's configuration.
 func configName(event string) string { return "provenance-" + event }
 
+func configSection(event string) string { return "hook." + configName(event) }
+
+// scope is the part of git's configuration that the job changes.
 func (j *job) scope() string {
 	if j.Global {
-		return "--global"
+		return "global"
 	}
-	return "--local"
+	return "local"
 }
 
 // readConfig returns "" for a key that is not set.
@@ -26,25 +29,30 @@ func readConfig(ctx context.Context, repo git.Repo, args ...string) (string, err
 	return value, err
 }
 
-// setConfig makes key hold value, or unsets it if value is empty.
-func (j *job) setConfig(ctx context.Context, key, value string) (changed bool, err error) {
-	old, err := readConfig(ctx, j.repo, j.scope(), "--get-all", key)
-	if err != nil || old == value {
+// setting is a key of git's configuration with the value that it is to have. An empty value unsets it.
+type setting struct{ key, value string }
+
+func (j *job) setConfig(ctx context.Context, s setting) (changed bool, err error) {
+	scope := "--" + j.scope()
+	old, err := readConfig(ctx, j.repo, scope, "--get-all", s.key)
+	if err != nil || old == s.value {
 		return false, err
 	}
-	args := []string{"config", j.scope(), "--replace-all", key, value}
-	if value == "" {
-		args = []string{"config", j.scope(), "--unset-all", key}
+
+	if s.value == "" {
+		_, err = j.repo.Output(ctx, "config", scope, "--unset-all", s.key)
+	} else {
+		_, err = j.repo.Output(ctx, "config", scope, "--replace-all", s.key, s.value)
 	}
-	_, err = j.repo.Output(ctx, args...)
 	return err == nil, err
 }
 
-// applyConfig sets each key to its value, in order, and records that as one change.
-func (j *job) applyConfig(ctx context.Context, action, target string, settings ...[2]string) error {
-	change := Change{action, target, "in " + j.scope()[2:] + " git config"}
+// applyConfig makes the settings, in order, and records them as one change.
+func (j *job) applyConfig(ctx context.Context, action, target string, settings ...setting) error {
+	change := Change{Action: action, Target: target, Note: "in " + j.scope() + " git config"}
+
 	for _, setting := range settings {
-		changed, err := j.setConfig(ctx, setting[0], setting[1])
+		changed, err := j.setConfig(ctx, setting)
 		if err != nil {
 			return err
 		}
@@ -55,15 +63,20 @@ func (j *job) applyConfig(ctx context.Context, action, target string, settings .
 	return nil
 }
 
+// installConfig notes where the program is, and adds the hooks if this git reads them from its configuration.
 func (j *job) installConfig(ctx context.Context) error {
-	err := j.applyConfig(ctx, "set", binarySetting, [2]string{binarySetting, j.Binary})
+	err := j.applyConfig(ctx, "set", binarySetting, setting{binarySetting, j.Binary})
 	if err != nil || !j.version.HasConfigHooks() {
 		return err
 	}
+
 	for _, event := range Events() {
+		section := configSection(event)
+		command := setting{section + ".command", shellCommand(event, j.Binary)}
+		trigger := setting{section + ".event", event}
+
 		// An event without a command stops every commit, so the command comes first and goes last.
-		section := "hook." + configName(event)
-		if err := j.applyConfig(ctx, "set", section, [2]string{section + ".command", shellCommand(event, j.Binary)}, [2]string{section + ".event", event}); err != nil {
+		if err := j.applyConfig(ctx, "set", section, command, trigger); err != nil {
 			return err
 		}
 	}
@@ -72,10 +85,13 @@ func (j *job) installConfig(ctx context.Context) error {
 
 func (j *job) removeConfig(ctx context.Context) error {
 	for _, event := range Events() {
-		section := "hook." + configName(event)
-		if err := j.applyConfig(ctx, "unset", section, [2]string{section + ".event"}, [2]string{section + ".command"}); err != nil {
+		section := configSection(event)
+		noTrigger := setting{key: section + ".event"}
+		noCommand := setting{key: section + ".command"}
+
+		if err := j.applyConfig(ctx, "unset", section, noTrigger, noCommand); err != nil {
 			return err
 		}
 	}
-	return j.applyConfig(ctx, "unset", binarySetting, [2]string{binarySetting})
+	return j.applyConfig(ctx, "unset", binarySetting, setting{key: binarySetting})
 }

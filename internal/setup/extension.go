@@ -30,14 +30,17 @@ func (j *job) installExtensions(context.Context) error {
 		switch {
 		case err != nil, text == string(extension.Content):
 		case text == "":
-			err = j.done(files.Create(extension.Path, extension.Content, 0o600), "created", extension.Path)
+			err = j.recordUnless(files.Create(extension.Path, extension.Content, 0o600), "created", extension.Path)
 		case isOurs(text):
-			err = j.done(files.Rewrite(extension.Path, extension.Content), "updated", extension.Path)
+			err = j.recordUnless(files.Rewrite(extension.Path, extension.Content), "updated", extension.Path)
 		default:
-			return hint.Wrap(fmt.Errorf("%s is not provenance's extension", extension.Path), "rename that file, then run 'provenance install' again")
+			return hint.Wrap(fmt.Errorf("%s is not provenance's extension", extension.Path),
+				"rename that file, then run 'provenance install' again")
 		}
+
 		if err != nil {
-			return hint.Wrap(fmt.Errorf("install extension: %w", err), "without it that agent's commits are not stamped; make %s writable", filepath.Dir(extension.Path))
+			return hint.Wrap(fmt.Errorf("install extension: %w", err),
+				"without it that agent's commits are not stamped; make %s writable", filepath.Dir(extension.Path))
 		}
 	}
 	return nil
@@ -46,6 +49,7 @@ func (j *job) installExtensions(context.Context) error {
 // removeExtensions leaves them to the last installation, since all of the user's repositories share them.
 func (j *job) removeExtensions(ctx context.Context) error {
 	user := j.otherUser(ctx)
+
 	var problems []error
 	for _, extension := range j.extensions() {
 		text, _ := files.ReadOptional(extension.Path) // what cannot be read is not ours
@@ -54,7 +58,7 @@ func (j *job) removeExtensions(ctx context.Context) error {
 		case user != "":
 			j.keep(extension.Path, "it also serves "+user)
 		default:
-			problems = append(problems, j.done(os.Remove(extension.Path), "removed", extension.Path))
+			problems = append(problems, j.recordUnless(os.Remove(extension.Path), "removed", extension.Path))
 			_ = os.Remove(filepath.Dir(extension.Path)) // it stays unless it is empty
 		}
 	}
@@ -65,23 +69,27 @@ func (j *job) checkExtensions(ctx context.Context) []Finding {
 	var findings []Finding
 	for _, agent := range j.Agents {
 		for _, extension := range agent.Extensions() {
-			finding := Finding{"extension", agent.Name(), Fault, extension.Path, reinstall}
-			switch text, err := files.ReadOptional(extension.Path); {
-			case err != nil:
-				finding.Detail = err.Error()
-			case text == "":
-				finding.Detail += " is missing"
-			case text != string(extension.Content):
-				finding.Detail += " is not this release's"
-			default:
-				finding.Status, finding.Cure = OK, ""
-				if rule := hidingRule(ctx, extension); rule != "" {
-					finding.Status, finding.Detail = Fault, fmt.Sprintf("%s does not load %s, because of %s", agent.Name(), extension.Path, rule)
-					finding.Cure = fmt.Sprintf("add the line '!%s' to %s", filepath.Base(extension.Path), filepath.Join(filepath.Dir(extension.Path), ".gitignore"))
-				}
-			}
-			findings = append(findings, finding)
+			findings = append(findings, checkExtension(ctx, agent.Name(), extension).about("extension", agent.Name()))
 		}
 	}
 	return findings
+}
+
+func checkExtension(ctx context.Context, agent string, extension hook.Extension) verdict {
+	path := extension.Path
+	switch text, err := files.ReadOptional(path); {
+	case err != nil:
+		return fault(err.Error(), reinstall)
+	case text == "":
+		return fault(path+" is missing", reinstall)
+	case text != string(extension.Content):
+		return fault(path+" is not this release's", reinstall)
+	}
+
+	if rule := hidingRule(ctx, extension); rule != "" {
+		nearestRules := filepath.Join(filepath.Dir(path), ".gitignore")
+		return fault(fmt.Sprintf("%s does not load %s, because of %s", agent, path, rule),
+			fmt.Sprintf("add the line '!%s' to %s", filepath.Base(path), nearestRules))
+	}
+	return works(path)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
@@ -22,30 +23,47 @@ func hidingRule(ctx context.Context, extension hook.Extension) (rule string) {
 	if !extension.Ignorable || err != nil {
 		return ""
 	}
+
+	// The last rule that matches decides.
 	for _, file := range ignoreFiles(ctx, dir) {
-		text, _ := files.ReadOptional(file.path) // the agent cannot read it either
-		above := strings.FieldsFunc(strings.TrimPrefix(dir, file.base), func(r rune) bool { return r == filepath.Separator })
-		for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-			line = strings.TrimSpace(line)
-			pattern := gitignore.ParsePattern(line, nil)
-			if line == "" || line[0] == '#' || len(above) > 0 && pattern.Match(above, true) == gitignore.Exclude {
-				continue
-			}
-			switch pattern.Match(append(above, filepath.Base(extension.Path)), false) {
+		isSeparator := func(r rune) bool { return r == filepath.Separator }
+		dirParts := strings.FieldsFunc(strings.TrimPrefix(dir, file.base), isSeparator)
+
+		for _, line := range file.rules() {
+			switch effectOf(line, dirParts, filepath.Base(extension.Path)) {
 			case gitignore.Exclude:
 				rule = fmt.Sprintf("the rule %q in %s", line, file.path)
 			case gitignore.Include:
-				if len(above) == 0 || pattern.Match(above, true) == gitignore.NoMatch {
-					rule = ""
-				}
+				rule = ""
 			}
 		}
 	}
 	return rule
 }
 
+// effectOf applies a rule to the file name in a directory. One that matches the directory itself has no effect.
+func effectOf(rule string, dirParts []string, name string) gitignore.MatchResult {
+	pattern := gitignore.ParsePattern(rule, nil)
+	if len(dirParts) > 0 && pattern.Match(dirParts, true) != gitignore.NoMatch {
+		return gitignore.NoMatch
+	}
+	return pattern.Match(append(dirParts, name), false)
+}
+
 // ignoreFile holds rules whose paths are relative to base.
 type ignoreFile struct{ path, base string }
+
+func (f ignoreFile) rules() []string {
+	text, _ := files.ReadOptional(f.path) // the agent cannot read it either
+
+	var rules []string
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			rules = append(rules, line)
+		}
+	}
+	return rules
+}
 
 // ignoreFiles returns the files whose rules reach into dir, weakest first.
 func ignoreFiles(ctx context.Context, dir string) []ignoreFile {
@@ -54,12 +72,27 @@ func ignoreFiles(ctx context.Context, dir string) []ignoreFile {
 	if !inRepository {
 		return found
 	}
+
 	for dir != checkout.Top {
 		dir = filepath.Dir(dir)
-		found = append([]ignoreFile{{filepath.Join(dir, ".gitignore"), dir}}, found...)
+		found = append(found, ignoreFile{filepath.Join(dir, ".gitignore"), dir})
 	}
+	found = append(found,
+		ignoreFile{filepath.Join(checkout.CommonDir, "info", "exclude"), checkout.Top},
+		ignoreFile{personalIgnoreFile(ctx), checkout.Top},
+	)
+
+	slices.Reverse(found)
+	return found
+}
+
+// personalIgnoreFile holds the user's rules for all repositories.
+func personalIgnoreFile(ctx context.Context) string {
+	if path, _ := readConfig(ctx, git.Repo{}, "--global", "--path", "core.excludesFile"); path != "" {
+		return path
+	}
+
 	home, _ := os.UserHomeDir() // without one there is no such file
-	personal, _ := readConfig(ctx, git.Repo{}, "--global", "--path", "core.excludesFile")
-	personal = cmp.Or(personal, filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore"))
-	return append([]ignoreFile{{personal, dir}, {filepath.Join(checkout.CommonDir, "info", "exclude"), dir}}, found...)
+	config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	return filepath.Join(config, "git", "ignore")
 }

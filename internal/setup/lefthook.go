@@ -18,6 +18,14 @@ import (
 // extends a file of ours, which names a script for each event.
 const lefthookExtension = ".lefthook-local/provenance.yml"
 
+// lefthookEntry is that file's part for one event, and whether the script reads git's input.
+const lefthookEntry = `%s:
+  scripts:
+    provenance.sh:
+      runner: sh
+      use_stdin: %t
+`
+
 // lefthookConfigs returns the files, named stem, that lefthook would find.
 func (j *job) lefthookConfigs(stem string) []string {
 	var paths []string
@@ -43,13 +51,21 @@ func (j *job) lefthookText() string {
 
 // lefthookNames reports whether lefthook will replace the event's hook file when it next runs.
 func (j *job) lefthookNames(event string) bool {
-	return regexp.MustCompile(`(?m)^[^#\n]*\b` + event + `["']?\s*[:.\]]`).MatchString(strings.ReplaceAll(j.lefthookText(), "-"+event, ""))
+	// "prepare-commit-msg" must not count as "commit-msg".
+	text := strings.ReplaceAll(j.lefthookText(), "-"+event, "")
+
+	// The event is a key of YAML, JSON or TOML, outside a comment.
+	asKey := regexp.MustCompile(`(?m)^[^#\n]*\b` + event + `["']?\s*[:.\]]`)
+	return asKey.MatchString(text)
 }
 
+// lefthookScript returns where lefthook looks for our script, which the setting source_dir_local may change.
 func (j *job) lefthookScript(event string) string {
+	sourceDir := regexp.MustCompile(`(?m)^\s*"?source_dir_local"?\s*[:=]\s*["']?([^"'\s]+)`)
+
 	dir := filepath.Dir(lefthookExtension)
-	if set := regexp.MustCompile(`(?m)^\s*"?source_dir_local"?\s*[:=]\s*["']?([^"'\s]+)`).FindStringSubmatch(j.lefthookText()); set != nil && filepath.IsLocal(set[1]) {
-		dir = set[1]
+	if match := sourceDir.FindStringSubmatch(j.lefthookText()); match != nil && filepath.IsLocal(match[1]) {
+		dir = match[1]
 	}
 	return filepath.Join(j.Top, dir, event, "provenance.sh")
 }
@@ -59,6 +75,8 @@ func (j *job) lefthookLocal() string {
 	if paths := j.lefthookConfigs("lefthook-local"); len(paths) > 0 {
 		return paths[0]
 	}
+
+	// Its name starts with a dot if the project's does.
 	if paths := j.lefthookConfigs("lefthook"); len(paths) > 0 && filepath.Base(paths[0])[0] == '.' {
 		return filepath.Join(j.Top, ".lefthook-local.yml")
 	}
@@ -72,33 +90,47 @@ func (j *job) joinLefthook(events []string) (carriers []string, err error) {
 	if len(events) == 0 {
 		return nil, nil
 	}
-	local, extension := j.lefthookLocal(), filepath.Join(j.Top, lefthookExtension)
+
+	local := j.lefthookLocal()
+	extension := filepath.Join(j.Top, lefthookExtension)
 	carriers = []string{local, extension}
-	var config, ignored strings.Builder
+
+	var config strings.Builder
 	for _, event := range events {
 		script := j.lefthookScript(event)
 		if err := j.putBlock(script, shellLines(event, ""), 0o755); err != nil {
 			return nil, err
 		}
 		carriers = append(carriers, script)
-		fmt.Fprintf(&config, "%s:\n  scripts:\n    provenance.sh:\n      runner: sh\n      use_stdin: %t\n", event, event == prePush)
+		fmt.Fprintf(&config, lefthookEntry, event, event == prePush)
 	}
+
 	// An agent's "git add -A" must not commit them.
+	var ignored strings.Builder
 	for _, path := range carriers {
 		ignored.WriteString(filepath.ToSlash(strings.TrimPrefix(path, j.Top)) + "\n")
 	}
-	if err := errors.Join(j.putBlock(extension, config.String(), 0o644), j.putBlock(j.excludeFile(), ignored.String(), 0o644)); err != nil {
+
+	err = errors.Join(
+		j.putBlock(extension, config.String(), 0o644),
+		j.putBlock(j.excludeFile(), ignored.String(), 0o644),
+	)
+	if err != nil {
 		return nil, err
 	}
 	return append(carriers, j.excludeFile()), j.extendLefthookLocal(local)
 }
 
+// extendLefthookLocal makes the user's own configuration name our file.
 func (j *job) extendLefthookLocal(local string) error {
 	text, err := files.ReadOptional(local)
 	if err != nil || strings.Contains(text, lefthookExtension) {
 		return err
 	}
-	if !isYAML(local) || regexp.MustCompile(`(?m)^\x{feff}?(extends\s*:|\{)`).MatchString(text) {
+
+	// A line cannot be added to YAML that has the key already, or that is written in braces.
+	takesNoLine := regexp.MustCompile(`(?m)^\x{feff}?(extends\s*:|\{)`)
+	if !isYAML(local) || takesNoLine.MatchString(text) {
 		return hint.Wrap(fmt.Errorf("lefthook runs this repository's hooks, and %s needs an edit by hand", local),
 			"add %q to its list \"extends\", then run 'provenance install' again", lefthookExtension)
 	}

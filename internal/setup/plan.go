@@ -46,6 +46,6 @@ func (s Installation) CoversEveryRepository(ctx context.Context) (bool, error) {
 		return false, err
 	}
 
-	command, err := readConfig(ctx, j.repo, "--global", "hook."+configName(prepareCommitMsg)+".command")
+	command, err := readConfig(ctx, j.repo, "--global", configSection(prepareCommitMsg)+".command")
 	return command != "" && j.version.HasConfigHooks(), err
 }

@@ -19,6 +19,7 @@ func registered(ctx context.Context, more ...string) []string {
 	// Without the list an extension may be removed early, of which the hook then warns.
 	path, _ := registryPath()
 	text, _ := files.ReadOptional(path)
+
 	dirs := append(strings.Split(text, "\n"), more...)
 	slices.Sort(dirs)
 	return slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool {
@@ -36,10 +37,12 @@ func (j *job) register(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	dirs := registered(ctx, j.CommonDir)
 	if len(dirs) == 0 {
 		return files.RemoveOptional(path)
 	}
+
 	list := strings.Join(dirs, "\n") + "\n"
 	if text, _ := files.ReadOptional(path); text == list {
 		return nil
@@ -63,8 +66,10 @@ func (j *job) otherUserOf(ctx context.Context, hooksDir string) string {
 	if files.IsWithin(j.CommonDir, hooksDir) || files.IsWithin(j.Top, hooksDir) {
 		return ""
 	}
+
 	for _, dir := range registered(ctx) {
-		if paths, err := (git.Repo{Dir: dir}).HookPaths(ctx); err == nil && dir != j.CommonDir && paths.Hooks == hooksDir {
+		paths, err := git.Repo{Dir: dir}.HookPaths(ctx)
+		if err == nil && dir != j.CommonDir && paths.Hooks == hooksDir {
 			return repositoryName(dir)
 		}
 	}

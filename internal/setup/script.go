@@ -82,11 +82,14 @@ func shellCommand(event, binary string) string {
 func shellLines(event, binary string) string {
 	lines := shellCommand(event, binary) + ` "$@"` + "\n"
 	if event == prePush {
+		// Git's list of refs can be read only once, so it is kept, and made the input again for what follows.
 		const input = " <<PROVENANCE\n$provenance_input\nPROVENANCE\n"
 		lines = "provenance_input=$(command -p cat)\n" +
 			`[ -z "$provenance_input" ] || exec` + input + lines +
 			`[ -z "$provenance_input" ] || exec` + input
 	}
+
+	// A probe must not run the user's own hook.
 	return lines + `[ -z "${` + probeVariable + `-}" ] || exit 0` + "\n"
 }
 

@@ -1,4 +1,3 @@
-// Package setup installs, checks and removes the git hooks and the agents' extensions.
 package setup
 
 import (
@@ -46,12 +45,13 @@ type job struct {
 	changes       []Change
 }
 
-// start also returns a usable job with [git.ErrNoRepository].
+// start finds out about git and the repository. It also returns a usable job with [git.ErrNoRepository].
 func (s Installation) start(ctx context.Context) (j *job, err error) {
 	j = &job{Installation: s, repo: git.Repo{Dir: s.Dir}}
 	if j.version, err = j.repo.Version(ctx); err != nil {
 		return nil, err
 	}
+
 	j.HookPaths, err = j.repo.HookPaths(ctx)
 	if s.Global && errors.Is(err, git.ErrNoRepository) {
 		err = nil
@@ -61,20 +61,38 @@ func (s Installation) start(ctx context.Context) (j *job, err error) {
 
 // otherWorktrees returns a job like this one for each of the repository's other worktrees that still exists.
 func (j *job) otherWorktrees(ctx context.Context) []*job {
-	var others []*job
 	tops, _ := j.repo.Worktrees(ctx) // outside a repository there are none
+
+	var others []*job
 	for _, top := range tops {
-		other := &job{Installation: j.Installation, repo: git.Repo{Dir: top}, version: j.version, uninstalling: j.uninstalling}
-		paths, err := other.repo.HookPaths(ctx)
-		if other.HookPaths = paths; err == nil && paths.CommonDir == j.CommonDir && paths.Top != j.Top && paths.Top != j.CommonDir {
-			others = append(others, other)
+		repo := git.Repo{Dir: top}
+		paths, err := repo.HookPaths(ctx)
+
+		isOfThisRepository := err == nil && paths.CommonDir == j.CommonDir
+		isBare := paths.Top == j.CommonDir
+		if !isOfThisRepository || isBare || paths.Top == j.Top {
+			continue
 		}
+
+		other := *j
+		other.repo = repo
+		other.HookPaths = paths
+		other.changes = nil
+		others = append(others, &other)
 	}
 	return others
 }
 
 func (j *job) record(action, target, note string) {
 	j.changes = append(j.changes, Change{action, target, note})
+}
+
+// recordUnless records a change to a file, unless err says that it failed. It returns err.
+func (j *job) recordUnless(err error, action, path string) error {
+	if err == nil {
+		j.record(action, path, "")
+	}
+	return err
 }
 
 // keep tells someone who uninstalls why a file stays.
@@ -92,8 +110,10 @@ func (s Installation) Install(ctx context.Context) ([]Change, error) {
 		return nil, err
 	}
 	if s.Global && !s.NewClones && !j.version.HasConfigHooks() {
-		return nil, hint.Wrap(fmt.Errorf("git %s cannot add a hook to every repository without switching off their own hooks", j.version),
-			"run 'provenance install' in each repository, or 'provenance setup' to cover new clones, or upgrade to git 2.54 or later")
+		err := fmt.Errorf("git %s cannot add a hook to every repository without switching off their own hooks",
+			j.version)
+		return nil, hint.Wrap(err, "run 'provenance install' in each repository, "+
+			"or 'provenance setup' to cover new clones, or upgrade to git 2.54 or later")
 	}
 
 	steps := []func(context.Context) error{
@@ -115,6 +135,7 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 		return nil, err
 	}
 	j.uninstalling = true
+
 	// Each step is tried, so that one file that cannot be written does not keep the rest installed.
 	err = errors.Join(j.removeConfig(ctx), j.removeFiles(ctx, nil), j.removeTemplate(ctx), j.forgetVariables(ctx))
 	for _, other := range j.otherWorktrees(ctx) {
@@ -122,6 +143,7 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 		err = errors.Join(err, other.removeFiles(ctx, nil), other.forgetVariables(ctx))
 		j.changes = other.changes
 	}
+
 	err = errors.Join(err, j.removeExtensions(ctx), j.register(ctx))
 	return j.changes, err
 }
@@ -129,10 +151,14 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 // noteTracked returns the changes, with a note on each that git status will show.
 func (j *job) noteTracked(ctx context.Context) []Change {
 	for i, change := range j.changes {
-		if change.Action == "removed" || change.Action == "restored" || !j.inWorktree(change.Target) {
+		isUndone := change.Action == "removed" || change.Action == "restored"
+		if isUndone || !j.inWorktree(change.Target) {
 			continue
 		}
-		status, _ := j.repo.Line(ctx, "--literal-pathspecs", "status", "--porcelain", "--untracked-files", "--", change.Target) // only a note depends on it
+
+		// If git fails, only a note is lost.
+		status, _ := j.repo.Line(ctx,
+			"--literal-pathspecs", "status", "--porcelain", "--untracked-files", "--", change.Target)
 		switch {
 		case strings.HasPrefix(status, "??"):
 			j.changes[i].Note = "a new file of the project, safe to commit"
@@ -143,6 +169,7 @@ func (j *job) noteTracked(ctx context.Context) []Change {
 	return j.changes
 }
 
+// inWorktree reports whether path is among the project's files, and not in the git directory.
 func (j *job) inWorktree(path string) bool {
 	return j.Top != "" && files.IsWithin(j.Top, path) && !files.IsWithin(j.CommonDir, path)
 }

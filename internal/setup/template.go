@@ -48,6 +48,7 @@ func (j *job) templateEvents(ctx context.Context) []string {
 	return Events()
 }
 
+// installTemplate adds the hooks to the user's template, or else makes one and tells git of it.
 func (j *job) installTemplate(ctx context.Context) error {
 	if !j.Global || !j.NewClones {
 		return nil
@@ -78,7 +79,7 @@ func (j *job) installTemplate(ctx context.Context) error {
 	if err != nil || chosen != "" {
 		return err
 	}
-	return j.applyConfig(ctx, "set", templateSetting, [2]string{templateSetting, dir})
+	return j.applyConfig(ctx, "set", templateSetting, setting{templateSetting, dir})
 }
 
 // copySystemTemplate keeps for new clones all that they got before, such as an administrator's hooks.
@@ -126,8 +127,8 @@ func (j *job) removeTemplate(ctx context.Context) error {
 		return err
 	}
 
-	if err := j.applyConfig(ctx, "unset", templateSetting, [2]string{templateSetting}); err != nil {
+	if err := j.applyConfig(ctx, "unset", templateSetting, setting{key: templateSetting}); err != nil {
 		return err
 	}
-	return j.done(os.RemoveAll(own), "removed", own)
+	return j.recordUnless(os.RemoveAll(own), "removed", own)
 }

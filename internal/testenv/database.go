@@ -29,6 +29,7 @@ func ExecSQL(path, statements string) error {
 	if err != nil {
 		return err
 	}
+
 	_, err = db.Exec("PRAGMA synchronous = OFF;" + statements)
 	return errors.Join(err, db.Close())
 }

@@ -15,6 +15,7 @@ func Main(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	variables, err := NewHome(filepath.Join(scratch, "home"))
 	variables = append(variables, "PATH="+os.Getenv("PATH"), "TMPDIR="+scratch)
 	os.Clearenv()
@@ -22,6 +23,7 @@ func Main(m *testing.M) {
 		name, value, _ := strings.Cut(variable, "=")
 		err = errors.Join(err, os.Setenv(name, value))
 	}
+
 	if err == nil {
 		m.Run() // the test binary exits with its result
 	}

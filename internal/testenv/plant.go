@@ -10,8 +10,10 @@ import (
 )
 
 // Markup is text that must stay text in every format.
-const Markup = "<script>document.title='owned'</script><img src=/owned onerror=alert(1)> ping @octocat #1 www.shop.invalid\n" +
-	"```\n# owned\n````\n</pre></details>[x](/owned) | ` \x1b[31mred\x1b]0;owned\x07 \u202e\n::error::owned\n  ::add-mask::x ##[error]owned\n/close"
+const Markup = "<script>document.title='owned'</script><img src=/owned onerror=alert(1)>" +
+	" ping @octocat #1 www.shop.invalid\n" +
+	"```\n# owned\n````\n</pre></details>[x](/owned) | ` \x1b[31mred\x1b]0;owned\x07 \u202e\n" +
+	"::error::owned\n  ::add-mask::x ##[error]owned\n/close"
 
 // Excluded is what a planted session writes to .env.
 const Excluded = "FLAVOUR=marzipan"
@@ -28,42 +30,81 @@ type Call struct {
 // commit, of notes.txt, in the repository dir.
 func Plant(t testing.TB, home, dir, id, text string, steps int, calls ...Call) {
 	t.Helper()
-	type object = map[string]any
-	var file strings.Builder
-	now, entries := time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC), 0
-	write := func(entry object) {
-		now, entries = now.Add(time.Second), entries+1
-		entry["timestamp"] = now.Format("2006-01-02T15:04:05.000Z")
-		if err := json.NewEncoder(&file).Encode(entry); err != nil {
-			t.Fatal(err)
-		}
-	}
-	message := func(message object, content object) {
-		message["content"] = []object{content}
-		write(object{"type": "message", "id": fmt.Sprint(entries + 1), "parentId": fmt.Sprint(entries), "message": message})
-	}
-	call := func(tool string, arguments object, output string, failed bool) {
-		callID := fmt.Sprint("call", entries)
-		message(object{"role": "assistant"}, object{"type": "toolCall", "id": callID, "name": tool, "arguments": arguments})
-		message(object{"role": "toolResult", "toolCallId": callID, "toolName": tool, "isError": failed}, object{"type": "text", "text": output})
-	}
-	write(object{"type": "session", "version": 3, "id": id, "cwd": dir, "title": text})
-	message(object{"role": "user"}, object{"type": "text", "text": "Take notes.\n" + text})
+	session := &ompTranscript{t: t, now: time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)}
+	session.add(object{"type": "session", "version": 3, "id": id, "cwd": dir, "title": text})
+	session.say("user", "Take notes.\n"+text)
+
 	for i := range steps {
-		call("bash", object{"command": fmt.Sprint("echo ", i)}, fmt.Sprintln(i), false)
+		session.call(Call{"bash", object{"command": fmt.Sprint("echo ", i)}, fmt.Sprintln(i)}, false)
 	}
 	for _, planted := range calls {
-		call(planted.Tool, planted.Arguments, planted.Output, false)
+		session.call(planted, false)
 	}
-	message(object{"role": "assistant"}, object{"type": "text", "text": text})
-	call("write", object{"path": ".env", "content": Excluded}, "done", false)
-	call("write", object{"path": "notes.txt", "content": "remember the milk\n" + text}, "done", false)
-	call("bash", object{"command": "go test ./... # " + text}, "--- FAIL: TestNotes\n"+text, true)
 
-	WriteFile(t, filepath.Join(dir, "notes.txt"), "remember the milk\n"+text)
-	WriteFile(t, filepath.Join(home, "message"), fmt.Sprintf("Note %.200s\n\nOmp-Session: %s\n", strings.SplitN(text, "\n", 2)[0], id))
+	notes := "remember the milk\n" + text
+	session.say("assistant", text)
+	session.call(Call{"write", object{"path": ".env", "content": Excluded}, "done"}, false)
+	session.call(Call{"write", object{"path": "notes.txt", "content": notes}, "done"}, false)
+	session.call(Call{"bash", object{"command": "go test ./... # " + text}, "--- FAIL: TestNotes\n" + text}, true)
+
+	// The commit is dated to the call that makes it.
+	firstLine, _, _ := strings.Cut(text, "\n")
+	messageFile := filepath.Join(home, "message")
+	date := session.now.Add(time.Second).Format(time.RFC3339)
+	WriteFile(t, filepath.Join(dir, "notes.txt"), notes)
+	WriteFile(t, messageFile, fmt.Sprintf("Note %.200s\n\nOmp-Session: %s\n", firstLine, id))
 	Git(t, dir, "add", "notes.txt")
-	Git(t, dir, "commit", "--allow-empty", "--file", filepath.Join(home, "message"), "--date", now.Add(time.Second).Format(time.RFC3339))
-	call("bash", object{"command": "git commit -F ../message # " + text}, "[main "+Git(t, dir, "rev-parse", "--short", "HEAD")+"] Note", false)
-	WriteFile(t, filepath.Join(home, ".omp/agent/sessions/-shop", "2026-12-01T09-00-01-000Z_"+id+".jsonl"), file.String())
+	Git(t, dir, "commit", "--allow-empty", "--file", messageFile, "--date", date)
+
+	output := "[main " + Git(t, dir, "rev-parse", "--short", "HEAD") + "] Note"
+	session.call(Call{"bash", object{"command": "git commit -F ../message # " + text}, output}, false)
+
+	name := "2026-12-01T09-00-01-000Z_" + id + ".jsonl"
+	WriteFile(t, filepath.Join(home, ".omp/agent/sessions/-shop", name), session.text.String())
+}
+
+type object = map[string]any
+
+// ompTranscript builds a file in omp's format, with an entry each second.
+type ompTranscript struct {
+	t       testing.TB
+	text    strings.Builder
+	now     time.Time
+	entries int
+}
+
+func (o *ompTranscript) add(entry object) {
+	o.entries++
+	o.now = o.now.Add(time.Second)
+
+	entry["timestamp"] = o.now.Format("2006-01-02T15:04:05.000Z")
+	if err := json.NewEncoder(&o.text).Encode(entry); err != nil {
+		o.t.Fatal(err)
+	}
+}
+
+func (o *ompTranscript) addMessage(message, content object) {
+	message["content"] = []object{content}
+	o.add(object{
+		"type":     "message",
+		"id":       fmt.Sprint(o.entries + 1),
+		"parentId": fmt.Sprint(o.entries),
+		"message":  message,
+	})
+}
+
+func (o *ompTranscript) say(role, text string) {
+	o.addMessage(object{"role": role}, object{"type": "text", "text": text})
+}
+
+func (o *ompTranscript) call(call Call, failed bool) {
+	id := fmt.Sprint("call", o.entries)
+	o.addMessage(
+		object{"role": "assistant"},
+		object{"type": "toolCall", "id": id, "name": call.Tool, "arguments": call.Arguments},
+	)
+	o.addMessage(
+		object{"role": "toolResult", "toolCallId": id, "toolName": call.Tool, "isError": failed},
+		object{"type": "text", "text": call.Output},
+	)
 }

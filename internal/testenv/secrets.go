@@ -11,6 +11,7 @@ type Secret struct{ Kind, Value, Text string }
 // Secrets makes one secret of each of many kinds, so that none has to stand in the source.
 func Secrets(seed uint64) []Secret {
 	random := rand.New(rand.NewPCG(seed, 1))
+
 	// Each alphabet is dealt like a pack of cards: rules take a value with many repeats for a placeholder.
 	from := func(alphabet string) func(int) string {
 		return func(length int) string {
@@ -23,9 +24,14 @@ func Secrets(seed uint64) []Secret {
 			return string(dealt[:length])
 		}
 	}
+
 	const lower, upper = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	word, hex, digits := from(lower+upper+"0123456789"), from("0123456789abcdef"), from("0123456789")
+	word := from(lower + upper + "0123456789")
+	hex := from("0123456789abcdef")
+	digits := from("0123456789")
 	keyLine := word(64)
+
+	// In a text, "@" stands for the value, and NUL for a real "@".
 	secrets := []Secret{
 		{"aws id", "AKIA" + from(upper+"234567")(16), "@"},
 		{"aws secret", word(40), "aws_secret_access_key = @"},
@@ -47,7 +53,8 @@ func Secrets(seed uint64) []Secret {
 		{"shopify", "shpat_" + hex(32), "@"},
 		{"age", "AGE-SECRET-KEY-1" + from("QPZRY9X8GF2TVDW0S3JN54KHCE6MUA7L")(58), "@"},
 		{"jwt", "eyJ" + word(30) + ".eyJ" + word(40) + "." + word(43), `say \"@\"`},
-		{"private key", keyLine, "-----BEGIN RSA PRIVATE" + " KEY-----\n" + strings.Repeat(word(64)+"\n", 12) + "@\n-----END RSA PRIVATE KEY-----"},
+		{"private key", keyLine, "-----BEGIN RSA PRIVATE" + " KEY-----\n" +
+			strings.Repeat(word(64)+"\n", 12) + "@\n-----END RSA PRIVATE KEY-----"},
 		{"head of a key", word(64), "1:-----BEGIN PRIVATE" + " KEY-----\n2:" + word(64) + "\n3:@"},
 		{"tail of a key", word(64), "@\n" + word(64) + "\n" + word(10) + "==\n-----END PRIVATE KEY-----"},
 		{"database url", word(14), "postgres://shop:@\x00db.example.com/shop"},
@@ -58,6 +65,7 @@ func Secrets(seed uint64) []Secret {
 		{"curl user", word(16), "curl -u shop:@ https://shop.invalid"},
 		{"api key", hex(32), "api_key = '@'"},
 	}
+
 	for i, secret := range secrets {
 		secrets[i].Text = strings.NewReplacer("@", secret.Value, "\x00", "@").Replace(secret.Text)
 	}

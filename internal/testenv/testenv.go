@@ -30,7 +30,14 @@ func NewHome(home string) ([]string, error) {
 	if err := os.MkdirAll(home, 0o755); err != nil {
 		return nil, err
 	}
-	variables := []string{"HOME=" + home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(filepath.Dir(home)), "TZ=UTC"}
+
+	variables := []string{
+		"HOME=" + home,
+		"TZ=UTC",
+		"GIT_CONFIG_NOSYSTEM=1",
+		// A repository that happens to lie above the test's directory must not be found.
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(filepath.Dir(home)),
+	}
 	return variables, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644)
 }
 
@@ -42,6 +49,7 @@ func Isolate(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); name != "PATH" && name != "TMPDIR" {
 			t.Setenv(name, "") // registers the restore
@@ -50,6 +58,7 @@ func Isolate(t testing.TB) string {
 			}
 		}
 	}
+
 	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
@@ -62,7 +71,9 @@ func Git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "git", args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
+
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("git %q: %v\n%s", args, err, &stderr)
@@ -80,6 +91,8 @@ func GitAtLeast(minimum string) (bool, error) {
 	if _, err := fmt.Sscanf(string(out), "git version %d.%d", &major, &minor); err != nil {
 		return false, err
 	}
+
+	// Git's versions are ordered as Go's are.
 	if !version.IsValid("go" + minimum) {
 		return false, fmt.Errorf("%q is not a version", minimum)
 	}
@@ -119,6 +132,7 @@ func CopyStore(name, dir, home string) error {
 		if err != nil {
 			return err
 		}
+
 		if extension := filepath.Ext(path); extension != ".gz" && extension != ".zst" {
 			content = bytes.ReplaceAll(content, []byte("/home/dev"), []byte(home))
 		}

@@ -80,6 +80,7 @@ func signsOf(commit git.Commit) []sign {
 	return signs
 }
 
+// hasLine reports whether a line, in lower case, is the agent's own or credits it.
 func (s signature) hasLine(line string) bool {
 	if slices.ContainsFunc(s.lines, func(start string) bool { return strings.HasPrefix(line, start) }) {
 		return true

@@ -153,5 +153,6 @@ func (v Verifier) publishHint(commit resolver.Commit) string {
 	if v.HasProposal {
 		turnOn = "provenance setup"
 	}
-	return fmt.Sprintf("its author should run '%s && provenance share push %.12s' where the agent ran", turnOn, commit.SHA)
+	return fmt.Sprintf("its author should run '%s && provenance share push %.12s' where the agent ran",
+		turnOn, commit.SHA)
 }
