@@ -94,7 +94,7 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 		return nil
 	}
 
-	isNewOffer := offer != nil && !sharer.HasAccepted(offer)
+	isNewOffer := offer != nil && sharesMore(ctx, sharer, offer, plan.Global)
 	accepted, err := askToSetUp(options, isNewOffer)
 	if err != nil {
 		return err
@@ -112,6 +112,11 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 		}
 	}
 	return printText(func(p *report.Printer) { p.Sharing(sharer.Terms()) })
+}
+
+// sharesMore reports whether accepting the offer would allow anything that the user has not agreed to yet.
+func sharesMore(ctx context.Context, sharer *share.Sharer, offer *share.Offer, forNewClones bool) bool {
+	return !sharer.HasAccepted(offer) || (forNewClones && !sharer.HasAcceptedForNewClones(ctx, offer))
 }
 
 // askToSetUp fails unless the hooks are wanted, and reports whether the offer is too.

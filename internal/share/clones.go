@@ -90,6 +90,17 @@ func (s *Sharer) AcceptForNewClones(ctx context.Context, offer *Offer) error {
 	return writeAcceptances(append(all, acceptance{repository, s.Terms().Since, s.Terms().LinksSince, *offer}))
 }
 
+// HasAcceptedForNewClones reports whether [Sharer.AcceptForNewClones] would allow nothing more.
+func (s *Sharer) HasAcceptedForNewClones(ctx context.Context, offer *Offer) bool {
+	if s.repository(ctx) == "" {
+		return true // no other clone can be told to be of this repository
+	}
+
+	all, _ := readAcceptances() // what cannot be read was not accepted
+	at := s.indexIn(ctx, all)
+	return at >= 0 && all[at].Fingerprint == offer.Fingerprint && !all[at].LinksSince.IsZero()
+}
+
 // WithdrawFromNewClones undoes [Sharer.AcceptForNewClones], and reports whether there was anything to undo.
 func (s *Sharer) WithdrawFromNewClones(ctx context.Context) (bool, error) {
 	all, err := readAcceptances()

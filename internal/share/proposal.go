@@ -170,11 +170,12 @@ func (s *Sharer) Accept(ctx context.Context, offer *Offer) error {
 	return s.load(ctx)
 }
 
-// HasAccepted reports whether sharing is on here by this very offer.
+// HasAccepted reports whether sharing is on here by this very offer, and with the consent to links.
 func (s *Sharer) HasAccepted(offer *Offer) bool {
 	terms := s.Terms()
 	isAsOffered := terms.URL == offer.URL && slices.Equal(terms.Recipients, offer.Recipients)
-	return s.Enabled() && isAsOffered && s.configured("shareProposal") == offer.Fingerprint
+	sharesAll := s.Enabled() && !terms.LinksSince.IsZero()
+	return sharesAll && isAsOffered && s.configured("shareProposal") == offer.Fingerprint
 }
 
 // ProposalHasChanged reports whether sharing is on by a proposal, and the checkout now has another.
