@@ -7,8 +7,6 @@ require (
 	filippo.io/age v1.3.2
 	github.com/betterleaks/betterleaks v1.10.1
 	github.com/charmbracelet/x/ansi v0.12.1
-	github.com/chromedp/cdproto v0.161.4
-	github.com/chromedp/chromedp v0.24.8
 	github.com/coregx/ahocorasick v0.3.1
 	github.com/creack/pty v1.1.24
 	github.com/getkin/kin-openapi v0.153.0

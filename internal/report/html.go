@@ -57,6 +57,14 @@ func (p *page) ranking(ranking view.Ranking) {
 
 	shown.Failures = ranking.Failures[:min(len(ranking.Failures), maxFailures)]
 	shown.MoreFailures = len(ranking.Failures) - len(shown.Failures)
+
+	// Where all the failures point at one commit, the headline has named it.
+	if !triage.Disagree(ranking.Failures) {
+		for i := range shown.Failures {
+			shown.Failures[i].Evidence = triage.None
+		}
+	}
+
 	shown.Flaky = ranking.Flaky[:min(len(ranking.Flaky), maxFailures)]
 	shown.MoreFlaky = len(ranking.Flaky) - len(shown.Flaky)
 

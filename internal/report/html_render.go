@@ -95,6 +95,7 @@ func wordFunctions() template.FuncMap {
 		"grouped":  grouped,
 		"tokens":   func(totals stats.Totals) string { return roughly(stats.Tokens(totals.Usage)) },
 		"cost":     costText,
+		"contains": strings.Contains,
 		"base":     path.Base,
 		"parents":  parentsOf,
 		"relative": view.Relative,

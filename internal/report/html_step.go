@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"provenance/internal/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -64,7 +66,28 @@ func gist(step view.Step, directory string) string {
 
 	const width = 160
 	text := clip(beginning(step.Text, 8*width), width)
-	return cmp.Or(text, commandGist(step.Command, width), some(slices.Compact(paths), 3), clip(step.Input, width))
+	return cmp.Or(text, commandGist(step.Command, width), some(slices.Compact(paths), 3), clip(inputGist(step.Input, directory), width))
+}
+
+// inputGist returns the first two texts among a tool's arguments, which for most tools say what and where.
+func inputGist(input, directory string) string {
+	const most = 2
+
+	var texts []string
+	decoder := jsontext.NewDecoder(strings.NewReader(input))
+	for len(texts) < most {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			break
+		}
+
+		// In an object, the odd tokens are the names.
+		container, count := decoder.StackIndex(decoder.StackDepth())
+		if isName := container == '{' && count%2 == 1; token.Kind() == '"' && !isName {
+			texts = append(texts, view.Relative(token.String(), directory))
+		}
+	}
+	return cmp.Or(strings.Join(texts, " · "), input)
 }
 
 // pinText describes a pin of the timeline to a pointer and a screen reader.

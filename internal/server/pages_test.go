@@ -111,6 +111,15 @@ func TestALongSessionIsPagedAndFiltered(t *testing.T) {
 	backend.expectPage(t, session+"?text=ECHO+999", "echo 999<", "!echo 998<")
 }
 
+func TestAFoldedStepNamesItsArguments(t *testing.T) {
+	backend := newShop(t)
+	dir := backend.Resolver.Dir
+	call := testenv.Call{Tool: "lookup", Arguments: arguments{"a": 1, "b": "Total", "c": []string{dir + "/cart", "x"}}}
+	testenv.Plant(t, filepath.Dir(dir), dir, plantedID, "a", 0, call)
+
+	backend.expectPage(t, "/session/"+plantedID, ">Total · cart<")
+}
+
 func TestASessionListsAllItsCommits(t *testing.T) {
 	const commits = 55
 	backend := plant(t, "a", 0)

@@ -1,6 +1,9 @@
 package view
 
 import (
+	"cmp"
+	"slices"
+
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -67,6 +70,8 @@ func ChangedFiles(commit resolver.Commit) []ChangedFile {
 			}
 			isListed[line.Step] = true
 		}
+		slices.SortStableFunc(file.Steps, func(a, b resolver.Step) int { return cmp.Compare(a.Time, b.Time) })
+
 		files = append(files, file)
 	}
 	return files

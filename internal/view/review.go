@@ -57,7 +57,7 @@ func IsReview(revision string, answer resolver.Report) bool {
 func ReviewOf(commits []resolver.Commit) Review {
 	var review Review
 	for _, commit := range commits {
-		reviewed := ReviewedCommit{Commit: commit, LastCheck: lastCheck(commit)}
+		reviewed := ReviewedCommit{Commit: commit, LastCheck: LastCheck(commit)}
 		reviewed.Risks = risksOf(reviewed)
 
 		review.Commits = append(review.Commits, reviewed)

@@ -29,7 +29,8 @@ type Risk struct {
 	Files []string
 }
 
-func lastCheck(commit resolver.Commit) *resolver.Check {
+// LastCheck returns the last check that any of a commit's sessions ran before it, or nil.
+func LastCheck(commit resolver.Commit) *resolver.Check {
 	var last *resolver.Check
 	for _, link := range commit.Sessions {
 		for _, check := range link.Checks {
