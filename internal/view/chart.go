@@ -76,7 +76,11 @@ func withQuietWeeks(weeks []stats.Group) []stats.Group {
 	var all []stats.Group
 	for i, week := range weeks {
 		all = append(all, week)
-		for gap := 0; i+1 < len(weeks) && gap < longestGap; gap++ {
+		if i == len(weeks)-1 {
+			break
+		}
+
+		for range longestGap {
 			next := weekAfter(all[len(all)-1].Name)
 			if next == "" || next >= weeks[i+1].Name {
 				break
@@ -87,6 +91,7 @@ func withQuietWeeks(weeks []stats.Group) []stats.Group {
 	return all
 }
 
+// weekAfter takes and returns a name such as 2026-W09. It returns "" for any other text.
 func weekAfter(name string) string {
 	var year, week int
 	if _, err := fmt.Sscanf(name, "%d-W%d", &year, &week); err != nil {

@@ -41,11 +41,16 @@ func (f StepFilter) Fits(event transcript.Event) bool {
 		return false
 	}
 
+	return f.Text == "" || slices.ContainsFunc(TextsOf(event), func(text string) bool { return Holds(text, f.Text) })
+}
+
+// TextsOf returns all the texts of an event in which a filter looks.
+func TextsOf(event transcript.Event) []string {
 	texts := append([]string{event.Text, event.Command, event.Input, event.Output}, event.Reads...)
 	for _, edit := range event.Edits {
 		texts = append(texts, edit.Path, edit.To, edit.Old, edit.New)
 	}
-	return f.Text == "" || slices.ContainsFunc(texts, func(text string) bool { return Holds(text, f.Text) })
+	return texts
 }
 
 // Holds reports whether text has sought in it, in any letter case.

@@ -67,7 +67,8 @@ func newCause(finding bisect.Finding, commits []resolver.Commit) Cause {
 		}
 	}
 
-	if commit := cause.Commit; len(cause.Edits) == 0 {
+	if len(cause.Edits) == 0 {
+		commit := cause.Commit
 		cause.Edits = []triage.Suspect{
 			{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions},
 		}

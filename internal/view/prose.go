@@ -32,16 +32,22 @@ type Span struct {
 }
 
 var (
-	fenceLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(```+|~~~+)[^`]*$") })
-	headingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#{1,6} +(.+)`) })
-	markedSpan  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`\n]+)`|\\*\\*([^*\n]+)\\*\\*") })
+	fenceLine   = lazyRegexp("^(```+|~~~+)[^`]*$")
+	headingLine = lazyRegexp(`^#{1,6} +(.+)`)
+	markedSpan  = lazyRegexp("`([^`\n]+)`|\\*\\*([^*\n]+)\\*\\*")
 )
+
+func lazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // Blocks splits a text at its blank lines, headings and fences.
 func Blocks(text string) []Block {
 	var blocks []Block
 	var kind BlockKind
 	var lines []string
+
+	// start ends the block under way, and begins one of another kind.
 	start := func(next BlockKind) {
 		if len(lines) > 0 {
 			blocks = append(blocks, Block{kind, strings.Join(lines, "\n")})
@@ -50,16 +56,20 @@ func Blocks(text string) []Block {
 		lines = nil
 	}
 
-	fence := ""
+	fence := "" // what opened the code block under way
 	for line := range strings.SplitSeq(text, "\n") {
 		trimmed := strings.TrimSpace(line)
 		lineKind := Paragraph
 		if strings.HasPrefix(trimmed, "|") {
-			lineKind = Code
+			lineKind = Code // a table
 		}
 
-		switch opening, heading := fenceLine().FindStringSubmatch(trimmed), headingLine().FindStringSubmatch(line); {
-		case fence != "" && strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "":
+		opening := fenceLine().FindStringSubmatch(trimmed)
+		heading := headingLine().FindStringSubmatch(line)
+		closesFence := fence != "" && strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == ""
+
+		switch {
+		case closesFence:
 			fence = ""
 			start("")
 		case fence != "":

@@ -19,11 +19,17 @@ type Ranking struct {
 
 // Detailed returns the suspects that are told in full, and the rest, which get a line each.
 func (r Ranking) Detailed() (detailed, rest []triage.Suspect) {
-	const most, leastScore = 3, 0.1
+	const (
+		most       = 3
+		leastScore = 0.1
+	)
+	if r.Evidence == triage.None {
+		return nil, r.Entries
+	}
 
 	count := 0
 	for i, suspect := range r.Entries[:min(len(r.Entries), most)] {
-		if r.Evidence != triage.None && (i == 0 || suspect.Score >= leastScore) {
+		if i == 0 || suspect.Score >= leastScore {
 			count = i + 1
 		}
 	}

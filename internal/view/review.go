@@ -1,7 +1,3 @@
-// Package view holds the values that reports and pages show. It decides what is said and in which
-// order, and leaves the wording and the cutting of text to the renderers in package report.
-//
-// A view that travels is made from a result that has been redacted.
 package view
 
 import (
@@ -62,8 +58,12 @@ func ReviewOf(commits []resolver.Commit) Review {
 
 		review.Commits = append(review.Commits, reviewed)
 		review.Risks = append(review.Risks, reviewed.Risks...)
-		review.Traced += min(len(commit.Sessions), 1)
-		review.Risky += min(len(reviewed.Risks), 1)
+		if len(commit.Sessions) > 0 {
+			review.Traced++
+		}
+		if len(reviewed.Risks) > 0 {
+			review.Risky++
+		}
 
 		for _, link := range commit.Sessions {
 			review.session(link).add(commit.SHA, link)
@@ -77,6 +77,7 @@ func ReviewOf(commits []resolver.Commit) Review {
 // RootID names the tree of a link, or for a missing transcript, the session that the commit names.
 func RootID(link resolver.Link) string { return cmp.Or(link.Root.ID, link.ID) }
 
+// session returns the review's entry for a link's tree, which it adds if there is none.
 func (r *Review) session(link resolver.Link) *ReviewedSession {
 	for i, known := range r.Sessions {
 		if RootID(known.Link) == RootID(link) {
@@ -110,7 +111,7 @@ func (s *ReviewedSession) add(sha string, link resolver.Link) {
 
 // MainRequests returns at most limit requests, oldest first, and counts the others.
 func (s ReviewedSession) MainRequests(limit int) (requests []ReviewedRequest, others int) {
-	return mainOf(s.Requests, limit, func(r ReviewedRequest) resolver.Request { return r.Request })
+	return mostChanging(s.Requests, limit, func(r ReviewedRequest) resolver.Request { return r.Request })
 }
 
 // Subagents returns the names of the subagents whose calls made a commit, or the commits behind a squash.

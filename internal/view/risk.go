@@ -42,6 +42,7 @@ func LastCheck(commit resolver.Commit) *resolver.Check {
 	return last
 }
 
+// risksOf returns the gravest first.
 func risksOf(commit ReviewedCommit) []Risk {
 	var unchecked []string
 	hasTranscript := false
@@ -53,7 +54,8 @@ func risksOf(commit ReviewedCommit) []Risk {
 
 	var risks []Risk
 	add := func(applies bool, risk Risk) {
-		if risk.SHA = commit.SHA; applies {
+		if applies {
+			risk.SHA = commit.SHA
 			risks = append(risks, risk)
 		}
 	}

@@ -89,6 +89,7 @@ func (r Reader) Session(
 		return SessionPage{}, err
 	}
 
+	// The transcript is read twice, so that only one page of it is held and redacted.
 	listed := r.survey(ctx, tree, &page)
 	if query.Step > 0 {
 		place, isListed := slices.BinarySearch(listed, query.Step)
@@ -115,7 +116,8 @@ func (r Reader) Session(
 
 // survey counts a session's steps and files for its page, and returns the Seq of each step that the query lists.
 func (r Reader) survey(ctx context.Context, tree resolver.Tree, page *SessionPage) (listed []int64) {
-	query, directory := page.Query, page.Session.Location.Directory
+	query := page.Query
+	directory := page.Session.Location.Directory
 	holdsWanted := func(event transcript.Event) bool {
 		hasFile := query.File == "" || slices.Contains(EditedPaths(event, directory), query.File)
 		return hasFile && StepFilter{Text: query.Text}.Fits(event)
@@ -138,7 +140,7 @@ func (r Reader) survey(ctx context.Context, tree resolver.Tree, page *SessionPag
 
 		// A text must also stand in the redacted step, or the filter would confirm a guess at a secret.
 		isListed := slices.Contains(kinds, query.Only) && holdsWanted(event)
-		if isListed && query.File+query.Text != "" {
+		if isListed && (query.File != "" || query.Text != "") {
 			isListed = holdsWanted(r.Gate.Event(ctx, tree, event))
 		}
 		if isListed {

@@ -59,7 +59,9 @@ func (r Ranking) Spotlight() Spotlight {
 
 func (s *Spotlight) addTrees(links []resolver.Link) {
 	for _, link := range links {
-		isKnown := slices.ContainsFunc(s.Trees, func(tree resolver.Tree) bool { return tree.Root.ID == link.Root.ID })
+		isKnown := slices.ContainsFunc(s.Trees, func(tree resolver.Tree) bool {
+			return tree.Root.ID == link.Root.ID
+		})
 
 		// A tree that is missing or withheld has no store.
 		if !isKnown && link.Store != nil {
@@ -70,6 +72,7 @@ func (s *Spotlight) addTrees(links []resolver.Link) {
 }
 
 func (s *Spotlight) addFlags(sha string, links []resolver.Link) {
+	// A step that has a label keeps it.
 	flag := func(step resolver.Step, flag Flag) {
 		key := StepKey{step.SessionID, step.Seq}
 		if s.Flags[key].Text == "" {

@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"slices"
 
 	"provenance/internal/privacy"
 	"provenance/resolver"
@@ -24,7 +23,7 @@ type Timeline struct {
 // Lane is one session of a timeline.
 type Lane struct {
 	Member
-	// Pins stand for the marked steps, in Rows of their own if they would crowd each other. Dots stand for the others.
+	// Pins stand for the marked steps, in several Rows if they would crowd each other. Dots stand for the others.
 	Pins []Pin
 	Rows int
 	Dots []float64
@@ -58,7 +57,8 @@ func (r Reader) Overview(ctx context.Context, tree resolver.Tree, spotlight Spot
 
 			// Only a pin's text is shown, and of that, never the output.
 			step := r.stepOf(event, spotlight.Flags[StepKey{member.Session.ID, event.Seq}])
-			if step.Output = ""; step.Mark == "" {
+			step.Output = ""
+			if step.Mark == "" {
 				step.Event = transcript.Event{Seq: event.Seq, Time: event.Time}
 			}
 			lane.Steps = append(lane.Steps, step)
@@ -68,6 +68,7 @@ func (r Reader) Overview(ctx context.Context, tree resolver.Tree, spotlight Spot
 	timeline.Hidden = len(members) - len(timeline.Lanes)
 	timeline.draw()
 
+	// Redaction is slow, so it waits until the drawing has chosen the few steps that are shown.
 	for i, lane := range timeline.Lanes {
 		timeline.Lanes[i].Steps = nil
 		for j, pin := range lane.Pins {
@@ -87,9 +88,13 @@ func (s Spotlight) fewOf(members []Member) []Member {
 		isLit[key.SessionID] = true
 	}
 
-	first := members[:min(len(members), most)]
-	lit := slices.DeleteFunc(slices.Clone(members[len(first):]), func(m Member) bool { return !isLit[m.Session.ID] })
-	return slices.Concat(first, lit)
+	var kept []Member
+	for i, member := range members {
+		if i < most || isLit[member.Session.ID] {
+			kept = append(kept, member)
+		}
+	}
+	return kept
 }
 
 // redactNames redacts all of a timeline but its events.

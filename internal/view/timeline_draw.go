@@ -36,6 +36,7 @@ type Tick struct {
 	Label string
 }
 
+// percentAt returns a column's place on the timeline, to two decimals.
 func percentAt(column int) float64 { return math.Round(10_000*float64(column)/(columns-1)) / 100 }
 
 // draw gives the lanes their pins.
@@ -54,6 +55,7 @@ func (t *Timeline) draw() {
 		}
 	}
 
+	// The two closest pins must be a pin's width apart.
 	t.Width = pinPixels * (columns - 1) / closest
 	t.Ticks = ticksOf(columnAt)
 }
@@ -70,7 +72,10 @@ func (t *Timeline) spread() map[int64]int {
 	times := slices.Sorted(maps.Keys(isMarked))
 	places := make([]float64, len(times))
 	for i := 1; i < len(times); i++ {
-		places[i] = places[i-1] + 2 + math.Log1p(max(0, float64(times[i]-times[i-1])/1000))
+		const leastGap = 2
+		pauseSeconds := float64(times[i]-times[i-1]) / 1000
+		places[i] = places[i-1] + leastGap + math.Log1p(max(0, pauseSeconds))
+
 		if isMarked[times[i-1]] || isMarked[times[i]] {
 			places[i] += float64(len(times)) / 10 // a mark needs its width, however many other steps there are
 		}
@@ -84,24 +89,29 @@ func (t *Timeline) spread() map[int64]int {
 }
 
 func (l *Lane) draw(columnAt map[int64]int) {
-	l.Left, l.Right = 100, 100
-	marked := map[int]int{}
+	l.Left = 100
+	l.Right = 100
+	marksInColumn := map[int]int{}
+	isCrowded := false
 	dots := map[float64]bool{}
 	for _, step := range l.Steps {
-		x := percentAt(columnAt[step.Time])
+		column := columnAt[step.Time]
+		x := percentAt(column)
 		l.Left = min(l.Left, x)
 		l.Right = min(l.Right, 100-x)
 
 		if step.Mark == "" {
 			dots[x] = true
 		} else {
-			marked[columnAt[step.Time]]++
+			marksInColumn[column]++
+			isCrowded = isCrowded || marksInColumn[column] > 1
 		}
 	}
 
-	l.Rows = 3
-	isCrowded := slices.ContainsFunc(slices.Collect(maps.Values(marked)), func(count int) bool { return count > 1 })
-	if !isCrowded {
+	// In a crowded lane, dots would only blur the pins.
+	if isCrowded {
+		l.Rows = 3
+	} else {
 		l.Rows = 1
 		l.Dots = slices.Sorted(maps.Keys(dots))
 	}
@@ -115,6 +125,7 @@ func (l *Lane) draw(columnAt map[int64]int) {
 	l.label()
 }
 
+// pin adds a step to the pin in its place, or gives it one.
 func (l *Lane) pin(step Step, column int) {
 	row := min(step.Mark.row(), l.Rows-1)
 	i := slices.IndexFunc(l.Pins, func(pin Pin) bool { return pin.column == column && pin.Row == row })
@@ -160,13 +171,19 @@ func (m Mark) weight() int {
 	return slices.Index([]Mark{MarkPassed, MarkUnknown, MarkFailed, MarkCommit, MarkSuspect}, m)
 }
 
+// ticksOf labels both ends of the timeline, and as many moments between them as have room.
 func ticksOf(columnAt map[int64]int) []Tick {
-	const apart, lastBeforeEnd = 22, 80
+	// These are in percent of the timeline.
+	const (
+		apart         = 22
+		lastBeforeEnd = 80
+	)
 
 	times := slices.Sorted(maps.Keys(columnAt))
 	if len(times) == 0 {
 		return nil
 	}
+
 	layout := time.TimeOnly
 	if time.Duration(times[len(times)-1]-times[0])*time.Millisecond > 12*time.Hour {
 		layout = "Jan 2 15:04"

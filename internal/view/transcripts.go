@@ -34,11 +34,13 @@ func (r Reader) Transcripts(ctx context.Context, spotlight Spotlight) (Transcrip
 		if err != nil {
 			return Transcripts{}, err
 		}
-		chooseSteps(ctx, tree, members, spotlight.Flags, maxSteps/len(trees), all.Shown)
+		for _, key := range chooseSteps(ctx, tree, members, spotlight.Flags, maxSteps/len(trees)) {
+			all.Shown[key] = true
+		}
 
 		timeline := Timeline{Root: tree.Root}
 		for _, member := range members {
-			lane := r.laneOf(ctx, tree, member, spotlight, all.Shown)
+			lane := r.laneOf(ctx, tree, member, spotlight.Flags, all.Shown)
 			lane.IsOpen = len(members) == 1 || member.Session.ID == spotlight.SessionID
 
 			if len(lane.Steps) == 0 && lane.Total > 0 {
@@ -55,7 +57,10 @@ func (r Reader) Transcripts(ctx context.Context, spotlight Spotlight) (Transcrip
 	return all, ctx.Err()
 }
 
-func (r Reader) laneOf(ctx context.Context, tree resolver.Tree, member Member, s Spotlight, shown map[StepKey]bool) Lane {
+// laneOf reads the steps of a session that are shown, and counts those between them.
+func (r Reader) laneOf(
+	ctx context.Context, tree resolver.Tree, member Member, flags map[StepKey]Flag, shown map[StepKey]bool,
+) Lane {
 	lane := Lane{Member: member}
 	for event, err := range tree.Store.Events(ctx, member.Session.ID) {
 		if err != nil {
@@ -70,7 +75,7 @@ func (r Reader) laneOf(ctx context.Context, tree resolver.Tree, member Member, s
 			continue
 		}
 
-		step := r.stepOf(event, s.Flags[key])
+		step := r.stepOf(event, flags[key])
 		step.Event = r.Gate.Event(ctx, tree, event)
 		step.Skipped = lane.After
 		lane.Steps = append(lane.Steps, step)
@@ -79,13 +84,16 @@ func (r Reader) laneOf(ctx context.Context, tree resolver.Tree, member Member, s
 	return lane
 }
 
-// chooseSteps adds at most limit events to chosen: the flagged ones, each session's first, and then those
+// chooseSteps returns at most limit events: the flagged ones, each session's first, and then those
 // nearest in time to a flagged one, or else to the end. It holds no text, however long the transcripts are.
 func chooseSteps(
-	ctx context.Context, tree resolver.Tree, members []Member, flags map[StepKey]Flag, limit int, chosen map[StepKey]bool,
-) {
+	ctx context.Context, tree resolver.Tree, members []Member, flags map[StepKey]Flag, limit int,
+) (chosen []StepKey) {
 	// These distances put a step before all that are merely near.
-	const ofFlagged, ofFirst = -2, -1
+	const (
+		ofFlagged = -2
+		ofFirst   = -1
+	)
 
 	type candidate struct {
 		StepKey
@@ -124,6 +132,7 @@ func chooseSteps(
 
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
 	for _, c := range all[:min(len(all), limit)] {
-		chosen[c.StepKey] = true
+		chosen = append(chosen, c.StepKey)
 	}
+	return chosen
 }
