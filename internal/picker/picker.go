@@ -23,9 +23,11 @@ var ErrCancelled = errors.New("nothing chosen")
 // is found however old it is.
 func Pick(ctx context.Context, store *sessionstore.Store) (sessionstore.Session, error) {
 	p := &picker{list: func(query sessionstore.Query) (sessionstore.Page, error) { return store.List(ctx, query) }}
-	if p.load(nil); p.err != nil {
+	p.load(nil)
+	if p.err != nil {
 		return sessionstore.Session{}, p.err
 	}
+
 	// Standard output stays free for the answer.
 	if _, err := tea.NewProgram(p, tea.WithContext(ctx), tea.WithOutput(os.Stderr)).Run(); err != nil {
 		return sessionstore.Session{}, err
@@ -36,6 +38,7 @@ func Pick(ctx context.Context, store *sessionstore.Store) (sessionstore.Session,
 	return p.page.Data[p.selected], nil
 }
 
+// picker is the list's state, as a [tea.Model]. An err ends it.
 type picker struct {
 	list          func(sessionstore.Query) (sessionstore.Page, error)
 	search        []rune
@@ -51,6 +54,7 @@ func (p *picker) load(cursor *string) {
 	if cursor != nil {
 		query.Cursor = *cursor
 	}
+
 	p.page, p.err = p.list(query)
 	p.selected = 0
 }
@@ -78,64 +82,81 @@ func (p *picker) Init() tea.Cmd { return nil }
 func (p *picker) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
-		p.width, p.height = message.Width, message.Height
+		p.width = message.Width
+		p.height = message.Height
 	case tea.PasteMsg:
 		p.setSearch(append(p.search, []rune(report.Line(message.Content))...))
 	case tea.KeyPressMsg:
-		switch message.String() {
-		case "enter":
-			if len(p.page.Data) > 0 {
-				return p, tea.Quit
-			}
-		case "esc", "ctrl+c":
-			p.err = ErrCancelled
-		case "up", "ctrl+p":
-			p.move(-1)
-		case "down", "ctrl+n":
-			p.move(1)
-		case "pgup":
-			p.move(-len(p.page.Data))
-		case "pgdown":
-			p.move(len(p.page.Data))
-		case "backspace":
-			p.setSearch(p.search[:max(0, len(p.search)-1)])
-		case "ctrl+u":
-			p.setSearch(nil)
-		default:
-			if message.Text != "" {
-				p.setSearch(append(p.search, []rune(message.Text)...))
-			}
+		if message.String() == "enter" && len(p.page.Data) > 0 {
+			return p, tea.Quit
 		}
+		p.press(message)
 	}
+
 	if p.err != nil {
 		return p, tea.Quit
 	}
 	return p, nil
 }
 
-func (p *picker) View() tea.View {
-	const linesAroundRows = 5
-	lines := []string{"Resume which session?  Search: " + string(p.search) + "▏", ""}
-	visible := max(1, p.height-linesAroundRows)
-	first := max(0, p.selected-visible+1)
-	for i, session := range p.page.Data[first:min(first+visible, len(p.page.Data))] {
-		row := fmt.Sprintf("%-12s %-11s  %s", report.Age(session, time.Now()), report.Line(session.Agent), report.Line(session.Title))
-		if first+i == p.selected {
-			lines = append(lines, ansi.Style{}.Reverse(true).Styled("> "+row))
-		} else {
-			lines = append(lines, "  "+row)
+func (p *picker) press(key tea.KeyPressMsg) {
+	switch key.String() {
+	case "esc", "ctrl+c":
+		p.err = ErrCancelled
+	case "up", "ctrl+p":
+		p.move(-1)
+	case "down", "ctrl+n":
+		p.move(1)
+	case "pgup":
+		p.move(-len(p.page.Data))
+	case "pgdown":
+		p.move(len(p.page.Data))
+	case "backspace":
+		p.setSearch(p.search[:max(0, len(p.search)-1)])
+	case "ctrl+u":
+		p.setSearch(nil)
+	default:
+		if key.Text != "" {
+			p.setSearch(append(p.search, []rune(key.Text)...))
 		}
 	}
+}
+
+func (p *picker) View() tea.View {
+	lines := []string{"Resume which session?  Search: " + string(p.search) + "▏", ""}
+	lines = append(lines, p.visibleRows()...)
 	if len(p.page.Data) == 0 {
 		lines = append(lines, "  No session matches.")
 	} else {
 		lines = append(lines, "", "in "+report.Line(p.page.Data[p.selected].Location.Directory))
 	}
 	lines = append(lines, "↑↓ move · PgUp PgDn page · Enter resume · Esc quit")
+
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, p.width, "…")
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
 	return view
+}
+
+// visibleRows returns as much of the page as fits the window, scrolled so that the selected row is in it.
+func (p *picker) visibleRows() []string {
+	const linesAroundRows = 5
+
+	room := max(1, p.height-linesAroundRows)
+	first := max(0, p.selected-room+1)
+
+	var rows []string
+	for i, session := range p.page.Data[first:min(first+room, len(p.page.Data))] {
+		age := report.Age(session, time.Now())
+		row := fmt.Sprintf("%-12s %-11s  %s", age, report.Line(session.Agent), report.Line(session.Title))
+
+		if first+i == p.selected {
+			rows = append(rows, ansi.Style{}.Reverse(true).Styled("> "+row))
+		} else {
+			rows = append(rows, "  "+row)
+		}
+	}
+	return rows
 }

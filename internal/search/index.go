@@ -69,10 +69,12 @@ func (x *Index) Close() error {
 }
 
 func (x *Index) close() error {
-	db := x.db
-	if x.db = nil; db == nil {
+	if x.db == nil {
 		return nil
 	}
+
+	db := x.db
+	x.db = nil
 	return db.Close()
 }
 
@@ -86,8 +88,9 @@ func (x *Index) use(ctx context.Context, operation func() error) error {
 	for {
 		err := x.open()
 		if err == nil {
-			if err = operation(); !cachedb.IsFault(err) {
-				return err
+			err = operation()
+			if !cachedb.IsFault(err) {
+				return err // none, or one that another index would not cure
 			}
 		}
 
@@ -103,7 +106,9 @@ func (x *Index) use(ctx context.Context, operation func() error) error {
 			wasRemoved = true
 			continue
 		}
-		if x.inMemory = true; x.Warn != nil {
+
+		x.inMemory = true
+		if x.Warn != nil {
 			x.Warn(fmt.Errorf("every transcript has to be read, since %s cannot be used: %w", x.Path, err))
 		}
 	}
@@ -112,7 +117,7 @@ func (x *Index) use(ctx context.Context, operation func() error) error {
 func (x *Index) open() (err error) {
 	x.inMemory = x.inMemory || x.Path == ""
 	switch {
-	case x.db != nil:
+	case x.db != nil: // it is open already
 	case x.inMemory:
 		x.db, err = schema.OpenMemory()
 	default:

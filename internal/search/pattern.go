@@ -36,19 +36,21 @@ func (p pattern) expression() string {
 
 	// The last word may go on.
 	end := `"`
-	if last, _ := utf8.DecodeLastRuneInString(p.text); isWordRune(last) && !standsAlone(last) {
+	last, _ := utf8.DecodeLastRuneInString(p.text)
+	if isWordRune(last) && !standsAlone(last) {
 		end = `"*`
 	}
 	expression := `"` + query.whole.String() + end
 
 	// "HookMarker" is also the end of "entireHookMarker".
-	if isIdentifier := len(slices.Collect(words(p.text))) == 1 && query.parts.Len() > 0; isIdentifier {
+	isIdentifier := len(slices.Collect(words(p.text))) == 1 && query.parts.Len() > 0
+	if isIdentifier {
 		expression += ` OR "` + query.parts.String() + end
 	}
 	return expression
 }
 
-// find returns the place of the first match in text.
+// find returns the place of the first match in text that starts a word.
 func (p pattern) find(text string) (start, end int, found bool) {
 	for offset := 0; offset < len(text); {
 		match := p.matcher.FindStringIndex(text[offset:])
@@ -56,10 +58,12 @@ func (p pattern) find(text string) (start, end int, found bool) {
 			break
 		}
 
-		start, end = offset+match[0], offset+match[1]
+		start = offset + match[0]
 		if startsWord(text, start) {
-			return start, end, true
+			return start, offset + match[1], true
 		}
+
+		// A match that does start a word may overlap this one.
 		_, size := utf8.DecodeRuneInString(text[start:])
 		offset = start + size
 	}
@@ -70,7 +74,12 @@ func (p pattern) find(text string) (start, end int, found bool) {
 type Excerpt struct{ Before, Match, After string }
 
 func excerptOf(text string, start, end int) Excerpt {
-	const before, longestMatch, after = 50, 400, 110
+	// These are in bytes.
+	const (
+		before       = 50
+		longestMatch = 400
+		after        = 110
+	)
 
 	from := max(start-before, 0)
 	end = min(end, start+longestMatch)
@@ -90,6 +99,7 @@ func excerptOf(text string, start, end int) Excerpt {
 
 // oneLine keeps a space at either end, and drops the half of a character that a cut has left.
 func oneLine(text string) string {
+	// The dots shield the spaces at the ends from Fields.
 	line := strings.Join(strings.Fields("."+strings.ToValidUTF8(text, "")+"."), " ")
 	return line[1 : len(line)-1]
 }

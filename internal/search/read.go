@@ -71,6 +71,7 @@ type reading struct {
 	err error
 }
 
+// step is an event as the index keeps it.
 type step struct {
 	seq, time int64
 	// hash is that of the body.
@@ -90,13 +91,15 @@ func read(ctx context.Context, store *sessionstore.Store, id string, version int
 		if err == nil {
 			err = r.add(event)
 		}
-		if r.err = err; err != nil {
+		if err != nil {
+			r.err = err
 			break
 		}
 	}
 	return r
 }
 
+// add makes a step of an event that has any text to search.
 func (r *reading) add(event transcript.Event) error {
 	var found terms
 	hasText := false

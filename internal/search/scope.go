@@ -29,7 +29,8 @@ func (x *Index) rootsFor(ctx context.Context, query Query) (roots map[string]boo
 
 func rootsUnder(ctx context.Context, store *sessionstore.Store, directories []string) (map[string]bool, error) {
 	roots := map[string]bool{}
-	for query := (sessionstore.Query{Parent: sessionstore.Roots(), Under: directories, Limit: 10_000}); ; {
+	query := sessionstore.Query{Parent: sessionstore.Roots(), Under: directories, Limit: 10_000}
+	for {
 		page, err := store.List(ctx, query)
 		for _, root := range page.Data {
 			roots[root.ID] = true
@@ -44,14 +45,15 @@ func rootsUnder(ctx context.Context, store *sessionstore.Store, directories []st
 
 // editorsOf returns the roots of the trees that edited the query's file.
 func (x *Index) editorsOf(query Query) (map[string]bool, error) {
+	const statement = "SELECT root_id, path FROM edited JOIN session ON number = session WHERE instr(path, ?)"
+
 	paths := map[string]string{}
 	var rootID, edited string
 	err := eachRow(x.db, []any{&rootID, &edited}, func() {
 		if isFile(edited, query.File) {
 			paths[rootID] = edited
 		}
-	}, "SELECT root_id, path FROM edited JOIN session ON number = session WHERE instr(path, ?)",
-		path.Base(filepath.ToSlash(query.File)))
+	}, statement, path.Base(filepath.ToSlash(query.File)))
 	if err != nil {
 		return nil, err
 	}

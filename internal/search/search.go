@@ -5,16 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"provenance/sessionstore"
-	"provenance/transcript"
 )
 
 // Search brings the index up to date, and returns a page of hits. If it finds nothing though some
@@ -54,140 +48,21 @@ func (x *Index) Search(ctx context.Context, query Query) (Result, error) {
 	return result, x.describe(ctx, result.Hits)
 }
 
+// warnings names what could not be searched, if the query would have looked there.
 func (x *Index) warnings(query Query, unread []reading, roots map[string]bool) (warnings []string) {
 	if err := x.Store.Unsearched(); err != nil {
 		warnings = append(warnings, fmt.Sprintf("a place with sessions could not be searched: %v", err))
 	}
 
 	for _, r := range unread {
-		isWanted := (roots == nil || roots[r.session.RootID]) && (query.Agent == "" || query.Agent == r.session.Agent)
-		if isWanted {
+		isWantedTree := roots == nil || roots[r.session.RootID]
+		isWantedAgent := query.Agent == "" || query.Agent == r.session.Agent
+		if isWantedTree && isWantedAgent {
 			warnings = append(warnings, fmt.Sprintf("session %s could not be searched: %v", r.session.ID, r.err))
 		}
 	}
 	slices.Sort(warnings)
 	return warnings
-}
-
-// candidates returns the statement for the steps that may hold a pattern, newest first.
-func candidates(query Query, sought pattern, roots map[string]bool) (statement string, args []any, err error) {
-	end, err := query.end()
-	if err != nil {
-		return "", nil, err
-	}
-
-	// A text without a word, such as "=>", has to be looked for in every step.
-	source, id := "step", "step.id"
-	var conditions []string
-	if expression := sought.expression(); expression != "" {
-		source = "term CROSS JOIN step ON step.id = term.rowid"
-		id = "term.rowid"
-		conditions = append(conditions, "term MATCH ?")
-		args = append(args, expression)
-	}
-
-	conditions = append(conditions, id+" >= ?", id+" < ?", "? IN ('', agent)")
-	args = append(args, firstIDAt(query.Since.UnixMilli()), end, query.Agent)
-	if roots != nil {
-		ids, err := json.Marshal(slices.Collect(maps.Keys(roots)))
-		if err != nil {
-			return "", nil, err
-		}
-		conditions = append(conditions, "root_id IN (SELECT value FROM json_each(?))")
-		args = append(args, string(ids))
-	}
-
-	return fmt.Sprintf(`SELECT step.id, session.id, root_id, agent, json FROM %s
-		CROSS JOIN session ON session.number = step.session CROSS JOIN body ON body.number = step.body
-		WHERE %s ORDER BY %s DESC`, source, strings.Join(conditions, " AND "), id), args, nil
-}
-
-// find returns more hits than the query's limit if there are more.
-func (x *Index) find(ctx context.Context, query Query, roots map[string]bool) ([]Hit, error) {
-	sought, err := newPattern(query.Text)
-	if err != nil {
-		return nil, fmt.Errorf("%w search: %w", sessionstore.ErrInvalidQuery, err)
-	}
-	statement, args, err := candidates(query, sought, roots)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := x.db.Query(statement, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-
-	found := collector{hits: []Hit{}}
-	for len(found.hits) <= query.Limit && ctx.Err() == nil && rows.Next() {
-		var hit Hit
-		var id int64
-		var body []byte
-		if err := rows.Scan(&id, &hit.SessionID, &hit.RootID, &hit.Agent, &body); err != nil {
-			return nil, err
-		}
-		hit.Cursor = strconv.FormatInt(id, 10)
-
-		var event transcript.Event
-		if err := json.Unmarshal(body, &event, jsontext.AllowInvalidUTF8(true)); err != nil {
-			return nil, fmt.Errorf("%s is damaged, and can be deleted: %w", x.Path, err)
-		}
-		if !hit.match(event, query, sought) {
-			continue
-		}
-
-		// Redaction is slow, so it is spent only on what matches without it.
-		if event, err = query.redacted(hit.RootID, event); err != nil {
-			return nil, err
-		}
-		if query.Redact == nil || hit.match(event, query, sought) {
-			found.add(hit, event.Copied)
-		}
-	}
-	return found.hits, cmp.Or(ctx.Err(), rows.Err())
-}
-
-// match fills the hit in if the event holds the pattern.
-func (h *Hit) match(event transcript.Event, query Query, sought pattern) bool {
-	for _, field := range fieldsOf(event) {
-		if isOtherFile := query.File != "" && field.part == InEdit && !isFile(field.file, query.File); isOtherFile {
-			continue
-		}
-
-		if start, end, found := sought.find(field.text); found {
-			h.Seq = event.Seq
-			h.Time = event.Time
-			h.Kind = event.Kind
-			h.In = field.part
-			h.File = field.file
-			h.Excerpt = excerptOf(field.text, start, end)
-			h.Snippet = h.Excerpt.Before + h.Excerpt.Match + h.Excerpt.After
-			return true
-		}
-	}
-	return false
-}
-
-// collector keeps one hit of a step and its copies in forks, which have its time and so come beside it.
-type collector struct {
-	hits       []Hit
-	lastIsCopy bool
-}
-
-func (c *collector) add(hit Hit, isCopy bool) {
-	last := len(c.hits) - 1
-	repeats := last >= 0 && c.hits[last].Time == hit.Time && c.hits[last].Snippet == hit.Snippet
-
-	switch {
-	case repeats && isCopy:
-		c.hits[last].Cursor = hit.Cursor
-		return
-	case repeats && c.lastIsCopy:
-		c.hits[last] = hit
-	default:
-		c.hits = append(c.hits, hit)
-	}
-	c.lastIsCopy = isCopy
 }
 
 // describe says whose steps the hits are.

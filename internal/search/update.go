@@ -53,26 +53,38 @@ func (x *Index) versions() (map[string]*int64, error) {
 	versions := map[string]*int64{}
 	var id string
 	var version *int64
-	err := eachRow(x.db, []any{&id, &version}, func() { versions[id] = version }, "SELECT id, version FROM session")
+	note := func() { versions[id] = version }
+
+	err := eachRow(x.db, []any{&id, &version}, note, "SELECT id, version FROM session")
 	return versions, err
 }
 
-// readAll reads transcripts on every core, and writes them in batches.
-func (x *Index) readAll(ctx context.Context, ids []string, versions map[string]int64) (unread []reading, err error) {
-	ctx, stop := context.WithCancel(ctx)
+// startReading reads transcripts on every core. The caller must drain the channel, even after it has ended ctx.
+func (x *Index) startReading(ctx context.Context, ids []string, versions map[string]int64) <-chan reading {
 	readings := make(chan reading, 64)
 	go func() {
+		defer close(readings)
+
 		var readers errgroup.Group
 		readers.SetLimit(runtime.GOMAXPROCS(0))
-		for i := 0; i < len(ids) && ctx.Err() == nil; i++ {
+		for _, id := range ids {
+			if ctx.Err() != nil {
+				break
+			}
 			readers.Go(func() error {
-				readings <- read(ctx, x.Store, ids[i], versions[ids[i]])
+				readings <- read(ctx, x.Store, id, versions[id])
 				return nil
 			})
 		}
 		_ = readers.Wait() // each reading has its own error
-		close(readings)
 	}()
+	return readings
+}
+
+// readAll reads transcripts, and writes them in batches.
+func (x *Index) readAll(ctx context.Context, ids []string, versions map[string]int64) (unread []reading, err error) {
+	ctx, stop := context.WithCancel(ctx)
+	readings := x.startReading(ctx, ids, versions)
 	defer func() {
 		stop()
 		for range readings {
@@ -81,14 +93,15 @@ func (x *Index) readAll(ctx context.Context, ids []string, versions map[string]i
 	}()
 
 	var batch []reading
-	done, size := 0, 0
+	var done, size int
 	for r := range readings {
 		if r.err != nil {
 			unread = append(unread, reading{session: r.session, err: r.err})
 		}
 
 		batch = append(batch, r)
-		if size += r.size; size >= batchBytes {
+		size += r.size
+		if size >= batchBytes {
 			if err := x.write(ctx, batch, nil); err != nil {
 				return nil, err
 			}
@@ -97,7 +110,7 @@ func (x *Index) readAll(ctx context.Context, ids []string, versions map[string]i
 		}
 
 		done++
-		x.progress(done, len(ids)+1)
+		x.progress(done, len(ids)+1) // the last batch has yet to be written
 	}
 	return unread, x.write(ctx, batch, nil)
 }
@@ -112,9 +125,14 @@ func (x *Index) progress(done, total int) {
 func (x *Index) write(ctx context.Context, batch []reading, gone []string) error {
 	const attempts = 12
 
-	err := ctx.Err()
-	for i := 0; i < attempts && ctx.Err() == nil && len(batch)+len(gone) > 0; i++ {
-		if err = writeBatch(x.db, batch, gone); !cachedb.IsBusy(err) {
+	if ctx.Err() != nil || len(batch)+len(gone) == 0 {
+		return ctx.Err()
+	}
+
+	var err error
+	for range attempts {
+		err = writeBatch(x.db, batch, gone)
+		if !cachedb.IsBusy(err) || ctx.Err() != nil {
 			break
 		}
 	}

@@ -26,20 +26,24 @@ func standsAlone(r rune) bool {
 // words yields the runs of letters and digits in text.
 func words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		start, last := -1, ' '
+		start := -1 // of the word under way
+		last := ' '
 		for i, r := range text {
 			isInWord := isWordRune(r)
-			if start >= 0 && (!isInWord || standsAlone(r) || standsAlone(last)) {
+			endsWord := start >= 0 && (!isInWord || standsAlone(r) || standsAlone(last))
+			if endsWord {
 				if !yield(text[start:i]) {
 					return
 				}
 				start = -1
 			}
 
-			if last = r; isInWord && start < 0 {
+			if isInWord && start < 0 {
 				start = i
 			}
+			last = r
 		}
+
 		if start >= 0 {
 			yield(text[start:])
 		}

@@ -73,6 +73,7 @@ type newStep struct {
 	session int64
 }
 
+// writeBatch renews some sessions and forgets others, in one transaction.
 func writeBatch(db *sql.DB, batch []reading, gone []string) error {
 	tx, err := db.Begin()
 	if err != nil {
@@ -114,6 +115,7 @@ func (w *writer) forget(sessionID string) {
 
 // renew replaces what is known of a session, and returns the steps that remain to be inserted.
 func (w *writer) renew(r reading) []newStep {
+	// A session without a version is read again next time.
 	version := sql.NullInt64{Int64: r.version, Valid: r.err == nil}
 	w.run(`INSERT INTO session (id, root_id, agent, version) VALUES (?1, ?2, ?3, ?4)
 		ON CONFLICT (id) DO UPDATE SET root_id = ?2, agent = ?3, version = ?4`,
@@ -146,7 +148,8 @@ func (w *writer) keepOnly(session int64, steps []step) (kept map[int64]bool) {
 	var stale []int64
 	var id, seq, hash int64
 	w.eachRow([]any{&id, &seq, &hash}, func() {
-		if kept[seq] = hashes[seq] == hash; !kept[seq] {
+		kept[seq] = hashes[seq] == hash
+		if !kept[seq] {
 			stale = append(stale, id)
 		}
 	}, "SELECT id, seq, hash FROM step WHERE session = ? ORDER BY id", session)
@@ -161,8 +164,11 @@ func (w *writer) keepOnly(session int64, steps []step) (kept map[int64]bool) {
 
 func (w *writer) insert(step newStep) {
 	body := w.run("INSERT INTO body (json) VALUES (?)", step.body)
+
+	// The id is the first that is free in the step's millisecond.
 	id := w.run(`INSERT INTO step VALUES (
 		coalesce((SELECT max(id) + 1 FROM step WHERE id >= ?1 AND id < ?1 + ?2), ?1), ?3, ?4, ?5, ?6)`,
 		firstIDAt(step.time), 1<<idBits, step.session, step.seq, step.hash, body)
+
 	w.run("INSERT INTO term (rowid, words) VALUES (?, ?)", id, step.words)
 }
