@@ -1,4 +1,3 @@
-// Package server has the HTTP and MCP doors on the calls that the commands make.
 package server
 
 import (
@@ -13,7 +12,7 @@ import (
 
 // Backend is what a server answers from.
 type Backend struct {
-	// Resolver is a pattern that has not been used: each request works with a copy.
+	// Resolver is never used itself: each request works with a copy of it.
 	Resolver resolver.Resolver
 	// Redactor is first called when text is to be redacted. Its rules take a while to load, and omp
 	// starts without an MCP server that has not answered in a quarter of a second.

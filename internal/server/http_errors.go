@@ -21,26 +21,33 @@ type apiError struct {
 
 func (e *apiError) Error() string { return e.Message }
 
+// classify gives an error its status, and the tag by which opencode's client knows it.
 func classify(err error, r *http.Request) *apiError {
 	if known, ok := errors.AsType[*apiError](err); ok {
 		return known
 	}
-	e := &apiError{status: http.StatusInternalServerError, Tag: "UnknownError", Message: err.Error(), Hint: hint.Of(err)}
+
+	var failure apiError
 	switch {
 	case errors.Is(err, sessionstore.ErrInvalidCursor):
-		e.status, e.Tag = http.StatusBadRequest, "InvalidCursorError"
+		failure = apiError{status: http.StatusBadRequest, Tag: "InvalidCursorError"}
 	case errors.Is(err, sessionstore.ErrInvalidQuery):
-		e.status, e.Tag, e.Kind = http.StatusBadRequest, "InvalidRequestError", "Query"
+		failure = apiError{status: http.StatusBadRequest, Tag: "InvalidRequestError", Kind: "Query"}
 	case errors.Is(err, sessionstore.ErrAmbiguous):
-		e.status, e.Tag, e.Kind = http.StatusBadRequest, "InvalidRequestError", "Params"
+		failure = apiError{status: http.StatusBadRequest, Tag: "InvalidRequestError", Kind: "Params"}
 	case errors.Is(err, sessionstore.ErrNotFound):
-		e.status, e.Tag, e.SessionID = http.StatusNotFound, "SessionNotFoundError", r.PathValue("id")
+		failure = apiError{status: http.StatusNotFound, Tag: "SessionNotFoundError", SessionID: r.PathValue("id")}
 	case errors.Is(err, git.ErrNoLines):
-		e.status, e.Tag = http.StatusNotFound, "FileNotFoundError"
-	case errors.Is(err, git.ErrUnknownRevision) || errors.Is(err, git.ErrNoRepository):
-		e.status, e.Tag = http.StatusNotFound, "CommitNotFoundError"
+		failure = apiError{status: http.StatusNotFound, Tag: "FileNotFoundError"}
+	case errors.Is(err, git.ErrUnknownRevision), errors.Is(err, git.ErrNoRepository):
+		failure = apiError{status: http.StatusNotFound, Tag: "CommitNotFoundError"}
+	default:
+		failure = apiError{status: http.StatusInternalServerError, Tag: "UnknownError"}
 	}
-	return e
+
+	failure.Message = err.Error()
+	failure.Hint = hint.Of(err)
+	return &failure
 }
 
 func (b Backend) writeError(w http.ResponseWriter, r *http.Request, err error) {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"provenance/internal/privacy"
+	"provenance/internal/view"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -20,6 +21,7 @@ type readInput struct {
 	Offset    count  `json:"offset,omitempty" jsonschema:"For one event: how many bytes of its long texts to skip."`
 }
 
+// stretch is what read_transcript quotes.
 type stretch struct {
 	Session sessionstore.Session `json:"session"`
 	Events  []transcript.Event   `json:"events"`
@@ -27,6 +29,8 @@ type stretch struct {
 
 // textBytes is how much of one text a page of several events has.
 const textBytes = 2000
+
+const cutNote = "Long texts are cut at [… N bytes …]. To read all of one event, give its seq as both from and to."
 
 func (c call) readTranscript(ctx context.Context, input readInput) (answer, error) {
 	session, tree, err := c.find(ctx, input.SessionID)
@@ -37,8 +41,12 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 	if err != nil {
 		return answer{}, err
 	}
-	heading, _ := pageFrom(ctx, c, []sessionstore.Session{session}, 0, pageBytes/10)
-	page := newPage[transcript.Event](pageBytes - pageBytes/10)
+
+	const headingBytes = pageBytes / 10
+	heading, _ := pageFrom(ctx, c, []sessionstore.Session{session}, 0, headingBytes)
+	page := newPage[transcript.Event](pageBytes - headingBytes)
+	isOneEvent := input.From == input.To && input.To > 0
+
 	var result answer
 	for event, err := range tree.Store.Events(ctx, session.ID) {
 		if err != nil {
@@ -50,20 +58,26 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 		if event.Seq < int64(input.From) || !holds(event, wanted) {
 			continue
 		}
-		// Whether a secret holds a guess must not show either.
-		if event = c.gate.Event(ctx, tree, event); !holds(event, wanted) {
+
+		// The text must also stand in the redacted event, or a search would confirm a guess at a secret.
+		event = c.gate.Event(ctx, tree, event)
+		if !holds(event, wanted) {
 			continue
 		}
-		if input.From == input.To && input.To > 0 {
+
+		if isOneEvent {
 			event, result.Next = window(event, int(input.Offset), page.room)
 		} else if brief := around(event, wanted); sizeOf(brief) != sizeOf(event) {
-			event, result.Note = brief, "Long texts are cut at [… N bytes …]. To read all of one event, give its seq as both from and to."
+			event = brief
+			result.Note = cutNote
 		}
+
 		if !page.add(event) {
-			result.Next = map[string]any{"from": event.Seq}
+			result.Next = nextPage{"from": event.Seq}
 			break
 		}
 	}
+
 	if page.note != "" {
 		result.Note = page.note
 	}
@@ -72,17 +86,15 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 }
 
 func holds(event transcript.Event, wanted *regexp.Regexp) bool {
-	texts := append([]string{event.Text, event.Command, event.Input, event.Output}, event.Reads...)
-	for _, edit := range event.Edits {
-		texts = append(texts, edit.Path, edit.Old, edit.New)
-	}
-	return slices.ContainsFunc(texts, wanted.MatchString)
+	return slices.ContainsFunc(view.TextsOf(event), wanted.MatchString)
 }
 
 // around shortens each long text to the part with the match or, without one, to its head and tail.
 func around(event transcript.Event, wanted *regexp.Regexp) transcript.Event {
 	return privacy.Shortened(event, math.MaxInt, func(text string) string {
-		if match := wanted.FindStringIndex(text); match != nil && match[1] > 0 && len(text) > textBytes {
+		match := wanted.FindStringIndex(text)
+		hasMatch := match != nil && match[1] > 0 // an empty search matches nothing worth showing
+		if hasMatch && len(text) > textBytes {
 			return slice(text, max(match[0]-textBytes/4, 0), textBytes)
 		}
 		return withoutMiddle(text, textBytes)
@@ -90,7 +102,7 @@ func around(event transcript.Event, wanted *regexp.Regexp) transcript.Event {
 }
 
 // window shortens each long text to the most that fits from offset on.
-func window(event transcript.Event, offset, budget int) (part transcript.Event, next map[string]any) {
+func window(event transcript.Event, offset, budget int) (part transcript.Event, next nextPage) {
 	for length := budget * 3 / 4; ; length /= 2 {
 		next = nil
 		part = privacy.Shortened(event, math.MaxInt, func(text string) string {
@@ -98,10 +110,11 @@ func window(event transcript.Event, offset, budget int) (part transcript.Event, 
 				return text
 			}
 			if len(text)-length > offset {
-				next = map[string]any{"offset": offset + length}
+				next = nextPage{"offset": offset + length}
 			}
 			return slice(text, offset, length)
 		})
+
 		if sizeOf(part) <= budget || length < shortestCut {
 			return part, next
 		}
@@ -116,7 +129,9 @@ func slice(text string, offset, length int) string {
 		}
 		return min(at, len(text))
 	}
+
 	offset = min(offset, len(text))
-	start, end := boundary(offset), boundary(offset+length)
+	start := boundary(offset)
+	end := boundary(offset + length)
 	return gap(start) + text[start:end] + gap(len(text)-end)
 }

@@ -26,6 +26,7 @@ func (c call) triageLog(ctx context.Context, input triageInput) (answer, error) 
 	if (input.File == "") == (input.Log == "") {
 		return answer{}, errors.New("give either file or log")
 	}
+
 	log := triage.Log{Name: "log", Reader: strings.NewReader(input.Log)}
 	if input.File != "" {
 		file, err := openRegular(c.resolver.Dir, input.File)
@@ -35,28 +36,41 @@ func (c call) triageLog(ctx context.Context, input triageInput) (answer, error) 
 		defer file.Close()
 		log = triage.Log{Name: input.File, Reader: file}
 	}
+
 	ranking, err := triage.Run(ctx, c.resolver, triage.Request{Range: input.Range, Logs: []triage.Log{log}})
 	if err != nil {
 		return answer{}, err
 	}
-	ranking = privacy.For(c.scope.sees, ranking)
+	return c.pageOfRanking(ctx, privacy.For(c.scope.sees, ranking), input), nil
+}
+
+// pageOfRanking pages the suspects and the failures side by side, each with its share of the room.
+func (c call) pageOfRanking(ctx context.Context, ranking triage.Report, input triageInput) answer {
 	suspects, moreSuspects := pageFrom(ctx, c, ranking.Suspects, input.Offset, pageBytes*7/10)
 	failures, moreFailures := pageFrom(ctx, c, ranking.Failures, input.FailureOffset, pageBytes*2/10)
-	ranking.Suspects, ranking.Failures = nil, nil
-	rest, _ := pageFrom(ctx, c, []triage.Report{ranking}, 0, pageBytes/10)
-	ranking = rest.items[0]
-	ranking.Suspects, ranking.Failures = suspects.items, failures.items
 
-	result := answer{Quoted: ranking, Note: cmp.Or(suspects.note, failures.note, rest.note)}
-	if moreSuspects != nil || moreFailures != nil {
-		result.Next = map[string]any{"offset": int(input.Offset) + len(suspects.items), "failureOffset": int(input.FailureOffset) + len(failures.items)}
-	}
+	// The rest of the report is redacted and fitted without those two.
+	ranking.Suspects = nil
+	ranking.Failures = nil
+	rest, _ := pageFrom(ctx, c, []triage.Report{ranking}, 0, pageBytes/10)
+
+	quoted := rest.items[0]
+	quoted.Suspects = suspects.items
+	quoted.Failures = failures.items
+
 	var links []resolver.Link
 	for _, suspect := range suspects.items {
 		links = append(links, suspect.Links...)
 	}
-	result.Note = noteOn(links, result.Note)
-	return result, nil
+	result := answer{Quoted: quoted, Note: withWithheldNote(cmp.Or(suspects.note, failures.note, rest.note), links)}
+
+	if moreSuspects != nil || moreFailures != nil {
+		result.Next = nextPage{
+			"offset":        int(input.Offset) + len(suspects.items),
+			"failureOffset": int(input.FailureOffset) + len(failures.items),
+		}
+	}
+	return result
 }
 
 // openRegular refuses a pipe or a device, which might never end, or be the server's own input.
@@ -80,7 +94,8 @@ func (c call) blameLine(ctx context.Context, input blameInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
+
 	found = privacy.For(c.scope.sees, found)
 	page, _ := pageFrom(ctx, c, []triage.Attribution{found}, 0, pageBytes)
-	return answer{Quoted: page.items[0], Note: noteOn(found.Links, page.note)}, nil
+	return answer{Quoted: page.items[0], Note: withWithheldNote(page.note, found.Links)}, nil
 }

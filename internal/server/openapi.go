@@ -33,6 +33,7 @@ func (b Backend) describeAPI(w http.ResponseWriter, _ *http.Request, _ *resolver
 	if err != nil {
 		return err
 	}
+
 	document.Info["version"] = b.Version
 	if document.Components["schemas"], err = schemas(); err != nil {
 		return err
@@ -56,9 +57,13 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 		"Blame":        reflect.TypeFor[resolver.Blame](),
 		"Stats":        reflect.TypeFor[stats.Report](),
 	}
+
+	// These schemas stand in for their types, wherever those appear.
 	known := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[transcript.Kind]():  oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),
-		reflect.TypeFor[resolver.Basis]():   oneOf(resolver.Trailer, resolver.Message, resolver.PullRequest, resolver.Evidence, resolver.Edits),
+		reflect.TypeFor[transcript.Kind](): oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),
+		reflect.TypeFor[resolver.Basis](): oneOf(
+			resolver.Trailer, resolver.Message, resolver.PullRequest, resolver.Evidence, resolver.Edits,
+		),
 		reflect.TypeFor[resolver.Outcome](): oneOf(resolver.Passed, resolver.Failed, resolver.Unknown),
 		reflect.TypeFor[resolver.Status]():  oneOf(resolver.Resolved, resolver.Missing),
 	}
@@ -67,10 +72,13 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 		// These lists are never null, though a Go slice could be.
 		known[reflect.SliceOf(t)] = &jsonschema.Schema{Type: "array", Items: known[t]}
 	}
+
 	all := map[string]*jsonschema.Schema{}
 	for name, t := range named {
+		// Otherwise a type's own schema would only refer to itself.
 		others := maps.Clone(known)
 		delete(others, t)
+
 		var err error
 		if all[name], err = jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: others}); err != nil {
 			return nil, err

@@ -16,8 +16,8 @@ import (
 	"provenance/resolver"
 )
 
-// visit is what one request for a page works with.
-type visit struct {
+// pageRequest is what one request for a page works with.
+type pageRequest struct {
 	Backend
 	request    *http.Request
 	parameters url.Values
@@ -30,38 +30,38 @@ type visit struct {
 // pages has the paths that are for a browser.
 func (b Backend) pages() map[string]route {
 	return map[string]route{
-		"/{$}":                  pageRoute(b, visit.home),
-		"/sessions":             pageRoute(b, visit.home),
-		"/session":              pageRoute(b, visit.home),
-		"/session/{$}":          pageRoute(b, visit.home),
-		"/session/{id}":         pageRoute(b, visit.session),
-		"/search":               pageRoute(b, visit.search),
-		"/history":              pageRoute(b, visit.history),
-		"/commit":               pageRoute(b, visit.commit),
-		"/commit/{revision...}": pageRoute(b, visit.commit),
-		"/files":                pageRoute(b, visit.directory),
-		"/blame":                pageRoute(b, visit.file),
-		"/stats":                pageRoute(b, visit.statistics),
+		"/{$}":                  pageRoute(b, pageRequest.home),
+		"/sessions":             pageRoute(b, pageRequest.home),
+		"/session":              pageRoute(b, pageRequest.home),
+		"/session/{$}":          pageRoute(b, pageRequest.home),
+		"/session/{id}":         pageRoute(b, pageRequest.session),
+		"/search":               pageRoute(b, pageRequest.search),
+		"/history":              pageRoute(b, pageRequest.history),
+		"/commit":               pageRoute(b, pageRequest.commit),
+		"/commit/{revision...}": pageRoute(b, pageRequest.commit),
+		"/files":                pageRoute(b, pageRequest.directory),
+		"/blame":                pageRoute(b, pageRequest.file),
+		"/stats":                pageRoute(b, pageRequest.statistics),
 	}
 }
 
-// pageRoute takes what makes a page's view. That must have passed the visit's gate.
-func pageRoute[T any](b Backend, viewFor func(visit, context.Context) (T, error)) route {
-	return func(w http.ResponseWriter, r *http.Request, resolver *resolver.Resolver) (err error) {
-		v := visit{Backend: b, request: r, resolver: resolver, repo: git.Repo{Dir: resolver.Dir}}
-		if v.parameters, err = parameters(r); err != nil {
+// pageRoute takes what makes a page's view. That must have passed the request's gate.
+func pageRoute[T any](b Backend, viewFor func(pageRequest, context.Context) (T, error)) route {
+	return func(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) (err error) {
+		p := pageRequest{Backend: b, request: r, resolver: res, repo: git.Repo{Dir: res.Dir}}
+		if p.parameters, err = parameters(r); err != nil {
 			return err
 		}
-		if v.gate, err = b.newGate(); err != nil {
+		if p.gate, err = b.newGate(); err != nil {
 			return err
 		}
-		v.reader = view.Reader{Gate: v.gate, Rules: activity.Rules{Checks: resolver.Checks}}
+		p.reader = view.Reader{Gate: p.gate, Rules: activity.Rules{Checks: res.Checks}}
 
-		shown, err := viewFor(v, r.Context())
+		shown, err := viewFor(p, r.Context())
 		if err != nil {
 			return err
 		}
-		return writePage(w, http.StatusOK, shown, v.parameters)
+		return writePage(w, http.StatusOK, shown, p.parameters)
 	}
 }
 
@@ -91,7 +91,7 @@ func (b Backend) writeFailurePage(w http.ResponseWriter, r *http.Request, failur
 	return writePage(w, failure.status, shown, nil)
 }
 
-func (v visit) pageNumber() (int, error) {
-	page, err := number(v.parameters, "page", 1, 1, math.MaxInt16)
+func (p pageRequest) pageNumber() (int, error) {
+	page, err := number(p.parameters, "page", 1, 1, math.MaxInt16)
 	return int(page), err
 }

@@ -29,14 +29,16 @@ func scopeOf(ctx context.Context, dir string) (scope, error) {
 // sees goes by the root, since a subagent may work in a copy of the repository.
 // A snapshot was fetched for this repository, wherever it ran.
 func (s scope) sees(tree resolver.Tree) bool {
-	return s == nil || tree.Snapshot || slices.ContainsFunc(s, func(top string) bool { return files.IsWithin(top, tree.Root.Location.Directory) })
+	hasRoot := func(worktree string) bool { return files.IsWithin(worktree, tree.Root.Location.Directory) }
+	return s == nil || tree.Snapshot || slices.ContainsFunc(s, hasRoot)
 }
 
 // find is [resolver.Resolver.Find] for the sessions in scope.
 func (c call) find(ctx context.Context, id string) (sessionstore.Session, resolver.Tree, error) {
 	session, tree, err := c.resolver.Find(ctx, id)
 	if err == nil && !c.scope.sees(tree) {
-		return sessionstore.Session{}, resolver.Tree{}, hint.Wrap(fmt.Errorf("session %.80q did not run in this repository", id), widerScope)
+		err := fmt.Errorf("session %.80q did not run in this repository", id)
+		return sessionstore.Session{}, resolver.Tree{}, hint.Wrap(err, widerScope)
 	}
 	return session, tree, err
 }

@@ -1,76 +1,36 @@
 package server
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"net/http"
 	"slices"
 
 	"provenance/internal/privacy"
 	"provenance/internal/stats"
 	"provenance/resolver"
-	"provenance/sessionstore"
 )
 
-func listCommits(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
-	values, err := parameters(r)
-	if err != nil {
-		return err
-	}
-	limit, err := number(values, "limit", 0, 1, math.MaxInt32)
-	if err != nil {
-		return err
-	}
-
-	selection := resolver.Selection{Revision: values.Get("revision"), Session: values.Get("session"), Limit: int(limit)}
-	log, err := res.Log(r.Context(), selection)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, http.StatusOK, log)
+type showInput struct {
+	Revision string `json:"revision,omitempty" jsonschema:"A commit, or a range such as main..HEAD. The default is HEAD."`
+	Offset   count  `json:"offset,omitempty" jsonschema:"How many commits to skip."`
 }
 
-// blameFile alone of the API's routes passes the gate: it shows files that no transcript has, as they are on disk.
-func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
-	values, err := parameters(r)
+func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
+	whole, err := c.resolver.Resolve(ctx, cmp.Or(input.Revision, "HEAD"))
 	if err != nil {
-		return err
+		return answer{}, err
 	}
-	first, err := number(values, "first", 1, 1, math.MaxInt32)
-	if err != nil {
-		return err
-	}
-	last, err := number(values, "last", 0, first, math.MaxInt32)
-	if err != nil {
-		return err
-	}
-	if values.Get("file") == "" {
-		return fmt.Errorf("%w query: file is missing", sessionstore.ErrInvalidQuery)
-	}
-
-	blame, err := res.Blame(r.Context(), resolver.FileLines{File: values.Get("file"), First: int(first), Last: int(last)})
-	if err != nil {
-		return err
-	}
-	gate, err := b.newGate()
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, http.StatusOK, privacy.Redacted(r.Context(), gate, blame))
+	return c.pageOfCommits(ctx, whole, input.Offset), nil
 }
 
-func countLines(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
-	values, err := parameters(r)
-	if err != nil {
-		return err
-	}
+func (c call) pageOfCommits(ctx context.Context, whole resolver.Report, offset count) answer {
+	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, offset, pageBytes)
 
-	figures, err := stats.Run(r.Context(), res, values.Get("revision"), stats.By(values.Get("by")))
-	if err != nil {
-		return err
+	var links []resolver.Link
+	for _, commit := range page.items {
+		links = append(links, commit.Sessions...)
 	}
-	return writeJSON(w, http.StatusOK, figures)
+	return answer{Quoted: resolver.Report{Commits: page.items}, Next: next, Note: withWithheldNote(page.note, links)}
 }
 
 type logInput struct {
@@ -83,13 +43,18 @@ func (c call) listCommits(ctx context.Context, input logInput) (answer, error) {
 	// No page holds so many, so the search need not go further.
 	const beyondPage = pageBytes / 100
 
+	// find refuses a session that is out of scope.
 	if input.SessionID != "" {
 		if _, _, err := c.find(ctx, input.SessionID); err != nil {
 			return answer{}, err
 		}
 	}
-	selection := resolver.Selection{Revision: input.Revision, Session: input.SessionID, Limit: int(input.Offset) + beyondPage}
-	log, err := c.resolver.Log(ctx, selection)
+
+	log, err := c.resolver.Log(ctx, resolver.Selection{
+		Revision: input.Revision,
+		Session:  input.SessionID,
+		Limit:    int(input.Offset) + beyondPage,
+	})
 	if err != nil {
 		return answer{}, err
 	}
@@ -112,7 +77,8 @@ type lineRun struct {
 }
 
 func (c call) blameFile(ctx context.Context, input blameFileInput) (answer, error) {
-	blame, err := c.resolver.Blame(ctx, resolver.FileLines{File: input.File, First: int(input.First), Last: int(input.Last)})
+	lines := resolver.FileLines{File: input.File, First: int(input.First), Last: int(input.Last)}
+	blame, err := c.resolver.Blame(ctx, lines)
 	if err != nil {
 		return answer{}, err
 	}
@@ -121,7 +87,7 @@ func (c call) blameFile(ctx context.Context, input blameFileInput) (answer, erro
 	page, more := pageFrom(ctx, c, runs, 0, pageBytes)
 	result := answer{Quoted: map[string]any{"file": privacy.Redacted(ctx, c.gate, blame.File), "runs": page.items}}
 	if more != nil {
-		result.Next = map[string]any{"first": runs[len(page.items)].First}
+		result.Next = nextPage{"first": runs[len(page.items)].First}
 	}
 	if slices.ContainsFunc(blame.Commits, resolver.Commit.IsIncomplete) {
 		result.Note = "The sessions of some commits could not be searched or read; show_commit says why."
@@ -130,9 +96,12 @@ func (c call) blameFile(ctx context.Context, input blameFileInput) (answer, erro
 }
 
 func runsOf(lines []resolver.BlamedLine) (runs []lineRun) {
+	sameOrigin := func(a, b resolver.BlamedLine) bool {
+		return a.SHA == b.SHA && a.SessionID == b.SessionID && a.Seq == b.Seq
+	}
+
 	for i, line := range lines {
-		continues := i > 0 && line.SHA == lines[i-1].SHA && line.SessionID == lines[i-1].SessionID && line.Seq == lines[i-1].Seq
-		if !continues {
+		if i == 0 || !sameOrigin(line, lines[i-1]) {
 			runs = append(runs, lineRun{First: line.Line, SHA: line.SHA, SessionID: line.SessionID, Seq: line.Seq})
 		}
 		runs[len(runs)-1].Last = line.Line
