@@ -8,20 +8,28 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// firstOf returns at most limit items, and counts the rest.
+func firstOf[T any](items []T, limit int) (first []T, more int) {
+	first = items[:min(len(items), limit)]
+	return first, len(items) - len(first)
+}
+
 // abridge keeps the head and the tail of many lines, and the start of a long one.
 func abridge(lines []string, keep int) []string {
 	const longestLine = 600
+
 	lines = slices.Clone(lines)
-	if left := len(lines) - keep; left > 1 {
-		lines = slices.Replace(lines, keep/2, keep/2+left, fmt.Sprintf("… %d lines left out", left))
+	if excess := len(lines) - keep; excess > 1 {
+		lines = slices.Replace(lines, keep/2, keep/2+excess, fmt.Sprintf("… %d lines left out", excess))
 	}
+
 	for i, line := range lines {
 		lines[i] = beginning(line, longestLine)
 	}
 	return lines
 }
 
-// linesOf splits text, of which blank lines at either end say nothing.
+// linesOf splits a text into lines, without the blank ones at either end.
 func linesOf(text string) []string {
 	if text = strings.Trim(text, "\n"); text == "" {
 		return nil

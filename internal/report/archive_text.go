@@ -28,5 +28,5 @@ func (p *Printer) Archived(result archive.Result) {
 	if result.OnlyArchived > 0 {
 		p.field("kept", fmt.Sprintf("%d that the agent no longer has", result.OnlyArchived))
 	}
-	p.println(pad(p.paint(faint, "in"), labelWidth) + p.path(result.Directory))
+	p.field("in", p.path(result.Directory))
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"provenance/internal/bisect"
 	"provenance/internal/view"
@@ -21,6 +20,7 @@ func (p *Printer) Bisect(answer bisect.Report) {
 func (p *Printer) cause(cause view.Cause) {
 	p.failures(namedFailures(cause))
 	p.field("verdict", p.paint(bold, verdictSentence(cause)+"."))
+
 	label := "because"
 	for _, reason := range cause.Reasons {
 		p.field(label, Line(reason))
@@ -31,7 +31,7 @@ func (p *Printer) cause(cause view.Cause) {
 	}
 
 	p.println("")
-	p.row(p.paint(yellow, short(cause.SHA)) + "  " + p.paint(bold, clip(cause.Commit.Subject, 200)))
+	p.row(p.commitTitle(cause.SHA, cause.Commit.Subject))
 	p.changes(cause.Changes)
 
 	for _, edit := range cause.Edits[:min(len(cause.Edits), maxEditsShown)] {
@@ -53,13 +53,7 @@ func (p *Printer) changes(changes []bisect.Change) {
 		label = ""
 
 		for _, line := range abridge(linesOf(change.Text), maxEditRows) {
-			colour := faint
-			if strings.HasPrefix(line, "+") {
-				colour = green
-			} else if strings.HasPrefix(line, "-") {
-				colour = red
-			}
-			p.row(pad("", labelWidth) + p.paint(colour, strings.ReplaceAll(Inert(line), "\t", "    ")))
+			p.diffRow(line)
 		}
 	}
 

@@ -33,7 +33,8 @@ func BisectProgress(progress bisect.Progress) string {
 
 // verdictSentence has no untrusted text.
 func verdictSentence(cause view.Cause) string {
-	subject, is := "this failure", "is"
+	subject := "this failure"
+	is := "is"
 	if len(cause.Failures) > 1 {
 		subject = fmt.Sprintf("these %d failures", len(cause.Failures))
 		is = "are"
@@ -63,7 +64,7 @@ func verdictSentence(cause view.Cause) string {
 	return fmt.Sprintf("Undecided: %s may be from %s", subject, some(candidates, 8))
 }
 
-// isNamed is false of what stands for a failure when there is none.
+// isNamed is false of the empty failure that a finding has when the command passes.
 func isNamed(failure cilog.Failure) bool {
 	return cmp.Or(failure.Test, failure.File, failure.Message) != ""
 }

@@ -7,8 +7,20 @@ import (
 	"strconv"
 	"strings"
 
+	"provenance/internal/triage"
 	"provenance/resolver"
 )
+
+// Blame prints a line, its commit, and the edit behind it.
+func (p *Printer) Blame(answer triage.Attribution) {
+	p.row(p.paint(bold, Line(answer.Where())) + "  " + clip(answer.Text, 200))
+
+	p.println("")
+	p.row(p.commitTitle(answer.SHA, answer.Subject))
+	p.origin(triage.Suspect{
+		SHA: answer.SHA, Author: answer.Author, Place: answer.Place, Origin: answer.Origin, Links: answer.Links,
+	})
+}
 
 // BlameFile prints each line beside its commit, session and step, and then what each session was about.
 // name is the file as the user gave it.
@@ -50,22 +62,26 @@ func (p *Printer) blameLegend(blame resolver.Blame, name string) {
 		}
 	}
 
+	// A session is represented by the first line that it wrote.
 	var writers []resolver.BlamedLine
 	counts := map[string]int{}
 	for _, line := range blame.Lines {
-		if counts[line.SessionID]++; line.SessionID != "" && counts[line.SessionID] == 1 {
+		if line.SessionID != "" && counts[line.SessionID] == 0 {
 			writers = append(writers, line)
 		}
+		counts[line.SessionID]++
 	}
 	if len(writers) == 0 {
 		return
 	}
-	slices.SortStableFunc(writers, func(a, b resolver.BlamedLine) int { return counts[b.SessionID] - counts[a.SessionID] })
+	slices.SortStableFunc(writers, func(a, b resolver.BlamedLine) int {
+		return counts[b.SessionID] - counts[a.SessionID]
+	})
 
 	var rows [][]string
 	for _, writer := range writers {
 		root := roots[writer.RootID].Root
-		title := clip(cmp.Or(root.Title, "(untitled)"), 100)
+		title := clip(titleOf(root), 100)
 		if writer.SessionID != writer.RootID {
 			title = p.paint(faint, "a subagent of "+shortID(root.ID)+": ") + title
 		}

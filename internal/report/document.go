@@ -63,7 +63,8 @@ func rankingHeadline(ranking view.Ranking) (headline, rest string) {
 }
 
 func commitHeadline(commit resolver.Commit) string {
-	sha, links := short(commit.SHA), commit.Sessions
+	sha := short(commit.SHA)
+	links := commit.Sessions
 	switch {
 	case len(links) == 0:
 		return sha + " is " + notTraced

@@ -35,8 +35,8 @@ func (d Document) HTML(ctx context.Context, w io.Writer, gate *privacy.Gate) err
 		p.ranking(d.Ranking)
 	case d.IsReview:
 		p.review(d.Commits)
-		p.Cards = slices.DeleteFunc(d.Commits, func(commit resolver.Commit) bool { return len(commit.Sessions) == 0 })
-		p.Cards = p.Cards[:min(len(p.Cards), maxCards)]
+		isUntraced := func(commit resolver.Commit) bool { return len(commit.Sessions) == 0 }
+		p.Cards, _ = firstOf(slices.DeleteFunc(d.Commits, isUntraced), maxCards)
 	default:
 		p.commit(view.CommitPage{Commit: d.Commits[0], Timelines: transcripts.Timelines})
 	}
@@ -55,8 +55,8 @@ func (p *page) ranking(ranking view.Ranking) {
 	shown.Detailed, shown.Rest = ranking.Detailed()
 	p.Title, shown.Verdict = rankingHeadline(ranking)
 
-	shown.Failures = ranking.Failures[:min(len(ranking.Failures), maxFailures)]
-	shown.MoreFailures = len(ranking.Failures) - len(shown.Failures)
+	shown.Failures, shown.MoreFailures = firstOf(ranking.Failures, maxFailures)
+	shown.Flaky, shown.MoreFlaky = firstOf(ranking.Flaky, maxFailures)
 
 	// Where all the failures point at one commit, the headline has named it.
 	if !triage.Disagree(ranking.Failures) {
@@ -64,9 +64,6 @@ func (p *page) ranking(ranking view.Ranking) {
 			shown.Failures[i].Evidence = triage.None
 		}
 	}
-
-	shown.Flaky = ranking.Flaky[:min(len(ranking.Flaky), maxFailures)]
-	shown.MoreFlaky = len(ranking.Flaky) - len(shown.Flaky)
 
 	p.template = "ranking"
 	p.View = shown

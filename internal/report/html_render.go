@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"embed"
 	"html/template"
 	"io"
@@ -111,7 +112,7 @@ func wordFunctions() template.FuncMap {
 		"withheldNote": func() string { return withheldNote },
 		"mark":         func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
 		"verb":         func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
-		"tone":         func(mark string) string { return map[string]string{"✓": "good", "✗": "bad", "·": "muted"}[mark] },
+		"tone":         toneOf,
 		"commitMark":   commitMark,
 		"risk":         wordsOf,
 		"testRisks":    view.TestRisks,
@@ -125,4 +126,9 @@ func wordFunctions() template.FuncMap {
 		"diff":    diffRows,
 		"pinText": pinText,
 	}
+}
+
+// toneOf returns the class that colours the sign of an outcome.
+func toneOf(sign string) string {
+	return cmp.Or(map[string]string{"✓": "good", "✗": "bad", "·": "muted"}[sign], "warning")
 }

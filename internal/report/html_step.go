@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,8 +50,10 @@ func diffRows(edit transcript.Edit, isWhole bool) (rows []diffRow) {
 	if !isWhole {
 		lines = abridge(lines, mostLines)
 	}
+
+	classes := map[byte]string{'+': "add", '-': "del"}
 	for _, line := range lines {
-		rows = append(rows, diffRow{map[byte]string{'+': "add", '-': "del"}[line[0]], line})
+		rows = append(rows, diffRow{classes[line[0]], line})
 	}
 	return rows
 }
@@ -65,8 +66,12 @@ func gist(step view.Step, directory string) string {
 	}
 
 	const width = 160
-	text := clip(beginning(step.Text, 8*width), width)
-	return cmp.Or(text, commandGist(step.Command, width), some(slices.Compact(paths), 3), clip(inputGist(step.Input, directory), width))
+	return cmp.Or(
+		clip(beginning(step.Text, 8*width), width), // clip alone would go through all of a long text
+		commandGist(step.Command, width),
+		some(slices.Compact(paths), 3),
+		clip(inputGist(step.Input, directory), width),
+	)
 }
 
 // inputGist returns the first two texts among a tool's arguments, which for most tools say what and where.
@@ -83,7 +88,8 @@ func inputGist(input, directory string) string {
 
 		// In an object, the odd tokens are the names.
 		container, count := decoder.StackIndex(decoder.StackDepth())
-		if isName := container == '{' && count%2 == 1; token.Kind() == '"' && !isName {
+		isName := container == '{' && count%2 == 1
+		if token.Kind() == '"' && !isName {
 			texts = append(texts, view.Relative(token.String(), directory))
 		}
 	}
@@ -115,12 +121,4 @@ type requestList struct {
 func quotedRequests(link resolver.Link) requestList {
 	main, others := view.MainRequests(link)
 	return requestList{main, others}
-}
-
-// grouped writes a count with commas: 12,345.
-func grouped(count int) string {
-	if count < 1000 {
-		return strconv.Itoa(count)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(count/1000), count%1000)
 }

@@ -1,4 +1,3 @@
-// Package report renders results as text, Markdown and HTML.
 package report
 
 import (
@@ -12,12 +11,14 @@ import (
 // characters other than newline and tab, and the marks that reorder text, and it breaks up
 // whatever a CI runner would take for a command.
 func Inert(text string) string {
+	text = ansi.Strip(strings.ToValidUTF8(text, "\uFFFD"))
 	text = strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if isControl(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
-	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")))
+	}, text)
+
 	// GitHub obeys "::name::" at the start of a line; it, Azure and TeamCity obey "##name[" anywhere.
 	lines := strings.Split(runnerCommands.Replace(text), "\n")
 	for i, line := range lines {
@@ -26,6 +27,9 @@ func Inert(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// defuse breaks up the start of a line that GitHub would obey. Wrapping can bring one there again.
 func defuse(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		return strings.Replace(line, "::", ": :", 1)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -21,16 +20,20 @@ func JSON(w io.Writer, value any, indent bool) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// These characters can only stand inside a string, where an escape means the same.
+
 	escaped := make([]byte, 0, plain.Len())
 	text := plain.String()
 	for i, r := range text {
-		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) || r == '#' && startsRunnerCommand(text[i:]) {
+		// The encoder has escaped the controls up to the space. These others can only stand
+		// inside a string, where an escape means the same.
+		isUnescapedControl := r > '~' && isControl(r)
+		if isUnescapedControl || (r == '#' && startsRunnerCommand(text[i:])) {
 			escaped = fmt.Appendf(escaped, `\u%04x`, r)
 		} else {
 			escaped = utf8.AppendRune(escaped, r)
 		}
 	}
+
 	_, err := w.Write(escaped)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"provenance/internal/view"
 	"provenance/resolver"
 )
 
@@ -16,7 +17,8 @@ func (p *Printer) Log(log resolver.Report) {
 
 	var rows [][]string
 	for _, commit := range log.Commits {
-		rows = append(rows, []string{p.paint(yellow, short(commit.SHA)), clip(commit.Subject, 72), p.sessionsOf(commit)})
+		hash := p.paint(yellow, short(commit.SHA))
+		rows = append(rows, []string{hash, clip(commit.Subject, 72), p.sessionsOf(commit)})
 	}
 	p.table(rows, 1)
 }
@@ -24,7 +26,7 @@ func (p *Printer) Log(log resolver.Report) {
 func (p *Printer) sessionsOf(commit resolver.Commit) string {
 	var parts []string
 	for _, link := range commit.Sessions {
-		name := Line(cmp.Or(link.Root.Agent, link.Agent)) + " " + p.paint(cyan, shortID(cmp.Or(link.Root.ID, link.ID)))
+		name := Line(cmp.Or(link.Root.Agent, link.Agent)) + " " + p.paint(cyan, shortID(view.RootID(link)))
 		parts = append(parts, name+" "+p.paint(faint, roleOf(link, commit)))
 	}
 

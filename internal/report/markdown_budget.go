@@ -10,7 +10,8 @@ import (
 // markdownBudget is in bytes: half of what a GitHub comment may have, and a modest prompt.
 const markdownBudget = 32_000
 
-// A part's cost is its kind's, times its position among the commits or failures. The dearest are cut first.
+// A part's cost is its kind's, times its position among the commits or failures. The costliest are cut first,
+// so the details of the first commit outlast the heading of the twentieth. A part that costs 0 always stays.
 const (
 	costHeading = 1
 	costAnswer  = 4
@@ -25,40 +26,55 @@ type part struct {
 // markdown collects the parts of a document, in the order in which they are read.
 type markdown struct {
 	parts []part
-	// position counts from 1.
+	// position is that of the commit or failure being written. It counts from 1.
 	position int
 }
 
+// block adds a paragraph, a heading or a code block.
 func (m *markdown) block(cost int, text string) {
 	m.parts = append(m.parts, part{cost * m.position, "\n" + text + "\n"})
 }
 
+// item adds to the list that the last part belongs to, or starts one.
 func (m *markdown) item(cost int, text string) {
-	if last := m.parts[len(m.parts)-1].text; strings.HasPrefix(strings.TrimPrefix(last, "\n"), "- ") {
-		m.parts = append(m.parts, part{cost * m.position, "- " + text + "\n"})
-	} else {
+	last := strings.TrimPrefix(m.parts[len(m.parts)-1].text, "\n")
+	if isInList := strings.HasPrefix(last, "- "); !isInList {
 		m.block(cost, "- "+text)
+		return
 	}
+	m.parts = append(m.parts, part{cost * m.position, "- " + text + "\n"})
 }
 
-// within joins the cheapest parts that fit the budget.
+// within joins the cheapest parts that fit the budget, in the order of reading.
 func (m *markdown) within(budget int) string {
-	const note = "\n_%d less important parts are left out for size. `--format html` and `--json` have more._\n"
-	order := make([]int, len(m.parts))
-	for i := range order {
-		order[i] = i
+	const (
+		note        = "\n_%d less important parts are left out for size. `--format html` and `--json` have more._\n"
+		roomForNote = len(note) + 10
+	)
+
+	byCost := make([]int, len(m.parts))
+	for i := range byCost {
+		byCost[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.parts[a].cost, m.parts[b].cost) })
-	kept, size := 0, len(note)+10
-	for ; kept < len(order) && size+len(m.parts[order[kept]].text) <= budget; kept++ {
-		size += len(m.parts[order[kept]].text)
+	slices.SortStableFunc(byCost, func(a, b int) int { return cmp.Compare(m.parts[a].cost, m.parts[b].cost) })
+
+	var kept []int
+	room := budget - roomForNote
+	for _, i := range byCost {
+		room -= len(m.parts[i].text)
+		if room < 0 {
+			break
+		}
+		kept = append(kept, i)
 	}
+	slices.Sort(kept)
+
 	var out strings.Builder
-	for _, i := range slices.Sorted(slices.Values(order[:kept])) {
+	for _, i := range kept {
 		out.WriteString(m.parts[i].text)
 	}
-	if kept < len(order) {
-		fmt.Fprintf(&out, note, len(order)-kept)
+	if leftOut := len(m.parts) - len(kept); leftOut > 0 {
+		fmt.Fprintf(&out, note, leftOut)
 	}
 	return out.String()
 }

@@ -15,9 +15,10 @@ func code(text string, width int) string {
 	if text == "" {
 		return ""
 	}
+
 	ticks := backticksAround(text, 1)
 	if len(ticks) > 1 {
-		text = " " + text + " "
+		text = " " + text + " " // or a backtick at its edge would join the others
 	}
 	return ticks + text + ticks
 }
@@ -29,6 +30,7 @@ func fenced(language string, lines []string) string {
 	return ticks + language + "\n" + text + "\n" + ticks
 }
 
+// backticksAround returns a run of backticks that the text cannot close.
 func backticksAround(text string, least int) string {
 	ticks := strings.Repeat("`", least)
 	for strings.Contains(text, ticks) {
@@ -37,6 +39,7 @@ func backticksAround(text string, least int) string {
 	return ticks
 }
 
+// plainWord is a word with the punctuation of a sentence, and nothing that a forge would act on.
 var plainWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(·|[("]?[\pL\pN]+(['-]\pL+)*%?[)"]?[,.:;]?)$`)
 })
@@ -45,11 +48,20 @@ var plainWord = sync.OnceValue(func() *regexp.Regexp {
 func prose(text string) string {
 	words := strings.Fields(clip(text, 600))
 	for i, word := range words {
-		// A number that starts a line could start a list.
-		if !plainWord().MatchString(word) || i == 0 && strings.Trim(word, "0123456789") != "" && strings.Trim(word, "0123456789.)") == "" {
-			body := word[:1] + strings.TrimRight(word[1:], ",.;")
-			words[i] = code(body, len(body)) + word[len(body):]
+		startsList := i == 0 && isListNumber(word)
+		if plainWord().MatchString(word) && !startsList {
+			continue
 		}
+
+		// The sentence's punctuation stays outside the code.
+		body := word[:1] + strings.TrimRight(word[1:], ",.;")
+		words[i] = code(body, len(body)) + word[len(body):]
 	}
 	return strings.Join(words, " ")
+}
+
+// isListNumber is true of a word such as "1." or "2)", and false of a bare number.
+func isListNumber(word string) bool {
+	const digits = "0123456789"
+	return strings.Trim(word, digits) != "" && strings.Trim(word, digits+".)") == ""
 }

@@ -17,18 +17,20 @@ func (p *Printer) Plan(plan setup.Plan) {
 
 	switch {
 	case plan.Template != "":
-		p.field("in", "every repository that you clone or create from now on, by git's template "+p.path(plan.Template))
+		template := p.path(plan.Template)
+		p.field("in", "every repository that you clone or create from now on, by git's template "+template)
 	case plan.Global:
 		p.field("in", "all of your repositories, by your global git configuration")
 	}
 	if plan.TemplateLacksPush {
-		p.field("", p.paint(yellow, "Git LFS needs the place of pre-push there: to share from a new clone, run this in it"))
+		const caveat = "Git LFS needs the place of pre-push there: to share from a new clone, run this in it"
+		p.field("", p.paint(yellow, caveat))
 	}
 
 	p.println("")
 	p.println(p.paint(bold, "Extensions, which tell the hooks an agent's session"))
 	for _, path := range plan.Extensions {
-		p.command("file", p.path(path))
+		p.field("file", p.paint(cyan, p.path(path)))
 	}
 	p.println("")
 }
@@ -54,6 +56,6 @@ func (p *Printer) Offer(offer *share.Offer, forNewClones bool) {
 	if forNewClones {
 		p.field("also", "from your later clones of this repository, while they have this proposal")
 	}
-	p.command("proposal", offer.Fingerprint)
+	p.field("proposal", p.paint(cyan, offer.Fingerprint))
 	p.println("")
 }

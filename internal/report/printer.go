@@ -59,16 +59,22 @@ func (p *Printer) paint(s style, text string) string {
 	return "\x1b[" + string(s) + "m" + text + "\x1b[m"
 }
 
-func (p *Printer) println(line string) {
-	fmt.Fprintln(p.out, strings.TrimRight(line, " "))
+// verbatim prints a line as it is, however wide.
+func (p *Printer) verbatim(lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintln(p.out, strings.TrimRight(line, " "))
+	}
 }
+
+// println prints a line, which wraps between words.
+func (p *Printer) println(line string) { p.verbatim(p.Wrap(line)) }
 
 // row prints one line, cut at the terminal's edge.
 func (p *Printer) row(line string) {
 	if p.Width > 0 {
 		line = ansi.Truncate(strings.TrimRight(line, " "), p.Width, "…")
 	}
-	p.println(line)
+	p.verbatim(line)
 }
 
 const labelWidth = 9
@@ -77,23 +83,32 @@ func (p *Printer) label(text string) string { return pad(p.paint(faint, text), l
 
 // field prints a label and its text, which wraps under itself. An empty label continues the last one.
 func (p *Printer) field(label, text string) {
-	if p.Width > 0 {
-		text = ansi.Wrap(text, max(p.Width-labelWidth, 10), "")
-	}
 	for line := range strings.SplitSeq(text, "\n") {
-		p.println(p.label(label) + defuse(line))
+		indent := labelWidth + len(line) - len(strings.TrimLeft(line, " "))
+		p.verbatim(p.wrap(p.label(label)+defuse(line), indent, "")...)
 		label = ""
 	}
 }
 
-// command prints a label and something to copy, which is never wrapped or cut.
+// command prints a label and something to copy. Where it wraps, a backslash keeps it one command.
 func (p *Printer) command(label, command string) {
-	p.println(p.label(label) + p.paint(cyan, command))
+	p.verbatim(p.wrap(p.label(label)+p.paint(cyan, command), labelWidth+2, ` \`)...)
+}
+
+// mark gives the sign of an outcome its colour.
+func (p *Printer) mark(sign string) string {
+	return p.paint(map[string]style{"✓": green, "✗": red, "?": yellow, "!": yellow, "·": faint}[sign], sign)
+}
+
+// commitTitle returns the line that opens the account of a commit.
+func (p *Printer) commitTitle(sha, subject string) string {
+	return p.paint(yellow, short(sha)) + "  " + p.paint(bold, clip(subject, 200))
 }
 
 // path returns a path on one line, with ~ for the home directory.
 func (p *Printer) path(path string) string {
-	if rest, ok := strings.CutPrefix(path, p.home+string(filepath.Separator)); ok && p.home != "" {
+	rest, isInHome := strings.CutPrefix(path, p.home+string(filepath.Separator))
+	if isInHome && p.home != "" {
 		path = filepath.Join("~", rest)
 	}
 	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Inert(path))
@@ -108,17 +123,24 @@ func (p *Printer) table(rows [][]string, elastic int) {
 	if len(rows) == 0 {
 		return
 	}
-	const gap, narrowest = 2, 16
-	widths, total := make([]int, len(rows[0])), -gap
+	const (
+		gap       = 2
+		narrowest = 16
+	)
+
+	widths := make([]int, len(rows[0]))
+	total := -gap
 	for column := range widths {
 		for _, row := range rows {
 			widths[column] = max(widths[column], ansi.StringWidth(row[column]))
 		}
 		total += widths[column] + gap
 	}
-	if p.Width > 0 && total > p.Width {
-		widths[elastic] = min(widths[elastic], max(narrowest, widths[elastic]-(total-p.Width)))
+
+	if excess := total - p.Width; p.Width > 0 && excess > 0 {
+		widths[elastic] = min(widths[elastic], max(narrowest, widths[elastic]-excess))
 	}
+
 	for _, row := range rows {
 		var line strings.Builder
 		for column, cell := range row {

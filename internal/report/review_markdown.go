@@ -30,7 +30,8 @@ func (m *markdown) review(review view.Review) {
 	}
 	for i, commit := range review.Commits {
 		m.position = i + 1
-		heading := strings.TrimPrefix(commitMark(commit)+" ", "· ") + short(commit.SHA) + " " + code(commit.Subject, 100)
+		mark := strings.TrimPrefix(commitMark(commit)+" ", "· ") // the list has a bullet of its own
+		heading := mark + short(commit.SHA) + " " + code(commit.Subject, 100)
 		m.item(costAnswer, heading+" · "+prose(authorship(commit.Commit)))
 	}
 

@@ -8,7 +8,7 @@ import (
 
 // Review prints the risks of a range, then a line a commit, then each session once.
 func (p *Printer) Review(review view.Review) {
-	p.row(p.paint(bold, reviewHeadline(review)+"."))
+	p.println(p.paint(bold, reviewHeadline(review)+"."))
 
 	if len(review.Risks) > 0 {
 		p.heading("Risks")
@@ -42,14 +42,9 @@ func (p *Printer) heading(text string) {
 	p.println(p.paint(bold, text))
 }
 
-// mark gives the sign of an outcome its colour.
-func (p *Printer) mark(sign string) string {
-	return p.paint(map[string]style{"✓": green, "✗": red, "?": yellow, "!": yellow, "·": faint}[sign], sign)
-}
-
 func (p *Printer) reviewedSession(session view.ReviewedSession) {
 	link := session.Link
-	p.println(p.label("session") + Line(view.RootID(link)))
+	p.field("session", Line(view.RootID(link)))
 	p.row(p.label("") + p.paint(faint, sessionFacts(session)))
 	if link.Status == resolver.Missing {
 		p.absence(link)
@@ -67,8 +62,7 @@ func (p *Printer) reviewedSession(session view.ReviewedSession) {
 		p.row(p.label(label) + p.paint(yellow, someCommits(request.Commits)) + "  " + text)
 		label = "then"
 	}
-	if others > 0 {
-		p.field("", p.paint(faint, "and "+plural(others, "smaller request")))
-	}
+	p.smallerRequests(others)
+
 	p.command("read it", "provenance transcript "+Line(link.Root.ID)+" --prompts")
 }

@@ -76,9 +76,6 @@ func commitMark(commit view.ReviewedCommit) string {
 	}
 }
 
-// shortID is the end of a session's id, which commands take for the whole.
-func shortID(id string) string { return Line(id[max(0, len(id)-8):]) }
-
 // authorship says in a few words which sessions a commit came from.
 func authorship(commit resolver.Commit) string {
 	if len(commit.Sessions) == 0 {
@@ -86,7 +83,7 @@ func authorship(commit resolver.Commit) string {
 	}
 
 	var sessions []string
-	lines := map[string]int{}
+	lines := map[string]int{} // by tree, since a commit may name a root and also one of its subagents
 	for _, link := range commit.Sessions {
 		text := shortID(view.RootID(link))
 		if subagents := view.Subagents(link); len(subagents) > 0 {
@@ -103,6 +100,7 @@ func authorship(commit resolver.Commit) string {
 	for _, count := range lines {
 		traced += count
 	}
+
 	text := some(slices.Compact(sessions), 3)
 	if traced > 0 {
 		text += fmt.Sprintf(" · %d of %s", traced, plural(commit.Added, "line"))

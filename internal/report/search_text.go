@@ -20,12 +20,7 @@ func (p *Printer) Search(groups []view.HitGroup, hasMore bool) {
 		p.row(p.paint(bold, clip(cmp.Or(group.Title, "(untitled)"), 90)) + "  " + p.paint(faint, facts))
 
 		for _, hit := range group.Hits {
-			excerpt := Inert(hit.Excerpt.Before) + p.paint(green, Inert(hit.Excerpt.Match)) + Inert(hit.Excerpt.After)
-			if !p.Color {
-				excerpt = Inert(hit.Snippet) // its pieces may be harmless only while they are apart
-			}
-			p.row(pad(p.paint(yellow, fmt.Sprint("step ", hit.Seq)), labelWidth-1) + " " +
-				p.paint(faint, hitPlace(hit)+":") + " " + excerpt)
+			p.hit(hit)
 		}
 
 		p.command("read it", fmt.Sprintf("provenance transcript %s --from %d", Line(newest.SessionID), newest.Seq))
@@ -36,6 +31,17 @@ func (p *Printer) Search(groups []view.HitGroup, hasMore bool) {
 		p.println("")
 		p.println("There are older hits. A higher --limit shows them.")
 	}
+}
+
+func (p *Printer) hit(hit search.Hit) {
+	// Without colour between them, pieces that are harmless apart could form a runner's command.
+	excerpt := Inert(hit.Snippet)
+	if p.Color {
+		excerpt = Inert(hit.Excerpt.Before) + p.paint(green, Inert(hit.Excerpt.Match)) + Inert(hit.Excerpt.After)
+	}
+
+	step := pad(p.paint(yellow, fmt.Sprint("step ", hit.Seq)), labelWidth-1)
+	p.row(step + " " + p.paint(faint, hitPlace(hit)+":") + " " + excerpt)
 }
 
 // hitPlace says where a hit stands: "prompt", or "edit of tax/round.go in Tax (5fbf5ff0)".

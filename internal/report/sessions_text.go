@@ -15,11 +15,14 @@ func (p *Printer) Sessions(sessions []sessionstore.Session, listings []sessionst
 	for i, heading := range rows[0] {
 		rows[0][i] = p.paint(faint, heading)
 	}
+
 	for i, session := range sessions {
-		title := clip(cmp.Or(session.Title, "(untitled)"), 100)
+		title := clip(titleOf(session), 100)
 		if session.ParentID != "" {
-			title = p.paint(faint, "↳ "+clip(cmp.Or(session.Name, "subagent"), 30)+": ") + clip(titleBesideName(session), 100)
+			name := clip(cmp.Or(session.Name, "subagent"), 30)
+			title = p.paint(faint, "↳ "+name+": ") + clip(titleBesideName(session), 100)
 		}
+
 		rows = append(rows, []string{
 			p.paint(yellow, Line(listings[i].ShortID)),
 			Age(session, p.now),

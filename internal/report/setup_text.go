@@ -11,30 +11,51 @@ import (
 // Changes prints what an install or an uninstall did.
 func (p *Printer) Changes(changes []setup.Change) {
 	here, _ := os.Getwd() // without one, paths are just not shortened
+	here = filepath.Clean(here) + string(filepath.Separator)
+
 	for _, change := range changes {
-		line := pad(p.paint(faint, change.Action), labelWidth) + p.path(strings.TrimPrefix(change.Target, filepath.Clean(here)+string(filepath.Separator)))
+		line := p.path(strings.TrimPrefix(change.Target, here))
 		if change.Note != "" {
 			line += "  " + p.paint(faint, "("+Line(change.Note)+")")
 		}
-		p.println(line)
+		p.field(change.Action, line)
 	}
 }
 
 // Findings prints the results of doctor's checks, each problem with its cure.
 func (p *Printer) Findings(findings []setup.Finding) {
-	marks := map[setup.Status]string{setup.OK: p.paint(green, "✓"), setup.Warning: p.paint(yellow, "!"), setup.Fault: p.paint(red, "✗")}
-	const checkWidth = 11
-	count, subjectWidth := map[setup.Status]int{}, 0
+	const (
+		markWidth  = 2
+		checkWidth = 11
+	)
+	marks := map[setup.Status]string{setup.OK: "✓", setup.Warning: "!", setup.Fault: "✗"}
+
+	subjectWidth := 0
 	for _, finding := range findings {
 		subjectWidth = max(subjectWidth, len(finding.Subject)+2)
 	}
+
+	// A long detail wraps under itself, or on a narrow terminal, under the subject.
+	subjectColumn := markWidth + checkWidth
+	indent := subjectColumn + subjectWidth
+	if indent > p.Width/2 {
+		indent = subjectColumn
+	}
+
+	count := map[setup.Status]int{}
 	for _, finding := range findings {
 		count[finding.Status]++
-		p.println(marks[finding.Status] + " " + pad(p.paint(faint, finding.Check), checkWidth) + pad(Line(finding.Subject), subjectWidth) + p.withTildes(finding.Detail))
+
+		line := pad(p.mark(marks[finding.Status]), markWidth) + pad(p.paint(faint, finding.Check), checkWidth) +
+			pad(Line(finding.Subject), subjectWidth) + p.withTildes(finding.Detail)
+		p.verbatim(p.wrap(line, indent, "")...)
+
 		if finding.Cure != "" {
-			p.println(pad("", checkWidth+2) + p.paint(cyan, "hint: "+p.withTildes(finding.Cure)))
+			cure := pad("", subjectColumn) + p.paint(cyan, "hint: "+p.withTildes(finding.Cure))
+			p.verbatim(p.wrap(cure, subjectColumn, "")...)
 		}
 	}
+
 	p.println("")
 	p.println(plural(count[setup.Fault], "fault") + ", " + plural(count[setup.Warning], "warning"))
 }

@@ -8,6 +8,7 @@ import (
 	"provenance/internal/prompt"
 	"provenance/internal/view"
 	"provenance/resolver"
+	"provenance/sessionstore"
 )
 
 // maxChildRows keeps the answer on one screen. The child that committed is always among them.
@@ -18,7 +19,7 @@ const fullSessions = 2
 
 // Show prints a commit with its sessions, the answer first.
 func (p *Printer) Show(commit resolver.Commit) {
-	heading := p.paint(yellow, short(commit.SHA)) + "  " + p.paint(bold, clip(commit.Subject, 200))
+	heading := p.commitTitle(commit.SHA, commit.Subject)
 	if len(commit.Sessions) == 0 {
 		p.untraced(heading, commit)
 		return
@@ -29,6 +30,7 @@ func (p *Printer) Show(commit resolver.Commit) {
 		words := wordsOf(risk)
 		p.field("tests", p.mark(words.Mark)+" "+words.Phrase+": "+words.Quote)
 	}
+
 	for i, link := range commit.Sessions {
 		if i > 0 {
 			p.println("")
@@ -56,7 +58,7 @@ func (p *Printer) absence(link resolver.Link) {
 }
 
 func (p *Printer) briefLink(commit resolver.Commit, link resolver.Link) {
-	p.println(p.label("session") + Line(view.RootID(link)) + "  " + p.paint(faint, linkFacts(link)))
+	p.field("session", Line(view.RootID(link))+"  "+p.paint(faint, linkFacts(link)))
 	if link.Status == resolver.Missing {
 		p.absence(link)
 		return
@@ -74,17 +76,19 @@ func (p *Printer) makers(link resolver.Link) {
 
 	switch {
 	case len(link.Squashed) > 0:
+		squashed, more := firstOf(link.Squashed, most)
 		label := "made by"
-		for _, behind := range link.Squashed[:min(len(link.Squashed), most)] {
-			maker := p.paint(bold, stepText(behind.MadeBy.Step, link))
+		for _, behind := range squashed {
+			maker := p.paint(bold, stepText(behind.MadeBy.Step, link.Root.ID))
 			p.row(p.label(label) + maker + ":  " + short(behind.SHA) + " " + clip(behind.Subject, 100))
 			label = ""
 		}
-		if more := len(link.Squashed) - most; more > 0 {
+		if more > 0 {
 			p.field("", p.paint(faint, "and "+plural(more, "more commit")+", which --json lists"))
 		}
 	case link.MadeBy != nil:
-		p.field("made by", p.paint(bold, stepText(link.MadeBy.Step, link))+":  "+commandGist(link.MadeBy.Command, 200))
+		maker := p.paint(bold, stepText(link.MadeBy.Step, link.Root.ID))
+		p.field("made by", maker+":  "+commandGist(link.MadeBy.Command, 200))
 	case link.Basis != resolver.Edits:
 		p.field("made by", p.paint(faint, "no single call in the transcripts shows this commit being made"))
 	}
@@ -97,8 +101,12 @@ func (p *Printer) requests(link resolver.Link) {
 		p.request(label, request.Text, request.Question)
 		label = "then"
 	}
-	if others > 0 {
-		p.field("", p.paint(faint, "and "+plural(others, "smaller request")))
+	p.smallerRequests(others)
+}
+
+func (p *Printer) smallerRequests(count int) {
+	if count > 0 {
+		p.field("", p.paint(faint, "and "+plural(count, "smaller request")))
 	}
 }
 
@@ -109,13 +117,15 @@ func (p *Printer) request(label, text, question string) {
 	}
 }
 
+// link tells one of a commit's sessions in full.
 func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
-	p.println(p.label("session") + Line(view.RootID(link)))
+	p.field("session", Line(view.RootID(link)))
 	p.field("", p.paint(faint, linkFacts(link)))
 	if link.Status == resolver.Missing {
 		p.absence(link)
 		return
 	}
+
 	p.println("")
 	p.requests(link)
 	if link.Lines > 0 {
@@ -126,14 +136,17 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 		p.field("its task", clip(link.Task.Text, 300))
 	}
 	p.checks(link)
+
 	p.println("")
 	p.tree(link)
-	p.println("")
+
 	// A commit stands for one of its sessions only.
 	target := short(commit.SHA)
 	if len(commit.Sessions) > 1 {
 		target = Line(link.Stretch.SessionID)
 	}
+
+	p.println("")
 	p.command("read it", "provenance transcript "+target)
 	if !link.Snapshot {
 		p.command("go on", "provenance resume "+target)
@@ -142,59 +155,70 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 
 func (p *Printer) checks(link resolver.Link) {
 	if len(link.Checks) == 0 {
-		p.field("checks", p.paint(yellow, "!")+" no test or build command ran before the commit")
+		p.field("checks", p.mark("!")+" no test or build command ran before the commit")
 		return
 	}
+
 	label := "checks"
 	for _, check := range link.Checks {
 		mark, outcome := checkOutcome(check)
-		p.field(label, p.mark(mark)+" "+commandGist(check.Command, 100)+"   "+outcome+" in "+stepText(check.Step, link))
+		where := stepText(check.Step, link.Root.ID)
+		p.field(label, p.mark(mark)+" "+commandGist(check.Command, 100)+"   "+outcome+" in "+where)
 		if check.Summary != "" {
 			p.field("", "  "+clip(check.Summary, 200))
 		}
 		label = ""
 	}
+
 	if len(link.Unchecked) > 0 {
-		p.field("", p.paint(yellow, "!")+" edited after that, with nothing run again: "+some(link.Unchecked, 3))
+		p.field("", p.mark("!")+" edited after that, with nothing run again: "+some(link.Unchecked, 3))
 	}
 }
 
+// tree prints the root, and a row for each of its direct subagents.
 func (p *Printer) tree(link resolver.Link) {
 	p.field("title", p.paint(bold, clip(titleOf(link.Root), 160)))
 	if link.Root.Transcript != "" {
-		p.println(p.label("file") + p.path(link.Root.Transcript))
+		p.field("file", p.path(link.Root.Transcript))
 	}
 	if files := link.Files[link.Root.ID]; len(files) > 0 {
 		p.field("changed", some(files, 3))
 	}
+
 	var committed resolver.Call
 	if link.MadeBy != nil {
 		committed = *link.MadeBy
 	}
 	var rows [][]string
 	for i, child := range link.Children {
-		if i >= maxChildRows && child.ID != committed.ChildID {
-			continue
+		if i < maxChildRows || child.ID == committed.ChildID {
+			rows = append(rows, p.childRow(link, child, committed))
 		}
-		name := clip(cmp.Or(child.Name, child.ID), 36)
-		switch child.ID {
-		case committed.SessionID:
-			name += p.paint(green, " ◀ committed")
-		case committed.ChildID:
-			name += p.paint(green, " ◀ "+clip(cmp.Or(committed.Name, "a subagent"), 24)+" committed")
-		}
-		notes := some(link.Files[child.ID], 2)
-		if count := link.Subagents[child.ID]; count > 0 {
-			notes = strings.TrimSpace(notes + "  " + p.paint(faint, plural(count, "subagent")))
-		}
-		rows = append(rows, []string{"├─ " + name, clip(titleBesideName(child), 60), notes})
 	}
+
 	hidden := len(link.Children) - len(rows)
 	if hidden == 0 && len(rows) > 0 {
-		rows[len(rows)-1][0] = strings.Replace(rows[len(rows)-1][0], "├", "└", 1)
+		last := rows[len(rows)-1]
+		last[0] = strings.Replace(last[0], "├", "└", 1)
 	}
 	p.table(rows, 1)
 	if hidden > 0 {
 		p.println(fmt.Sprintf("└─ %d more: provenance sessions --parent %s", hidden, Line(link.Root.ID)))
 	}
+}
+
+func (p *Printer) childRow(link resolver.Link, child sessionstore.Session, committed resolver.Call) []string {
+	name := clip(cmp.Or(child.Name, child.ID), 36)
+	switch child.ID {
+	case committed.SessionID:
+		name += p.paint(green, " ◀ committed")
+	case committed.ChildID: // a subagent further down made the call
+		name += p.paint(green, " ◀ "+clip(cmp.Or(committed.Name, "a subagent"), 24)+" committed")
+	}
+
+	notes := some(link.Files[child.ID], 2)
+	if count := link.Subagents[child.ID]; count > 0 {
+		notes = strings.TrimSpace(notes + "  " + p.paint(faint, plural(count, "subagent")))
+	}
+	return []string{"├─ " + name, clip(titleBesideName(child), 60), notes}
 }

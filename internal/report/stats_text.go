@@ -15,7 +15,8 @@ func (p *Printer) Stats(figures stats.Report) {
 		return
 	}
 
-	rows := [][]string{{strings.ToUpper(string(figures.By)), "COMMITS", "ADDED", "TRACED", "SHARE", "TOKENS", "COST"}}
+	groupedBy := strings.ToUpper(string(figures.By))
+	rows := [][]string{{groupedBy, "COMMITS", "ADDED", "TRACED", "SHARE", "TOKENS", "COST"}}
 	for _, group := range figures.Groups {
 		rows = append(rows, figuresRow(clip(group.Name, 60), group.Totals))
 	}
@@ -37,10 +38,12 @@ func (p *Printer) Stats(figures stats.Report) {
 }
 
 func figuresRow(name string, t stats.Totals) []string {
-	share, cost := "-", "-"
+	share := "-"
 	if t.Added > 0 {
 		share = percent(float64(t.Traced) / float64(t.Added))
 	}
+
+	cost := "-"
 	if t.Usage.Cost > 0 {
 		cost = fmt.Sprintf("$%.2f", t.Usage.Cost)
 	}
@@ -59,18 +62,5 @@ func alignRight(rows [][]string) {
 		for _, row := range rows {
 			row[column] = fmt.Sprintf("%*s", width, row[column])
 		}
-	}
-}
-
-func roughly(count int64) string {
-	switch {
-	case count == 0:
-		return "-"
-	case count < 10_000:
-		return strconv.FormatInt(count, 10)
-	case count < 1_000_000:
-		return fmt.Sprintf("%dk", count/1000)
-	default:
-		return fmt.Sprintf("%.1fM", float64(count)/1e6)
 	}
 }

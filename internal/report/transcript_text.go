@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"provenance/internal/view"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -18,12 +16,15 @@ func (p *Printer) TranscriptHeading(session sessionstore.Session, continues bool
 	if continues {
 		p.println("")
 	}
+
 	p.field("title", p.paint(bold, clip(titleOf(session), 160)))
 	p.field("session", Line(session.ID+" · "+session.Agent))
 	if session.ParentID != "" {
 		p.field("subagent", Line(session.Name+" of "+session.ParentID))
 	}
-	p.field("started", time.UnixMilli(session.Time.Created).Format("2006-01-02 15:04 MST")+" in "+p.path(session.Location.Directory))
+
+	started := time.UnixMilli(session.Time.Created).Format("2006-01-02 15:04 MST")
+	p.field("started", started+" in "+p.path(session.Location.Directory))
 }
 
 // NoSteps says that a filter left nothing of a session.
@@ -35,19 +36,13 @@ func (p *Printer) NoSteps() {
 // Event prints one event. Unless whole is set, a long output or edit loses its middle.
 // It returns the error of any write so far.
 func (p *Printer) Event(event transcript.Event, whole bool) error {
-	heading, tint := string(event.Kind), faint
-	switch event.Kind {
-	case transcript.Prompt:
-		tint = cyan
-	case transcript.Tool:
-		heading, tint = clip(cmp.Or(event.Tool, "tool"), 60), bold
-	}
 	p.println("")
-	p.println(fmt.Sprintf("%s  %s  %s  %s", p.paint(yellow, fmt.Sprintf("step %d", event.Seq)),
-		p.paint(faint, time.UnixMilli(event.Time).Format(time.TimeOnly)), p.paint(tint, heading), p.outcome(event)))
+	p.eventHeading(event)
+
 	p.prose(event.Text)
-	p.block("$ ", bold, event.Command, true)
-	p.block("", faint, event.Input, whole)
+	p.shellCommand(event.Command)
+	p.block("", event.Input, whole)
+
 	for _, path := range event.Reads {
 		p.println("  " + p.path(path))
 	}
@@ -55,12 +50,28 @@ func (p *Printer) Event(event transcript.Event, whole bool) error {
 		p.println("  " + p.paint(bold, p.path(edit.Path)))
 		p.diff(edit, whole)
 	}
+
 	// After an edit that worked, the output only says so.
 	if len(event.Edits) == 0 || event.Failed || event.Command != "" {
-		p.block("│ ", faint, event.Output, whole)
+		p.block("│ ", event.Output, whole)
 	}
-	_, err := p.out.Write(nil)
+
+	_, err := p.out.Write(nil) // the buffer keeps its first error
 	return err
+}
+
+func (p *Printer) eventHeading(event transcript.Event) {
+	kind := p.paint(faint, string(event.Kind))
+	switch event.Kind {
+	case transcript.Prompt:
+		kind = p.paint(cyan, string(event.Kind))
+	case transcript.Tool:
+		kind = p.paint(bold, clip(cmp.Or(event.Tool, "tool"), 60))
+	}
+
+	step := p.paint(yellow, fmt.Sprintf("step %d", event.Seq))
+	clock := p.paint(faint, time.UnixMilli(event.Time).Format(time.TimeOnly))
+	p.println(strings.Join([]string{step, clock, kind, p.outcome(event)}, "  "))
 }
 
 func (p *Printer) outcome(event transcript.Event) string {
@@ -77,6 +88,7 @@ func (p *Printer) outcome(event transcript.Event) string {
 	case event.Running():
 		notes = append(notes, p.paint(yellow, "no result"))
 	}
+
 	if event.Copied {
 		notes = append(notes, p.paint(faint, "(copied from an earlier session)"))
 	}
@@ -84,44 +96,50 @@ func (p *Printer) outcome(event transcript.Event) string {
 }
 
 func (p *Printer) prose(text string) {
-	text = strings.TrimSpace(Inert(text))
-	if p.Width > 0 {
-		text = ansi.Wrap(text, max(p.Width-2, 10), "")
-	}
-	for line := range strings.Lines(text) {
-		p.println("  " + defuse(strings.TrimSuffix(line, "\n")))
+	for line := range strings.Lines(strings.TrimSpace(Inert(text))) {
+		line = "  " + strings.TrimSuffix(line, "\n")
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		p.verbatim(p.wrap(line, min(indent, p.Width/2), "")...)
 	}
 }
 
-func (p *Printer) block(prefix string, s style, text string, whole bool) {
-	if text = strings.Trim(text, "\r\n"); text == "" {
-		return
+// shellCommand prints a command whole, and as it was run: a break of ours would change its meaning.
+func (p *Printer) shellCommand(command string) {
+	prefix := "$ "
+	for _, line := range linesOf(strings.Trim(command, "\r\n")) {
+		p.verbatim("  " + p.paint(bold, strings.TrimRight(prefix+Inert(line), " ")))
+		prefix = "  "
 	}
-	for _, line := range p.excerpt(strings.Split(text, "\n"), whole) {
-		p.println("  " + p.paint(s, strings.TrimRight(prefix+line, " ")))
-		if prefix == "$ " {
-			prefix = "  "
-		}
+}
+
+// block prints a tool's input or output, with a prefix on each line.
+func (p *Printer) block(prefix, text string, whole bool) {
+	for _, line := range p.excerpt(linesOf(strings.Trim(text, "\r\n")), whole) {
+		p.verbatim("  " + p.paint(faint, strings.TrimRight(prefix+line, " ")))
 	}
 }
 
 func (p *Printer) diff(edit transcript.Edit, whole bool) {
 	for _, line := range p.excerpt(diffLines(edit), whole) {
-		tint := map[byte]style{'+': green, '-': red}[line[0]]
-		p.println("  " + p.paint(cmp.Or(tint, faint), line))
+		p.verbatim("  " + p.paint(diffStyle(line), line))
 	}
 }
 
 // excerpt makes lines inert. Unless whole is set, it keeps of many only the head, the tail and what was sought.
 func (p *Printer) excerpt(lines []string, whole bool) []string {
-	const head, tail, longestLine = 12, 24, 2000
+	const (
+		head        = 12
+		tail        = 24
+		longestLine = 2000
+	)
 	keepsAll := whole || len(lines) <= head+tail+1
 
 	var kept []string
 	leftOut := 0
 	for i, line := range lines {
 		isSought := p.Sought != "" && view.Holds(line, p.Sought)
-		if isMiddle := i >= head && i < len(lines)-tail; isMiddle && !keepsAll && !isSought {
+		isMiddle := i >= head && i < len(lines)-tail
+		if isMiddle && !keepsAll && !isSought {
 			leftOut++
 			continue
 		}

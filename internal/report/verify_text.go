@@ -13,26 +13,29 @@ func (p *Printer) Verification(answer verify.Report) {
 			continue
 		}
 
-		p.row(p.paint(red, "✗") + " " + p.paint(yellow, commit.SHA[:7]) + "  " + Line(commit.Subject))
+		p.row(p.mark("✗") + " " + p.paint(yellow, short(commit.SHA)) + "  " + Line(commit.Subject))
 		p.field("author", Line(commit.Author))
 		for _, sign := range commit.Signs {
 			p.field("sign", clip(sign, 160))
 		}
 		p.field("why", Line(commit.Reason))
-		p.command("hint", Line(commit.Hint))
+		p.field("hint", p.paint(cyan, Line(commit.Hint)))
 		p.println("")
 	}
 
-	mark := p.paint(green, "✓")
-	counts := fmt.Sprintf("%d traced, %d with no sign of an agent", answer.Count(verify.Traced), answer.Count(verify.NoSign))
+	traced := answer.Count(verify.Traced)
+	counts := fmt.Sprintf("%d traced, %d with no sign of an agent", traced, answer.Count(verify.NoSign))
 	if untraced := answer.Count(verify.Untraced); untraced > 0 {
 		counts += fmt.Sprintf(", %d by an agent and not traced", untraced)
 	}
 	if failed := answer.Count(verify.SearchFailed); failed > 0 {
 		counts += fmt.Sprintf(", %d whose search failed", failed)
 	}
+
+	mark := "✓"
 	if !answer.OK {
-		mark = p.paint(red, "✗")
+		mark = "✗"
 	}
-	p.println(fmt.Sprintf("%s %s in %s: %s", mark, plural(len(answer.Commits), "commit"), Line(answer.Range), counts))
+	commits := plural(len(answer.Commits), "commit")
+	p.println(fmt.Sprintf("%s %s in %s: %s", p.mark(mark), commits, Line(answer.Range), counts))
 }

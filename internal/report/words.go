@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +17,9 @@ import (
 )
 
 func short(sha string) string { return view.Short(sha) }
+
+// shortID is the end of a session's id, which commands take for the whole.
+func shortID(id string) string { return Line(id[max(0, len(id)-8):]) }
 
 func plural(count int, noun string) string {
 	if count != 1 {
@@ -40,12 +44,38 @@ func span(d time.Duration) string {
 
 // some lists the first few of names, and counts the rest.
 func some(names []string, limit int) string {
-	text := Line(strings.Join(names[:min(len(names), limit)], ", "))
-	if len(names) > limit {
-		text += fmt.Sprintf(" and %d more", len(names)-limit)
+	names, more := firstOf(names, limit)
+	text := Line(strings.Join(names, ", "))
+	if more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
 	}
 	return text
 }
+
+// grouped writes a count with commas: 12,345.
+func grouped(count int) string {
+	if count < 1000 {
+		return strconv.Itoa(count)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(count/1000), count%1000)
+}
+
+// roughly writes a large count as 12k or 3.4M.
+func roughly(count int64) string {
+	switch {
+	case count == 0:
+		return "-"
+	case count < 10_000:
+		return strconv.FormatInt(count, 10)
+	case count < 1_000_000:
+		return fmt.Sprintf("%dk", count/1000)
+	default:
+		return fmt.Sprintf("%.1fM", float64(count)/1e6)
+	}
+}
+
+// leastShownScore is the least that does not round to 0%.
+const leastShownScore = 0.005
 
 func percent(score float64) string { return fmt.Sprintf("%.0f%%", 100*score) }
 
@@ -104,9 +134,9 @@ func titleOf(session sessionstore.Session) string { return cmp.Or(session.Title,
 const withheldNote = "Its text is withheld: not everyone who can read the code may read it."
 
 // stepText names a step: "Tax (subagent), step 31".
-func stepText(step resolver.Step, link resolver.Link) string {
+func stepText(step resolver.Step, rootID string) string {
 	who := "the root session"
-	if step.SessionID != link.Root.ID {
+	if step.SessionID != rootID {
 		who = clip(cmp.Or(step.Name, step.SessionID), 60) + " (subagent)"
 	}
 	return fmt.Sprintf("%s, step %d", who, step.Seq)
@@ -115,7 +145,7 @@ func stepText(step resolver.Step, link resolver.Link) string {
 // editorText names the step that made a change.
 func editorText(origin triage.Origin) string {
 	step := resolver.Step{SessionID: origin.SessionID, Name: origin.Session.Name, Seq: origin.Seq}
-	return stepText(step, resolver.Link{Tree: resolver.Tree{Root: sessionstore.Session{ID: cmp.Or(origin.Session.RootID, origin.SessionID)}}})
+	return stepText(step, cmp.Or(origin.Session.RootID, origin.SessionID))
 }
 
 // notTraced is what is said of a commit with no known session. That does not make it a person's.
@@ -137,6 +167,7 @@ func commandGist(command string, width int) string {
 			lines = append(lines, line)
 		}
 	}
+
 	if len(lines) > 1 {
 		return clip(lines[0]+" …", width)
 	}
@@ -144,4 +175,6 @@ func commandGist(command string, width int) string {
 }
 
 // hereDocumentStart is how agents begin a commit's message: "$(cat <<'EOF'.
-var hereDocumentStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(")\$\(cat <<-? ?['"]?\w+['"]?\n`) })
+var hereDocumentStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(")\$\(cat <<-? ?['"]?\w+['"]?\n`)
+})
