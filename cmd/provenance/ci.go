@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,7 +67,7 @@ It works in GitHub and Gitea Actions, with the token in GITHUB_TOKEN. In a job f
 
 			request, err := forge.OfJob()
 			if errors.Is(err, forge.ErrNoPullRequest) {
-				fmt.Fprintln(os.Stderr, "provenance: no comment is written, since", err)
+				remark("provenance: no comment is written, since", err)
 				return nil
 			}
 			if err != nil {

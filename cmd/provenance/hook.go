@@ -54,7 +54,7 @@ func isMessageHook(args []string) bool {
 // runHook never fails, so that git goes on.
 func runHook(ctx context.Context, app *app, event string, args []string) {
 	if err := handleEvent(ctx, app, event, args); err != nil {
-		fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
+		remark("provenance:", report.Line(err.Error()))
 	}
 }
 

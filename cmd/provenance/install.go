@@ -43,8 +43,7 @@ hooks are then tried: if commits would not be stamped, the command fails.`,
 			if installation.Global {
 				where = "all of your repositories"
 			}
-			_, err = fmt.Println(installSummary(where, changed))
-			return err
+			return say(installSummary(where, changed))
 		},
 	}
 	cmd.Flags().BoolVar(&installation.Global, "global", false, "for all of your repositories (needs git 2.54)")

@@ -92,9 +92,9 @@ func run(args []string) int {
 			}
 		}
 	}
-	fmt.Fprintln(os.Stderr, "provenance:", report.Line(err.Error()))
+	remark("provenance:", report.Line(err.Error()))
 	if cure != "" {
-		fmt.Fprintln(os.Stderr, "hint:", report.Line(cure))
+		remark("hint:", report.Line(cure))
 	}
 	return code
 }

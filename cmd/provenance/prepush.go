@@ -42,7 +42,7 @@ func prePush(ctx context.Context, app *app, args []string) error {
 	tellOfHeld(held)
 	warnOfUnread(outcomes)
 	if added := share.Total(outcomes); added.IsNew() {
-		fmt.Fprintf(os.Stderr, "provenance: shared %s with %s\n", report.Added(added), report.Line(sharer.Terms().Remote))
+		remarkf("provenance: shared %s with %s", report.Added(added), report.Line(sharer.Terms().Remote))
 	}
 	if err = cmp.Or(err, firstFailure(outcomes)); err != nil {
 		return fmt.Errorf("warning: not shared, though the push goes on: %w; %s", err, cmp.Or(hint.Of(err), "see 'provenance share status'"))

@@ -53,5 +53,6 @@ func newRootCommand(app *app) *cobra.Command {
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand(app))
 	}
+	wrapHelp(root)
 	return root
 }

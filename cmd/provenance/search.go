@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,7 +99,7 @@ func (f *searchFlags) print(result search.Result) error {
 	case f.json:
 		return report.JSON(os.Stdout, result, true)
 	case len(result.Hits) == 0:
-		fmt.Fprintln(os.Stderr, "Nothing found in prompts, replies, commands or edits. Try fewer words or filters.")
+		remark("Nothing found in prompts, replies, commands or edits. Try fewer words or filters.")
 		return nil
 	default:
 		return printText(func(p *report.Printer) { p.Search(view.GroupHits(result.Hits), result.Next != "") })

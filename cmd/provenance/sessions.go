@@ -131,7 +131,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 
 func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page, fetched bool) error {
 	if len(page.Data) == 0 {
-		fmt.Fprintln(os.Stderr, "No sessions found. Try fewer filters; 'provenance doctor' shows where it looks.")
+		remark("No sessions found. Try fewer filters; 'provenance doctor' shows where it looks.")
 		return nil
 	}
 	listings, err := store.Listings(cmd.Context(), page.Data)

@@ -168,8 +168,7 @@ func installPlan(ctx context.Context, installation setup.Installation, plan setu
 	case plan.Global:
 		where = "all of your repositories"
 	}
-	_, err = fmt.Println(installSummary(where, changed))
-	return err
+	return say(installSummary(where, changed))
 }
 
 func acceptOffer(ctx context.Context, sharer *share.Sharer, offer *share.Offer, forNewClones bool) error {
@@ -186,6 +185,6 @@ func (a *app) adoptAccepted(ctx context.Context) {
 		warnWithCure(err)
 	}
 	if adopted {
-		fmt.Fprintln(os.Stderr, "provenance: sharing is now on in this clone, as you accepted with 'provenance setup'")
+		remark("provenance: sharing is now on in this clone, as you accepted with 'provenance setup'")
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -59,11 +58,11 @@ func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, arg
 func tellOfHeld(held []share.Candidate) {
 	const most = 3
 	for _, candidate := range held[:min(len(held), most)] {
-		fmt.Fprintf(os.Stderr, "provenance: session %s is not shared, since %s; to publish it now, run: %s\n",
+		remarkf("provenance: session %s is not shared, since %s; to publish it now, run: %s",
 			report.Line(candidate.Root.ID), report.Line(candidate.Held), report.PushCommand(candidate))
 	}
 	if len(held) > most {
-		fmt.Fprintf(os.Stderr, "provenance: nor are %d more; see 'provenance share status'\n", len(held)-most)
+		remarkf("provenance: nor are %d more; see 'provenance share status'", len(held)-most)
 	}
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -73,8 +72,7 @@ func newShareDisableCommand(app *app) *cobra.Command {
 			if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
 				return err
 			}
-			_, err := fmt.Println("Sharing is off. What is published stays; 'provenance share forget ID' withdraws a session.")
-			return err
+			return say("Sharing is off. What is published stays; 'provenance share forget ID' withdraws a session.")
 		}),
 	}
 }

@@ -73,7 +73,7 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 				return err
 			}
 			warnOfUnread(outcomes)
-			fmt.Fprintf(os.Stderr, "provenance: %s would leave; nothing was sent\n", report.Added(share.Total(outcomes)))
+			remarkf("provenance: %s would leave; nothing was sent", report.Added(share.Total(outcomes)))
 			return firstFailure(outcomes)
 		}),
 	}

@@ -30,9 +30,9 @@ The host may keep the old objects, so a secret that was in them must be rotated.
 			if !tombstone.Replaced {
 				warn(tombstone.Remote + " had no snapshot of this session; if one was published, check the id and the remote")
 			}
-			_, err = fmt.Printf("Session %s and its subagents are forgotten on %s, and no clone will publish them again.\n"+
-				"The host may keep the old objects, and others may have fetched them: rotate any secret that leaked.\n", tombstone.Root, report.Line(tombstone.Remote))
-			return err
+			return say(fmt.Sprintf("Session %s and its subagents are forgotten on %s, and no clone will publish them again.\n"+
+				"The host may keep the old objects, and others may have fetched them: rotate any secret that leaked.",
+				tombstone.Root, report.Line(tombstone.Remote)))
 		}),
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"provenance/internal/git"
 	"provenance/internal/hint"
@@ -62,7 +61,7 @@ func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
 		}
 	}
 	if len(roots) > 1 {
-		fmt.Fprintf(os.Stderr, "provenance: taking %s, one of %d sessions; 'provenance show' lists them\n", report.Line(best.Root.ID), len(roots))
+		remarkf("provenance: taking %s, one of %d sessions; 'provenance show' lists them", report.Line(best.Root.ID), len(roots))
 	}
 	session, err := best.Store.Get(ctx, best.Stretch.SessionID)
 	return target{best.Tree, session, stretchesOf(best)}, err

@@ -15,13 +15,28 @@ import (
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // stdoutTerminal describes standard output.
-func stdoutTerminal() report.Terminal {
-	width, _, err := term.GetSize(int(os.Stdout.Fd()))
+func stdoutTerminal() report.Terminal { return terminalOf(os.Stdout) }
+
+func terminalOf(file *os.File) report.Terminal {
+	width, _, err := term.GetSize(int(file.Fd()))
 	if err != nil {
 		return report.Terminal{}
 	}
 	return report.Terminal{Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
+
+// say prints a sentence on standard output. On a terminal it wraps between words.
+func say(sentence string) error {
+	_, err := fmt.Println(stdoutTerminal().Wrap(sentence))
+	return err
+}
+
+// remark is say for standard error. It takes its words as fmt.Println does.
+func remark(words ...any) {
+	fmt.Fprint(os.Stderr, terminalOf(os.Stderr).Wrap(fmt.Sprintln(words...)))
+}
+
+func remarkf(format string, args ...any) { remark(fmt.Sprintf(format, args...)) }
 
 // printText prints a report on standard output.
 func printText(render func(*report.Printer)) error {
@@ -64,7 +79,7 @@ func prompts() git.Prompts {
 }
 
 func warn(problem any) {
-	fmt.Fprintln(os.Stderr, "provenance: warning:", report.Line(fmt.Sprint(problem)))
+	remark("provenance: warning:", report.Line(fmt.Sprint(problem)))
 }
 
 // warnWithCure is warn for an error whose hint would otherwise be lost.

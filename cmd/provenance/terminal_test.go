@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -133,6 +134,36 @@ func TestANarrowTerminalWithWideCharacters(t *testing.T) {
 		for line := range strings.Lines(term.seen) {
 			if ansi.StringWidth(line) > 60 {
 				t.Errorf("too wide: %q", line)
+			}
+		}
+	}
+}
+
+func TestANarrowTerminalBreaksNoWord(t *testing.T) {
+	const columns = 50
+	home := testenv.Isolate(t)
+	shop := filepath.Join(home, "shop")
+	testenv.Git(t, home, "init", "shop")
+	testenv.Plant(t, home, shop, generatedID(1), "Keep --well-known-flags and some/long-ish/paths.go whole.", 0)
+
+	for _, command := range []string{"doctor", "show", "show nope", "share status", "--help", "search --help"} {
+		args := append([]string{"-C", shop}, strings.Fields(command)...)
+		piped, _ := exec.Command("provenance", args...).CombinedOutput() // some of these fail
+		term := inTerminal(t, columns, args...)
+		term.exitCode()
+
+		shown := ansi.Strip(term.seen)
+		for line := range strings.Lines(shown) {
+			if ansi.StringWidth(line) > columns && len(strings.Fields(line)) > 1 {
+				t.Errorf("%s: too wide: %q", command, line)
+			}
+		}
+
+		words := strings.Fields(string(piped))
+		for _, word := range strings.Fields(shown) {
+			isCut := strings.HasSuffix(word, "…")
+			if !slices.Contains(words, word) && !isCut && word != `\` {
+				t.Errorf("%s: %q is no whole word in:\n%s", command, word, shown)
 			}
 		}
 	}

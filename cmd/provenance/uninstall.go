@@ -60,8 +60,7 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 			case stillInstalled:
 				summary += " New clones still get the hooks: 'provenance uninstall --global' stops that."
 			}
-			_, err = fmt.Println(summary)
-			return err
+			return say(summary)
 		},
 	}
 	cmd.Flags().BoolVar(&installation.Global, "global", false, "undo what covers your other repositories and new clones")

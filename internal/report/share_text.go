@@ -26,7 +26,8 @@ func (p *Printer) Sharing(terms share.Terms) {
 	p.readers(terms)
 
 	if terms.LinksSince.IsZero() {
-		p.field("not sent", p.paint(yellow, "sessions that wrote your commits but are not named in them; to agree to that too, run"))
+		const unsent = "sessions that wrote your commits but are not named in them; to agree to that too, run"
+		p.field("not sent", p.paint(yellow, unsent))
 		p.command("", "provenance share enable")
 	}
 }
@@ -37,6 +38,7 @@ func (p *Printer) readers(terms share.Terms) {
 		p.field("readers", p.paint(yellow, "anyone who can read that repository; if it is public, everyone"))
 		return
 	}
+
 	p.field("readers", "only the holders of these age keys; others see ids, sizes and times")
 	for _, recipient := range terms.Recipients {
 		p.command("", clip(recipient, 80))
@@ -54,10 +56,13 @@ func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
 	if separate {
 		pushes = "to any remote"
 	}
+
 	p.field("when", "at every 'git push', "+pushes+", of a commit that names a session which ran in this repository")
 	p.field("", "or of a commit of yours whose lines such a session wrote, even if you committed by hand")
-	p.field("what", "that session and its subagents, from their start up to the commit: prompts, replies, commands, output and edits")
+	p.field("what", "that session and its subagents, from their start up to the commit: "+
+		"prompts, replies, commands, output and edits")
 	p.field("secrets", "known kinds, and files such as .env, are redacted; no scanner finds them all")
+
 	if separate {
 		p.field("in CI", "set PROVENANCE_REMOTE to "+Line(terms.URL))
 	}
@@ -80,16 +85,10 @@ func Added(added share.Added) string {
 	return fmt.Sprintf("%s of %s (%s)", plural(added.Events, "step"), plural(added.Sessions, "session"), size)
 }
 
-func byteSize(bytes int64) string {
-	if bytes >= 1e6 {
-		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-	}
-	return fmt.Sprintf("%d KB", (bytes+999)/1000)
-}
-
 // PushCommand returns the command that publishes a tree.
 func PushCommand(candidate share.Candidate) string {
-	return "provenance share push " + Line(cmp.Or(candidate.Commit[:min(len(candidate.Commit), 12)], candidate.Root.ID))
+	commit := candidate.Commit[:min(len(candidate.Commit), 12)]
+	return "provenance share push " + Line(cmp.Or(commit, candidate.Root.ID))
 }
 
 func (p *Printer) candidate(candidate share.Candidate) {
@@ -112,10 +111,12 @@ func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
 			p.field("", forgotten)
 		case !outcome.IsNew():
 			p.field("", "already on "+Line(terms.Remote))
-		case outcome.Commit != "":
-			p.field("", fmt.Sprintf("published %s to %s, up to commit %s", Added(outcome.Added), Line(terms.Remote), short(outcome.Commit)))
 		default:
-			p.field("", fmt.Sprintf("published %s to %s", Added(outcome.Added), Line(terms.Remote)))
+			text := fmt.Sprintf("published %s to %s", Added(outcome.Added), Line(terms.Remote))
+			if outcome.Commit != "" {
+				text += ", up to commit " + short(outcome.Commit)
+			}
+			p.field("", text)
 		}
 	}
 }
@@ -128,6 +129,7 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 			published++
 			continue
 		}
+
 		p.println("")
 		p.candidate(outcome.Candidate)
 		switch {
@@ -144,12 +146,14 @@ func (p *Printer) Unpublished(outcomes []*share.Outcome) {
 			p.command("", PushCommand(outcome.Candidate))
 		}
 	}
+
 	p.println("")
 	if len(outcomes) == 0 {
 		p.println("No recent commit is tied to a session on this machine.")
 		return
 	}
-	p.println(fmt.Sprintf("Published in full: %d of %s behind recent commits.", published, plural(len(outcomes), "session")))
+	sessions := plural(len(outcomes), "session")
+	p.println(fmt.Sprintf("Published in full: %d of %s behind recent commits.", published, sessions))
 }
 
 // Pruned prints the snapshots that were deleted.

@@ -74,6 +74,13 @@ func roughly(count int64) string {
 	}
 }
 
+func byteSize(bytes int64) string {
+	if bytes >= 1e6 {
+		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	}
+	return fmt.Sprintf("%d KB", (bytes+999)/1000)
+}
+
 // leastShownScore is the least that does not round to 0%.
 const leastShownScore = 0.005
 
