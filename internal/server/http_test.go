@@ -32,7 +32,9 @@ func TestWhoIsAdmitted(t *testing.T) {
 		request := newRequest("/api/session/" + treeRoot)
 		test.change(request)
 		response := backend.answer(request)
-		if response.Code != test.status || strings.Contains(response.Body.String(), treeRoot) != (test.status == http.StatusOK) {
+
+		hasSession := strings.Contains(response.Body.String(), treeRoot)
+		if response.Code != test.status || hasSession != (test.status == http.StatusOK) {
 			t.Errorf("case %d: got %d %s, want %d", i, response.Code, response.Body, test.status)
 		}
 	}
@@ -41,12 +43,15 @@ func TestWhoIsAdmitted(t *testing.T) {
 func TestPagesOfEventsAddUp(t *testing.T) {
 	backend := newShop(t)
 	events := func(query string) eventPage {
-		return decode[eventPage](t, backend.answer(newRequest("/api/session/"+treeRoot+"/events?"+query)).Body.String())
+		response := backend.answer(newRequest("/api/session/" + treeRoot + "/events?" + query))
+		return decode[eventPage](t, response.Body.String())
 	}
+
 	var paged []transcript.Event
 	for from := new(int64); from != nil; {
 		page := events(fmt.Sprint("limit=2&from=", *from))
-		paged, from = append(paged, page.Data...), page.Next
+		paged = append(paged, page.Data...)
+		from = page.Next
 	}
 	if whole := events("").Data; len(whole) < 5 || !reflect.DeepEqual(paged, whole) {
 		t.Errorf("got %+v, want %+v", paged, whole)
@@ -54,15 +59,19 @@ func TestPagesOfEventsAddUp(t *testing.T) {
 }
 
 func FuzzListQuery(f *testing.F) {
-	for _, seed := range []string{"parentID=null&limit=1", "parentID=%zz", "cursor=e30", "search=%00'&order=asc", "a;b"} {
+	for _, seed := range []string{
+		"parentID=null&limit=1", "parentID=%zz", "cursor=e30", "search=%00'&order=asc", "a;b",
+	} {
 		f.Add(seed)
 	}
 	backend := newShop(f)
 	backend.Warn = func(any) {}
+
 	f.Fuzz(func(t *testing.T, query string) {
 		request := newRequest("/api/session")
 		request.URL.RawQuery = query
-		if response := backend.answer(request); response.Code != http.StatusOK && response.Code != http.StatusBadRequest {
+		response := backend.answer(request)
+		if response.Code != http.StatusOK && response.Code != http.StatusBadRequest {
 			t.Errorf("%d %s", response.Code, response.Body)
 		}
 	})

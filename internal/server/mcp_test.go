@@ -69,7 +69,9 @@ func (c client) pages(tool string, input arguments) (quoted []string) {
 		if page.Notice != notice {
 			c.t.Errorf("no notice in %s", text)
 		}
-		if quoted = append(quoted, string(page.Quoted)); page.Next == nil {
+
+		quoted = append(quoted, string(page.Quoted))
+		if page.Next == nil {
 			return quoted
 		}
 		maps.Copy(input, page.Next)
@@ -113,6 +115,7 @@ func TestListToolFiltersByParent(t *testing.T) {
 		for _, page := range c.pages("list_sessions", input) {
 			got = append(got, decode[struct{ Sessions []sessionstore.Session }](t, page).Sessions...)
 		}
+
 		want := decode[sessionstore.Page](t, backend.answer(newRequest("/api/session?"+query)).Body.String()).Data
 		want = slices.DeleteFunc(want, func(s sessionstore.Session) bool {
 			return !strings.HasPrefix(s.Location.Directory+"/", backend.Resolver.Dir+"/")
@@ -129,7 +132,9 @@ func TestToolsSeeOnlyThisRepository(t *testing.T) {
 	testenv.Git(t, backend.Resolver.Dir, "clone", ".", "../sho")
 	backend.Resolver.Dir = strings.TrimSuffix(backend.Resolver.Dir, "p")
 	cursor := decode[sessionstore.Page](t, backend.answer(newRequest("/api/session?limit=1")).Body.String()).Cursor.Next
-	narrow, wide := connect(t, backend, false), connect(t, backend, true)
+	narrow := connect(t, backend, false)
+	wide := connect(t, backend, true)
+
 	for _, test := range []struct {
 		tool, text string
 		input      arguments
@@ -142,7 +147,9 @@ func TestToolsSeeOnlyThisRepository(t *testing.T) {
 		{"list_sessions", plantedID, arguments{"search": "notes"}},
 		{"list_sessions", "Alpha", arguments{"parentID": treeRoot}},
 	} {
-		if text, _ := narrow.call(test.tool, test.input); strings.Contains(text, test.text) || test.input["search"] == nil && !strings.Contains(text, "--all") {
+		text, _ := narrow.call(test.tool, test.input)
+		lacksHint := test.input["search"] == nil && !strings.Contains(text, "--all")
+		if strings.Contains(text, test.text) || lacksHint {
 			t.Errorf("%s %v: %s", test.tool, test.input, text)
 		}
 		if text := wide.whole(test.tool, test.input); !strings.Contains(text, test.text) {
@@ -161,21 +168,30 @@ func TestAnswersAreRedacted(t *testing.T) {
 		"show_commit": {}, "list_commits": {}, "list_sessions": {}, "read_transcript": {"sessionID": plantedID},
 		"blame_line": {"file": "notes.txt", "line": 2}, "triage_log": {"log": notesLog},
 	} {
-		if text := c.whole(tool, input); strings.Contains(text, token) || strings.Contains(text, testenv.Excluded) || !strings.Contains(text, "[REDACTED:") {
+		text := c.whole(tool, input)
+		hasSecret := strings.Contains(text, token) || strings.Contains(text, testenv.Excluded)
+		if hasSecret || !strings.Contains(text, "[REDACTED:") {
 			t.Errorf("%s: %s", tool, text)
 		}
 	}
+
 	for search, want := range map[string]int{token[:12]: 0, testenv.Excluded: 0, "REMEMBER the": 1} {
-		if got := decode[stretch](t, c.whole("read_transcript", arguments{"sessionID": plantedID, "search": search})).Events; len(got) != want {
+		found := c.whole("read_transcript", arguments{"sessionID": plantedID, "search": search})
+		if got := decode[stretch](t, found).Events; len(got) != want {
 			t.Errorf("search %q: %+v", search, got)
 		}
 	}
 }
 
 func TestPagesReachEverything(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it pages through a long session")
+	}
+
 	long := strings.Repeat("größer ", 5000) + "needle" + strings.Repeat(" 値\"", 5000)
 	backend := plant(t, long, 300)
 	c := connect(t, backend, false)
+
 	var steps []int64
 	for _, page := range c.pages("read_transcript", arguments{"sessionID": plantedID}) {
 		for _, event := range decode[stretch](t, page).Events {
@@ -185,21 +201,26 @@ func TestPagesReachEverything(t *testing.T) {
 	if len(steps) != 306 || len(slices.Compact(steps)) != 306 {
 		t.Fatalf("steps %v", steps)
 	}
+
+	gaps := regexp.MustCompile(`\[… \d+ bytes …\]`)
 	var parts []string
 	for _, page := range c.pages("read_transcript", arguments{"sessionID": plantedID, "from": steps[0], "to": steps[0]}) {
-		parts = append(parts, regexp.MustCompile(`\[… \d+ bytes …\]`).ReplaceAllString(decode[stretch](t, page).Events[0].Text, ""))
+		parts = append(parts, gaps.ReplaceAllString(decode[stretch](t, page).Events[0].Text, ""))
 	}
 	if joined := strings.Join(parts, ""); joined != "Take notes.\n"+long {
 		t.Errorf("the prompt's pages have %d bytes, want %d", len(joined), len(long))
 	}
-	if text, _ := c.call("read_transcript", arguments{"sessionID": plantedID, "search": "needle"}); !strings.Contains(text, "größer needle 値") {
+
+	text, _ := c.call("read_transcript", arguments{"sessionID": plantedID, "search": "needle"})
+	if !strings.Contains(text, "größer needle 値") {
 		t.Errorf("the match was cut: %s", text)
 	}
 
 	for range 6 {
 		testenv.Git(t, backend.Resolver.Dir, "commit", "--allow-empty", "-C", "HEAD")
 	}
-	commits, pages := 0, c.pages("show_commit", arguments{"revision": "HEAD~8..HEAD"})
+	commits := 0
+	pages := c.pages("show_commit", arguments{"revision": "HEAD~8..HEAD"})
 	for _, page := range pages {
 		commits += len(decode[resolver.Report](t, page).Commits)
 	}
@@ -215,10 +236,13 @@ func TestTriageToolPagesSuspectsAndFailures(t *testing.T) {
 		fmt.Fprintf(&log, "--- FAIL: TestMilk%d (0.00s)\n    notes.txt:1: %s\n", i, strings.Repeat("no milk ", 20))
 	}
 	testenv.WriteFile(t, filepath.Join(backend.Resolver.Dir, "ci.log"), log.String())
+
 	var all triage.Report
-	for _, page := range connect(t, backend, false).pages("triage_log", arguments{"file": "ci.log", "range": "HEAD~3..HEAD"}) {
+	c := connect(t, backend, false)
+	for _, page := range c.pages("triage_log", arguments{"file": "ci.log", "range": "HEAD~3..HEAD"}) {
 		part := decode[triage.Report](t, page)
-		all.Failures, all.Suspects = append(all.Failures, part.Failures...), append(all.Suspects, part.Suspects...)
+		all.Failures = append(all.Failures, part.Failures...)
+		all.Suspects = append(all.Suspects, part.Suspects...)
 	}
 	if len(all.Failures) != 40 || len(all.Suspects) != 3 || all.Suspects[0].SessionID != plantedID {
 		t.Errorf("%d failures, and the suspects %.200v", len(all.Failures), all.Suspects)

@@ -27,6 +27,10 @@ func (b Backend) expectPage(t *testing.T, target string, texts ...string) {
 }
 
 func TestEveryLinkLeadsToAPageWithoutSecretsOrMarkup(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it visits every page")
+	}
+
 	token := testenv.Secrets(1)[2].Value
 	backend := plant(t, "Notes "+token+" "+testenv.Markup, 0)
 
@@ -90,6 +94,10 @@ func TestSearchPage(t *testing.T) {
 }
 
 func TestALongSessionIsPagedAndFiltered(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it renders 1,000 steps")
+	}
+
 	backend := plant(t, "First.\n\n```go\nx := 1\n```\nUse `x`.", 1000)
 	session := "/session/" + plantedID
 
@@ -121,6 +129,10 @@ func TestAFoldedStepNamesItsArguments(t *testing.T) {
 }
 
 func TestASessionListsAllItsCommits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes 55 commits")
+	}
+
 	const commits = 55
 	backend := plant(t, "a", 0)
 	for i := range commits {

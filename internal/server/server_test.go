@@ -23,7 +23,10 @@ const (
 // newBackend serves the agents' stores under home, and the repository home/shop.
 func newBackend(t testing.TB, home string) Backend {
 	t.Helper()
-	store, err := sessionstore.Open(sessionstore.Options{Sources: agent.Sources(agent.All()), Warn: func(err error) { t.Error(err) }})
+	store, err := sessionstore.Open(sessionstore.Options{
+		Sources: agent.Sources(agent.All()),
+		Warn:    func(err error) { t.Error(err) },
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,8 +49,13 @@ func newShop(t testing.TB) Backend {
 	if err := testenv.CopyStore("omp-18", filepath.Join(home, ".omp/agent"), home); err != nil {
 		t.Fatal(err)
 	}
+
 	testenv.Git(t, home, "init", "shop")
-	for _, message := range []string{"Open", "Lose\n\nOmp-Session: 01a2ae1d-0000-7000-8000-000000000000", "Add the cart\n\nOmp-Session: " + treeRoot} {
+	for _, message := range []string{
+		"Open",
+		"Lose\n\nOmp-Session: 01a2ae1d-0000-7000-8000-000000000000",
+		"Add the cart\n\nOmp-Session: " + treeRoot,
+	} {
 		testenv.Git(t, filepath.Join(home, "shop"), "commit", "--allow-empty", "-m", message)
 	}
 	return newBackend(t, home)
