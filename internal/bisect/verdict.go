@@ -159,7 +159,8 @@ func (s search) confirmed(failing, repeated, runs int) Finding {
 
 	finding := s.finding(Commit, "fails in %s on %.7s, %s", countRuns(runs), s.ids[failing], others)
 	finding.SHA = s.ids[failing]
-	if s.target.unrecognised != nil {
+	// The message of a hang says all there is to say.
+	if unnamed := s.target.unrecognised; unnamed != nil && !unnamed.timedOut {
 		finding.Reasons = append(finding.Reasons, "the output was not recognised, so the exit code decided")
 	}
 	return finding

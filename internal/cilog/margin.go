@@ -44,6 +44,9 @@ var caretEscape = pattern(`\^\[\[[0-9;?]*[A-Za-z]`)
 // clean returns a line as the tool printed it, without colour, and the job that its margin names.
 func clean(raw string) (line, job string) {
 	line = strings.ToValidUTF8(raw, "\uFFFD")
+	// A log that was copied from a web page has no-break spaces.
+	line = strings.ReplaceAll(line, "\u00a0", " ")
+
 	if strings.Contains(line, "^[[") {
 		line = caretEscape().ReplaceAllString(line, "")
 	}

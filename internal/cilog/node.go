@@ -18,3 +18,20 @@ func nodeSuiteStarts(r *plainReader, groups []string) bool {
 	r.sectionOf(groups[1]).isDiscarded = true
 	return sectionEnds(r, groups)
 }
+
+var absoluteScript = pattern(`^(?:/|[A-Za-z]:\\).*\.[cm]?[jt]sx?$`)
+
+// withoutCheckoutPath gives a test the same name in every checkout. Node reports a file that does not load as
+// a test, named by the file's absolute path.
+func withoutCheckoutPath(test string, files *Files) string {
+	if !absoluteScript().MatchString(test) {
+		return test
+	}
+
+	// A test of a server can be named for a route, such as /index.js.
+	file := files.find(test, "")
+	if file == "" || test == "/"+file {
+		return test
+	}
+	return file
+}

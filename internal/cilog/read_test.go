@@ -111,13 +111,14 @@ var (
 		"GitLab": func(log string) string {
 			return withMargin("2026-12-25T19:23:34.038655Z 01O ")("section_start:1798226614:step_script\r\x1b[0K\x1b[32;1m$ make test\x1b[0;m\n" + log + "section_end:1798226615:step_script\r\x1b[0K\n")
 		},
-		"Jenkins":        withMargin("[2026-12-25T19:23:34.038Z] "),
-		"Buildkite":      withMargin("\x1b_bk;t=1798226614038\a"),
-		"docker build":   withMargin("#12 3.456 "),
-		"docker compose": withMargin("tests-1  | "),
-		"turbo":          withMargin("@shop/web:test: "),
-		"colour":         eachLine(func(line string) string { return "\x1b[31m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n" }),
-		"doubled lines":  eachLine(func(line string) string { return strings.TrimSuffix(line, "\n") + "\r\r\n" }),
+		"Jenkins":            withMargin("[2026-12-25T19:23:34.038Z] "),
+		"Buildkite":          withMargin("\x1b_bk;t=1798226614038\a"),
+		"docker build":       withMargin("#12 3.456 "),
+		"docker compose":     withMargin("tests-1  | "),
+		"turbo":              withMargin("@shop/web:test: "),
+		"colour":             eachLine(func(line string) string { return "\x1b[31m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n" }),
+		"copied from a page": strings.NewReplacer(" ", "\u00a0").Replace,
+		"doubled lines":      eachLine(func(line string) string { return strings.TrimSuffix(line, "\n") + "\r\r\n" }),
 		"noise": func(log string) string {
 			noise := strings.Repeat("go: downloading example.com/x v1.2.3\n10%\r20%\r\xff\xfe\x00 GET http://localhost:8080/ (200,1)\n", 50)
 			return noise + log + "##[endgroup]\n" + noise
@@ -159,14 +160,16 @@ func TestOddLogs(t *testing.T) {
 	}
 	const junit = `<testsuite><testcase name="a"><failure message="wrong"/></testcase>`
 	for name, c := range map[string]struct{ log, want string }{
-		"empty":                    {"", "it is empty"},
-		"a thousand subtests":      {"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n", found},
-		"a passing run":            {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
-		"another project's file":   {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
-		"two files of that name":   {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},
-		"a logger beside a test":   {"tax/round.go:9: starting\n" + failed, found},
-		"the next test's printing": {failed + "recovered\n    /w/cart/total.go:4\n", found},
-		"a repeated run":           {failed + "FAIL\n" + failed, found},
+		"empty":                       {"", "it is empty"},
+		"a thousand subtests":         {"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n", found},
+		"a passing run":               {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
+		"another project's file":      {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
+		"two files of that name":      {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},
+		"a logger beside a test":      {"tax/round.go:9: starting\n" + failed, found},
+		"the next test's printing":    {failed + "recovered\n    /w/cart/total.go:4\n", found},
+		"a script that does not load": {"not ok 1 - /w/web/node/basket.test.js\n", "web/node/basket.test.js |  | "},
+		"a test named for a route":    {"not ok 1 - /index.js\n", "/index.js |  | "},
+		"a repeated run":              {failed + "FAIL\n" + failed, found},
 		"parallel tests": {
 			"=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n    tax/round.go:9: fine\n=== CONT  TestA\n    tax/round.go:3: wrong\n--- PASS: TestB (0.00s)\n--- FAIL: TestA (0.00s)\n", found,
 		},

@@ -61,7 +61,7 @@ func (s *section) crashed() {
 
 func (s *section) failure(files *Files) Failure {
 	failure := Failure{
-		Test:   Cut(s.name, maxMessageBytes),
+		Test:   Cut(withoutCheckoutPath(s.name, files), maxMessageBytes),
 		Output: strings.Join(slices.Concat(s.lines, s.captured), "\n"),
 	}
 	if s.diagnosed.File != "" {
