@@ -68,6 +68,7 @@ func New(blame resolver.Blame, revision, toolVersion string) Record {
 			continue
 		}
 
+		// A session that changed its model is a conversation for each.
 		c := conversationOf(line)
 		at := slices.IndexFunc(conversations, func(known conversation) bool {
 			return known.URL == c.URL && known.Contributor == c.Contributor
@@ -90,13 +91,17 @@ func New(blame resolver.Blame, revision, toolVersion string) Record {
 }
 
 func conversationOf(line resolver.BlamedLine) conversation {
-	c := conversation{URL: sessionURL(line.SessionID), Contributor: contributor{Type: "ai", ModelID: modelID(line.Model)}}
-	if line.RootID != line.SessionID {
+	c := conversation{
+		URL:         sessionURL(line.SessionID),
+		Contributor: contributor{Type: "ai", ModelID: modelID(line.Model)},
+	}
+	if isSubagent := line.RootID != line.SessionID; isSubagent {
 		c.Related = []related{{Type: "session", URL: sessionURL(line.RootID)}}
 	}
 	return c
 }
 
+// add takes lines in their order, and joins neighbours into one range.
 func (c *conversation) add(line int) {
 	if last := len(c.Ranges) - 1; last >= 0 && c.Ranges[last].End == line-1 {
 		c.Ranges[last].End = line
@@ -109,7 +114,7 @@ func sessionURL(id string) string { return "provenance:session/" + url.PathEscap
 
 // modelID has the form provider/model, where the model's name says who makes it.
 func modelID(model string) string {
-	const longest = 250
+	const longest = 250 // the schema's limit
 
 	family, _, _ := strings.Cut(model, "-")
 	providers := map[string]string{"claude": "anthropic", "gpt": "openai", "gemini": "google"}

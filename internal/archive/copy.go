@@ -29,8 +29,8 @@ func (d *digest) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// begins reports whether the file at path starts with the bytes that d sums up.
-func (d digest) begins(path string) bool {
+// isStartOf reports whether the file at path starts with the bytes that d sums up.
+func (d digest) isStartOf(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
@@ -42,9 +42,11 @@ func (d digest) begins(path string) bool {
 	return err == nil && start == d
 }
 
-// write makes a file whole or not at all, for its owner only. It takes the archive's lock for granted:
-// the draft always has one name, so that a run that was killed leaves nothing behind for long.
+// write makes a file whole or not at all, for its owner only. The caller must hold the archive's lock,
+// since the draft always has the same name. That way, the next run overwrites what a killed one left.
 func (a Archive) write(path string, fill func(io.Writer) error) (written digest, err error) {
+	const bufferBytes = 256 << 10
+
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return written, err
 	}
@@ -54,7 +56,7 @@ func (a Archive) write(path string, fill func(io.Writer) error) (written digest,
 	}
 
 	// This may become the only copy, so it is on the disk before it replaces the last one.
-	buffer := bufio.NewWriterSize(io.MultiWriter(draft, &written), 256<<10)
+	buffer := bufio.NewWriterSize(io.MultiWriter(draft, &written), bufferBytes)
 	if err = fill(buffer); err == nil {
 		err = errors.Join(buffer.Flush(), draft.Sync())
 	}
@@ -83,7 +85,7 @@ func (c *copier) copyFile(original string, last file) (file, error) {
 
 	next := file{Name: copyName(original)}
 	target := c.path(next.Name)
-	hasOnlyGrown := last.Name == next.Name && last.Content.begins(original) && last.Stored.begins(target)
+	hasOnlyGrown := last.Name == next.Name && last.Content.isStartOf(original) && last.Stored.isStartOf(target)
 	if !hasOnlyGrown {
 		last = file{}
 	}
@@ -112,6 +114,7 @@ func (c *copier) copyFile(original string, last file) (file, error) {
 	return next, err
 }
 
+// copyStart writes the first size bytes of the file at path, which need not exist if size is zero.
 func copyStart(w io.Writer, path string, size int64) error {
 	if size == 0 {
 		return nil
@@ -136,6 +139,7 @@ func (c *copier) copyEvents(ctx context.Context, source sessionstore.Source, m m
 	next.Stored, err = c.write(c.path(next.Name), func(w io.Writer) error {
 		c.encoder.Reset(w)
 		lines := json.NewEncoder(io.MultiWriter(c.encoder, &next.Content))
+
 		for event, err := range source.Events(ctx, m.Locator) {
 			if err == nil {
 				err = lines.Encode(event)

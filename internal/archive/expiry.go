@@ -50,9 +50,14 @@ func (a Archive) Expiring(
 	}
 
 	named, err := namedRoots(ctx, repo, store)
-	due = slices.DeleteFunc(due, func(e Expiring) bool { return !named[e.Root.ID] || a.hasWhole(ctx, agent, e.Root) })
+	if err != nil {
+		return nil, err
+	}
+
+	isNoLoss := func(tree Expiring) bool { return !named[tree.Root.ID] || a.hasWhole(ctx, agent, tree.Root) }
+	due = slices.DeleteFunc(due, isNoLoss)
 	slices.SortFunc(due, func(a, b Expiring) int { return a.At.Compare(b.At) })
-	return due, err
+	return due, nil
 }
 
 // hasWhole reports whether Save would find nothing new in a tree.
@@ -62,12 +67,18 @@ func (a Archive) hasWhole(ctx context.Context, agent sessionstore.Source, root s
 		return false
 	}
 	entries, err := agent.Tree(ctx, root.ID, root.Transcript)
+	if err != nil {
+		return false
+	}
 
-	return err == nil && !slices.ContainsFunc(entries, func(entry sessionstore.Entry) bool {
+	for _, entry := range entries {
 		if a.isCurrent(tree, entry) {
+			continue
+		}
+		// What cannot be loaded could not be saved either.
+		if _, err := agent.Load(ctx, entry.Locator); err == nil {
 			return false
 		}
-		_, err := agent.Load(ctx, entry.Locator)
-		return err == nil
-	})
+	}
+	return true
 }

@@ -23,6 +23,15 @@ type manifest struct {
 	Members []member `json:"members"`
 }
 
+// files returns those of all members.
+func (m manifest) files() []file {
+	var all []file
+	for _, member := range m.Members {
+		all = append(all, member.Files...)
+	}
+	return all
+}
+
 // member is the copy of one session.
 type member struct {
 	Session    sessionstore.Session `json:"session"`
@@ -60,10 +69,12 @@ func readManifest(path string) (manifest, error) {
 	text, err := files.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return manifest{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return manifest{}, err
 	}
 
+	// The version is looked at first, since a newer format need not fit these types.
 	var m manifest
 	err = json.Unmarshal(text, &m)
 	switch {

@@ -16,8 +16,8 @@ import (
 	"provenance/sessionstore"
 )
 
-// filer is a source whose sessions are files that it can read from any place, also when compressed.
-type filer interface {
+// fileSource is a source whose sessions are files that it can read from any place, also when compressed.
+type fileSource interface {
 	// Files returns the transcript at locator and the side files that reading it takes. It returns
 	// none if the session needs more than those.
 	Files(locator string) []string
@@ -58,6 +58,7 @@ func (a Archive) Save(
 	}
 	defer unlock()
 
+	// With zero frames, even the copy of an empty file is a valid stream.
 	encoder, err := zstd.NewWriter(nil, zstd.WithZeroFrames(true))
 	if err != nil {
 		return Result{}, err
@@ -67,7 +68,7 @@ func (a Archive) Save(
 	for _, root := range roots {
 		for _, source := range sources {
 			if source.Name() == root.Agent && ctx.Err() == nil {
-				s.note(root.ID, s.saveTree(ctx, source, root))
+				s.noteError(root.ID, s.saveTree(ctx, source, root))
 			}
 		}
 	}
@@ -82,7 +83,7 @@ type saver struct {
 	result Result
 }
 
-func (s *saver) note(rootID string, err error) {
+func (s *saver) noteError(rootID string, err error) {
 	if err != nil {
 		s.result.Errors = append(s.result.Errors, fmt.Sprintf("session %s: %v", rootID, err))
 	}
@@ -94,14 +95,9 @@ func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root s
 		return err
 	}
 
-	// A damaged manifest is made anew. It may list what the agent no longer has, so it is not deleted.
-	last, err := s.manifestOf(source.Name(), root.ID)
-	if errors.Is(err, errNewer) {
+	last, err := s.lastManifest(source.Name(), root.ID)
+	if err != nil {
 		return err
-	} else if err != nil {
-		if err := s.setAside(s.manifestPath(source.Name(), root.ID), "it is damaged"); err != nil {
-			return err
-		}
 	}
 
 	next := manifest{Members: slices.Clone(last.Members)}
@@ -109,26 +105,42 @@ func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root s
 	for _, entry := range entries {
 		err := s.saveSession(ctx, source, entry, &next)
 		if !errors.Is(err, sessionstore.ErrNotSession) {
-			s.note(root.ID, err)
+			s.noteError(root.ID, err)
 		}
 	}
+	s.countStored(next, entries)
 
-	for _, m := range next.Members {
-		if !slices.ContainsFunc(entries, func(entry sessionstore.Entry) bool { return entry.Locator == m.Locator }) {
-			s.result.OnlyArchived++
-		}
-		for _, f := range m.Files {
-			s.result.StoredBytes += f.Stored.Size
-		}
-	}
-
-	if s.result.Added == before.Added && s.result.Updated == before.Updated {
+	hasChanged := s.result.Added > before.Added || s.result.Updated > before.Updated
+	if !hasChanged {
 		return nil
 	}
 	if err := s.writeManifest(source.Name(), root.ID, next); err != nil {
 		return err
 	}
 	return s.removeMoved(last, next)
+}
+
+// lastManifest returns what the archive has of a tree. A damaged manifest counts as empty.
+// It may list what the agent no longer has, so it is set aside and not deleted.
+func (s *saver) lastManifest(agent, rootID string) (manifest, error) {
+	last, err := s.manifestOf(agent, rootID)
+	if err == nil || errors.Is(err, errNewer) {
+		return last, err
+	}
+	return manifest{}, s.setAside(s.manifestPath(agent, rootID), "it is damaged")
+}
+
+// countStored adds a tree to the result. originals are the entries that its agent still has.
+func (s *saver) countStored(tree manifest, originals []sessionstore.Entry) {
+	for _, m := range tree.Members {
+		isOriginal := func(entry sessionstore.Entry) bool { return entry.Locator == m.Locator }
+		if !slices.ContainsFunc(originals, isOriginal) {
+			s.result.OnlyArchived++
+		}
+	}
+	for _, f := range tree.files() {
+		s.result.StoredBytes += f.Stored.Size
+	}
 }
 
 // saveSession copies the session at entry if it has changed, and puts it in the manifest.
@@ -145,8 +157,10 @@ func (s *saver) saveSession(
 		return err
 	}
 	next := member{
-		Session: record.Session, FirstEvent: record.FirstEvent,
-		Locator: entry.Locator, Revision: entry.Version,
+		Session:    record.Session,
+		FirstEvent: record.FirstEvent,
+		Locator:    entry.Locator,
+		Revision:   entry.Version,
 	}
 
 	var last member
@@ -180,10 +194,11 @@ func (a Archive) isCurrent(tree manifest, entry sessionstore.Entry) bool {
 	})
 }
 
+// copySession writes the files of next. last is the earlier copy of the session, if there is one.
 func (s *saver) copySession(ctx context.Context, source sessionstore.Source, next, last member) ([]file, error) {
 	var originals []string
-	if filer, ok := source.(filer); ok {
-		originals = filer.Files(next.Locator)
+	if source, ok := source.(fileSource); ok {
+		originals = source.Files(next.Locator)
 	}
 
 	if hasLostHistory(next, last) {
@@ -207,7 +222,8 @@ func (s *saver) copySession(ctx context.Context, source sessionstore.Source, nex
 		copied, err := s.copyFile(original, earlier)
 		if isSideFile := i > 0; isSideFile && errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		copies = append(copies, copied)
@@ -217,8 +233,10 @@ func (s *saver) copySession(ctx context.Context, source sessionstore.Source, nex
 
 // hasLostHistory reports whether an original has been cut short, or deleted and begun again, since it was copied.
 func hasLostHistory(next, last member) bool {
-	now, then := next.Session.Time, last.Session.Time
-	return len(last.Files) > 0 && (now.Created > then.Created || now.Updated < then.Updated)
+	wasCopied := len(last.Files) > 0
+	startsLater := next.Session.Time.Created > last.Session.Time.Created
+	endsEarlier := next.Session.Time.Updated < last.Session.Time.Updated
+	return wasCopied && (startsLater || endsEarlier)
 }
 
 // setAside keeps a file that is about to be replaced under another name, where nothing reads it.
@@ -238,17 +256,13 @@ func (s *saver) setAside(path, why string) error {
 // removeMoved deletes the copies that were made again under another name, because their originals moved.
 func (a Archive) removeMoved(last, next manifest) (err error) {
 	inUse := map[string]bool{}
-	for _, m := range next.Members {
-		for _, f := range m.Files {
-			inUse[f.Name] = true
-		}
+	for _, f := range next.files() {
+		inUse[f.Name] = true
 	}
 
-	for _, m := range last.Members {
-		for _, f := range m.Files {
-			if !inUse[f.Name] {
-				err = errors.Join(err, files.RemoveOptional(a.path(f.Name)))
-			}
+	for _, f := range last.files() {
+		if !inUse[f.Name] {
+			err = errors.Join(err, files.RemoveOptional(a.path(f.Name)))
 		}
 	}
 	return err

@@ -22,6 +22,7 @@ func RootsOf(ctx context.Context, repo git.Repo, store *sessionstore.Store) ([]s
 	if err != nil {
 		return nil, err
 	}
+
 	rootIDs, err := namedRoots(ctx, repo, store)
 	if err != nil {
 		return nil, err
@@ -69,7 +70,7 @@ func namedRoots(ctx context.Context, repo git.Repo, store *sessionstore.Store) (
 	return rootIDs, err
 }
 
-// lookUp takes a whole id.
+// lookUp finds a session by its whole id, where the store would also take the start of one.
 func lookUp(ctx context.Context, store *sessionstore.Store, id string) (sessionstore.Session, bool, error) {
 	session, err := store.Get(ctx, id)
 	if errors.Is(err, sessionstore.ErrNotFound) || errors.Is(err, sessionstore.ErrAmbiguous) {
@@ -78,6 +79,7 @@ func lookUp(ctx context.Context, store *sessionstore.Store, id string) (sessions
 	return session, session.ID == id, err
 }
 
+// listAll returns all the pages of a query.
 func listAll(ctx context.Context, store *sessionstore.Store, query sessionstore.Query) ([]sessionstore.Session, error) {
 	query.Limit = 10_000
 

@@ -49,14 +49,17 @@ func (s *backedSource) Retention() string {
 	return ""
 }
 
+// Scan yields the agent's own entries, and then the copies of those that it no longer has.
 func (s *backedSource) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
 		dir := filepath.Join(s.archive.Dir, treesDir, s.Name())
 		trees, err := os.ReadDir(dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(sessionstore.Entry{}, err) {
+		isUnreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+		if isUnreadable && !yield(sessionstore.Entry{}, err) {
 			return
 		}
 
+		// With nothing archived, a large store need not be kept in memory.
 		present := originals{}
 		for entry, err := range s.Source.Scan(ctx) {
 			if len(trees) > 0 && err == nil {
@@ -109,6 +112,7 @@ func (s *backedSource) Tree(ctx context.Context, id, lastLocator string) ([]sess
 func (a Archive) originalTree(
 	ctx context.Context, agent sessionstore.Source, id, lastLocator string,
 ) ([]sessionstore.Entry, error) {
+	// The path of a copy would mislead the agent.
 	if a.contains(lastLocator) {
 		lastLocator = ""
 	}
@@ -126,9 +130,11 @@ func (o originals) add(entry sessionstore.Entry) {
 // has also knows a file that the agent has moved or compressed, if its name has the session's id.
 func (o originals) has(m member) bool {
 	stem := stemOf(m.Locator)
-	return o[m.Locator] || (strings.Contains(stem, m.Session.ID) && o[stem]) || files.Exists(m.Locator)
+	isElsewhere := strings.Contains(stem, m.Session.ID) && o[stem]
+	return o[m.Locator] || isElsewhere || files.Exists(m.Locator)
 }
 
+// stemOf returns a file's name without .jsonl and whatever follows that, such as .gz.
 func stemOf(locator string) string {
 	stem, _, _ := strings.Cut(filepath.Base(locator), ".jsonl")
 	return stem
@@ -174,7 +180,7 @@ func (s *backedSource) Events(ctx context.Context, locator string) iter.Seq2[tra
 func readEvents(ctx context.Context, path string, yield func(transcript.Event, error) bool) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return errors.Unwrap(err)
+		return errors.Unwrap(err) // the caller names the path
 	}
 	defer file.Close()
 
@@ -184,12 +190,19 @@ func readEvents(ctx context.Context, path string, yield func(transcript.Event, e
 	}
 	defer text.Close()
 
-	for lines := json.NewDecoder(text); ctx.Err() == nil; {
+	lines := json.NewDecoder(text)
+	for ctx.Err() == nil {
 		var event transcript.Event
-		if err := lines.Decode(&event); errors.Is(err, io.EOF) {
+		err := lines.Decode(&event)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil || !yield(event, nil) {
+		}
+		if err != nil {
 			return err
+		}
+
+		if !yield(event, nil) {
+			return nil
 		}
 	}
 	return ctx.Err()

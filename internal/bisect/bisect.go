@@ -32,10 +32,13 @@ type Request struct {
 // A bisection is one call of [Run].
 type bisection struct {
 	opened *triage.Opened
-	graph  *graph
-	runner *runner
+	// commits are those of the range, at the indexes that they have in graph.
+	commits []git.Commit
+	graph   *graph
+	runner  *runner
 	// ranking has a failure for each target.
-	ranking    triage.Report
+	ranking triage.Report
+	// narrowings are by guilty commit, so that its failures share their runs.
 	narrowings map[string]*narrowing
 }
 
@@ -52,6 +55,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Rep
 		return Report{}, err
 	}
 	defer opened.Close()
+
 	logged, err := opened.ReadLogs(request.Logs)
 	if err != nil {
 		return Report{}, err
@@ -62,7 +66,12 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Rep
 		return Report{}, err
 	}
 	fork, _ := opened.History.Line(ctx, "merge-base", opened.Base, opened.Tip) // a first commit has none
-	b := &bisection{opened: opened, graph: newGraph(commits, fork), narrowings: map[string]*narrowing{}}
+	b := &bisection{
+		opened:     opened,
+		commits:    commits,
+		graph:      newGraph(commits, fork),
+		narrowings: map[string]*narrowing{},
+	}
 
 	workspace, err := b.openWorkspace(ctx, user, request.InPlace)
 	if err != nil {
@@ -71,11 +80,14 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Rep
 	defer func() { err = errors.Join(err, workspace.Close()) }()
 
 	b.runner = &runner{
-		Request: request, workspace: workspace, prefix: prefix, files: opened.Files,
+		Request:   request,
+		workspace: workspace,
+		prefix:    prefix,
+		files:     opened.Files,
 		byVersion: map[string][]*run{},
 		counts:    map[Purpose]int{Reproduce: 0, Search: 0, Confirm: 0, Narrow: 0},
 	}
-	findings, err := b.judge(ctx, commits, logged.Failures)
+	findings, err := b.judge(ctx, logged.Failures)
 	if err != nil {
 		return Report{}, err
 	}
@@ -101,7 +113,8 @@ func (b *bisection) openWorkspace(ctx context.Context, user git.Repo, inPlace bo
 	return history.NewWorkspace(ctx, user)
 }
 
-func (b *bisection) judge(ctx context.Context, commits []git.Commit, logged []cilog.Failure) ([]Finding, error) {
+// judge finds the failures, then the guilty commit of each, and then the guilty part of that.
+func (b *bisection) judge(ctx context.Context, logged []cilog.Failure) ([]Finding, error) {
 	targets, err := b.reproduce(ctx, logged)
 	if err != nil {
 		return nil, err
@@ -115,37 +128,55 @@ func (b *bisection) judge(ctx context.Context, commits []git.Commit, logged []ci
 		return nil, err
 	}
 
-	// A run for a later failure can show an earlier one to be flaky, so all are judged until none needs a run.
-	findings := make([]Finding, len(targets))
-	for runs := 0; runs < len(b.runner.all); {
-		runs = len(b.runner.all)
-		for i, t := range targets {
-			s := search{b.graph, b.runner, t, b.graph.chances(b.ranking.Failures[i].Score)}
-			if findings[i], err = s.verdict(ctx); err != nil {
-				return nil, err
-			}
-		}
+	findings, err := b.verdicts(ctx, targets)
+	if err != nil {
+		return nil, err
 	}
 
 	for i, t := range targets {
 		guilty := slices.Index(b.graph.ids, findings[i].SHA)
-		if guilty == none || len(commits[guilty].Parents) == 0 {
+		// A first commit has no parent whose lines could be put back.
+		if guilty == none || len(b.commits[guilty].Parents) == 0 {
 			continue
 		}
-		if err := b.narrow(ctx, commits[guilty], t, &findings[i]); err != nil {
+		if err := b.narrow(ctx, b.commits[guilty], t, &findings[i]); err != nil {
 			return nil, err
 		}
 	}
 	return findings, nil
 }
 
+// verdicts returns a finding for each target. A run for a later one can show an earlier one to be flaky,
+// so all are judged again until none needs a run.
+func (b *bisection) verdicts(ctx context.Context, targets []target) ([]Finding, error) {
+	findings := make([]Finding, len(targets))
+	for {
+		runsBefore := len(b.runner.all)
+
+		for i, t := range targets {
+			chances := b.graph.chances(b.ranking.Failures[i].Score)
+			s := search{graph: b.graph, runner: b.runner, target: t, chances: chances}
+
+			finding, err := s.verdict(ctx)
+			if err != nil {
+				return nil, err
+			}
+			findings[i] = finding
+		}
+
+		if len(b.runner.all) == runsBefore {
+			return findings, nil
+		}
+	}
+}
+
 // reproduce runs the last commit. It does so again for as long as a failure may yet show.
 func (b *bisection) reproduce(ctx context.Context, logged []cilog.Failure) ([]target, error) {
-	tip := version{commit: b.graph.ids[0]}
+	last := version{commit: b.graph.ids[tip]}
 
 	var targets []target
 	for range agreeingRuns {
-		done, err := b.runner.run(ctx, tip, Reproduce, nil)
+		done, err := b.runner.run(ctx, last, Reproduce, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -155,7 +186,7 @@ func (b *bisection) reproduce(ctx context.Context, logged []cilog.Failure) ([]ta
 
 		targets = targetsOf(logged, b.runner.all)
 		hasOnlyPassed := func(t target) bool {
-			result, _ := b.runner.outcome(t, tip)
+			result, _ := b.runner.outcome(t, last)
 			return result == passes
 		}
 		if !slices.ContainsFunc(targets, hasOnlyPassed) {
@@ -166,7 +197,7 @@ func (b *bisection) reproduce(ctx context.Context, logged []cilog.Failure) ([]ta
 }
 
 func (b *bisection) explainObstacle(done *run) error {
-	err := fmt.Errorf("the last commit of the range, %.7s, cannot be tested: %s", b.graph.ids[0], done.obstacle)
+	err := fmt.Errorf("the last commit of the range, %.7s, cannot be tested: %s", b.graph.ids[tip], done.obstacle)
 	if b.runner.InPlace {
 		return hint.Wrap(err, "give a program and its arguments; for a line of shell, write -- sh -c 'LINE'")
 	}
@@ -201,9 +232,13 @@ func (b *bisection) narrow(ctx context.Context, guilty git.Commit, t target, fin
 
 func (b *bisection) report(findings []Finding, logged cilog.Result) Report {
 	report := Report{
-		Range: b.ranking.Range, RangeFrom: b.ranking.RangeFrom,
-		Runs: len(b.runner.all), RunsTo: b.runner.counts,
-		Failures: findings, Commits: []resolver.Commit{}, Warnings: logged.Warnings,
+		Range:     b.ranking.Range,
+		RangeFrom: b.ranking.RangeFrom,
+		Runs:      len(b.runner.all),
+		RunsTo:    b.runner.counts,
+		Failures:  findings,
+		Commits:   []resolver.Commit{},
+		Warnings:  logged.Warnings,
 	}
 
 	for _, commit := range b.ranking.Traced.Commits {

@@ -25,26 +25,28 @@ func changesOf(
 	ctx context.Context, opened *triage.Opened, traced []resolver.Commit, guilty git.Commit, parts []part,
 	failure cilog.Failure,
 ) ([]Change, error) {
-	find := func(id string) int {
-		return slices.IndexFunc(traced, func(commit resolver.Commit) bool { return commit.SHA == id })
+	byID := map[string]resolver.Commit{}
+	for _, commit := range traced {
+		byID[commit.SHA] = commit
 	}
+	isMerge := len(guilty.Parents) > 1
 
 	var questions []triage.Question
 	for i, p := range parts {
-		question := triage.Question{Commit: traced[find(guilty.SHA)]}
+		question := triage.Question{Commit: byID[guilty.SHA]}
 		if i < maxTracedChanges {
 			question.Lines = p.lines()
 		}
 
 		// Most lines of a merge were written in a commit that it brings in. Failing that, the merge is named.
-		isMerge := len(guilty.Parents) > 1
-		if isMerge && p.added.size() > 0 && len(question.Lines) > 0 {
+		hasLineToFollow := p.added.size() > 0 && len(question.Lines) > 0
+		if isMerge && hasLineToFollow {
 			line := question.Lines[0]
 			source, err := opened.History.BlameLine(ctx, guilty.SHA, line.File, line.Number)
-			if err == nil && find(source.Commit) >= 0 {
+			if merged, inRange := byID[source.Commit]; err == nil && inRange {
 				line.File = source.Path
 				line.Number = source.Line
-				question = triage.Question{Commit: traced[find(source.Commit)], Lines: []rank.Line{line}}
+				question = triage.Question{Commit: merged, Lines: []rank.Line{line}}
 			}
 		}
 		questions = append(questions, question)
@@ -87,8 +89,6 @@ func (p part) lines() []rank.Line {
 
 // diff returns a part as a diff has it, or says what happened to the file.
 func (p part) diff() string {
-	before, after := p.file.Before, p.file.After
-
 	// Some lines of a private key would not be recognised, and so not redacted.
 	isKey := func(line string) bool { return strings.Contains(line, "-----BEGIN ") }
 	if slices.ContainsFunc(p.file.before, isKey) || slices.ContainsFunc(p.file.after, isKey) {
@@ -96,16 +96,8 @@ func (p part) diff() string {
 	}
 
 	var lines []string
-	switch {
-	case !p.isFile:
-	case before.Path == "":
-		lines = append(lines, "new file")
-	case after.Path == "":
-		lines = append(lines, "deleted file")
-	case before.Path != after.Path:
-		lines = append(lines, "moved from "+before.Path)
-	case before.Mode != after.Mode:
-		lines = append(lines, fmt.Sprintf("mode %s, was %s", after.Mode, before.Mode))
+	if heading := p.file.heading(); p.isFile && heading != "" {
+		lines = append(lines, heading)
 	}
 
 	add := func(sign string, all []string) {
@@ -119,4 +111,19 @@ func (p part) diff() string {
 	add("-", p.removedLines())
 	add("+", p.addedLines())
 	return strings.Join(lines, "\n")
+}
+
+// heading says what happened to a file as a whole. It is empty if only the content changed.
+func (f *changedFile) heading() string {
+	switch {
+	case f.Before.Path == "":
+		return "new file"
+	case f.After.Path == "":
+		return "deleted file"
+	case f.Before.Path != f.After.Path:
+		return "moved from " + f.Before.Path
+	case f.Before.Mode != f.After.Mode:
+		return fmt.Sprintf("mode %s, was %s", f.After.Mode, f.Before.Mode)
+	}
+	return ""
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A graph is the commits of a range, and after them its boundary: the parents that lie outside it.
-// A commit is known by its index. The last commit of the range has index 0.
+// A commit is known by its index.
 type graph struct {
 	ids []string
 	// inRange counts the commits that are not on the boundary.
@@ -20,7 +20,11 @@ type graph struct {
 	fork int
 }
 
-const none = -1
+// Indexes with a meaning of their own.
+const (
+	tip  = 0 // the last commit of the range
+	none = -1
+)
 
 // newGraph takes the commits with the last one first.
 func newGraph(commits []git.Commit, fork string) *graph {
@@ -47,10 +51,11 @@ func newGraph(commits []git.Commit, fork string) *graph {
 	g.fork = slices.Index(g.ids, fork)
 
 	g.reaches = make([][]bool, len(g.ids))
-	g.findAncestors(0)
+	g.findAncestors(tip)
 	return g
 }
 
+// findAncestors fills in reaches for a commit and all its ancestors, and returns the commit's own row.
 func (g *graph) findAncestors(commit int) []bool {
 	if g.reaches[commit] == nil {
 		g.reaches[commit] = make([]bool, len(g.ids))
@@ -72,9 +77,14 @@ func (g *graph) isBoundary(commit int) bool { return commit >= g.inRange }
 
 // chances returns how likely each commit is to be guilty, from triage's scores.
 func (g *graph) chances(score func(sha string) float64) []float64 {
-	// The even share bounds what a wrong lead can cost, whatever the scores are.
-	const byScore, even, outside = 0.87, 0.1, 0.03
+	// The shares add up to 1.
+	const (
+		byScore = 0.87
+		even    = 0.1  // bounds what a wrong lead can cost, whatever the scores are
+		outside = 0.03 // for a failure that is older than the range
+	)
 
+	// It starts above zero, since all the scores may be zero.
 	total := math.SmallestNonzeroFloat64
 	for _, id := range g.ids[:g.inRange] {
 		total += score(id)
@@ -105,7 +115,8 @@ func (g *graph) cleared(top int, outcomes []outcome) []bool {
 // candidates returns the earliest commit that is known to fail, and the commits that may be guilty: it and those of
 // its ancestors that are not cleared. If a test was broken, mended and broken again, they are for the later time.
 func (g *graph) candidates(outcomes []outcome) (failing int, candidates []int) {
-	cleared := g.cleared(0, outcomes)
+	failing = tip
+	cleared := g.cleared(tip, outcomes)
 	isFailing := func(commit int) bool { return commit != failing && outcomes[commit] == fails }
 
 	for {
@@ -134,7 +145,9 @@ func (g *graph) candidates(outcomes []outcome) (failing int, candidates []int) {
 // next returns the candidate whose run would tell most, or none if all have been run. That is the one whose
 // history holds nearest to half of the chances: with even chances, the commit that git bisect takes.
 func (g *graph) next(candidates []int, outcomes []outcome, chances []float64) int {
-	best, bestWorth := none, -1.0
+	best := none
+	bestWorth := -1.0
+
 	for _, commit := range candidates {
 		if outcomes[commit] != notRun {
 			continue
@@ -148,9 +161,11 @@ func (g *graph) next(candidates []int, outcomes []outcome, chances []float64) in
 			} else {
 				ifPasses += chances[other]
 			}
+
 			// A broken build tends to stay broken for some commits.
 			if outcomes[other] == untestable {
-				testable *= 1 - math.Pow(0.5, math.Abs(float64(commit-other)))
+				distance := math.Abs(float64(commit - other))
+				testable *= 1 - math.Pow(0.5, distance)
 			}
 		}
 
@@ -164,7 +179,7 @@ func (g *graph) next(candidates []int, outcomes []outcome, chances []float64) in
 
 // isErratic reports whether a commit fails though a later one passes, which chance explains as well as a fix does.
 func (g *graph) isErratic(outcomes []outcome) bool {
-	for commit, isCleared := range g.cleared(0, outcomes) {
+	for commit, isCleared := range g.cleared(tip, outcomes) {
 		if isCleared && outcomes[commit] == fails {
 			return true
 		}
@@ -175,7 +190,9 @@ func (g *graph) isErratic(outcomes []outcome) bool {
 // discountOldBranches makes untestable the failures that a side branch has from before a fork that passes.
 // They were mended since, and say nothing of the failure at the end of the range.
 func (g *graph) discountOldBranches(outcomes []outcome) {
-	if g.fork == none || outcomes[g.fork] != passes || !slices.Contains(outcomes[g.inRange:], fails) {
+	forkPasses := g.fork != none && outcomes[g.fork] == passes
+	boundaryFails := slices.Contains(outcomes[g.inRange:], fails)
+	if !forkPasses || !boundaryFails {
 		return
 	}
 

@@ -21,6 +21,11 @@ func groupByNames(parts []part) [][]part {
 		}
 		return i
 	}
+	join := func(a, b int) {
+		a = firstOf(a)
+		b = firstOf(b)
+		earlier[max(a, b)] = min(a, b)
+	}
 
 	lastUser := map[string]int{}
 	for i, p := range parts {
@@ -30,8 +35,7 @@ func groupByNames(parts []part) [][]part {
 				continue
 			}
 			if other, isUsed := lastUser[name]; isUsed {
-				own, others := firstOf(i), firstOf(other)
-				earlier[max(own, others)] = min(own, others)
+				join(i, other)
 			}
 			lastUser[name] = i
 		}
@@ -46,7 +50,11 @@ func groupByNames(parts []part) [][]part {
 
 // bindingNames returns the names that a changed line defines, and those that the files have only before or only after.
 func bindingNames(parts []part) map[string]bool {
-	const before, after = 1, 2
+	const (
+		before = 1 << iota
+		after
+		both = before | after
+	)
 
 	binding := map[string]bool{}
 	sides := map[string]int{}
@@ -68,7 +76,7 @@ func bindingNames(parts []part) map[string]bool {
 
 	for name, side := range sides {
 		isNumber := unicode.IsDigit(rune(name[0]))
-		if side != before|after && !isNumber {
+		if side != both && !isNumber {
 			binding[name] = true
 		}
 	}

@@ -4,19 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"provenance/internal/cilog"
-	"provenance/internal/triage/rank"
 )
 
-const (
-	// maxNarrowingRuns is for one commit, however many failures it has.
-	maxNarrowingRuns = 40
-	// maxGuesses bounds the files, and the hunks, that are tried alone when taking back all of them does not help.
-	maxGuesses = 12
-)
+// maxNarrowingRuns is for one commit, however many failures it has.
+const maxNarrowingRuns = 40
 
 // A narrowing looks for cures: parts of a guilty commit whose removal makes one of its failures go away.
 type narrowing struct {
@@ -45,13 +38,16 @@ func (n *narrowing) narrow(ctx context.Context, t target, finding *Finding) ([]p
 		return nil, nil
 	}
 
-	// It is the first pass among many tries, so chance could have chosen it.
 	cured, err := without(n.runner.workspace, n.commit, cure)
-	if err == nil && len(n.runner.byVersion[cured.id()]) < 2 {
-		_, err = n.runner.run(ctx, cured, Confirm, &t)
-	}
 	if err != nil {
 		return nil, err
+	}
+
+	// It is the first pass among many tries, so chance could have chosen it.
+	if len(n.runner.byVersion[cured.id()]) < 2 {
+		if _, err := n.runner.run(ctx, cured, Confirm, &t); err != nil {
+			return nil, err
+		}
 	}
 
 	result, conclusive := n.runner.outcome(t, cured)
@@ -68,7 +64,9 @@ func (n *narrowing) narrow(ctx context.Context, t target, finding *Finding) ([]p
 		reason := fmt.Sprintf("a smaller part may do: the search stopped after %d runs", maxNarrowingRuns)
 		finding.Reasons = append(finding.Reasons, reason)
 	}
-	if !slices.ContainsFunc(n.cures, func(known []part) bool { return slices.Equal(known, cure) }) {
+
+	isKnown := slices.ContainsFunc(n.cures, func(known []part) bool { return slices.Equal(known, cure) })
+	if !isKnown {
 		n.cures = append(n.cures, cure)
 	}
 	return slices.SortedFunc(slices.Values(cure), comparePlaces), nil
@@ -98,11 +96,17 @@ func (n *narrowing) smallestCure(ctx context.Context, t target) ([]part, error) 
 	if cure, err = n.shrink(ctx, t, eachAlone(cure)); err != nil {
 		return nil, err
 	}
+	return n.fewestLines(ctx, t, cure)
+}
 
+// fewestLines goes on from the hunks of a cure to their single lines.
+func (n *narrowing) fewestLines(ctx context.Context, t target, cure []part) ([]part, error) {
 	lines := linesOf(cure)
 	if len(lines) == len(cure) {
 		return cure, nil
 	}
+
+	// The line that triage suspects may do alone, which spares the search.
 	if lead, err := n.firstCure(ctx, t, [][]part{n.atLead(lines)}); lead != nil || err != nil {
 		return lead, err
 	}
@@ -116,80 +120,6 @@ func (n *narrowing) smallestCure(ctx context.Context, t target) ([]part, error) 
 }
 
 func eachAlone(parts []part) [][]part { return slices.Collect(slices.Chunk(parts, 1)) }
-
-func linesOf(hunks []part) []part {
-	var lines []part
-	for _, hunk := range hunks {
-		lines = append(lines, hunk.byLine()...)
-	}
-	return lines
-}
-
-// startingPoints returns the sets of parts to take back first, the most promising first.
-func (n *narrowing) startingPoints(t target) [][]part {
-	var inLeadFile, elsewhere, changedTests []part
-	for _, p := range n.parts {
-		isTest := rank.IsTest(p.file.path()) || t.isWrittenIn(p)
-		isNew := p.onlyAdds() || p.isFile || t.isWrittenIn(p)
-
-		switch {
-		case isTest && isNew:
-			// It stays in: a test that is gone would seem to pass.
-		case isTest:
-			changedTests = append(changedTests, p)
-		case p.file.path() == n.lead.File:
-			inLeadFile = append(inLeadFile, p)
-		default:
-			elsewhere = append(elsewhere, p)
-		}
-	}
-	code := slices.Concat(inLeadFile, elsewhere)
-
-	// The tests that stay may not build without the commit's new functions, which can share a hunk with the bug.
-	changedCode := slices.DeleteFunc(slices.Clone(code), part.onlyAdds)
-	changedLines := slices.DeleteFunc(linesOf(changedCode), part.onlyAdds)
-	files := byFile(code)
-	hunks := eachAlone(code)
-
-	return slices.Concat(
-		n.cures,
-		[][]part{n.atLead(code), code, changedCode, changedLines, n.atLead(linesOf(code))},
-		files[:min(len(files), maxGuesses)],
-		hunks[:min(len(hunks), maxGuesses)],
-		// Only if the code cannot cure it is the fault looked for in what the commit did to older tests.
-		[][]part{changedTests, slices.Concat(code, changedTests)},
-	)
-}
-
-// atLead returns the part that holds the most suspect line, if any.
-func (n *narrowing) atLead(parts []part) []part {
-	for _, p := range parts {
-		holdsLine := p.added.start < n.lead.Line && n.lead.Line <= max(p.added.end, p.added.start+1)
-		if p.file.path() == n.lead.File && holdsLine {
-			return []part{p}
-		}
-	}
-	return nil
-}
-
-// isWrittenIn reports whether a part adds the line that names the failing test, which may be in a file of code.
-func (t target) isWrittenIn(p part) bool {
-	name := t.Test
-	if !rank.IsTest(p.file.path()) && p.file.path() != t.File {
-		return false
-	}
-
-	// Of a name such as tests::rounds or TestTax.test_rounds[7], the source has only one word.
-	name, _, _ = strings.Cut(name, "/")
-	name, _, _ = strings.Cut(name, "[")
-	name = strings.TrimFunc(name[strings.LastIndexAny(name, ".:>")+1:], unicode.IsSpace)
-	if _, title, nested := strings.Cut(name, " › "); nested {
-		name = title
-	}
-
-	hasName := func(line string) bool { return strings.Contains(line, name) }
-	return name != "" && slices.ContainsFunc(p.addedLines(), hasName) && !slices.ContainsFunc(p.removedLines(), hasName)
-}
 
 // shrink is delta debugging: it keeps one slice of a cure, or drops one, in ever thinner slices,
 // until no single group of parts can be dropped.

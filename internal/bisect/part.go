@@ -88,7 +88,8 @@ func readLines(ctx context.Context, repo git.Repo, pairs []git.FilePair) (map[st
 
 func hunksOf(file *changedFile) []part {
 	var parts []part
-	growth := 0
+	growth := 0 // how many lines longer the earlier hunks have made the file
+
 	for _, hunk := range file.Hunks {
 		added := 0
 		for _, line := range hunk.Lines {
@@ -113,6 +114,9 @@ func hunksOf(file *changedFile) []part {
 func (p part) removedLines() []string { return p.file.before[p.removed.start:p.removed.end] }
 func (p part) addedLines() []string   { return p.file.after[p.added.start:p.added.end] }
 
+// size counts the removed and the added lines.
+func (p part) size() int { return p.removed.size() + p.added.size() }
+
 // onlyAdds is true of new lines and of a new file.
 func (p part) onlyAdds() bool {
 	if p.isFile {
@@ -127,59 +131,4 @@ func (p part) place() cilog.Place {
 		return cilog.Place{File: p.file.path()}
 	}
 	return cilog.Place{File: p.file.path(), Line: p.added.start + 1}
-}
-
-// byLine splits a hunk into single lines: removed, added, or replaced by the added line that is most like it.
-func (p part) byLine() []part {
-	const longest = 500
-	if p.isFile || p.removed.size()+p.added.size() > longest {
-		return []part{p}
-	}
-
-	var parts []part
-	for rest := p; rest.removed.size()+rest.added.size() > 0; {
-		removed, added := rest.removedLines(), rest.addedLines()
-		first := part{
-			file:    p.file,
-			removed: span{rest.removed.start, rest.removed.start + 1},
-			added:   span{rest.added.start, rest.added.start + 1},
-		}
-		if isUnpaired(added, removed) {
-			first.removed.end--
-		} else if isUnpaired(removed, added) {
-			first.added.end--
-		}
-
-		parts = append(parts, first)
-		rest.removed.start = first.removed.end
-		rest.added.start = first.added.end
-	}
-	return parts
-}
-
-// isUnpaired reports whether the first of lines is one that others has no counterpart to.
-func isUnpaired(lines, others []string) bool {
-	spare := len(lines) - len(others)
-	if spare <= 0 || len(others) == 0 {
-		return spare > 0
-	}
-
-	first := likeness(lines[0], others[0])
-	return slices.ContainsFunc(lines[1:spare+1], func(later string) bool { return likeness(later, others[0]) > first })
-}
-
-// likeness counts the bytes that two lines share at their start and at their end.
-func likeness(a, b string) int {
-	a = strings.TrimSpace(a)
-	b = strings.TrimSpace(b)
-	shorter := min(len(a), len(b))
-
-	start, end := 0, 0
-	for start < shorter && a[start] == b[start] {
-		start++
-	}
-	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
-	}
-	return start + end
 }

@@ -33,7 +33,8 @@ func TestTakingBackEveryPartGivesTheParent(t *testing.T) {
 		testenv.Git(t, dir, "commit", "-qm", "Change everything")
 		testenv.Git(t, dir, "rm", "-rq", ".")
 	}
-	parent, commit := testenv.Git(t, dir, "rev-parse", "HEAD^"), testenv.Git(t, dir, "rev-parse", "HEAD")
+	parent := testenv.Git(t, dir, "rev-parse", "HEAD^")
+	commit := testenv.Git(t, dir, "rev-parse", "HEAD")
 
 	history := git.NewHistory(dir, true)
 	workspace, err := history.NewWorkspace(t.Context(), history.Repo)
@@ -46,12 +47,8 @@ func TestTakingBackEveryPartGivesTheParent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var single []part
-	for _, hunk := range hunks {
-		single = append(single, hunk.byLine()...)
-	}
 
-	for name, parts := range map[string][]part{"hunks": hunks, "lines": single} {
+	for name, parts := range map[string][]part{"hunks": hunks, "lines": linesOf(hunks)} {
 		got, err := without(workspace, commit, parts)
 		if want := testenv.Git(t, dir, "rev-parse", "HEAD^^{tree}"); got.tree != want || err != nil {
 			t.Errorf("without all %s, the tree is %s, want %s: %v", name, got.tree, want, err)
@@ -63,7 +60,7 @@ func TestPartsThatShareAChangedNameStayTogether(t *testing.T) {
 	// Each line is a hunk.
 	file := &changedFile{
 		before: []string{"func old() {", "\told()", "\trate = 19", "func tax() {", "\ttax()", "\tsum = rate"},
-		after:  []string{"func fresh() {", "\tfresh()", "\trate = 91", "func tax(c int) {", "\ttax(1)", "\tsum += rate"},
+		after:  []string{"func new() {", "\tnew()", "\trate = 91", "func tax(c int) {", "\ttax(1)", "\tsum += rate"},
 	}
 	file.After.Path = "tax.go"
 	var parts []part

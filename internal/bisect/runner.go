@@ -10,6 +10,12 @@ import (
 	"provenance/internal/git"
 )
 
+// Unless the user gives a timeout, it follows from how long the first run took.
+const (
+	timeoutFactor   = 10
+	shortestTimeout = 2 * time.Minute
+)
+
 // Progress describes a run.
 type Progress struct {
 	// Number counts from 1.
@@ -61,7 +67,7 @@ func (r *runner) run(ctx context.Context, v version, purpose Purpose, inQuestion
 
 	// Older code can hang, and so can code that lacks a line.
 	if r.Timeout == 0 {
-		r.Timeout = max(10*time.Since(start), 2*time.Minute)
+		r.Timeout = max(timeoutFactor*time.Since(start), shortestTimeout)
 	}
 
 	r.all = append(r.all, done)
@@ -84,6 +90,7 @@ func (r *runner) prepareAndRun(ctx context.Context, v version) (*run, error) {
 		if err := r.workspace.Switch(v.commit, v.id()); err != nil {
 			return nil, err
 		}
+
 		// A setup starts from nothing, so that it need not be repeatable. Without one, build caches stay.
 		if err := r.workspace.Clean(r.Setup != ""); err != nil {
 			return nil, err

@@ -38,6 +38,7 @@ func targetsOf(logged []cilog.Failure, runs []*run) []target {
 		}
 	}
 
+	// A logged failure that no run names may be what an unrecognised run failed of.
 	seen := seenIn(runs)
 	for _, failure := range logged {
 		found := target{Failure: failure, key: placedKeyOf(failure), unrecognised: unrecognised}
@@ -55,6 +56,8 @@ func targetsOf(logged []cilog.Failure, runs []*run) []target {
 		failure := cilog.Failure{Message: unrecognised.complaint(), Output: unrecognised.ending}
 		return append(targets, target{Failure: failure, unrecognised: unrecognised})
 	}
+
+	// A command that passes gets a verdict too: not reproduced.
 	if len(targets) == 0 {
 		return []target{{}}
 	}
@@ -83,6 +86,7 @@ func seenIn(runs []*run) []target {
 	return targets
 }
 
+// withTarget adds a target unless one has its key.
 func withTarget(targets []target, found target) []target {
 	if slices.ContainsFunc(targets, func(t target) bool { return t.key == found.key }) {
 		return targets
@@ -92,15 +96,11 @@ func withTarget(targets []target, found target) []target {
 
 // indexOf finds a log's failure among those of the command, whose output may be in another format, or returns -1.
 func indexOf(logged cilog.Failure, seen []target) int {
-	for _, isSame := range []func(target) bool{
-		func(t target) bool { return placedKeyOf(t.Failure) == placedKeyOf(logged) },
-		func(t target) bool { return triage.IsSameFailure(t.Failure, logged) },
-	} {
-		if i := slices.IndexFunc(seen, isSame); i >= 0 {
-			return i
-		}
+	isExactly := func(t target) bool { return placedKeyOf(t.Failure) == placedKeyOf(logged) }
+	if i := slices.IndexFunc(seen, isExactly); i >= 0 {
+		return i
 	}
-	return -1
+	return slices.IndexFunc(seen, func(t target) bool { return triage.IsSameFailure(t.Failure, logged) })
 }
 
 // outcomeIn judges one run. all are the runs so far, on any files.
@@ -123,7 +123,8 @@ func (t target) outcomeIn(r *run, all []*run) outcome {
 	// Most runners do not name the tests that pass. So the test has passed unless something kept it from running,
 	// which a failure cannot have done if the two have been seen together.
 	for _, blocker := range r.blockers {
-		if !slices.ContainsFunc(all, func(other *run) bool { return other.failed[t.key] && other.failed[blocker] }) {
+		showsBoth := func(other *run) bool { return other.failed[t.key] && other.failed[blocker] }
+		if !slices.ContainsFunc(all, showsBoth) {
 			return untestable
 		}
 	}
@@ -149,6 +150,7 @@ func (t target) summaryOf(r *run, all []*run) string {
 	return "passes: " + nameOf(t.Failure)
 }
 
+// outcomeByExitCode judges a run for a failure that no output names. A run that fails in another way is skipped.
 func (t target) outcomeByExitCode(r *run) outcome {
 	// A shell exits with 126 or 127 if it cannot start a program.
 	lacksProgram := func(r *run) bool { return r.exitCode == 126 || r.exitCode == 127 }

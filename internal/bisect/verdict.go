@@ -2,9 +2,7 @@ package bisect
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 )
 
 // A verdict needs so many runs that agree, on a commit and on each of its parents. A test that fails by the toss
@@ -24,11 +22,11 @@ type search struct {
 
 func (s search) verdict(ctx context.Context) (Finding, error) {
 	for {
-		finding, commit, purpose := s.step()
-		if commit == none {
-			return finding, nil
+		next := s.step()
+		if next.commit == none {
+			return next.finding, nil
 		}
-		if _, err := s.runner.run(ctx, s.version(commit), purpose, &s.target); err != nil {
+		if _, err := s.runner.run(ctx, s.version(next.commit), next.purpose, &s.target); err != nil {
 			return Finding{}, err
 		}
 	}
@@ -36,30 +34,39 @@ func (s search) verdict(ctx context.Context) (Finding, error) {
 
 func (s search) version(commit int) version { return version{commit: s.ids[commit]} }
 
-// step returns either the verdict, or the commit to run next.
-func (s search) step() (Finding, int, Purpose) {
+// A step is a commit to run and the purpose of that, or else, with commit none, the finding that ends a search.
+type step struct {
+	commit  int
+	purpose Purpose
+	finding Finding
+}
+
+func endWith(finding Finding) step { return step{commit: none, finding: finding} }
+
+// step decides from all the runs so far what comes next.
+func (s search) step() step {
 	outcomes := make([]outcome, len(s.ids))
 	for commit := range s.ids {
 		outcomes[commit], _ = s.runner.outcome(s.target, s.version(commit))
 	}
 	if finding, found := s.withoutSearch(outcomes); found {
-		return finding, none, ""
+		return endWith(finding)
 	}
 
 	s.discountOldBranches(outcomes)
 	failing, candidates := s.candidates(outcomes)
 	if commit := s.next(candidates, outcomes, s.chances); commit != none {
-		return Finding{}, commit, Search
+		return step{commit: commit, purpose: Search}
 	}
 	if len(candidates) > 1 {
-		return s.undecided(candidates, outcomes), none, ""
+		return endWith(s.undecided(candidates, outcomes))
 	}
 
 	return s.confirm(failing, outcomes)
 }
 
 // confirm returns the verdict on the one commit that is left, or the next of the runs that rule out chance.
-func (s search) confirm(failing int, outcomes []outcome) (Finding, int, Purpose) {
+func (s search) confirm(failing int, outcomes []outcome) step {
 	// A failure that is older than the range is shown where the range starts.
 	toRepeat := append([]int{failing}, s.parents[failing]...)
 	if s.isBoundary(failing) && s.fork != none {
@@ -80,12 +87,12 @@ func (s search) confirm(failing int, outcomes []outcome) (Finding, int, Purpose)
 		switch {
 		case outcomes[commit] == untestable || seldomRuns:
 			outcomes[commit] = untestable
-			return s.undecided(toRepeat, outcomes), none, ""
+			return endWith(s.undecided(toRepeat, outcomes))
 		case conclusive < needed:
-			return Finding{}, commit, Confirm
+			return step{commit: commit, purpose: Confirm}
 		}
 	}
-	return s.confirmed(failing, toRepeat[0], needed), none, ""
+	return endWith(s.confirmed(failing, toRepeat[0], needed))
 }
 
 // withoutSearch returns the verdict on a failure that no commit can be guilty of.
@@ -94,94 +101,12 @@ func (s search) withoutSearch(outcomes []outcome) (Finding, bool) {
 		return s.finding(Flaky, "both failed and passed on %.7s", s.ids[commit]), true
 	}
 
-	switch outcomes[0] {
+	switch outcomes[tip] {
 	case passes:
-		_, conclusive := s.runner.outcome(s.target, s.version(0))
-		return s.finding(NotReproduced, "did not fail in %s on %.7s", countRuns(conclusive), s.ids[0]), true
+		_, conclusive := s.runner.outcome(s.target, s.version(tip))
+		return s.finding(NotReproduced, "did not fail in %s on %.7s", countRuns(conclusive), s.ids[tip]), true
 	case untestable:
-		return s.finding(Undecided, "another failure may keep it from running on %.7s", s.ids[0]), true
+		return s.finding(Undecided, "another failure may keep it from running on %.7s", s.ids[tip]), true
 	}
 	return Finding{}, false
-}
-
-func (s search) finding(verdict Verdict, reason string, args ...any) Finding {
-	return Finding{
-		Failure: s.target.Failure,
-		Verdict: verdict,
-		Reasons: []string{fmt.Sprintf(reason, args...)},
-		Changes: []Change{},
-	}
-}
-
-func (s search) undecided(candidates []int, outcomes []outcome) Finding {
-	var ids, skipped []string
-	for _, commit := range candidates {
-		if !s.isBoundary(commit) {
-			ids = append(ids, s.ids[commit])
-		}
-		if outcomes[commit] == untestable {
-			skipped = append(skipped, s.ids[commit])
-		}
-	}
-
-	finding := s.finding(Undecided, "cannot be tested on %s", shortIDs(skipped))
-	finding.Candidates = ids
-	if slices.ContainsFunc(candidates, s.isBoundary) {
-		finding.Reasons = append(finding.Reasons, "may also be older than the range")
-	}
-	return finding
-}
-
-func (s search) confirmed(failing, repeated, runs int) Finding {
-	if s.isBoundary(failing) {
-		const reason = "fails in %s on %.7s, where the range starts"
-		finding := s.finding(BeforeRange, reason, countRuns(runs), s.ids[repeated])
-
-		mayLackFiles := s.target.unrecognised != nil || isBlocker(s.target.Failure)
-		if mayLackFiles && !s.runner.InPlace {
-			const advice = "if it needs files that git does not track, give --setup or --in-place"
-			finding.Reasons = append(finding.Reasons, advice)
-		}
-		return finding
-	}
-
-	var parents []string
-	for _, parent := range s.parents[failing] {
-		parents = append(parents, s.ids[parent])
-	}
-	others := "which has no parent"
-	switch {
-	case len(parents) == 1:
-		others = "and passes in as many on its parent " + shortIDs(parents)
-	case len(parents) > 1:
-		others = "and passes in as many on each of its parents " + shortIDs(parents)
-	}
-
-	finding := s.finding(Commit, "fails in %s on %.7s, %s", countRuns(runs), s.ids[failing], others)
-	finding.SHA = s.ids[failing]
-	// The message of a hang says all there is to say.
-	if unnamed := s.target.unrecognised; unnamed != nil && !unnamed.timedOut {
-		finding.Reasons = append(finding.Reasons, "the output was not recognised, so the exit code decided")
-	}
-	return finding
-}
-
-func countRuns(count int) string {
-	if count == 1 {
-		return "1 run"
-	}
-	return fmt.Sprint(count, " runs")
-}
-
-func shortIDs(ids []string) string {
-	const most = 8
-
-	var names []string
-	for _, id := range ids[:min(len(ids), most)] {
-		names = append(names, id[:7])
-	}
-	if len(ids) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(ids)-most)
-	}
-	return strings.Join(names, ", ")
 }

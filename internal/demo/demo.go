@@ -53,23 +53,30 @@ func (h Home) Unpack(ctx context.Context) error {
 		return err
 	}
 
-	if err := cmp.Or(
+	err := cmp.Or(
 		h.copyCommand(),
 		h.writeEnterScript(),
 		writeFile(h.path(".gitconfig"), []byte(gitConfig), 0o600),
 		writeFile(h.path(".bashrc"), []byte("PS1='(demo) \\W$ '\n"), 0o600),
 		h.extract("recording/sessions", h.sessions()),
 		h.extract("recording/untracked", h.Repository()),
-	); err != nil {
+	)
+	if err != nil {
 		return err
 	}
+	return h.makeRepositories(ctx)
+}
 
+func (h Home) makeRepositories(ctx context.Context) error {
+	origin := h.path("origin.git")
 	repo := git.Repo{Dir: h.Repository()}
-	for _, args := range [][]string{
+	commands := [][]string{
 		{"init", recordedFormat},
-		{"init", recordedFormat, "--bare", h.path("origin.git")},
-		{"remote", "add", "origin", h.path("origin.git")},
-	} {
+		{"init", recordedFormat, "--bare", origin},
+		{"remote", "add", "origin", origin},
+	}
+
+	for _, args := range commands {
 		if _, err := repo.Output(ctx, args...); err != nil {
 			return err
 		}

@@ -105,6 +105,12 @@ func (h Home) copyCommand() error {
 // repository and environment.
 func (h Home) EnterScript() string { return h.path("enter") }
 
+const enterScript = `#!/bin/sh
+# Runs a command, or else a shell, inside the demo.
+[ $# -gt 0 ] || set -- "$(command -v bash || echo sh)"
+cd %s && exec env -i %s "$@"
+`
+
 func (h Home) writeEnterScript() error {
 	var words []string
 	for _, word := range append([]string{h.Repository()}, os.Environ()...) {
@@ -115,9 +121,7 @@ func (h Home) writeEnterScript() error {
 		words = append(words, quoted)
 	}
 
-	return writeFile(h.EnterScript(), fmt.Appendf(nil, `#!/bin/sh
-# Runs a command, or else a shell, inside the demo.
-[ $# -gt 0 ] || set -- "$(command -v bash || echo sh)"
-cd %s && exec env -i %s "$@"
-`, words[0], strings.Join(words[1:], " ")), 0o700)
+	repository := words[0]
+	variables := strings.Join(words[1:], " ")
+	return writeFile(h.EnterScript(), fmt.Appendf(nil, enterScript, repository, variables), 0o700)
 }

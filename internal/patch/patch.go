@@ -22,6 +22,7 @@ func Edits(text string) []transcript.Edit {
 	var edits []transcript.Edit
 	var path string
 	for _, section := range strings.Split(body, "\n*** ")[1:] {
+		// A section starts with a line such as "*** Update File: tax.go".
 		header, hunks, _ := strings.Cut(section+"\n", "\n")
 		action, name, _ := strings.Cut(strings.TrimSpace(header), ": ")
 		isHeader := name != "" || strings.HasPrefix(action, "End ")
@@ -53,6 +54,7 @@ func Edits(text string) []transcript.Edit {
 	return edits
 }
 
+// wholeFile returns the edit that writes a new file, whose hunks only add.
 func wholeFile(path, hunks string) transcript.Edit {
 	edit := transcript.Edit{Path: path, Op: transcript.Write}
 	for _, hunk := range Hunks(path, hunks) {
@@ -65,7 +67,7 @@ func wholeFile(path, hunks string) transcript.Edit {
 func Hunks(path, diff string) []transcript.Edit {
 	var edits []transcript.Edit
 	var before, after strings.Builder
-	start := 0
+	start := 0 // the hunk's first line in the new file, if its header says so
 
 	// The header at the end closes the last hunk.
 	for line := range strings.Lines(strings.TrimSuffix(diff, "\n") + "\n@@") {
@@ -80,9 +82,14 @@ func Hunks(path, diff string) []transcript.Edit {
 		case '@':
 			if before.String() != after.String() {
 				edits = append(edits, transcript.Edit{
-					Path: path, Old: before.String(), New: after.String(), Op: transcript.Replace, Line: start,
+					Path: path,
+					Op:   transcript.Replace,
+					Old:  before.String(),
+					New:  after.String(),
+					Line: start,
 				})
 			}
+
 			before.Reset()
 			after.Reset()
 			start = startOf(line)

@@ -50,8 +50,10 @@ func TestEdits(t *testing.T) {
 }
 
 func TestUnified(t *testing.T) {
-	const diff = "diff --git a/a.sql b/a.sql\n--- a/a.sql\n+++ b/a.sql\n@@ -3,2 +4,2 @@\n--- an old comment\n+-- a new one\n same\n" +
-		"diff --git a/b b/b\n--- /dev/null\n+++ b/b\t2026-01-01\n@@ -0,0 +1 @@\n+new\n--- a/c\n+++ /dev/null\n@@ -1 +0,0 @@\n-old\n"
+	const diff = "diff --git a/a.sql b/a.sql\n--- a/a.sql\n+++ b/a.sql\n@@ -3,2 +4,2 @@\n" +
+		"--- an old comment\n+-- a new one\n same\n" +
+		"diff --git a/b b/b\n--- /dev/null\n+++ b/b\t2026-01-01\n@@ -0,0 +1 @@\n+new\n" +
+		"--- a/c\n+++ /dev/null\n@@ -1 +0,0 @@\n-old\n"
 	want := []transcript.Edit{
 		{Path: "a.sql", Op: transcript.Replace, Old: "-- an old comment\nsame\n", New: "-- a new one\nsame\n", Line: 4},
 		{Path: "b", Op: transcript.Write, New: "new\n"},

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
 	"provenance/internal/hint"
 	"provenance/resolver"
@@ -69,7 +67,8 @@ type Report struct {
 
 // Run adds up a range, or a commit's whole history. An empty revision means HEAD, and an empty by, [Author].
 func Run(ctx context.Context, r *resolver.Resolver, revision string, by By) (Report, error) {
-	if by = cmp.Or(by, Author); !slices.Contains(Groupings, by) {
+	by = cmp.Or(by, Author)
+	if !slices.Contains(Groupings, by) {
 		err := fmt.Errorf("%w grouping %.80q", sessionstore.ErrInvalidQuery, by)
 		return Report{}, hint.Wrap(err, "group by author, agent, model, directory or week")
 	}
@@ -88,12 +87,13 @@ func Of(log resolver.Report, by By) Report {
 	counted := ledger{}
 
 	// Oldest first, so that each commit gets the tokens that were spent since the one before.
+	// Reversing first keeps commits of the same second in their order.
 	commits := slices.Clone(log.Commits)
 	slices.Reverse(commits)
 	slices.SortStableFunc(commits, func(a, b resolver.Commit) int { return cmp.Compare(a.AuthorTime, b.AuthorTime) })
 
 	for _, commit := range commits {
-		for name, part := range partsOf(commit, counted.spentOn(commit), by) {
+		for name, part := range partsOf(commit, counted.charge(commit), by) {
 			if groups[name] == nil {
 				groups[name] = &Group{Name: name}
 			}
@@ -121,70 +121,4 @@ func (t *Totals) add(part Totals) {
 	t.Added += part.Added
 	t.Traced += part.Traced
 	t.Usage = t.Usage.Add(part.Usage)
-}
-
-// parts are one commit's figures, by the name of their group.
-type parts map[string]*Totals
-
-func (p parts) of(name string) *Totals {
-	if p[name] == nil {
-		p[name] = &Totals{}
-	}
-	return p[name]
-}
-
-func partsOf(commit resolver.Commit, spendings []spending, by By) parts {
-	p := parts{}
-	agents := map[string]string{}
-	for _, link := range commit.Sessions {
-		agents[link.Root.ID] = link.Root.Agent
-	}
-
-	for _, change := range commit.Changes {
-		for _, line := range change.Traced {
-			part := p.of(by.nameOf(commit, change.Path, agents[line.RootID], cmp.Or(line.Model, unknownModel)))
-			part.Added++
-			part.Traced++
-		}
-		if untraced := change.Added - len(change.Traced); untraced > 0 {
-			p.of(by.nameOf(commit, change.Path, NotTraced, NotTraced)).Added += untraced
-		}
-	}
-
-	for _, s := range spendings {
-		for path, usage := range s.byFile(commit) {
-			part := p.of(by.nameOf(commit, path, agents[s.rootID], cmp.Or(s.model, unknownModel)))
-			part.Usage = part.Usage.Add(usage)
-		}
-	}
-
-	// A commit that adds nothing is still its author's, its week's and its agent's.
-	for _, link := range commit.Sessions {
-		if by == Agent && link.Status == resolver.Resolved {
-			p.of(link.Root.Agent)
-		}
-	}
-	if by == Author || by == Week {
-		p.of(by.nameOf(commit, "", "", ""))
-	}
-	return p
-}
-
-func (by By) nameOf(commit resolver.Commit, path, agent, model string) string {
-	switch by {
-	case Agent:
-		return agent
-	case Model:
-		return model
-	case Directory:
-		if directory, _, isBelowTop := strings.Cut(path, "/"); isBelowTop {
-			return directory
-		}
-		return topDirectory
-	case Week:
-		year, week := time.UnixMilli(commit.AuthorTime).UTC().ISOWeek()
-		return fmt.Sprintf("%d-W%02d", year, week)
-	default:
-		return commit.Author
-	}
 }

@@ -20,8 +20,8 @@ type spending struct {
 // ledger has what has been counted so far, so that no token counts twice.
 type ledger map[spender]transcript.Usage
 
-// spentOn returns what a commit's trees had spent by its time, and no earlier commit has been given.
-func (l ledger) spentOn(commit resolver.Commit) (spendings []spending) {
+// charge returns what a commit's trees have spent since they were last charged, and notes it as counted.
+func (l ledger) charge(commit resolver.Commit) (spendings []spending) {
 	for _, link := range commit.Sessions {
 		for _, model := range slices.Sorted(maps.Keys(link.UsageByModel)) {
 			who := spender{link.Root.ID, model}
@@ -39,26 +39,12 @@ func (l ledger) spentOn(commit resolver.Commit) (spendings []spending) {
 // Tokens counts every kind of token.
 func Tokens(u transcript.Usage) int64 { return u.Input + u.Output + u.CacheRead + u.CacheWrite }
 
-// byFile divides the usage among a commit's files, by the lines that the tree wrote in each.
-// If it wrote none, the files count alike.
+// byFile divides the usage among a commit's files.
 func (s spending) byFile(commit resolver.Commit) map[string]transcript.Usage {
-	weights := make([]int64, len(commit.Changes))
-	var total int64
-	for i, change := range commit.Changes {
-		for _, line := range change.Traced {
-			if line.RootID == s.rootID {
-				weights[i]++
-				total++
-			}
-		}
-	}
-	if len(weights) == 0 {
+	if len(commit.Changes) == 0 {
 		return map[string]transcript.Usage{"": s.usage}
 	}
-	if total == 0 {
-		total = int64(len(weights))
-		weights = slices.Repeat([]int64{1}, len(weights))
-	}
+	weights, total := s.weightsOf(commit)
 
 	// Each share is the difference of two running totals, so that rounding loses no token.
 	shares := map[string]transcript.Usage{}
@@ -73,6 +59,24 @@ func (s spending) byFile(commit resolver.Commit) map[string]transcript.Usage {
 		}
 	}
 	return shares
+}
+
+// weightsOf counts the lines that the tree wrote in each of a commit's files. If it wrote none, the files count alike.
+func (s spending) weightsOf(commit resolver.Commit) (weights []int64, total int64) {
+	weights = make([]int64, len(commit.Changes))
+	for i, change := range commit.Changes {
+		for _, line := range change.Traced {
+			if line.RootID == s.rootID {
+				weights[i]++
+				total++
+			}
+		}
+	}
+
+	if total == 0 {
+		return slices.Repeat([]int64{1}, len(weights)), int64(len(weights))
+	}
+	return weights, total
 }
 
 func fraction(u transcript.Usage, part, whole int64) transcript.Usage {

@@ -24,7 +24,7 @@ type Skipped struct {
 func Find(files []git.FileDiff) (deleted []Deleted, skipped []Skipped) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file git.FileDiff) bool { return !mayHaveTests(file.Path) })
 
-	// These tell a move from a change.
+	// A test that is added elsewhere has only moved, and so has a skip that is removed elsewhere.
 	addedTests := map[string]int{}
 	removedSkips := map[string]int{}
 	for _, file := range files {
