@@ -48,7 +48,7 @@ func keyLinesIn(text string) (secrets []secret) {
 		body := strings.Trim(withoutGutter(line), " \t\r\n\"'`,;")
 		body = strings.TrimSuffix(strings.TrimSuffix(body, `" +`), `\n`)
 		hasWidth := len(body) == pemWidth || len(body) == openSSHWidth
-		if hasWidth && consistsOf(body, "0123456789+/=") && hasBothCases(body) && looksRandom(body) {
+		if hasWidth && hasOnlyLettersAnd(body, "0123456789+/=") && hasBothCases(body) && looksRandom(body) {
 			start += strings.Index(line, body)
 			secrets = append(secrets, secret{span{start, start + len(body)}, keyLineRule})
 		}

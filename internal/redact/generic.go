@@ -14,7 +14,7 @@ import (
 // isOrdinarySetting reports whether a match of the generic rule is no secret.
 func (s *ruleSet) isOrdinarySetting(name, value string) bool {
 	// The rule also finds its keywords inside words, such as "author" and "rapid".
-	if consistsOf(value, "_.-") || isOrdinaryName(name) || !hasKeyword(name) {
+	if hasOnlyLettersAnd(value, "_.-") || isOrdinaryName(name) || !hasKeyword(name) {
 		return true
 	}
 
@@ -29,7 +29,7 @@ func (s *ruleSet) isOrdinarySetting(name, value string) bool {
 // isPlaceholder knows the values that manuals show, such as your_api_key and github_pat_xxxx.
 func isPlaceholder(_, value string) bool {
 	lower := strings.ToLower(value)
-	hasOnlyWords := consistsOf(value, "_-") && strings.ContainsAny(value, "_-")
+	hasOnlyWords := hasOnlyLettersAnd(value, "_-") && strings.ContainsAny(value, "_-")
 	return hasOnlyWords && (slices.Contains(wordsOf(lower), "your") || strings.HasSuffix(lower, "xxx"))
 }
 

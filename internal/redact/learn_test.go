@@ -48,6 +48,7 @@ func TestWhichValuesAreRemovedWhereverTheyStand(t *testing.T) {
 		{"APP_KEY=base64:x7Kq9Zt2/Lm4Vb8Nc+w==", "x7Kq9Zt2/Lm4Vb8Nc+w", true},
 		{`{"SecretString": "{\"password\": \"plum&77\"}"}`, "plum%2677", true},
 		{"  password: cGx1bS10cmVlLTc3", "plum-tree-77", true},
+		{"DB=Host=db;Username=shop;Password=plum-77;Port=5432", "plum-77", true},
 		{"TOKEN=plum-tree-77", "cGx1bS10cmVlLTc3", true},
 
 		{"PORT=8080", "8080", false},

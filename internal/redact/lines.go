@@ -13,11 +13,11 @@ import (
 type section int
 
 const (
-	outside  section = iota
-	inDiff           // lines start with +, - or a space
-	atHunk           // the next line shows whether they do, or whether this is a diff of words
-	numbered         // lines start with their numbers, as under a heading of rg's
-	whole            // any line, as under "==> FILE <==" of head's
+	outside   section = iota
+	inDiff            // lines start with +, - or a space
+	atHunk            // the next line shows whether they do, or whether this is a diff of words
+	underName         // lines are numbered, as under a heading of rg's, or set a variable
+	whole             // any line, as under "==> FILE <==" of head's
 )
 
 // lineFilter goes through one output.
@@ -88,6 +88,9 @@ func (f *lineFilter) labelOf(line string) (label string, isExcluded bool) {
 	if f.continuesSection(inner) {
 		return "", inner != ""
 	}
+	if f.section == underName && isBlankOrComment(inner) {
+		return "", false // it says nothing of where the file ends
+	}
 	f.section = outside
 	f.margin = 0
 
@@ -102,7 +105,7 @@ func (f *lineFilter) labelOf(line string) (label string, isExcluded bool) {
 	}
 
 	if file := headingOf(line); file != "" && f.excludes(file) {
-		f.section = numbered
+		f.section = underName
 	}
 	return "", false
 }
@@ -171,7 +174,7 @@ func (f *lineFilter) continuesSection(line string) bool {
 	switch f.section {
 	case atHunk:
 		f.section = whole
-		if line != "" && strings.IndexByte("+- ", line[0]) >= 0 {
+		if startsWithOneOf(line, "+- ") {
 			f.section = inDiff
 		}
 		return true
@@ -179,22 +182,35 @@ func (f *lineFilter) continuesSection(line string) bool {
 		if strings.HasPrefix(line, "@@ -") {
 			f.section = atHunk
 		}
-		if line == "" || strings.IndexByte(`+- @\<>`, line[0]) >= 0 {
-			return true
-		}
-		if isPlainHunk := strings.Trim(line, "0123456789,acd") == ""; isPlainHunk {
-			return true // as in 3c3, from a diff with no options
-		}
-		word, _, _ := strings.Cut(line, " ")
-		return isAmong(" index new old deleted similarity rename copy ", word)
-	case numbered:
-		rest := strings.TrimPrefix(strings.TrimLeft(line, " \t*>"), "Line ")
-		text := strings.TrimLeft(rest, "0123456789")
-		isNumbered := text != rest && text != "" && strings.IndexByte(":-|#", text[0]) >= 0
-		return isNumbered || line == "--" || line == "..."
+		return belongsToDiff(line)
+	case underName:
+		return isNumbered(line) || setsVariable().MatchString(line)
 	default:
 		return f.section == whole
 	}
+}
+
+func belongsToDiff(line string) bool {
+	word, _, _ := strings.Cut(line, " ")
+	isHeader := isAmong(" index new old deleted similarity rename copy ", word)
+	isPlainHunk := strings.Trim(line, "0123456789,acd") == "" // as in 3c3, from a diff with no options
+	isOfContextDiff := word == "!" || strings.HasPrefix(word, "***")
+
+	return startsWithOneOf(line, `+- @\<>`) || isHeader || isPlainHunk || isOfContextDiff
+}
+
+// isNumbered knows the lines of a search, and those that it puts between its matches.
+func isNumbered(line string) bool {
+	number := strings.TrimPrefix(strings.TrimLeft(line, " \t*>"), "Line ")
+	rest := strings.TrimLeft(number, digits)
+	hasNumber := rest != number && startsWithOneOf(rest, ":-|#")
+	return hasNumber || line == "--" || line == "..."
+}
+
+var setsVariable = lazyRegexp(`^(?:export )?[A-Z][A-Z0-9_]*=`)
+
+func isBlankOrComment(line string) bool {
+	return line == "" || (line[0] == '#' && headingOf(line) == "")
 }
 
 // searchLabel returns the start of a line of grep's that names an excluded file, or "". A match is

@@ -62,6 +62,8 @@ func TestASecretIsKnownByItsPlace(t *testing.T) {
 		// Output that names it.
 		{"git diff", "diff --cc .env\n--- a/.env\n+++ b/.env\n@@@ -1,1 -1,1 +1,5 @@@\n +" + colour},
 		{"git diff", "diff --git \"a/my app/.env\" \"b/my app/.env\"\n@@ -1 +1 @@\n+" + colour},
+		{"diff -rc a b", "diff -rc a/.env b/.env\n*** a/.env\n--- b/.env\n***************\n--- 1 ----\n! " + colour},
+		{"./show-all", "# .env\n# How to paint\nPORT=1\n\n" + colour},
 		{"findstr /s COLOUR *", `api\.env:` + colour},
 		{`for f in *; do echo "File: $f"; cat $f; done`, "File: secrets.yml\n" + colour},
 
@@ -122,6 +124,7 @@ func TestAnOrdinaryPlaceKeepsItsOutput(t *testing.T) {
 		{"git checkout -b fix/read-token", "§"},
 		{"gh secret list; vault status; terraform output url", "§"},
 		{"kubectl get pod shop -o yaml", "    - name: TOKEN_FILE\n      value: §\n"},
+		{"./show-all", "# .env\nPORT=1\n# run.sh\n" + colour},
 		{"stat .env; make", "  File: .env\n§\n"},
 	} {
 		if got := p.shown(t, ""); !strings.Contains(got, planted) {

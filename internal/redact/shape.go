@@ -23,8 +23,6 @@ const (
 		" csrf author authors "
 )
 
-func isAmong(words, word string) bool { return strings.Contains(words, " "+word+" ") }
-
 // wordsOf splits DB_PASSWORD, db.password and dbPassword alike, into small letters.
 func wordsOf(name string) []string {
 	var words []string
@@ -70,28 +68,6 @@ func isSecretName(name string) bool {
 	})
 }
 
-type class int
-
-const (
-	other class = iota
-	lower
-	upper
-	digit
-)
-
-func classOf(b byte) class {
-	switch {
-	case 'a' <= b && b <= 'z':
-		return lower
-	case 'A' <= b && b <= 'Z':
-		return upper
-	case '0' <= b && b <= '9':
-		return digit
-	default:
-		return other
-	}
-}
-
 // looksRandom tells a generated value from words, versions and dates, by how often it changes
 // between small letters, capitals and digits.
 func looksRandom(value string) bool {
@@ -121,20 +97,6 @@ func looksRandom(value string) bool {
 		previous = current
 	}
 	return length >= minLength && longestRun >= minRun && changes*lengthPerChange >= 2*length
-}
-
-// consistsOf reports whether each byte of text is a letter, or one of others.
-func consistsOf(text, others string) bool {
-	for i := range len(text) {
-		if class := classOf(text[i]); class != lower && class != upper && strings.IndexByte(others, text[i]) < 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func hasBothCases(text string) bool {
-	return strings.ToLower(text) != text && strings.ToUpper(text) != text
 }
 
 // entropy is Shannon's, in bits a byte.

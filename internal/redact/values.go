@@ -81,6 +81,9 @@ func (s *ruleSet) secretLike(ctx context.Context, text string, mayShowCommits bo
 			return nil
 		}
 		values = append(values, s.secretLikeInLine(line)...)
+		for _, part := range settingsOfList(line) {
+			values = append(values, s.secretLikeInLine(part)...)
+		}
 		if strings.Contains(line, `\"`) {
 			values = append(values, s.secretLikeInLine(shell.Unescape(line))...)
 		}
@@ -94,6 +97,14 @@ func (s *ruleSet) secretLike(ctx context.Context, text string, mayShowCommits bo
 		}
 	}
 	return slices.DeleteFunc(values, func(value string) bool { return mayShowCommits && commitHash().MatchString(value) })
+}
+
+// settingsOfList splits a line that has several, as a connection string does. It returns nil for any other.
+func settingsOfList(line string) []string {
+	if strings.Count(line, "=") < 2 || !strings.ContainsAny(line, ";,&") {
+		return nil
+	}
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(";,&", r) })
 }
 
 func (s *ruleSet) secretLikeInLine(line string) []string {
@@ -155,9 +166,9 @@ func (s *ruleSet) mayBeGenerated(value string) bool {
 	const minLength = 16
 	digits := strings.FieldsFunc(value, func(r rune) bool { return r < '0' || r > '9' })
 	switch {
-	case len(value) < minLength || !consistsOf(value, "0123456789+/_-"):
+	case len(value) < minLength || !hasOnlyLettersAnd(value, "0123456789+/_-"):
 		return false
-	case !consistsOf(value, "0123456789"):
+	case !hasOnlyLettersAnd(value, "0123456789"):
 		return hasBothCases(value) && len(digits) > 1 && !s.hasCommonWord(value)
 	}
 	return len(digits) > 1 || (entropy(value) > 3 && !s.hasCommonWord(value))
@@ -169,10 +180,6 @@ func (s *ruleSet) isNotGenerated(word string) bool {
 
 func isOutsideToken(r rune) bool {
 	return r > '~' || (classOf(byte(r)) == other && !strings.ContainsRune("+/_-", r))
-}
-
-func isPrintable(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
 // mayBePassword is for a value that its name or place says is secret. Common words, such as
@@ -187,7 +194,7 @@ func (s *ruleSet) mayBePassword(value string) bool {
 	}
 
 	isNumber := strings.Trim(value, "0123456789") == ""
-	isWord := consistsOf(value, "_") && len(value) <= maxWordLength
+	isWord := hasOnlyLettersAnd(value, "_") && len(value) <= maxWordLength
 	switch {
 	case notAValue().MatchString(value):
 		return false

@@ -1,0 +1,66 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// This file has small tests of bytes and words, which know nothing of secrets.
+
+const digits = "0123456789"
+
+// lazyRegexp compiles a pattern on first use, so that a git hook does not pay for it at start-up.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// isAmong looks for a whole word in a list that starts and ends with a space.
+func isAmong(words, word string) bool { return strings.Contains(words, " "+word+" ") }
+
+func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
+
+func startsWithOneOf(text, set string) bool { return text != "" && isOneOf(text[0], set) }
+
+func isLetter(b byte) bool { return classOf(b) == lower || classOf(b) == upper }
+
+// hasOnlyLettersAnd reports whether each byte of text is a letter, or one of others.
+func hasOnlyLettersAnd(text, others string) bool {
+	for i := range len(text) {
+		if !isLetter(text[i]) && !isOneOf(text[i], others) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasBothCases(text string) bool {
+	return strings.ToLower(text) != text && strings.ToUpper(text) != text
+}
+
+func isPrintable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// class is the kind of an ASCII character.
+type class int
+
+const (
+	other class = iota
+	lower
+	upper
+	digit
+)
+
+func classOf(b byte) class {
+	switch {
+	case 'a' <= b && b <= 'z':
+		return lower
+	case 'A' <= b && b <= 'Z':
+		return upper
+	case '0' <= b && b <= '9':
+		return digit
+	default:
+		return other
+	}
+}
