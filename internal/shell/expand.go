@@ -2,10 +2,8 @@ package shell
 
 import (
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -19,6 +17,9 @@ const (
 
 // unknownOutput stands for what a command substitution would have printed.
 const unknownOutput = "$(…)"
+
+// HasUnknownOutput reports whether an argument holds what another command printed.
+func HasUnknownOutput(arg string) bool { return strings.Contains(arg, unknownOutput) }
 
 // config expands words with the variables so far, and visits the commands inside them. It reads no directory.
 func (w *walker) config(s scope) *expand.Config {
@@ -37,7 +38,10 @@ func (w *walker) config(s scope) *expand.Config {
 		}),
 		CmdSubst: func(out io.Writer, substitution *syntax.CmdSubst) error {
 			start := len(w.commands)
-			w.subshell(func() { w.list(substitution.Stmts, s) })
+			w.subshell(func() {
+				w.errexit = false // bash does not pass it on
+				w.list(substitution.Stmts, s)
+			})
 
 			printed := unknownOutput
 			if len(w.commands) == start+1 {
@@ -59,6 +63,7 @@ func (w *walker) config(s scope) *expand.Config {
 func (w *walker) fields(words []*syntax.Word, s scope) []string {
 	var fields []string
 	for _, word := range words {
+		// Most words need no expanding, which is slow.
 		if plain := word.Lit(); plain != "" && !strings.ContainsAny(plain, `\{~`) {
 			fields = append(fields, plain)
 			continue
@@ -139,59 +144,3 @@ func (w *walker) hereDocument(redirect *syntax.Redirect, s scope) string {
 	text, _ := expand.Document(w.config(s), redirect.Hdoc) // what cannot be expanded is empty
 	return text
 }
-
-// Prints returns a command's output where the command line spells it out, as for echo or "cat <<EOF".
-func (c Command) Prints() (text string, known bool) {
-	switch c.Program() {
-	case "cat":
-		return c.Input, len(c.Operands()) == 0 && c.Input != ""
-	case "tee":
-		return c.Input, c.Input != ""
-	case "echo":
-		return echoed(c.Args[1:]), true
-	case "printf":
-		return formatted(c.Args[1:])
-	default:
-		return "", false
-	}
-}
-
-func echoed(args []string) string {
-	ending, hasEscapes := "\n", false
-	for len(args) > 0 && slices.Contains([]string{"-n", "-e", "-ne", "-en"}, args[0]) {
-		if strings.Contains(args[0], "n") {
-			ending = ""
-		}
-		hasEscapes = hasEscapes || strings.Contains(args[0], "e")
-		args = args[1:]
-	}
-
-	text := strings.Join(args, " ")
-	if hasEscapes {
-		text, _, _ = expand.Format(&expand.Config{}, text, nil) // without arguments it has no error
-	}
-	return text + ending
-}
-
-// formatted uses the format again for as long as there are arguments, as printf does.
-func formatted(args []string) (string, bool) {
-	if len(args) == 0 || wideField().MatchString(args[0]) {
-		return "", false
-	}
-
-	var out strings.Builder
-	for rest := args[1:]; ; {
-		text, used, err := expand.Format(&expand.Config{}, args[0], rest)
-		if err != nil {
-			return "", false
-		}
-		out.WriteString(text)
-
-		if rest = rest[used:]; used == 0 || len(rest) == 0 {
-			return out.String(), true
-		}
-	}
-}
-
-// wideField finds padding that would turn a short format into a long text.
-var wideField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+ ]?\d{4}`) })

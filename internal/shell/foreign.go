@@ -38,12 +38,18 @@ func sourceOf(command Command) string {
 
 const literalPattern = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
 
+// These are how a program starts another: by a setting, by a call, or by Bun's $`...`.
+const (
+	startingSetting = `\b(?:cmd|command|chars)["']?\s*[:=]`
+	startingCall    = `\b(?:run|call|check_\w+|[pP]open|system|exec\w*|spawn\w*|bash|sh)\s*\(`
+	starting        = `(?:` + startingSetting + `|` + startingCall + `|\$)`
+)
+
 var (
 	literal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(literalPattern) })
 	// started finds the command line, or the list of arguments, with which a program starts another.
 	started = sync.OnceValue(func() *regexp.Regexp {
-		const opening = `(?:\b(?:cmd|command|chars)["']?\s*[:=]|\b(?:run|call|check_\w+|[pP]open|system|exec\w*|spawn\w*|bash|sh)\s*\(|\$)`
-		return regexp.MustCompile(opening + `\s*f?((?:[\s\[,]*(?:` + literalPattern + `))+)`)
+		return regexp.MustCompile(starting + `\s*f?((?:[\s\[,]*(?:` + literalPattern + `))+)`)
 	})
 )
 
@@ -91,6 +97,3 @@ func (w *walker) foreign(command Command, s scope) {
 func BareWords(source string) []string {
 	return strings.Fields(literal().ReplaceAllString(source, `""`))
 }
-
-// HasUnknownOutput reports whether an argument holds what another command printed.
-func HasUnknownOutput(arg string) bool { return strings.Contains(arg, unknownOutput) }

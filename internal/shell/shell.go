@@ -4,6 +4,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -67,6 +68,24 @@ func (c Command) Operands() []string {
 	return operands
 }
 
+// Git splits a git command after git's own options. dir is where -C leads, from the command's Dir.
+func (c Command) Git() (subcommand string, args []string, dir string) {
+	if c.Program() != "git" {
+		return "", nil, ""
+	}
+
+	rest := skipOptions(c.Args[1:], "-C", "-c", "--git-dir", "--work-tree")
+	options := c.Args[:len(c.Args)-len(rest)]
+	if at := slices.Index(options, "-C"); at >= 0 && at+1 < len(c.Args) {
+		dir = c.Args[at+1]
+	}
+
+	if len(rest) == 0 {
+		return "", nil, dir
+	}
+	return rest[0], rest[1:], dir
+}
+
 // Parse returns the commands of text, in the order in which they start. Text that is not shell is
 // taken for a program in another language, as some agents' tools run.
 func Parse(text string) []Command {
@@ -79,7 +98,8 @@ func Parse(text string) []Command {
 const maxNesting = 8
 
 func (w *walker) script(text string, outer scope) {
-	if outer.nesting++; outer.nesting > maxNesting {
+	outer.nesting++
+	if outer.nesting > maxNesting {
 		return
 	}
 

@@ -2,9 +2,7 @@ package shell
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -21,10 +19,14 @@ type walker struct {
 
 // scope is what a statement inherits from those around it.
 type scope struct {
+	// decisive, redirects and input become those of a [Command].
 	decisive  bool
 	redirects []Redirect
 	input     string
-	nesting   int
+	// isTested is true on the left of && and ||, where a shell ignores set -e.
+	isTested bool
+	// nesting counts the scripts that it stands in.
+	nesting int
 }
 
 // hidden is the scope of a statement whose exit code says nothing.
@@ -42,17 +44,35 @@ func (w *walker) subshell(body func()) {
 	*w = saved
 }
 
+// list visits statements that run one after another. The last gives the exit code.
 func (w *walker) list(statements []*syntax.Stmt, s scope) {
 	for i, statement := range statements {
-		// Under set -e a failure ends the script, except on the left of && and ||.
-		binary, _ := statement.Cmd.(*syntax.BinaryCmd)
-		endsScript := w.errexit && (binary == nil || binary.Op != syntax.AndStmt)
-
+		isLast := i == len(statements)-1
 		inner := s
-		inner.decisive = s.decisive && (i == len(statements)-1 || endsScript)
+		inner.decisive = s.decisive && (isLast || w.failureEndsScript(statement.Cmd, s))
+
 		w.statement(statement, inner)
 		s.redirects = appending(s.redirects)
 	}
+}
+
+// failureEndsScript reports whether set -e is in force, and acts on any failure of a command.
+func (w *walker) failureEndsScript(command syntax.Command, s scope) bool {
+	return w.errexit && !s.isTested && !endsInAnd(command)
+}
+
+// endsInAnd knows "a && b", also at the end of a group or a loop. If a fails, set -e lets the script go on.
+func endsInAnd(command syntax.Command) bool {
+	var body []*syntax.Stmt
+	switch node := command.(type) {
+	case *syntax.BinaryCmd:
+		return node.Op == syntax.AndStmt
+	case *syntax.Block:
+		body = node.Stmts
+	case *syntax.ForClause:
+		body = node.Do
+	}
+	return len(body) > 0 && endsInAnd(body[len(body)-1].Cmd)
 }
 
 // appending is for the later commands of a group whose output goes to one file.
@@ -112,18 +132,22 @@ func (w *walker) loop(loop *syntax.ForClause, s scope) {
 	if words, ok := loop.Loop.(*syntax.WordIter); ok {
 		w.set(words.Name.Value, strings.Join(w.fields(words.Items, s), " "))
 	}
-	s.decisive = s.decisive && w.errexit
+
+	// Otherwise only the last round gives the exit code.
+	s.decisive = s.decisive && w.failureEndsScript(loop, s)
 	w.list(loop.Do, s)
 }
 
 func (w *walker) binary(node *syntax.BinaryCmd, s scope) {
+	left := s
+	left.isTested = true
+
 	switch node.Op {
 	case syntax.AndStmt:
-		w.statement(node.X, s)
+		w.statement(node.X, left)
 		s.redirects = appending(s.redirects)
 		w.statement(node.Y, s)
 	case syntax.OrStmt:
-		left := s
 		left.decisive = s.decisive && exitsWithFailure(node.Y)
 		w.statement(node.X, left)
 		w.statement(node.Y, s.hidden())
@@ -148,6 +172,7 @@ func (w *walker) pipe(node *syntax.BinaryCmd, s scope) {
 	left := s
 	left.decisive = s.decisive && w.pipefail
 	left.redirects = nil
+
 	start := len(w.commands)
 	w.subshell(func() { w.statement(node.X, left) })
 	middle := len(w.commands)
@@ -165,6 +190,7 @@ func (w *walker) pipe(node *syntax.BinaryCmd, s scope) {
 	}
 }
 
+// declare is for export, local and their like. The command has the names that they set, without the values.
 func (w *walker) declare(clause *syntax.DeclClause, s scope) {
 	command := Command{Args: []string{clause.Variant.Value}, Dir: w.dir, Redirects: s.redirects}
 	for _, assignment := range clause.Args {
@@ -190,85 +216,4 @@ func (w *walker) call(call *syntax.CallExpr, s scope) {
 		w.text(assignment.Value, s.hidden()) // for the commands in it
 	}
 	w.run(w.fields(call.Args, s.hidden()), s)
-}
-
-func (w *walker) run(args []string, s scope) {
-	command := Command{Args: unwrap(args), Dir: w.dir, Redirects: s.redirects, Input: s.input, Decisive: s.decisive}
-
-	switch program := command.Program(); {
-	case program == "cd" || program == "pushd":
-		w.changeDirectory(command.Operands())
-	case program == "set" && len(command.Args) > 1:
-		w.setOptions(command.Args[1:])
-	case program == "eval":
-		w.script(strings.Join(command.Args[1:], " "), s)
-	case slices.Contains(shells, program):
-		w.nestedShell(command, s)
-	default:
-		command.Source = sourceOf(command)
-		w.foreign(command, s)
-	}
-}
-
-func (w *walker) changeDirectory(operands []string) {
-	target := append(operands, "$HOME")[0]
-	if path.IsAbs(target) || strings.HasPrefix(target, "$") {
-		w.dir = target
-	} else {
-		w.dir = path.Join(w.dir, target)
-	}
-}
-
-func (w *walker) setOptions(args []string) {
-	for i, arg := range args {
-		isOptions := len(arg) > 1 && (arg[0] == '-' || arg[0] == '+') && arg[1] != '-'
-		switch {
-		case isOptions && strings.Contains(arg, "e"):
-			w.errexit = arg[0] == '-'
-		case arg == "errexit" && i > 0:
-			w.errexit = strings.HasPrefix(args[i-1], "-")
-		case arg == "pipefail" && i > 0:
-			w.pipefail = strings.HasPrefix(args[i-1], "-")
-		}
-	}
-}
-
-var shells = []string{"sh", "bash", "zsh", "dash", "ksh"}
-
-// nestedShell follows "bash -c SCRIPT" and "bash <<EOF", and reads "bash FILE" as "FILE".
-func (w *walker) nestedShell(command Command, s scope) {
-	operands := skipOptions(command.Args[1:], "-o", "-O", "-eo", "-euo", "-euxo")
-	options := command.Args[1 : len(command.Args)-len(operands)]
-	hasScript := slices.ContainsFunc(options, func(option string) bool {
-		return strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.Contains(option, "c")
-	})
-
-	script := command.Input
-	switch {
-	case hasScript && len(operands) > 0:
-		script = operands[0]
-	case len(operands) > 0 && !slices.Contains(options, "-n"):
-		command.Args = operands
-		if !strings.Contains(operands[0], "/") {
-			command.Args[0] = "./" + operands[0]
-		}
-		fallthrough
-	case script == "":
-		w.commands = append(w.commands, command)
-		return
-	default:
-		s.input = ""
-	}
-
-	w.subshell(func() {
-		w.errexit = false
-		w.pipefail = false
-		w.setOptions(options)
-		if hasScript && len(operands) > 0 {
-			for position, value := range operands[1:] {
-				w.set(strconv.Itoa(position), value)
-			}
-		}
-		w.script(script, s)
-	})
 }

@@ -73,37 +73,54 @@ func unwrap(args []string) []string {
 	}
 }
 
+// wrapped takes one wrapper off. It returns nothing if args start with none.
 func wrapped(args []string) []string {
 	if len(args) < 2 {
 		return nil
 	}
 	program := programName(args[0])
 
-	// "command -v" only looks a name up, and "mise run TASK -- ARGS" passes arguments to a task.
-	if args[1] == "-v" || (program == "mise" && args[1] != "exec" && args[1] != "x") {
+	onlyLooksUp := args[1] == "-v"                                       // as "command -v" does
+	runsTask := program == "mise" && args[1] != "exec" && args[1] != "x" // what follows "--" is the task's
+	if onlyLooksUp || runsTask {
 		return nil
 	}
-	if at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(markedWrappers[program], arg) }); at > 0 {
+
+	isMark := func(arg string) bool { return slices.Contains(markedWrappers[program], arg) }
+	if at := slices.IndexFunc(args, isMark); at > 0 {
 		return args[at+1:]
 	}
 
 	for _, w := range wrappers {
-		if !strings.HasPrefix(w.name, program) {
-			continue
+		if rest, found := w.cutName(program, args[1:]); found {
+			return w.skipOwnArguments(rest)
 		}
-		name := strings.Fields(w.name)
-		if name[0] != program || len(args) < len(name) || !slices.Equal(name[1:], args[1:len(name)]) {
-			continue
-		}
-
-		rest := skipOptions(args[len(name):], strings.Fields(w.valued)...)
-		rest = rest[min(w.operands, len(rest)):]
-		for len(rest) > 0 && strings.Contains(rest[0], "=") {
-			rest = rest[1:]
-		}
-		return rest
 	}
 	return nil
+}
+
+// cutName returns args without the wrapper's subcommands, if they and the program are its own.
+func (w wrapper) cutName(program string, args []string) (rest []string, found bool) {
+	name, words, _ := strings.Cut(w.name, " ")
+	if name != program {
+		return nil, false
+	}
+
+	subcommands := strings.Fields(words)
+	if len(args) < len(subcommands) || !slices.Equal(subcommands, args[:len(subcommands)]) {
+		return nil, false
+	}
+	return args[len(subcommands):], true
+}
+
+// skipOwnArguments passes over options, operands, and settings such as NAME=VALUE.
+func (w wrapper) skipOwnArguments(args []string) []string {
+	args = skipOptions(args, strings.Fields(w.valued)...)
+	args = args[min(w.operands, len(args)):]
+	for len(args) > 0 && strings.Contains(args[0], "=") {
+		args = args[1:]
+	}
+	return args
 }
 
 // skipOptions returns args from the first operand on. The valued options take the next word too.
@@ -115,20 +132,4 @@ func skipOptions(args []string, valued ...string) []string {
 		args = args[1:]
 	}
 	return args
-}
-
-// Git splits a git command after git's own options. dir is where -C leads, from the command's Dir.
-func (c Command) Git() (subcommand string, args []string, dir string) {
-	if c.Program() != "git" {
-		return "", nil, ""
-	}
-
-	rest := skipOptions(c.Args[1:], "-C", "-c", "--git-dir", "--work-tree")
-	if at := slices.Index(c.Args[:len(c.Args)-len(rest)], "-C"); at >= 0 && at+1 < len(c.Args) {
-		dir = c.Args[at+1]
-	}
-	if len(rest) == 0 {
-		return "", nil, dir
-	}
-	return rest[0], rest[1:], dir
 }
