@@ -14,15 +14,19 @@ show_small=$(median_ms --warmup 5 --runs 100 'provenance show')
 
 # measure_index SIZE times the index of $store: the first time, and when nothing has changed.
 measure_index() {
-	local sessions=$1 heads heads_cpu first stats again
+	local sessions=$1 heads heads_cpu first detail stats again
+
 	sync # or the index's own fsync would wait for the generated files
 	heads=$(median_ms --warmup 1 --runs 7 "sh -c 'find $store -name \"*.jsonl\" -print0 | xargs -0 head -c 4096'")
 	heads_cpu=$(last_cpu_ms)
 	first=$(median_ms --runs 7 --prepare "rm -rf $index" 'provenance sessions')
-	figure "first index, $sessions sessions" "$(jq -n "$first / $heads")" x '<=' 4 \
-		"$(printf '%.0f ms against %.0f ms for find and head; CPU %.0f against %.0f' "$first" "$heads" "$(last_cpu_ms)" "$heads_cpu")"
+	printf -v detail '%.0f ms against %.0f ms for find and head; CPU %.0f against %.0f' \
+		"$first" "$heads" "$(last_cpu_ms)" "$heads_cpu"
+	figure "first index, $sessions sessions" "$(jq -n "$first / $heads")" x '<=' 4 "$detail"
+
 	rm -rf "$index"
 	figure "first index, $sessions sessions: memory" "$(peak_mb provenance sessions)" MB '<=' 150
+
 	stats=$(median_ms --warmup 1 --runs 7 "find $store -type f -printf '%s %T@'")
 	again=$(median_ms --warmup 1 --runs 7 'provenance sessions')
 	ratio "later sessions, $sessions sessions" "$again" 'find with stat' "$stats" 3
@@ -58,7 +62,8 @@ head -n 100 "$WORK/roots" | while read -r _ second subject; do
 	commit_at "$second" "$subject"
 done
 found=$(provenance show start..HEAD --json | jq '[.commits[].sessions[] | select(.link == "evidence")] | length')
-figure 'evidence for 200 unstamped commits, 10,000 sessions' "$(median_ms --runs 5 'provenance show start..HEAD')" ms '<=' 2000 \
+evidence=$(median_ms --runs 5 'provenance show start..HEAD')
+figure 'evidence for 200 unstamped commits, 10,000 sessions' "$evidence" ms '<=' 2000 \
 	"$found linked, of $(head -n 100 "$WORK/roots" | wc -l) that sessions made"
 git switch -q main
 

@@ -9,14 +9,10 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -89,7 +85,9 @@ func (g *generator) tree(number int) int {
 		g.work(subagent)
 		subagent.end()
 	}
-	for g.work(root); root.size() < *size; {
+
+	g.work(root)
+	for root.size() < *size {
 		g.work(root)
 	}
 
@@ -109,6 +107,7 @@ func (g *generator) work(s session) {
 	s.run("go test ./...", strings.Repeat("ok  \tshop/cart\t0.01s\n", 8))
 }
 
+// generator makes the same store from the same seed.
 type generator struct {
 	random *rand.Rand
 	now    time.Time
@@ -142,39 +141,6 @@ func (g *generator) code(lines int) string {
 	}
 	return text.String()
 }
-
-// step is the time between two lines.
-const step = 400 * time.Millisecond
-
-// lineFile is a transcript that is being written.
-type lineFile struct {
-	*generator
-	file    *os.File
-	out     *bufio.Writer
-	written int
-}
-
-func (g *generator) create(path string) *lineFile {
-	must(os.MkdirAll(filepath.Dir(path), 0o755))
-	file, err := os.Create(path)
-	must(err)
-	return &lineFile{generator: g, file: file, out: bufio.NewWriter(file)}
-}
-
-// line writes an object that starts with its type and the time.
-func (f *lineFile) line(kind string, fields object) {
-	encoded, err := json.Marshal(fields)
-	must(err)
-
-	// Flush reports errors.
-	n, _ := fmt.Fprintf(f.out, `{"type":%q,"timestamp":%q,%s`+"\n", kind, f.stamp(), encoded[1:])
-	f.written += n
-	f.now = f.now.Add(step)
-}
-
-func (f *lineFile) size() int { return f.written }
-
-func (f *lineFile) close() { must(errors.Join(f.out.Flush(), f.file.Close())) }
 
 func must(err error) {
 	if err != nil {

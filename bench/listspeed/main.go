@@ -18,37 +18,52 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	list := func(query sessionstore.Query) sessionstore.Page {
-		page, err := store.List(context.Background(), query)
-		if err != nil {
-			log.Fatal(err)
-		}
-		return page
-	}
+
 	roots := sessionstore.Query{Parent: sessionstore.Roots()}
-	deep := roots
-	for page := list(roots); page.Cursor.Next != nil; {
-		next := sessionstore.Query{Cursor: *page.Cursor.Next}
-		if page = list(next); page.Cursor.Next != nil {
-			deep = next
-		}
-	}
-	newest := list(roots).Data[0].ID
+	newest := list(store, roots).Data[0].ID
+
 	for _, query := range []sessionstore.Query{
 		roots,
-		deep,
+		lastFullPage(store, roots),
 		{Parent: sessionstore.ChildrenOf(newest)},
 		{Parent: sessionstore.Roots(), Search: "nowhere"},
 		{Search: "nowhere"},
 	} {
-		times := make([]time.Duration, 101)
-		for i := range times {
-			start := time.Now()
-			list(query)
-			times[i] = time.Since(start)
-		}
-		slices.Sort(times)
-		fmt.Print(times[len(times)/2].Seconds()*1000, " ")
+		fmt.Print(medianTime(store, query).Seconds()*1000, " ")
 	}
 	fmt.Println()
+}
+
+// lastFullPage returns the query of the page before the last one, which may be short.
+func lastFullPage(store *sessionstore.Store, first sessionstore.Query) sessionstore.Query {
+	full := first
+	for query := first; ; {
+		next := list(store, query).Cursor.Next
+		if next == nil {
+			return full
+		}
+
+		full = query
+		query = sessionstore.Query{Cursor: *next}
+	}
+}
+
+func medianTime(store *sessionstore.Store, query sessionstore.Query) time.Duration {
+	times := make([]time.Duration, 101)
+	for i := range times {
+		start := time.Now()
+		list(store, query)
+		times[i] = time.Since(start)
+	}
+
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+func list(store *sessionstore.Store, query sessionstore.Query) sessionstore.Page {
+	page, err := store.List(context.Background(), query)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return page
 }

@@ -60,6 +60,7 @@ func (s Schema) open(name string) (*sql.DB, error) {
 	return db, nil
 }
 
+// create makes the tables of a new database, and refuses one of another version.
 func (s Schema) create(db *sql.DB) error {
 	var version int
 	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
@@ -86,6 +87,7 @@ func IsFault(err error) bool { return errors.As(err, new(*sqlite.Error)) }
 // IsBusy reports whether err says that another process is writing.
 func IsBusy(err error) bool { return primaryCode(err) == sqlite3.SQLITE_BUSY }
 
+// primaryCode drops the detail that SQLite puts in the higher bytes of a code.
 func primaryCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code() & 0xff

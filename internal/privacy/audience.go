@@ -1,7 +1,6 @@
 package privacy
 
 import (
-	"math"
 	"reflect"
 	"slices"
 
@@ -22,10 +21,11 @@ func Public(tree resolver.Tree) bool { return tree.Snapshot && !tree.Private }
 // For returns a copy of a result with no text from the trees that the audience may not read.
 // It finds the links wherever they stand in the result.
 func For[T any](audience Audience, value T) T {
-	withholder := rewriter{items: math.MaxInt, keepsUnexported: true, whole: audience.withhold}
+	withholder := rewriter{keepsUnexported: true, whole: audience.withhold}
 	return rewritten(withholder, value)
 }
 
+// withhold takes the text out of one struct of a result. done says that its fields need no visit.
 func (a Audience) withhold(value any) (replacement any, done bool) {
 	switch value := value.(type) {
 	case resolver.Link:
@@ -49,9 +49,7 @@ func (a Audience) isKeptFrom(link resolver.Link) bool {
 // withoutOrigins takes the text out of a struct's origins if any link in it is withheld, since an
 // origin may draw on all of a commit's sessions.
 func (a Audience) withoutOrigins(holder reflect.Value) reflect.Value {
-	result := reflect.New(holder.Type()).Elem()
-	result.Set(holder)
-
+	result := settableCopy(holder)
 	for _, field := range result.Fields() {
 		if !field.CanSet() || field.Type() != reflect.TypeFor[triage.Origin]() {
 			continue
@@ -63,16 +61,21 @@ func (a Audience) withoutOrigins(holder reflect.Value) reflect.Value {
 	return result
 }
 
+// plainSummaries take the place of those that quote a command or its output.
+var plainSummaries = map[triage.Outcome]string{
+	triage.SawFailure: "committed after seeing the same failure",
+	triage.Failed:     "the last check before the commit failed",
+	triage.Passed:     "the last check before the commit passed",
+	triage.Unknown:    "the last check before the commit has no known outcome",
+	triage.NeverRan:   "ran no test or build between the change and the commit",
+}
+
 func bareOrigin(origin triage.Origin) triage.Origin {
 	check := origin.Check
-	bare := triage.Origin{Check: triage.Check{Outcome: check.Outcome, SessionID: check.SessionID, Seq: check.Seq}}
-	bare.Check.Summary = map[triage.Outcome]string{
-		triage.SawFailure: "committed after seeing the same failure",
-		triage.Failed:     "the last check before the commit failed",
-		triage.Passed:     "the last check before the commit passed",
-		triage.Unknown:    "the last check before the commit has no known outcome",
-		triage.NeverRan:   "ran no test or build between the change and the commit",
-	}[check.Outcome]
+	bare := triage.Origin{Check: triage.Check{
+		Outcome: check.Outcome, SessionID: check.SessionID, Seq: check.Seq,
+		Summary: plainSummaries[check.Outcome],
+	}}
 
 	if origin.SessionID != "" {
 		bare.SessionID = origin.SessionID
@@ -88,6 +91,7 @@ func bareLink(link resolver.Link) resolver.Link {
 		ID: link.ID, Agent: link.Agent, Basis: link.Basis, Status: link.Status,
 		Stretch: link.Stretch, Lines: link.Lines, Tree: bareTree(link.Tree),
 	}
+
 	if call := link.MadeBy; call != nil {
 		bare.MadeBy = &resolver.Call{Step: bareStep(call.Step), Command: withheld, Proof: call.Proof}
 	}

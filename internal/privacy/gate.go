@@ -12,7 +12,6 @@ package privacy
 import (
 	"context"
 	"errors"
-	"math"
 	"reflect"
 	"strings"
 	"unicode"
@@ -49,10 +48,9 @@ func NewGate(redactor *redact.Redactor, local *sessionstore.Store) *Gate {
 func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) { gate.learnFrom(ctx, found) })
 
-	byOrigin := rewriter{items: math.MaxInt, whole: gate.withhold}
+	byOrigin := rewriter{whole: gate.withhold}
 	byLook := rewriter{
-		items: math.MaxInt,
-		text:  func(text string) string { return gate.text(ctx, text) },
+		text: func(text string) string { return gate.text(ctx, text) },
 		whole: func(found any) (any, bool) {
 			if event, isEvent := found.(transcript.Event); isEvent {
 				return gate.event(ctx, event), true
@@ -75,7 +73,7 @@ func (g *Gate) event(ctx context.Context, event transcript.Event) transcript.Eve
 		return transcript.Event{Seq: event.Seq, Time: event.Time, Kind: transcript.Note, Text: redact.UncheckedMark}
 	}
 
-	rejoined := rewriter{items: math.MaxInt, text: func(text string) string { return g.rejoined(ctx, text) }}
+	rejoined := rewriter{text: func(text string) string { return g.rejoined(ctx, text) }}
 	return rewritten(rejoined, g.redactor.Event(ctx, event))
 }
 
@@ -89,7 +87,7 @@ func (g *Gate) text(ctx context.Context, text string) string {
 // rejoined redacts text again if it has characters that a renderer drops, which can join the halves of a secret.
 func (g *Gate) rejoined(ctx context.Context, text string) string {
 	visible := strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if isDroppedByRenderers(r) {
 			return -1
 		}
 		return r
@@ -99,6 +97,13 @@ func (g *Gate) rejoined(ctx context.Context, text string) string {
 		return text
 	}
 	return g.redactor.Text(ctx, visible)
+}
+
+func isDroppedByRenderers(r rune) bool {
+	if r == '\n' || r == '\t' {
+		return false
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
 // learnFrom learns the tree that a struct of a result names, if it names one.

@@ -47,14 +47,17 @@ func (s oneSession) Events(context.Context, string) iter.Seq2[transcript.Event, 
 
 func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 	events := oneSession{
-		{Seq: 1, Kind: transcript.Tool, Command: "cat .env && make", Reads: []string{"/shop/.env"}, Output: "DOOR=open sesame"},
-		{Seq: 2, Kind: transcript.Tool, Command: "cat go.mod && make", Reads: []string{"/shop/go.mod"}, Output: "module shop"},
+		{Seq: 1, Kind: transcript.Tool, Command: "cat .env && make", Output: "DOOR=open sesame"},
+		{Seq: 2, Kind: transcript.Tool, Command: "cat go.mod && make", Output: "module shop"},
 	}
 	store, redactor := open(t, events)
-	link := resolver.Link{Status: resolver.Resolved, Tree: resolver.Tree{Store: store, Root: sessionstore.Session{ID: plantedID}}}
+
+	tree := resolver.Tree{Store: store, Root: sessionstore.Session{ID: plantedID}}
+	link := resolver.Link{Status: resolver.Resolved, Tree: tree}
 	for _, event := range events {
 		step := resolver.Step{SessionID: plantedID, Seq: event.Seq}
-		link.Checks = append(link.Checks, resolver.Check{Step: step, Command: event.Command, Failed: true, Summary: event.Output})
+		check := resolver.Check{Step: step, Command: event.Command, Failed: true, Summary: event.Output}
+		link.Checks = append(link.Checks, check)
 	}
 	answer := resolver.Report{Commits: []resolver.Commit{{Sessions: []resolver.Link{link}}}}
 
@@ -66,7 +69,8 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, got := range []string{markdown.String(), page.String(), data.String()} {
-		if strings.Contains(got, "sesame") || !strings.Contains(got, "excluded-file") || !strings.Contains(got, "module shop") {
+		isWithheld := !strings.Contains(got, "sesame") && strings.Contains(got, "excluded-file")
+		if !isWithheld || !strings.Contains(got, "module shop") {
 			t.Errorf("want only the first summary withheld in\n%s", got)
 		}
 	}
@@ -99,7 +103,11 @@ func TestANewViewNeedsNoListing(t *testing.T) {
 	})
 	lines := []struct{ SHA, Contents string }{{"3f9c2ab", "DOOR=ajar"}}
 	view := newView{
-		Hits:  []hit{{plantedID, 1, "…en sesame DB_P…"}, {plantedID, 1, "cat .env"}, {plantedID, 2, "I tried plum-77"}},
+		Hits: []hit{
+			{plantedID, 1, "…en sesame DB_P…"},
+			{plantedID, 1, "cat .env"},
+			{plantedID, 2, "I tried plum-77"},
+		},
 		Files: map[string]any{"a": annotated{".env", lines}, "b": annotated{"door.txt", lines}},
 	}
 

@@ -8,9 +8,7 @@ import (
 // withLinesJoined returns a copy of a struct in which each list of lines has been redacted as one
 // text. Line by line, a key that spans several would not be recognised.
 func (g *Gate) withLinesJoined(ctx context.Context, found any) any {
-	holder := reflect.New(reflect.TypeOf(found)).Elem()
-	holder.Set(reflect.ValueOf(found))
-
+	holder := settableCopy(reflect.ValueOf(found))
 	for _, list := range holder.Fields() {
 		isList := list.CanSet() && list.Kind() == reflect.Slice && list.Len() > 1
 		if !isList || !textOfLine(list.Index(0)).IsValid() {

@@ -2,7 +2,6 @@ package privacy
 
 import (
 	"cmp"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -38,35 +37,18 @@ func (g *Gate) withhold(found any) (replacement any, done bool) {
 
 	if seq := field(value, "Seq"); seq.CanInt() {
 		if event, isWithheld := g.redactor.Withheld(stringField(value, "SessionID"), seq.Int()); isWithheld {
-			value = withQuotes(value, newComparison(event, g.redactor.Withhold(event)).withhold)
+			compared := newComparison(event, g.redactor.Withhold(event))
+			value = withQuotes(value, compared.withhold)
 		}
 	}
 	return value.Interface(), false
-}
-
-// field returns an exported field of a struct, its own or promoted, or the zero Value.
-func field(holder reflect.Value, name string) reflect.Value {
-	description, found := holder.Type().FieldByName(name)
-	if !found {
-		return reflect.Value{}
-	}
-	value, _ := holder.FieldByIndexErr(description.Index) // behind a nil pointer there is none
-	return value
-}
-
-func stringField(holder reflect.Value, name string) string {
-	if value := field(holder, name); value.Kind() == reflect.String {
-		return value.String()
-	}
-	return ""
 }
 
 // withQuotes returns a copy of a struct in which rewrite has been applied to each text that may be
 // a quotation. Sessions and links inside it speak for themselves.
 func withQuotes(holder reflect.Value, rewrite func(string) string) reflect.Value {
 	quotes := rewriter{
-		items: math.MaxInt,
-		text:  rewrite,
+		text: rewrite,
 		skips: func(field reflect.StructField) bool {
 			isConstant := field.Type.Kind() == reflect.String && field.Type != reflect.TypeFor[string]()
 			return isConstant || slices.Contains(notQuoted, field.Name)
@@ -93,7 +75,14 @@ type comparison struct {
 }
 
 func newComparison(original, shown transcript.Event) comparison {
-	c := comparison{original, shown, textOf(original), textOf(shown), map[string]bool{}}
+	c := comparison{
+		original:     original,
+		shown:        shown,
+		originalText: textOf(original),
+		shownText:    textOf(shown),
+		hiddenWords:  map[string]bool{},
+	}
+
 	for word := range strings.FieldsSeq(c.originalText) {
 		c.hiddenWords[word] = true
 	}
@@ -103,13 +92,16 @@ func newComparison(original, shown transcript.Event) comparison {
 	return c
 }
 
+// textOf returns the words of all of an event's strings.
 func textOf(event transcript.Event) string {
-	var texts []string
-	rewritten(rewriter{items: math.MaxInt, text: func(text string) string {
-		texts = append(texts, wordsIn(text)...)
+	var words []string
+	collect := func(text string) string {
+		words = append(words, wordsIn(text)...)
 		return text
-	}}, event)
-	return strings.Join(texts, " ")
+	}
+
+	rewritten(rewriter{text: collect}, event)
+	return strings.Join(words, " ")
 }
 
 func wordsIn(text string) []string {

@@ -12,14 +12,15 @@ import (
 // Shortened returns a copy of a result in which cut has been applied to every string, and no list
 // or map has more than items entries.
 func Shortened[T any](value T, items int, cut func(string) string) T {
-	return rewritten(rewriter{text: cut, items: items}, value)
+	return rewritten(rewriter{text: cut, limit: func(length int) int { return min(length, items) }}, value)
 }
 
-// rewriter makes deep copies.
+// rewriter makes deep copies, and changes them on the way.
 type rewriter struct {
 	// text, if set, is applied to every string.
-	text  func(string) string
-	items int
+	text func(string) string
+	// limit, if set, says how many entries of a list or a map are kept.
+	limit func(length int) int
 	// whole, if set, may replace a struct. Unless it is done, the fields are then visited too.
 	whole func(any) (replacement any, done bool)
 	// skips, if set, chooses the fields that are copied as they are.
@@ -58,15 +59,15 @@ func (r rewriter) copy(from reflect.Value) reflect.Value {
 		to.Set(reflect.New(from.Type().Elem()))
 		to.Elem().Set(r.copy(from.Elem()))
 	case reflect.Slice, reflect.Array:
-		if count := min(from.Len(), r.items); from.Kind() == reflect.Slice {
-			to.Set(reflect.MakeSlice(from.Type(), count, count))
+		if from.Kind() == reflect.Slice {
+			to.Set(reflect.MakeSlice(from.Type(), r.kept(from), r.kept(from)))
 		}
 		for i := range to.Len() {
 			to.Index(i).Set(r.copy(from.Index(i)))
 		}
 	case reflect.Map:
 		to.Set(reflect.MakeMap(from.Type()))
-		for _, key := range sortedKeys(from)[:min(from.Len(), r.items)] {
+		for _, key := range sortedKeys(from)[:r.kept(from)] {
 			to.SetMapIndex(r.copy(key), r.copy(from.MapIndex(key)))
 		}
 	case reflect.Struct:
@@ -77,10 +78,19 @@ func (r rewriter) copy(from reflect.Value) reflect.Value {
 	return to
 }
 
+// kept returns how many entries of a list or a map go into its copy.
+func (r rewriter) kept(entries reflect.Value) int {
+	if r.limit == nil {
+		return entries.Len()
+	}
+	return r.limit(entries.Len())
+}
+
 func (r rewriter) copyStruct(from, to reflect.Value) reflect.Value {
 	if r.whole != nil {
 		replacement, done := r.whole(from.Interface())
-		if from = reflect.ValueOf(replacement); done {
+		from = reflect.ValueOf(replacement)
+		if done {
 			return from
 		}
 	}
@@ -102,37 +112,4 @@ func (r rewriter) copyStruct(from, to reflect.Value) reflect.Value {
 
 func sortedKeys(m reflect.Value) []reflect.Value {
 	return slices.SortedFunc(m.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-}
-
-// findAll returns the structs of one type that a value holds, at any depth.
-func findAll[T any](value reflect.Value) []T {
-	var all []T
-	eachStruct(value, func(found reflect.Value) {
-		if wanted, ok := reflect.TypeAssert[T](found); ok {
-			all = append(all, wanted)
-		}
-	})
-	return all
-}
-
-// eachStruct visits the structs in a value, the outer ones first.
-func eachStruct(value reflect.Value, visit func(reflect.Value)) {
-	if !value.CanInterface() || hasNoText(value) {
-		return
-	}
-
-	switch value.Kind() {
-	case reflect.Interface, reflect.Pointer:
-		eachStruct(value.Elem(), visit)
-	case reflect.Slice, reflect.Array, reflect.Map:
-		for _, item := range value.Seq2() {
-			eachStruct(item, visit)
-		}
-	case reflect.Struct:
-		visit(value)
-		for _, field := range value.Fields() {
-			eachStruct(field, visit)
-		}
-	default:
-	}
 }

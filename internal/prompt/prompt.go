@@ -10,13 +10,14 @@ import (
 
 // These are words that a prompt may be made of without saying what is wanted.
 const (
-	fillers = " a ahead all also and any as both but can cool could do does everything fine first for go good great " +
-		"hello hey hi i it just k let let's lets looks me now of ok okay on one please pls s so sounds that the them then " +
-		"these thanks thank this those to too up us we with you your "
-	answers = " agreed apply approve approved carry continue correct exactly fix implement keep going lgtm nah no nope " +
-		"option options perfect proceed resume retry right second sure third try again y yea yeah yep yes yup n "
-	chores = " add amend branch change changes commit commits create git make merge message new open our pr pull push " +
-		"rebase request ship stage staged work "
+	fillers = " a ahead all also and any as both but can cool could do does everything fine first for go good " +
+		"great hello hey hi i it just k let let's lets looks me now of ok okay on one please pls s so " +
+		"sounds that the them then these thanks thank this those to too up us we with you your "
+	answers = " agreed apply approve approved carry continue correct exactly fix implement keep going lgtm nah " +
+		"no nope option options perfect proceed resume retry right second sure third try again y yea yeah " +
+		"yep yes yup n "
+	chores = " add amend branch change changes commit commits create git make merge message new open our pr " +
+		"pull push rebase request ship stage staged work "
 )
 
 // IsAnswer reports whether text only agrees, declines or chooses, as "yes please" and "do 1, 2 and 5" do.

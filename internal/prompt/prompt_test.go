@@ -7,14 +7,17 @@ import (
 
 func TestWhatAPromptSays(t *testing.T) {
 	for text, want := range map[string]string{
-		"yes": "answer", "1": "answer", "do 1,2 and 5": "answer", "Option B, please.": "answer", "ok, go ahead 👍": "answer",
-		"commit this": "chore", "Looks good, commit and push": "chore", "open a PR": "chore",
+		"yes": "answer", "1": "answer", "do 1,2 and 5": "answer", "Option B, please.": "answer",
+		"ok, go ahead 👍": "answer",
+		"commit this":    "chore", "Looks good, commit and push": "chore", "open a PR": "chore",
 		"/review":          "command",
-		"/review the cart": "request", "fix the tests": "request", "commit the rounding fix": "request", "/etc/hosts": "request",
+		"/review the cart": "request", "fix the tests": "request",
+		"commit the rounding fix": "request", "/etc/hosts": "request",
 		"修复购物车": "request",
 	} {
 		got := map[string]bool{
-			"answer": IsAnswer(text), "chore": IsChore(text), "command": IsBareCommand(text), "request": SaysWhatIsWanted(text),
+			"answer": IsAnswer(text), "chore": IsChore(text),
+			"command": IsBareCommand(text), "request": SaysWhatIsWanted(text),
 		}
 		for kind, is := range got {
 			if is != (kind == want) {

@@ -18,7 +18,8 @@ type Title struct {
 
 // Offer takes the session's next prompt.
 func (t *Title) Offer(text string) {
-	if text = strings.TrimSpace(text); text == "" || t.Settled() {
+	text = strings.TrimSpace(text)
+	if text == "" || t.Settled() {
 		return
 	}
 
@@ -72,9 +73,12 @@ func Shorten(title string) string {
 	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
 	title = strings.ToValidUTF8(strings.TrimSpace(title), "\uFFFD")
 	if utf8.RuneCountInString(title) <= maxTitleRunes {
-		return strings.Clone(title)
+		return strings.Clone(title) // or it would keep the whole prompt in memory
 	}
+
+	// Scripts beyond ASCII may have no spaces, and may be cut anywhere.
+	isInWord := func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) }
 	title = string([]rune(title)[:maxTitleRunes])
-	title = strings.TrimRightFunc(title, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) })
+	title = strings.TrimRightFunc(title, isInWord)
 	return strings.TrimSpace(title) + "…"
 }

@@ -9,132 +9,44 @@ import (
 	"provenance/internal/shell"
 )
 
-// secretPrinters has, for each program, the uses whose job is to print a secret or an environment.
-// A use is some words that stand among the arguments in this order. "a|b" is either, "a*" is any
-// word that starts so, "*a*" is any that has it in either case, and no word at all is every use.
-var secretPrinters = map[string][]string{
-	"kubectl oc k microk8s k3s minikube": {
-		"get *secret* -o*|--output*|--template*", "get -o*|--output* *secret*", "get --raw *secret*", "extract *secret*",
-		"config view --raw|--flatten", "create token", "describe secret|secrets",
-		"create secret -o*|--output*", "view-secret", "whoami -t|--show-token", "set env --list",
-	},
-	"helm":                  {"get values|manifest|all", "secrets view|decrypt"},
-	"docker podman nerdctl": {"compose config|convert"},
-	"docker-compose":        {"config"},
-	"aws": {
-		"secretsmanager get-secret-value|batch-get-secret-value|get-random-password", "ssm get-parameter*",
-		"sts assume-role*|get-session-token|get-federation-token", "configure get|export-credentials",
-		"get-login*|get-authorization-token|get-token|generate-db-auth-token|get-role-credentials|get-password-data",
-		"iam create-access-key", "kms decrypt|generate-data-key", "lambda get-function|get-function-configuration",
-		"ec2 create-key-pair", "apigateway get-api-key* --include-value*",
-	},
-	"gcloud": {"secrets versions access", "print-access-token|print-identity-token", "keys create", "get-key-string"},
-	"az": {
-		"keyvault secret show|download|set", "get-access-token", "keys list", "credential show|reset", "create-for-rbac",
-		"show-connection-string|list-keys|list-publishing-*", "appsettings list",
-	},
-	"vault bao":                       {"read|login|unwrap", "kv get", "token create|lookup", "print token", "operator init"},
-	"op":                              {"read|inject|signin", "item|document get"},
-	"bw rbw lpass":                    {"get|show|unlock|export|generate", "list items"},
-	"pass gopass":                     {""},
-	"keepassxc-cli":                   {"show|export"},
-	"security":                        {"find-generic-password|find-internet-password|dump-keychain"},
-	"secret-tool keyring":             {"lookup|search|get"},
-	"gpg gpg2 age rage agenix sops":   {"-d|--decrypt|decrypt|--export-secret-*"},
-	"age-keygen pwgen mkpasswd":       {""},
-	"sops":                            {"exec-env|exec-file"},
-	"systemd-creds":                   {"cat|decrypt"},
-	"ansible-inventory":               {"--list|--host|--vars"},
-	"wg":                              {"genkey|genpsk|showconf"},
-	"openssl":                         {"rand|genrsa|genpkey", "enc -d"},
-	"ansible-vault":                   {"view|decrypt"},
-	"rails rake":                      {"credentials:show|credentials:fetch|secret", "runner *credentials*"},
-	"php":                             {"artisan key:generate --show", "-i|--info"},
-	"gh glab":                         {"auth token", "auth status -t|--show-token", "variable get|export"},
-	"git":                             {"credential|credential-* fill|get", "config *token*|*password*|*secret*"},
-	"npm pnpm yarn":                   {"token create", "config get //*|_auth*|npmAuth*"},
-	"heroku":                          {"config|config:get|auth:token|pg:credentials*|redis:credentials|authorizations:create"},
-	"fly flyctl":                      {"auth token", "tokens create"},
-	"doppler infisical":               {"secrets|export"},
-	"aws-vault":                       {"export"},
-	"credstash":                       {"get|getall"},
-	"cf eb pm2":                       {"env|printenv"},
-	"vercel":                          {"env pull"},
-	"stripe rclone":                   {"config --list|show|dump"},
-	"dotnet":                          {"user-secrets list"},
-	"argocd":                          {"initial-password"},
-	"chamber":                         {"read|export|env"},
-	"railway":                         {"variables"},
-	"netlify":                         {"env:get|env:list"},
-	"supabase":                        {"status", "api-keys"},
-	"firebase":                        {"functions:secrets:access|functions:config:get|login:ci"},
-	"terraform tofu terragrunt":       {"output -raw|-json", "show -json", "state pull", "console"},
-	"pulumi":                          {"--show-secrets", "config get"},
-	"dotenv dotenvx":                  {"list|get|-p"},
-	"direnv":                          {"export|dump"},
-	"mise":                            {"env"},
-	"systemctl tmux":                  {"show-environment|showenv", "show *environment*"},
-	"jq":                              {"-n env|env.*|$ENV*"},
-	"launchctl":                       {"getenv"},
-	"ps":                              {"e|eww|axe|axeww|auxe|auxew|auxeww|auxwwe|-E"},
-	"get-childitem gci dir ls":        {"env:*|Env:*"},
-	"get-secret get-azkeyvaultsecret": {""},
-}
+var (
+	printers = sync.OnceValue(func() map[string]uses { return byProgram(secretPrinters) })
+	storers  = sync.OnceValue(func() map[string]uses { return byProgram(secretStorers) })
+)
 
-// secretStorers has the uses whose arguments, or input, are a secret.
-var secretStorers = map[string][]string{
-	"kubectl oc":                            {"create secret", "patch secret", "set env"},
-	"gh glab":                               {"secret set", "auth login"},
-	"vault bao":                             {"kv put|patch", "write|login"},
-	"aws":                                   {"secretsmanager create-secret|put-secret-value|update-secret", "ssm put-parameter", "configure set"},
-	"gcloud":                                {"secrets create|add"},
-	"az":                                    {"keyvault secret set"},
-	"heroku":                                {"config:set"},
-	"netlify":                               {"env:set"},
-	"vercel":                                {"env add"},
-	"eb":                                    {"setenv"},
-	"railway":                               {"variables --set|set"},
-	"op":                                    {"item create|edit"},
-	"chpasswd":                              {""},
-	"wrangler":                              {"secret put"},
-	"docker podman":                         {"secret create", "login --password-stdin"},
-	"pulumi":                                {"config set"},
-	"npm pnpm yarn":                         {"set"},
-	"dotnet":                                {"user-secrets set"},
-	"pass gopass":                           {"insert"},
-	"security":                              {"add-generic-password|add-internet-password"},
-	"fly flyctl doppler infisical supabase": {"secrets set"},
-}
-
-// byProgram turns a table of uses into one that has each program apart.
-func byProgram(table map[string][]string) func() map[string][]string {
-	return sync.OnceValue(func() map[string][]string {
-		uses := map[string][]string{}
-		for programs, listed := range table {
-			for program := range strings.FieldsSeq(programs) {
-				uses[program] = append(uses[program], listed...)
-			}
+func byProgram(table []programUses) map[string]uses {
+	index := map[string]uses{}
+	for _, row := range table {
+		for program := range strings.FieldsSeq(row.programs) {
+			index[program] = append(index[program], row.uses...)
 		}
-		return uses
-	})
+	}
+	return index
 }
 
-var printers, storers = byProgram(secretPrinters), byProgram(secretStorers)
+// argumentsAfter returns what follows the words of the first known use that a command fits.
+func argumentsAfter(known map[string]uses, command shell.Command) (rest []string, fits bool) {
+	if slices.Contains(command.Args, "--help") {
+		return nil, false
+	}
 
-// argumentsAfter returns what follows the words of the first use that a command fits.
-func argumentsAfter(uses map[string][]string, command shell.Command) (rest []string, fits bool) {
-	for _, use := range uses[strings.ToLower(command.Program())] {
-		rest, fits = command.Args[1:], true
-		for word := range strings.FieldsSeq(use) {
-			at := slices.IndexFunc(rest, func(arg string) bool { return fitsWord(word, arg) })
-			rest = rest[at+1:]
-			fits = fits && at >= 0
-		}
-		if fits && !slices.Contains(command.Args, "--help") {
+	for _, use := range known[strings.ToLower(command.Program())] {
+		if rest, fits := cutUse(command.Args[1:], use); fits {
 			return rest, true
 		}
 	}
 	return nil, false
+}
+
+func cutUse(args []string, use string) (rest []string, fits bool) {
+	for word := range strings.FieldsSeq(use) {
+		at := slices.IndexFunc(args, func(arg string) bool { return fitsWord(word, arg) })
+		if at < 0 {
+			return nil, false
+		}
+		args = args[at+1:]
+	}
+	return args, true
 }
 
 func fitsWord(word, arg string) bool {
@@ -155,19 +67,25 @@ func fitsWord(word, arg string) bool {
 
 // storedSecrets returns the arguments that a command may be handing to a store of secrets.
 func storedSecrets(command shell.Command) (values []string, stores bool) {
-	const valued = " -b -w --body --value --secret-string --secret -p --patch "
+	const takeSecret = " -b -w --body --value --secret-string --secret -p --patch "
 	rest, stores := argumentsAfter(storers(), command)
 
-	for i, arg := range rest {
-		_, value, isPair := strings.Cut(strings.TrimPrefix(arg, "--from-literal="), "=")
-		followsOption := i > 0 && strings.Contains(valued, " "+rest[i-1]+" ")
-		followsName := i > 0 && isSecretName(rest[i-1]) && !strings.HasPrefix(arg, "-")
+	previous := ""
+	for _, arg := range rest {
+		pair, isLiteral := strings.CutPrefix(arg, "--from-literal=")
+		_, value, isPair := strings.Cut(pair, "=")
+		isOption := strings.HasPrefix(arg, "-") && !isLiteral
+
 		switch {
-		case followsOption || (followsName && !isPair):
+		case isAmong(takeSecret, previous):
 			values = append(values, arg)
-		case isPair && (!strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "--from-literal=")):
+		case isOption:
+		case isPair:
 			values = append(values, value)
+		case isSecretName(previous):
+			values = append(values, arg)
 		}
+		previous = arg
 	}
 	return values, stores
 }
@@ -188,7 +106,8 @@ func printsSecrets(command shell.Command) bool {
 	case "env":
 		return true // with a command to run, it would have been unwrapped
 	case "printenv":
-		return len(operands) == 0 || slices.ContainsFunc(operands, func(name string) bool { return !isOrdinaryName(name) })
+		mayBeSecret := func(name string) bool { return !isOrdinaryName(name) }
+		return len(operands) == 0 || slices.ContainsFunc(operands, mayBeSecret)
 	case "docker", "podman", "nerdctl":
 		return slices.Contains(operands, "inspect") && mayShowEnvironment(command.Args)
 	case "set":
@@ -196,7 +115,7 @@ func printsSecrets(command shell.Command) bool {
 	case "export", "declare", "typeset":
 		return len(operands) == 0 || slices.Contains(command.Args, "-p")
 	case "echo", "printf", "cat", "write-output", "write-host":
-		return namesSecretVariable(variable(), strings.Join(operands, " ")+" "+expandedInput(command))
+		return namesSecretVariable(shellVariable(), strings.Join(operands, " ")+" "+expandedInput(command))
 	default:
 		return false
 	}
@@ -236,7 +155,12 @@ func asksForSecret(command shell.Command) bool {
 // mayShowEnvironment is for "docker inspect", which shows it unless a format chooses something else.
 func mayShowEnvironment(args []string) bool {
 	at := slices.IndexFunc(args, func(arg string) bool { return strings.Contains(arg, "{{") })
-	return at < 0 || strings.Contains(args[at], "Env") || strings.Contains(args[at], "json") || strings.Contains(args[at], "Config}")
+	if at < 0 {
+		return true
+	}
+
+	format := args[at]
+	return strings.Contains(format, "Env") || strings.Contains(format, "json") || strings.Contains(format, "Config}")
 }
 
 // expandedInput is a command's input, unless that goes to a file, as a script does that is being written.
@@ -247,24 +171,24 @@ func expandedInput(command shell.Command) string {
 	return command.Input
 }
 
+var shellVariable = lazyRegexp(`\$(?:env:)?(\w+)`)
+
+// These are for Python, JavaScript, Ruby, Perl and PHP.
 var (
-	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(?:env:)?(\w+)`) })
-	// These two are for Python, JavaScript, Ruby, Perl and PHP.
-	variableInProgram = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\benviron|\bgetenv|\bprocess\.env|\bENV)(?:\.get|\.fetch)?[.\[({]["']?(\w+)`)
-	})
-	makesSecret = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:print|log)\((?:secrets\.token_|keyring\.get_|[\w.()'"]*randomBytes\()`)
-	})
-	wholeEnvironment = sync.OnceValue(func() *regexp.Regexp {
-		const printing = `\b(?:print|pprint|log|dumps|dir|table|stringify|entries|keys|puts|pp?|print_r|var_dump|in)[( ]\s*(?:dict\(|sorted\()?`
-		const environment = `(?:os\.environ|process\.env|ENV|%ENV|\$_ENV|getenv\(\))`
-		return regexp.MustCompile(printing + environment + `\s*(?:[),:;]|$)|^` + environment + `$|environ\.items\(|ENV\.(?:each|to_h)|env\.toObject\(`)
-	})
+	variableInProgram = lazyRegexp(`(?:\benviron|\bgetenv|\bprocess\.env|\bENV)(?:\.get|\.fetch)?[.\[({]["']?(\w+)`)
+	printsNewSecret   = lazyRegexp(`(?:print|log)\((?:secrets\.token_|keyring\.get_|[\w.()'"]*randomBytes\()`)
+	wholeEnvironment  = lazyRegexp(printedEnvironment + `|^` + environment + `$|` + listedEnvironment)
+)
+
+const (
+	environment        = `(?:os\.environ|process\.env|ENV|%ENV|\$_ENV|getenv\(\))`
+	printingCall       = `\b(?:print|pprint|log|dumps|dir|table|stringify|entries|keys|puts|pp?|print_r|var_dump|in)`
+	printedEnvironment = printingCall + `[( ]\s*(?:dict\(|sorted\()?` + environment + `\s*(?:[),:;]|$)`
+	listedEnvironment  = `environ\.items\(|ENV\.(?:each|to_h)|env\.toObject\(`
 )
 
 func programPrintsSecrets(source string) bool {
-	if makesSecret().MatchString(source) {
+	if printsNewSecret().MatchString(source) {
 		return true
 	}
 	if !strings.Contains(source, "env") && !strings.Contains(source, "ENV") {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 )
 
+// compiled is a rule's pattern, with what makes searching for it quick.
 type compiled struct {
 	*regexp.Regexp
 	// spansLines is true when a match may cover any number of lines.
@@ -21,8 +22,20 @@ type compiled struct {
 // test is given text in small letters.
 type test func(lower string) bool
 
-// lazily compiles a pattern on first use, since most rules' keywords never occur.
-func lazily(pattern string) func() compiled {
+func allOf(tests []test) test {
+	return func(lower string) bool {
+		return !slices.ContainsFunc(tests, func(passes test) bool { return !passes(lower) })
+	}
+}
+
+func anyOf(tests []test) test {
+	return func(lower string) bool {
+		return slices.ContainsFunc(tests, func(passes test) bool { return passes(lower) })
+	}
+}
+
+// compileLazily compiles a pattern on first use, since most rules' keywords never occur.
+func compileLazily(pattern string) func() compiled {
 	return sync.OnceValue(func() compiled {
 		expression := regexp.MustCompile(pattern)
 		tree, _ := syntax.Parse(pattern, syntax.Perl) // it has just compiled
@@ -31,7 +44,7 @@ func lazily(pattern string) func() compiled {
 		if mayMatch == nil {
 			mayMatch = func(string) bool { return true }
 		}
-		return compiled{expression, spansLines(tree, false), mayMatch}
+		return compiled{Regexp: expression, spansLines: spansLines(tree, false), mayMatch: mayMatch}
 	})
 }
 
@@ -39,6 +52,9 @@ func lazily(pattern string) func() compiled {
 // match, or nil if there are none.
 func needs(node *syntax.Regexp) test {
 	const longRun = 10
+	isRepeat := node.Op == syntax.OpRepeat
+	isLongRun := isRepeat && node.Min >= longRun && node.Sub[0].Op == syntax.OpCharClass
+	isAtLeastOnce := node.Op == syntax.OpPlus || (isRepeat && node.Min > 0)
 
 	switch {
 	case node.Op == syntax.OpLiteral:
@@ -47,9 +63,9 @@ func needs(node *syntax.Regexp) test {
 			return nil
 		}
 		return func(lower string) bool { return strings.Contains(lower, word) }
-	case node.Op == syntax.OpRepeat && node.Min >= longRun && node.Sub[0].Op == syntax.OpCharClass:
+	case isLongRun:
 		return needsRun(node.Sub[0].Rune, node.Min)
-	case node.Op == syntax.OpCapture, node.Op == syntax.OpPlus, node.Op == syntax.OpRepeat && node.Min > 0:
+	case node.Op == syntax.OpCapture || isAtLeastOnce:
 		return needs(node.Sub[0])
 	case node.Op != syntax.OpConcat && node.Op != syntax.OpAlternate:
 		return nil
@@ -64,9 +80,9 @@ func needs(node *syntax.Regexp) test {
 
 	switch {
 	case node.Op == syntax.OpConcat && len(tests) > 0:
-		return func(lower string) bool { return !slices.ContainsFunc(tests, func(t test) bool { return !t(lower) }) }
+		return allOf(tests)
 	case node.Op == syntax.OpAlternate && len(tests) == len(node.Sub):
-		return func(lower string) bool { return slices.ContainsFunc(tests, func(t test) bool { return t(lower) }) }
+		return anyOf(tests)
 	default:
 		return nil
 	}
@@ -76,11 +92,16 @@ func needs(node *syntax.Regexp) test {
 func needsRun(ranges []rune, length int) test {
 	var inClass [256]bool
 	for bounds := range slices.Chunk(ranges, 2) {
-		for r := bounds[0]; r <= min(bounds[1], unicode.MaxASCII); r++ {
+		first, last := bounds[0], bounds[1]
+		for r := first; r <= min(last, unicode.MaxASCII); r++ {
 			inClass[unicode.ToLower(r)] = true
 		}
-		for b := utf8.RuneSelf; b < len(inClass) && bounds[1] > unicode.MaxASCII; b++ {
-			inClass[b] = true
+
+		// Beyond ASCII, any byte may be part of a character of the class.
+		if last > unicode.MaxASCII {
+			for b := utf8.RuneSelf; b < len(inClass); b++ {
+				inClass[b] = true
+			}
 		}
 	}
 
@@ -115,8 +136,16 @@ func spansLines(node *syntax.Regexp, repeated bool) bool {
 		}
 		return false
 	default:
-		isLong := node.Op == syntax.OpRepeat && (node.Max < 0 || node.Max > reach || node.Sub[0].Op == syntax.OpConcat)
-		repeated = repeated || isLong || node.Op == syntax.OpStar || node.Op == syntax.OpPlus
+		repeated = repeated || repeatsFar(node)
 		return slices.ContainsFunc(node.Sub, func(sub *syntax.Regexp) bool { return spansLines(sub, repeated) })
 	}
+}
+
+func repeatsFar(node *syntax.Regexp) bool {
+	if node.Op != syntax.OpRepeat {
+		return node.Op == syntax.OpStar || node.Op == syntax.OpPlus
+	}
+
+	isUnbounded := node.Max < 0
+	return isUnbounded || node.Max > reach || node.Sub[0].Op == syntax.OpConcat
 }

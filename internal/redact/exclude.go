@@ -27,21 +27,24 @@ var defaultExclude = []string{
 	// Logins of clouds, databases and registries.
 	".aws/", ".azure/", ".config/gcloud/", ".oci/", ".kube/config", "kubeconfig", "*.kubeconfig", ".docker/config.json",
 	".dockercfg", ".s3cfg", ".boto", "rclone.conf", ".databrickscfg", ".vault-token", ".vault_pass*", ".vault-pass*",
-	"vault_pass", "vault_password", "vault_pass*.txt", "k3s.yaml", "doctl/config.yaml", ".fly/config.yml", ".yarnrc.yml",
+	"vault_pass", "vault_password", "vault_pass*.txt", "k3s.yaml", "doctl/config.yaml", ".fly/config.yml",
 	".pgpass", "pgpass.conf", ".pg_service.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
 	".netrc", "_netrc", ".authinfo", ".git-credentials", "gh/hosts.yml", "glab-cli/config.yml", ".sentryclirc",
 	".config/hub", ".bundle/config", "huggingface/token", "kaggle.json", ".dbt/profiles.yml", "token.json",
-	".npmrc", ".pypirc", ".gem/credentials", ".cargo/credentials*", ".m2/settings.xml", ".gradle/gradle.properties",
+	".npmrc", ".yarnrc.yml", ".pypirc", ".gem/credentials", ".cargo/credentials*",
+	".m2/settings.xml", ".gradle/gradle.properties",
 
 	// Files that say what they are.
 	"credentials.json", ".credentials.json", "credentials.yml", "credentials.yaml", "credentials.toml", "auth.json",
-	"client_secret*.json", "service-account*.json", "service_account*.json", "serviceaccount*.json", "*-adminsdk-*.json",
-	"secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "secrets.properties", "*.secret", ".secrets", "run/secrets/",
+	"client_secret*.json", "*-adminsdk-*.json", "service-account*.json", "service_account*.json",
+	"serviceaccount*.json",
+	"secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "secrets.properties", "*.secret", ".secrets",
 	"secret.json", "secret.yml", "secret.yaml", "secrets.*.json", "secrets.*.yml", "secrets.*.yaml",
-	"secrets/*.txt", "secrets/*.json", "secrets/*.yml", "secrets/*.yaml",
+	"secrets/*.txt", "secrets/*.json", "secrets/*.yml", "secrets/*.yaml", "run/secrets/",
 	"*.tfvars", "*.tfvars.json", "*.tfstate", "*.tfstate.backup", ".terraformrc", "credentials.tfrc.json",
 }
 
+// pattern is a line of an ignore file, in small letters.
 type pattern struct {
 	gitignore.Pattern
 	// stem is a part that every matching path has. Most paths are told apart by it, which is quick.
@@ -55,8 +58,10 @@ func parsePatterns(lines []string) (patterns, error) {
 	for _, line := range lines {
 		// go-git would take a malformed pattern for one that matches nothing.
 		if _, err := path.Match(line, ""); err != nil {
-			return nil, hint.Wrap(fmt.Errorf("provenance.exclude %q: %w", line, err), "write it as a line of .gitignore")
+			err = fmt.Errorf("provenance.exclude %q: %w", line, err)
+			return nil, hint.Wrap(err, "write it as a line of .gitignore")
 		}
+
 		if line != "" && !strings.HasPrefix(line, "#") {
 			line = strings.ToLower(line)
 			parsed = append(parsed, pattern{gitignore.ParsePattern(line, nil), stemOf(line)})
@@ -72,7 +77,8 @@ func stemOf(line string) string {
 	}
 
 	stem := ""
-	for piece := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("!*?/ ", r) }) {
+	isSpecial := func(r rune) bool { return strings.ContainsRune("!*?/ ", r) }
+	for piece := range strings.FieldsFuncSeq(line, isSpecial) {
 		if len(piece) > len(stem) {
 			stem = piece
 		}
@@ -89,14 +95,19 @@ func (r *Redactor) Excludes(file string) bool {
 	if original := withoutBackupEnding(file); original != file && r.excluded.match(original) {
 		return true
 	}
+	return r.excluded.matchGlob(file)
+}
 
+// matchGlob reports whether a shell's pattern is meant for an excluded file.
+func (p patterns) matchGlob(file string) bool {
 	directory, name := path.Split(strings.ToLower(file))
 	if !isNarrowGlob(name) {
 		return false
 	}
-	return slices.ContainsFunc(r.excluded, func(p pattern) bool {
-		mayBe, _ := path.Match(name, p.stem) // a malformed pattern matches nothing
-		return mayBe && r.excluded.match(directory+p.stem)
+
+	return slices.ContainsFunc(p, func(excluded pattern) bool {
+		mayBe, _ := path.Match(name, excluded.stem) // a malformed pattern matches nothing
+		return mayBe && p.match(directory+excluded.stem)
 	})
 }
 

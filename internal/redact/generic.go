@@ -35,8 +35,9 @@ func isPlaceholder(_, value string) bool {
 
 func hasKeyword(name string) bool {
 	for _, word := range wordsOf(name) {
-		isJoined := strings.HasSuffix(word, "key") && !isAmong(" monkey donkey turkey hotkey pubkey ", word)
-		if isJoined || isAmong(" api access keys tokens oauth authorization authentication ", word) || isSecretName(word) {
+		endsInKey := strings.HasSuffix(word, "key") && !isAmong(" monkey donkey turkey hotkey pubkey ", word)
+		isKeyword := isAmong(" api access keys tokens oauth authorization authentication ", word)
+		if endsInKey || isKeyword || isSecretName(word) {
 			return true
 		}
 	}

@@ -4,11 +4,7 @@ import (
 	"context"
 	"iter"
 	"maps"
-	"path"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"provenance/internal/activity"
 	"provenance/sessionstore"
@@ -55,7 +51,7 @@ func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionst
 		l.read(ctx, from, tree) // the steps that wrote it have gone by
 	}
 
-	// A script comes before the calls that it makes.
+	// A script comes before the calls that it makes, so only now is it known whether it repeats a withheld one.
 	for at, event := range l.repeating {
 		if l.reasonFor(event, nil) != "" {
 			l.steps[at] = event
@@ -77,14 +73,15 @@ func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionst
 }
 
 func (r *Redactor) clone() *Redactor {
-	clone := newRedactor(r.rules, r.excluded)
-	maps.Copy(clone.values.all, r.values.all)
-	maps.Copy(clone.values.lengths, r.values.lengths)
-	maps.Copy(clone.copies, r.copies)
-	maps.Copy(clone.copiedNames, r.copiedNames)
-	maps.Copy(clone.calls, r.calls)
-	maps.Copy(clone.steps, r.steps)
-	return clone
+	clone := *r
+	clone.learned = learned{
+		values:      r.values.clone(),
+		copies:      maps.Clone(r.copies),
+		copiedNames: maps.Clone(r.copiedNames),
+		calls:       maps.Clone(r.calls),
+		steps:       maps.Clone(r.steps),
+	}
+	return &clone
 }
 
 // Withheld returns an event of a learned tree as the transcript has it, if any of it is withheld
@@ -103,8 +100,10 @@ type learner struct {
 	written map[string]bool
 	// foundDraft is true if one of those then became an excluded file, as by "mv draft .env".
 	foundDraft bool
-	found      map[string]bool
-	repeating  map[step]transcript.Event
+	// found has the secret-like values of withheld text.
+	found map[string]bool
+	// repeating has the events that show another call's output, and of which nothing was withheld so far.
+	repeating map[step]transcript.Event
 }
 
 func (l *learner) read(ctx context.Context, from Transcripts, tree []sessionstore.Session) {
@@ -124,14 +123,8 @@ func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
 		l.follow(event, touch)
 	}
 
-	why := l.reasonFor(event, touches)
-	if why != "" && event.CallID != "" {
-		l.calls[event.CallID] = why
-	}
-	if why != "" && strings.Contains(event.Output, " to: ") {
-		for _, match := range movedOutput().FindAllStringSubmatch(event.Output, -1) {
-			l.copies[match[1]] = true
-		}
+	if why := l.reasonFor(event, touches); why != "" {
+		l.noteWithheldCall(event, why)
 	}
 
 	runsGit := strings.Contains(event.Command, "git ")
@@ -148,85 +141,4 @@ func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
 	case len(event.Repeats) > 0:
 		l.repeating[at] = event
 	}
-}
-
-// movedOutput finds the file in which an agent keeps an output that is long, or still to come.
-var movedOutput = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:saved|written) to: (/\S*[^\s.])`) })
-
-// follow notes where withheld text goes, and what the scripts that the tree wrote do when they run.
-func (l *learner) follow(event transcript.Event, touch activity.Touch) {
-	passesOn := slices.ContainsFunc(touch.Reads, l.Excludes) || slices.ContainsFunc(touch.Copies, l.Excludes) ||
-		slices.ContainsFunc(touch.Commands, printsSecrets)
-
-	for _, file := range touch.Writes {
-		if passesOn && !writesProgram(touch) {
-			l.copies[file] = true
-		}
-		if len(touch.Texts) > 0 {
-			l.written[file] = true
-		}
-		if isScript(file) && len(l.scripts[file]) < maxScriptBytes {
-			l.scripts[file] += strings.Join(touch.Texts, "\n") + "\n"
-		}
-	}
-
-	if passesOn {
-		for _, file := range outputFiles(touch) {
-			l.copies[file] = true
-		}
-	}
-
-	// A copy into a directory keeps its name, and a command line does not show which target is one.
-	for _, file := range touch.Copies {
-		if l.excluded.match(file) {
-			l.copiedNames[path.Base(file)] = true
-		}
-	}
-
-	if slices.ContainsFunc(touch.Writes, l.excluded.match) {
-		for _, file := range slices.Concat(touch.Copies, touch.Reads) {
-			if l.written[file] && file != touch.Script && !l.Excludes(file) {
-				l.copies[file] = true
-				l.foundDraft = true
-			}
-		}
-	}
-
-	if text := l.scripts[touch.Script]; text != "" && event.CallID != "" {
-		run := transcript.Event{Command: text, Directory: event.Directory}
-		if why := l.reasonFor(run, activity.Touches(run)); why != "" {
-			l.calls[event.CallID] = why
-		}
-	}
-}
-
-// outputFiles returns the files that a touch is taken to read, but that an option such as "-o" says it writes.
-func outputFiles(touch activity.Touch) []string {
-	var files []string
-	for _, command := range touch.Commands {
-		at := slices.IndexFunc(command.Args, func(arg string) bool { return isAmong(" -o -out --output ", arg) })
-		if at < 0 || at == len(command.Args)-1 {
-			continue
-		}
-
-		name := path.Base(command.Args[at+1])
-		for _, file := range touch.Reads {
-			if path.Base(file) == name {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// writesProgram reports whether the names of secrets in a touch are more likely code that it writes than its own.
-func writesProgram(touch activity.Touch) bool {
-	return len(touch.Reads) == 0 && len(touch.Commands) > 0 && touch.Commands[len(touch.Commands)-1].Source != ""
-}
-
-const maxScriptBytes = 256 << 10
-
-func isScript(file string) bool {
-	extension := path.Ext(file)
-	return extension == "" || isAmong(" .sh .bash .zsh .py .js .mjs .cjs .ts .rb .pl .php .go ", extension)
 }

@@ -89,7 +89,9 @@ func TestWhatRepeatsAWithheldCallIsWithheld(t *testing.T) {
 			{CallID: "2", Edits: []transcript.Edit{{Path: ".env", New: "plum"}}},
 		},
 		"a script whose calls are not known": {{CallID: "1", Command: script}, {CallID: "2", Input: string(quoted)}},
-		"a script's command":                 {{Command: `text(await tools.exec_command({cmd: "env"}))`, Output: "plum"}},
+		"a script's command": {
+			{Command: `text(await tools.exec_command({cmd: "env"}))`, Output: "plum"},
+		},
 		"a poll, and a job's note": {
 			{CallID: "1", Command: "sleep 99; cat .env"},
 			{CallID: "2", Output: "plum", Repeats: []string{"1"}},

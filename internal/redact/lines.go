@@ -35,12 +35,13 @@ type lineFilter struct {
 func (r *Redactor) withholdLines(directory, text string) (kept, hidden string) {
 	filter := lineFilter{Redactor: r, directory: directory}
 	var shown, withheld strings.Builder
-	done, at := 0, 0
+	var done, at int // text before done has gone to shown, or been left out
 	followsMark := false
 
 	for line := range strings.Lines(text) {
 		start := at
 		at += len(line)
+
 		plain := withoutGutter(strings.TrimRight(withoutEscapes(line), "\r\n"))
 		label, isExcluded := filter.labelOf(plain)
 		if !isExcluded || strings.HasPrefix(plain[len(label):], ExcludedMark) {
@@ -50,11 +51,14 @@ func (r *Redactor) withholdLines(directory, text string) (kept, hidden string) {
 
 		withheld.WriteString(plain[len(label):] + "\n")
 		shown.WriteString(text[done:start])
+		done = at
+
+		// Lines in a row share one mark, unless each has a label to keep.
 		if label != "" || !followsMark {
-			shown.WriteString(label + ExcludedMark + line[len(strings.TrimRight(line, "\r\n")):])
+			ending := line[len(strings.TrimRight(line, "\r\n")):]
+			shown.WriteString(label + ExcludedMark + ending)
 		}
 		followsMark = label == ""
-		done = at
 	}
 
 	if done == 0 {
@@ -66,7 +70,7 @@ func (r *Redactor) withholdLines(directory, text string) (kept, hidden string) {
 // withoutGutter drops the number that an agent's tool, or cat -n, puts before each line of a file.
 func withoutGutter(line string) string {
 	number := strings.TrimLeft(line, " ")
-	rest := strings.TrimLeft(number, "0123456789")
+	rest := strings.TrimLeft(number, digits)
 	if rest == number {
 		return line
 	}
@@ -91,6 +95,7 @@ func (f *lineFilter) labelOf(line string) (label string, isExcluded bool) {
 	if f.section == underName && isBlankOrComment(inner) {
 		return "", false // it says nothing of where the file ends
 	}
+
 	f.section = outside
 	f.margin = 0
 
@@ -150,7 +155,8 @@ func (f *lineFilter) startsSection(line string) bool {
 	}
 
 	// A file that was renamed is excluded under either name.
-	if !strings.HasPrefix(line, "+++ ") || f.section != inDiff {
+	isSecondName := f.section == inDiff && strings.HasPrefix(line, "+++ ")
+	if !isSecondName {
 		f.section = outside
 	}
 	for _, name := range names {
@@ -219,22 +225,28 @@ func (f *lineFilter) searchLabel(line string) string {
 	const longestLabel = 1000
 	start := line[:min(len(line), longestLabel)]
 
+	// A file that has been seen needs no guess at where its name ends.
 	if f.lastFile != "" && strings.HasPrefix(line, f.lastFile+"-") {
 		return f.lastFile + "-"
 	}
 
-	from, colons := 0, 0
-	for i := 0; i < len(start) && colons < 2 && strings.IndexByte("\t\"'(=", start[i]) < 0; i++ {
-		if start[i] != ':' && start[i] != '-' && start[i] != 0 {
+	// The file's name is the first field, or the second if a revision stands before it.
+	var from, colons int
+	for i := 0; i < len(start) && colons < 2; i++ {
+		if isNoPath := isOneOf(start[i], "\t\"'(="); isNoPath {
+			break
+		}
+		if isSeparator := isOneOf(start[i], ":-\x00"); !isSeparator {
 			continue
 		}
 
 		file := start[from:i]
-		isFile := strings.ContainsAny(file, "./_") && !strings.Contains(path.Base(file), " ") && !strings.HasPrefix(file, " ")
-		if isFile && (start[i] != '-' || startsContext(start[i+1:])) && f.excludes(file) {
+		goesOn := func() bool { return start[i] == '-' && !startsContext(start[i+1:]) }
+		if mayBeFile(file) && !goesOn() && f.excludes(file) {
 			f.lastFile = line[:i]
 			return line[:i+1]
 		}
+
 		if start[i] == ':' {
 			from = i + 1
 			colons++
@@ -243,19 +255,28 @@ func (f *lineFilter) searchLabel(line string) string {
 	return ""
 }
 
+// mayBeFile tells a path from a word or a sentence.
+func mayBeFile(text string) bool {
+	isProse := strings.HasPrefix(text, " ") || strings.Contains(path.Base(text), " ")
+	return strings.ContainsAny(text, "./_") && !isProse
+}
+
 // startsContext tells the text after "FILE-" from the rest of a name that has a hyphen.
 func startsContext(text string) bool {
 	number, _, hasHyphen := strings.Cut(text, "-")
 	if _, err := strconv.Atoi(number); err == nil && hasHyphen {
 		return true
 	}
-	return strings.ContainsAny(text, "=: ") && !strings.ContainsAny(text[:strings.IndexAny(text, "=: ")], "./")
+
+	firstWordEnd := strings.IndexAny(text, "=: ")
+	return firstWordEnd >= 0 && !strings.ContainsAny(text[:firstWordEnd], "./")
 }
 
 // headingOf returns the file of a line that may have nothing else: FILE, FILE:, "## FILE" or [FILE#TAG].
 func headingOf(line string) string {
 	file, _, _ := strings.Cut(strings.Trim(line, "#[]:└─ "), "#")
-	if !strings.ContainsAny(file, "./_") || strings.Contains(path.Base(file), " ") || strings.ContainsAny(file, "\t\"'(){}=,;>") {
+	isCode := strings.ContainsAny(file, "\t\"'(){}=,;>")
+	if isCode || !mayBeFile(file) {
 		return ""
 	}
 	return file

@@ -19,7 +19,7 @@ import (
 	"provenance/transcript"
 )
 
-// Redactor is safe for concurrent use.
+// Redactor finds secrets and replaces them with marks. It is safe for concurrent use.
 type Redactor struct {
 	rules    *ruleSet
 	excluded patterns
@@ -37,17 +37,15 @@ func New(exclude []string) (*Redactor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newRedactor(rules, excluded), nil
-}
 
-func newRedactor(rules *ruleSet, excluded patterns) *Redactor {
-	return &Redactor{rules, excluded, learned{
+	nothingYet := learned{
 		values:      newValueSet(),
 		copies:      map[string]bool{},
 		copiedNames: map[string]bool{},
 		calls:       map[string]reason{},
 		steps:       map[step]transcript.Event{},
-	}}
+	}
+	return &Redactor{rules: rules, excluded: excluded, learned: nothingYet}, nil
 }
 
 // Text returns text with each secret replaced by "[REDACTED:rule]". It drops terminal escape

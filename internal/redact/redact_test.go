@@ -24,13 +24,21 @@ func redactorFor(t testing.TB, exclude ...string) *Redactor {
 func TestSecretsGoWhereverTheyStand(t *testing.T) {
 	redactor := redactorFor(t)
 	filler := strings.Repeat("the token is read from the key store\n", 40)
+	surroundings := []struct{ before, after string }{
+		{"", ""},
+		{filler, "\n" + filler},
+		{strings.Repeat("İ ", 2000), "\r\nend"}, // in small letters, this has another length
+	}
+
 	for seed := range uint64(3) {
 		for _, secret := range testenv.Secrets(seed) {
-			for _, around := range [][2]string{{"", ""}, {filler, "\n" + filler}, {strings.Repeat("İ ", 2000), "\r\nend"}} {
-				got := redactor.Text(t.Context(), around[0]+secret.Text+around[1])
-				if strings.Contains(got, secret.Value) || !strings.HasPrefix(got, around[0]) || !strings.HasSuffix(got, around[1]) {
-					t.Errorf("%s, seed %d: got %q", secret.Kind, seed, strings.TrimPrefix(got, around[0]))
+			for _, around := range surroundings {
+				got := redactor.Text(t.Context(), around.before+secret.Text+around.after)
+				keepsTheRest := strings.HasPrefix(got, around.before) && strings.HasSuffix(got, around.after)
+				if strings.Contains(got, secret.Value) || !keepsTheRest {
+					t.Errorf("%s, seed %d: got %q", secret.Kind, seed, strings.TrimPrefix(got, around.before))
 				}
+
 				if again := redactor.Text(t.Context(), got); again != got {
 					t.Errorf("%s: a second pass made %q of %q", secret.Kind, again, got)
 				}
@@ -42,10 +50,17 @@ func TestSecretsGoWhereverTheyStand(t *testing.T) {
 func TestPasswordsInShellCommands(t *testing.T) {
 	const password = "plum" + "tree77"
 	for _, form := range []string{
-		"DB_PASS=%s", "MYSQL_PWD=%s mysql", "mysql -uroot -p%s shop", "sshpass -p '%s' ssh host", "docker login -u dev -p %s",
-		`curl -H "Cookie: session=%s; theme=dark"`, "<password>%s</password>", "main.go:3:ok\n./.env:2:COLOUR=%s\n",
+		"DB_PASS=%s",
+		"MYSQL_PWD=%s mysql",
+		"mysql -uroot -p%s shop",
+		"sshpass -p '%s' ssh host",
+		"docker login -u dev -p %s",
+		`curl -H "Cookie: session=%s; theme=dark"`,
+		"<password>%s</password>",
+		"main.go:3:ok\n./.env:2:COLOUR=%s\n",
 	} {
-		if got := redactorFor(t).Event(t.Context(), transcript.Event{Output: fmt.Sprintf(form, password)}).Output; strings.Contains(got, password) {
+		event := transcript.Event{Output: fmt.Sprintf(form, password)}
+		if got := redactorFor(t).Event(t.Context(), event).Output; strings.Contains(got, password) {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -55,6 +70,8 @@ func TestAKeyGoesWhereverItIsCut(t *testing.T) {
 	redactor := redactorFor(t)
 	whole := testenv.Secrets(1)[20].Text
 	lines := strings.Split(whole, "\n")
+	body := lines[1 : len(lines)-1]
+
 	for name, key := range map[string]string{
 		"plain":       whole,
 		"on one line": strings.Join(lines, " "),
@@ -64,7 +81,8 @@ func TestAKeyGoesWhereverItIsCut(t *testing.T) {
 	} {
 		for end := strings.Index(key, lines[1]) + 16; end < len(key); end += 29 {
 			got := redactor.Text(t.Context(), "use this: "+key[:end]+"…")
-			if want := "use this: [REDACTED:private-key]"; !strings.HasPrefix(got, want) || slices.ContainsFunc(lines[1:len(lines)-1], func(line string) bool { return strings.Contains(got, line[:4]) }) {
+			isLeft := func(line string) bool { return strings.Contains(got, line[:4]) }
+			if !strings.HasPrefix(got, "use this: [REDACTED:private-key]") || slices.ContainsFunc(body, isLeft) {
 				t.Fatalf("%s, cut at %d: got %q", name, end, got)
 			}
 		}
@@ -114,7 +132,9 @@ func TestEveryFieldIsRedactedInACopy(t *testing.T) {
 	}
 	plant(reflect.ValueOf(&event).Elem())
 	event.Kind = transcript.Tool
-	if got, err := json.Marshal(redactorFor(t).Event(t.Context(), event)); err != nil || strings.Contains(string(got), secret.Value) {
+
+	got, err := json.Marshal(redactorFor(t).Event(t.Context(), event))
+	if err != nil || strings.Contains(string(got), secret.Value) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	if event.Edits[0].New != secret.Text || event.Reads[0] != secret.Text {
@@ -126,7 +146,8 @@ func TestInputIsDecodedAndStaysJSON(t *testing.T) {
 	redactor := redactorFor(t)
 	for _, secret := range testenv.Secrets(1) {
 		input, _ := json.Marshal(map[string]any{"calls": []any{1.5, map[string]string{"body": "line\n" + secret.Text}}})
-		if got := redactor.Event(t.Context(), transcript.Event{Input: string(input)}).Input; strings.Contains(got, secret.Value) || !json.Valid([]byte(got)) {
+		got := redactor.Event(t.Context(), transcript.Event{Input: string(input)}).Input
+		if strings.Contains(got, secret.Value) || !json.Valid([]byte(got)) {
 			t.Errorf("%s: got %s", secret.Kind, got)
 		}
 	}
@@ -146,7 +167,11 @@ func TestExcludedFiles(t *testing.T) {
 		input, _ := json.Marshal(map[string]string{"filePath": file, "pattern": "plum"})
 		for _, event := range []transcript.Event{
 			{Reads: []string{file}, Output: "plum"},
-			{Edits: []transcript.Edit{{Path: file, Old: "a plum", New: "two plums"}}, Command: "apply_patch '-a plum\n+two plums'", Output: "+plum"},
+			{
+				Edits:   []transcript.Edit{{Path: file, Old: "a plum", New: "two plums"}},
+				Command: "apply_patch '-a plum\n+two plums'",
+				Output:  "+plum",
+			},
 			{Input: string(input), Output: "1: plum"},
 		} {
 			event.Directory = "/home/dev/shop"
@@ -183,7 +208,8 @@ func FuzzInput(f *testing.F) {
 		f.Add(string(input))
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		if got := redactor.Event(t.Context(), transcript.Event{Input: input}).Input; got != "" && json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
+		got := redactor.Event(t.Context(), transcript.Event{Input: input}).Input
+		if got != "" && json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
 			t.Errorf("%q became %q", input, got)
 		}
 	})

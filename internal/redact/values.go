@@ -3,70 +3,31 @@ package redact
 import (
 	"context"
 	"encoding/base64"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"provenance/internal/shell"
 )
 
-// minValueLength keeps ports, flags and short words from being taken for secrets.
-const minValueLength = 6
+// This file picks, out of withheld text, the values that are then removed wherever else they stand.
 
-// valueSet finds any of many values in a text.
-type valueSet struct {
-	all map[string]bool
-	// lengths has, by the first bytes of a value, how long the values are that start so.
-	lengths map[string][]int
-}
+// setting is a name and its value, as most formats write them: in double quotes, in single quotes or in none.
+var setting = lazyRegexp(`([A-Za-z_][\w.-]*)["']?[ \t]*(?:=>|[:=])[ \t]*` +
+	`(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([^\s"'{\[]+))`)
 
-func newValueSet() valueSet { return valueSet{map[string]bool{}, map[string][]int{}} }
+// placedPassword is one that is known by its place.
+var placedPassword = lazyRegexp(`://[^\s:/@]*:([^\s/]+)@` + // in a URL
+	`|\bpassword[ \t>]+([^\s=:<]+)` + // in .netrc or XML
+	`|^[^\s:]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(\S+)`) // in .pgpass
 
-// add takes a value in the forms in which programs pass it on.
-func (s valueSet) add(value string) {
-	escaped := strings.ReplaceAll(strings.ReplaceAll(value, `\`, `\\`), `"`, `\"`)
-	encoded := base64.RawStdEncoding.EncodeToString([]byte(value))
+// notAValue finds what stands where a password would, and is none.
+var notAValue = lazyRegexp(`^[<%]|^\$[{(]|^\$[A-Z_]+$` + // a placeholder or a variable
+	`|(?i:^your|change.?(?:me|this)|example|placeholder|xxxx|\*\*\*|REDACTED)` + // a manual's value
+	`|^[~.]*/[\w./-]*$|^\w+://` + // a path or a web address
+	`|^\d+[a-z]{1,7}$` + // a duration or a size
+	`|^[A-Za-z_][A-Za-z_.]*[(\[]|^[A-Za-z_]+(?:\.[A-Za-z_]+)+$|^[A-Z]+(?:_[A-Z]+)+$`) // a call, a field or a constant
 
-	for _, form := range []string{value, escaped, url.QueryEscape(value), encoded} {
-		s.all[form] = true
-		if start := form[:minValueLength]; !slices.Contains(s.lengths[start], len(form)) {
-			s.lengths[start] = append(slices.Clip(s.lengths[start]), len(form)) // a copy of the set shares the old list
-		}
-	}
-}
-
-var knownValue = &rule{id: "known-value"}
-
-func (s valueSet) find(text string) []secret {
-	var secrets []secret
-	for i := 0; len(s.all) > 0 && i+minValueLength <= len(text); i++ {
-		for _, length := range s.lengths[text[i:i+minValueLength]] {
-			if i+length <= len(text) && s.all[text[i:i+length]] {
-				secrets = append(secrets, secret{span{i, i + length}, knownValue})
-			}
-		}
-	}
-	return secrets
-}
-
-var (
-	// setting is a name and its value, as most formats write them.
-	setting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([A-Za-z_][\w.-]*)["']?[ \t]*(?:=>|[:=])[ \t]*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([^\s"'{\[]+))`)
-	})
-	// placedPassword is one that a URL, .netrc, .pgpass or XML gives by its place.
-	placedPassword = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^\s:/@]*:([^\s/]+)@|\bpassword[ \t>]+([^\s=:<]+)|^[^\s:]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(\S+)`)
-	})
-	// notAValue is a placeholder, a path, a web address, a duration or a piece of code.
-	notAValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[<%]|\$[{(]|\$[A-Z_]+$|[~.]*/[\w./-]*$|\w+://|\d+[a-z]{1,7}$|[A-Za-z_][A-Za-z_.]*[(\[])` +
-			`|(?i:^your|change.?(?:me|this)|example|placeholder|xxxx|\*\*\*|REDACTED)|^[A-Za-z_]+(?:\.[A-Za-z_]+)+$|^[A-Z]+(?:_[A-Z]+)+$`)
-	})
-	commitHash = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64})$`) })
-)
+var commitHash = lazyRegexp(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // secretLike returns the values in a withheld text that would do harm if they were repeated.
 // mayShowCommits says that hashes in it are more likely git's than secrets.
@@ -89,14 +50,27 @@ func (s *ruleSet) secretLike(ctx context.Context, text string, mayShowCommits bo
 		}
 	}
 
+	values = append(values, s.decodedPasswords(values)...)
+	if mayShowCommits {
+		values = slices.DeleteFunc(values, commitHash().MatchString)
+	}
+	return values
+}
+
+// decodedPasswords returns what values hold in base64, as Kubernetes shows its secrets.
+func (s *ruleSet) decodedPasswords(values []string) []string {
+	var passwords []string
 	for _, value := range values {
-		// Kubernetes shows secrets in base64.
 		decoded, err := base64.StdEncoding.DecodeString(value)
-		if plain := strings.TrimSpace(string(decoded)); err == nil && isPrintable(plain) && s.mayBePassword(plain) {
-			values = append(values, plain)
+		if err != nil {
+			continue
+		}
+
+		if plain := strings.TrimSpace(string(decoded)); isPrintable(plain) && s.mayBePassword(plain) {
+			passwords = append(passwords, plain)
 		}
 	}
-	return slices.DeleteFunc(values, func(value string) bool { return mayShowCommits && commitHash().MatchString(value) })
+	return passwords
 }
 
 // settingsOfList splits a line that has several, as a connection string does. It returns nil for any other.
@@ -108,34 +82,54 @@ func settingsOfList(line string) []string {
 }
 
 func (s *ruleSet) secretLikeInLine(line string) []string {
-	var values []string
-	if strings.Contains(line, "password") || strings.Contains(line, "@") || strings.Count(line, ":") >= 4 {
-		for _, match := range placedPassword().FindAllStringSubmatch(line, -1) {
-			values = append(values, strings.Join(match[1:], ""))
-		}
-	}
-
+	values := placedPasswords(line)
 	if alone := strings.TrimSpace(line); s.mayBeGenerated(alone) {
 		values = append(values, alone)
 	}
 
-	unnamed := line
-	if strings.ContainsAny(line, "=:") {
-		unnamed = setting().ReplaceAllStringFunc(line, func(pair string) string {
-			match := setting().FindStringSubmatch(pair)
-			name, value := match[1], shell.Unescape(match[2])+match[3]+strings.TrimRight(match[4], ",;")
-			switch {
-			case isOrdinaryName(name):
-				return " "
-			case isSecretName(name) || strings.EqualFold(name, "value") || s.mayBeGenerated(value):
-				values = append(values, value)
-			}
-			return pair
-		})
-	}
+	named, rest := s.secretSettings(line)
+	values = append(values, named...)
 	values = slices.DeleteFunc(values, func(value string) bool { return !s.mayBePassword(value) })
 
-	return append(values, s.generatedWords(unnamed)...)
+	return append(values, s.generatedWords(rest)...)
+}
+
+func placedPasswords(line string) []string {
+	const pgpassColons = 4
+	mayHaveOne := strings.Contains(line, "password") || strings.Contains(line, "@") ||
+		strings.Count(line, ":") >= pgpassColons
+	if !mayHaveOne {
+		return nil
+	}
+
+	var passwords []string
+	for _, match := range placedPassword().FindAllStringSubmatch(line, -1) {
+		passwords = append(passwords, strings.Join(match[1:], "")) // only one group has matched
+	}
+	return passwords
+}
+
+// secretSettings returns the values of a line's settings that may be secret, and the line without
+// the settings whose names say that they are not.
+func (s *ruleSet) secretSettings(line string) (values []string, rest string) {
+	if !strings.ContainsAny(line, "=:") {
+		return nil, line
+	}
+
+	rest = setting().ReplaceAllStringFunc(line, func(pair string) string {
+		match := setting().FindStringSubmatch(pair)
+		name := match[1]
+		value := shell.Unescape(match[2]) + match[3] + strings.TrimRight(match[4], ",;") // only one has matched
+
+		if isOrdinaryName(name) {
+			return " "
+		}
+		if isSecretName(name) || strings.EqualFold(name, "value") || s.mayBeGenerated(value) {
+			values = append(values, value)
+		}
+		return pair
+	})
+	return values, rest
 }
 
 // generatedWords returns the values in a line that need no telling name.
@@ -148,7 +142,9 @@ func (s *ruleSet) generatedWords(line string) []string {
 			isPath := strings.HasPrefix(word, "/") && strings.Count(word, "/") > 1
 			isAssigned := side > 0 && i == 0
 			word = strings.Trim(word, "+/-") // a diff's sign, or a separator of sed's
-			if !isPath && (looksRandom(word) || (isAssigned && s.mayBeGenerated(word))) {
+
+			isGenerated := looksRandom(word) || (isAssigned && s.mayBeGenerated(word))
+			if isGenerated && !isPath {
 				values = append(values, word)
 			}
 
@@ -163,15 +159,19 @@ func (s *ruleSet) generatedWords(line string) []string {
 
 // mayBeGenerated is for a whole value, or a whole line. It takes in the long ones that by chance do not look random.
 func (s *ruleSet) mayBeGenerated(value string) bool {
-	const minLength = 16
-	digits := strings.FieldsFunc(value, func(r rune) bool { return r < '0' || r > '9' })
-	switch {
-	case len(value) < minLength || !hasOnlyLettersAnd(value, "0123456789+/_-"):
+	const minLength, minEntropy = 16, 3
+	if len(value) < minLength || !hasOnlyLettersAnd(value, digits+"+/_-") {
 		return false
-	case !hasOnlyLettersAnd(value, "0123456789"):
-		return hasBothCases(value) && len(digits) > 1 && !s.hasCommonWord(value)
 	}
-	return len(digits) > 1 || (entropy(value) > 3 && !s.hasCommonWord(value))
+
+	numbers := strings.FieldsFunc(value, func(r rune) bool { return r < '0' || r > '9' })
+	hasScatteredDigits := len(numbers) > 1
+
+	// With separators, it could also be a name or a path.
+	if hasSeparators := !hasOnlyLettersAnd(value, digits); hasSeparators {
+		return hasScatteredDigits && hasBothCases(value) && !s.hasCommonWord(value)
+	}
+	return hasScatteredDigits || (entropy(value) > minEntropy && !s.hasCommonWord(value))
 }
 
 func (s *ruleSet) isNotGenerated(word string) bool {
@@ -189,11 +189,13 @@ func (s *ruleSet) mayBePassword(value string) bool {
 	if len(value) < minValueLength || len(value) > maxLength {
 		return false
 	}
-	if looksRandom(value) && !strings.Contains(value, "://") && !strings.HasPrefix(value, "/") {
+
+	isLocation := strings.Contains(value, "://") || strings.HasPrefix(value, "/")
+	if !isLocation && looksRandom(value) {
 		return true
 	}
 
-	isNumber := strings.Trim(value, "0123456789") == ""
+	isNumber := strings.Trim(value, digits) == ""
 	isWord := hasOnlyLettersAnd(value, "_") && len(value) <= maxWordLength
 	switch {
 	case notAValue().MatchString(value):

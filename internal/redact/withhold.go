@@ -3,13 +3,10 @@ package redact
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"provenance/internal/activity"
-	"provenance/internal/shell"
 	"provenance/transcript"
 )
 
@@ -54,166 +51,105 @@ func (r *Redactor) writesExcluded(touch activity.Touch) bool {
 // withhold returns event without the text that came from an excluded file or a secret's command,
 // and that text.
 func (r *Redactor) withhold(event transcript.Event, touches []activity.Touch) (_ transcript.Event, hidden []string) {
-	hide := func(text *string, why reason) {
-		if *text != "" {
-			hidden = append(hidden, *text)
-			*text = string(why)
-		}
-	}
-	hideManifests := func(text *string) {
-		var lines string
-		if *text, lines = withholdSecretData(*text); lines != "" {
-			hidden = append(hidden, lines)
-		}
-	}
-	hideLines := func(text *string) {
-		var lines string
-		if *text, lines = r.withholdLines(event.Directory, *text); lines != "" {
-			hidden = append(hidden, lines)
-		}
-		hideManifests(text)
-	}
+	w := withholder{Redactor: r, event: event, touches: touches}
+	w.fromCommand()
+	w.fromEdits()
+	w.fromOutput()
+	return w.event, w.hidden
+}
 
+// withholder takes text out of its copy of one event.
+type withholder struct {
+	*Redactor
+	event   transcript.Event
+	touches []activity.Touch
+	// hidden is what has been taken out.
+	hidden []string
+}
+
+func (w *withholder) fromCommand() {
 	var spelled []secretText
-	for _, touch := range touches {
-		texts, why := r.secretTexts(touch)
-		if r.writesExcluded(touch) && len(touch.Commands) > 0 {
-			texts = append(texts, r.assignedValues(event.Command)...)
+	for _, touch := range w.touches {
+		texts, why := w.secretTexts(touch)
+		if w.writesExcluded(touch) && len(touch.Commands) > 0 {
+			texts = append(texts, w.assignedValues(w.event.Command)...)
 		}
+
 		for _, text := range texts {
 			spelled = append(spelled, secretText{text, why})
-			hidden = append(hidden, text)
-			event.Input = ""
+			w.hidden = append(w.hidden, text)
+			w.event.Input = "" // the call's arguments have it too
 		}
 	}
-	event.Command = withoutTexts(event.Command, spelled, touches)
-	hideLines(&event.Command)
 
-	event.Edits = slices.Clone(event.Edits)
-	for i := range event.Edits {
-		edit := &event.Edits[i]
-		change := activity.Touches(transcript.Event{Directory: event.Directory, Edits: event.Edits[i : i+1]})[0]
+	w.event.Command = withoutTexts(w.event.Command, spelled, w.touches)
+	w.hideLines(&w.event.Command)
+}
+
+func (w *withholder) fromEdits() {
+	w.event.Edits = slices.Clone(w.event.Edits) // the caller keeps its own
+
+	for i := range w.event.Edits {
+		edit := &w.event.Edits[i]
+		alone := transcript.Event{Directory: w.event.Directory, Edits: []transcript.Edit{*edit}}
+
 		switch {
-		case r.writesExcluded(change):
-			hide(&edit.Old, excludedFile)
-			hide(&edit.New, excludedFile)
-		case strings.HasSuffix(edit.Path, ".patch") || strings.HasSuffix(edit.Path, ".diff"):
-			hideLines(&edit.New)
+		case w.writesExcluded(activity.Touches(alone)[0]):
+			w.hideAll(&edit.Old, excludedFile)
+			w.hideAll(&edit.New, excludedFile)
+		case isAmong(" .patch .diff ", path.Ext(edit.Path)):
+			w.hideLines(&edit.New)
 		default:
-			hideManifests(&edit.Old)
-			hideManifests(&edit.New)
+			w.hideSecretData(&edit.Old)
+			w.hideSecretData(&edit.New)
 		}
 	}
+}
 
+func (w *withholder) fromOutput() {
 	// A note, such as that of a job that has ended, has its output in Text.
-	output := &event.Output
-	if event.Kind == transcript.Note {
-		output = &event.Text
+	output := &w.event.Output
+	if w.event.Kind == transcript.Note {
+		output = &w.event.Text
 	}
 
-	if why := r.reasonFor(event, touches); why != "" {
-		announced := Announcements(*output)
-		hide(output, why)
-		event.Input = ""
-		if announced != "" && strings.Contains(event.Command, "git") {
-			*output += "\n" + announced
-		}
-	} else {
-		hideLines(output)
-	}
-	return event, hidden
-}
-
-type secretText struct {
-	text string
-	why  reason
-}
-
-// secretTexts returns what a call spells out of an excluded file's contents, or of a secret that it stores.
-func (r *Redactor) secretTexts(touch activity.Touch) (texts []string, why reason) {
-	if r.writesExcluded(touch) {
-		texts = slices.Clone(touch.Texts)
-		why = excludedFile
-	} else if len(touch.Commands) > 0 {
-		last := touch.Commands[len(touch.Commands)-1]
-		if values, stores := storedSecrets(last); stores {
-			texts = slices.Concat(values, []string{last.Input})
-			why = secretCommand
-		} else if last.Source == "" && slices.ContainsFunc(touch.Reads, r.Excludes) {
-			// A program that is not known, such as patch, may put its input or an argument in the file that it names.
-			texts = append(r.generatedOperands(last), last.Input)
-			why = excludedFile
-		}
+	why := w.reasonFor(w.event, w.touches)
+	if why == "" {
+		w.hideLines(output)
+		return
 	}
 
-	// Some programs take their file's name where others take text.
-	return slices.DeleteFunc(texts, func(text string) bool {
-		isTarget := func(file string) bool { return path.Base(file) == path.Base(text) }
-		return strings.TrimSpace(text) == "" || (!strings.ContainsAny(text, "= \n") && slices.ContainsFunc(touch.Writes, isTarget))
-	}), why
-}
-
-// generatedOperands returns those that look like a secret. A hash has one case, and a path has slashes.
-func (r *Redactor) generatedOperands(command shell.Command) []string {
-	return slices.DeleteFunc(command.Operands(), func(operand string) bool {
-		return !hasBothCases(operand) || strings.Contains(operand, "/") || !r.rules.mayBeGenerated(operand)
-	})
-}
-
-var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b([A-Z][A-Z0-9_]*)=["']?([^\s"';]+)`)
-})
-
-// assignedValues returns what a command line puts in variables, from where envsubst or env may write it to a file.
-func (r *Redactor) assignedValues(line string) (values []string) {
-	for _, match := range assignment().FindAllStringSubmatch(line, -1) {
-		name, value := match[1], match[2]
-		if !isOrdinaryName(name) && r.rules.mayBePassword(value) && !r.Excludes(value) {
-			values = append(values, value)
-		}
+	announced := Announcements(*output)
+	w.hideAll(output, why)
+	w.event.Input = ""
+	if announced != "" && strings.Contains(w.event.Command, "git") {
+		*output += "\n" + announced
 	}
-	return values
 }
 
-// withoutTexts takes texts out of a command line. Where quotes or variables keep one from being
-// found, all of the line goes, but for its commits: they are what ties a commit to this call.
-func withoutTexts(line string, texts []secretText, touches []activity.Touch) string {
-	const shortest = 4 // less is a bracket or a format, and would be found all over
-
-	original := line
-	slices.SortStableFunc(texts, func(a, b secretText) int { return cmp.Compare(len(b.text), len(a.text)) })
-	for _, secret := range texts {
-		text := strings.TrimSpace(secret.text)
-		escaped := strings.ReplaceAll(text, "\n", `\n`)
-		switch {
-		case len(text) < shortest || line == "":
-		case strings.Contains(original, text):
-			line = strings.ReplaceAll(line, text, string(secret.why))
-		case strings.Contains(original, escaped):
-			line = strings.ReplaceAll(line, escaped, string(secret.why))
-		default:
-			return string(secret.why) + commitsIn(touches)
-		}
+func (w *withholder) hideAll(text *string, why reason) {
+	if *text != "" {
+		w.replace(text, string(why), *text)
 	}
-	return line
 }
 
-// commitsIn returns a line for each "git commit" of a call.
-func commitsIn(touches []activity.Touch) string {
-	var lines strings.Builder
-	for _, touch := range touches {
-		if len(touch.Commands) == 0 {
-			continue
-		}
+// hideLines is for text that may show an excluded file, or a Kubernetes Secret, among other things.
+func (w *withholder) hideLines(text *string) {
+	kept, hidden := w.withholdLines(w.event.Directory, *text)
+	w.replace(text, kept, hidden)
+	w.hideSecretData(text)
+}
 
-		if subcommand, args, _ := touch.Commands[len(touch.Commands)-1].Git(); subcommand == "commit" {
-			lines.WriteString("\ngit commit")
-			for _, arg := range args {
-				lines.WriteString(" '" + strings.ReplaceAll(arg, "'", `'\''`) + "'")
-			}
-		}
+func (w *withholder) hideSecretData(text *string) {
+	kept, hidden := withholdSecretData(*text)
+	w.replace(text, kept, hidden)
+}
+
+func (w *withholder) replace(text *string, kept, hidden string) {
+	*text = kept
+	if hidden != "" {
+		w.hidden = append(w.hidden, hidden)
 	}
-	return lines.String()
 }
 
 // Announcements returns the lines of an output in which git says that it made a commit. They are
@@ -230,6 +166,4 @@ func Announcements(output string) string {
 	return strings.Join(announced, "")
 }
 
-var announcement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\[[^\]\n]{1,200} [0-9a-f]{4,64}\] .{0,500}\n?$`)
-})
+var announcement = lazyRegexp(`^\[[^\]\n]{1,200} [0-9a-f]{4,64}\] .{0,500}\n?$`)

@@ -1,0 +1,126 @@
+package redact
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"provenance/internal/activity"
+	"provenance/transcript"
+)
+
+// Withheld text that goes to another file stays withheld there. This file follows it from call to call.
+
+func (l *learner) follow(event transcript.Event, touch activity.Touch) {
+	l.noteCopies(touch)
+	l.noteWrites(touch)
+	l.noteDrafts(touch)
+	l.noteScriptRun(event, touch)
+}
+
+// noteCopies marks the files to which a touch passes withheld text on.
+func (l *learner) noteCopies(touch activity.Touch) {
+	passesOn := slices.ContainsFunc(touch.Reads, l.Excludes) ||
+		slices.ContainsFunc(touch.Copies, l.Excludes) ||
+		slices.ContainsFunc(touch.Commands, printsSecrets)
+	if !passesOn || writesProgram(touch) {
+		return
+	}
+
+	for _, file := range slices.Concat(touch.Writes, outputFiles(touch)) {
+		l.copies[file] = true
+	}
+
+	// A copy into a directory keeps its name, and a command line does not show which target is one.
+	for _, file := range touch.Copies {
+		if l.excluded.match(file) {
+			l.copiedNames[path.Base(file)] = true
+		}
+	}
+}
+
+// writesProgram reports whether the names of secrets in a touch are more likely code that it writes than its own.
+func writesProgram(touch activity.Touch) bool {
+	return len(touch.Reads) == 0 && lastCommand(touch).Source != ""
+}
+
+// outputFiles returns the files that a touch is taken to read, but that an option such as "-o" says it writes.
+func outputFiles(touch activity.Touch) []string {
+	var files []string
+	for _, command := range touch.Commands {
+		at := slices.IndexFunc(command.Args, func(arg string) bool { return isAmong(" -o -out --output ", arg) })
+		if at < 0 || at == len(command.Args)-1 {
+			continue
+		}
+
+		name := path.Base(command.Args[at+1])
+		for _, file := range touch.Reads {
+			if path.Base(file) == name {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// noteWrites remembers which files the tree spelled out, and the text of those that can be run.
+func (l *learner) noteWrites(touch activity.Touch) {
+	const maxScriptBytes = 256 << 10
+
+	for _, file := range touch.Writes {
+		if len(touch.Texts) > 0 {
+			l.written[file] = true
+		}
+		if isScript(file) && len(l.scripts[file]) < maxScriptBytes {
+			l.scripts[file] += strings.Join(touch.Texts, "\n") + "\n"
+		}
+	}
+}
+
+func isScript(file string) bool {
+	extension := path.Ext(file)
+	return extension == "" || isAmong(" .sh .bash .zsh .py .js .mjs .cjs .ts .rb .pl .php .go ", extension)
+}
+
+// noteDrafts marks a file that the tree spelled out, once it goes into an excluded one.
+func (l *learner) noteDrafts(touch activity.Touch) {
+	if !slices.ContainsFunc(touch.Writes, l.excluded.match) {
+		return
+	}
+
+	for _, file := range slices.Concat(touch.Copies, touch.Reads) {
+		if l.written[file] && file != touch.Script && !l.Excludes(file) {
+			l.copies[file] = true
+			l.foundDraft = true
+		}
+	}
+}
+
+// noteScriptRun judges a call that runs a script of the tree's own as if the script stood in its command line.
+func (l *learner) noteScriptRun(event transcript.Event, touch activity.Touch) {
+	script := l.scripts[touch.Script]
+	if script == "" || event.CallID == "" {
+		return
+	}
+
+	run := transcript.Event{Command: script, Directory: event.Directory}
+	if why := l.reasonFor(run, activity.Touches(run)); why != "" {
+		l.calls[event.CallID] = why
+	}
+}
+
+// movedOutput finds the file in which an agent keeps an output that is long, or still to come.
+var movedOutput = lazyRegexp(`(?:saved|written) to: (/\S*[^\s.])`)
+
+// noteWithheldCall remembers a call whose output is withheld, for the events and files that repeat it.
+func (l *learner) noteWithheldCall(event transcript.Event, why reason) {
+	if event.CallID != "" {
+		l.calls[event.CallID] = why
+	}
+
+	if strings.Contains(event.Output, " to: ") {
+		for _, match := range movedOutput().FindAllStringSubmatch(event.Output, -1) {
+			l.copies[match[1]] = true
+		}
+	}
+}
