@@ -36,3 +36,10 @@ for megabytes in 1 200; do
 	measure "an agent's commit, $megabytes MB transcript" 5 "$id" stamped "$session"
 done
 measure "an agent's commit, in a clone made after setup" 5 "$id" later "$session" "HOME=$WORK/other"
+
+# This one also has to remove the note that the agent's commit has left.
+commit="git commit -q --allow-empty -m 'Round tax per line'"
+baseline=$(commit_ms plain)
+after_agent=$(cd stamped && minimum_ms --warmup 10 --runs 150 --prepare "env '$session' $commit" "$commit")
+ratio "a person's commit, right after an agent's (git $version)" "$after_agent" 'no hooks' "$baseline" 3
+[ -z "$(git -C stamped log -1 --format='%(trailers:valueonly)')" ]

@@ -28,8 +28,8 @@ const startedAsVariable = "PROVENANCE_STARTED_AS"
 // skipFunction is sh that succeeds if the program would do nothing for the message file $1.
 // In a sandbox, an agent may be able to write the file but not the hooks, so only a plain name reaches eval.
 const skipFunction = `provenance_skip() { ` +
-	// Git is replaying, merging or squashing, or the last commit has left something to clear up.
-	`for provenance_name in MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD rebase-merge rebase-apply ` + pendingName + `; do ` +
+	// Git is replaying, merging or squashing.
+	`for provenance_name in MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD rebase-merge rebase-apply; do ` +
 	`[ ! -e "${1%/*}/$provenance_name" ] || return 1; ` +
 	`done; ` +
 	`set -- "${1%/*}/` + variablesName + `"; ` +
@@ -43,6 +43,9 @@ const skipFunction = `provenance_skip() { ` +
 	`eval "[ -z \"\${$provenance_name-}\" ]" || return 1; ` +
 	`done; ` +
 	`} <"$1" || return 1; ` +
+	// An agent's commit has left its note, which the program would now remove.
+	`set -- "${1%/*}/` + pendingName + `"; ` +
+	`[ ! -e "$1" ] || rm -f -- "$1" 2>/dev/null || return 1; ` +
 	// Hooks are not told of an amend. Linux shows git's command line, which read gets with its words run together.
 	// It succeeds only at a line break, behind which there may be more options.
 	`if [ -r /proc/$PPID/cmdline ] && ! IFS= read -r provenance_name </proc/$PPID/cmdline; then ` +
