@@ -31,13 +31,17 @@ func (t *tracing) readDiffs(ctx context.Context, commits []*tracedCommit) {
 	}
 }
 
-// traceLines replays, for each file of the commits, the edits that may have gone into it.
-func (t *tracing) traceLines(ctx context.Context, commits []*tracedCommit, pool pool) error {
-	index := indexOf(commits, pool)
-	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *tracedCommit) bool {
+// withLinesToTrace returns the commits that have a session, or may get one.
+func withLinesToTrace(commits []*tracedCommit) []*tracedCommit {
+	return slices.DeleteFunc(slices.Clone(commits), func(commit *tracedCommit) bool {
 		return len(commit.resolvedLinks()) == 0 && len(commit.published) == 0 && commit.diff == nil
 	})
-	t.readDiffs(ctx, commits)
+}
+
+// traceLines replays, for each file of the commits, the edits that may have gone into it. Their diffs have been read.
+func (t *tracing) traceLines(ctx context.Context, commits []*tracedCommit, pool pool) error {
+	index := indexOf(commits, pool)
+	commits = withLinesToTrace(commits)
 
 	var jobs []fileJob
 	var files []git.FileInCommit

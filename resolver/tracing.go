@@ -220,9 +220,15 @@ func (t *tracing) link(ctx context.Context, commits []*tracedCommit, pool pool) 
 		return err
 	}
 
-	if err := t.readTrees(ctx, commits); err != nil {
+	// Git works out the diffs while the transcripts are read.
+	var diffs sync.WaitGroup
+	diffs.Go(func() { t.readDiffs(ctx, withLinesToTrace(commits)) })
+	err := t.readTrees(ctx, commits)
+	diffs.Wait()
+	if err != nil {
 		return err
 	}
+
 	if err := t.traceLines(ctx, commits, pool); err != nil {
 		return err
 	}

@@ -24,15 +24,16 @@ type History struct {
 
 // NewHistory returns the history of the repository that holds dir. Close must follow.
 func NewHistory(dir string, noFetch bool) *History {
-	history := &History{Repo: Repo{Dir: dir}, NoFetch: noFetch}
+	history := &History{Repo: Repo{Dir: dir, spare: &spareCatFile{}}, NoFetch: noFetch}
 	if noFetch {
 		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
 	}
 	return history
 }
 
-// Close discards what was fetched.
+// Close discards what was fetched, and ends the git process that read objects.
 func (h *History) Close() {
+	h.spare.close()
 	if h.removeView != nil {
 		h.removeView()
 	}

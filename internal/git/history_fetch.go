@@ -142,10 +142,15 @@ func (h *History) fetch(ctx context.Context, depth int, refspecs []string) error
 	}
 
 	err = h.Fetch(ctx, h.remote, depth, refspecs...)
-	if err != nil && ctx.Err() == nil {
-		return withUnshallowHint(fmt.Errorf("%w, and %s did not give it: %w", ErrIncomplete, h.remote, err))
+	if err == nil || ctx.Err() != nil {
+		return err
 	}
-	return err
+
+	err = fmt.Errorf("%w, and %s did not give it: %w", ErrIncomplete, h.remote, err)
+	if strings.Contains(err.Error(), "couldn't find remote ref refs/heads/") {
+		return hint.Wrap(err, "check the branch's name; 'git ls-remote --heads' lists the remote's")
+	}
+	return withUnshallowHint(err)
 }
 
 // enterView replaces the clone with a throwaway view of it, unless that has been done.
@@ -167,6 +172,7 @@ func (h *History) enterView(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	h.spare.close()
 	h.Repo = view
 	h.removeView = removeView
 	return nil

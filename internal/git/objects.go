@@ -2,7 +2,9 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -27,36 +29,54 @@ func (r Repo) Objects(ctx context.Context, names []string) iter.Seq2[Object, err
 		if len(names) == 0 {
 			return
 		}
-
-		running, stop := context.WithCancel(ctx)
-		defer stop()
-
-		args := []string{"cat-file", "--batch", "-z"}
-		cmd, stderr := r.command(running, args)
-		stdout, err := startReading(cmd, []byte(strings.Join(names, "\x00")+"\x00"))
-		if err != nil {
-			yield(Object{}, explain(ctx, err, args, stderr))
-			return
-		}
-
-		answers := bufio.NewReaderSize(stdout, 64<<10)
-		for _, name := range names {
-			if _, err := answers.Peek(1); err != nil {
-				break // git gave up, and its status says why
-			}
-
-			object, err := readObject(answers, name)
-			if !yield(object, err) || err != nil {
-				stop()
-				_ = cmd.Wait() // it reports only that we killed it
-				return
-			}
-		}
-
-		if err := cmd.Wait(); err != nil {
-			yield(Object{}, explain(ctx, err, args, stderr))
+		if err := r.eachObject(ctx, names, func(object Object) bool { return yield(object, nil) }); err != nil {
+			yield(Object{}, err)
 		}
 	}
+}
+
+// eachObject calls visit until that returns false, which is no error.
+func (r Repo) eachObject(ctx context.Context, names []string, visit func(Object) bool) (err error) {
+	process := r.spare.take()
+	if process == nil {
+		if process, err = r.startCatFile(ctx); err != nil {
+			return err
+		}
+	}
+
+	// A process that may still have something to say cannot serve another call.
+	isIdle := false
+	stopWatching := context.AfterFunc(ctx, process.kill)
+	defer func() {
+		wasCancelled := !stopWatching()
+		if !isIdle {
+			process.kill()
+		}
+		if !isIdle || wasCancelled || !r.spare.keep(process) {
+			_ = process.close(ctx) // it has nothing to add to its answers, or was killed
+		}
+	}()
+
+	input := strings.Join(names, "\x00") + "\x00"
+	process.ask(input)
+
+	for _, name := range names {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+
+		object, err := readObject(process.answers, name)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return cmp.Or(process.close(ctx), err) // git gave up, and its status says why
+		}
+		if err != nil || !visit(object) {
+			return err
+		}
+	}
+
+	// A name with a NUL in it gets two answers.
+	isIdle = strings.Count(input, "\x00") == len(names)
+	return nil
 }
 
 func readObject(answers *bufio.Reader, name string) (Object, error) {
@@ -66,6 +86,14 @@ func readObject(answers *bufio.Reader, name string) (Object, error) {
 	}
 
 	// The header is "ID TYPE SIZE", or else the name, which may hold spaces, and a word such as "missing".
+	for strings.HasPrefix(name, header) { // the name has a line break
+		more, err := answers.ReadString('\n')
+		if err != nil {
+			return Object{}, fmt.Errorf("read object %s: %w", name, err)
+		}
+		header += more
+	}
+
 	fields := strings.Fields(header)
 	if len(fields) != 3 || strings.HasPrefix(header, name+" missing") {
 		return Object{Name: name}, nil

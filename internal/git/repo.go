@@ -19,6 +19,9 @@ type Repo struct {
 	Dir string
 	// Env is added to this process's environment.
 	Env []string
+
+	// spare is set in a [History]. It was started with Dir and Env, so those must then stay as they are.
+	spare *spareCatFile
 }
 
 // Error is a git command that failed.

@@ -46,6 +46,7 @@ var signatures = []signature{
 		addresses: []string{"copilot@github.com"},
 		accounts:  []string{"copilot", "copilot[bot]", "copilot-swe-agent[bot]"},
 	},
+	{agent: "kilo", accounts: []string{"kiloconnect[bot]"}},
 	{agent: "qwen", addresses: []string{"qwen-coder@alibabacloud.com"}},
 	{agent: "gemini", accounts: []string{"gemini-cli", "gemini-cli[bot]", "gemini-code-assist[bot]"}},
 	{agent: "cursor", addresses: []string{"cursoragent@cursor.com"}, accounts: []string{"cursor[bot]"}},
