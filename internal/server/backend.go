@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"sync/atomic"
 
 	"provenance/internal/privacy"
 	"provenance/internal/redact"
@@ -22,6 +23,9 @@ type Backend struct {
 	Version string
 	// Warn is told of trouble that no client caused.
 	Warn func(any)
+
+	// lastFound is shared by the requests of one Handler.
+	lastFound *atomic.Pointer[foundCommits]
 }
 
 // newResolver returns a resolver for one request, and what releases the snapshots that it fetched.

@@ -2,16 +2,13 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"provenance/internal/git"
 	"provenance/internal/privacy"
 	"provenance/internal/view"
-	"provenance/resolver"
 	"provenance/sessionstore"
 )
 
@@ -110,13 +107,7 @@ func (p pageRequest) session(ctx context.Context) (view.SessionPage, error) {
 
 	// The transcript is worth showing even if its commits cannot be had.
 	heading := view.SessionHeading{Session: session}
-	p.resolver.Warn = func(err error) { heading.Problems = append(heading.Problems, err.Error()) }
-	log, err := p.resolver.Log(ctx, resolver.Selection{Session: tree.Root.ID})
-	if err != nil && !errors.Is(err, git.ErrNoRepository) {
-		p.resolver.Warn(fmt.Errorf("its commits could not be searched: %w", err))
-	}
-
-	heading.Commits = withoutChanges(log.Commits)
+	heading.Commits, heading.Problems = p.commitsOf(ctx, tree)
 	return p.reader.Session(ctx, tree, heading, query)
 }
 

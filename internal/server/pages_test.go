@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -145,6 +146,33 @@ func TestASessionListsAllItsCommits(t *testing.T) {
 	backend.expectPage(t, "/commit?revision=HEAD~2..HEAD", "2 of 2 commits traced to 1 session")
 	backend.expectPage(t, "/history", "Work 5.", "!Work 4.", "Older")
 	backend.expectPage(t, "/history?page=2", "Work 4.", "!Work 5.", "!Older")
+}
+
+func TestASessionsCommitsFollowTheRepository(t *testing.T) {
+	backend := plant(t, "a", 0)
+	dir := backend.Resolver.Dir
+	handler := backend.Handler(password)
+	lists := func(subject string) bool {
+		response := httptest.NewRecorder()
+		handler.ServeHTTP(response, newRequest("/session/"+plantedID+"?only=prompts"))
+		return strings.Contains(response.Body.String(), `<span class="main">`+subject)
+	}
+
+	for visit := range 2 {
+		if !lists("Note a") {
+			t.Errorf("visit %d lacks the commit", visit)
+		}
+	}
+
+	testenv.Git(t, dir, "commit", "--allow-empty", "-m", "Later\n\nOmp-Session: "+plantedID)
+	if !lists("Later") {
+		t.Error("a new commit is not listed")
+	}
+
+	testenv.Git(t, dir, "reset", "--hard", "HEAD~")
+	if lists("Later") {
+		t.Error("a dropped commit is still listed")
+	}
 }
 
 func TestABlamedFileIsRedacted(t *testing.T) {
