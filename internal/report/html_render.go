@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"provenance/internal/privacy"
-	"provenance/internal/prompt"
 	"provenance/internal/stats"
 	"provenance/internal/view"
 	"provenance/resolver"
@@ -85,7 +84,8 @@ func wordFunctions() template.FuncMap {
 		"clip":     clip,
 		"ending":   ending,
 		"inert":    Inert,
-		"headline": prompt.Headline,
+		"request":  requestGist,
+		"prose":    proseGist,
 		"command":  commandGist,
 		"short":    short,
 		"shortID":  shortID,
@@ -101,24 +101,25 @@ func wordFunctions() template.FuncMap {
 		"parents":  parentsOf,
 		"relative": view.Relative,
 
-		"title":        titleOf,
-		"name":         sessionName,
-		"rootID":       view.RootID,
-		"facts":        linkFacts,
-		"sessionFacts": sessionFacts,
-		"requests":     quotedRequests,
-		"subagents":    view.Subagents,
-		"withheld":     privacy.IsWithheld,
-		"withheldNote": func() string { return withheldNote },
-		"mark":         func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
-		"verb":         func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
-		"tone":         toneOf,
-		"commitMark":   commitMark,
-		"risk":         wordsOf,
-		"testRisks":    view.TestRisks,
-		"lead":         leadOf,
-		"step":         stepText,
-		"editor":       editorText,
+		"title":         titleOf,
+		"name":          sessionName,
+		"rootID":        view.RootID,
+		"facts":         linkFacts,
+		"sessionFacts":  sessionFacts,
+		"requests":      quotedRequests,
+		"subagents":     view.Subagents,
+		"withheld":      privacy.IsWithheld,
+		"withheldNote":  func() string { return withheldNote },
+		"mark":          func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
+		"verb":          func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
+		"tone":          toneOf,
+		"commitMark":    commitMark,
+		"risk":          wordsOf,
+		"distinctNames": testNames,
+		"testRisks":     view.TestRisks,
+		"lead":          leadOf,
+		"step":          stepText,
+		"editor":        editorText,
 
 		"anchor":  anchor,
 		"gist":    gist,

@@ -66,8 +66,13 @@ func gist(step view.Step, directory string) string {
 	}
 
 	const width = 160
+	text := beginning(step.Text, 8*width) // which spares going through all of a long one
+	if step.Kind == transcript.Reply {
+		text = strings.ReplaceAll(text, "**", "")
+	}
+
 	return cmp.Or(
-		clip(beginning(step.Text, 8*width), width), // clip alone would go through all of a long text
+		proseGist(text, width),
 		commandGist(step.Command, width),
 		some(slices.Compact(paths), 3),
 		clip(inputGist(step.Input, directory), width),

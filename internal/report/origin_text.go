@@ -34,7 +34,7 @@ func (p *Printer) origin(suspect triage.Suspect) {
 	// The prompt behind a subagent's edit is its task, which is not what a person asked.
 	switch {
 	case suspect.Request != "":
-		p.field("asked", clip(suspect.Request, 300))
+		p.field("asked", requestGist(suspect.Request, 300))
 	case suspect.SessionID != link.Root.ID || suspect.Prompt == "":
 		p.requests(link)
 	}
@@ -70,7 +70,7 @@ func (p *Printer) editBy(suspect triage.Suspect, link resolver.Link) {
 	step := resolver.Step{SessionID: suspect.SessionID, Name: suspect.Session.Name, Seq: suspect.Seq}
 	p.field("edit", p.paint(bold, stepText(step, link.Root.ID))+":  "+Line(suspect.Where()))
 	if suspect.Command != "" {
-		p.field("", "$ "+clip(suspect.Command, 200))
+		p.field("", "$ "+commandGist(suspect.Command, 200))
 	}
 
 	isContext := func(line string) bool { return strings.HasPrefix(line, " ") }
@@ -80,7 +80,7 @@ func (p *Printer) editBy(suspect triage.Suspect, link resolver.Link) {
 	}
 
 	if suspect.Prompt != "" && !isByRoot {
-		p.field("its task", clip(suspect.Prompt, 300))
+		p.field("its task", proseGist(suspect.Prompt, 300))
 	}
 }
 
@@ -90,7 +90,7 @@ func (p *Printer) checkAfterEdit(check triage.Check) {
 	}
 
 	text := Line(check.Summary)
-	if command := clip(check.Command, 100); command != "" {
+	if command := commandGist(check.Command, 100); command != "" {
 		text += ":  " + command
 	}
 

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"provenance/internal/privacy"
-	"provenance/internal/prompt"
 	"provenance/internal/view"
 	"provenance/resolver"
 )
@@ -60,7 +59,7 @@ func sessionMarkdown(session view.ReviewedSession) string {
 		lines = append(lines, "")
 	}
 	for _, request := range requests {
-		item := "- Asked " + code(prompt.Headline(request.Text), 240)
+		item := "- Asked " + code(requestGist(request.Text, 240), 240)
 		if request.Question != "" {
 			item += " in answer to " + code(ending(request.Question, 160), 160)
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"provenance/internal/prompt"
 	"provenance/internal/view"
 	"provenance/resolver"
 )
@@ -55,7 +54,7 @@ func (p *Printer) reviewedSession(session view.ReviewedSession) {
 	requests, others := session.MainRequests(maxReviewedRequests)
 	label := "asked"
 	for _, request := range requests {
-		text := clip(prompt.Headline(request.Text), 140)
+		text := requestGist(request.Text, 140)
 		if request.Question != "" {
 			text = clip(request.Text, 50) + p.paint(faint, "  in answer to: "+ending(request.Question, 90))
 		}

@@ -33,10 +33,7 @@ func reviewHeadline(review view.Review) string {
 type riskWords struct{ Mark, Phrase, Quote string }
 
 func wordsOf(risk view.Risk) riskWords {
-	var tests []string
-	for _, test := range risk.Tests {
-		tests = append(tests, cmp.Or(test.Name, fmt.Sprintf("%s:%d", path.Base(test.File), test.Line)))
-	}
+	tests := distinctNames(risk.Tests)
 
 	switch risk.Kind {
 	case view.CheckFailed:
@@ -55,6 +52,27 @@ func wordsOf(risk view.Risk) riskWords {
 	default:
 		return riskWords{"?", "its diff could not be read, so it may delete or skip tests", ""}
 	}
+}
+
+// distinctNames adds the file where a name alone would not say which test is meant.
+func distinctNames(tests []resolver.Test) []string {
+	uses := map[string]int{}
+	for _, test := range tests {
+		uses[test.Name]++
+	}
+
+	var names []string
+	for _, test := range tests {
+		switch {
+		case test.Name == "":
+			names = append(names, fmt.Sprintf("%s:%d", path.Base(test.File), test.Line))
+		case uses[test.Name] > 1:
+			names = append(names, test.Name+" in "+test.File)
+		default:
+			names = append(names, test.Name)
+		}
+	}
+	return names
 }
 
 func checkGist(check resolver.Check) string {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"provenance/internal/prompt"
 	"provenance/internal/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -26,10 +25,7 @@ func (p *Printer) Show(commit resolver.Commit) {
 	}
 
 	p.row(heading)
-	for _, risk := range view.TestRisks(commit) {
-		words := wordsOf(risk)
-		p.field("tests", p.mark(words.Mark)+" "+words.Phrase+": "+words.Quote)
-	}
+	p.testRisks(commit)
 
 	for i, link := range commit.Sessions {
 		if i > 0 {
@@ -46,9 +42,17 @@ func (p *Printer) Show(commit resolver.Commit) {
 // untraced leaves out why a search failed: that is an error, and no part of the report.
 func (p *Printer) untraced(heading string, commit resolver.Commit) {
 	p.row(heading + "  " + p.paint(faint, authorship(commit)))
+	p.testRisks(commit)
 	if !commit.SearchFailed {
 		p.field("why", Line(commit.Reason))
 		p.field("hint", Line(commit.Hint))
+	}
+}
+
+func (p *Printer) testRisks(commit resolver.Commit) {
+	for _, risk := range view.TestRisks(commit) {
+		words := wordsOf(risk)
+		p.field("tests", p.mark(words.Mark)+" "+words.Phrase+": "+words.Quote)
 	}
 }
 
@@ -111,7 +115,7 @@ func (p *Printer) smallerRequests(count int) {
 }
 
 func (p *Printer) request(label, text, question string) {
-	p.field(label, clip(prompt.Headline(text), 300))
+	p.field(label, requestGist(text, 300))
 	if question != "" {
 		p.field("", p.paint(faint, "  in answer to: "+ending(question, 240)))
 	}
@@ -133,7 +137,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	}
 	p.makers(link)
 	if link.Task != nil {
-		p.field("its task", clip(link.Task.Text, 300))
+		p.field("its task", proseGist(link.Task.Text, 300))
 	}
 	p.checks(link)
 

@@ -3,11 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"provenance/internal/triage"
@@ -60,7 +58,7 @@ func grouped(count int) string {
 	return fmt.Sprintf("%s,%03d", grouped(count/1000), count%1000)
 }
 
-// roughly writes a large count as 12k or 3.4M.
+// roughly writes a large count as 12k, 3.4M or 1.19B.
 func roughly(count int64) string {
 	switch {
 	case count == 0:
@@ -69,8 +67,10 @@ func roughly(count int64) string {
 		return strconv.FormatInt(count, 10)
 	case count < 1_000_000:
 		return fmt.Sprintf("%dk", count/1000)
-	default:
+	case count < 1_000_000_000:
 		return fmt.Sprintf("%.1fM", float64(count)/1e6)
+	default:
+		return fmt.Sprintf("%.2fB", float64(count)/1e9)
 	}
 }
 
@@ -115,11 +115,16 @@ func basisText(link resolver.Link) string {
 	return text
 }
 
-// linkFacts returns the agent, the model, the time from prompt to commit, the cost and the basis, as far as known.
+// linkFacts returns the agent, the model, the time from request to commit, the cost and the basis, as far as known.
 func linkFacts(link resolver.Link) string {
 	facts := []string{cmp.Or(link.Root.Agent, link.Agent), link.Model}
 	if link.Prompt != nil && link.MadeBy != nil {
-		facts = append(facts, span(time.Duration(link.MadeBy.Time-link.Prompt.Time)*time.Millisecond))
+		// The last prompt is often only "commit this".
+		asked := link.Prompt.Time
+		if len(link.Requests) > 0 {
+			asked = cmp.Or(link.Requests[0].Time, asked)
+		}
+		facts = append(facts, span(time.Duration(link.MadeBy.Time-asked)*time.Millisecond))
 	}
 	return joinFacts(append(facts, costText(link.Usage.Cost), basisText(link)))
 }
@@ -162,26 +167,3 @@ const notTraced = "not traced"
 func linesText(link resolver.Link, added int) string {
 	return fmt.Sprintf("%d of the %s that the commit adds", link.Lines, plural(added, "line"))
 }
-
-// commandGist returns a command on one line. Of a here-document or a long message it keeps the first line.
-func commandGist(command string, width int) string {
-	command = hereDocumentStart().ReplaceAllString(strings.TrimSpace(command), "$1")
-	command = strings.ReplaceAll(command, "\\\n", " ")
-
-	var lines []string
-	for _, line := range linesOf(command) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
-			lines = append(lines, line)
-		}
-	}
-
-	if len(lines) > 1 {
-		return clip(lines[0]+" …", width)
-	}
-	return clip(strings.Join(lines, ""), width)
-}
-
-// hereDocumentStart is how agents begin a commit's message: "$(cat <<'EOF'.
-var hereDocumentStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(")\$\(cat <<-? ?['"]?\w+['"]?\n`)
-})
