@@ -66,6 +66,7 @@ linters:
             - provenance/trailer
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -97,6 +98,7 @@ linters:
             - provenance/trailer
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -110,6 +112,7 @@ linters:
             - provenance/internal/cilog
             - provenance/internal/git
             - provenance/internal/hint
+            - provenance/internal/lazy
         triage-share-setup-agent-demo:
           list-mode: lax
           files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/stats/**", "**/internal/agenttrace/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/forge/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
@@ -130,6 +133,7 @@ linters:
             - provenance/trailer
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -150,6 +154,7 @@ linters:
             - provenance/trailer
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
@@ -164,6 +169,7 @@ linters:
             - provenance/internal/git
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/hint
         activity:
@@ -177,6 +183,7 @@ linters:
             - provenance/internal/git
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/files
         sessionstore-git-cilog-shell:
@@ -187,13 +194,14 @@ linters:
             - provenance/trailer
             - provenance/internal/patch
             - provenance/internal/prompt
+            - provenance/internal/lazy
             - provenance/transcript
             - provenance/internal/hint
             - provenance/internal/files
             - provenance/internal/cachedb
         trailer-transcript-hint-files:
           list-mode: lax
-          files: ["**/trailer/**", "**/transcript/**", "**/internal/cachedb/**", "**/internal/hint/**", "**/internal/files/**", "!$test"]
+          files: ["**/trailer/**", "**/transcript/**", "**/internal/cachedb/**", "**/internal/hint/**", "**/internal/files/**", "**/internal/lazy/**", "!$test"]
           deny: *ours
         processes:
           list-mode: lax

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
-	"sync"
 
 	"provenance/internal/cilog"
+	"provenance/internal/lazy"
 	"provenance/internal/triage/rank"
 )
 
@@ -131,17 +130,17 @@ func isBlocker(failure cilog.Failure) bool {
 	return failure.Test == "" || rank.IsCode(failure.Test) || doesNotLoad().MatchString(failure.Output)
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	exceptionKind = pattern(`^[\w.]*(?:Error|Exception)\b`)
-	number        = pattern(`0x[[:xdigit:]]+|\d+`)
-	doesNotLoad   = pattern(`(?m)^(?:panic|fatal error): |\b(?:Syntax|Indentation|Import|ModuleNotFound|Load)Error\b|` +
-		`Cannot find (?:module|package)|failed to run`)
+	exceptionKind = lazy.Regexp(`^[\w.]*(?:Error|Exception)\b`)
+	number        = lazy.Regexp(`0x[[:xdigit:]]+|\d+`)
+	doesNotLoad   = lazy.Regexp(
+		`(?m:^(?:panic|fatal error): )`,
+		`\b(?:Syntax|Indentation|Import|ModuleNotFound|Load)Error\b`,
+		`Cannot find (?:module|package)`,
+		`failed to run`,
+	)
 	// stopsEarly is what runners say when they give up at a failure: pytest, TAP, nextest, and then cargo,
 	// Maven, Gradle and make, which leave out the programs, modules and tasks after the one that failed.
-	stopsEarly = pattern(`(?i)stopping after \d+ failure|Interrupted: \d+ error|Bail(?:ed)? out|not run due to|` +
+	stopsEarly = lazy.Regexp(`(?i)stopping after \d+ failure|Interrupted: \d+ error|Bail(?:ed)? out|not run due to|` +
 		`to rerun pass|resume the build with|Execution failed for task|make(?:\[\d+\])?: \*\*\* `)
 )

@@ -1,6 +1,10 @@
 package cilog
 
-import "strings"
+import (
+	"strings"
+
+	"provenance/internal/lazy"
+)
 
 func bunMarks() []mark {
 	const test = `(.+?)(?: \(attempt \d+\))?(?: \[[\d.]+m?s\])?$`
@@ -14,7 +18,7 @@ func bunMarks() []mark {
 	}
 }
 
-var quotedSource = pattern(`^\s*\d+ \|`)
+var quotedSource = lazy.Regexp(`^\s*\d+ \|`)
 
 // bunFailed comes after the test's output, in which each error starts with some lines of the source.
 func bunFailed(r *plainReader, groups []string) bool {

@@ -3,20 +3,22 @@ package cilog
 import (
 	"strconv"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 var (
 	// placeFirst is "FILE:LINE:COLUMN: MESSAGE", and the forms that tsc and MSBuild give it.
-	placeFirst = pattern(`^(?:vet: )?(\S.*?)(?::(\d{1,9})(:\d+)?|\((\d{1,9})(,\d+)\))(?::| -) +(.+)`)
+	placeFirst = lazy.Regexp(`^(?:vet: )?(\S.*?)(?::(\d{1,9})(:\d+)?|\((\d{1,9})(,\d+)\))(?::| -) +(.+)`)
 	// levelFirst is how Maven and Kotlin pass on a compiler's message.
-	levelFirst = pattern(`^(?:\[(ERROR|WARN(?:ING)?)\]|([ew]):) (?:file://)?(\S.*?\.\w+)` +
+	levelFirst = lazy.Regexp(`^(?:\[(ERROR|WARN(?:ING)?)\]|([ew]):) (?:file://)?(\S.*?\.\w+)` +
 		`(?::\[|: \(|:)(\d{1,9})(?:[,:] ?\d+)?[\])]?:? +(.+)`)
 	// underFile is eslint's "LINE:COLUMN  error  MESSAGE", under a line with the file's name.
-	underFile = pattern(`^ +(\d{1,9}):\d+ +((?:error|warning) .+)`)
+	underFile = lazy.Regexp(`^ +(\d{1,9}):\d+ +((?:error|warning) .+)`)
 
-	warning = pattern(`^(?i:warning|note|info|help|remark)\b|^\w+Warning: `)
+	warning = lazy.Regexp(`^(?i:warning|note|info|help|remark)\b|^\w+Warning: `)
 	// shellcheck fails at any level.
-	shellcheckCode = pattern(`\[SC\d+\]$`)
+	shellcheckCode = lazy.Regexp(`\[SC\d+\]$`)
 )
 
 // diagnostic reads a line from a compiler or linter. It returns nil unless that is about a file of the repository.

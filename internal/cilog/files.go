@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 // Files finds a repository's files from the paths in a log.
@@ -36,7 +38,7 @@ func compareFromEnd(a, b string) int {
 }
 
 // foreign matches the paths of toolchains and dependencies, whose files may be named as ours are.
-var foreign = pattern(`(^|/)(node_modules|site-packages|dist-packages|pkg/mod|\.cargo|rustc|hostedtoolcache|` +
+var foreign = lazy.Regexp(`(^|/)(node_modules|site-packages|dist-packages|pkg/mod|\.cargo|rustc|hostedtoolcache|` +
 	`[lL]ib/python[\d.]*|gems/[\w.-]+-\d[\w.-]*|lib/ruby)/|^/usr/(local/)?(go|lib|include)/|^node:`)
 
 // find returns the file that a tool means by written, or "" if there is none or several could be.

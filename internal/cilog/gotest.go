@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 func goTestMarks() []mark {
@@ -157,9 +159,9 @@ func (r *plainReader) readGoJSON(line string) bool {
 }
 
 var (
-	goProgress = pattern(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |--- FAIL: )`)
-	goLogEntry = pattern(`^\s+\S+\.go:\d+:(?: |$)`)
-	complaint  = pattern(`(?i)\b(?:want(?:ed)?|(?:un)?expect(?:ed)?|mismatch|should|Error Trace)\b| != `)
+	goProgress = lazy.Regexp(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |--- FAIL: )`)
+	goLogEntry = lazy.Regexp(`^\s+\S+\.go:\d+:(?: |$)`)
+	complaint  = lazy.Regexp(`(?i)\b(?:want(?:ed)?|(?:un)?expect(?:ed)?|mismatch|should|Error Trace)\b| != `)
 )
 
 // goFailureStart returns the line at which a Go test's output stops being mere logging. t.Log and t.Error

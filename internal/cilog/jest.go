@@ -1,5 +1,7 @@
 package cilog
 
+import "provenance/internal/lazy"
+
 func jestMarks() []mark {
 	const file = ` +((?:\S+ +)?\S+\.\w+)(?: \(.*\))?$`
 	return []mark{
@@ -22,7 +24,7 @@ func jestFailed(r *plainReader, groups []string) bool {
 	return true
 }
 
-var systemdUnit = pattern(`^\S+\.(?:service|socket|timer|target)\b`)
+var systemdUnit = lazy.Regexp(`^\S+\.(?:service|socket|timer|target)\b`)
 
 // jestFileFailed stands in for the file's tests, in case their reports are cut off or in another form.
 func jestFileFailed(r *plainReader, groups []string) bool {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"provenance/internal/hint"
+	"provenance/internal/lazy"
 )
 
 type testCase struct {
@@ -37,15 +38,15 @@ type junitFailure struct {
 	Stack   string `xml:"stackTrace"`
 }
 
-var junitStart = pattern(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|testsuite)`)
+var junitStart = lazy.Regexp(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|testsuite)`)
 
 func isJUnit(start []byte) bool { return junitStart().Match(start) }
 
 // forbidden is the colour codes and control characters that tools write, though XML does not allow them.
-var forbidden = pattern(`(?i)(?:\x1b|&#27;|&#x1b;|#x1b)\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]|` +
+var forbidden = lazy.Regexp(`(?i)(?:\x1b|&#27;|&#x1b;|#x1b)\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]|` +
 	`&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
 
-var declaredEncoding = pattern(`<\?xml[^>]* encoding=["']([\w-]+)`)
+var declaredEncoding = lazy.Regexp(`<\?xml[^>]* encoding=["']([\w-]+)`)
 
 func readJUnit(text io.Reader, found *findings) error {
 	content, err := io.ReadAll(io.LimitReader(text, maxJUnitBytes+1))

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"provenance/internal/lazy"
 )
 
 // A margin is what a CI system or a task runner puts before a tool's own line.
@@ -27,19 +29,19 @@ var margins = sync.OnceValue(func() []margin {
 		stream = ` [0-9a-f]{2}[OE][+ ]`
 	)
 	return []margin{
-		{"\t", pattern(`^([^\t]+)\t[^\t]+\t\x{FEFF}?[\d-]{10}T[\d:.]+Z ?`)}, // gh run view --log
-		{":", pattern(`^` + clock + `(?:` + stream + `| \d\d[OE]$| |$)`)},
-		{"#", pattern(`^#\d+ \d+\.\d+(?: |$)`)},          // docker build
-		{" |", pattern(`^([\w.-]+[-_]\d+) +\|(?: |$)`)},  // docker compose
-		{":test:", pattern(`^([\w@/.-]+):test:(?: |$)`)}, // turbo
-		{":build:", pattern(`^([\w@/.-]+):build:(?: |$)`)},
-		{"[junit", pattern(`^ *\[junit\w*\](?: |$)`)}, // Ant
-		{"[xUnit.net ", pattern(`^\[xUnit\.net [\d:.]+\]`)},
+		{"\t", lazy.Regexp(`^([^\t]+)\t[^\t]+\t\x{FEFF}?[\d-]{10}T[\d:.]+Z ?`)}, // gh run view --log
+		{":", lazy.Regexp(`^` + clock + `(?:` + stream + `| \d\d[OE]$| |$)`)},
+		{"#", lazy.Regexp(`^#\d+ \d+\.\d+(?: |$)`)},          // docker build
+		{" |", lazy.Regexp(`^([\w.-]+[-_]\d+) +\|(?: |$)`)},  // docker compose
+		{":test:", lazy.Regexp(`^([\w@/.-]+):test:(?: |$)`)}, // turbo
+		{":build:", lazy.Regexp(`^([\w@/.-]+):build:(?: |$)`)},
+		{"[junit", lazy.Regexp(`^ *\[junit\w*\](?: |$)`)}, // Ant
+		{"[xUnit.net ", lazy.Regexp(`^\[xUnit\.net [\d:.]+\]`)},
 	}
 })
 
 // caretEscape is a colour code whose escape character is spelled out, as gh does.
-var caretEscape = pattern(`\^\[\[[0-9;?]*[A-Za-z]`)
+var caretEscape = lazy.Regexp(`\^\[\[[0-9;?]*[A-Za-z]`)
 
 // clean returns a line as the tool printed it, without colour, and the job that its margin names.
 func clean(raw string) (line, job string) {

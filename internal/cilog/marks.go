@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"provenance/internal/lazy"
 )
 
 // A mark is a line that a tool prints about its own progress.
@@ -32,17 +34,17 @@ func prefixed(rest string, act action, prefixes ...string) mark {
 	for i, prefix := range prefixes {
 		quoted[i] = regexp.QuoteMeta(prefix)
 	}
-	return mark{starts: prefixes, pattern: pattern(`^(?:` + strings.Join(quoted, "|") + `)` + rest), act: act}
+	return mark{starts: prefixes, pattern: lazy.Regexp(`^(?:` + strings.Join(quoted, "|") + `)` + rest), act: act}
 }
 
 // numbered returns the mark of a line that is a number, and then what matches rest.
 func numbered(rest string, act action) mark {
-	return mark{starts: strings.Split("0123456789", ""), pattern: pattern(`^\d+` + rest), act: act}
+	return mark{starts: strings.Split("0123456789", ""), pattern: lazy.Regexp(`^\d+` + rest), act: act}
 }
 
 // containing returns the mark of a line that has no fixed start. Only one with sign in it is matched.
 func containing(sign, expression string, act action) mark {
-	return mark{sign: sign, pattern: pattern(`^` + expression), act: act}
+	return mark{sign: sign, pattern: lazy.Regexp(`^` + expression), act: act}
 }
 
 // in makes a mark count only in some parts of a report.

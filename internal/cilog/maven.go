@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 const (
@@ -19,7 +21,7 @@ func mavenMarks() []mark {
 	// summary is the mark of a line that starts with Maven's level, or in older releases with one of the prefixes.
 	summary := func(rest string, act action, prefixes ...string) mark {
 		starts := append([]string{"[ERROR]", "[WARN", "[INFO]"}, prefixes...)
-		return mark{starts: starts, pattern: pattern(`^` + level + rest), act: act}
+		return mark{starts: starts, pattern: lazy.Regexp(`^` + level + rest), act: act}
 	}
 
 	return []mark{
@@ -48,8 +50,8 @@ func javaClassNamed(r *plainReader, groups []string) bool {
 
 var (
 	// methodFirst is JUnit 4's method(com.shop.Class), and classFirst is com.shop.Class.method(Parameters).
-	methodFirst = pattern(`^([^(.]+(?:\[.*\])?)\(((?:\w+\.)+[\w$]+)\)$`)
-	classFirst  = pattern(`^((?:\w+\.)*[A-Z][\w$]*)\.([^.].*)$`)
+	methodFirst = lazy.Regexp(`^([^(.]+(?:\[.*\])?)\(((?:\w+\.)+[\w$]+)\)$`)
+	classFirst  = lazy.Regexp(`^((?:\w+\.)*[A-Z][\w$]*)\.([^.].*)$`)
 )
 
 // javaTest returns a test's name as CartTest.total, whichever way it is written, and its class in full.

@@ -3,6 +3,8 @@ package cilog
 import (
 	"slices"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 const (
@@ -12,13 +14,13 @@ const (
 
 var (
 	// headline starts the statement of an error. Its group is what to leave out.
-	headline = pattern(`^(E +|error: (?:\|-)?|Error: {2,}|Error:\s*\t|Error Message:|Failure/Error: )|` +
+	headline = lazy.Regexp(`^(E +|error: (?:\|-)?|Error: {2,}|Error:\s*\t|Error Message:|Failure/Error: )|` +
 		`^(?:panic|fatal error): |^[\w.:$\\]*(?:Error|Exception|Failure)(?: \[\w+\])?(?::|$)`)
 	// decoration is a stack frame, a quoted line of source, or a rule.
-	decoration = pattern(`^(?:at |❯ |File "|goroutine \d|note: |[sS]tack ?(?:back)?[tT]race|thread '|Traceback |` +
+	decoration = lazy.Regexp(`^(?:at |❯ |File "|goroutine \d|note: |[sS]tack ?(?:back)?[tT]race|thread '|Traceback |` +
 		`Test: |running tests:|code: |exit status |\[signal |>? *\d* ?\||[-=_ ]{3,}$|[-+] (?:Expected|Received)$|` +
 		`\+ expected - actual|(?:(?:# )?\S+|/.+):\d+(?::in .*)?$|Call log:|` + "```)")
-	leadingPlace = pattern(`^\S+\.\w+:\d+:(?: |$)`)
+	leadingPlace = lazy.Regexp(`^\S+\.\w+:\d+:(?: |$)`)
 )
 
 // messageIn returns the few lines that say what went wrong, as one.

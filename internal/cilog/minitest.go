@@ -1,5 +1,7 @@
 package cilog
 
+import "provenance/internal/lazy"
+
 func minitestMarks() []mark {
 	return []mark{
 		prefixed(`$`, minitestHeading, "Failure:", "Error:"),
@@ -15,7 +17,7 @@ func minitestMarks() []mark {
 }
 
 // minitestTitle's groups are the test and the place of its assertion.
-var minitestTitle = pattern(`^(\S.*?#test_.*?)(?: \[(.+:\d+)\])?:?$`)
+var minitestTitle = lazy.Regexp(`^(\S.*?#test_.*?)(?: \[(.+:\d+)\])?:?$`)
 
 // minitestHeading is a word that other tools print too. Only the next line tells.
 func minitestHeading(r *plainReader, _ []string) bool {

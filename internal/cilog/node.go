@@ -1,5 +1,7 @@
 package cilog
 
+import "provenance/internal/lazy"
+
 // nodeMarks are those of node's own runner, and of an exception in any JavaScript.
 func nodeMarks() []mark {
 	return []mark{
@@ -19,7 +21,7 @@ func nodeSuiteStarts(r *plainReader, groups []string) bool {
 	return sectionEnds(r, groups)
 }
 
-var absoluteScript = pattern(`^(?:/|[A-Za-z]:\\).*\.[cm]?[jt]sx?$`)
+var absoluteScript = lazy.Regexp(`^(?:/|[A-Za-z]:\\).*\.[cm]?[jt]sx?$`)
 
 // withoutCheckoutPath gives a test the same name in every checkout. Node reports a file that does not load as
 // a test, named by the file's absolute path.

@@ -4,13 +4,15 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 var (
 	// lineNumber follows a path: as most tools, tsc, Python and .NET write it.
-	lineNumber = pattern(`:(?:line )?(\d{1,9})(?::\d+)?|\((\d{1,9}),\d+\)|", line (\d{1,9})`)
+	lineNumber = lazy.Regexp(`:(?:line )?(\d{1,9})(?::\d+)?|\((\d{1,9}),\d+\)|", line (\d{1,9})`)
 	// jvmFrame's groups are the package, the file's name and the line.
-	jvmFrame = pattern(`\bat (?:\S*/)?((?:[\w$]+\.)*)[\w$]+\.[^.(]+\(([\w$-]+\.\w+):(\d{1,9})\)`)
+	jvmFrame = lazy.Regexp(`\bat (?:\S*/)?((?:[\w$]+\.)*)[\w$]+\.[^.(]+\(([\w$-]+\.\w+):(\d{1,9})\)`)
 )
 
 // placesIn returns the places that a line names.

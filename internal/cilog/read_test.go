@@ -98,29 +98,47 @@ var (
 		"UTF-16":          inUTF16,
 		"no last newline": func(log string) string { return strings.TrimRight(log, "\n") },
 		"blank lines":     func(log string) string { return "\n\n" + log + "\n\n" },
-		"other checkout":  strings.NewReplacer("/home/runner/work/shop/shop", "/builds/My Projects (2)/магазин").Replace,
-		"Windows":         strings.NewReplacer("/home/runner/work/shop/shop/", `D:\a\shop\shop\`, "src/basket", `src\basket`, "src/lib", `src\lib`).Replace,
+		"other checkout": strings.NewReplacer(
+			"/home/runner/work/shop/shop", "/builds/My Projects (2)/магазин",
+		).Replace,
+		"Windows": strings.NewReplacer(
+			"/home/runner/work/shop/shop/",
+			`D:\a\shop\shop\`,
+			"src/basket",
+			`src\basket`,
+			"src/lib",
+			`src\lib`,
+		).Replace,
 	}
 	jobForms = map[string]func(string) string{
 		"GitHub": func(log string) string {
-			return withMargin("2026-12-25T19:23:34.0386551Z ")("##[group]Run make test\nmake test\n##[endgroup]\n" + log + "##[error]Process completed with exit code 1.\n")
+			const start = "##[group]Run make test\nmake test\n##[endgroup]\n"
+			const end = "##[error]Process completed with exit code 1.\n"
+			return withMargin("2026-12-25T19:23:34.0386551Z ")(start + log + end)
 		},
-		"gh's colour":              eachLine(func(line string) string { return "^[[31m" + strings.ReplaceAll(line, "\x1b", "^[") }),
+		"gh's colour": eachLine(func(line string) string {
+			return "^[[31m" + strings.ReplaceAll(line, "\x1b", "^[")
+		}),
 		"GitLab's continued lines": withMargin("2026-12-25T19:23:34.038655Z 01O+"),
 		"gh run view":              withMargin("test (linux)\tRun make test\t2026-12-25T19:23:34.0386551Z "),
 		"GitLab": func(log string) string {
-			return withMargin("2026-12-25T19:23:34.038655Z 01O ")("section_start:1798226614:step_script\r\x1b[0K\x1b[32;1m$ make test\x1b[0;m\n" + log + "section_end:1798226615:step_script\r\x1b[0K\n")
+			const start = "section_start:1798226614:step_script\r\x1b[0K\x1b[32;1m$ make test\x1b[0;m\n"
+			const end = "section_end:1798226615:step_script\r\x1b[0K\n"
+			return withMargin("2026-12-25T19:23:34.038655Z 01O ")(start + log + end)
 		},
-		"Jenkins":            withMargin("[2026-12-25T19:23:34.038Z] "),
-		"Buildkite":          withMargin("\x1b_bk;t=1798226614038\a"),
-		"docker build":       withMargin("#12 3.456 "),
-		"docker compose":     withMargin("tests-1  | "),
-		"turbo":              withMargin("@shop/web:test: "),
-		"colour":             eachLine(func(line string) string { return "\x1b[31m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n" }),
+		"Jenkins":        withMargin("[2026-12-25T19:23:34.038Z] "),
+		"Buildkite":      withMargin("\x1b_bk;t=1798226614038\a"),
+		"docker build":   withMargin("#12 3.456 "),
+		"docker compose": withMargin("tests-1  | "),
+		"turbo":          withMargin("@shop/web:test: "),
+		"colour": eachLine(func(line string) string {
+			return "\x1b[31m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n"
+		}),
 		"copied from a page": strings.NewReplacer(" ", "\u00a0").Replace,
 		"doubled lines":      eachLine(func(line string) string { return strings.TrimSuffix(line, "\n") + "\r\r\n" }),
 		"noise": func(log string) string {
-			noise := strings.Repeat("go: downloading example.com/x v1.2.3\n10%\r20%\r\xff\xfe\x00 GET http://localhost:8080/ (200,1)\n", 50)
+			noise := strings.Repeat("go: downloading example.com/x v1.2.3\n"+
+				"10%\r20%\r\xff\xfe\x00 GET http://localhost:8080/ (200,1)\n", 50)
 			return noise + log + "##[endgroup]\n" + noise
 		},
 	}
@@ -133,7 +151,8 @@ func TestRecordedLogsInEveryForm(t *testing.T) {
 			maps.Copy(forms, jobForms)
 		}
 		for name, form := range forms {
-			if got := summary(t, []byte(form(string(recorded(t, expected.Name))))) + "\n"; got != string(expected.Data) {
+			log := form(string(recorded(t, expected.Name)))
+			if got := summary(t, []byte(log)) + "\n"; got != string(expected.Data) {
 				t.Errorf("%s, %s:\n%swant:\n%s", expected.Name, name, got, expected.Data)
 			}
 		}
@@ -160,9 +179,15 @@ func TestOddLogs(t *testing.T) {
 	}
 	const junit = `<testsuite><testcase name="a"><failure message="wrong"/></testcase>`
 	for name, c := range map[string]struct{ log, want string }{
-		"empty":                       {"", "it is empty"},
-		"a thousand subtests":         {"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n", found},
-		"a passing run":               {"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n", ""},
+		"empty": {"", "it is empty"},
+		"a thousand subtests": {
+			"=== RUN   TestA\n    tax/round.go:3: wrong\n" + subtests.String() + "--- FAIL: TestA (0.00s)\n",
+			found,
+		},
+		"a passing run": {
+			"=== RUN   TestA\n    tax/round.go:3: fine\n--- PASS: TestA (0.00s)\nok  \tshop/tax\t0.1s\n",
+			"",
+		},
 		"another project's file":      {"lib/other.c:3:1: error: no\n/root/go/pkg/mod/x@v1/tax/round.go:3:1: no\n", ""},
 		"two files of that name":      {"--- FAIL: TestA (0.00s)\n    unit_test.go:3: wrong\n", "TestA |  | wrong"},
 		"a logger beside a test":      {"tax/round.go:9: starting\n" + failed, found},
@@ -171,28 +196,85 @@ func TestOddLogs(t *testing.T) {
 		"a test named for a route":    {"not ok 1 - /index.js\n", "/index.js |  | "},
 		"a repeated run":              {failed + "FAIL\n" + failed, found},
 		"parallel tests": {
-			"=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n    tax/round.go:9: fine\n=== CONT  TestA\n    tax/round.go:3: wrong\n--- PASS: TestB (0.00s)\n--- FAIL: TestA (0.00s)\n", found,
+			"=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n    tax/round.go:9: fine\n" +
+				"=== CONT  TestA\n    tax/round.go:3: wrong\n--- PASS: TestB (0.00s)\n--- FAIL: TestA (0.00s)\n",
+			found,
 		},
-		"a timeout":             {"panic: test timed out after 1s\n\trunning tests:\n\t\tTestA (1s)\n\ngoroutine 1 [running]:\n\t/w/tax/round.go:3 +0x1\n", "TestA | tax/round.go:3 | panic: test timed out after 1s"},
-		"an uncaught exception": {"Traceback (most recent call last):\n  File \"/w/py/prices.py\", line 2, in f\n    x\nKeyError: 1\n", " | py/prices.py:2 | KeyError: 1"},
-		"only pytest's summary": {"FAILED py/test_prices.py::Price::test_a - assert 1 == 2\n", "Price.test_a | py/test_prices.py | assert 1 == 2"},
-		"an error after a test": {"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n", "adds |  | Error: no\n | c/till.c:3 | error: missing"},
-		"a long line":           {strings.Repeat("long ", 100_000) + "\n" + failed, "lines over 16 KiB were read only that far: 1 of them\n" + found},
+		"a timeout": {
+			"panic: test timed out after 1s\n\trunning tests:\n\t\tTestA (1s)\n\n" +
+				"goroutine 1 [running]:\n\t/w/tax/round.go:3 +0x1\n",
+			"TestA | tax/round.go:3 | panic: test timed out after 1s",
+		},
+		"an uncaught exception": {
+			"Traceback (most recent call last):\n  File \"/w/py/prices.py\", line 2, in f\n    x\nKeyError: 1\n",
+			" | py/prices.py:2 | KeyError: 1",
+		},
+		"only pytest's summary": {
+			"FAILED py/test_prices.py::Price::test_a - assert 1 == 2\n",
+			"Price.test_a | py/test_prices.py | assert 1 == 2",
+		},
+		"an error after a test": {
+			"✖ adds (1ms)\n  Error: no\nc/till.c:3:1: error: missing\n",
+			"adds |  | Error: no\n | c/till.c:3 | error: missing",
+		},
+		"a long line": {
+			strings.Repeat("long ", 100_000) + "\n" + failed,
+			"lines over 16 KiB were read only that far: 1 of them\n" + found,
+		},
 		"a pass in another job": {
-			withMargin("linux\ttest\t2026-12-25T19:23:34.0Z ")(failed+"FAIL\tshop/tax\t0.1s\n") + "mac\ttest\t2026-12-25T19:23:34.0Z ok  \tshop/tax\t0.1s\n", found,
+			withMargin("linux\ttest\t2026-12-25T19:23:34.0Z ")(failed+"FAIL\tshop/tax\t0.1s\n") +
+				"mac\ttest\t2026-12-25T19:23:34.0Z ok  \tshop/tax\t0.1s\n",
+			found,
 		},
-		"logging before a failure": {"--- FAIL: TestA (0.00s)\n    tax/round.go:1: starting\n    tax/round.go:3: wrong\n", found},
-		"a comment before JUnit":   {"<!-- " + strings.Repeat("licence\n", 200) + "-->\n" + junit + "</testsuite>", "a |  | wrong"},
-		"a class in JUnit":         {"<testsuite><testcase name='a' classname='com.shop.TillTest$Open'><failure>wrong</failure></testcase></testsuite>", "a | src/test/java/com/shop/TillTest.java | wrong"},
-		"a flaky test in JUnit":    {"<testsuite><testcase name='a'><flakyFailure message='busy'/></testcase></testsuite>", "flaky: a |  | busy"},
-		"a second try in JUnit":    {"<testsuite><testcase name='a' classname='B'><failure message='busy'/></testcase><testcase name='a' classname='B'/></testsuite>", "flaky: a |  | busy"},
-		"gzip":                     {"\x1f\x8b\x08", "error: the file is compressed"},
-		"colour in JUnit":          {"<testsuite><testcase name='a' file='deploy.sh' line='2'><error>\x1b[31mwrong&#27;[0m\x00</error></testcase></testsuite>", "a | deploy.sh:2 | wrong"},
-		"JUnit in Latin-1":         {"<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase name='\xe9'><failure>wrong</failure></testcase></testsuite>", "é |  | wrong"},
-		"JUnit with a stray byte":  {"<testsuite><testcase name='a'><failure>wrong \xff</failure></testcase></testsuite>", "a |  | wrong \uFFFD"},
-		"JUnit cut short":          {junit + "\n<testca", "XML syntax error on line 2: unexpected EOF; only the tests before that were read\na |  | wrong"},
-		"JUnit that is broken":     {"<?xml version='1.0'?>\n<testsuite", "error: XML syntax error on line 2: unexpected EOF"},
-		"JUnit that is too long":   {junit + strings.Repeat(" ", maxJUnitBytes), "error: the JUnit file is over the limit of 32 MiB"},
+		"logging before a failure": {
+			"--- FAIL: TestA (0.00s)\n    tax/round.go:1: starting\n    tax/round.go:3: wrong\n",
+			found,
+		},
+		"a comment before JUnit": {
+			"<!-- " + strings.Repeat("licence\n", 200) + "-->\n" + junit + "</testsuite>",
+			"a |  | wrong",
+		},
+		"a class in JUnit": {
+			"<testsuite><testcase name='a' classname='com.shop.TillTest$Open'>" +
+				"<failure>wrong</failure></testcase></testsuite>",
+			"a | src/test/java/com/shop/TillTest.java | wrong",
+		},
+		"a flaky test in JUnit": {
+			"<testsuite><testcase name='a'><flakyFailure message='busy'/></testcase></testsuite>",
+			"flaky: a |  | busy",
+		},
+		"a second try in JUnit": {
+			"<testsuite><testcase name='a' classname='B'><failure message='busy'/></testcase>" +
+				"<testcase name='a' classname='B'/></testsuite>",
+			"flaky: a |  | busy",
+		},
+		"gzip": {"\x1f\x8b\x08", "error: the file is compressed"},
+		"colour in JUnit": {
+			"<testsuite><testcase name='a' file='deploy.sh' line='2'>" +
+				"<error>\x1b[31mwrong&#27;[0m\x00</error></testcase></testsuite>",
+			"a | deploy.sh:2 | wrong",
+		},
+		"JUnit in Latin-1": {
+			"<?xml version='1.0' encoding='ISO-8859-1'?>" +
+				"<testsuite><testcase name='\xe9'><failure>wrong</failure></testcase></testsuite>",
+			"é |  | wrong",
+		},
+		"JUnit with a stray byte": {
+			"<testsuite><testcase name='a'><failure>wrong \xff</failure></testcase></testsuite>",
+			"a |  | wrong \uFFFD",
+		},
+		"JUnit cut short": {
+			junit + "\n<testca",
+			"XML syntax error on line 2: unexpected EOF; only the tests before that were read\na |  | wrong",
+		},
+		"JUnit that is broken": {
+			"<?xml version='1.0'?>\n<testsuite",
+			"error: XML syntax error on line 2: unexpected EOF",
+		},
+		"JUnit that is too long": {
+			junit + strings.Repeat(" ", maxJUnitBytes),
+			"error: the JUnit file is over the limit of 32 MiB",
+		},
 	} {
 		if got := summary(t, []byte(c.log)); got != c.want {
 			t.Errorf("%s:\n%.500s\nwant:\n%s", name, got, c.want)
@@ -205,7 +287,10 @@ func TestFailuresPastTheLimitAreCounted(t *testing.T) {
 	for i := range maxFailures + 7 {
 		fmt.Fprintf(&log, "--- FAIL: Test%d (0.00s)\n    wrong\n", i)
 	}
-	if got := summary(t, log.Bytes()); !strings.HasPrefix(got, "only the first 300 failures count; 7 more follow\n") || strings.Count(got, "\n") != maxFailures {
+
+	got := summary(t, log.Bytes())
+	warns := strings.HasPrefix(got, "only the first 300 failures count; 7 more follow\n")
+	if !warns || strings.Count(got, "\n") != maxFailures {
 		t.Errorf("got %.200s", got)
 	}
 }

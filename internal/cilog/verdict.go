@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"provenance/internal/lazy"
 )
 
 // Verdict is what the output of a test, build or lint command says of the run as a whole. Only a
@@ -74,7 +76,7 @@ func Complaint(output string) string {
 }
 
 // taskLabel is how mise, pnpm and turbo mark the lines of tasks that run side by side.
-var taskLabel = pattern(`^(?:\[[a-z/][\w:./-]*\]|\S+[ :](?:test|build|lint|check|typecheck)[\w:-]*:) +`)
+var taskLabel = lazy.Regexp(`^(?:\[[a-z/][\w:./-]*\]|\S+[ :](?:test|build|lint|check|typecheck)[\w:-]*:) +`)
 
 func withoutTaskLabel(line string) string { return line[len(taskLabel().FindString(line)):] }
 

@@ -2,10 +2,12 @@ package cilog
 
 import (
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 // saysFailed is a line in which a tool says that the run failed.
-var saysFailed = pattern(
+var saysFailed = lazy.Regexp(
 	// Test runners.
 	`^(?:--- )?FAIL(?:ED|URES?)?\b`,
 	`^(?:not ok \d|test result: FAILED|Failed! |panic: |\(fail\) |ERRORS!)`,
@@ -33,10 +35,10 @@ var saysFailed = pattern(
 )
 
 // saysExpected is for a failure that the runner does not count.
-var saysExpected = pattern(`^not ok .* # (?i:todo|skip)`)
+var saysExpected = lazy.Regexp(`^not ok .* # (?i:todo|skip)`)
 
 // saysPassed is a line in which a tool says that the run, or a part of it, went well.
-var saysPassed = pattern(
+var saysPassed = lazy.Regexp(
 	// Test runners.
 	`^(?:PASS$|OK(?:$| \()|ok\s+\S+\s+(?:\d|\(cached\))|test result: ok|Passed! |100% tests passed)`,
 	`^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* pass(?:ed|ing)\b`,
@@ -57,16 +59,16 @@ var saysPassed = pattern(
 )
 
 // sumsUp is a line of saysPassed that would also have told of any failure.
-var sumsUp = pattern(
+var sumsUp = lazy.Regexp(
 	`^(?:Tests?|Test Suites|Test Files):? `, ` passed.* in \d`, `^(?:[#ℹ] fail 0|0 fail|0 issues\.)$`,
 	`BUILD SUCCESS`,
 )
 
 // banner is how a package manager says which script it is starting.
-var banner = pattern(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
+var banner = lazy.Regexp(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
 
 // complains is a line that may say why something failed.
-var complains = pattern(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
+var complains = lazy.Regexp(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
 
 // verdictSigns has a part of everything that saysFailed and saysPassed match.
 var verdictSigns = []string{

@@ -1,17 +1,16 @@
 package patch
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
 const noFile = "/dev/null"
 
 // fileHeader wants both lines, since a removed line that starts with two dashes looks like the first.
-var fileHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^--- (.+)\n\+\+\+ (.+)\n`) })
+var fileHeader = lazy.Regexp(`(?m)^--- (.+)\n\+\+\+ (.+)\n`)
 
 // Unified returns the edits of a diff that names its files, as git and diff -u write it.
 func Unified(diff string) []transcript.Edit {

@@ -3,35 +3,30 @@ package testchange
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"provenance/internal/lazy"
 )
 
-// pattern returns a regular expression that is compiled on first use. It matches any of the alternatives.
-func pattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
-
 var (
-	testFile = pattern(`(^|[/._-])([tT]ests?|specs?)[/._-]`, `[a-z](Tests?|Spec|IT)\.\w+$`)
+	testFile = lazy.Regexp(`(^|[/._-])([tT]ests?|specs?)[/._-]`, `[a-z](Tests?|Spec|IT)\.\w+$`)
 
 	// namedTest has the test's name in the one group that matches.
-	namedTest = pattern(
+	namedTest = lazy.Regexp(
 		`^func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(`,
 		`^(?:async )?def (test\w*)`,
 		`^(?:public )?function (test\w*)\(`,
 		`^x?(?:it|test|specify)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|`+"`([^`]+)`)",
 	)
 	// swiftTest would be a helper in Go.
-	swiftTest = pattern(`^func (test\w*)\(`)
+	swiftTest = lazy.Regexp(`^func (test\w*)\(`)
 
 	// After a testMark, the next function is a test.
-	testMark = pattern(`^#\[(\w+::)?test\b`, `^@(Parameterized)?Test\b`, `^\[(Fact|Theory|Test|TestMethod)\b`)
-	function = pattern(`^[^@#\[/(]*?(\w+)\s*\(`)
+	testMark = lazy.Regexp(`^#\[(\w+::)?test\b`, `^@(Parameterized)?Test\b`, `^\[(Fact|Theory|Test|TestMethod)\b`)
+	function = lazy.Regexp(`^[^@#\[/(]*?(\w+)\s*\(`)
 
 	// skip is a line that switches a test off.
-	skip = pattern(
+	skip = lazy.Regexp(
 		`^(\w+|\w+\.T\(\))\.Skip(f|Now)?\(`,
 		`^@(pytest\.mark\.(skip|xfail)|unittest\.skip|Disabled|Ignore|tag :skip)\b`,
 		`^(pytest\.skip|self\.skipTest|\$this->markTestSkipped|throw XCTSkip)\(`,

@@ -31,7 +31,10 @@ func TestFind(t *testing.T) {
 		{diffOf("a_test.go", "+func TestA(t *testing.T) {|+\tif windows {|+\t\tt.Skip()"), ""},
 		{diffOf("a_test.go", "-\tt.Skip()|+\t\tt.Skip()"), ""},
 		{diffOf("reader.go", "-func TestA(t *testing.T) {|+\tr.Skip(4)"), ""},
-		{diffOf("tests/cart.py", "-async def test_total():|-    pass", "+@pytest.mark.skip(reason='x')"), "test_total 10"},
+		{
+			diffOf("tests/cart.py", "-async def test_total():|-    pass", "+@pytest.mark.skip(reason='x')"),
+			"test_total 10",
+		},
 		{diffOf("cart.test.ts", "-it('adds up', () => {|+it.skip('adds up', () => {"), "10"},
 		{diffOf("spec/cart_spec.rb", `-  it "adds up" do|-  end`), "adds up"},
 		{diffOf("src/lib.rs", "-#[test]|-#[should_panic(x)]|-fn adds() {|-fn helper() {", "+#[ignore]"), "adds 10"},

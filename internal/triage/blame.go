@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/internal/cilog"
 	"provenance/internal/git"
 	"provenance/internal/hint"
+	"provenance/internal/lazy"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )
@@ -20,9 +19,7 @@ import (
 var ErrNoPlace = errors.New("not FILE:LINE")
 
 // placeArgument also takes the column that compilers add.
-var placeArgument = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(.+?):([1-9]\d{0,8})(?::\d+)?:?$`)
-})
+var placeArgument = lazy.Regexp(`^(.+?):([1-9]\d{0,8})(?::\d+)?:?$`)
 
 // Blame goes from FILE:LINE in the worktree to the commit that wrote the line, and on to the edit
 // and its prompt. FILE is relative to the resolver's directory.

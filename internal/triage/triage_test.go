@@ -70,6 +70,9 @@ func recorded(t *testing.T, name string) string {
 }
 
 func TestEachToolsLogLeadsToTheFileWithTheBug(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it ranks a long range for each of twenty logs")
+	}
 	testenv.Isolate(t)
 	s := newShop(t)
 	for _, file := range txtar.Parse([]byte(recorded(t, "shop.txtar"))).Files {
@@ -138,7 +141,11 @@ func TestRanking(t *testing.T) {
 		log            string
 		place, reason  string
 	}{
-		"code that the test reaches": {culprit: breakScale, place: "tax/round.go:10", reason: "changed scale in tax/round.go, which TestRounding reaches through Round"},
+		"code that the test reaches": {
+			culprit: breakScale,
+			place:   "tax/round.go:10",
+			reason:  "changed scale in tax/round.go, which TestRounding reaches through Round",
+		},
 		"moved and shifted since": {
 			culprit: breakScale,
 			later: func(s shop) {
@@ -147,19 +154,29 @@ func TestRanking(t *testing.T) {
 			},
 			place: "tax/round.go:10", reason: "changed scale in tax/dü e.go",
 		},
-		"a wrong test": {culprit: func(s shop) { s.replace("tax/round_test.go", "420", "421") }, place: "tax/round_test.go:4", reason: "changed the failing test, TestRounding"},
+		"a wrong test": {
+			culprit: func(s shop) { s.replace("tax/round_test.go", "420", "421") },
+			place:   "tax/round_test.go:4",
+			reason:  "changed the failing test, TestRounding",
+		},
 		"a removed name": {
 			culprit: func(s shop) { s.replace("tax/round.go", "const base = 100\n", "") },
 			later:   func(s shop) { s.replace("tax/round.go", "*20", "*19") },
-			log:     "# shop/tax\ntax/round.go:5:24: undefined: base\n", place: "tax/round.go:3", reason: "removed base from tax/round.go",
+			log:     "# shop/tax\ntax/round.go:5:24: undefined: base\n",
+			place:   "tax/round.go:3",
+			reason:  "removed base from tax/round.go",
 		},
 		"a golden file": {
 			culprit: func(s shop) { s.write("tax/testdata/invoice.golden", "4.21\n") },
-			log:     "--- FAIL: TestInvoice (0.00s)\n    output differs from testdata/invoice.golden\n", place: "tax/testdata/invoice.golden:1", reason: "which TestInvoice names",
+			log:     "--- FAIL: TestInvoice (0.00s)\n    output differs from testdata/invoice.golden\n",
+			place:   "tax/testdata/invoice.golden:1",
+			reason:  "which TestInvoice names",
 		},
 		"a message": {
 			culprit: func(s shop) { s.write("deploy/check.sh", "echo \"the ledger is locked\"\n") },
-			log:     "not ok 1 - deploys\n# the ledger is locked\n", place: "deploy/check.sh:1", reason: `the text "the ledger is locked"`,
+			log:     "not ok 1 - deploys\n# the ledger is locked\n",
+			place:   "deploy/check.sh:1",
+			reason:  `the text "the ledger is locked"`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -175,7 +192,8 @@ func TestRanking(t *testing.T) {
 			s.write("cart/big.go", "package cart\n\nfunc Big() {\n"+strings.Repeat("\twork()\n", 500)+"}\n")
 			s.commit("Add much that is unrelated")
 			first := s.triage(cmp.Or(c.log, roundLog)).Suspects[0]
-			if first.Subject != "Culprit" || first.Where() != c.place || !strings.Contains(strings.Join(first.Reasons, "\n"), c.reason) {
+			hasReason := strings.Contains(strings.Join(first.Reasons, "\n"), c.reason)
+			if first.Subject != "Culprit" || first.Where() != c.place || !hasReason {
 				t.Errorf("first is %q at %s, because %q", first.Subject, first.Where(), first.Reasons)
 			}
 		})
@@ -247,8 +265,10 @@ func TestAJavaTestIsFoundByItsClass(t *testing.T) {
 	testenv.Isolate(t)
 	s := newShop(t)
 	const till = "src/main/java/shop/Till.java"
-	s.write(till, "class Till\n{\n  int due(int cents)\n  {\n    return cents + 1;\n  }\n  int fee()\n  {\n    return 2;\n  }\n}\n")
-	s.write("src/test/java/shop/TillTest.java", "class TillTest {\n  @Test(timeout = 9)\n  void adds() {\n    check(new Till().due(1));\n  }\n}\n")
+	s.write(till, "class Till\n{\n  int due(int cents)\n  {\n    return cents + 1;\n  }\n"+
+		"  int fee()\n  {\n    return 2;\n  }\n}\n")
+	s.write("src/test/java/shop/TillTest.java", "class TillTest {\n  @Test(timeout = 9)\n"+
+		"  void adds() {\n    check(new Till().due(1));\n  }\n}\n")
 	s.commit("Add the till")
 	testenv.Git(t, s.dir, "tag", "-f", "good")
 
@@ -258,7 +278,8 @@ func TestAJavaTestIsFoundByItsClass(t *testing.T) {
 	s.replace(till, "int due(int cents)", "int due(final int cents)")
 	s.commit("Tidy, and change what the test does not run")
 
-	first := s.triage(`<testsuite><testcase name="adds" classname="shop.TillTest"><failure/></testcase></testsuite>`).Suspects[0]
+	const log = `<testsuite><testcase name="adds" classname="shop.TillTest"><failure/></testcase></testsuite>`
+	first := s.triage(log).Suspects[0]
 	if first.Subject != "Culprit" || !slices.Contains(first.Reasons, "changed due in "+till+", which adds uses") {
 		t.Errorf("first is %q, because %q", first.Subject, first.Reasons)
 	}

@@ -3,6 +3,8 @@ package rank
 import (
 	"slices"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 // A definition is what a line says of the unit that it starts.
@@ -27,21 +29,21 @@ const modifiers = `(?:(?:@\w+|export|default|pub(?:\(\w+\))?|async|unsafe|static
 	`final|abstract|override|open|sealed|partial|data|suspend) +)*`
 
 var (
-	goMethod     = pattern(`^func \((?:\w+ )?\*?(\w+)[^)]*\) +(\w+)`)
-	functionLine = pattern(`^` + modifiers + `(?:func|defp?|fn|fun|function\*?) +(?:self\.)?(\w+)`)
-	typeLine     = pattern(`^` + modifiers + `(?:class|type|struct|enum|trait|interface|record|object|extension|` +
+	goMethod     = lazy.Regexp(`^func \((?:\w+ )?\*?(\w+)[^)]*\) +(\w+)`)
+	functionLine = lazy.Regexp(`^` + modifiers + `(?:func|defp?|fn|fun|function\*?) +(?:self\.)?(\w+)`)
+	typeLine     = lazy.Regexp(`^` + modifiers + `(?:class|type|struct|enum|trait|interface|record|object|extension|` +
 		`defmodule|impl(?:<.*?>)?(?: \S+ for)?) +(?:\w+\.)*(\w+)`)
-	variableLine = pattern(`^(?:(?:export |pub )?(?:const|let|var|static) +(\w+)|(?:\w+\.)*(\w+) *(?::[^=]+)?= )`)
-	titledLine   = pattern("^(?:test|it)(?:\\.\\w+)?[( ] *[\"'`](.+?)[\"'`](?:,| do)")
+	variableLine = lazy.Regexp(`^(?:(?:export |pub )?(?:const|let|var|static) +(\w+)|(?:\w+\.)*(\w+) *(?::[^=]+)?= )`)
+	titledLine   = lazy.Regexp("^(?:test|it)(?:\\.\\w+)?[( ] *[\"'`](.+?)[\"'`](?:,| do)")
 	// typedLine is a function of C, Java or C#. Its brace, and some of its parameters, may be on later lines.
-	typedLine = pattern(`^(?:[\w<>\[\],.:*&?@]+ +)+[*&]?(?:\w+::)?(\w+)(?:<[\w, ]+>)? ?\(`)
+	typedLine = lazy.Regexp(`^(?:[\w<>\[\],.:*&?@]+ +)+[*&]?(?:\w+::)?(\w+)(?:<[\w, ]+>)? ?\(`)
 	// bracedLine is a constructor, or a method of a JavaScript class.
-	bracedLine = pattern(`^(?:\w+ +)*(\w+)\([^()"'=]*\)[\w\s:<>\[\],|.]*\{$`)
+	bracedLine = lazy.Regexp(`^(?:\w+ +)*(\w+)\([^()"'=]*\)[\w\s:<>\[\],|.]*\{$`)
 
-	importLine = pattern(`^(?:import\b|package |using [\w.]+;|#include|from \S+ import |use [\w\\:]+.*;|require )`)
+	importLine = lazy.Regexp(`^(?:import\b|package |using [\w.]+;|#include|from \S+ import |use [\w\\:]+.*;|require )`)
 	// caseMark is the attribute before a test.
-	caseMark = pattern(`test\]$|^@(?:Parameterized)?Test\b|^\[(?:Fact|Theory|Test|TestMethod|TestCase)\b`)
-	caseName = pattern(`^(?:[tT]est|Example|Fuzz)`)
+	caseMark = lazy.Regexp(`test\]$|^@(?:Parameterized)?Test\b|^\[(?:Fact|Theory|Test|TestMethod|TestCase)\b`)
+	caseName = lazy.Regexp(`^(?:[tT]est|Example|Fuzz)`)
 )
 
 // DefinedName returns the function, type or global variable that a line of a file defines, or "".

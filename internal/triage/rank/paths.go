@@ -2,16 +2,11 @@ package rank
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-)
 
-// pattern returns a regular expression that is compiled on first use.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+	"provenance/internal/lazy"
+)
 
 func hasExtension(file, extensions string) bool {
 	extension := path.Ext(file)
@@ -31,10 +26,11 @@ func isTyped(file string) bool {
 }
 
 var (
-	testPath = pattern(`(^|/)(tests?|Tests|\w+\.Tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_|conftest)[^/]*$|` +
+	testPath = lazy.Regexp(`(^|/)(tests?|Tests|\w+\.Tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_|conftest)[^/]*$|` +
 		`([._](test|spec)|Tests?)\.\w+$`)
-	vendored  = pattern(`(^|/)(vendor|node_modules|third_party|_?examples?|dist)/`)
-	prosePath = pattern(`(?i)\.(md|rst|adoc|apt)$|(^|/)(docs?|xdocs|javadoc|site|changes|release-notes|\.github)/|` +
+	vendored  = lazy.Regexp(`(^|/)(vendor|node_modules|third_party|_?examples?|dist)/`)
+	prosePath = lazy.Regexp(`(?i)\.(md|rst|adoc|apt)$|` +
+		`(^|/)(docs?|xdocs|javadoc|site|changes|release-notes|\.github)/|` +
 		`(^|/)(readme|change|release|news|notice|licen[sc]e|copying|authors|credits|contributors|\.git)[^/]*$`)
 )
 

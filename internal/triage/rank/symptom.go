@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/cilog"
+	"provenance/internal/lazy"
 )
 
 // A symptom is a failure, set against the program.
@@ -149,11 +150,11 @@ func (p *program) startsOf(s *symptom) []call {
 }
 
 var (
-	fixtureName = pattern(`(?i)^(?:set_?up|before|init)`)
+	fixtureName = lazy.Regexp(`(?i)^(?:set_?up|before|init)`)
 	// stackFrame is a line of a JVM's, .NET's or JavaScript's stack.
-	stackFrame = pattern(`^\s+at \S`)
+	stackFrame = lazy.Regexp(`^\s+at \S`)
 	// assertionClass is the same whatever went wrong.
-	assertionClass = pattern(`[\w.]*(?:Assertion\w*Error|ComparisonFailure)`)
+	assertionClass = lazy.Regexp(`[\w.]*(?:Assertion\w*Error|ComparisonFailure)`)
 )
 
 func (s *symptom) findWords() {
