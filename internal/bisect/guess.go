@@ -73,14 +73,13 @@ func (t target) isWrittenIn(p part) bool {
 	return slices.ContainsFunc(p.addedLines(), hasName) && !slices.ContainsFunc(p.removedLines(), hasName)
 }
 
-// nameInSource returns the one word that the source has of a name such as tests::rounds or TestTax.test_rounds[7].
+// nameInSource returns the part that the source has of a name such as tests::rounds or TestTax.test_rounds[7].
 func nameInSource(test string) string {
 	name, _, _ := strings.Cut(test, "/")
 	name, _, _ = strings.Cut(name, "[")
-	name = strings.TrimSpace(name[strings.LastIndexAny(name, ".:>")+1:])
 
-	if _, title, nested := strings.Cut(name, " › "); nested {
-		return title
-	}
-	return name
+	// Modules, classes and groups come first, however deeply they are nested.
+	const separators = ".:>"
+	name = strings.ReplaceAll(name, " › ", " > ")
+	return strings.TrimSpace(name[strings.LastIndexAny(name, separators)+1:])
 }
