@@ -12,6 +12,8 @@ import (
 
 	"provenance/agent/internal/agenttest"
 	"provenance/internal/testenv"
+	"provenance/sessionstore"
+	"provenance/transcript"
 )
 
 // recording is a directory in testdata/stores, and where under the home its agent keeps it.
@@ -42,16 +44,19 @@ func plainRecordings() []recording {
 	return slices.DeleteFunc(fileRecordings(), func(r recording) bool { return r.name == "codex/archived-v2" })
 }
 
-// place puts the recording in dir.
-func (r recording) place(t *testing.T, dir string) {
+// inNewHome puts the recording where its agent would, and returns that directory.
+func (r recording) inNewHome(t *testing.T) string {
 	t.Helper()
-	err := testenv.CopyStore(r.name, dir, "/home/dev")
+	store := filepath.Join(testenv.Isolate(t), r.store)
+
+	err := testenv.CopyStore(r.name, store, "/home/dev")
 	if err == nil && r.isDatabase() {
-		err = testenv.LoadDatabase(r.name+"/"+r.agent+".sql", filepath.Join(dir, r.agent+".db"), "/home/dev")
+		err = testenv.LoadDatabase(r.name+"/"+r.agent+".sql", filepath.Join(store, r.agent+".db"), "/home/dev")
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	return store
 }
 
 func (r recording) open(extraStores ...string) Agent {
@@ -83,58 +88,68 @@ func (r recording) truth(t *testing.T) (truth recordedTruth) {
 
 func eachTreeRecording(t *testing.T, test func(t *testing.T, r recording, store string)) {
 	for _, r := range treeRecordings {
-		t.Run(r.name, func(t *testing.T) {
-			store := filepath.Join(testenv.Isolate(t), r.store)
-			r.place(t, store)
-			test(t, r, store)
-		})
+		t.Run(r.name, func(t *testing.T) { test(t, r, r.inNewHome(t)) })
 	}
 }
 
-func TestEverySessionHasItsParentRootAndTree(t *testing.T) {
+func TestEverySessionHasItsParentAndRoot(t *testing.T) {
 	eachTreeRecording(t, func(t *testing.T, r recording, _ string) {
-		agent, want := r.open(), r.truth(t).Sessions
-		sessions := agenttest.ReadAll(t, agent)
-		if len(sessions) != len(want) {
-			t.Errorf("got %d sessions, want %d", len(sessions), len(want))
+		sessions := agenttest.ReadAll(t, r.open())
+		truth := r.truth(t).Sessions
+		if len(sessions) != len(truth) {
+			t.Errorf("got %d sessions, want %d", len(sessions), len(truth))
 		}
-		trees := map[string][]string{}
-		for _, want := range want {
+
+		for _, want := range truth {
 			got := sessions[want.ID]
-			if got.ParentID != want.Parent || got.RootID != want.Root || got.Title == "" || (got.Name != "") != (want.Parent != "") {
-				t.Errorf("got %+v, want %+v with a title, and a name if it is a subagent", got.Session, want)
+			if got.ParentID != want.Parent || got.RootID != want.Root {
+				t.Errorf("got %+v, want %+v", got.Session, want)
 			}
-			trees[want.Root] = append(trees[want.Root], got.Locator)
+
+			isSubagent := want.Parent != ""
+			if hasName := got.Name != ""; got.Title == "" || hasName != isSubagent {
+				t.Errorf("got %+v, want a title, and a name only for a subagent", got.Session)
+			}
 		}
-		versions := map[string]string{}
+	})
+}
+
+func TestTreeGivesARootsEntriesAsScanDoes(t *testing.T) {
+	byLocator := func(a, b sessionstore.Entry) int { return cmp.Compare(a.Locator, b.Locator) }
+
+	eachTreeRecording(t, func(t *testing.T, r recording, _ string) {
+		agent := r.open()
+		sessions := agenttest.ReadAll(t, agent)
+
+		scanned := map[string]sessionstore.Entry{}
 		for entry := range agent.Scan(t.Context()) {
-			versions[entry.Locator] = entry.Version
+			scanned[entry.Locator] = entry
 		}
+		trees := map[string][]sessionstore.Entry{}
+		for _, session := range r.truth(t).Sessions {
+			trees[session.Root] = append(trees[session.Root], scanned[sessions[session.ID].Locator])
+		}
+
 		for root, want := range trees {
+			slices.SortFunc(want, byLocator)
 			for _, lastLocator := range []string{sessions[root].Locator, "", "/moved/away.jsonl"} {
-				entries, err := agent.Tree(t.Context(), root, lastLocator)
-				var got []string
-				for _, entry := range entries {
-					if got = append(got, entry.Locator); entry.Version != versions[entry.Locator] {
-						t.Errorf("Tree and Scan give %s different versions", entry.Locator)
-					}
-				}
-				slices.Sort(got)
-				if slices.Sort(want); err != nil || !slices.Equal(got, want) {
-					t.Errorf("Tree(%s, %q) = %q, %v; want %q", root, lastLocator, got, err, want)
+				got, err := agent.Tree(t.Context(), root, lastLocator)
+				slices.SortFunc(got, byLocator)
+				if err != nil || !slices.Equal(got, want) {
+					t.Errorf("Tree(%s, %q) = %v, %v; want %v", root, lastLocator, got, err, want)
 				}
 			}
 		}
 	})
 }
 
-func TestEveryCommitHasItsRootAndOneOriginalCall(t *testing.T) {
+func TestOnlyItsOwnAgentIdentifiesACommit(t *testing.T) {
 	eachTreeRecording(t, func(t *testing.T, r recording, _ string) {
-		sessions := agenttest.ReadAll(t, r.open())
 		for _, commit := range r.truth(t).Commits {
 			for name, value := range commit.Environment {
 				t.Setenv(name, value)
 			}
+
 			want := *cmp.Or(commit.Stamped, &commit.Root)
 			for _, agent := range All() {
 				isMaker := agent.Name() == r.agent && want != ""
@@ -142,19 +157,24 @@ func TestEveryCommitHasItsRootAndOneOriginalCall(t *testing.T) {
 					t.Errorf("%s identifies %v as %q, %v", agent.Name(), commit.Environment, root, marked)
 				}
 			}
+		}
+	})
+}
+
+func TestEveryCommitHasOneOriginalCall(t *testing.T) {
+	eachTreeRecording(t, func(t *testing.T, r recording, _ string) {
+		sessions := agenttest.ReadAll(t, r.open())
+		for _, commit := range r.truth(t).Commits {
 			var makers []string
 			for id, session := range sessions {
 				for _, call := range session.Events {
-					if call.Copied || !strings.Contains(call.Command, "git commit") || !strings.Contains(call.Output, commit.SHA[:7]) {
-						continue
-					}
-					makers = append(makers, id)
-					inOrder := slices.IsSorted([]int64{session.Time.Created, call.Time, call.EndTime, session.Time.Updated})
-					if !inOrder || call.CallID == "" || call.Model == "" || call.Directory != "/home/dev/shop" {
-						t.Errorf("%+v does not fit %+v", call, session.Session)
+					if makes(call, commit.SHA) {
+						makers = append(makers, id)
+						wantCompleteCall(t, call, session.Session)
 					}
 				}
 			}
+
 			if !slices.Equal(makers, []string{commit.Session}) {
 				t.Errorf("%s was made by %q, want %s", commit.SHA, makers, commit.Session)
 			}
@@ -162,10 +182,23 @@ func TestEveryCommitHasItsRootAndOneOriginalCall(t *testing.T) {
 	})
 }
 
+func makes(call transcript.Event, sha string) bool {
+	return !call.Copied && strings.Contains(call.Command, "git commit") && strings.Contains(call.Output, sha[:7])
+}
+
+func wantCompleteCall(t *testing.T, call transcript.Event, session sessionstore.Session) {
+	t.Helper()
+	inOrder := slices.IsSorted([]int64{session.Time.Created, call.Time, call.EndTime, session.Time.Updated})
+	if !inOrder || call.CallID == "" || call.Model == "" || call.Directory != "/home/dev/shop" {
+		t.Errorf("%+v does not fit %+v", call, session)
+	}
+}
+
 // portable leaves out where a session's file is.
 func portable(sessions map[string]agenttest.Session) map[string]agenttest.Session {
 	for id, session := range sessions {
-		session.Locator, session.Transcript = "", ""
+		session.Locator = ""
+		session.Transcript = ""
 		sessions[id] = session
 	}
 	return sessions
@@ -174,13 +207,16 @@ func portable(sessions map[string]agenttest.Session) map[string]agenttest.Sessio
 func TestAnExtraStoreMayBeALinkWithAnyName(t *testing.T) {
 	eachTreeRecording(t, func(t *testing.T, r recording, store string) {
 		want := portable(agenttest.ReadAll(t, r.open()))
-		moved, link := filepath.Join(t.TempDir(), "мои сеансы #1 [100%?]"), filepath.Join(t.TempDir(), "会话 link")
+
+		moved := filepath.Join(t.TempDir(), "мои сеансы #1 [100%?]")
+		link := filepath.Join(t.TempDir(), "会话 link")
 		if err := os.Rename(store, moved); err != nil {
 			t.Fatal(err)
 		}
 		if err := os.Symlink(moved, link); err != nil {
 			t.Fatal(err)
 		}
+
 		if got := portable(agenttest.ReadAll(t, r.open(link))); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

@@ -19,7 +19,8 @@ import (
 
 var (
 	jobStarted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^Command (?:running in|was manually|did not complete)[^\n]*background[^\n]*?ID: (\w+)`)
+		const opening = `^Command (?:running in|was manually|did not complete)`
+		return regexp.MustCompile(opening + `[^\n]*background[^\n]*?ID: (\w+)`)
 	})
 	jobExitCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`exit code (\d+)\)?\.?$`) })
 	lineNumber  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d+(?:→|\t)`) })

@@ -18,7 +18,7 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 	rootID, _ := rootInPath(path)
 	meta, _ := readSubagent(path) // Load reports metadata that cannot be read
 
-	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[row]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := &reader{queue: queue, rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper()}
 		r.findOriginal = func(firstRowID string) map[string]bool { return a.originals.rowsOf(path, firstRowID) }
 		return r.read
@@ -55,7 +55,7 @@ type reader struct {
 	costInherited bool
 }
 
-func (r *reader) read(line jsonl.Line[row]) {
+func (r *reader) read(line *jsonl.Line[row]) {
 	row := &line.Value
 	if !line.Joined {
 		r.seq++

@@ -19,8 +19,8 @@ type reader struct {
 	calls   calls
 }
 
-func (r *reader) read(line jsonl.Line[entry]) {
-	r.advance(&line)
+func (r *reader) read(line *jsonl.Line[entry]) {
+	r.advance(line)
 
 	damage := line.Damage
 	if damage == nil && !r.header.bare { // there, the header and Codex's own records have no type either

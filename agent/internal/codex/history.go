@@ -37,7 +37,7 @@ func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[t
 }
 
 func ownEvents(ctx context.Context, path string, h header) iter.Seq2[transcript.Event, error] {
-	newReader := func(queue *toolcall.Queue) func(jsonl.Line[entry]) {
+	newReader := func(queue *toolcall.Queue) func(*jsonl.Line[entry]) {
 		r := &reader{queue: queue, position: position{header: h}, directory: h.Directory}
 		return r.read
 	}
@@ -45,9 +45,9 @@ func ownEvents(ctx context.Context, path string, h header) iter.Seq2[transcript.
 		return jsonl.Events(ctx, path, newReader)
 	}
 
-	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[payload]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[payload]) {
 		read := newReader(queue)
-		return func(line jsonl.Line[payload]) { read(enclose(line)) }
+		return func(line *jsonl.Line[payload]) { read(new(enclose(*line))) }
 	})
 }
 

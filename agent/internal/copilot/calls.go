@@ -31,7 +31,7 @@ type shellResult struct {
 }
 
 func readShellResult(d data) shellResult {
-	result := shellResult{output: string(d.Result.Content), exitCode: d.Shell.ExitCode}
+	result := shellResult{output: d.Result.Content, exitCode: d.Shell.ExitCode}
 	lastLineAt := strings.LastIndexByte(result.output, '\n') + 1
 	before, lastLine := result.output[:lastLineAt], result.output[lastLineAt:]
 
@@ -77,7 +77,7 @@ func (r *reader) endCall(d data) {
 		r.endCommand(call, readShellResult(d))
 	default:
 		toolcall.End(call, r.time)
-		call.Output = string(d.Result.Content)
+		call.Output = d.Result.Content
 		call.Repeats = r.queue.CallsOf(job)
 		r.updateJob(job, d)
 	}

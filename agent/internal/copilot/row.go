@@ -26,11 +26,11 @@ type data struct {
 	Directory string `json:"cwd"`
 
 	// user.message, assistant.message, system.notification
-	Content      *jsonl.Long `json:"content"`
-	Source       string      `json:"source"`
-	IsAutopilot  bool        `json:"isAutopilotContinuation"`
-	Model        string      `json:"model"`
-	OutputTokens int64       `json:"outputTokens"`
+	Content      *string `json:"content"`
+	Source       string  `json:"source"`
+	IsAutopilot  bool    `json:"isAutopilotContinuation"`
+	Model        string  `json:"model"`
+	OutputTokens int64   `json:"outputTokens"`
 	Kind         struct {
 		ShellID  string `json:"shellId"`
 		ExitCode *int   `json:"exitCode"`
@@ -42,7 +42,7 @@ type data struct {
 	Arguments jsonl.Raw `json:"arguments"`
 	Success   bool      `json:"success"`
 	Result    struct {
-		Content jsonl.Long `json:"content"`
+		Content string `json:"content"`
 	} `json:"result"`
 	Error jsonl.Raw `json:"error"`
 	Shell struct {
@@ -71,7 +71,7 @@ func (d data) text() string {
 	if d.Content == nil {
 		return ""
 	}
-	return string(*d.Content)
+	return *d.Content
 }
 
 // kind tells a prompt from what Copilot, a skill or another agent put in the user's place.

@@ -14,7 +14,7 @@ import (
 // Events streams a transcript. An event's Seq is that of the row in which it first appears. A rewind or a
 // compaction takes nothing away, since what was done stays done.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
-	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[row]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := &reader{Reader: genai.NewReader(queue), messages: map[string]bool{}, calls: map[string]bool{}}
 		r.Directory = directoryOf(path)
 		return r.read
@@ -31,8 +31,8 @@ type reader struct {
 	calls map[string]bool
 }
 
-func (r *reader) read(line jsonl.Line[row]) {
-	row := line.Value
+func (r *reader) read(line *jsonl.Line[row]) {
+	row := &line.Value
 	if !line.Joined {
 		r.Seq++
 	}
@@ -60,7 +60,7 @@ func (r *reader) read(line jsonl.Line[row]) {
 	r.readCalls(row.Calls)
 }
 
-func (r *reader) readText(message row) {
+func (r *reader) readText(message *row) {
 	switch message.Type {
 	case "user":
 		r.AddUserMessage(message.typedText())

@@ -49,7 +49,9 @@ func (a *Agent) Retention() string {
 	if setting.period() <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("Gemini CLI deletes transcripts after %s (its setting general.sessionRetention).", setting.MaxAge)
+
+	const sentence = "Gemini CLI deletes transcripts after %s (its setting general.sessionRetention)."
+	return fmt.Sprintf(sentence, setting.MaxAge)
 }
 
 // Expiry counts from the last message, as Gemini CLI does.

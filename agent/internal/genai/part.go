@@ -15,14 +15,14 @@ type Parts = jsonl.Blocks[Part, *Part]
 
 // Part is a text, a call, or the response to one.
 type Part struct {
-	Text      jsonl.Long `json:"text"`
-	IsThought bool       `json:"thought"`
-	Call      *Call      `json:"functionCall"`
-	Response  *Response  `json:"functionResponse"`
+	Text      string    `json:"text"`
+	IsThought bool      `json:"thought"`
+	Call      *Call     `json:"functionCall"`
+	Response  *Response `json:"functionResponse"`
 }
 
 // SetText takes content that is a bare string.
-func (p *Part) SetText(text string) { p.Text = jsonl.Long(text) }
+func (p *Part) SetText(text string) { p.Text = text }
 
 // Call is the model's request for a tool.
 type Call struct {
@@ -35,8 +35,8 @@ type Call struct {
 type Response struct {
 	CallID string `json:"id"`
 	Body   struct {
-		Output jsonl.Long `json:"output"`
-		Error  jsonl.Long `json:"error"`
+		Output string `json:"output"`
+		Error  string `json:"error"`
 	} `json:"response"`
 }
 
@@ -47,11 +47,11 @@ const attachmentsLine = "--- Content from referenced files ---"
 func Text(parts Parts) string {
 	var text strings.Builder
 	for _, part := range parts {
-		if strings.TrimSpace(string(part.Text)) == attachmentsLine {
+		if strings.TrimSpace(part.Text) == attachmentsLine {
 			break
 		}
 		if !part.IsThought {
-			text.WriteString(string(part.Text))
+			text.WriteString(part.Text)
 		}
 	}
 	return strings.TrimSpace(text.String())

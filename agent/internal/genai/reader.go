@@ -118,7 +118,7 @@ func (r *Reader) EndCall(result Result) {
 	if call == nil {
 		return
 	}
-	call.Output = unwrap(string(cmp.Or(result.Body.Error, result.Body.Output)))
+	call.Output = unwrap(cmp.Or(result.Body.Error, result.Body.Output))
 	call.Failed = result.Failed || result.Body.Error != ""
 
 	if call.Command != "" {

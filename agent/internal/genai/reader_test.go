@@ -24,12 +24,12 @@ func eventsOf(play func(*Reader)) (events []transcript.Event) {
 }
 
 func output(text string) (result Result) {
-	result.Body.Output = jsonl.Long(text)
+	result.Body.Output = text
 	return result
 }
 
 func failure(text string) (result Result) {
-	result.Body.Error = jsonl.Long(text)
+	result.Body.Error = text
 	return result
 }
 

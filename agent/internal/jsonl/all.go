@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -14,19 +15,76 @@ const (
 	aheadBytes = 1 << 20
 )
 
+// All is [Head] for a caller that wants every line. Decoding is most of the work, so all cores do it.
+// A line is valid until the next one.
+func All[T any](file *File) iter.Seq2[*Line[T], error] {
+	return func(yield func(*Line[T], error) bool) {
+		batches := pipeline[T]{path: file.Path, filling: new(batch[T])}
+
+		var failure error
+		for raw, err := range allLines(file) {
+			if err != nil {
+				failure = err // the lines before it come first
+				break
+			}
+
+			batches.filling.add(raw)
+			if len(batches.filling.text) >= batchBytes && !batches.advance(aheadBytes, yield) {
+				return
+			}
+		}
+
+		if batches.advance(0, yield) && failure != nil {
+			yield(nil, failure)
+		}
+	}
+}
+
 // allLines refuses a plain file that is too large at once, and a compressed one when it proves to be.
 func allLines(file *File) iter.Seq2[rawLine, error] {
 	return func(yield func(rawLine, error) bool) {
 		var unpacked int64
 		for raw, err := range rawLines(file, math.MaxInt64) {
-			if unpacked += int64(len(raw.text)); max(file.size, unpacked) > maxTranscript {
+			unpacked += int64(len(raw.text))
+			if max(file.size, unpacked) > maxTranscript {
 				err = fmt.Errorf("%s: larger than the limit of %d GiB", file.Path, maxTranscript>>30)
 			}
+
 			if !yield(raw, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+// pipeline decodes batches side by side, and yields their lines in order.
+type pipeline[T any] struct {
+	path    string
+	filling *batch[T]
+	started []*batch[T]
+	// ahead counts the bytes of the started batches.
+	ahead int
+}
+
+// advance starts the batch that was being filled. Then it yields the oldest ones, until fewer than maxAhead bytes
+// are left, or none. It returns false if yield does.
+func (p *pipeline[T]) advance(maxAhead int, yield func(*Line[T], error) bool) bool {
+	p.filling.start(p.path)
+	p.started = append(p.started, p.filling)
+	p.ahead += len(p.filling.text)
+	p.filling = new(batch[T])
+
+	for len(p.started) > 0 && p.ahead >= maxAhead {
+		oldest := p.started[0]
+		p.started = p.started[1:]
+		p.ahead -= len(oldest.text)
+
+		if !oldest.finish(yield) {
+			return false
+		}
+		p.filling = oldest // for its buffers
+	}
+	return true
 }
 
 // batch is a run of lines that one goroutine decodes.
@@ -37,6 +95,7 @@ type batch[T any] struct {
 	decoding sync.WaitGroup
 }
 
+// add copies a line, whose text is about to be overwritten.
 func (b *batch[T]) add(raw rawLine) {
 	start := len(b.text)
 	b.text = append(b.text, raw.text...)
@@ -46,6 +105,7 @@ func (b *batch[T]) add(raw rawLine) {
 
 func (b *batch[T]) start(path string) {
 	b.decoding.Go(func() {
+		b.lines = slices.Grow(b.lines, len(b.raw))
 		for _, raw := range b.raw {
 			b.lines = appendDecoded(b.lines, path, raw)
 		}
@@ -53,49 +113,18 @@ func (b *batch[T]) start(path string) {
 }
 
 // finish yields the lines, and leaves the batch empty for another use.
-func (b *batch[T]) finish(yield func(Line[T], error) bool) bool {
+func (b *batch[T]) finish(yield func(*Line[T], error) bool) bool {
 	b.decoding.Wait()
-	for _, line := range b.lines {
-		if !yield(line, nil) {
+	for i := range b.lines {
+		if !yield(&b.lines[i], nil) {
 			return false
 		}
 	}
+
 	clear(b.lines)
 	clear(b.raw)
-	b.text, b.raw, b.lines = b.text[:0], b.raw[:0], b.lines[:0]
+	b.text = b.text[:0]
+	b.raw = b.raw[:0]
+	b.lines = b.lines[:0]
 	return true
-}
-
-// All is [Head] for a caller that wants every line. Decoding is most of the work, so all cores do it.
-func All[T any](file *File) iter.Seq2[Line[T], error] {
-	return func(yield func(Line[T], error) bool) {
-		var started []*batch[T]
-		var failure error
-		filling, ahead := new(batch[T]), 0
-		for raw, err := range allLines(file) {
-			if failure = err; err != nil {
-				break
-			}
-			if filling.add(raw); len(filling.text) < batchBytes {
-				continue
-			}
-			filling.start(file.Path)
-			started, ahead = append(started, filling), ahead+len(filling.text)
-			for filling = new(batch[T]); ahead > aheadBytes; started = started[1:] {
-				filling, ahead = started[0], ahead-len(started[0].text)
-				if !filling.finish(yield) {
-					return
-				}
-			}
-		}
-		filling.start(file.Path)
-		for _, b := range append(started, filling) {
-			if !b.finish(yield) {
-				return
-			}
-		}
-		if failure != nil {
-			yield(Line[T]{}, failure)
-		}
-	}
 }

@@ -11,7 +11,7 @@ import (
 // Events streams the events that an agent's reader puts in the queue for each line of a file.
 // newReader is called once for each pass over the stream.
 func Events[T any](
-	ctx context.Context, path string, newReader func(*toolcall.Queue) func(Line[T]),
+	ctx context.Context, path string, newReader func(*toolcall.Queue) func(*Line[T]),
 ) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
 		file := &File{Path: path}

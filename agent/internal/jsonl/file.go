@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/klauspost/compress/gzip"
@@ -68,4 +69,19 @@ func (f *File) content() (text io.Reader, err error) {
 		return nil, fmt.Errorf("%s: %w", f.Path, err)
 	}
 	return text, nil
+}
+
+// tail returns the last bytes of a plain file, at most size of them, in buffer if they fit.
+func (f *File) tail(buffer []byte, size int64) ([]byte, error) {
+	if err := f.open(); err != nil {
+		return nil, err
+	}
+
+	size = min(size, f.size)
+	buffer = slices.Grow(buffer[:0], int(size))[:size]
+	read, err := f.opened.ReadAt(buffer, f.size-size)
+	if errors.Is(err, io.EOF) {
+		err = nil // the file has shrunk
+	}
+	return buffer[:read], err
 }

@@ -2,8 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 )
@@ -16,50 +14,56 @@ func Last[T any](file *File, wanted func(T) bool) (T, error) {
 
 // LastWithin is [Last] for the lines that begin in the last limit bytes of a plain file.
 func LastWithin[T any](file *File, limit int64, wanted func(T) bool) (T, error) {
-	var found T
-	if filepath.Ext(file.Path) != ".jsonl" {
-		for line, err := range All[T](file) {
-			if err != nil {
-				return found, err
-			}
-			if line.Damage == nil && wanted(line.Value) {
-				found = line.Value
-			}
-		}
-		return found, nil
+	if isCompressed := filepath.Ext(file.Path) != ".jsonl"; isCompressed {
+		return lastOfAll(file, wanted)
 	}
-	if err := file.open(); err != nil {
-		return found, err
-	}
+
 	buffer := tails.Get().(*[tailSize]byte)
 	defer tails.Put(buffer)
 
-	for size := int64(2 << 10); ; size *= 8 {
-		start := max(0, file.size-min(size, limit))
-		length := int(file.size - start)
-		tail := slices.Grow(buffer[:0], length)[:length]
-		read, err := file.opened.ReadAt(tail, start)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return found, err
+	// The wanted line is nearly always the very last, so the window starts small.
+	for window := int64(2 << 10); ; window *= 8 {
+		tail, err := file.tail(buffer[:], min(window, limit))
+		if err != nil {
+			return *new(T), err
 		}
-		tail = tail[:read] // the file may have shrunk, and the rest of the buffer is another's
 
-		for len(tail) > 0 {
-			newline := bytes.LastIndexByte(tail, '\n')
-			if newline < 0 && start > 0 {
-				break // the line begins before this window
-			}
-			for _, line := range slices.Backward(decodeAlone[T](tail[newline+1:])) {
-				if line.Damage == nil && wanted(line.Value) {
-					return line.Value, nil
-				}
-			}
-			tail = tail[:max(newline, 0)]
+		isWholeFile := min(window, limit) >= file.size
+		if !isWholeFile {
+			_, tail, _ = bytes.Cut(tail, []byte("\n")) // the first line began before the window
 		}
-		if start == 0 || size >= limit {
-			return found, nil
+
+		if value, found := lastIn(tail, wanted); found || isWholeFile || window >= limit {
+			return value, nil
 		}
 	}
+}
+
+func lastOfAll[T any](file *File, wanted func(T) bool) (T, error) {
+	var last T
+	for line, err := range All[T](file) {
+		if err != nil {
+			return last, err
+		}
+		if line.Damage == nil && wanted(line.Value) {
+			last = line.Value
+		}
+	}
+	return last, nil
+}
+
+// lastIn decodes the lines of a text from its end, until one is wanted.
+func lastIn[T any](text []byte, wanted func(T) bool) (value T, found bool) {
+	for len(text) > 0 {
+		newline := bytes.LastIndexByte(text, '\n')
+		for _, line := range slices.Backward(decodeAlone[T](text[newline+1:])) {
+			if line.Damage == nil && wanted(line.Value) {
+				return line.Value, true
+			}
+		}
+		text = text[:max(newline, 0)]
+	}
+	return value, false
 }
 
 // decodeAlone decodes a line whose place in its file is not known.

@@ -2,8 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"iter"
 	"slices"
 	"sync"
@@ -11,24 +9,22 @@ import (
 
 const tailSize = 64 << 10
 
+// tails has the buffers for the ends of files.
 var tails = sync.Pool{New: func() any { return new([tailSize]byte) }}
 
 // Marked returns, in order, the lines that hold marker among the last 64 KiB of a plain file.
 // It decodes no other line, so it suits a kind of line that most files do not have.
 func Marked[T any](file *File, marker string) ([]T, error) {
-	if err := file.open(); err != nil {
-		return nil, err
-	}
-
 	buffer := tails.Get().(*[tailSize]byte)
 	defer tails.Put(buffer)
-	size, err := file.opened.ReadAt(buffer[:min(file.size, tailSize)], max(0, file.size-tailSize))
-	if err != nil && !errors.Is(err, io.EOF) {
+
+	tail, err := file.tail(buffer[:], tailSize)
+	if err != nil {
 		return nil, err
 	}
 
 	var found []T
-	for line := range bytes.Lines(buffer[:size]) {
+	for line := range bytes.Lines(tail) {
 		if !bytes.Contains(line, []byte(marker)) {
 			continue
 		}

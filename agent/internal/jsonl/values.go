@@ -8,29 +8,59 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"provenance/agent/internal/quickjson"
 )
 
-// Millis is a time in Unix milliseconds, written as a number or in RFC 3339. Null and "" are zero.
+// Raw is a JSON value that is decoded later, or not at all.
+type Raw = jsontext.Value
+
+// Unmarshal decodes JSON as JavaScript writes it, lone surrogates included.
+func Unmarshal(data []byte, value any) error { return quickjson.Unmarshal(data, value) }
+
+// Millis is a time in Unix milliseconds, written as a number or as a date with its zone. Null and "" are zero.
 type Millis int64
+
+// timeLayouts has RFC 3339, which the agents write, and then the forms in which other tools rewrite it.
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700",
+}
+
+// TakeText implements [quickjson.TextTaker].
+func (m *Millis) TakeText(text string) error {
+	if text == "" {
+		return nil
+	}
+
+	for _, layout := range timeLayouts {
+		if parsed, err := time.Parse(layout, text); err == nil {
+			*m = Millis(parsed.UnixMilli())
+			return nil
+		}
+	}
+
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return fmt.Errorf("%.40q is not a time", text)
+	}
+	*m = Millis(number)
+	return nil
+}
 
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (m *Millis) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if kind := decoder.PeekKind(); kind != '"' && kind != '0' {
 		return decoder.SkipValue()
 	}
+	return takeToken(decoder, m)
+}
+
+func takeToken(decoder *jsontext.Decoder, taker quickjson.TextTaker) error {
 	token, err := decoder.ReadToken()
 	if err != nil {
 		return err
 	}
-	text := token.String()
-	if parsed, err := time.Parse(time.RFC3339, text); err == nil {
-		*m = Millis(parsed.UnixMilli())
-	} else if number, err := strconv.ParseFloat(text, 64); err == nil {
-		*m = Millis(number)
-	} else if text != "" {
-		return fmt.Errorf("%.40q is not a time", text)
-	}
-	return nil
+	return taker.TakeText(token.String())
 }
 
 // Blocks is a message's content: a list of blocks, or a bare string, which model APIs allow
@@ -40,39 +70,47 @@ type Blocks[B any, P interface {
 	SetText(string)
 }] []B
 
+// TakeText implements [quickjson.TextTaker].
+func (b *Blocks[B, P]) TakeText(text string) error {
+	*b = make([]B, 1)
+	P(&(*b)[0]).SetText(text)
+	return nil
+}
+
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (b *Blocks[B, P]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() != '"' {
-		return json.UnmarshalDecode(decoder, (*[]B)(b))
+	if decoder.PeekKind() == '"' {
+		return takeToken(decoder, b)
 	}
-	token, err := decoder.ReadToken()
-	if err != nil {
-		return err
-	}
-	*b = make([]B, 1)
-	P(&(*b)[0]).SetText(token.String())
-	return nil
+	return json.UnmarshalDecode(decoder, (*[]B)(b))
 }
 
 // Text is content of which only the text matters: a string, or the joined text of a list of blocks.
 type Text string
 
-type textBlock struct {
-	Text Long `json:"text"`
+// TakeText implements [quickjson.TextTaker].
+func (t *Text) TakeText(text string) error {
+	*t = Text(text)
+	return nil
 }
-
-func (b *textBlock) SetText(text string) { b.Text = Long(text) }
 
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	var blocks Blocks[textBlock, *textBlock]
-	if err := blocks.UnmarshalJSONFrom(decoder); err != nil {
+	if decoder.PeekKind() == '"' {
+		return takeToken(decoder, t)
+	}
+
+	var blocks []struct {
+		Text string `json:"text"`
+	}
+	if err := json.UnmarshalDecode(decoder, &blocks); err != nil {
 		return err
 	}
+
 	var parts []string
 	for _, block := range blocks {
 		if block.Text != "" {
-			parts = append(parts, string(block.Text))
+			parts = append(parts, block.Text)
 		}
 	}
 	*t = Text(strings.Join(parts, "\n"))

@@ -71,20 +71,20 @@ func (m *message) text() string {
 		if text != "" && block.Text != "" {
 			text += "\n"
 		}
-		text += string(block.Text)
+		text += block.Text
 	}
 	return text
 }
 
 type block struct {
-	Type      string     `json:"type"`
-	Text      jsonl.Long `json:"text"`
-	ID        string     `json:"id"`
-	Name      string     `json:"name"`
-	Arguments jsonl.Raw  `json:"arguments"`
+	Type      string    `json:"type"`
+	Text      string    `json:"text"`
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Arguments jsonl.Raw `json:"arguments"`
 }
 
-func (b *block) SetText(text string) { *b = block{Type: "text", Text: jsonl.Long(text)} }
+func (b *block) SetText(text string) { *b = block{Type: "text", Text: text} }
 
 type usage struct {
 	Input      int64 `json:"input"`

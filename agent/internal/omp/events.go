@@ -13,7 +13,7 @@ import (
 // Events streams a transcript. Each line below the title slot takes one place in Seq, and a
 // model's message one place for each of its blocks.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
-	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[entry]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[entry]) {
 		r := &reader{queue: queue, isSubagent: isSubagent(path)}
 		return r.read
 	})
@@ -31,7 +31,7 @@ type reader struct {
 	seq, time int64
 }
 
-func (r *reader) read(line jsonl.Line[entry]) {
+func (r *reader) read(line *jsonl.Line[entry]) {
 	entry := &line.Value
 	if entry.Type == "title" {
 		return
@@ -155,7 +155,7 @@ func (r *reader) readResponse(m *message) {
 		case block.Type == "toolCall":
 			add(newCall(block, r.directory))
 		case block.Type == "text" && block.Text != "":
-			add(transcript.Event{Kind: transcript.Reply, Text: string(block.Text)})
+			add(transcript.Event{Kind: transcript.Reply, Text: block.Text})
 		}
 	}
 

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/project"
@@ -27,7 +26,7 @@ type Agent struct {
 	resumeFlag  string
 	layout      func() layout
 	projects    project.Cache
-	lastRoots   [16]atomic.Pointer[stemHeader]
+	rootHeaders headerCache
 }
 
 // New returns omp. It also reads pi's transcripts where the two may share a directory.
@@ -83,7 +82,11 @@ func (a *Agent) Variables() []string {
 func (a *Agent) Extensions() []hook.Extension {
 	var extensions []hook.Extension
 	for _, dir := range a.layout().agentDirs {
-		extensions = append(extensions, hook.Extension{Path: filepath.Join(dir, "extensions", "provenance.ts"), Content: extension, Ignorable: a.name == "omp"})
+		extensions = append(extensions, hook.Extension{
+			Path:      filepath.Join(dir, "extensions", "provenance.ts"),
+			Content:   extension,
+			Ignorable: a.name == "omp",
+		})
 	}
 	return extensions
 }
@@ -104,6 +107,9 @@ func (a *Agent) ForkCommand(root sessionstore.Session) []string { return a.comma
 
 // PromptArguments is the prompt itself.
 func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
+
+// Files returns what the archive must copy of a session: its transcript alone.
+func (a *Agent) Files(path string) []string { return []string{path} }
 
 func (a *Agent) commandFor(root sessionstore.Session, flag string) []string {
 	if filepath.Ext(root.Transcript) != ".jsonl" {

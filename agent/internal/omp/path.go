@@ -81,7 +81,8 @@ func parentID(stem, root string) (string, error) {
 	for {
 		stem = filepath.Dir(stem)
 		id, err := idOf(stem)
-		if stem == root || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, sessionstore.ErrNotSession) {
+		isGone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, sessionstore.ErrNotSession)
+		if stem == root || !isGone {
 			return id, err
 		}
 	}

@@ -138,8 +138,12 @@ func (args arguments) describeFileTool(call *transcript.Event) {
 
 // exitOf reads an exit code, which is null for a command that was killed, and absent where none was recorded.
 func exitOf(exit jsonl.Raw) (code int, failed bool) {
-	code, _ = strconv.Atoi(string(exit))
-	return code, len(exit) > 0 && string(exit) != "0"
+	if len(exit) == 0 {
+		return 0, false
+	}
+
+	number, err := strconv.ParseFloat(strings.Trim(string(exit), `"`), 64)
+	return int(number), err != nil || number != 0
 }
 
 // errorText reads a string from 1.x, or an object from 2.x.

@@ -14,7 +14,7 @@ import (
 
 // Events streams a transcript. Each row takes one place in Seq.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
-	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(jsonl.Line[row]) {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := reader{genai.NewReader(queue)}
 
 		// A subagent's rows do not name the model. A root has no such file, and Load reports a broken one.
@@ -28,8 +28,8 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 
 type reader struct{ *genai.Reader }
 
-func (r reader) read(line jsonl.Line[row]) {
-	row := line.Value
+func (r reader) read(line *jsonl.Line[row]) {
+	row := &line.Value
 	if !line.Joined {
 		r.Seq++
 	}
@@ -70,7 +70,7 @@ func (r row) check() error {
 }
 
 // readResponse takes a whole response, or in a subagent a piece of one. Only the first piece has the usage.
-func (r reader) readResponse(row row) {
+func (r reader) readResponse(row *row) {
 	r.Model = cmp.Or(row.Model, r.Model)
 	if row.Usage != nil {
 		r.BeginResponse()
@@ -85,7 +85,7 @@ func (r reader) readResponse(row row) {
 	}
 }
 
-func (r reader) readResults(row row) {
+func (r reader) readResults(row *row) {
 	for _, part := range row.Message.Parts {
 		if part.Response != nil {
 			r.EndCall(genai.Result{Response: *part.Response, NeverRan: row.Result.Execution == "not_started"})
