@@ -115,7 +115,7 @@ func wordFunctions() template.FuncMap {
 		"tone":          toneOf,
 		"commitMark":    commitMark,
 		"risk":          wordsOf,
-		"distinctNames": testNames,
+		"distinctNames": distinctNames,
 		"testRisks":     view.TestRisks,
 		"lead":          leadOf,
 		"step":          stepText,

@@ -175,6 +175,21 @@ func TestASessionsCommitsFollowTheRepository(t *testing.T) {
 	}
 }
 
+func TestACommitsPageListsEveryDeletedTest(t *testing.T) {
+	backend := newShop(t)
+	dir := backend.Resolver.Dir
+	const tests = "package shop\n" +
+		"func TestSum(t *testing.T) {}\nfunc TestRate(t *testing.T) {}\nfunc TestRound(t *testing.T) {}\n"
+
+	testenv.WriteFile(t, filepath.Join(dir, "shop_test.go"), tests)
+	testenv.Git(t, dir, "add", ".")
+	testenv.Git(t, dir, "commit", "-m", "Add tests")
+	testenv.Git(t, dir, "rm", "shop_test.go")
+	testenv.Git(t, dir, "commit", "-m", "Make CI green")
+
+	backend.expectPage(t, "/commit/HEAD", "deletes 3 tests", "TestSum<", "TestRate<", "TestRound<")
+}
+
 func TestABlamedFileIsRedacted(t *testing.T) {
 	backend := plant(t, "a", 0)
 	dir := backend.Resolver.Dir
