@@ -65,6 +65,7 @@ func (a *app) store(ctx context.Context) (*sessionstore.Store, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	// A command may refresh twice, and a server does so all the time.
 	var warned sync.Map
 	a.openStore, err = sessionstore.Open(sessionstore.Options{
@@ -80,6 +81,7 @@ func (a *app) store(ctx context.Context) (*sessionstore.Store, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	a.closers = append(a.closers, a.openStore.Close)
 	return a.openStore, nil
 }
@@ -95,15 +97,21 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 		return nil, err
 	}
 
-	r := &resolver.Resolver{Store: store, NoFetch: a.noFetch, Checks: settings["check"], Progress: progressBar("reading", 20)}
-	r.Warn = func(err error) {
-		// Only at the end is it known whether a failed search is a warning or the error.
-		if !errors.As(err, new(resolver.SearchError)) {
-			warnWithCure(err)
-		}
+	r := &resolver.Resolver{
+		Store:    store,
+		NoFetch:  a.noFetch,
+		Checks:   settings["check"],
+		CacheDir: activityCache(),
+		Progress: progressBar("reading", 20),
+		Warn: func(err error) {
+			// Only at the end is it known whether a failed search is a warning or the error.
+			if !errors.As(err, new(resolver.SearchError)) {
+				warnWithCure(err)
+			}
+		},
 	}
-	r.CacheDir = activityCache()
 	a.closers = append(a.closers, r.Close)
+
 	if !a.localOnly {
 		r.Fetcher = a.fetcher()
 	}

@@ -10,8 +10,12 @@ import (
 // become runs the program and takes its exit code, since Windows cannot replace a process.
 func become(program string, command []string) error {
 	signal.Ignore(os.Interrupt) // Ctrl-C is the program's
+
 	cmd := exec.Command(program, command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
+
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exitStatus(exit.ExitCode())

@@ -47,7 +47,7 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 		ValidArgsFunction: completeFirst(app.completeCommits),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if request.Timeout <= 0 && cmd.Flags().Changed("timeout") {
-				return usagef("--timeout must be above zero, as in 90s or 10m")
+				return invalidFlag(cmd, "timeout", "a time above zero, as in 90s or 10m")
 			}
 			request.Command = args[cmd.ArgsLenAtDash():]
 			if request.Request, err = app.triageRequest(args[:cmd.ArgsLenAtDash()], logs); err != nil {
@@ -93,8 +93,8 @@ func checkBisectArguments(cmd *cobra.Command, args []string) error {
 
 // bisect shows its progress, which it redacts if the report will be.
 func (a *app) bisect(ctx context.Context, request bisect.Request, redacted bool) (bisect.Report, error) {
-	// The command has a session of its own, and would outlive a terminal that is closed.
-	running, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	// The command has a session of its own, and would outlive a terminal that is closed, or Ctrl-\.
+	running, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 
 	r, err := a.resolver(ctx)

@@ -40,7 +40,7 @@ For one line, exits with 3 if its commit is not traced, and with 4 if no session
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if format != "text" && format != agentTraceFormat {
-				return usagef("invalid argument %.80q for \"--format\" flag: want text or %s", format, agentTraceFormat)
+				return invalidFlag(cmd, "format", "text or "+agentTraceFormat)
 			}
 			lines, isOneLine, err := parseFileLines(args[0])
 			if err != nil {
@@ -62,9 +62,10 @@ For one line, exits with 3 if its commit is not traced, and with 4 if no session
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().StringVar(&format, "format", "text", "print `FORMAT`: text, or an agent-trace record of the file at HEAD")
+	cmd.Flags().StringVar(&format, "format", "text",
+		"print `FORMAT`: text, or an agent-trace record of the file at HEAD")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
-	completeFlag(cmd, "format", cobra.FixedCompletions([]string{"text", agentTraceFormat}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "format", oneOf("text", agentTraceFormat))
 	app.addNoFetchFlag(cmd)
 	return cmd
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,19 +14,25 @@ import (
 // A shell has nowhere to show an error, so a list that fails is empty.
 func completeFirst(lists ...func(context.Context) []cobra.Completion) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		start := "" // of a range
+		rangeStart := ""
 		if at := strings.LastIndex(typed, ".."); at >= 0 {
-			start = typed[:at+2]
+			rangeStart = typed[:at+len("..")]
 		}
+
 		var completions []cobra.Completion
 		for _, list := range lists {
 			for _, completion := range list(cmd.Context()) {
-				completions = append(completions, start+completion)
+				if len(args) == 0 && strings.HasPrefix(rangeStart+completion, typed) {
+					completions = append(completions, rangeStart+completion)
+				}
 			}
 		}
-		completions = slices.DeleteFunc(completions, func(c cobra.Completion) bool { return len(args) > 0 || !strings.HasPrefix(c, typed) })
 		return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	}
+}
+
+func oneOf(values ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
 }
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
@@ -47,6 +52,7 @@ func (a *app) completeSessions(ctx context.Context) []cobra.Completion {
 	}
 	page, _ := store.List(ctx, sessionstore.Query{Parent: sessionstore.Roots()})
 	listings, _ := store.Listings(ctx, page.Data)
+
 	var completions []cobra.Completion
 	for i, listing := range listings {
 		for _, id := range []string{listing.ShortID, page.Data[i].ID} {

@@ -63,7 +63,9 @@ func TestCommandsInTheDocsWork(t *testing.T) {
 			demo := newDemoDir(t)
 			mustRun(t, "provenance", "demo", "--dir", demo)
 			for _, line := range commands {
-				if testing.Short() && strings.Contains(line, "go test") {
+				isSlow := strings.Contains(line, "go test")
+				neverEnds := strings.HasPrefix(line, "provenance serve")
+				if neverEnds || (isSlow && testing.Short()) {
 					continue
 				}
 				mustRun(t, filepath.Join(demo, "enter"), "sh", "-c", line)

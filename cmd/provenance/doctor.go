@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"provenance/agent"
 	"provenance/internal/report"
 	"provenance/internal/setup"
 )
@@ -32,23 +30,26 @@ Each problem comes with its cure. Exits with 1 on a fault, and with 0 on warning
 			if err != nil {
 				return err
 			}
-			healthy := !slices.ContainsFunc(findings, func(finding setup.Finding) bool { return finding.Status == setup.Fault })
-			if asJSON {
-				err = report.JSON(os.Stdout, struct {
-					OK     bool            `json:"ok"`
-					Checks []setup.Finding `json:"checks"`
-				}{healthy, findings}, true)
-			} else {
-				err = printText(func(p *report.Printer) { p.Findings(findings) })
-			}
-			if err == nil && !healthy {
-				return exitStatus(exitFailed)
-			}
-			return err
+			return printFindings(findings, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+// printFindings fails the command if any is a fault.
+func printFindings(findings []setup.Finding, asJSON bool) error {
+	isFault := func(finding setup.Finding) bool { return finding.Status == setup.Fault }
+	answer := struct {
+		OK     bool            `json:"ok"`
+		Checks []setup.Finding `json:"checks"`
+	}{!slices.ContainsFunc(findings, isFault), findings}
+
+	err := printJSONOrText(asJSON, answer, func(p *report.Printer) { p.Findings(findings) })
+	if err == nil && !answer.OK {
+		return exitStatus(exitFailed)
+	}
+	return err
 }
 
 func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
@@ -60,9 +61,13 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	trailers, err := a.checkTrailers(ctx)
 	if err != nil {
-		trailers = []setup.Finding{{Check: "trailer", Subject: "recent", Status: setup.Fault, Detail: err.Error(), Cure: "run 'provenance show' to see more"}}
+		trailers = []setup.Finding{{
+			Check: "trailer", Subject: "recent", Status: setup.Fault,
+			Detail: err.Error(), Cure: "run 'provenance show' to see more",
+		}}
 	}
 
 	expiring, err := a.checkExpiry(ctx, agents)
@@ -73,36 +78,4 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 		}}
 	}
 	return slices.Concat(installed, a.checkProposal(ctx), checkStores(agents), expiring, trailers), ctx.Err()
-}
-
-const storeCure = "if transcripts are kept elsewhere, name the place with 'git config --global --add provenance.store DIR'"
-
-func checkStores(agents []agent.Agent) []setup.Finding {
-	var findings []setup.Finding
-	for _, known := range agents {
-		stores := known.Stores()
-		for _, store := range stores {
-			finding := setup.Finding{Check: "store", Subject: known.Name(), Status: setup.OK, Detail: store}
-			if file, err := os.Open(store); err != nil {
-				finding.Status, finding.Detail, finding.Cure = setup.Fault, err.Error(), "make it readable for this user"
-			} else {
-				file.Close()
-			}
-			findings = append(findings, finding)
-		}
-		if unstamped, ok := known.(agent.Unstamped); ok && len(stores) > 0 {
-			findings = append(findings, setup.Finding{
-				Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: unstamped.WhyUnstamped(),
-				Cure: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
-			})
-		}
-		if retention := known.Retention(); retention != "" && len(stores) > 0 {
-			findings = append(findings, setup.Finding{Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
-				Cure: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'"})
-		}
-	}
-	if len(findings) == 0 {
-		return []setup.Finding{{Check: "store", Subject: "any agent", Status: setup.Warning, Detail: "no sessions on this machine yet", Cure: storeCure}}
-	}
-	return findings
 }

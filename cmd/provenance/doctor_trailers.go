@@ -31,45 +31,78 @@ func (a *app) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	a.noFetch = true
-	sessions, err := a.resolver(ctx)
+	r, err := a.resolver(ctx)
 	if err != nil {
 		return nil, err
 	}
 	user, _ := a.repo.Line(ctx, "var", "GIT_AUTHOR_IDENT") // without a name, no commit is the user's
-	var missing []setup.Finding
-	var ownMissing []int
-	seen, ownFound := map[string]bool{}, false
+
+	survey := trailerSurvey{seen: map[string]bool{}}
 	for _, commit := range commits {
-		isNew := func(mention trailer.Mention) bool { return !seen[mention.ID] }
-		if len(seen) >= recentSessions || !slices.ContainsFunc(trailer.Find([]byte(commit.Message), agentNames()), isNew) {
+		if !survey.needs(commit) {
 			continue
 		}
-		answer, err := sessions.Resolve(ctx, commit.SHA)
+		answer, err := r.Resolve(ctx, commit.SHA)
 		if err != nil {
 			return nil, err
 		}
+
 		isOwn := strings.HasPrefix(user, commit.Author+" <") && time.Since(commit.AuthorTime) < recentTime
 		for _, link := range answer.Commits[0].Sessions {
-			if link.Status == resolver.Missing && !seen[link.ID] {
-				if isOwn {
-					ownMissing = append(ownMissing, len(missing))
-				}
-				missing = append(missing, setup.Finding{Check: "trailer", Subject: commit.SHA[:7], Status: setup.Warning,
-					Detail: "session " + link.ID + ": " + link.Reason, Cure: "'provenance show " + commit.SHA[:7] + "' looks for a shared snapshot; " + storeCure})
-			}
-			seen[link.ID], ownFound = true, ownFound || isOwn && link.Status == resolver.Resolved
+			survey.add(commit.SHA[:7], link, isOwn)
 		}
 	}
-	if !ownFound && len(ownMissing) > 0 {
-		missing[ownMissing[0]].Status = setup.Fault
+	return survey.findings(), nil
+}
+
+// trailerSurvey counts the sessions that recent commits name. "Own" is said of the user's commits of the last week.
+type trailerSurvey struct {
+	seen    map[string]bool
+	missing []setup.Finding
+	// ownMissing are indexes of missing.
+	ownMissing []int
+	isOwnFound bool
+}
+
+func (s *trailerSurvey) needs(commit git.Commit) bool {
+	isNew := func(mention trailer.Mention) bool { return !s.seen[mention.ID] }
+	mentions := trailer.Find([]byte(commit.Message), agentNames())
+	return len(s.seen) < recentSessions && slices.ContainsFunc(mentions, isNew)
+}
+
+func (s *trailerSurvey) add(commit string, link resolver.Link, isOwn bool) {
+	if isOwn && link.Status == resolver.Resolved {
+		s.isOwnFound = true
 	}
-	summary := setup.Finding{Check: "trailer", Subject: "recent", Status: setup.OK, Detail: "none yet: no recent commit names a session"}
-	switch {
-	case len(seen) == len(missing) && len(missing) > 0:
-		return missing, nil
-	case len(seen) > 0:
-		summary.Detail = fmt.Sprintf("transcripts found: %d of %d", len(seen)-len(missing), len(seen))
+
+	if link.Status == resolver.Missing && !s.seen[link.ID] {
+		if isOwn {
+			s.ownMissing = append(s.ownMissing, len(s.missing))
+		}
+		s.missing = append(s.missing, setup.Finding{
+			Check: "trailer", Subject: commit, Status: setup.Warning,
+			Detail: "session " + link.ID + ": " + link.Reason,
+			Cure:   "'provenance show " + commit + "' looks for a shared snapshot; " + storeCure,
+		})
 	}
-	return append([]setup.Finding{summary}, missing...), nil
+	s.seen[link.ID] = true
+}
+
+func (s *trailerSurvey) findings() []setup.Finding {
+	if !s.isOwnFound && len(s.ownMissing) > 0 {
+		s.missing[s.ownMissing[0]].Status = setup.Fault
+	}
+
+	summary := setup.Finding{Check: "trailer", Subject: "recent", Status: setup.OK}
+	switch found := len(s.seen) - len(s.missing); {
+	case len(s.seen) == 0:
+		summary.Detail = "none yet: no recent commit names a session"
+	case found == 0:
+		return s.missing
+	default:
+		summary.Detail = fmt.Sprintf("transcripts found: %d of %d", found, len(s.seen))
+	}
+	return append([]setup.Finding{summary}, s.missing...)
 }

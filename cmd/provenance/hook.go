@@ -16,8 +16,11 @@ import (
 
 func init() { commands = append(commands, newHookCommand) }
 
+// hookHandler takes the arguments that git gave the hook.
+type hookHandler func(ctx context.Context, app *app, args []string) error
+
 // hookEvents is what each git hook does.
-var hookEvents = map[string]func(ctx context.Context, app *app, args []string) error{
+var hookEvents = map[string]hookHandler{
 	"prepare-commit-msg": messageEvent(func(ctx context.Context, agents []hook.Agent, file, source string) error {
 		_ = setup.AllowSkipping(file, agents) // if it fails, commits only take longer
 		return hook.PrepareCommitMsg(ctx, agents, file, source)
@@ -64,7 +67,9 @@ func handleEvent(ctx context.Context, app *app, event string, args []string) (er
 			err = fmt.Errorf("%s hook: panic: %v", event, cause)
 		}
 	}()
-	if handle, known := hookEvents[event]; !setup.AnswerProbe(os.Stdout) && known {
+
+	wasOnlyProbed := setup.AnswerProbe(os.Stdout)
+	if handle, known := hookEvents[event]; known && !wasOnlyProbed {
 		return handle(ctx, app, args)
 	}
 	return nil
@@ -73,7 +78,7 @@ func handleEvent(ctx context.Context, app *app, event string, args []string) (er
 // messageHookLimit bounds the wait for git and for the agents together.
 const messageHookLimit = 10 * time.Second
 
-func messageEvent(handle func(ctx context.Context, agents []hook.Agent, file, source string) error) func(context.Context, *app, []string) error {
+func messageEvent(handle func(ctx context.Context, agents []hook.Agent, file, source string) error) hookHandler {
 	return func(ctx context.Context, _ *app, args []string) error {
 		if len(args) == 0 {
 			return errors.New("the hook was not given the message's file")
@@ -82,7 +87,9 @@ func messageEvent(handle func(ctx context.Context, agents []hook.Agent, file, so
 		if len(args) > 1 {
 			source = args[1]
 		}
-		ctx, cancel := context.WithTimeoutCause(ctx, messageHookLimit, fmt.Errorf("git gave no answer in %v, so this commit is not stamped", messageHookLimit))
+
+		tooSlow := fmt.Errorf("git gave no answer in %v, so this commit is not stamped", messageHookLimit)
+		ctx, cancel := context.WithTimeoutCause(ctx, messageHookLimit, tooSlow)
 		defer cancel()
 		return handle(ctx, hookAgents(), args[0], source)
 	}

@@ -28,11 +28,12 @@ session that made it or wrote its lines. With --session and no REV, every branch
 		ValidArgsFunction: completeFirst(app.completeCommits),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if selection.Limit < 0 {
-				return usagef("--limit is below zero")
+				return invalidFlag(cmd, "limit", "0 or more")
 			}
-			if cmd.Flag("session").Changed && selection.Session == "" {
-				return usagef("--session is empty")
+			if isGivenEmpty(cmd, "session") {
+				return invalidFlag(cmd, "session", "a session's id")
 			}
+
 			r, err := app.resolver(cmd.Context())
 			if err != nil {
 				return err
@@ -53,7 +54,8 @@ session that made it or wrote its lines. With --session and no REV, every branch
 			return searchStatus(log.Commits)
 		},
 	}
-	cmd.Flags().StringVar(&selection.Session, "session", "", "list only the commits of the tree that has the session `ID`")
+	cmd.Flags().StringVar(&selection.Session, "session", "",
+		"list only the commits of the tree that has the session `ID`")
 	cmd.Flags().IntVarP(&selection.Limit, "limit", "n", 0, "list only the newest `N` commits")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	completeFlag(cmd, "session", completeFirst(app.completeSessions))

@@ -1,47 +1,17 @@
 // Command provenance goes from a commit to the coding-agent session that made it.
+//
+// Each command has a file, which adds it to the list in root.go. A command reads its flags, makes one call
+// with the parts that app.go sets up, and hands the answer to package report.
 package main
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
-
-	"provenance/internal/hint"
-	"provenance/internal/report"
 )
-
-// Exit codes.
-const (
-	exitFailed       = 1
-	exitUsage        = 2
-	exitNoSession    = 3
-	exitNoTranscript = 4
-	exitInterrupted  = 130
-)
-
-// exitStatus ends the program with a code after the command has said all there is to say.
-type exitStatus int
-
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
-
-// codedError is an error that has an exit code of its own.
-type codedError struct {
-	code int
-	error
-}
-
-func (e codedError) Unwrap() error { return e.error }
-
-// usageError is a mistake in the command line.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
 	if isMessageHook(os.Args[1:]) {
@@ -55,12 +25,14 @@ func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	app := &app{}
+
 	// Cancelling lets a command clean up, but one that waits on its input must end as well.
-	defer context.AfterFunc(ctx, func() {
+	stopWatching := context.AfterFunc(ctx, func() {
 		time.Sleep(2 * time.Second)
 		app.mustFinish.Lock()
 		os.Exit(exitInterrupted)
-	})()
+	})
+	defer stopWatching()
 
 	// A closed pipe then gives an error, not sudden death, and temporary files are still removed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -69,32 +41,20 @@ func run(args []string) int {
 	root := newRootCommand(app)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	// A reader that has seen enough, such as head or a pager, is no failure.
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+
+	status, isStatus := errors.AsType[exitStatus](err)
+	switch {
+	case err == nil:
 		return 0
-	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	case errors.Is(err, syscall.EPIPE):
+		return 0 // a reader that has seen enough, such as head or a pager, is no failure
+	case isStatus:
 		return int(status)
-	}
-	if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		return exitInterrupted
+	case !app.started:
+		return reportFailure(cmd, usageError{err})
+	default:
+		return reportFailure(cmd, err)
 	}
-	code, cure := exitFailed, hint.Of(err)
-	if coded, ok := errors.AsType[codedError](err); ok {
-		code = coded.code
-	}
-	if errors.As(err, new(usageError)) || !app.started {
-		code = exitUsage
-		if cure == "" {
-			cure = fmt.Sprintf("see '%s --help'", cmd.CommandPath())
-			if cmd.HasParent() {
-				cure += "; the usage is: " + cmd.UseLine()
-			}
-		}
-	}
-	remark("provenance:", report.Line(err.Error()))
-	if cure != "" {
-		remark("hint:", report.Line(cure))
-	}
-	return code
 }

@@ -22,12 +22,16 @@ func newManualsCommand(*app) *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			root, man, completions := cmd.Root(), filepath.Join(args[0], "man"), filepath.Join(args[0], "completions")
+			man := filepath.Join(args[0], "man")
+			completions := filepath.Join(args[0], "completions")
+			header := &doc.GenManHeader{Section: "1", Source: "provenance", Manual: "provenance manual"}
+
+			root := cmd.Root()
 			root.DisableAutoGenTag = true
 			helpToMarkdown(root)
 			return errors.Join(
 				os.MkdirAll(man, 0o755),
-				doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "provenance", Manual: "provenance manual"}, man),
+				doc.GenManTree(root, header, man),
 				os.MkdirAll(completions, 0o755),
 				root.GenBashCompletionFileV2(filepath.Join(completions, "provenance.bash"), true),
 				root.GenZshCompletionFile(filepath.Join(completions, "_provenance")),

@@ -41,9 +41,10 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	o.format = "text"
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	cmd.Flags().Var(&o.format, "format", "print text, or markdown or html with secrets redacted")
-	cmd.Flags().BoolVar(&o.public, "public", false, "withhold the text of transcripts that are unshared, encrypted or on a remote of their own")
+	cmd.Flags().BoolVar(&o.public, "public", false,
+		"withhold the text of transcripts that are unshared, encrypted or on a remote of their own")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
-	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "format", oneOf(formats...))
 }
 
 func (o *output) isText() bool { return !o.json && o.format == "text" }
@@ -67,13 +68,16 @@ func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report
 }
 
 // write prints the chosen one of a report's forms.
-func (o *output) write(ctx context.Context, app *app, value any, document report.Document, text func(*report.Printer)) error {
+func (o *output) write(
+	ctx context.Context, app *app, value any, document report.Document, text func(*report.Printer),
+) error {
 	if o.json {
 		return report.JSON(os.Stdout, value, true)
 	}
 	if o.format == "text" {
 		return printText(text)
 	}
+
 	gate, err := app.gate(ctx)
 	if err != nil {
 		return err

@@ -24,6 +24,7 @@ func prePush(ctx context.Context, app *app, args []string) error {
 	if err != nil || !sharer.Enabled() {
 		return err
 	}
+
 	if len(args) == 0 {
 		return errors.New("the hook was not given the remote's name")
 	}
@@ -45,7 +46,8 @@ func prePush(ctx context.Context, app *app, args []string) error {
 		remarkf("provenance: shared %s with %s", report.Added(added), report.Line(sharer.Terms().Remote))
 	}
 	if err = cmp.Or(err, firstFailure(outcomes)); err != nil {
-		return fmt.Errorf("warning: not shared, though the push goes on: %w; %s", err, cmp.Or(hint.Of(err), "see 'provenance share status'"))
+		cure := cmp.Or(hint.Of(err), "see 'provenance share status'")
+		return fmt.Errorf("warning: not shared, though the push goes on: %w; %s", err, cure)
 	}
 	return nil
 }

@@ -104,20 +104,17 @@ func resumeCommand(owner agent.Agent, root sessionstore.Session, fork bool, prom
 }
 
 func rootToResume(ctx context.Context, app *app, args []string, newest bool) (none sessionstore.Session, err error) {
+	canAsk := isTerminal(os.Stdin) && isTerminal(os.Stderr)
 	switch {
 	case len(args) > 0 && newest:
 		return none, usagef("--continue takes no argument, but got %q", args[0])
 	case len(args) > 0:
-		// A snapshot is someone else's text, and must never become an agent's instructions.
-		app.localOnly = true
-		target, err := app.findTarget(ctx, args[0])
-		if coded, ok := errors.AsType[codedError](err); ok && coded.code == exitNoTranscript {
-			err = hint.Wrap(err, "a session can be resumed only where it ran; if it was shared, 'provenance transcript' reads it")
-		}
-		return target.Root, err
-	case !newest && (!isTerminal(os.Stdin) || !isTerminal(os.Stderr)):
-		return none, hint.Wrap(usagef("no terminal on which to choose a session"), "pass a commit, a session id or --continue")
+		return app.localRoot(ctx, args[0])
+	case !newest && !canAsk:
+		err := usagef("no terminal on which to choose a session")
+		return none, hint.Wrap(err, "pass a commit, a session id or --continue")
 	}
+
 	store, err := app.store(ctx)
 	if err != nil {
 		return none, err
@@ -125,10 +122,27 @@ func rootToResume(ctx context.Context, app *app, args []string, newest bool) (no
 	if err := store.Refresh(ctx); err != nil {
 		return none, err
 	}
-	if !newest {
-		return picker.Pick(ctx, store)
+
+	if newest {
+		return app.newestRootHere(ctx, store)
 	}
-	worktrees, err := app.repo.Places(ctx)
+	return picker.Pick(ctx, store)
+}
+
+// localRoot fetches nothing: a snapshot is someone else's text, and must never become an agent's instructions.
+func (a *app) localRoot(ctx context.Context, argument string) (sessionstore.Session, error) {
+	a.localOnly = true
+	target, err := a.findTarget(ctx, argument)
+
+	if coded, ok := errors.AsType[codedError](err); ok && coded.code == exitNoTranscript {
+		err = hint.Wrap(err,
+			"a session can be resumed only where it ran; if it was shared, 'provenance transcript' reads it")
+	}
+	return target.Root, err
+}
+
+func (a *app) newestRootHere(ctx context.Context, store *sessionstore.Store) (none sessionstore.Session, err error) {
+	worktrees, err := a.repo.Places(ctx)
 	if err != nil {
 		return none, err
 	}
@@ -136,8 +150,10 @@ func rootToResume(ctx context.Context, app *app, args []string, newest bool) (no
 	if err != nil {
 		return none, err
 	}
+
 	if len(page.Data) == 0 {
-		return none, hint.Wrap(errors.New("no session has run in this repository"), "'provenance resume' lets you choose among all sessions")
+		err := errors.New("no session has run in this repository")
+		return none, hint.Wrap(err, "'provenance resume' lets you choose among all sessions")
 	}
 	return page.Data[0], nil
 }
@@ -158,10 +174,13 @@ func printCommand(directory string, command []string) error {
 func startAgent(directory string, command []string) error {
 	program, err := exec.LookPath(command[0])
 	if err != nil {
-		return hint.Wrap(fmt.Errorf("%s is not on the PATH", command[0]), "install it, or add --print to see the command")
+		err := fmt.Errorf("%s is not on the PATH", command[0])
+		return hint.Wrap(err, "install it, or add --print to see the command")
 	}
+
 	if err := os.Chdir(directory); err != nil {
-		return hint.Wrap(fmt.Errorf("enter the session's directory: %w", err), "add --print, and run that command where the work is now")
+		err := fmt.Errorf("enter the session's directory: %w", err)
+		return hint.Wrap(err, "add --print, and run that command where the work is now")
 	}
 	if err := os.Setenv("PWD", directory); err != nil {
 		return err

@@ -41,7 +41,8 @@ func (a *app) promptAbout(ctx context.Context, finding string) (string, error) {
 // readFinding reads standard input, and leaves the terminal there for the agent.
 func readFinding() (string, error) {
 	if isTerminal(os.Stdin) {
-		return "", hint.Wrap(usagef("--prompt -: standard input is a terminal"), "pipe the finding in, or give its text")
+		err := usagef("--prompt -: standard input is a terminal")
+		return "", hint.Wrap(err, "pipe the finding in, or give its text")
 	}
 
 	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxFindingBytes+1))

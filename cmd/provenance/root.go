@@ -36,6 +36,7 @@ func newRootCommand(app *app) *cobra.Command {
 				return err
 			}
 			app.started = true
+
 			for _, directory := range directories {
 				if err := os.Chdir(directory); err != nil {
 					return fmt.Errorf("-C: %w", err)
@@ -45,6 +46,7 @@ func newRootCommand(app *app) *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringArrayVarP(&directories, "chdir", "C", nil, "run as if started in `DIR`")
+
 	root.AddGroup(
 		&cobra.Group{ID: groupInvestigate, Title: "Investigate:"},
 		&cobra.Group{ID: groupSetUp, Title: "Set up:"},

@@ -40,7 +40,7 @@ The first search builds an index, which takes a while. Later ones read only what
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.query.Text = strings.Join(args, " ")
-			if err := flags.complete(cmd.Context(), app); err != nil {
+			if err := flags.complete(cmd, app); err != nil {
 				return err
 			}
 			index, err := app.searchIndex(cmd.Context())
@@ -63,13 +63,13 @@ The first search builds an index, which takes a while. Later ones read only what
 	set.StringVar(&flags.query.File, "file", "", "only sessions that edited a file whose path ends with `PATH`")
 	set.IntVar(&flags.query.Limit, "limit", search.DefaultLimit, "print at most `N` hits")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
-	completeFlag(cmd, "agent", cobra.FixedCompletions(agentNames(), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "agent", oneOf(agentNames()...))
 	return cmd
 }
 
 // complete turns the flags into the query.
-func (f *searchFlags) complete(ctx context.Context, app *app) (err error) {
-	if err := checkListFlags(f.query.Limit, f.query.Agent); err != nil {
+func (f *searchFlags) complete(cmd *cobra.Command, app *app) (err error) {
+	if err := checkListFlags(cmd, f.query.Limit, f.query.Agent); err != nil {
 		return err
 	}
 	if err := f.query.Validate(); err != nil {
@@ -85,7 +85,7 @@ func (f *searchFlags) complete(ctx context.Context, app *app) (err error) {
 		}
 	}
 	if f.here {
-		f.query.Under, err = app.repo.Places(ctx)
+		f.query.Under, err = app.repo.Places(cmd.Context())
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net"
-	"net/netip"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -36,16 +35,19 @@ made and printed.`,
 			if err != nil {
 				return err
 			}
-			listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(netip.AddrPortFrom(netip.MustParseAddr("127.0.0.1"), port)))
+
+			listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: int(port)})
 			if err != nil {
 				return hint.Wrap(err, "choose another with --port; --port 0 takes any that is free")
 			}
 			fmt.Printf("http://%s\n", listener.Addr())
+
 			password := os.Getenv(passwordVariable)
 			if password == "" {
 				password = rand.Text()
 				fmt.Printf("password: %s (with any user name)\n", password)
 			}
+
 			return backend.Serve(cmd.Context(), listener, password)
 		},
 	}

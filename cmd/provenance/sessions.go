@@ -34,28 +34,38 @@ func newSessionsCommand(app *app) *cobra.Command {
   provenance sessions --search checkout --agent omp --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := checkListFlags(cmd, flags.query.Limit, flags.query.Agent); err != nil {
+				return err
+			}
 			store, err := flags.complete(cmd.Context(), app)
 			if err != nil {
 				return err
 			}
+
 			page, err := store.List(cmd.Context(), flags.query)
 			if errors.Is(err, sessionstore.ErrInvalidQuery) {
 				return usageError{err}
 			} else if err != nil {
 				return err
 			}
+
 			if flags.json {
 				return report.JSON(os.Stdout, page, true)
 			}
-			return printSessions(cmd, store, page, store != app.openStore)
+			isFetched := store != app.openStore
+			return printSessions(cmd, store, page, isFetched)
 		},
 	}
+
 	set := cmd.Flags()
-	set.TextVar(&flags.query.Parent, "parent", sessionstore.Parent{}, "only the direct children of the session `ID`; null for roots")
+	set.TextVar(&flags.query.Parent, "parent", sessionstore.Parent{},
+		"only the direct children of the session `ID`; null for roots")
 	set.BoolVar(&flags.roots, "roots", false, "only sessions without a parent, as --parent null")
 	set.IntVar(&flags.query.Limit, "limit", 50, "list at most `N` sessions")
-	set.StringVar((*string)(&flags.query.Order), "order", "", "the `ORDER` of the time updated: desc (the default) or asc")
-	set.StringVar(&flags.query.Cursor, "cursor", "", "go on from the `CURSOR` of an earlier page, with that page's filters")
+	set.StringVar((*string)(&flags.query.Order), "order", "",
+		"the `ORDER` of the time updated: desc (the default) or asc")
+	set.StringVar(&flags.query.Cursor, "cursor", "",
+		"go on from the `CURSOR` of an earlier page, with that page's filters")
 	set.StringVar(&flags.query.Search, "search", "", "only titles that hold `TEXT`, in any letter case")
 	set.StringVar(&flags.query.Directory, "directory", "", "only sessions that ran in exactly `DIR`")
 	set.StringVar(&flags.query.Project, "project", "", "only sessions with this `PROJECT` id")
@@ -66,17 +76,15 @@ func newSessionsCommand(app *app) *cobra.Command {
 	set.BoolVar(&flags.json, "json", false, "print JSON")
 	app.addNoFetchFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("parent", "roots")
+
 	completeFlag(cmd, "parent", completeFirst(app.completeSessions))
-	completeFlag(cmd, "order", cobra.FixedCompletions([]string{"asc", "desc"}, cobra.ShellCompDirectiveNoFileComp))
-	completeFlag(cmd, "agent", cobra.FixedCompletions(agentNames(), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "order", oneOf("asc", "desc"))
+	completeFlag(cmd, "agent", oneOf(agentNames()...))
 	return cmd
 }
 
 // complete turns the flags into the query, and returns the refreshed store that it is for.
 func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessionstore.Store, err error) {
-	if err := checkListFlags(f.query.Limit, f.query.Agent); err != nil {
-		return nil, err
-	}
 	if f.query.Directory != "" {
 		if f.query.Directory, err = filepath.Abs(f.query.Directory); err != nil {
 			return nil, err
@@ -90,6 +98,7 @@ func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessions
 	if f.roots {
 		f.query.Parent = sessionstore.Roots()
 	}
+
 	if id := f.query.Parent.ID(); id != "" {
 		return f.findParent(ctx, app, id)
 	}
@@ -100,12 +109,12 @@ func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessions
 }
 
 // checkListFlags judges the values of --limit and --agent.
-func checkListFlags(limit int, agent string) error {
+func checkListFlags(cmd *cobra.Command, limit int, agent string) error {
 	if limit < 1 {
-		return usagef("invalid limit %d: want 1 or more", limit)
+		return invalidFlag(cmd, "limit", "1 or more")
 	}
 	if agent != "" && !slices.Contains(agentNames(), agent) {
-		return usagef("invalid agent %q: want one of %s", agent, strings.Join(agentNames(), ", "))
+		return invalidFlag(cmd, "agent", "one of "+strings.Join(agentNames(), ", "))
 	}
 	return nil
 }
@@ -116,6 +125,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 	if err != nil {
 		return nil, err
 	}
+
 	parent, tree, err := resolver.Find(ctx, id)
 	_, whole := trailer.ParseID(id)
 	switch {
@@ -125,6 +135,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 	case errors.Is(err, sessionstore.ErrNotFound) || errors.Is(err, sessionstore.ErrAmbiguous):
 		return nil, usageError{err}
 	}
+
 	f.query.Parent = sessionstore.ChildrenOf(parent.ID)
 	return tree.Store, err
 }
@@ -134,6 +145,7 @@ func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionst
 		remark("No sessions found. Try fewer filters; 'provenance doctor' shows where it looks.")
 		return nil
 	}
+
 	listings, err := store.Listings(cmd.Context(), page.Data)
 	if err != nil {
 		return err
@@ -142,9 +154,12 @@ func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionst
 	for i := 0; fetched && i < len(listings); i++ {
 		listings[i].ShortID = page.Data[i].ID
 	}
-	if err := printText(func(p *report.Printer) { p.Sessions(page.Data, listings) }); err != nil || page.Cursor.Next == nil {
+
+	err = printText(func(p *report.Printer) { p.Sessions(page.Data, listings) })
+	if err != nil || page.Cursor.Next == nil {
 		return err
 	}
+
 	// The cursor has the filters, but not the page size, nor the tree to fetch.
 	next := []string{"provenance sessions"}
 	for _, name := range []string{"parent", "limit"} {

@@ -40,8 +40,8 @@ That file has no effect until you accept it here, and a change to it needs accep
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// An empty variable in a script must not mean any proposal.
-			if cmd.Flag("proposal").Changed && options.proposal == "" {
-				return usagef("--proposal is empty")
+			if isGivenEmpty(cmd, "proposal") {
+				return invalidFlag(cmd, "proposal", "the fingerprint that 'provenance setup' prints")
 			}
 			return app.setUp(cmd.Context(), options)
 		},
@@ -87,7 +87,8 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 
 	isExpected := options.proposal == "" || (offer != nil && offer.Fingerprint == options.proposal)
 	if !isExpected {
-		return hint.Wrap(errors.New("nothing was changed: this repository's proposal is not the one that --proposal names"),
+		err := errors.New("nothing was changed: this repository's proposal is not the one that --proposal names")
+		return hint.Wrap(err,
 			"read the one above, and if you agree, give its fingerprint")
 	}
 	if options.dryRun {

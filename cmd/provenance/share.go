@@ -44,7 +44,9 @@ func (a *app) sharer(ctx context.Context) (*share.Sharer, error) {
 }
 
 // withSharer makes a command's RunE.
-func (a *app) withSharer(run func(ctx context.Context, sharer *share.Sharer, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withSharer(
+	run func(ctx context.Context, sharer *share.Sharer, args []string) error,
+) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.adoptAccepted(cmd.Context())
 		sharer, err := a.sharer(cmd.Context())
@@ -67,17 +69,20 @@ func tellOfHeld(held []share.Candidate) {
 }
 
 // firstFailure returns the error of the first tree that failed, and counts the others.
-func firstFailure(outcomes []*share.Outcome) (err error) {
-	others := 0
+func firstFailure(outcomes []*share.Outcome) error {
+	var failures []error
 	for _, outcome := range outcomes {
-		if outcome.Err != nil && err != nil {
-			others++
-		} else if outcome.Err != nil {
-			err = fmt.Errorf("session %s: %w", outcome.Root.ID, outcome.Err)
+		if outcome.Err != nil {
+			failures = append(failures, fmt.Errorf("session %s: %w", outcome.Root.ID, outcome.Err))
 		}
 	}
-	if others > 0 {
-		err = fmt.Errorf("%w (and %d more)", err, others)
+
+	switch len(failures) {
+	case 0:
+		return nil
+	case 1:
+		return failures[0]
+	default:
+		return fmt.Errorf("%w (and %d more)", failures[0], len(failures)-1)
 	}
-	return err
 }

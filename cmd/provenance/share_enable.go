@@ -26,24 +26,29 @@ Run again, it changes only what a flag names.`,
 			if err := sharer.Enable(ctx, remote, recipients); err != nil {
 				return err
 			}
+
 			// New clones must not go back to a remote, or to plain text, that the user has just left.
 			if remote != "" || len(recipients) > 0 {
 				if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
 					return err
 				}
 			}
-			if err := printText(func(p *report.Printer) { p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx)) }); err != nil {
+
+			err := printText(func(p *report.Printer) { p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx)) })
+			if err != nil {
 				return err
 			}
 			return warnOfMissingPushHook(ctx)
 		}),
 	}
 	cmd.Flags().StringVar(&remote, "remote", "", "publish to `REMOTE`, a name or a URL, and not to the default remote")
-	cmd.Flags().StringArrayVar(&recipients, "recipient", nil, "encrypt for the age public key `AGE_KEY`; may be repeated")
+	cmd.Flags().StringArrayVar(&recipients, "recipient", nil,
+		"encrypt for the age public key `AGE_KEY`; may be repeated")
+
 	// An empty variable in a script must not mean the public remote.
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		if cmd.Flag("remote").Changed && remote == "" {
-			return usagef("--remote is empty")
+		if isGivenEmpty(cmd, "remote") {
+			return invalidFlag(cmd, "remote", "a name or a URL")
 		}
 		return nil
 	}

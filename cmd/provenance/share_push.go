@@ -16,8 +16,9 @@ import (
 	"provenance/internal/share"
 )
 
-const shareSelectionHelp = `A commit or a range stands for the sessions that made it or wrote its lines, up to the last commit.
-An id stands for its whole tree, up to its last commit, or to the end if no commit names it.
+const shareSelectionHelp = `A commit or a range stands for the sessions that made it or wrote its lines,
+up to the last commit. An id stands for its whole tree, up to its last commit,
+or to the end if no commit names it.
 With no argument: what a 'git push' of this branch would publish, and HEAD's sessions that ran here.`
 
 func newSharePushCommand(app *app) *cobra.Command {
@@ -39,8 +40,10 @@ func newSharePushCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			warnOfUnread(outcomes)
-			return cmp.Or(printText(func(p *report.Printer) { p.Published(outcomes, sharer.Terms()) }), firstFailure(outcomes))
+			err = printText(func(p *report.Printer) { p.Published(outcomes, sharer.Terms()) })
+			return cmp.Or(err, firstFailure(outcomes))
 		}),
 	}
 }
@@ -60,6 +63,7 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			out := bufio.NewWriter(os.Stdout)
 			outcomes, err := sharer.Preview(ctx, candidates, func(text []byte) error {
 				for line := range bytes.Lines(text) {
@@ -72,6 +76,7 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 			if err := cmp.Or(err, out.Flush()); err != nil {
 				return err
 			}
+
 			warnOfUnread(outcomes)
 			remarkf("provenance: %s would leave; nothing was sent", report.Added(share.Total(outcomes)))
 			return firstFailure(outcomes)
@@ -89,6 +94,7 @@ func selectCandidates(ctx context.Context, sharer *share.Sharer, args []string) 
 		}
 		return candidates, err
 	}
+
 	candidates, err := sharer.Current(ctx)
 	candidates, held := share.SplitHeld(candidates)
 	tellOfHeld(held)

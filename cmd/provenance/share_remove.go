@@ -27,11 +27,15 @@ The host may keep the old objects, so a secret that was in them must be rotated.
 			if err != nil {
 				return err
 			}
+
 			if !tombstone.Replaced {
-				warn(tombstone.Remote + " had no snapshot of this session; if one was published, check the id and the remote")
+				warn(tombstone.Remote + " had no snapshot of this session; " +
+					"if one was published, check the id and the remote")
 			}
-			return say(fmt.Sprintf("Session %s and its subagents are forgotten on %s, and no clone will publish them again.\n"+
-				"The host may keep the old objects, and others may have fetched them: rotate any secret that leaked.",
+			return say(fmt.Sprintf(
+				"Session %s and its subagents are forgotten on %s, and no clone will publish them again.\n"+
+					"The host may keep the old objects, and others may have fetched them: "+
+					"rotate any secret that leaked.",
 				tombstone.Root, report.Line(tombstone.Remote)))
 		}),
 	}
@@ -65,11 +69,14 @@ type snapshotAge struct{ time.Duration }
 func (snapshotAge) MarshalText() ([]byte, error) { return nil, nil }
 
 func (a *snapshotAge) UnmarshalText(text []byte) error {
+	// 13 bits of weeks are 157 years, which a Duration can hold.
+	const countBits = 13
+
 	last := max(len(text)-1, 0)
 	hours := map[string]uint64{"h": 1, "d": 24, "w": 7 * 24}[string(text[last:])]
-	count, err := strconv.ParseUint(string(text[:last]), 10, 13)
+	count, err := strconv.ParseUint(string(text[:last]), 10, countBits)
 	if err != nil || hours == 0 {
-		return fmt.Errorf("want a number up to %d and h, d or w, as in 90d", 1<<13-1)
+		return fmt.Errorf("want a number up to %d and h, d or w, as in 90d", 1<<countBits-1)
 	}
 	a.Duration = time.Duration(count*hours) * time.Hour
 	return nil

@@ -18,12 +18,14 @@ func newShareStatusCommand(app *app) *cobra.Command {
 and with those that an earlier push left waiting.`, share.RecentCommits),
 		Args: cobra.NoArgs,
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
-			if err := printText(func(p *report.Printer) { p.Sharing(sharer.Terms()) }); err != nil || !sharer.Enabled() {
+			err := printText(func(p *report.Printer) { p.Sharing(sharer.Terms()) })
+			if err != nil || !sharer.Enabled() {
 				return err
 			}
 			if err := warnOfMissingPushHook(ctx); err != nil {
 				return err
 			}
+
 			candidates, err := sharer.Recent(ctx)
 			if err != nil {
 				return err

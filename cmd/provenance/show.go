@@ -82,7 +82,8 @@ func unanswered(answer resolver.Report) error {
 
 	for _, commit := range answer.Commits {
 		for _, link := range commit.Sessions {
-			return codedError{exitNoTranscript, hint.Wrap(errors.New("session "+link.ID+": "+link.Reason), "%s", link.Hint)}
+			err := fmt.Errorf("session %s: %s", link.ID, link.Reason)
+			return codedError{exitNoTranscript, hint.Wrap(err, "%s", link.Hint)}
 		}
 	}
 	if failures := failedSearches(answer.Commits); len(failures) > 0 {
@@ -90,7 +91,8 @@ func unanswered(answer resolver.Report) error {
 	}
 
 	newest := answer.Commits[0]
-	return codedError{exitNoSession, hint.Wrap(fmt.Errorf("%.7s is not traced: %s", newest.SHA, newest.Reason), "%s", newest.Hint)}
+	err := fmt.Errorf("%.7s is not traced: %s", newest.SHA, newest.Reason)
+	return codedError{exitNoSession, hint.Wrap(err, "%s", newest.Hint)}
 }
 
 // statusAfter is unanswered for a report that has been printed. As text, it has given the reason for each

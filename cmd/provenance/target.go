@@ -26,6 +26,7 @@ func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
 	if err != nil {
 		return target{}, err
 	}
+
 	answer, err := r.Resolve(ctx, argument)
 	if err == nil {
 		return targetIn(ctx, answer)
@@ -33,11 +34,13 @@ func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
 	if !errors.Is(err, git.ErrUnknownRevision) && !errors.Is(err, git.ErrNoRepository) {
 		return target{}, err
 	}
+
 	session, tree, err := r.Find(ctx, argument)
 	if _, whole := trailer.ParseID(argument); whole && errors.Is(err, sessionstore.ErrNotFound) {
 		err = codedError{exitNoTranscript, err}
 	} else if errors.Is(err, sessionstore.ErrNotFound) {
-		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session", argument), "'provenance sessions' lists the sessions on this machine; a shared one needs its whole id")
+		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session", argument),
+			"'provenance sessions' lists the sessions on this machine; a shared one needs its whole id")
 	}
 	return target{Tree: tree, session: session}, err
 }
@@ -47,6 +50,7 @@ func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
 	if err := unanswered(answer); err != nil {
 		return target{}, err
 	}
+
 	var best resolver.Link
 	roots := map[string]bool{}
 	for _, commit := range answer.Commits {
@@ -55,16 +59,25 @@ func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
 				continue
 			}
 			roots[link.Root.ID] = true
-			if best.Status == "" || link.MadeBy != nil && (best.MadeBy == nil || link.MadeBy.Time > best.MadeBy.Time) {
+			if best.Status == "" || committedLater(link, best) {
 				best = link
 			}
 		}
 	}
+
 	if len(roots) > 1 {
-		remarkf("provenance: taking %s, one of %d sessions; 'provenance show' lists them", report.Line(best.Root.ID), len(roots))
+		remarkf("provenance: taking %s, one of %d sessions; 'provenance show' lists them",
+			report.Line(best.Root.ID), len(roots))
 	}
 	session, err := best.Store.Get(ctx, best.Stretch.SessionID)
 	return target{best.Tree, session, stretchesOf(best)}, err
+}
+
+func committedLater(link, other resolver.Link) bool {
+	if link.MadeBy == nil {
+		return false
+	}
+	return other.MadeBy == nil || link.MadeBy.Time > other.MadeBy.Time
 }
 
 // stretchesOf starts at the commit's first request. If a subagent committed, the root's part comes before its own.

@@ -65,7 +65,8 @@ func progressBar(label string, least int) func(done, total int) {
 		fmt.Fprint(os.Stderr, eraseLine)
 		if done < total {
 			filled := width * done / total
-			fmt.Fprintf(os.Stderr, "%s %s%s %d/%d", label, strings.Repeat("█", filled), strings.Repeat("░", width-filled), done, total)
+			bar := strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
+			fmt.Fprintf(os.Stderr, "%s %s %d/%d", label, bar, done, total)
 		}
 	}
 }

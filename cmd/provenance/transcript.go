@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -67,14 +68,14 @@ For a commit, this prints what led to it: from the first request behind its edit
 }
 
 func (f transcriptFlags) validate(cmd *cobra.Command) error {
-	from, to := f.filter.From, f.filter.To
+	leastTo := max(f.filter.From, 1)
 	switch {
-	case from < 0:
-		return usagef("invalid --from %d: want 0 or more", from)
-	case cmd.Flag("to").Changed && to < max(from, 1):
-		return usagef("invalid --to %d: want %d or more", to, max(from, 1))
+	case f.filter.From < 0:
+		return invalidFlag(cmd, "from", "0 or more")
+	case cmd.Flag("to").Changed && f.filter.To < leastTo:
+		return invalidFlag(cmd, "to", fmt.Sprint(leastTo, " or more"))
 	case cmd.Flag("grep").Changed && f.filter.Text == "":
-		return usagef("--grep needs some text")
+		return invalidFlag(cmd, "grep", "some text")
 	}
 	return nil
 }

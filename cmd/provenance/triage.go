@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -40,6 +39,7 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 			if err != nil {
 				return err
 			}
+
 			answer, err := triage.Run(cmd.Context(), r, request)
 			if err != nil {
 				return err
@@ -48,6 +48,7 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 				warn(warning)
 			}
 			warnOfDamage(answer.Traced)
+
 			if err := output.writeTriage(cmd.Context(), app, answer); err != nil {
 				return err
 			}
@@ -81,12 +82,13 @@ func (a *app) triageRequest(args, logs []string) (triage.Request, error) {
 
 func (a *app) openLog(name string) (triage.Log, error) {
 	if name == "-" && isTerminal(os.Stdin) {
-		err := errors.New("--log -: standard input is a terminal")
-		return triage.Log{}, usageError{hint.Wrap(err, "pipe the log in, or name its file")}
+		err := usagef("--log -: standard input is a terminal")
+		return triage.Log{}, hint.Wrap(err, "pipe the log in, or name its file")
 	}
 	if name == "-" {
 		return triage.Log{Name: "standard input", Reader: os.Stdin}, nil
 	}
+
 	file, err := os.Open(name)
 	if err != nil {
 		return triage.Log{}, hint.Wrap(err, "--log takes a job's output or a JUnit file, or - for standard input")

@@ -35,39 +35,54 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 			changes, err := installation.Uninstall(cmd.Context())
 			if !errors.Is(err, git.ErrNoRepository) {
 				more, leaveErr := app.leaveSharing(cmd.Context(), installation.Global)
-				changes, err = append(changes, more...), errors.Join(err, leaveErr)
+				changes = append(changes, more...)
+				err = errors.Join(err, leaveErr)
 			}
 			if err := errors.Join(err, printText(func(p *report.Printer) { p.Changes(changes) })); err != nil {
 				return err
 			}
-			settings, err := app.settings(cmd.Context())
-			if err != nil {
-				return err
-			}
+
 			summary := "Nothing to remove."
 			if slices.ContainsFunc(changes, func(change setup.Change) bool { return change.Action != "kept" }) {
 				summary = "Uninstalled."
 			}
-			isCovered, err := installation.CoversEveryRepository(cmd.Context())
+			left, err := app.whatIsLeft(cmd.Context(), installation)
 			if err != nil {
 				return err
 			}
-			switch stillInstalled := len(settings["binary"]) > 0; {
-			case stillInstalled && installation.Global:
-				summary += " This repository has an installation of its own: 'provenance uninstall' removes it."
-			case isCovered:
-				summary += " The global installation still stamps commits here: 'provenance uninstall --global' removes it."
-			case stillInstalled:
-				summary += " New clones still get the hooks: 'provenance uninstall --global' stops that."
-			}
-			return say(summary)
+			return say(strings.TrimSpace(summary + " " + left))
 		},
 	}
-	cmd.Flags().BoolVar(&installation.Global, "global", false, "undo what covers your other repositories and new clones")
+	cmd.Flags().BoolVar(&installation.Global, "global", false,
+		"undo what covers your other repositories and new clones")
 	return cmd
 }
 
-// leaveSharing turns sharing off, or a later installation would publish again unasked. It also names the settings that stay.
+// whatIsLeft names another installation that still works after one was removed, or returns "".
+func (a *app) whatIsLeft(ctx context.Context, removed setup.Installation) (string, error) {
+	settings, err := a.settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	isCovered, err := removed.CoversEveryRepository(ctx)
+	if err != nil {
+		return "", err
+	}
+
+	switch stillInstalled := len(settings["binary"]) > 0; {
+	case stillInstalled && removed.Global:
+		return "This repository has an installation of its own: 'provenance uninstall' removes it.", nil
+	case isCovered:
+		return "The global installation still stamps commits here: 'provenance uninstall --global' removes it.", nil
+	case stillInstalled:
+		return "New clones still get the hooks: 'provenance uninstall --global' stops that.", nil
+	default:
+		return "", nil
+	}
+}
+
+// leaveSharing turns sharing off, or a later installation would publish again unasked.
+// It also names the settings that stay.
 func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Change, err error) {
 	withdrawn, err := a.withdrawFromNewClones(ctx, global)
 	if err != nil {
@@ -82,8 +97,11 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 	case err != nil:
 		return nil, err
 	case share.MayBeEnabled(settings) && global:
-		changes = append(changes, setup.Change{Action: "kept", Target: "sharing",
-			Note: "it is this repository's own; 'provenance share disable' turns it off and removes .git/provenance/share"})
+		changes = append(changes, setup.Change{
+			Action: "kept", Target: "sharing",
+			Note: "it is this repository's own; " +
+				"'provenance share disable' turns it off and removes .git/provenance/share",
+		})
 	case share.MayBeEnabled(settings):
 		sharer, err := share.Open(ctx, a.repo)
 		if err == nil {
@@ -92,11 +110,17 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 		if err != nil {
 			return nil, fmt.Errorf("turn sharing off: %w", err)
 		}
-		changes = append(changes, setup.Change{Action: "stopped", Target: "sharing", Note: "what is published stays; 'provenance share forget ID' withdraws a session"})
+		changes = append(changes, setup.Change{
+			Action: "stopped", Target: "sharing",
+			Note: "what is published stays; 'provenance share forget ID' withdraws a session",
+		})
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if name != "binary" && !strings.HasPrefix(name, "share") {
-			changes = append(changes, setup.Change{Action: "kept", Target: "provenance." + name, Note: "your setting, in git config"})
+			changes = append(changes, setup.Change{
+				Action: "kept", Target: "provenance." + name, Note: "your setting, in git config",
+			})
 		}
 	}
 	return changes, nil

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"os"
+
+	"provenance/agent"
+	"provenance/internal/setup"
+)
+
+const storeCure = "if transcripts are kept elsewhere, " +
+	"name the place with 'git config --global --add provenance.store DIR'"
+
+// checkStores reports on each agent that has sessions on this machine.
+func checkStores(agents []agent.Agent) []setup.Finding {
+	var findings []setup.Finding
+	for _, known := range agents {
+		stores := known.Stores()
+		for _, store := range stores {
+			findings = append(findings, checkStore(known, store))
+		}
+		if len(stores) > 0 {
+			findings = append(findings, limitsOf(known)...)
+		}
+	}
+
+	if len(findings) == 0 {
+		return []setup.Finding{{
+			Check: "store", Subject: "any agent", Status: setup.Warning,
+			Detail: "no sessions on this machine yet", Cure: storeCure,
+		}}
+	}
+	return findings
+}
+
+func checkStore(owner agent.Agent, store string) setup.Finding {
+	file, err := os.Open(store)
+	if err != nil {
+		return setup.Finding{
+			Check: "store", Subject: owner.Name(), Status: setup.Fault,
+			Detail: err.Error(), Cure: "make it readable for this user",
+		}
+	}
+	file.Close()
+	return setup.Finding{Check: "store", Subject: owner.Name(), Status: setup.OK, Detail: store}
+}
+
+// limitsOf warns of an agent whose commits get no trailer, or that deletes its transcripts.
+func limitsOf(known agent.Agent) []setup.Finding {
+	var findings []setup.Finding
+	if unstamped, ok := known.(agent.Unstamped); ok {
+		findings = append(findings, setup.Finding{
+			Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: unstamped.WhyUnstamped(),
+			Cure: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
+		})
+	}
+	if retention := known.Retention(); retention != "" {
+		findings = append(findings, setup.Finding{
+			Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
+			Cure: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'",
+		})
+	}
+	return findings
+}
