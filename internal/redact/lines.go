@@ -140,9 +140,6 @@ func (f *lineFilter) startsSection(line string) bool {
 			return true // the file was deleted, and an earlier line has named it
 		}
 		names = []string{name}
-	case strings.HasPrefix(line, "File: "):
-		next = whole
-		names = []string{line[len("File: "):]}
 	case isBanner(line):
 		next = whole
 		names = []string{strings.Trim(line, "=<>-#*: ")}
@@ -272,8 +269,10 @@ func startsContext(text string) bool {
 	return firstWordEnd >= 0 && !strings.ContainsAny(text[:firstWordEnd], "./")
 }
 
-// headingOf returns the file of a line that may have nothing else: FILE, FILE:, "## FILE" or [FILE#TAG].
+// headingOf returns the file of a line that may have nothing else:
+// FILE, FILE:, "## FILE", "File: FILE" or [FILE#TAG].
 func headingOf(line string) string {
+	line = strings.TrimPrefix(line, "File: ")
 	file, _, _ := strings.Cut(strings.Trim(line, "#[]:└─ "), "#")
 	isCode := strings.ContainsAny(file, "\t\"'(){}=,;>")
 	if isCode || !mayBeFile(file) {

@@ -65,7 +65,7 @@ func TestASecretIsKnownByItsPlace(t *testing.T) {
 		{"diff -rc a b", "diff -rc a/.env b/.env\n*** a/.env\n--- b/.env\n***************\n--- 1 ----\n! " + colour},
 		{"./show-all", "# .env\n# How to paint\nPORT=1\n\n" + colour},
 		{"findstr /s COLOUR *", `api\.env:` + colour},
-		{`for f in *; do echo "File: $f"; cat $f; done`, "File: secrets.yml\n" + colour},
+		{`for f in *; do echo "File: $f"; cat $f; done`, "File: prod.env\n" + colour},
 
 		// Copies.
 		{"docker cp web:/app/.env /tmp/x", "", "cat /tmp/x", colour},
@@ -125,6 +125,7 @@ func TestAnOrdinaryPlaceKeepsItsOutput(t *testing.T) {
 		{"gh secret list; vault status; terraform output url", "§"},
 		{"kubectl get pod shop -o yaml", "    - name: TOKEN_FILE\n      value: §\n"},
 		{"./show-all", "# .env\nPORT=1\n# run.sh\n" + colour},
+		{"gh pr view --comments", "File: .env.example:7\nBody: §\n"},
 		{"stat .env; make", "  File: .env\n§\n"},
 	} {
 		if got := p.shown(t, ""); !strings.Contains(got, planted) {
