@@ -33,12 +33,14 @@ func BisectMarkdown(ctx context.Context, w io.Writer, gate *privacy.Gate, answer
 
 func (m *markdown) cause(cause view.Cause) {
 	const maxFailuresShown = 10
-	for _, failure := range cause.Failures[:min(len(cause.Failures), maxFailuresShown)] {
+
+	failures, more := firstOf(cause.Failures, maxFailuresShown)
+	for _, failure := range failures {
 		if isNamed(failure) {
 			m.item(costHeading, "✗ "+failureMarkdown(failure))
 		}
 	}
-	if more := len(cause.Failures) - maxFailuresShown; more > 0 {
+	if more > 0 {
 		m.item(costHeading, fmt.Sprintf("and %d more", more))
 	}
 
@@ -48,7 +50,8 @@ func (m *markdown) cause(cause view.Cause) {
 	}
 	m.block(costAnswer, list("What the runs show", reasons))
 
-	for _, change := range cause.Changes[:min(len(cause.Changes), maxChangesShown)] {
+	changes, more := firstOf(cause.Changes, maxChangesShown)
+	for _, change := range changes {
 		text := "**The change** at " + code(change.Where(), 160)
 		if change.SessionID != "" {
 			text += ", by " + prose(editorText(change.Origin))
@@ -58,11 +61,12 @@ func (m *markdown) cause(cause view.Cause) {
 		}
 		m.block(costAnswer, text)
 	}
-	if more := len(cause.Changes) - maxChangesShown; more > 0 {
+	if more > 0 {
 		m.block(costAnswer, fmt.Sprintf("And %d more changes, which `--json` lists.", more))
 	}
 
-	for _, edit := range cause.Edits[:min(len(cause.Edits), maxEditsShown)] {
+	edits, _ := firstOf(cause.Edits, maxEditsShown)
+	for _, edit := range edits {
 		m.entry(withoutDiff(edit))
 	}
 }
@@ -76,11 +80,11 @@ func OfBisect(answer bisect.Report) Document {
 	for _, cause := range causes {
 		d.Failures = append(d.Failures, namedFailures(cause)...)
 		if len(causes) > 1 {
-			sentences = append(sentences, testNames(cause)+" · "+verdictSentence(cause))
+			sentences = append(sentences, failedTestsText(cause)+" · "+verdictSentence(cause))
 		}
 
 		for _, edit := range cause.Edits {
-			edit.Reasons = slices.Concat([]string{testNames(cause) + " " + cause.Reasons[0]}, cause.Reasons[1:])
+			edit.Reasons = slices.Concat([]string{failedTestsText(cause) + " " + cause.Reasons[0]}, cause.Reasons[1:])
 			// The page has a card for a second commit only if that has a score.
 			if len(causes) > 1 || len(cause.Edits) > 1 {
 				edit.Score = 1
@@ -98,8 +102,8 @@ func OfBisect(answer bisect.Report) Document {
 	return d
 }
 
-// testNames cuts no name, since it comes before redaction.
-func testNames(cause view.Cause) string {
+// failedTestsText cuts no name, since it comes before redaction.
+func failedTestsText(cause view.Cause) string {
 	name := cause.Test
 	if name == "" {
 		name = "the command"

@@ -34,7 +34,8 @@ func (p *Printer) cause(cause view.Cause) {
 	p.row(p.commitTitle(cause.SHA, cause.Commit.Subject))
 	p.changes(cause.Changes)
 
-	for _, edit := range cause.Edits[:min(len(cause.Edits), maxEditsShown)] {
+	edits, _ := firstOf(cause.Edits, maxEditsShown)
+	for _, edit := range edits {
 		if edit.SHA != cause.SHA {
 			p.field("merged", p.paint(yellow, short(edit.SHA))+"  "+clip(edit.Subject, 200))
 		}
@@ -43,8 +44,10 @@ func (p *Printer) cause(cause view.Cause) {
 }
 
 func (p *Printer) changes(changes []bisect.Change) {
+	changes, more := firstOf(changes, maxChangesShown)
+
 	label := "change"
-	for _, change := range changes[:min(len(changes), maxChangesShown)] {
+	for _, change := range changes {
 		title := p.paint(bold, Line(change.Where()))
 		if change.SessionID != "" {
 			title += p.paint(faint, "  by "+editorText(change.Origin))
@@ -57,7 +60,7 @@ func (p *Printer) changes(changes []bisect.Change) {
 		}
 	}
 
-	if more := len(changes) - maxChangesShown; more > 0 {
+	if more > 0 {
 		p.field("", fmt.Sprintf("and %d more, which --json lists", more))
 	}
 }

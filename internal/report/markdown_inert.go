@@ -1,10 +1,6 @@
 package report
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 // A forge finds mentions, issue numbers and links after it has parsed Markdown, so escaping does
 // not stop them. It leaves code alone, so untrusted text is written as code.
@@ -40,9 +36,7 @@ func backticksAround(text string, least int) string {
 }
 
 // plainWord is a word with the punctuation of a sentence, and nothing that a forge would act on.
-var plainWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(·|[("]?[\pL\pN]+(['-]\pL+)*%?[)"]?[,.:;]?)$`)
-})
+var plainWord = lazyRegexp(`^(·|[("]?[\pL\pN]+(['-]\pL+)*%?[)"]?[,.:;]?)$`)
 
 // prose returns a sentence that has untrusted parts. Whatever is not a plain word becomes code.
 func prose(text string) string {

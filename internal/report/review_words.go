@@ -33,7 +33,7 @@ func reviewHeadline(review view.Review) string {
 type riskWords struct{ Mark, Phrase, Quote string }
 
 func wordsOf(risk view.Risk) riskWords {
-	tests := distinctNames(risk.Tests)
+	tests := testNames(risk.Tests)
 
 	switch risk.Kind {
 	case view.CheckFailed:
@@ -54,8 +54,8 @@ func wordsOf(risk view.Risk) riskWords {
 	}
 }
 
-// distinctNames adds the file where a name alone would not say which test is meant.
-func distinctNames(tests []resolver.Test) []string {
+// testNames adds the file where a name alone would not say which test is meant.
+func testNames(tests []resolver.Test) []string {
 	uses := map[string]int{}
 	for _, test := range tests {
 		uses[test.Name]++

@@ -43,12 +43,15 @@ func (m *markdown) link(link resolver.Link, told triage.Origin) {
 		m.block(costAnswer, withheldNote)
 	}
 
-	requests, _ := view.MainRequests(link)
+	requests, others := view.MainRequests(link)
 	for _, request := range requests {
 		if request.Text != told.Prompt {
 			m.quote(costAnswer, "The session was asked", request.Text)
 			m.quote(costAnswer, "In answer to", request.Question)
 		}
+	}
+	if others > 0 {
+		m.block(costDetail, "And "+plural(others, "smaller request")+", which `--json` lists.")
 	}
 
 	m.partInCommit(link)

@@ -75,7 +75,8 @@ var secretPlaces = []place{
 	{"rg --hidden --json COLOUR", `{"type":"match","data":{"path":{"text":".env"},"lines":{"text":"COLOUR=§\n"}}}`},
 	{"grep -r --color=always COLOUR", "\x1b[35m.env\x1b[m\x1b[36m:\x1b[mCOLOUR=§\n"},
 	{"grep -rn COLOUR", ".env:1:COLOUR=§\n" + longOutput + ".env.test:1:COLOUR=§\n"},
-	{"git show", "diff --git a/.env b/.env\ndeleted file mode 100644\n--- a/.env\n+++ /dev/null\n@@ -1 +0,0 @@\n-COLOUR=§\n"},
+	{"git show", "diff --git a/.env b/.env\ndeleted file mode 100644\n" +
+		"--- a/.env\n+++ /dev/null\n@@ -1 +0,0 @@\n-COLOUR=§\n"},
 	{"git diff --word-diff", "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\nPORT=1\nCOLOUR={+§+}\n"},
 	{"head config/*", "==> config/a.yml <==\nsize: 1\n\n==> config/secrets.yml <==\ncolour: §\n"},
 	{"git log -p --graph", "* commit 3f9c2ab\n| diff --git a/.env b/.env\n| @@ -0,0 +1 @@\n| +COLOUR=§\n"},

@@ -22,7 +22,8 @@ var longOutput = strings.Repeat("app.js:1:use(process.env.COLOUR)\n", 2000)
 // planted returns the call of a place, with value in it.
 func (p place) planted(t *testing.T, value string) testenv.Call {
 	text := strings.ReplaceAll(p.call, "§", value)
-	call := testenv.Call{Tool: "bash", Arguments: arguments{"command": text}, Output: strings.ReplaceAll(p.output, "§", value)}
+	output := strings.ReplaceAll(p.output, "§", value)
+	call := testenv.Call{Tool: "bash", Arguments: arguments{"command": text}, Output: output}
 
 	if tool, input, _ := strings.Cut(text, " "); json.Valid([]byte(input)) && strings.HasPrefix(input, "{") {
 		call.Tool = tool
@@ -84,7 +85,8 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 		if !strings.Contains(way.text, "[REDACTED:known-value]") {
 			t.Errorf("%s repeats no secret, and so proves nothing", way.name)
 		}
-		t.Logf("%-20s %d of %d secrets left; %d of %d ordinary values were removed", way.name, leaks, len(secrets), removals, len(ordinary))
+		t.Logf("%-20s %d of %d secrets left; %d of %d ordinary values were removed",
+			way.name, leaks, len(secrets), removals, len(ordinary))
 	}
 }
 

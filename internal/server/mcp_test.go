@@ -204,7 +204,8 @@ func TestPagesReachEverything(t *testing.T) {
 
 	gaps := regexp.MustCompile(`\[… \d+ bytes …\]`)
 	var parts []string
-	for _, page := range c.pages("read_transcript", arguments{"sessionID": plantedID, "from": steps[0], "to": steps[0]}) {
+	firstStep := arguments{"sessionID": plantedID, "from": steps[0], "to": steps[0]}
+	for _, page := range c.pages("read_transcript", firstStep) {
 		parts = append(parts, gaps.ReplaceAllString(decode[stretch](t, page).Events[0].Text, ""))
 	}
 	if joined := strings.Join(parts, ""); joined != "Take notes.\n"+long {

@@ -66,8 +66,8 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 		}
 
 		if isOneEvent {
-			event, result.Next = window(event, int(input.Offset), page.room)
-		} else if brief := around(event, wanted); sizeOf(brief) != sizeOf(event) {
+			event, result.Next = partFrom(event, int(input.Offset), page.room)
+		} else if brief := nearMatch(event, wanted); sizeOf(brief) != sizeOf(event) {
 			event = brief
 			result.Note = cutNote
 		}
@@ -89,20 +89,20 @@ func holds(event transcript.Event, wanted *regexp.Regexp) bool {
 	return slices.ContainsFunc(view.TextsOf(event), wanted.MatchString)
 }
 
-// around shortens each long text to the part with the match or, without one, to its head and tail.
-func around(event transcript.Event, wanted *regexp.Regexp) transcript.Event {
+// nearMatch shortens each long text to the part with the match or, without one, to its head and tail.
+func nearMatch(event transcript.Event, wanted *regexp.Regexp) transcript.Event {
 	return privacy.Shortened(event, math.MaxInt, func(text string) string {
 		match := wanted.FindStringIndex(text)
 		hasMatch := match != nil && match[1] > 0 // an empty search matches nothing worth showing
 		if hasMatch && len(text) > textBytes {
-			return slice(text, max(match[0]-textBytes/4, 0), textBytes)
+			return excerpt(text, max(match[0]-textBytes/4, 0), textBytes)
 		}
 		return withoutMiddle(text, textBytes)
 	})
 }
 
-// window shortens each long text to the most that fits from offset on.
-func window(event transcript.Event, offset, budget int) (part transcript.Event, next nextPage) {
+// partFrom shortens each long text to the most that fits from offset on.
+func partFrom(event transcript.Event, offset, budget int) (part transcript.Event, next nextPage) {
 	for length := budget * 3 / 4; ; length /= 2 {
 		next = nil
 		part = privacy.Shortened(event, math.MaxInt, func(text string) string {
@@ -112,7 +112,7 @@ func window(event transcript.Event, offset, budget int) (part transcript.Event, 
 			if len(text)-length > offset {
 				next = nextPage{"offset": offset + length}
 			}
-			return slice(text, offset, length)
+			return excerpt(text, offset, length)
 		})
 
 		if sizeOf(part) <= budget || length < shortestCut {
@@ -121,8 +121,8 @@ func window(event transcript.Event, offset, budget int) (part transcript.Event, 
 	}
 }
 
-// slice returns the characters that start in length bytes from offset, and says how much lies on either side.
-func slice(text string, offset, length int) string {
+// excerpt returns the characters that start in length bytes from offset, and says how much lies on either side.
+func excerpt(text string, offset, length int) string {
 	boundary := func(at int) int {
 		for at < len(text) && !utf8.RuneStart(text[at]) {
 			at++

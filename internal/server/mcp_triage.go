@@ -15,7 +15,7 @@ import (
 )
 
 type triageInput struct {
-	File          string `json:"file,omitempty" jsonschema:"The path of a CI log or a JUnit XML file. Give this or log."`
+	File          string `json:"file,omitempty" jsonschema:"The path of a CI log or of JUnit XML. Give this or log."`
 	Log           string `json:"log,omitempty" jsonschema:"The failing output itself."`
 	Range         string `json:"range,omitempty" jsonschema:"The commits to rank, such as origin/main..HEAD. The default is the unpushed ones."`
 	Offset        count  `json:"offset,omitempty" jsonschema:"How many suspects to skip."`
@@ -82,20 +82,4 @@ func openRegular(dir, path string) (*os.File, error) {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	return os.Open(path)
-}
-
-type blameInput struct {
-	File string `json:"file" jsonschema:"A file that git tracks: absolute, or from the directory in which the agent was started."`
-	Line count  `json:"line" jsonschema:"The line's number, from 1."`
-}
-
-func (c call) blameLine(ctx context.Context, input blameInput) (answer, error) {
-	found, err := triage.Blame(ctx, c.resolver, fmt.Sprintf("%s:%d", input.File, input.Line))
-	if err != nil {
-		return answer{}, err
-	}
-
-	found = privacy.For(c.scope.sees, found)
-	page, _ := pageFrom(ctx, c, []triage.Attribution{found}, 0, pageBytes)
-	return answer{Quoted: page.items[0], Note: withWithheldNote(page.note, found.Links)}, nil
 }

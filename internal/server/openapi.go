@@ -60,7 +60,9 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 
 	// These schemas stand in for their types, wherever those appear.
 	known := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[transcript.Kind](): oneOf(transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note),
+		reflect.TypeFor[transcript.Kind](): oneOf(
+			transcript.Prompt, transcript.Reply, transcript.Tool, transcript.Note,
+		),
 		reflect.TypeFor[resolver.Basis](): oneOf(
 			resolver.Trailer, resolver.Message, resolver.PullRequest, resolver.Evidence, resolver.Edits,
 		),

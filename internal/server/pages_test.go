@@ -62,7 +62,9 @@ func TestEveryLinkLeadsToAPageWithoutSecretsOrMarkup(t *testing.T) {
 	}
 	visit(&url.URL{Path: "/"})
 
-	for _, path := range []string{"/history", "/commit", "/files", "/blame", "/search", "/stats", "/session/" + plantedID} {
+	for _, path := range []string{
+		"/history", "/commit", "/files", "/blame", "/search", "/stats", "/session/" + plantedID,
+	} {
 		if !visitedPaths[path] {
 			t.Errorf("no link leads to %s", path)
 		}
@@ -112,7 +114,8 @@ func TestALongSessionIsPagedAndFiltered(t *testing.T) {
 		}
 	}
 
-	backend.expectPage(t, session+"?step=701", `id="`+plantedID+`-701"`, `<details class="step" open>`, "201 to 400 of 1,006")
+	backend.expectPage(t, session+"?step=701",
+		`id="`+plantedID+`-701"`, `<details class="step" open>`, "201 to 400 of 1,006")
 	backend.expectPage(t, session+"?step=9000", "There is no step 9000")
 	backend.expectPage(t, session+"?only=prompts", "<pre><code>x := 1</code></pre>", "Use <code>x</code>.", "!echo 0<")
 	backend.expectPage(t, session+"?only=failures", "--- FAIL: TestNotes", "!remember the milk")
@@ -208,7 +211,8 @@ func TestABlamedFileIsRedacted(t *testing.T) {
 
 	// A commit's page links to its files, also to those that are gone.
 	testenv.Git(t, dir, "rm", "notes.txt")
-	backend.expectPage(t, "/blame?file=notes.txt&revision=HEAD", "remember the milk", `href="/session/`+plantedID+"?step=")
+	backend.expectPage(t, "/blame?file=notes.txt&revision=HEAD",
+		"remember the milk", `href="/session/`+plantedID+"?step=")
 }
 
 func TestAWrongAddressSaysWhatToDo(t *testing.T) {
@@ -238,7 +242,8 @@ func TestAWrongAddressSaysWhatToDo(t *testing.T) {
 		response := backend.answer(request)
 
 		page := response.Body.String()
-		if response.Code != test.status || !strings.Contains(page, test.want) || !strings.Contains(page, `href="/history"`) {
+		saysWhatToDo := strings.Contains(page, test.want) && strings.Contains(page, `href="/history"`)
+		if response.Code != test.status || !saysWhatToDo {
 			_, body, _ := strings.Cut(page, "<main>")
 			t.Errorf("%s: got %d, want %d and %q in %s", test.target, response.Code, test.status, test.want, body)
 		}

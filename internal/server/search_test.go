@@ -13,8 +13,8 @@ func TestSearchCannotConfirmASecret(t *testing.T) {
 	backend := plant(t, "The kumquat key is "+token, 0)
 	c := connect(t, backend, false)
 
-	if found := c.whole("search_sessions", arguments{"text": "kumquat key"}); !strings.Contains(found, plantedID) ||
-		strings.Contains(found, token[:12]) {
+	found := c.whole("search_sessions", arguments{"text": "kumquat key"})
+	if !strings.Contains(found, plantedID) || strings.Contains(found, token[:12]) {
 		t.Errorf("want hits without the secret, got %s", found)
 	}
 
@@ -38,7 +38,8 @@ func TestPagesOfHitsAddUp(t *testing.T) {
 	seen := map[int64]int{}
 	for _, page := range c.pages("search_sessions", arguments{"text": "echo", "file": "notes.txt", "limit": 100}) {
 		for _, hit := range decode[search.Result](t, page).Hits {
-			if seen[hit.Seq]++; seen[hit.Seq] > 1 {
+			seen[hit.Seq]++
+			if seen[hit.Seq] > 1 {
 				t.Errorf("step %d came twice", hit.Seq)
 			}
 		}
