@@ -2,7 +2,10 @@
 
 package e2e
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 // Copilot forks a session only in its terminal interface.
 var copilot = agent{
@@ -14,6 +17,9 @@ var copilot = agent{
 func configureCopilot(s *sandbox, modelURL string) {
 	s.env = append(s.env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=scripted",
 		"COPILOT_PROVIDER_BASE_URL="+modelURL+"/v1", "COPILOT_PROVIDER_API_KEY=dummy")
+
+	// Otherwise its terminal interface waits for the user to trust the folder.
+	s.write(".copilot/config.json", fmt.Sprintf(`{"trustedFolders": [%q]}`, s.repo))
 }
 
 func TestCopilotsOwnTrailerIsNotDoubled(t *testing.T) {

@@ -10,15 +10,23 @@ import (
 	"github.com/creack/pty"
 )
 
-// A finding from a pipe reaches the model through the agent's terminal interface, in a copy of the session.
+// A finding from a pipe reaches the model through the agent's terminal interface, in a copy of the session
+// if the agent can make one.
 func TestResumeWithAFinding(t *testing.T) {
 	const request, finding, answer = "Add the cart.", "TestCart fails.", "Mending"
 
-	each(t, []agent{omp18, pi}, func(t *testing.T, a agent) {
+	each(t, []agent{omp18, pi, opencode1, copilot, qwen, kilo, gemini}, func(t *testing.T, a agent) {
 		s := withAgents(t, plays{request: {commit("cart work")}, finding: {say(answer)}}, a)
 		s.start(a, request)
 
-		cmd := s.command("TERM=xterm", "sh", "-c", "echo "+finding+" | provenance resume HEAD --fork --prompt -")
+		resume := "echo " + finding + " | provenance resume HEAD --prompt -"
+		wantRoots := 1
+		if a.fork != "" {
+			resume += " --fork"
+			wantRoots++
+		}
+
+		cmd := s.command("TERM=xterm", "sh", "-c", resume)
 		terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 120})
 		if err != nil {
 			t.Fatal(err)
@@ -32,8 +40,8 @@ func TestResumeWithAFinding(t *testing.T) {
 				t.Fatalf("the agent ended without the answer:\n%s", ansi.Strip(screen))
 			}
 		}
-		if roots := s.list("--roots"); len(roots) != 2 {
-			t.Errorf("the roots are %+v, want the session and its fork", roots)
+		if roots := s.list("--roots"); len(roots) != wantRoots {
+			t.Errorf("the roots are %+v, want %d", roots, wantRoots)
 		}
 	})
 }

@@ -148,4 +148,10 @@ func (a *Agent) ForkCommand(root sessionstore.Session) []string {
 }
 
 // PromptArguments names the prompt, since a bare argument is taken for a directory.
-func (a *Agent) PromptArguments(prompt string) []string { return []string{"--prompt", prompt} }
+func (a *Agent) PromptArguments(prompt string) []string {
+	// The full interface of 1.x drops the prompt when it resumes, and gives it to an empty session when it forks.
+	if a.name == kilo || a.startsV1() {
+		return []string{"--mini", "--prompt", prompt}
+	}
+	return []string{"--prompt", prompt}
+}
