@@ -123,8 +123,8 @@ func (s *sandbox) resume(from session, prompt string) {
 func (s *sandbox) fork(from session, prompt string) session {
 	s.t.Helper()
 	flags := strings.Replace(from.agent.fork, "ID", from.id, 1)
-	if strings.Contains(flags, "FILE") {
-		flags = strings.Replace(flags, "FILE", s.sh("find ~ -name '*-"+from.id[:8]+".jsonl'"), 1)
+	if option, needsFile := strings.CutSuffix(flags, "FILE"); needsFile {
+		flags = option + s.sh("find ~ -name '*-"+from.id[:8]+".jsonl'")
 	}
 	return s.start(from.agent, prompt, strings.Fields(flags)...)
 }

@@ -82,7 +82,13 @@ func (u Usage) Add(other Usage) Usage {
 
 // Sub returns what u counts beyond other.
 func (u Usage) Sub(other Usage) Usage {
-	return u.Add(Usage{-other.Input, -other.Output, -other.CacheRead, -other.CacheWrite, -other.Cost})
+	return Usage{
+		Input:      u.Input - other.Input,
+		Output:     u.Output - other.Output,
+		CacheRead:  u.CacheRead - other.CacheRead,
+		CacheWrite: u.CacheWrite - other.CacheWrite,
+		Cost:       u.Cost - other.Cost,
+	}
 }
 
 // Running reports whether e is a call whose result is not in the transcript.

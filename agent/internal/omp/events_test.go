@@ -15,7 +15,8 @@ import (
 )
 
 func recorded(t testing.TB) string {
-	data, err := os.ReadFile(filepath.Join(testenv.Testdata(), "stores/omp-18/sessions/-shop/2026-12-25T16-51-28-306Z_01a2ae1d-57b2-7099-812e-b291f638061e.jsonl"))
+	const name = "2026-12-25T16-51-28-306Z_01a2ae1d-57b2-7099-812e-b291f638061e.jsonl"
+	data, err := os.ReadFile(filepath.Join(testenv.Testdata(), "stores/omp-18/sessions/-shop", name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +80,10 @@ func TestADamagedLineIsNamedAndSteppedOver(t *testing.T) {
 		"longer than the limit of 64 MiB": strings.Repeat("x", 65<<20) + "\n",
 	} {
 		events := eventsOf(t, strings.Join(slices.Concat(lines[:3], []string{line}, lines[4:]), ""))
-		if !events[0].Unreadable() || !strings.Contains(events[0].Text, "session.jsonl:4: ") || !strings.Contains(events[0].Text, cause) {
+
+		note := events[0]
+		namesIt := strings.Contains(note.Text, "session.jsonl:4: ") && strings.Contains(note.Text, cause)
+		if !note.Unreadable() || !namesIt {
 			t.Errorf("got %+v, want a note about %q", events[0], cause)
 		}
 		if !reflect.DeepEqual(events[1:], eventsOf(t, recorded(t))) {

@@ -18,7 +18,8 @@ const (
 )
 
 func header(id string) string {
-	return `{"type":"session","version":3,"id":"` + id + `","timestamp":"2026-12-25T16:51:31.460Z","cwd":"/src/shop"}` + "\n"
+	const rest = `"timestamp":"2026-12-25T16:51:31.460Z","cwd":"/src/shop"}` + "\n"
+	return `{"type":"session","version":3,"id":"` + id + `",` + rest
 }
 
 func openStore(t *testing.T, warn func(error), extraStores ...string) *sessionstore.Store {
@@ -26,7 +27,9 @@ func openStore(t *testing.T, warn func(error), extraStores ...string) *sessionst
 	if warn == nil {
 		warn = func(err error) { t.Error(err) }
 	}
-	store, err := sessionstore.Open(sessionstore.Options{Sources: []sessionstore.Source{New(extraStores), NewPi()}, Warn: warn})
+
+	sources := []sessionstore.Source{New(extraStores), NewPi()}
+	store, err := sessionstore.Open(sessionstore.Options{Sources: sources, Warn: warn})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,6 +49,32 @@ func allSessions(t *testing.T, store *sessionstore.Store) []sessionstore.Session
 	return page.Data
 }
 
+// expected is what a recording's expected.json says of a session.
+type expected struct{ ID, File, Kind, Name, Parent, Root, Title string }
+
+func expectedIn(t *testing.T, dir string) []expected {
+	t.Helper()
+	var truth struct{ Sessions []expected }
+	data, err := os.ReadFile(filepath.Join(dir, "expected.json"))
+	if err == nil {
+		err = json.Unmarshal(data, &truth)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return truth.Sessions
+}
+
+func (want expected) matches(got sessionstore.Session) bool {
+	if want.Kind == "advisor" {
+		want.Name = "__advisor"
+	}
+
+	isPlaced := got.ID == want.ID && got.ParentID == want.Parent && got.RootID == want.Root
+	isTitled := got.Title != "" && (want.Title == "" || got.Title == want.Title)
+	return isPlaced && isTitled && got.Name == want.Name && got.Time.Updated > got.Time.Created
+}
+
 func TestRecordedSessionsGetTheirParentAndRoot(t *testing.T) {
 	for recording, agent := range map[string]string{"omp-17": "omp", "omp-18": "omp", "pi": "pi"} {
 		t.Run(recording, func(t *testing.T) {
@@ -54,32 +83,22 @@ func TestRecordedSessionsGetTheirParentAndRoot(t *testing.T) {
 			if err := testenv.CopyStore(recording, dir, home); err != nil {
 				t.Fatal(err)
 			}
-			var expected struct {
-				Sessions []struct{ ID, File, Kind, Name, Parent, Root, Title string }
-			}
-			data, err := os.ReadFile(filepath.Join(dir, "expected.json"))
-			if err != nil || json.Unmarshal(data, &expected) != nil {
-				t.Fatal(err)
-			}
+
 			listed := map[string]sessionstore.Session{}
 			for _, session := range allSessions(t, openStore(t, nil)) {
 				listed[session.Transcript] = session
 			}
-			for _, want := range expected.Sessions {
-				path := filepath.Join(dir, want.File)
-				got, isListed := listed[path]
-				delete(listed, path)
-				if want.Kind == "advisor" {
-					want.Name = "__advisor"
-				}
+
+			for _, want := range expectedIn(t, dir) {
 				if want.Kind == "subagent-copy" {
-					if isListed {
-						t.Errorf("%s: a fork's copy is listed", want.File)
-					}
-				} else if got.ID != want.ID || got.ParentID != want.Parent || got.RootID != want.Root || got.Name != want.Name ||
-					got.Agent != agent || got.Title == "" || want.Title != "" && got.Title != want.Title || got.Time.Updated <= got.Time.Created {
+					continue // a fork's copy must not be listed
+				}
+
+				path := filepath.Join(dir, want.File)
+				if got := listed[path]; got.Agent != agent || !want.matches(got) {
 					t.Errorf("got %+v\nwant %+v", got, want)
 				}
+				delete(listed, path)
 			}
 			if len(listed) > 0 {
 				t.Errorf("also listed: %v", listed)
@@ -113,13 +132,21 @@ func TestEveryStoreIsFound(t *testing.T) {
 			testenv.WriteFile(t, filepath.Join(home, c.dir, rootName+".jsonl"), header(rootID))
 			testenv.WriteFile(t, filepath.Join(home, c.dir, rootName, "Alpha.jsonl"), header(otherID))
 			testenv.WriteFile(t, filepath.Join(home, c.dir, rootName, "data.jsonl"), `{"rows":1}`+"\n")
-			testenv.WriteFile(t, filepath.Join(home, ".omp/agent/custom-session-files/1"), filepath.Join(home, "pointed at", rootName+".jsonl"))
-			for link, target := range map[string]string{".omp/profiles/p/agent/sessions": "linked", ".omp/agent/sessions/-linked": "slug", ".omp/agent/sessions/-loop": ".omp"} {
+
+			pointer := filepath.Join(home, ".omp/agent/custom-session-files/1")
+			testenv.WriteFile(t, pointer, filepath.Join(home, "pointed at", rootName+".jsonl"))
+			for link, target := range map[string]string{
+				".omp/profiles/p/agent/sessions": "linked",
+				".omp/agent/sessions/-linked":    "slug",
+				".omp/agent/sessions/-loop":      ".omp",
+			} {
 				link = filepath.Join(home, link)
-				if os.MkdirAll(filepath.Dir(link), 0o755) != nil || os.Symlink(filepath.Join(home, target), link) != nil {
+				target = filepath.Join(home, target)
+				if os.MkdirAll(filepath.Dir(link), 0o755) != nil || os.Symlink(target, link) != nil {
 					t.Fatal("link", link)
 				}
 			}
+
 			extra := []string{filepath.Join(home, "extra/один"), filepath.Join(home, "extra/two")}
 			if sessions := allSessions(t, openStore(t, nil, extra...)); len(sessions) != 2 {
 				t.Errorf("a scan finds %+v", sessions)
