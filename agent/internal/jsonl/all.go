@@ -28,7 +28,7 @@ func All[T any](file *File) iter.Seq2[*Line[T], error] {
 				break
 			}
 
-			batches.filling.add(raw)
+			batches.filling.add(raw, file.size)
 			if len(batches.filling.text) >= batchBytes && !batches.advance(aheadBytes, yield) {
 				return
 			}
@@ -96,7 +96,12 @@ type batch[T any] struct {
 }
 
 // add copies a line, whose text is about to be overwritten.
-func (b *batch[T]) add(raw rawLine) {
+func (b *batch[T]) add(raw rawLine, fileSize int64) {
+	if b.text == nil {
+		// Growing by steps would copy the text several times. The last line reaches beyond batchBytes.
+		b.text = make([]byte, 0, min(fileSize, batchBytes+batchBytes/2))
+	}
+
 	start := len(b.text)
 	b.text = append(b.text, raw.text...)
 	raw.text = b.text[start:]
