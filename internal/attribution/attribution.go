@@ -45,8 +45,8 @@ func Trace(file git.FileDiff, edits []*activity.Edit) Result {
 	}
 
 	r := newReplay(file, edits)
-	for _, edit := range slices.Backward(edits) {
-		if r.isSettled() {
+	for i, edit := range slices.Backward(edits) {
+		if r.isSettled(i + 1) {
 			break
 		}
 		r.takeBack(edit)

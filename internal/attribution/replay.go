@@ -17,8 +17,8 @@ type replay struct {
 	lines []line
 	// claims has an entry for each line that the commit adds, by its number.
 	claims map[int]*claim
-	// unsettled counts the claims that an earlier edit may still get.
-	unsettled int
+	// firstEdits has the place of each tree's first edit among all the edits, by the id of its root.
+	firstEdits map[string]int
 	// rewrites has, for each edit inside a line, what the lines that it may have made were before.
 	rewrites map[*activity.Edit]map[string]string
 }
@@ -60,14 +60,17 @@ func workingFileOf(edit *activity.Edit) workingFile {
 
 func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
 	r := &replay{
-		file:      file,
-		parent:    numbered(file.Before),
-		lines:     numbered(file.After),
-		claims:    map[int]*claim{},
-		unsettled: len(file.Added),
+		file:       file,
+		parent:     numbered(file.Before),
+		lines:      numbered(file.After),
+		claims:     map[int]*claim{},
+		firstEdits: map[string]int{},
 	}
 	for _, number := range file.Added {
 		r.claims[number] = &claim{}
+	}
+	for i, edit := range slices.Backward(edits) {
+		r.firstEdits[edit.Session.RootID] = i
 	}
 
 	r.rewrites = rewritesOf(r.parent, edits)
@@ -83,7 +86,18 @@ func numbered(text string) []line {
 	return lines
 }
 
-func (r *replay) isSettled() bool { return r.unsettled == 0 }
+// isSettled reports whether none of the edits that are left, so many of the oldest, can get a line.
+func (r *replay) isSettled(editsLeft int) bool {
+	for _, c := range r.claims {
+		if c.edit == nil {
+			return false
+		}
+		if hasEarlierEdit := r.firstEdits[c.edit.Session.RootID] < editsLeft; hasEarlierEdit && c.strength != firm {
+			return false
+		}
+	}
+	return true
+}
 
 // mayClaim reports whether an edit can still get a line.
 func (r *replay) mayClaim(l line, edit *activity.Edit) bool {
@@ -106,9 +120,6 @@ func (r *replay) claim(l line, found claim) {
 
 	found.undoneIn = held.undoneIn
 	r.claims[l.number] = &found
-	if found.strength == firm {
-		r.unsettled--
-	}
 }
 
 // undo keeps the earlier edits of a tree from the lines that one of its edits removed. If the
