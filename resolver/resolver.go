@@ -91,7 +91,10 @@ func (t *tracing) resolve(ctx context.Context, revision string) (Report, error) 
 		if err := t.describe(ctx, commit); err != nil {
 			return Report{}, err
 		}
-		report.Commits = append(report.Commits, commit.report())
+
+		reported := commit.report()
+		commit.describeTests(&reported)
+		report.Commits = append(report.Commits, reported)
 	}
 	return report, nil
 }

@@ -135,12 +135,14 @@ func (c *tracedCommit) fail(cause error, format string, args ...any) {
 
 func (c *tracedCommit) report() Commit {
 	commit := Commit{
-		SHA:        c.SHA,
-		Subject:    c.Subject,
-		Author:     c.Author,
-		Time:       c.CommitTime.UnixMilli(),
-		AuthorTime: c.AuthorTime.UnixMilli(),
-		Sessions:   []Link{}, Absence: c.absence, SearchFailed: c.failure != nil,
+		SHA:          c.SHA,
+		Subject:      c.Subject,
+		Author:       c.Author,
+		Time:         c.CommitTime.UnixMilli(),
+		AuthorTime:   c.AuthorTime.UnixMilli(),
+		Sessions:     []Link{},
+		Absence:      c.absence,
+		SearchFailed: c.failure != nil,
 	}
 	for _, link := range c.links {
 		link.Until = link.end.Time
@@ -149,7 +151,6 @@ func (c *tracedCommit) report() Commit {
 	if c.diff != nil && len(c.resolvedLinks()) > 0 {
 		commit.Added = c.diff.Added()
 	}
-	c.describeTests(&commit)
 	return commit
 }
 

@@ -12,9 +12,12 @@ import (
 // claimByText gives an edit that cannot be taken back the lines that have its distinctive text,
 // and those around them that go on as the edit does.
 func (r *replay) claimByText(edit *activity.Edit) {
-	texts := linesOf(edit.New)
-	keys := keysOf(texts)
-	earlier := counterparts(keysOf(linesOf(edit.Old)), keys)
+	if !slices.ContainsFunc(r.lines, func(l line) bool { return r.mayClaim(l, edit) }) {
+		return
+	}
+
+	keys := keysOf(edit.New)
+	earlier := counterparts(keysOf(edit.Old), keys)
 	found := claim{edit: edit, strength: byText}
 	if edit.Op == transcript.Write {
 		found.strength = passedOn

@@ -120,11 +120,12 @@ func (r *replay) restore(s spot, before, after string, edit *activity.Edit) {
 // replaceLines puts text in the place of some lines. The edit gets those that do not survive that.
 func (r *replay) replaceLines(from, to int, text string, edit *activity.Edit) {
 	var restored []line
-	var restoredKeys, currentKeys []string
-	for text := range strings.SplitSeq(text, "\n") {
-		restored = append(restored, line{text: text, key: keyOf(text)})
-		restoredKeys = append(restoredKeys, keyOf(text))
+	restoredKeys := keysOf(text)
+	for i, text := range strings.Split(text, "\n") {
+		restored = append(restored, line{text: text, key: restoredKeys[i]})
 	}
+
+	var currentKeys []string
 	current := r.lines[from:to]
 	for _, l := range current {
 		currentKeys = append(currentKeys, l.key)
@@ -153,15 +154,16 @@ func (r *replay) isAmongChanges(index int) bool {
 // takeBackRewrite takes back an edit inside a line, such as that of sed. Its new text alone says
 // too little, so a line counts only if the edit turns a line that the file is known to have had into it.
 func (r *replay) takeBackRewrite(edit *activity.Edit) bool {
+	hasText := func(l line, text string) bool { return l.text == text }
+	isNew := func(l line) bool { return l.number == 0 || r.claims[l.number] != nil }
+
 	found := false
 	for result, original := range sortedRewrites(r.rewrites[edit]) {
-		height := strings.Count(result, "\n") + 1
+		texts := strings.Split(result, "\n")
+		height := len(texts)
 		for from := len(r.lines) - height; from >= 0; from-- {
-			isResult := strings.HasPrefix(result, r.lines[from].text) && joined(r.lines[from:from+height]) == result
-			isNew := slices.ContainsFunc(r.lines[from:from+height], func(l line) bool {
-				return l.number == 0 || r.claims[l.number] != nil
-			})
-			if isResult && isNew {
+			lines := r.lines[from : from+height]
+			if slices.EqualFunc(lines, texts, hasText) && slices.ContainsFunc(lines, isNew) {
 				r.replaceLines(from, from+height, original, edit)
 				from -= height - 1
 				found = true
@@ -187,6 +189,14 @@ const maxRewrites = 500
 // rewritesOf applies each edit inside a line to the lines that the file had by then: the parent's
 // and those of earlier edits. It returns the original of each result.
 func rewritesOf(parent []line, edits []*activity.Edit) map[*activity.Edit]map[string]string {
+	// Nothing after the last such edit matters, and mostly there is none.
+	for len(edits) > 0 && !isInsideLine(edits[len(edits)-1]) {
+		edits = edits[:len(edits)-1]
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+
 	all := map[*activity.Edit]map[string]string{}
 	var known []string
 	for _, l := range parent {
@@ -194,12 +204,12 @@ func rewritesOf(parent []line, edits []*activity.Edit) map[*activity.Edit]map[st
 	}
 
 	for _, edit := range edits {
-		rewrite := rewriterOf(edit)
-		if rewrite == nil {
+		if !isInsideLine(edit) {
 			known = append(known, linesOf(edit.New)...)
 			continue
 		}
 
+		rewrite := rewriterOf(edit)
 		all[edit] = map[string]string{}
 		for _, original := range known {
 			result := rewrite(original)
@@ -213,13 +223,14 @@ func rewritesOf(parent []line, edits []*activity.Edit) map[*activity.Edit]map[st
 	return all
 }
 
-// rewriterOf returns what an edit does to a line, or nil for an edit that is not inside one.
+func isInsideLine(edit *activity.Edit) bool {
+	return edit.Form == activity.Pattern || (edit.Old != "" && !strings.Contains(edit.Old, "\n"))
+}
+
+// rewriterOf returns what an edit inside a line does to a line.
 func rewriterOf(edit *activity.Edit) func(string) string {
 	if edit.Form == activity.Pattern {
 		return substitution(edit)
-	}
-	if edit.Old == "" || strings.Contains(edit.Old, "\n") {
-		return nil
 	}
 
 	count := 1

@@ -79,9 +79,11 @@ func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
 
 func numbered(text string) []line {
 	texts := linesOf(text)
+	keys := keysOf(text)
+
 	lines := make([]line, len(texts))
 	for i, text := range texts {
-		lines[i] = line{text, keyOf(text), i + 1}
+		lines[i] = line{text, keys[i], i + 1}
 	}
 	return lines
 }
@@ -165,7 +167,7 @@ func (r *replay) parentHas(text string) bool { return len(find(r.parent, text)) 
 
 // takeBackWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
 func (r *replay) takeBackWrite(edit *activity.Edit) {
-	written := keysOf(linesOf(edit.New))
+	written := keysOf(edit.New)
 	if r.wasWrittenBefore(written) {
 		return
 	}

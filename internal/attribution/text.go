@@ -1,15 +1,14 @@
 package attribution
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/internal/activity"
+	"provenance/internal/lazy"
 )
 
 const (
@@ -24,36 +23,42 @@ const (
 // no spaces, one kind of quote, and no comma or semicolon at the end.
 func keyOf(line string) string { return strings.TrimRight(squeeze(line), ",;") }
 
-func squeeze(text string) string {
-	squeezed := make([]byte, 0, len(text))
+func squeeze(text string) string { return squeezeTo(text, false) }
+
+func squeezeTo(text string, keepsLines bool) string {
+	squeezed := make([]byte, len(text))
+	size := 0
 	for i := range len(text) {
-		switch char := text[i]; {
-		case char == '\'':
-			squeezed = append(squeezed, '"')
-		case char > ' ':
-			squeezed = append(squeezed, char)
+		char := text[i]
+		if char == '\'' {
+			char = '"'
+		}
+
+		// Every byte is written, and one that is not wanted is overwritten by the next.
+		squeezed[size] = char
+		if char > ' ' || (char == '\n' && keepsLines) {
+			size++
 		}
 	}
-	return string(squeezed)
+	return string(squeezed[:size])
 }
 
-func keysOf(lines []string) []string {
-	keys := make([]string, len(lines))
-	for i, line := range lines {
-		keys[i] = keyOf(line)
+// keysOf returns the key of each line of a text. They share their memory, which is much quicker than a copy each.
+func keysOf(text string) []string {
+	keys := strings.Split(squeezeTo(text, true), "\n")
+	for i, key := range keys {
+		keys[i] = strings.TrimRight(key, ",;")
 	}
 	return keys
 }
 
 // boilerplate is what anyone would write in the same way: imports, passing an error on, a licence's notice.
-var boilerplate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:import |from \S+ import |use [\w:]+|using [\w.]+;` +
-		`|#include |#!/|package |require[ (]` +
-		`|(?:\w+ )?"[\w./-]+"$|(?:const|let|var) .* = require\(` +
-		`|if err != nil|return (?:(?:nil|""|0|false), )*(?:err|nil)$` +
-		`|if __name__ == |public static void main|def __init__\(self\):` +
-		`|\W*(?:Copyright |SPDX-License|Licensed under|Use of this source code))`)
-})
+var boilerplate = lazy.Regexp(`^(?:import |from \S+ import |use [\w:]+|using [\w.]+;` +
+	`|#include |#!/|package |require[ (]` +
+	`|(?:\w+ )?"[\w./-]+"$|(?:const|let|var) .* = require\(` +
+	`|if err != nil|return (?:(?:nil|""|0|false), )*(?:err|nil)$` +
+	`|if __name__ == |public static void main|def __init__\(self\):` +
+	`|\W*(?:Copyright |SPDX-License|Licensed under|Use of this source code))`)
 
 // isDistinctive reports whether a line is unlikely to be written twice by chance.
 func isDistinctive(line string) bool {
@@ -115,10 +120,10 @@ func dropped(edit *activity.Edit) map[string]bool {
 	}
 
 	keys := map[string]bool{}
-	for _, key := range keysOf(linesOf(edit.Old)) {
+	for _, key := range keysOf(edit.Old) {
 		keys[key] = true
 	}
-	for _, key := range keysOf(linesOf(edit.New)) {
+	for _, key := range keysOf(edit.New) {
 		delete(keys, key)
 	}
 	return keys
