@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"provenance/internal/git"
+	"provenance/internal/lazy"
 )
 
 // mergedBy returns the commits that a merge brings in, if it names no session itself.
@@ -25,11 +24,9 @@ func (t *tracing) mergedBy(ctx context.Context, merge *tracedCommit) []*tracedCo
 
 var (
 	// GitHub and Gitea end a squash's subject with "(#123)". Some GitLab templates end it with "!123".
-	numberInSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\((#)|(!))(\d{1,9})\)?$`) })
+	numberInSubject = lazy.Regexp(`(?:\((#)|(!))(\d{1,9})\)?$`)
 	// GitLab's own squash has the title alone, and the merge above it has this line.
-	numberInBody = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^See merge request \S*(!)()(\d{1,9})\s*$`)
-	})
+	numberInBody = lazy.Regexp(`(?m)^See merge request \S*(!)()(\d{1,9})\s*$`)
 )
 
 // pullRequestOf returns the name under refs/ of the head of the request that a message refers to, or "".

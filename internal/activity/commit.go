@@ -3,12 +3,11 @@ package activity
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"provenance/internal/git"
+	"provenance/internal/lazy"
 	"provenance/internal/shell"
 	"provenance/transcript"
 )
@@ -53,10 +52,8 @@ type Announcement struct{ Hash, Subject string }
 func (c CommitCall) Holds(second int64) bool { return c.Time/1000 <= second && second <= c.Last }
 
 var (
-	announcementLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{4,64})\] (.*)`)
-	})
-	hashWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-f]{7,64}\b`) })
+	announcementLine = lazy.Regexp(`(?m)^\[[^\]\n]+ ([0-9a-f]{4,64})\] (.*)`)
+	hashWord         = lazy.Regexp(`\b[0-9a-f]{7,64}\b`)
 )
 
 const maxHashes = 1000

@@ -1,11 +1,10 @@
 package activity
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"provenance/internal/lazy"
 	"provenance/internal/shell"
 	"provenance/transcript"
 )
@@ -65,11 +64,10 @@ func streamEdits(command shell.Command) []Edit {
 	return edits
 }
 
+const oneAddress = `(?:\d+|\$|/(?:\\.|[^/\\])*/)`
+
 // address is the lines that a command of sed is for.
-var address = sync.OnceValue(func() *regexp.Regexp {
-	const one = `(?:\d+|\$|/(?:\\.|[^/\\])*/)`
-	return regexp.MustCompile(`^[\s;{}]*(?:` + one + `(?:,\+?` + one + `)?)?[\s{]*`)
-})
+var address = lazy.Regexp(`^[\s;{}]*(?:` + oneAddress + `(?:,\+?` + oneAddress + `)?)?[\s{]*`)
 
 // scriptEdits reads substitutions and insertions, up to the first command of another kind.
 func scriptEdits(script string, isExtended bool) []Edit {
@@ -158,4 +156,4 @@ func goTemplate(replacement string) string {
 	})
 }
 
-var templateMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|\$\d?|&`) })
+var templateMark = lazy.Regexp(`(?s)\\.|\$\d?|&`)

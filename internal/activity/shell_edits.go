@@ -2,12 +2,12 @@ package activity
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"provenance/internal/files"
+	"provenance/internal/lazy"
 	"provenance/internal/patch"
 	"provenance/internal/shell"
 	"provenance/transcript"
@@ -143,11 +143,9 @@ func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
 }
 
 var (
-	writesFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`write_text\(|write_bytes\(|writeFile|(?:File|Bun)\.write\(` +
-			`|open\([^)]*['"][wa]b?['"]`)
-	})
-	fileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@./-]*\w\.[A-Za-z]\w{0,7}$`) })
+	writesFile = lazy.Regexp(`write_text\(|write_bytes\(|writeFile|(?:File|Bun)\.write\(` +
+		`|open\([^)]*['"][wa]b?['"]`)
+	fileName = lazy.Regexp(`^[\w@./-]*\w\.[A-Za-z]\w{0,7}$`)
 )
 
 // maxProgramFiles bounds how many files one program is taken to write.

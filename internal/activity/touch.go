@@ -3,11 +3,10 @@ package activity
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"provenance/internal/lazy"
 	"provenance/internal/patch"
 	"provenance/internal/shell"
 	"provenance/transcript"
@@ -84,7 +83,7 @@ func touchesOfInput(directory, name string, value any) []Touch {
 }
 
 // pathSuffix is what tools let follow a path: a choice of lines, a tag, a fragment or a query.
-var pathSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[:#?][^/\\]*$`) })
+var pathSuffix = lazy.Regexp(`[:#?][^/\\]*$`)
 
 // pathsIn returns each path that a tool's argument may stand for, since agents differ in how they write them.
 func pathsIn(directory, argument string) []string {
@@ -164,7 +163,7 @@ func touchesOfLine(directory, line string, hops int) []Touch {
 	return append(touches, touchesOfPatch(directory, line)...)
 }
 
-var defaultValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\w+:?[-=]([^{}]+)\}`) })
+var defaultValue = lazy.Regexp(`\$\{\w+:?[-=]([^{}]+)\}`)
 
 func (t *Touch) add(other Touch) {
 	t.Commands = append(t.Commands, other.Commands...)

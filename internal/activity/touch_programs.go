@@ -2,11 +2,10 @@ package activity
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"provenance/internal/lazy"
 	"provenance/internal/shell"
 )
 
@@ -216,13 +215,11 @@ func filesInArgument(arg string) []string {
 }
 
 var (
-	plainPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@~$.*{}:/\\-]+$`) })
+	plainPath = lazy.Regexp(`^[\w@~$.*{}:/\\-]+$`)
 	// longString is Python's string of several lines. The quotes inside it are another file's text.
-	longString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)"""(.*?)"""|'''(.*?)'''`) })
+	longString = lazy.Regexp(`(?s)"""(.*?)"""|'''(.*?)'''`)
 	// loadsDotenv finds the libraries that read .env without its being named.
-	loadsDotenv = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`load_dotenv\(|dotenv_values\(|['"]dotenv(?:/config)?['"]`)
-	})
+	loadsDotenv = lazy.Regexp(`load_dotenv\(|dotenv_values\(|['"]dotenv(?:/config)?['"]`)
 )
 
 // filesInProgram returns the files that a program in another language names.

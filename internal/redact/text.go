@@ -3,7 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"provenance/internal/lazy"
 )
 
 // This file has small tests of bytes and words, which know nothing of secrets.
@@ -12,7 +13,7 @@ const digits = "0123456789"
 
 // lazyRegexp compiles a pattern on first use, so that a git hook does not pay for it at start-up.
 func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return lazy.Regexp(pattern)
 }
 
 // isAmong looks for a whole word in a list that starts and ends with a space.

@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"provenance/internal/lazy"
 )
 
 // Programs in other languages are not parsed. Their string literals are all that is read.
@@ -46,11 +47,9 @@ const (
 )
 
 var (
-	literal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(literalPattern) })
+	literal = lazy.Regexp(literalPattern)
 	// started finds the command line, or the list of arguments, with which a program starts another.
-	started = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(starting + `\s*f?((?:[\s\[,]*(?:` + literalPattern + `))+)`)
-	})
+	started = lazy.Regexp(starting + `\s*f?((?:[\s\[,]*(?:` + literalPattern + `))+)`)
 )
 
 // Literals returns the contents of the quoted strings in a program.

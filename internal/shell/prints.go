@@ -1,12 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
+
+	"provenance/internal/lazy"
 )
 
 // Prints returns a command's output where the command line spells it out, as for echo or "cat <<EOF".
@@ -66,4 +66,4 @@ func formatted(args []string) (string, bool) {
 }
 
 // wideField finds padding that would turn a short format into a long text.
-var wideField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+ ]?\d{4}`) })
+var wideField = lazy.Regexp(`%[-+ ]?\d{4}`)
