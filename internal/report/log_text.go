@@ -27,7 +27,7 @@ func (p *Printer) sessionsOf(commit resolver.Commit) string {
 	var parts []string
 	for _, link := range commit.Sessions {
 		name := Line(cmp.Or(link.Root.Agent, link.Agent)) + " " + p.paint(cyan, shortID(view.RootID(link)))
-		parts = append(parts, name+" "+p.paint(faint, roleOf(link, commit)))
+		parts = append(parts, name+" "+p.paint(faint, p.roleOf(link, commit)))
 	}
 
 	switch {
@@ -39,11 +39,15 @@ func (p *Printer) sessionsOf(commit resolver.Commit) string {
 	return strings.Join(parts, ", ")
 }
 
-func roleOf(link resolver.Link, commit resolver.Commit) string {
+func (p *Printer) roleOf(link resolver.Link, commit resolver.Commit) string {
+	// On a narrow terminal, the count of lines would leave the subject three words.
+	const widthForCounts = 100
+	hasRoom := p.Width == 0 || p.Width >= widthForCounts
+
 	switch {
 	case link.Status == resolver.Missing:
 		return "(no transcript)"
-	case link.Basis == resolver.Edits:
+	case link.Basis == resolver.Edits && hasRoom:
 		return fmt.Sprintf("(edits, %d of %s)", link.Lines, plural(commit.Added, "line"))
 	default:
 		return "(" + string(link.Basis) + ")"

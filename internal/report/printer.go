@@ -77,6 +77,17 @@ func (p *Printer) row(line string) {
 	p.verbatim(line)
 }
 
+// room returns the columns that a row has left beside some text, but no more than most.
+func (p *Printer) room(beside string, most int) int {
+	// Less would say nothing, so a very narrow terminal cuts the row at its edge instead.
+	const least = 10
+
+	if p.Width == 0 {
+		return most
+	}
+	return min(max(p.Width-ansi.StringWidth(beside), least), most)
+}
+
 const labelWidth = 9
 
 func (p *Printer) label(text string) string { return pad(p.paint(faint, text), labelWidth) }

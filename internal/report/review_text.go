@@ -17,7 +17,7 @@ func (p *Printer) Review(review view.Review) {
 		if words.Quote != "" {
 			words.Phrase += ": " + words.Quote
 		}
-		p.row(p.mark(words.Mark) + " " + p.paint(yellow, short(risk.SHA)) + "  " + words.Phrase)
+		p.println(p.mark(words.Mark) + " " + p.paint(yellow, short(risk.SHA)) + "  " + words.Phrase)
 	}
 
 	if len(review.Commits) > 0 {
@@ -54,14 +54,22 @@ func (p *Printer) reviewedSession(session view.ReviewedSession) {
 	requests, others := session.MainRequests(maxReviewedRequests)
 	label := "asked"
 	for _, request := range requests {
-		text := requestGist(request.Text, 140)
-		if request.Question != "" {
-			text = clip(request.Text, 50) + p.paint(faint, "  in answer to: "+ending(request.Question, 90))
-		}
-		p.row(p.label(label) + p.paint(yellow, someCommits(request.Commits)) + "  " + text)
+		p.reviewedRequest(label, request)
 		label = "then"
 	}
 	p.smallerRequests(others)
 
 	p.command("read it", "provenance transcript "+Line(link.Root.ID)+" --prompts")
+}
+
+func (p *Printer) reviewedRequest(label string, request view.ReviewedRequest) {
+	start := p.label(label) + p.paint(yellow, someCommits(request.Commits)) + "  "
+	if request.Question == "" {
+		p.row(start + requestGist(request.Text, 140))
+		return
+	}
+
+	// A question stands at the end of its reply, so it is the start that gives way.
+	start += clip(request.Text, 50) + p.paint(faint, "  in answer to: ")
+	p.row(start + p.paint(faint, ending(request.Question, p.room(start, 90))))
 }
