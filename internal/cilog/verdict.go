@@ -25,18 +25,19 @@ func VerdictOf(output string) Verdict {
 	var v Verdict
 	for line := range strings.Lines(output) {
 		awaitsDetail := v.Failure != "" && v.Detail == ""
-		if !awaitsDetail && !mayGiveVerdict(line) {
+		maySayFailed := hasSign(line, failureSigns)
+		if !awaitsDetail && !maySayFailed && !hasSign(line, passSigns) {
 			continue
 		}
 		line = withoutTaskLabel(plain(line))
 
 		switch {
-		case saysFailed().MatchString(line) && !saysExpected().MatchString(line):
+		case maySayFailed && saysFailed(line) && !saysExpected().MatchString(line):
 			v.Failure = cmp.Or(v.Failure, line)
 			v.Passes = false
-		case saysPassed().MatchString(line):
+		case saysPassed(line):
 			v.Passes = true
-			v.SumsUp = v.SumsUp || sumsUp().MatchString(line)
+			v.SumsUp = v.SumsUp || sumsUp(line)
 		case awaitsDetail && complains().MatchString(line):
 			v.Detail = line
 		}

@@ -1,13 +1,15 @@
 package cilog
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"provenance/internal/lazy"
 )
 
 // saysFailed is a line in which a tool says that the run failed.
-var saysFailed = lazy.Regexp(
+var saysFailed = anyOf(
 	// Test runners.
 	`^(?:--- )?FAIL(?:ED|URES?)?\b`,
 	`^(?:not ok \d|test result: FAILED|Failed! |panic: |\(fail\) |ERRORS!)`,
@@ -24,12 +26,12 @@ var saysFailed = lazy.Regexp(
 	`^(?:vet: )?\S+\.go:\d+:\d+: `,
 	`^\S+:\d+(?::\d+)?: (?:fatal )?error\b`,
 	`^(?:Found [1-9]\d* errors?(?:\.?$| in )|[1-9]\d* issues?:|✖ \d+ problems? \([1-9])`,
-	`^(?:Failed to compile|error during build|go: .*(?:cannot|not found|updates to go\.mod))|missing go\.sum`,
+	`^(?:Failed to compile|error during build|go: .*(?:cannot|not found|updates to go\.mod))`, `missing go\.sum`,
 
 	// Whatever ran them.
-	`\bBUILD FAIL(?:ED|URE)|^Build FAILED|\*\* \w+ FAILED \*\*|Build did NOT complete`,
+	`\bBUILD FAIL(?:ED|URE)`, `^Build FAILED`, `\*\* \w+ FAILED \*\*`, `Build did NOT complete`,
 	`^(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|task: Failed to run|error: Recipe .* failed)`,
-	`^npm (?:error|ERR!)|ELIFECYCLE|ERR_PNPM|ERROR +(?:task|run) failed|^error Command failed`,
+	`^(?:npm error|npm ERR!|error Command failed)`, `ELIFECYCLE`, `ERR_PNPM`, `ERROR +(?:task|run) failed`,
 	`^(?:error: |Command |ERROR: ).*exited (?:with code |\()[1-9]`,
 	`^(?:\S*sh|\(eval\)):.*(?:command )?not found`,
 )
@@ -38,7 +40,7 @@ var saysFailed = lazy.Regexp(
 var saysExpected = lazy.Regexp(`^not ok .* # (?i:todo|skip)`)
 
 // saysPassed is a line in which a tool says that the run, or a part of it, went well.
-var saysPassed = lazy.Regexp(
+var saysPassed = anyOf(
 	// Test runners.
 	`^(?:PASS$|OK(?:$| \()|ok\s+\S+\s+(?:\d|\(cached\))|test result: ok|Passed! |100% tests passed)`,
 	`^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* pass(?:ed|ing)\b`,
@@ -59,7 +61,7 @@ var saysPassed = lazy.Regexp(
 )
 
 // sumsUp is a line of saysPassed that would also have told of any failure.
-var sumsUp = lazy.Regexp(
+var sumsUp = anyOf(
 	`^(?:Tests?|Test Suites|Test Files):? `, ` passed.* in \d`, `^(?:[#ℹ] fail 0|0 fail|0 issues\.)$`,
 	`BUILD SUCCESS`,
 )
@@ -70,19 +72,31 @@ var banner = lazy.Regexp(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
 // complains is a line that may say why something failed.
 var complains = lazy.Regexp(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
 
-// verdictSigns has a part of everything that saysFailed and saysPassed match.
-var verdictSigns = []string{
-	"FAIL", "ail", "rror", "ERR", "ELIFE", "ok", "OK", "PASS", "ass", "panic", ".go:", "go: ", "go.sum", "ssue", "✖",
-	"***", "stopped", "NOT", "not found", "DONE", "Checked", "offenses", "Finished", "built in", "ucce", "UCCE",
-	"complete!", "congrat", "exited",
+// failureSigns has a part of everything that saysFailed matches, and passSigns the same for saysPassed.
+// They spare the patterns most lines of a long output.
+var (
+	failureSigns = []string{
+		"FAIL", "ail", "rror", "ERR", "ELIFE", "not ok", "panic", ".go:", "go: ", "go.sum", "ssue", "✖", "***",
+		"stopped", "NOT", "not found", "exited", "tests passed, ",
+	}
+	passSigns = []string{
+		"ok", "OK", "PASS", "ass", "ail", "rror", "ssue", "DONE", "Checked", "offenses", "Finished", "built in",
+		"ucce", "UCCE", "complete!", "congrat",
+	}
+)
+
+func hasSign(line string, signs []string) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
 }
 
-// mayGiveVerdict spares the patterns most lines of a long output.
-func mayGiveVerdict(line string) bool {
-	for _, sign := range verdictSigns {
-		if strings.Contains(line, sign) {
-			return true
-		}
+// anyOf tries its patterns one by one. Each then rules a line out at its start, as one long alternation cannot.
+func anyOf(expressions ...string) func(line string) bool {
+	patterns := make([]func() *regexp.Regexp, len(expressions))
+	for i, expression := range expressions {
+		patterns[i] = lazy.Regexp(expression)
 	}
-	return false
+
+	return func(line string) bool {
+		return slices.ContainsFunc(patterns, func(p func() *regexp.Regexp) bool { return p().MatchString(line) })
+	}
 }
