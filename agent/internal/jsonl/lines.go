@@ -15,7 +15,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"provenance/agent/internal/quickjson"
 	"provenance/transcript"
 )
 
@@ -96,7 +95,7 @@ func appendDecoded[T any](lines []Line[T], path string, raw rawLine) []Line[T] {
 
 // rowsIn splits text after each whole object. What is left over is the last row.
 func rowsIn(text []byte) (rows [][]byte) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), quickjson.Options)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), lenient)
 	start := int64(0)
 	for decoder.PeekKind() == '{' && decoder.SkipValue() == nil {
 		rows = append(rows, text[start:decoder.InputOffset()])

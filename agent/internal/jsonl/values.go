@@ -8,15 +8,16 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"provenance/agent/internal/quickjson"
 )
 
 // Raw is a JSON value that is decoded later, or not at all.
 type Raw = jsontext.Value
 
-// Unmarshal decodes JSON as JavaScript writes it, lone surrogates included.
-func Unmarshal(data []byte, value any) error { return quickjson.Unmarshal(data, value) }
+// lenient takes JSON as JavaScript writes it, lone surrogates and repeated names included.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// Unmarshal decodes JSON as the agents write it.
+func Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value, lenient) }
 
 // Millis is a time in Unix milliseconds, written as a number or as a date with its zone. Null and "" are zero.
 type Millis int64
@@ -26,8 +27,7 @@ var timeLayouts = []string{
 	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700",
 }
 
-// TakeText implements [quickjson.TextTaker].
-func (m *Millis) TakeText(text string) error {
+func (m *Millis) parse(text string) error {
 	if text == "" {
 		return nil
 	}
@@ -52,15 +52,12 @@ func (m *Millis) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if kind := decoder.PeekKind(); kind != '"' && kind != '0' {
 		return decoder.SkipValue()
 	}
-	return takeToken(decoder, m)
-}
 
-func takeToken(decoder *jsontext.Decoder, taker quickjson.TextTaker) error {
 	token, err := decoder.ReadToken()
 	if err != nil {
 		return err
 	}
-	return taker.TakeText(token.String())
+	return m.parse(token.String())
 }
 
 // Blocks is a message's content: a list of blocks, or a bare string, which model APIs allow
@@ -70,34 +67,28 @@ type Blocks[B any, P interface {
 	SetText(string)
 }] []B
 
-// TakeText implements [quickjson.TextTaker].
-func (b *Blocks[B, P]) TakeText(text string) error {
-	*b = make([]B, 1)
-	P(&(*b)[0]).SetText(text)
-	return nil
-}
-
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (b *Blocks[B, P]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() == '"' {
-		return takeToken(decoder, b)
+	if decoder.PeekKind() != '"' {
+		return json.UnmarshalDecode(decoder, (*[]B)(b))
 	}
-	return json.UnmarshalDecode(decoder, (*[]B)(b))
+
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return err
+	}
+	*b = make([]B, 1)
+	P(&(*b)[0]).SetText(token.String())
+	return nil
 }
 
 // Text is content of which only the text matters: a string, or the joined text of a list of blocks.
 type Text string
 
-// TakeText implements [quickjson.TextTaker].
-func (t *Text) TakeText(text string) error {
-	*t = Text(text)
-	return nil
-}
-
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if decoder.PeekKind() == '"' {
-		return takeToken(decoder, t)
+		return json.UnmarshalDecode(decoder, (*string)(t))
 	}
 
 	var blocks []struct {

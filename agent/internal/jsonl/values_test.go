@@ -1,12 +1,8 @@
 package jsonl
 
 import (
-	"reflect"
+	"slices"
 	"testing"
-
-	"github.com/go-json-experiment/json"
-
-	"provenance/agent/internal/quickjson"
 )
 
 type word struct {
@@ -15,28 +11,34 @@ type word struct {
 
 func (w *word) SetText(text string) { w.Text = text }
 
-// These types are decoded in one way on quickjson's short cut, and in another by the library.
-func FuzzValuesAgreeWithTheLibrary(f *testing.F) {
-	for _, value := range []string{
-		`null`, `""`, `"a\nb"`, `"2026-12-25T16:00:00.5Z"`, `"17"`, `17`, `-17`, `1.5e3`, `true`, `{}`,
-		`[]`, `[{"text":"a"},null,{"text":"b"}]`, `["a"]`,
-	} {
-		for _, name := range []string{"time", "text", "blocks"} {
-			f.Add([]byte(`{"` + name + `":` + value + `}`))
+func TestContentIsAStringOrBlocks(t *testing.T) {
+	for _, data := range []string{`"a\nb"`, `[{"text": "a\nb"}]`} {
+		var blocks Blocks[word, *word]
+		if err := Unmarshal([]byte(data), &blocks); err != nil || !slices.Equal(blocks, []word{{"a\nb"}}) {
+			t.Errorf("%s: got %q, %v", data, blocks, err)
 		}
 	}
 
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var got, want struct {
-			Time   Millis              `json:"time"`
-			Text   Text                `json:"text"`
-			Blocks Blocks[word, *word] `json:"blocks"`
+	for _, data := range []string{`"a\nb"`, `[{"text": "a"}, {"type": "image"}, {"text": "b"}]`} {
+		var text Text
+		if err := Unmarshal([]byte(data), &text); err != nil || text != "a\nb" {
+			t.Errorf("%s: got %q, %v", data, text, err)
 		}
-		err := Unmarshal(data, &got)
-		wantErr := json.Unmarshal(data, &want, quickjson.Options)
+	}
+}
 
-		if (err == nil) != (wantErr == nil) || !reflect.DeepEqual(got, want) {
-			t.Errorf("got %+v, %v; want %+v, %v", got, err, want, wantErr)
+func TestATimeInEveryForm(t *testing.T) {
+	for data, want := range map[string]Millis{
+		`1500`: 1500, `1.5e3`: 1500, `"1500"`: 1500, `null`: 0, `""`: 0,
+		`"1970-01-01T00:00:01.5Z"`: 1500, `"1970-01-01 01:00:01.5+0100"`: 1500,
+	} {
+		var got Millis
+		if err := Unmarshal([]byte(data), &got); err != nil || got != want {
+			t.Errorf("%s: got %d, %v; want %d", data, got, err, want)
 		}
-	})
+	}
+
+	if err := Unmarshal([]byte(`"noon"`), new(Millis)); err == nil {
+		t.Error("a word was taken for a time")
+	}
 }
