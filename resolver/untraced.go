@@ -70,7 +70,7 @@ func (t *tracing) whyUntraced(commit *tracedCommit, oldest []sessionstore.Sessio
 		return Absence{Reason: "it names no session, and this machine has no transcripts", Hint: publish}
 	case !t.isByUser(commit.Commit):
 		return Absence{
-			Reason: "it names no session, and its author's transcripts are not on this machine",
+			Reason: "it is someone else's, names no session, and matches no transcript on this machine",
 			Hint:   publish,
 		}
 	case oldest[0].Time.Created > commit.written().Time:

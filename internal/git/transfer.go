@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"provenance/internal/lazy"
 )
 
 // Remote is another repository, and the terms on which to talk to it.
@@ -38,10 +38,9 @@ var ErrTimeout = errors.New("no answer")
 // String returns the name without any credentials that a URL has in it.
 func (r Remote) String() string { return withoutCredentials(r.Name) }
 
-var urlCredentials = sync.OnceValue(func() *regexp.Regexp {
-	// Over HTTP a token may stand alone. Elsewhere a name alone, as in ssh://git@host, is no secret.
-	return regexp.MustCompile(`(https?://)[^/\s]*@|(://)[^/\s:]*:[^/\s]*@`)
-})
+// urlCredentials knows that over HTTP a token may stand alone.
+// Elsewhere a name alone, as in ssh://git@host, is no secret.
+var urlCredentials = lazy.Regexp(`(https?://)[^/\s]*@`, `(://)[^/\s:]*:[^/\s]*@`)
 
 func withoutCredentials(text string) string { return urlCredentials().ReplaceAllString(text, "$1$2") }
 

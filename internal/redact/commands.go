@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"provenance/internal/lazy"
 	"provenance/internal/shell"
 )
 
@@ -171,13 +172,13 @@ func expandedInput(command shell.Command) string {
 	return command.Input
 }
 
-var shellVariable = lazyRegexp(`\$(?:env:)?(\w+)`)
+var shellVariable = lazy.Regexp(`\$(?:env:)?(\w+)`)
 
 // These are for Python, JavaScript, Ruby, Perl and PHP.
 var (
-	variableInProgram = lazyRegexp(`(?:\benviron|\bgetenv|\bprocess\.env|\bENV)(?:\.get|\.fetch)?[.\[({]["']?(\w+)`)
-	printsNewSecret   = lazyRegexp(`(?:print|log)\((?:secrets\.token_|keyring\.get_|[\w.()'"]*randomBytes\()`)
-	wholeEnvironment  = lazyRegexp(printedEnvironment + `|^` + environment + `$|` + listedEnvironment)
+	variableInProgram = lazy.Regexp(`(?:\benviron|\bgetenv|\bprocess\.env|\bENV)(?:\.get|\.fetch)?[.\[({]["']?(\w+)`)
+	printsNewSecret   = lazy.Regexp(`(?:print|log)\((?:secrets\.token_|keyring\.get_|[\w.()'"]*randomBytes\()`)
+	wholeEnvironment  = lazy.Regexp(printedEnvironment + `|^` + environment + `$|` + listedEnvironment)
 )
 
 const (

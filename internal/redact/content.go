@@ -1,11 +1,15 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"provenance/internal/lazy"
+)
 
 // Some text shows by its form where it came from, whichever program printed it.
 
 // commonVariable finds a variable that nearly every process has, as a line of a list or a member of an object.
-var commonVariable = lazyRegexp(`(?m)(?:^[ \t]*|\x00|[{,] ?)["']?(` + commonVariables + `)["']?(?:=|: ?)["']?[\w/]`)
+var commonVariable = lazy.Regexp(`(?m)(?:^[ \t]*|\x00|[{,] ?)["']?(` + commonVariables + `)["']?(?:=|: ?)["']?[\w/]`)
 
 const commonVariables = `PATH|HOME|PWD|OLDPWD|SHELL|SHLVL|USER|LOGNAME|LANG|TERM|HOSTNAME|TMPDIR`
 

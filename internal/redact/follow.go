@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -110,7 +111,7 @@ func (l *learner) noteScriptRun(event transcript.Event, touch activity.Touch) {
 }
 
 // movedOutput finds the file in which an agent keeps an output that is long, or still to come.
-var movedOutput = lazyRegexp(`(?:saved|written) to: (/\S*[^\s.])`)
+var movedOutput = lazy.Regexp(`(?:saved|written) to: (/\S*[^\s.])`)
 
 // noteWithheldCall remembers a call whose output is withheld, for the events and files that repeat it.
 func (l *learner) noteWithheldCall(event transcript.Event, why reason) {

@@ -1,10 +1,14 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"provenance/internal/lazy"
+)
 
 const secretDataMark = markPrefix + "kubernetes-secret]"
 
-var secretKind = lazyRegexp(`(?m)\bkind: Secret\r?$`)
+var secretKind = lazy.Regexp(`(?m)\bkind: Secret\r?$`)
 
 // withholdSecretData returns text without the values of the Kubernetes Secrets in it, and their lines.
 func withholdSecretData(text string) (kept, hidden string) {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"provenance/internal/lazy"
 )
 
 // A search of a directory, or a diff of a commit, shows excluded files among others. Each line's
@@ -210,7 +212,7 @@ func isNumbered(line string) bool {
 	return hasNumber || line == "--" || line == "..."
 }
 
-var setsVariable = lazyRegexp(`^(?:export )?[A-Z][A-Z0-9_]*=`)
+var setsVariable = lazy.Regexp(`^(?:export )?[A-Z][A-Z0-9_]*=`)
 
 func isBlankOrComment(line string) bool {
 	return line == "" || (line[0] == '#' && headingOf(line) == "")

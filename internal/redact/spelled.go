@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
+	"provenance/internal/lazy"
 	"provenance/internal/shell"
 )
 
@@ -64,7 +65,7 @@ func (r *Redactor) generatedOperands(command shell.Command) []string {
 	})
 }
 
-var assignment = lazyRegexp(`\b([A-Z][A-Z0-9_]*)=["']?([^\s"';]+)`)
+var assignment = lazy.Regexp(`\b([A-Z][A-Z0-9_]*)=["']?([^\s"';]+)`)
 
 // assignedValues returns what a command line puts in variables, from where envsubst or env may write it to a file.
 func (r *Redactor) assignedValues(line string) (values []string) {

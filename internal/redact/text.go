@@ -1,20 +1,12 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-
-	"provenance/internal/lazy"
 )
 
 // This file has small tests of bytes and words, which know nothing of secrets.
 
 const digits = "0123456789"
-
-// lazyRegexp compiles a pattern on first use, so that a git hook does not pay for it at start-up.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return lazy.Regexp(pattern)
-}
 
 // isAmong looks for a whole word in a list that starts and ends with a space.
 func isAmong(words, word string) bool { return strings.Contains(words, " "+word+" ") }

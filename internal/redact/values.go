@@ -6,28 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/lazy"
 	"provenance/internal/shell"
 )
 
 // This file picks, out of withheld text, the values that are then removed wherever else they stand.
 
 // setting is a name and its value, as most formats write them: in double quotes, in single quotes or in none.
-var setting = lazyRegexp(`([A-Za-z_][\w.-]*)["']?[ \t]*(?:=>|[:=])[ \t]*` +
+var setting = lazy.Regexp(`([A-Za-z_][\w.-]*)["']?[ \t]*(?:=>|[:=])[ \t]*` +
 	`(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([^\s"'{\[]+))`)
 
 // placedPassword is one that is known by its place.
-var placedPassword = lazyRegexp(`://[^\s:/@]*:([^\s/]+)@` + // in a URL
+var placedPassword = lazy.Regexp(`://[^\s:/@]*:([^\s/]+)@` + // in a URL
 	`|\bpassword[ \t>]+([^\s=:<]+)` + // in .netrc or XML
 	`|^[^\s:]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(\S+)`) // in .pgpass
 
 // notAValue finds what stands where a password would, and is none.
-var notAValue = lazyRegexp(`^[<%]|^\$[{(]|^\$[A-Z_]+$` + // a placeholder or a variable
+var notAValue = lazy.Regexp(`^[<%]|^\$[{(]|^\$[A-Z_]+$` + // a placeholder or a variable
 	`|(?i:^your|change.?(?:me|this)|example|placeholder|xxxx|\*\*\*|REDACTED)` + // a manual's value
 	`|^[~.]*/[\w./-]*$|^\w+://` + // a path or a web address
 	`|^\d+[a-z]{1,7}$` + // a duration or a size
 	`|^[A-Za-z_][A-Za-z_.]*[(\[]|^[A-Za-z_]+(?:\.[A-Za-z_]+)+$|^[A-Z]+(?:_[A-Z]+)+$`) // a call, a field or a constant
 
-var commitHash = lazyRegexp(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64})$`)
+var commitHash = lazy.Regexp(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // secretLike returns the values in a withheld text that would do harm if they were repeated.
 // mayShowCommits says that hashes in it are more likely git's than secrets.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -166,4 +167,4 @@ func Announcements(output string) string {
 	return strings.Join(announced, "")
 }
 
-var announcement = lazyRegexp(`^\[[^\]\n]{1,200} [0-9a-f]{4,64}\] .{0,500}\n?$`)
+var announcement = lazy.Regexp(`^\[[^\]\n]{1,200} [0-9a-f]{4,64}\] .{0,500}\n?$`)

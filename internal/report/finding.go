@@ -4,11 +4,12 @@ import (
 	"context"
 	"strings"
 
+	"provenance/internal/lazy"
 	"provenance/internal/privacy"
 )
 
 // fileMention is an @ at the start of a word, for which agents attach the file of that name to a prompt.
-var fileMention = lazyRegexp(`(^|[^\pL\pN@])(@[^\s@])`)
+var fileMention = lazy.Regexp(`(^|[^\pL\pN@])(@[^\s@])`)
 
 // Finding returns a prompt that hands untrusted text to an agent, redacted and quoted as data.
 func Finding(ctx context.Context, gate *privacy.Gate, text string) string {

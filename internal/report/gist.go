@@ -1,10 +1,9 @@
 package report
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"provenance/internal/lazy"
 	"provenance/internal/prompt"
 )
 
@@ -38,12 +37,8 @@ func proseGist(text string, width int) string {
 
 var (
 	// hereDocumentStart is how agents begin a commit's message: "$(cat <<'EOF'.
-	hereDocumentStart = lazyRegexp(`(")\$\(cat <<-? ?['"]?\w+['"]?\n`)
+	hereDocumentStart = lazy.Regexp(`(")\$\(cat <<-? ?['"]?\w+['"]?\n`)
 	// A line with a single # is as likely to be a comment in pasted code.
-	sectionHeading = lazyRegexp(`(?m)^#{2,6} +(.+?):?[ \r]*$`)
-	tableRule      = lazyRegexp(`(?m)^\|[ :|]*-[- :|]*$`)
+	sectionHeading = lazy.Regexp(`(?m)^#{2,6} +(.+?):?[ \r]*$`)
+	tableRule      = lazy.Regexp(`(?m)^\|[ :|]*-[- :|]*$`)
 )
-
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}

@@ -1,6 +1,10 @@
 package report
 
-import "strings"
+import (
+	"strings"
+
+	"provenance/internal/lazy"
+)
 
 // A forge finds mentions, issue numbers and links after it has parsed Markdown, so escaping does
 // not stop them. It leaves code alone, so untrusted text is written as code.
@@ -36,7 +40,7 @@ func backticksAround(text string, least int) string {
 }
 
 // plainWord is a word with the punctuation of a sentence, and nothing that a forge would act on.
-var plainWord = lazyRegexp(`^(·|[("]?[\pL\pN]+(['-]\pL+)*%?[)"]?[,.:;]?)$`)
+var plainWord = lazy.Regexp(`^(·|[("]?[\pL\pN]+(['-]\pL+)*%?[)"]?[,.:;]?)$`)
 
 // prose returns a sentence that has untrusted parts. Whatever is not a plain word becomes code.
 func prose(text string) string {

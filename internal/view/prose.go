@@ -1,9 +1,9 @@
 package view
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"provenance/internal/lazy"
 )
 
 // Agents write Markdown. A page keeps what helps the reading of it, and nothing that could act:
@@ -32,14 +32,10 @@ type Span struct {
 }
 
 var (
-	fenceLine   = lazyRegexp("^(```+|~~~+)[^`]*$")
-	headingLine = lazyRegexp(`^#{1,6} +(.+)`)
-	markedSpan  = lazyRegexp("`([^`\n]+)`|\\*\\*([^*\n]+)\\*\\*")
+	fenceLine   = lazy.Regexp("^(```+|~~~+)[^`]*$")
+	headingLine = lazy.Regexp(`^#{1,6} +(.+)`)
+	markedSpan  = lazy.Regexp("`([^`\n]+)`|\\*\\*([^*\n]+)\\*\\*")
 )
-
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // Blocks splits a text at its blank lines, headings and fences.
 func Blocks(text string) []Block {

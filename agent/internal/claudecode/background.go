@@ -3,14 +3,13 @@ package claudecode
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
 	"provenance/agent/internal/toolcall"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -18,12 +17,10 @@ import (
 // once. A notification later gives its exit code, and the model may fetch its output with a call.
 
 var (
-	jobStarted = sync.OnceValue(func() *regexp.Regexp {
-		const opening = `^Command (?:running in|was manually|did not complete)`
-		return regexp.MustCompile(opening + `[^\n]*background[^\n]*?ID: (\w+)`)
-	})
-	jobExitCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`exit code (\d+)\)?\.?$`) })
-	lineNumber  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d+(?:→|\t)`) })
+	jobStarted = lazy.Regexp(`^Command (?:running in|was manually|did not complete)` +
+		`[^\n]*background[^\n]*?ID: (\w+)`)
+	jobExitCode = lazy.Regexp(`exit code (\d+)\)?\.?$`)
+	lineNumber  = lazy.Regexp(`(?m)^ *\d+(?:→|\t)`)
 )
 
 // startedJob returns the name of the job that a command's result announces, or "".

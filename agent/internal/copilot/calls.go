@@ -2,25 +2,20 @@ package copilot
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
 // A command's output ends with a line that gives its exit code, or the name under which it goes on running.
 // A notice then gives the code, and a call of read_bash the output.
 var (
-	endedLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$`)
-	})
-	runningLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<command (?:started in (?:detached )?background )?with shellId: ([^\s>]+)`)
-	})
+	endedLine   = lazy.Regexp(`^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$`)
+	runningLine = lazy.Regexp(`^<command (?:started in (?:detached )?background )?with shellId: ([^\s>]+)`)
 )
 
 // shellResult is a command's output, apart from its last line's news.

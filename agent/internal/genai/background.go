@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"html"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
 	"provenance/agent/internal/toolcall"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -19,17 +18,13 @@ import (
 // code and the end of its output. Otherwise the model has to ask, with one call for each of the two.
 
 var (
-	jobStarted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:` +
-			`Command moved to background \(PID: |` +
-			`Command is running in background\. PID: |` +
-			`Background shell started\.\nid: |` +
-			`Foreground command [^\n]* promoted to background as ` +
-			`)(\w+)`)
-	})
-	jobListedAsOver = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^- \[PID (\d+)\] EXITED: .*\(Exit Code: (\d+)\)$`)
-	})
+	jobStarted = lazy.Regexp(`^(?:` +
+		`Command moved to background \(PID: |` +
+		`Command is running in background\. PID: |` +
+		`Background shell started\.\nid: |` +
+		`Foreground command [^\n]* promoted to background as ` +
+		`)(\w+)`)
+	jobListedAsOver = lazy.Regexp(`(?m)^- \[PID (\d+)\] EXITED: .*\(Exit Code: (\d+)\)$`)
 )
 
 // startedJob returns the name of the job that a command's result announces, or "".

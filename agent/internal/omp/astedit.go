@@ -2,13 +2,12 @@ package omp
 
 import (
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -30,9 +29,7 @@ type astDetails struct {
 // astShown is how many characters of a change's first line are shown.
 const astShown = 120
 
-var astRow = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^-(\d+)(?::\d+ |:)(.*)\n\+\d+(?::\d+ |:)(.*)`)
-})
+var astRow = lazy.Regexp(`(?m)^-(\d+)(?::\d+ |:)(.*)\n\+\d+(?::\d+ |:)(.*)`)
 
 func (r *reader) readASTEdit(call *transcript.Event, raw jsonl.Raw) {
 	var details struct {

@@ -1,12 +1,11 @@
 package omp
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -58,7 +57,7 @@ func (file fileResult) edits() []transcript.Edit {
 	return append(edits, file.hunks()...)
 }
 
-var diffRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+ ] *(\d+)[| ]`) })
+var diffRow = lazy.Regexp(`^[-+ ] *(\d+)[| ]`)
 
 // hunks reads a diff whose rows are numbered: "+12|text" from omp, "+12 text" from pi.
 func (file fileResult) hunks() []transcript.Edit {

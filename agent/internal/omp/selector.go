@@ -1,19 +1,17 @@
 package omp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"provenance/internal/lazy"
 )
 
 var (
 	// taggedPath is how a read's heading names a file, which models copy into other calls: [FILE#TAG].
-	taggedPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(.+?)(?:#\w+)?\]$`) })
+	taggedPath = lazy.Regexp(`^\[(.+?)(?:#\w+)?\]$`)
 	// selector picks lines or a view of a file, as in FILE:1..2,9+3:raw.
-	selector = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(:(raw|conflicts|img|(L?[\d,+-]|\.\.)+))+$`)
-	})
+	selector = lazy.Regexp(`(?i)(:(raw|conflicts|img|(L?[\d,+-]|\.\.)+))+$`)
 )
 
 // filePath returns the file that an argument names, or "" for a URL or one of omp's own devices.

@@ -2,15 +2,14 @@ package omp
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
 	"provenance/agent/internal/toolcall"
+	"provenance/internal/lazy"
 	"provenance/transcript"
 )
 
@@ -47,9 +46,7 @@ func (r replacement) in(path string) transcript.Edit {
 }
 
 // patchedFile matches the heading of a file in a patch: omp's own [FILE#TAG], or that of apply_patch.
-var patchedFile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\[(.+)#\w+\]\r?$|^\*\*\* \w+ File: (.+?)\r?$`)
-})
+var patchedFile = lazy.Regexp(`(?m)^\[(.+)#\w+\]\r?$|^\*\*\* \w+ File: (.+?)\r?$`)
 
 func newCall(b block, directory string) transcript.Event {
 	call := transcript.Event{Kind: transcript.Tool, Tool: b.Name, CallID: b.ID, Directory: directory}
