@@ -52,6 +52,10 @@ func newDemoDir(t *testing.T) string {
 
 // Each page's commands run in order, in a demo of their own.
 func TestCommandsInTheDocsWork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes a demo for each page")
+	}
+
 	shellBlock, command := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^provenance .*`)
 	for path, page := range manual(t) {
 		commands := command.FindAllString(strings.Join(shellBlock.FindAllString(page, -1), "\n"), -1)
@@ -63,9 +67,7 @@ func TestCommandsInTheDocsWork(t *testing.T) {
 			demo := newDemoDir(t)
 			mustRun(t, "provenance", "demo", "--dir", demo)
 			for _, line := range commands {
-				isSlow := strings.Contains(line, "go test")
-				neverEnds := strings.HasPrefix(line, "provenance serve")
-				if neverEnds || (isSlow && testing.Short()) {
+				if neverEnds := strings.HasPrefix(line, "provenance serve"); neverEnds {
 					continue
 				}
 				mustRun(t, filepath.Join(demo, "enter"), "sh", "-c", line)

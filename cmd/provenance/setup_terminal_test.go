@@ -11,6 +11,10 @@ import (
 
 // A yes to the hooks must never widen what is shared.
 func TestSetupAsksBeforeItSharesMore(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the clock")
+	}
+
 	home := testenv.Isolate(t)
 	testenv.Git(t, home, "init", "--bare", "origin.git")
 	testenv.Git(t, home, "clone", "origin.git", "shop")

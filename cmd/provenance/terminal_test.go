@@ -93,6 +93,10 @@ func writeRoots(t *testing.T, count int, title func(n int) string) {
 }
 
 func TestPicker(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it drives a terminal")
+	}
+
 	testenv.Isolate(t)
 	writeRoots(t, 120, func(n int) string { return map[int]string{3: "Über-old needle"}[n] + fmt.Sprint(" task ", n) })
 	const down, pageDown, pageUp = "\x1b[B", "\x1b[6~", "\x1b[5~"

@@ -43,6 +43,10 @@ func wantContents(t *testing.T, history *git.History, names []string, want ...st
 }
 
 func TestHistoryReadsObjectsWithOneProcess(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads many objects")
+	}
+
 	history := historyOfFiles(t)
 	trace := filepath.Join(t.TempDir(), "trace")
 	t.Setenv("GIT_TRACE", trace)

@@ -39,6 +39,10 @@ func generated(seed int) string {
 
 // Each secret is planted in one place, and repeated in the title, a prompt, a reply, an edit and a check.
 func TestNoPlantedSecretLeaves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries every secret on every way out")
+	}
+
 	var calls []testenv.Call
 	var repeated []string
 	secrets, ordinary := map[string]place{}, map[string]place{}

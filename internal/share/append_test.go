@@ -50,6 +50,10 @@ func (s *storedSession) read() (events []transcript.Event, err error) {
 
 // Machines that are behind or ahead push one session in any order, with any cutoffs.
 func TestWhateverWasPushedIsReadOnceAndWhole(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries 600 histories")
+	}
+
 	for seed := range uint64(600) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var whole []transcript.Event

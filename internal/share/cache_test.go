@@ -15,6 +15,10 @@ import (
 )
 
 func TestABrokenCacheCostsNoPush(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it pushes many times")
+	}
+
 	empty := func(path string) error { return os.WriteFile(path, nil, 0o600) }
 	garble := func(path string) error { return os.WriteFile(path, []byte("[garbage"), 0o600) }
 	lock := func(path string) error { return empty(path + ".lock") }
@@ -64,6 +68,10 @@ func TestABrokenCacheCostsNoPush(t *testing.T) {
 }
 
 func TestWorktreesPushAtOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it pushes many times")
+	}
+
 	origin := newOrigin(t)
 	repo := newClone(t, origin)
 
@@ -91,6 +99,10 @@ func TestWorktreesPushAtOnce(t *testing.T) {
 }
 
 func TestAPushThatHangsHoldsUpNoOther(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for a timeout")
+	}
+
 	sharer := newSharer(t, newClone(t, newOrigin(t)), newMemory(reply(1, "root")))
 	unlock := must(files.Lock(t.Context(), filepath.Join(sharer.stateDir(), "cache.lock")))(t)
 	defer unlock()

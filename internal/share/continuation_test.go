@@ -46,6 +46,10 @@ func textsOf(events []transcript.Event) (texts []string) {
 
 // Copies of one session take turns to work and to push, often from inside a call that is still running.
 func TestEachContinuationIsReadWholeAndInOrder(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries many histories")
+	}
+
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var stored storedSession

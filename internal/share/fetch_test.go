@@ -23,6 +23,10 @@ const (
 var placeholders = strings.NewReplacer("ROOT", rootID, "ONE", sessionID(1), "TWO", sessionID(2), "MORE", "")
 
 func TestABadSnapshotIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it pushes many snapshots")
+	}
+
 	origin := newOrigin(t)
 	reader := newClone(t, origin)
 	identity := must(age.GenerateX25519Identity())(t)

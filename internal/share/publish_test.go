@@ -53,6 +53,10 @@ func TestNoPlantedSecretIsInAnyObject(t *testing.T) {
 }
 
 func TestLongTextIsCutButGitsAnnouncementStays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it redacts 20 MB")
+	}
+
 	origin := newOrigin(t)
 	noise := strings.Repeat("héllo\n", 1<<20)
 	edits := make([]transcript.Edit, 100)
@@ -79,6 +83,10 @@ func TestLongTextIsCutButGitsAnnouncementStays(t *testing.T) {
 }
 
 func TestTenClonesPushAtOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it pushes from ten clones")
+	}
+
 	origin := newOrigin(t)
 	var pushers sync.WaitGroup
 	start := make(chan struct{})
