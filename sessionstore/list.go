@@ -90,7 +90,8 @@ func (p position) sql(limit int) (clauses string, args []any) {
 		where.add("(time_updated, id) "+beyond+" (?, ?)", p.Anchor.Time, p.Anchor.ID)
 	}
 
-	clauses = fmt.Sprintf("WHERE %s ORDER BY time_updated %s, id %[2]s LIMIT ?", strings.Join(where.sql, " AND "), order)
+	conditions := strings.Join(where.sql, " AND ")
+	clauses = fmt.Sprintf("WHERE %s ORDER BY time_updated %s, id %[2]s LIMIT ?", conditions, order)
 	return clauses, append(where.args, limit)
 }
 

@@ -81,7 +81,8 @@ func (s *Store) Spanning(ctx context.Context, times []time.Time) ([]Session, err
 		if err != nil {
 			return err
 		}
-		sessions, err = selectSessions(db, "WHERE rowid IN (SELECT value FROM json_each(?))"+oldestFirst, jsonArray(rows))
+		const byRow = "WHERE rowid IN (SELECT value FROM json_each(?))"
+		sessions, err = selectSessions(db, byRow+oldestFirst, jsonArray(rows))
 		return err
 	})
 	return sessions, err

@@ -164,7 +164,7 @@ func TestANarrowTerminalBreaksNoWord(t *testing.T) {
 		}
 
 		words := strings.Fields(string(piped))
-		for _, word := range strings.Fields(shown) {
+		for word := range strings.FieldsSeq(shown) {
 			isCut := strings.HasSuffix(word, "…")
 			if !slices.Contains(words, word) && !isCut && word != `\` {
 				t.Errorf("%s: %q is no whole word in:\n%s", command, word, shown)
