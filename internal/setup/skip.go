@@ -49,7 +49,7 @@ const skipFunction = `provenance_skip() { ` +
 	// Hooks are not told of an amend. Linux shows git's command line, which read gets with its words run together.
 	// It succeeds only at a line break, behind which there may be more options.
 	`if [ -r /proc/$PPID/cmdline ] && ! IFS= read -r provenance_name </proc/$PPID/cmdline; then ` +
-	`case $provenance_name in *--am*) ;; gitcommit*) return 0;; esac; ` +
+	`case $provenance_name in *--am*) ;; gitcommit*|/*/gitcommit*) return 0;; esac; ` +
 	`fi; ` +
 	// Even an amend has nothing to keep unless HEAD names a session.
 	`case $(git cat-file commit HEAD 2>&1) in *-[Ss][Ee][Ss][Ss][Ii][Oo][Nn]*) return 1;; esac; ` +
