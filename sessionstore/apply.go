@@ -10,7 +10,7 @@ import (
 
 // apply writes a difference. New rows go in before old ones go, so that another process never
 // finds a session missing just because it changed.
-func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference, preloaded []loadedEntry) error {
+func (s *Store) apply(ctx context.Context, db *database, d *difference, preloaded []loadedEntry) error {
 	loading, stop := context.WithCancel(ctx)
 	defer stop()
 
@@ -49,7 +49,7 @@ func (s *Store) apply(ctx context.Context, db *sql.DB, d *difference, preloaded 
 	})
 }
 
-func inTransaction(db *sql.DB, work func(*sql.Tx) error) error {
+func inTransaction(db *database, work func(*sql.Tx) error) error {
 	tx, err := db.Begin()
 	if err != nil {
 		return err

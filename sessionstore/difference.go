@@ -1,7 +1,6 @@
 package sessionstore
 
 import (
-	"database/sql"
 	"hash/fnv"
 	"slices"
 )
@@ -25,7 +24,7 @@ type difference struct {
 // wholeIndex stands in the place of a root's id.
 const wholeIndex = ""
 
-func newDifference(db *sql.DB, rootID string) (*difference, error) {
+func newDifference(db *database, rootID string) (*difference, error) {
 	query := "SELECT stamp FROM session UNION ALL SELECT stamp FROM not_session"
 	var args []any
 	if rootID != wholeIndex {

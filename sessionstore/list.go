@@ -3,7 +3,6 @@ package sessionstore
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -30,14 +29,14 @@ func (s *Store) List(ctx context.Context, query Query) (Page, error) {
 	}
 
 	var page Page
-	err = s.use(ctx, func(db *sql.DB) (err error) {
+	err = s.use(ctx, func(db *database) (err error) {
 		page, err = list(db, start)
 		return err
 	})
 	return page, err
 }
 
-func list(db *sql.DB, start position) (Page, error) {
+func list(db *database, start position) (Page, error) {
 	// One row more than the page tells whether anything lies beyond it.
 	clauses, args := start.sql(start.Limit + 1)
 	sessions, err := selectSessions(db, clauses, args...)
@@ -68,7 +67,7 @@ func list(db *sql.DB, start position) (Page, error) {
 }
 
 // cursorIfAny returns the cursor of a position, or nil if no session lies beyond it.
-func cursorIfAny(db *sql.DB, p position) (*string, error) {
+func cursorIfAny(db *database, p position) (*string, error) {
 	clauses, args := p.sql(1)
 	found, err := selectColumn[int](db, "SELECT 1 FROM session "+clauses, args...)
 	if err != nil || len(found) == 0 {

@@ -2,7 +2,6 @@ package sessionstore
 
 import (
 	"context"
-	"database/sql"
 	"strings"
 )
 
@@ -24,7 +23,7 @@ func (s *Store) Listings(ctx context.Context, sessions []Session) ([]Listing, er
 	const countChildren = "SELECT count(*) FROM session WHERE parent_id = ?"
 	listings := make([]Listing, len(sessions))
 
-	err := s.use(ctx, func(db *sql.DB) error {
+	err := s.use(ctx, func(db *database) error {
 		uses, err := countShortIDs(db, sessions)
 		if err != nil {
 			return err
@@ -47,7 +46,7 @@ func (s *Store) Listings(ctx context.Context, sessions []Session) ([]Listing, er
 }
 
 // countShortIDs returns, for the end of each session's id, how many ids start or end with it.
-func countShortIDs(db *sql.DB, sessions []Session) (map[string]int, error) {
+func countShortIDs(db *database, sessions []Session) (map[string]int, error) {
 	const query = `WITH ending AS (SELECT value FROM json_each(?1))
 		SELECT id FROM session WHERE substr(id, 1, ?2) IN ending OR substr(id, -?2) IN ending`
 

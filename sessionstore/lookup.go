@@ -44,7 +44,7 @@ func notFound(id string) error { return fmt.Errorf("%w: %.80q", ErrNotFound, id)
 
 // sessions is [selectSessions] as an operation of its own.
 func (s *Store) sessions(ctx context.Context, clauses string, args ...any) (sessions []Session, err error) {
-	err = s.use(ctx, func(db *sql.DB) error {
+	err = s.use(ctx, func(db *database) error {
 		sessions, err = selectSessions(db, clauses, args...)
 		return err
 	})
@@ -76,7 +76,7 @@ func (s *Store) Spanning(ctx context.Context, times []time.Time) ([]Session, err
 	slices.Sort(seconds)
 
 	var sessions []Session
-	err := s.use(ctx, func(db *sql.DB) error {
+	err := s.use(ctx, func(db *database) error {
 		rows, err := rowsSpanning(db, seconds)
 		if err != nil {
 			return err
@@ -89,7 +89,7 @@ func (s *Store) Spanning(ctx context.Context, times []time.Time) ([]Session, err
 }
 
 // rowsSpanning narrows the sessions down in SQL by the first and last of some sorted seconds, and then looks at each.
-func rowsSpanning(db *sql.DB, seconds []int64) ([]int64, error) {
+func rowsSpanning(db *database, seconds []int64) ([]int64, error) {
 	const query = `SELECT rowid, time_first / 1000, time_updated / 1000 FROM session
 		WHERE time_updated >= ? * 1000 AND time_first / 1000 <= ?`
 	type span struct{ row, first, last int64 }
@@ -121,7 +121,7 @@ func (s *Store) Events(ctx context.Context, id string) iter.Seq2[transcript.Even
 
 func (s *Store) locate(ctx context.Context, id string) (source Source, locator string, err error) {
 	var name string
-	err = s.use(ctx, func(db *sql.DB) error {
+	err = s.use(ctx, func(db *database) error {
 		return db.QueryRow("SELECT source, locator FROM session WHERE id = ?", id).Scan(&name, &locator)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
@@ -156,7 +156,7 @@ func (s *Store) versions(ctx context.Context, where string, args ...any) (map[st
 	}
 
 	versions := map[string]int64{}
-	err := s.use(ctx, func(db *sql.DB) error {
+	err := s.use(ctx, func(db *database) error {
 		rows, err := selectAll(db, func(r *row) []any { return []any{&r.id, &r.stamp} },
 			"SELECT id, stamp FROM session "+where, args...)
 		for _, r := range rows {

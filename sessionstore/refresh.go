@@ -9,10 +9,10 @@ import (
 
 // Refresh brings the whole index up to date. It reads only the transcripts that have changed.
 func (s *Store) Refresh(ctx context.Context) error {
-	return s.use(ctx, func(db *sql.DB) error { return s.refresh(ctx, db) })
+	return s.use(ctx, func(db *database) error { return s.refresh(ctx, db) })
 }
 
-func (s *Store) refresh(ctx context.Context, db *sql.DB) error {
+func (s *Store) refresh(ctx context.Context, db *database) error {
 	// The stamps are read before the scan, or a row that another process adds meanwhile would seem gone.
 	difference, err := newDifference(db, wholeIndex)
 	if err != nil {
@@ -51,7 +51,7 @@ func (s *Store) Unsearched() error {
 // RefreshTrees brings the trees of the given sessions up to date, at a cost that does not grow with
 // the store. Only an id that no source finds that way, such as a subagent's, refreshes everything.
 func (s *Store) RefreshTrees(ctx context.Context, ids ...string) error {
-	return s.use(ctx, func(db *sql.DB) error {
+	return s.use(ctx, func(db *database) error {
 		for _, id := range ids {
 			found, err := s.refreshTree(ctx, db, id)
 			if err != nil {
@@ -66,7 +66,7 @@ func (s *Store) RefreshTrees(ctx context.Context, ids ...string) error {
 }
 
 // refreshTree reports whether the session id is in the index afterwards.
-func (s *Store) refreshTree(ctx context.Context, db *sql.DB, id string) (found bool, err error) {
+func (s *Store) refreshTree(ctx context.Context, db *database, id string) (found bool, err error) {
 	if id == wholeIndex {
 		return false, nil
 	}
@@ -106,7 +106,7 @@ func (s *Store) refreshTree(ctx context.Context, db *sql.DB, id string) (found b
 type rootPlace struct{ id, source, locator string }
 
 // lastKnownRoot takes a session that is not in the index for a root.
-func lastKnownRoot(db *sql.DB, id string) (rootPlace, error) {
+func lastKnownRoot(db *database, id string) (rootPlace, error) {
 	const query = "SELECT id, source, locator FROM session WHERE id = (SELECT root_id FROM session WHERE id = ?)"
 
 	var root rootPlace

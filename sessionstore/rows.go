@@ -1,7 +1,6 @@
 package sessionstore
 
 import (
-	"database/sql"
 	"encoding/json"
 	"strings"
 	"unicode"
@@ -25,17 +24,17 @@ func (s *Session) fields() []any {
 }
 
 // selectSessions returns the rows that follow "FROM session" in rest. The slice is never nil.
-func selectSessions(db *sql.DB, rest string, args ...any) ([]Session, error) {
+func selectSessions(db *database, rest string, args ...any) ([]Session, error) {
 	return selectAll(db, (*Session).fields, "SELECT "+sessionColumns+" FROM session "+rest, args...)
 }
 
 // selectColumn returns the values of a query with one column.
-func selectColumn[T any](db *sql.DB, query string, args ...any) ([]T, error) {
+func selectColumn[T any](db *database, query string, args ...any) ([]T, error) {
 	return selectAll(db, func(value *T) []any { return []any{value} }, query, args...)
 }
 
 // selectAll returns a T for each row. fields says where in a T the columns go.
-func selectAll[T any](db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+func selectAll[T any](db *database, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := db.Query(query, args...)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package sessionstore
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -28,7 +27,7 @@ type Store struct {
 	options Options
 
 	mutex      sync.Mutex
-	db         *sql.DB
+	db         *database
 	onDisk     bool
 	unsearched error
 }
@@ -48,7 +47,7 @@ func Open(options Options) (*Store, error) {
 	if options.Path != "" {
 		db, err := index.OpenFile(options.Path)
 		if err == nil {
-			return &Store{options: options, db: db, onDisk: true}, nil
+			return &Store{options: options, db: newDatabase(db), onDisk: true}, nil
 		}
 		cachedb.RemoveIfSpoiled(options.Path, err)
 	}
@@ -57,7 +56,7 @@ func Open(options Options) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open index: %w", err)
 	}
-	return &Store{options: options, db: db}, nil
+	return &Store{options: options, db: newDatabase(db)}, nil
 }
 
 // Close releases the index.
@@ -84,7 +83,7 @@ func (s *Store) Agents() []string {
 //
 // Operations take no context for their SQL: each statement is short, and an interrupted connection
 // would be discarded together with an index that is in memory.
-func (s *Store) use(ctx context.Context, operation func(*sql.DB) error) error {
+func (s *Store) use(ctx context.Context, operation func(*database) error) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 
@@ -111,10 +110,10 @@ func (s *Store) moveToMemory(ctx context.Context, fault error) error {
 
 	_ = s.db.Close() // it has failed already
 	cachedb.RemoveIfSpoiled(s.options.Path, fault)
-	s.db = memory
+	s.db = newDatabase(memory)
 	s.onDisk = false
 
-	return s.refresh(ctx, memory)
+	return s.refresh(ctx, s.db)
 }
 
 func (s *Store) warn(err error) {
