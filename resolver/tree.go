@@ -182,7 +182,7 @@ func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lack
 		if err == nil && link.Basis != "" && session.ID != link.ID {
 			err = sessionstore.ErrNotFound
 		}
-		if err == nil {
+		if err == nil && session.ID != session.RootID {
 			session, err = store.Get(ctx, session.RootID)
 		}
 

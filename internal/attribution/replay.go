@@ -167,8 +167,7 @@ func (r *replay) parentHas(text string) bool { return len(find(r.parent, text)) 
 
 // takeBackWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
 func (r *replay) takeBackWrite(edit *activity.Edit) {
-	written := keysOf(edit.New)
-	if r.wasWrittenBefore(written) {
+	if r.wasWrittenBefore(edit.New) {
 		return
 	}
 
@@ -187,9 +186,14 @@ func (r *replay) takeBackWrite(edit *activity.Edit) {
 }
 
 // wasWrittenBefore reports whether the parent's file is the one that was written.
-func (r *replay) wasWrittenBefore(written []string) bool {
+func (r *replay) wasWrittenBefore(written string) bool {
+	// Counting lines is much quicker than making their keys.
+	if r.file.Before == "" || strings.Count(written, "\n")+1 != len(r.parent) {
+		return false
+	}
+
 	hasKey := func(key string, l line) bool { return key == l.key }
-	return r.file.Before != "" && slices.EqualFunc(written, r.parent, hasKey)
+	return slices.EqualFunc(keysOf(written), r.parent, hasKey)
 }
 
 func joined(lines []line) string {
