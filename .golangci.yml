@@ -138,6 +138,7 @@ linters:
             - provenance/internal/hint
             - provenance/internal/files
             - provenance/internal/cachedb
+            - provenance/internal/prepared
         resolver-hook:
           list-mode: lax
           files: ["**/resolver/**", "**/hook/**", "!$test"]
@@ -199,9 +200,10 @@ linters:
             - provenance/internal/hint
             - provenance/internal/files
             - provenance/internal/cachedb
+            - provenance/internal/prepared
         trailer-transcript-hint-files:
           list-mode: lax
-          files: ["**/trailer/**", "**/transcript/**", "**/internal/cachedb/**", "**/internal/hint/**", "**/internal/files/**", "**/internal/lazy/**", "!$test"]
+          files: ["**/trailer/**", "**/transcript/**", "**/internal/cachedb/**", "**/internal/prepared/**", "**/internal/hint/**", "**/internal/files/**", "**/internal/lazy/**", "!$test"]
           deny: *ours
         processes:
           list-mode: lax

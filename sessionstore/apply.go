@@ -50,7 +50,7 @@ func (s *Store) apply(ctx context.Context, db *database, d *difference, preloade
 }
 
 func inTransaction(db *database, work func(*sql.Tx) error) error {
-	tx, err := db.Begin()
+	tx, err := db.pool.Begin()
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (s *Store) Listings(ctx context.Context, sessions []Session) ([]Listing, er
 				listings[i].ShortID = short
 			}
 
-			if err := db.QueryRow(countChildren, session.ID).Scan(&listings[i].Children); err != nil {
+			if err := db.ScanRow([]any{&listings[i].Children}, countChildren, session.ID); err != nil {
 				return err
 			}
 		}

@@ -122,7 +122,7 @@ func (s *Store) Events(ctx context.Context, id string) iter.Seq2[transcript.Even
 func (s *Store) locate(ctx context.Context, id string) (source Source, locator string, err error) {
 	var name string
 	err = s.use(ctx, func(db *database) error {
-		return db.QueryRow("SELECT source, locator FROM session WHERE id = ?", id).Scan(&name, &locator)
+		return db.ScanRow([]any{&name, &locator}, "SELECT source, locator FROM session WHERE id = ?", id)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, "", notFound(id)

@@ -96,7 +96,7 @@ func (s *Store) refreshTree(ctx context.Context, db *database, id string) (found
 			return false, err
 		}
 
-		err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM session WHERE id = ?)", id).Scan(&found)
+		err = db.ScanRow([]any{&found}, "SELECT EXISTS (SELECT 1 FROM session WHERE id = ?)", id)
 		return found, err
 	}
 	return false, nil
@@ -110,7 +110,7 @@ func lastKnownRoot(db *database, id string) (rootPlace, error) {
 	const query = "SELECT id, source, locator FROM session WHERE id = (SELECT root_id FROM session WHERE id = ?)"
 
 	var root rootPlace
-	err := db.QueryRow(query, id).Scan(&root.id, &root.source, &root.locator)
+	err := db.ScanRow([]any{&root.id, &root.source, &root.locator}, query, id)
 	if errors.Is(err, sql.ErrNoRows) {
 		return rootPlace{id: id}, nil
 	}

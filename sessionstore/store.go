@@ -63,7 +63,7 @@ func Open(options Options) (*Store, error) {
 func (s *Store) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.db.Close()
+	return s.db.pool.Close()
 }
 
 // Sources returns the sources that the store was opened with.
@@ -108,7 +108,7 @@ func (s *Store) moveToMemory(ctx context.Context, fault error) error {
 		return errors.Join(fault, err)
 	}
 
-	_ = s.db.Close() // it has failed already
+	_ = s.db.pool.Close() // it has failed already
 	cachedb.RemoveIfSpoiled(s.options.Path, fault)
 	s.db = newDatabase(memory)
 	s.onDisk = false

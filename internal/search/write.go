@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+
+	"provenance/internal/prepared"
 )
 
 // A step's id is its time in milliseconds, followed by idBits that tell the steps of one millisecond apart.
@@ -18,23 +20,19 @@ func firstIDAt(milliseconds int64) int64 {
 
 // writer runs the statements of one transaction. After a failure it does nothing, and keeps the error.
 type writer struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-	err      error
+	statements *prepared.Statements
+	err        error
 }
 
 // run returns the rowid of what a statement has inserted.
 func (w *writer) run(statement string, args ...any) int64 {
-	if w.err == nil && w.prepared[statement] == nil {
-		w.prepared[statement], w.err = w.tx.Prepare(statement)
-	}
 	if w.err != nil {
 		return 0
 	}
 
 	var result sql.Result
 	var rowid int64
-	if result, w.err = w.prepared[statement].Exec(args...); w.err == nil {
+	if result, w.err = w.statements.Exec(statement, args...); w.err == nil {
 		rowid, w.err = result.LastInsertId()
 	}
 	return rowid
@@ -42,7 +40,7 @@ func (w *writer) run(statement string, args ...any) int64 {
 
 func (w *writer) eachRow(fields []any, visit func(), query string, args ...any) {
 	if w.err == nil {
-		w.err = eachRow(w.tx, fields, visit, query, args...)
+		w.err = eachRow(w.statements, fields, visit, query, args...)
 	}
 }
 
@@ -79,7 +77,7 @@ func writeBatch(db *sql.DB, batch []reading, gone []string) error {
 	if err != nil {
 		return err
 	}
-	w := &writer{tx: tx, prepared: map[string]*sql.Stmt{}}
+	w := &writer{statements: prepared.On(tx)}
 
 	for _, id := range gone {
 		w.forget(id)

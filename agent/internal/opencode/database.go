@@ -13,6 +13,8 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite" // the driver "sqlite"
+
+	"provenance/internal/prepared"
 )
 
 // The only tables that are ever read. The same file holds the user's credentials.
@@ -29,7 +31,7 @@ const (
 type database struct {
 	pool       *sql.DB
 	columns    map[string][]string
-	statements map[string]*sql.Stmt
+	statements *prepared.Statements
 }
 
 // open waits as long as patience for a database that is locked.
@@ -45,7 +47,7 @@ func open(ctx context.Context, path string, patience time.Duration) (*database, 
 		return nil, err
 	}
 
-	db := &database{pool: pool, columns: map[string][]string{}, statements: map[string]*sql.Stmt{}}
+	db := &database{pool: pool, columns: map[string][]string{}, statements: prepared.On(pool)}
 	if err := db.readColumns(ctx); err != nil {
 		db.close()
 		return nil, err
@@ -103,18 +105,9 @@ func (db *database) each(ctx context.Context, query string, args, columns []any,
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// The queries are short, and the driver starts a goroutine for each that can be cancelled.
-	ctx = context.WithoutCancel(ctx)
 
-	if db.statements[query] == nil {
-		statement, err := db.pool.PrepareContext(ctx, query)
-		if err != nil {
-			return err
-		}
-		db.statements[query] = statement
-	}
-
-	rows, err := db.statements[query].QueryContext(ctx, args...)
+	// The query gets no context: it is short, and the driver starts a goroutine for each that can be cancelled.
+	rows, err := db.statements.Query(query, args...)
 	if err != nil {
 		return err
 	}
