@@ -3,8 +3,11 @@
 package e2e
 
 import (
+	"context"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
@@ -32,6 +35,7 @@ func TestResumeWithAFinding(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer terminal.Close() // which hangs up on the agent
+		go keepRedrawing(t.Context(), terminal)
 
 		var screen string
 		for buffer := make([]byte, 1<<16); !strings.Contains(ansi.Strip(screen), answer); {
@@ -44,4 +48,17 @@ func TestResumeWithAFinding(t *testing.T) {
 			t.Errorf("the roots are %+v, want %d", roots, wantRoots)
 		}
 	})
+}
+
+// keepRedrawing changes a terminal's width every few seconds, which makes an agent draw its whole screen.
+// Otherwise Copilot draws a word in pieces, with its spinner between them.
+func keepRedrawing(ctx context.Context, terminal *os.File) {
+	for turn := uint16(1); ; turn++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(3 * time.Second):
+			_ = pty.Setsize(terminal, &pty.Winsize{Rows: 50, Cols: 120 + turn%2}) // it may have been closed
+		}
+	}
 }
