@@ -45,8 +45,18 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 		return nil, err
 	}
 
+	// Outside a repository, an older git has only the template's hooks to try.
+	events := Events()
+	if j.Top == "" && j.NewClones && !j.version.HasConfigHooks() {
+		dir, err := j.template(ctx)
+		if err != nil {
+			return nil, err
+		}
+		j, events = j.inTemplate(dir), j.templateEvents(ctx)
+	}
+
 	var findings []Finding
-	for _, event := range Events() {
+	for _, event := range events {
 		findings = append(findings, j.checkHook(ctx, event).about("hook", event))
 	}
 	return slices.Concat(findings, j.checkProgram(ctx), j.checkWorktrees(ctx), j.checkExtensions(ctx)), ctx.Err()
@@ -71,7 +81,7 @@ func (j *job) checkHook(ctx context.Context, event string) verdict {
 	switch {
 	case j.version.HasConfigHooks() && command != "":
 		return j.checkConfigHook(ctx, event, command)
-	case j.Top == "":
+	case j.Hooks == "":
 		return warning("not checked: this is not a repository", "run 'provenance doctor' inside one")
 	default:
 		return j.checkHookFile(ctx, event)
@@ -192,5 +202,8 @@ func (j *job) checkWorktrees(ctx context.Context) []Finding {
 
 // shorten names a file of the worktree from its top.
 func (j *job) shorten(path string) string {
+	if j.Top == "" {
+		return path
+	}
 	return strings.TrimPrefix(path, j.Top+string(filepath.Separator))
 }
