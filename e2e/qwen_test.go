@@ -22,4 +22,8 @@ func configureQwen(s *sandbox, modelURL string) {
   "memory": {"enableManagedAutoMemory": false, "enableManagedAutoDream": false},
   "security": {"auth": {"selectedType": "openai"}}
 }`)
+
+	// Qwen Code stops reading when its shell exits, so on a busy machine it loses a quick command's output.
+	s.write("linger.bash", "trap 'sleep 0.5' EXIT\n")
+	s.env = append(s.env, "BASH_ENV="+s.home+"/linger.bash")
 }
