@@ -44,32 +44,49 @@ func (e *extension) titleSoFar(ctx context.Context, session sessionstore.Session
 		return session.Title
 	}
 
+	unexplained := tellingWords(session.Title)
+	hasEarlyPrompt := false
 	var earlyTitle prompt.Title
-	var early, late strings.Builder
+	var late strings.Builder
 	for event, err := range e.store.Events(ctx, session.ID) {
 		switch {
 		case err != nil:
 			late.WriteString(session.Title) // it may be from the part that cannot be read
 		case event.Asks() && event.Time <= e.until:
+			hasEarlyPrompt = true
 			earlyTitle.Offer(event.Text)
-			early.WriteString(event.Text + "\n")
+			unexplained = slices.DeleteFunc(unexplained, isIn(event.Text))
 		case event.Asks():
 			late.WriteString(event.Text + "\n")
 		}
+
+		// The first prompt often has every word, and then a long transcript need not be read again.
+		if hasEarlyPrompt && len(unexplained) == 0 {
+			return session.Title
+		}
 	}
 
-	earlyText, lateText := strings.ToLower(early.String()), strings.ToLower(late.String())
-	isLate := func(word string) bool {
-		const shortest = 3 // less is found in any text
-		return len(word) >= shortest && strings.Contains(lateText, word) && !strings.Contains(earlyText, word)
-	}
-	words := strings.FieldsFunc(strings.ToLower(session.Title), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	if lateText == "" || (earlyText != "" && !slices.ContainsFunc(words, isLate)) {
+	hasLateWord := slices.ContainsFunc(unexplained, isIn(late.String()))
+	if late.Len() == 0 || (hasEarlyPrompt && !hasLateWord) {
 		return session.Title
 	}
 
 	// It is cut only once it is redacted: half a secret is not recognised.
 	return prompt.Shorten(e.redactor.Text(ctx, earlyTitle.String()))
+}
+
+// tellingWords returns a title's words in small letters, without those so short that any text has them.
+func tellingWords(title string) []string {
+	const shortest = 3
+
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	return slices.DeleteFunc(words, func(word string) bool { return len(word) < shortest })
+}
+
+// isIn returns a test of whether text has a word, which is given in small letters.
+func isIn(text string) func(word string) bool {
+	text = strings.ToLower(text)
+	return func(word string) bool { return strings.Contains(text, word) }
 }

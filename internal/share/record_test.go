@@ -45,6 +45,8 @@ func TestATitleOwesNothingToALaterPrompt(t *testing.T) {
 		title, want string
 	}{
 		{500, "The Acme merger", ""},
+		{500, "hi", ""},
+		{2500, "hi", "hi"},
 		{2500, "The Acme merger", "hi"},
 		{2500, "A greeting", "A greeting"},
 		{3500, "The Acme merger", "The Acme merger"},
