@@ -77,6 +77,9 @@ func (l *Link) makerID() string {
 
 // lastSecond is the one up to which a tree's tokens count for a commit.
 func (l *tracedLink) lastSecond(commit *tracedCommit) int64 {
+	if l.endsLate {
+		return l.end.Time / 1000
+	}
 	if isAmend := l.end.Time/1000 > commit.AuthorTime.Unix(); isAmend {
 		return commit.CommitTime.Unix()
 	}

@@ -36,14 +36,14 @@ func (t *tracing) linkByEvidence(ctx context.Context, commits []*tracedCommit, p
 // madeItsOriginal judges a call that has a commit's subject but not its hash.
 func (t *tracing) madeItsOriginal(ctx context.Context, c candidate, commit *tracedCommit) bool {
 	// A call that was refused or interrupted made no commit, though a person may then have used its message.
-	announced := announcedHash(c.CommitCall, commit.Subject)
+	announced := c.announcedHash(commit.Subject)
 	if announced == "" {
 		return c.Succeeded
 	}
 
 	// The call made a commit with another hash. That is this one only if it has been rewritten since.
 	wasRewritten := commit.CommitTime.After(commit.AuthorTime) || c.Replays
-	if !wasRewritten || !c.Holds(commit.AuthorTime.Unix()) {
+	if !wasRewritten || !c.ranIn(commit.AuthorTime.Unix()) {
 		return false
 	}
 	originals, _ := t.history.Commits(ctx, []string{announced}) // git may well have dropped it

@@ -9,10 +9,30 @@ import (
 	"provenance/internal/git"
 )
 
+// loggingDelay is how many milliseconds after a call began a busy agent may log its start, as Copilot CLI does.
+const loggingDelay = 250
+
 // candidate is a call with what ties it to a commit.
 type candidate struct {
 	*activity.CommitCall
 	proof Proof
+	// needsDelay is true if its span, as it was logged, holds neither of the commit's times.
+	needsDelay bool
+}
+
+func newCandidate(call *activity.CommitCall, commit git.Commit) candidate {
+	c := candidate{CommitCall: call}
+	c.needsDelay = !call.Holds(commit.AuthorTime.Unix()) && !call.Holds(commit.CommitTime.Unix())
+	c.proof = proofOf(c, commit)
+	return c
+}
+
+// ranIn reports whether the call is taken to have been running in a second.
+func (c candidate) ranIn(second int64) bool {
+	if c.needsDelay {
+		return (c.Time-loggingDelay)/1000 <= second && second <= c.Last
+	}
+	return c.Holds(second)
 }
 
 // madeBy returns the one call among the sessions that made the commit. counts says which candidates may be considered.
@@ -20,7 +40,7 @@ func madeBy(commit git.Commit, sessions []*activity.Session, counts func(candida
 	var best []candidate
 	for _, session := range sessions {
 		for i := range session.Commits {
-			c := candidate{&session.Commits[i], proofOf(&session.Commits[i], commit)}
+			c := newCandidate(&session.Commits[i], commit)
 			if c.proof == "" || !counts(c) {
 				continue
 			}
@@ -37,7 +57,7 @@ func madeBy(commit git.Commit, sessions []*activity.Session, counts func(candida
 	// After an amend, one call holds the author's time and another the committer's. The later one made this commit.
 	var maker candidate
 	for _, second := range []int64{commit.AuthorTime.Unix(), commit.CommitTime.Unix()} {
-		holding := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return !c.Holds(second) })
+		holding := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return !c.ranIn(second) })
 		if len(holding) > 1 {
 			return candidate{}, false
 		}
@@ -49,10 +69,10 @@ func madeBy(commit git.Commit, sessions []*activity.Session, counts func(candida
 }
 
 // proofOf returns what ties a call to a commit, or "". Which proofs count is the caller's to say.
-func proofOf(call *activity.CommitCall, commit git.Commit) Proof {
-	ranWhenWritten := call.Holds(commit.AuthorTime.Unix())
+func proofOf(call candidate, commit git.Commit) Proof {
+	ranWhenWritten := call.ranIn(commit.AuthorTime.Unix())
 	// A rebase gives the commits of others a new hash and time, and may print them.
-	mayHaveAmended := call.Holds(commit.CommitTime.Unix()) && (!call.Replays || call.Reuses)
+	mayHaveAmended := call.ranIn(commit.CommitTime.Unix()) && (!call.Replays || call.Reuses)
 	canMakeIt := call.Commits || len(commit.Parents) > 1
 	if (!ranWhenWritten && !mayHaveAmended) || !canMakeIt {
 		return ""
@@ -64,14 +84,14 @@ func proofOf(call *activity.CommitCall, commit git.Commit) Proof {
 	}
 
 	isSpeltOut := commit.Subject != "" && slices.Contains(call.Subjects, commit.Subject)
-	hasSubject := announcedHash(call, commit.Subject) != "" || (!call.AnnouncedAll && isSpeltOut)
+	hasSubject := call.announcedHash(commit.Subject) != "" || (!call.AnnouncedAll && isSpeltOut)
 	// A call that says it made some other commit may well go on to print this one, as git log does.
 	madeAnother := !hasSubject && (len(call.Subjects) > 0 || len(call.Announced) > 0)
 
 	switch {
 	case madeAnother:
 		return ""
-	case call.Commits && slices.ContainsFunc(call.Hashes, isCommit) && announcedHash(call, commit.Subject) == "":
+	case call.Commits && slices.ContainsFunc(call.Hashes, isCommit) && call.announcedHash(commit.Subject) == "":
 		return ByHash
 	case hasSubject:
 		return BySubject
@@ -83,8 +103,8 @@ func proofOf(call *activity.CommitCall, commit git.Commit) Proof {
 }
 
 // announcedHash returns the hash with which git reported a commit of the call that has a subject, or "".
-func announcedHash(call *activity.CommitCall, subject string) string {
-	for _, announced := range slices.Backward(call.Announced) {
+func (c candidate) announcedHash(subject string) string {
+	for _, announced := range slices.Backward(c.Announced) {
 		if announced.Subject == subject {
 			return announced.Hash
 		}
@@ -92,9 +112,14 @@ func announcedHash(call *activity.CommitCall, subject string) string {
 	return ""
 }
 
-// rank is lower for a better candidate: the stronger proof, then an original before a fork's copy.
+// rank is lower for a better candidate: one that was logged in time, then the stronger proof,
+// then an original before a fork's copy.
 func (c candidate) rank() int {
-	rank := 2 * slices.Index([]Proof{ByHash, BySubject, ByTrailer}, c.proof)
+	proofs := []Proof{ByHash, BySubject, ByTrailer}
+	rank := 2 * slices.Index(proofs, c.proof)
+	if c.needsDelay {
+		rank += 2 * len(proofs)
+	}
 	if c.Copied {
 		rank++
 	}

@@ -36,6 +36,7 @@ func TestMadeBy(t *testing.T) {
 		announced = "[main 3f9c2ab] Don't round \"tax\" for $1\n 1 file changed"
 	)
 	copied := func(e *transcript.Event) { e.Copied, e.CallID = true, "call_1" }
+	loggedLate := func(e *transcript.Event) { e.Time -= 240 } // just after the second began
 	for name, c := range map[string]struct {
 		calls []transcript.Event // each in a session of its own
 		want  string
@@ -55,6 +56,10 @@ func TestMadeBy(t *testing.T) {
 		"no result yet":             {[]transcript.Event{with(ran(90, quoted+" && git push", ""), func(e *transcript.Event) { e.EndTime = 0 })}, "0 subject"},
 		"a tie":                     {[]transcript.Event{ran(100, quoted, ""), ran(100, quoted, "")}, ""},
 		"another second":            {[]transcript.Event{ran(99, quoted, announced), ran(101, quoted, announced)}, ""},
+		"logged late":               {[]transcript.Event{with(ran(101, quoted, ""), loggedLate)}, "0 subject"},
+		"an amend logged late":      {[]transcript.Event{with(ran(201, "git commit --amend", announced), loggedLate)}, "0 hash"},
+		"in time beats logged late": {[]transcript.Event{ran(100, "omp commit", ""), with(ran(101, quoted, commit.SHA), loggedLate)}, "0 trailer"},
+		"a whole second late":       {[]transcript.Event{with(ran(102, quoted, announced), loggedLate)}, ""},
 		"only printed":              {[]transcript.Event{ran(200, "git log -1", announced)}, ""},
 		"printed after its own":     {[]transcript.Event{ran(200, "git commit -qm other && git log --oneline", "1111111 other\n3f9c2ab x")}, ""},
 		"a longer subject":          {[]transcript.Event{ran(100, `git commit -m "Don't round \"tax\" for \$1 or \$2"`, "")}, ""},

@@ -74,11 +74,14 @@ type tracedLink struct {
 	activity activity.Tree
 	// end is the last step that can have gone into the commit.
 	end activity.Step
+	// endsLate says that this step made the commit, though it was logged in the second after it.
+	endsLate bool
 }
 
 func (l *tracedLink) setMaker(maker candidate) {
 	l.MadeBy = maker.call()
 	l.end = maker.Step
+	l.endsLate = maker.needsDelay
 }
 
 // written is the end of the second in which the commit was first made. A rebase keeps that time.
