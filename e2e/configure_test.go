@@ -62,6 +62,10 @@ func configureOpencode(s *sandbox, modelURL string) {
 func configureClaudeCode(s *sandbox, modelURL string) {
 	s.env = append(s.env, "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+modelURL, "CLAUDE_CODE_TMPDIR="+s.sh(`echo "$TMPDIR"`),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
+
+	// These answer what its terminal interface asks on a first start.
+	s.write(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": ["dummy"]},
+  "projects": {%q: {"hasTrustDialogAccepted": true}}}`, s.repo))
 }
 
 // Codex runs its commands, and so the hook, in its sandbox, where the home is read-only.
@@ -71,7 +75,8 @@ func configureCodex(s *sandbox, modelURL string) {
 model_provider = "mock"
 model_providers.mock = {name = "mock", base_url = "%s/v1", wire_api = "responses", env_key = "MOCK_API_KEY"}
 sandbox_mode = "workspace-write"
-sandbox_workspace_write = {writable_roots = ["%s/.git"], exclude_slash_tmp = true}
+sandbox_workspace_write = {writable_roots = ["%[2]s/.git"], exclude_slash_tmp = true}
+projects."%[2]s".trust_level = "trusted"
 agents.max_depth = 2
 web_search = "disabled"
 check_for_update_on_startup = false

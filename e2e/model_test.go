@@ -41,6 +41,8 @@ type conversation struct {
 	model string
 	tools map[string]tool
 	turns []turn
+	// earlier is the turns before the play in progress.
+	earlier []turn
 	// size is the request's length in bytes, from which token counts are made up.
 	size int
 	// repo is where the agent works.
@@ -111,7 +113,7 @@ func (p plays) answer(c *conversation) reply {
 	return reply{text: "Done."}
 }
 
-// current returns the name of the play in progress, and drops the turns before it from c.
+// current returns the name of the play in progress, and moves the turns before it to c.earlier.
 // A play that is named after a tool takes every conversation that offers it.
 func (p plays) current(c *conversation) string {
 	for name := range c.tools {
@@ -122,7 +124,7 @@ func (p plays) current(c *conversation) string {
 	for i, t := range slices.Backward(c.turns) {
 		for prompt := range p {
 			if strings.Contains(t.prompt, prompt) {
-				c.turns = c.turns[i:]
+				c.earlier, c.turns = c.turns[:i], c.turns[i:]
 				return prompt
 			}
 		}

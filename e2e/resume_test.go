@@ -3,62 +3,63 @@
 package e2e
 
 import (
-	"context"
-	"os"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/charmbracelet/x/ansi"
-	"github.com/creack/pty"
+	"provenance/transcript"
 )
 
-// A finding from a pipe reaches the model through the agent's terminal interface, in a copy of the session
-// if the agent can make one.
+// A finding from a pipe reaches the model through the agent's terminal interface, with the session's history.
+// That happens in a copy of the session, if the agent can make one.
 func TestResumeWithAFinding(t *testing.T) {
 	const request, finding, answer = "Add the cart.", "TestCart fails.", "Mending"
 
-	each(t, []agent{omp18, pi, opencode1, copilot, qwen, kilo, gemini}, func(t *testing.T, a agent) {
-		s := withAgents(t, plays{request: {commit("cart work")}, finding: {say(answer)}}, a)
-		s.start(a, request)
+	each(t, []agent{omp18, pi, opencode1, opencode2, claudeCode, codex, copilot, qwen, kilo}, func(t *testing.T, a agent) {
+		mend := func(c *conversation) reply {
+			if !slices.ContainsFunc(c.earlier, func(old turn) bool { return strings.Contains(old.prompt, request) }) {
+				t.Errorf("the finding came without the session's history, after %+v", c.earlier)
+			}
+			return reply{text: answer}
+		}
+		s := withAgents(t, plays{request: {commit("cart work")}, finding: {mend}}, a)
+		original := s.start(a, request)
 
 		resume := "echo " + finding + " | provenance resume HEAD --prompt -"
-		wantRoots := 1
-		if a.fork != "" {
+		canFork := a.fork != "" && a.release != opencode2.release // which forks only when unattended
+		if canFork {
 			resume += " --fork"
-			wantRoots++
 		}
 
-		cmd := s.command("TERM=xterm", "sh", "-c", resume)
-		terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 120})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer terminal.Close() // which hangs up on the agent
-		go keepRedrawing(t.Context(), terminal)
-
-		var screen string
-		for buffer := make([]byte, 1<<16); !strings.Contains(ansi.Strip(screen), answer); {
-			count, err := terminal.Read(buffer)
-			if screen += string(buffer[:count]); err != nil {
-				t.Fatalf("the agent ended without the answer:\n%s", ansi.Strip(screen))
-			}
-		}
-		if roots := s.list("--roots"); len(roots) != wantRoots {
-			t.Errorf("the roots are %+v, want %d", roots, wantRoots)
+		var answered string
+		s.onTerminal(resume).await("a root with the answer", func() bool {
+			answered = s.rootThatSaid(answer)
+			return answered != ""
+		})
+		if isCopy := answered != original.id; isCopy != canFork {
+			t.Errorf("%q went on in %s, from %s", resume, answered, original.id)
 		}
 	})
 }
 
-// keepRedrawing changes a terminal's width every few seconds, which makes an agent draw its whole screen.
-// Otherwise Copilot draws a word in pieces, with its spinner between them.
-func keepRedrawing(ctx context.Context, terminal *os.File) {
-	for turn := uint16(1); ; turn++ {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(3 * time.Second):
-			_ = pty.Setsize(terminal, &pty.Winsize{Rows: 50, Cols: 120 + turn%2}) // it may have been closed
+func TestResumeWithoutAFinding(t *testing.T) {
+	t.Parallel()
+	const request = "Add the cart."
+
+	s := withAgents(t, plays{request: {commit("cart work")}}, gemini)
+	s.start(gemini, request)
+
+	terminal := s.onTerminal("provenance resume HEAD")
+	terminal.await("the session's history", func() bool { return strings.Contains(terminal.screen(), request) })
+}
+
+// rootThatSaid returns the id of a root with that text in its transcript, or nothing.
+func (s *sandbox) rootThatSaid(text string) string {
+	s.t.Helper()
+	for _, id := range s.list("--roots") {
+		if slices.ContainsFunc(s.events(id), func(event transcript.Event) bool { return event.Text == text }) {
+			return id
 		}
 	}
+	return ""
 }

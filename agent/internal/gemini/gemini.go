@@ -55,6 +55,7 @@ func (a *Agent) Stores() []string {
 }
 
 // ResumeCommand finds the session only when it is run in the session's directory.
+// No prompt can be added: --prompt-interactive goes to an empty chat, before the history is loaded.
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
 	return []string{"gemini", "--resume", root.ID}
 }
@@ -62,11 +63,6 @@ func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
 // ForkCommand imports the transcript into a new session.
 func (a *Agent) ForkCommand(root sessionstore.Session) []string {
 	return []string{"gemini", "--session-file", root.Transcript}
-}
-
-// PromptArguments uses the option that stays interactive, as --prompt does not.
-func (a *Agent) PromptArguments(prompt string) []string {
-	return []string{"--prompt-interactive", prompt}
 }
 
 // Files returns what the archive must copy of a session: its transcript, and the file that says where it ran.
