@@ -27,8 +27,10 @@ func TestResumeWithAFinding(t *testing.T) {
 
 		resume := "echo " + finding + " | provenance resume HEAD --prompt -"
 		canFork := a.fork != "" && a.release != opencode2.release // which forks only when unattended
+		wantRoots := 1
 		if canFork {
 			resume += " --fork"
+			wantRoots++
 		}
 
 		var answered string
@@ -39,6 +41,7 @@ func TestResumeWithAFinding(t *testing.T) {
 		if isCopy := answered != original.id; isCopy != canFork {
 			t.Errorf("%q went on in %s, from %s", resume, answered, original.id)
 		}
+		s.wantRoots(wantRoots)
 	})
 }
 
@@ -46,11 +49,23 @@ func TestResumeWithoutAFinding(t *testing.T) {
 	t.Parallel()
 	const request = "Add the cart."
 
-	s := withAgents(t, plays{request: {commit("cart work")}}, gemini)
-	s.start(gemini, request)
+	for resume, wantRoots := range map[string]int{"resume HEAD": 1, "resume HEAD --fork": 2} {
+		t.Run(resume, func(t *testing.T) {
+			s := withAgents(t, plays{request: {commit("cart work")}}, gemini)
+			s.start(gemini, request)
 
-	terminal := s.onTerminal("provenance resume HEAD")
-	terminal.await("the session's history", func() bool { return strings.Contains(terminal.screen(), request) })
+			terminal := s.onTerminal("provenance " + resume)
+			terminal.await("the session's history", func() bool { return strings.Contains(terminal.screen(), request) })
+			s.wantRoots(wantRoots)
+		})
+	}
+}
+
+func (s *sandbox) wantRoots(count int) {
+	s.t.Helper()
+	if roots := s.list("--roots"); len(roots) != count {
+		s.t.Errorf("the roots are %+v, want %d", roots, count)
+	}
 }
 
 // rootThatSaid returns the id of a root with that text in its transcript, or nothing.
