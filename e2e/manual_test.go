@@ -3,12 +3,9 @@
 package e2e
 
 import (
-	"io"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/creack/pty"
 )
 
 // blocksOf returns the code blocks in a language of one page of the manual.
@@ -19,26 +16,6 @@ func blocksOf(t *testing.T, page, language string) (blocks []string) {
 		blocks = append(blocks, match[1])
 	}
 	return blocks
-}
-
-// inTerminal is sh for a script that asks questions.
-func (s *sandbox) inTerminal(script, keys string) string {
-	s.t.Helper()
-	cmd := s.command("sh", "-ec", script)
-	terminal, err := pty.Start(cmd)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	defer terminal.Close()
-
-	if _, err := terminal.WriteString(keys); err != nil {
-		s.t.Fatal(err)
-	}
-	output, _ := io.ReadAll(terminal) // a terminal ends with an error
-	if err := cmd.Wait(); err != nil {
-		s.t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-	return string(output)
 }
 
 // fails is run for a program that must fail. It returns all that the program printed.

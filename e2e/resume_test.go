@@ -34,7 +34,7 @@ func TestResumeWithAFinding(t *testing.T) {
 		}
 
 		var answered string
-		s.onTerminal(resume).await("a root with the answer", func() bool {
+		s.startInTerminal(resume).await("a root with the answer", func() bool {
 			answered = s.rootThatSaid(answer)
 			return answered != ""
 		})
@@ -54,7 +54,7 @@ func TestResumeWithoutAFinding(t *testing.T) {
 			s := withAgents(t, plays{request: {commit("cart work")}}, gemini)
 			s.start(gemini, request)
 
-			terminal := s.onTerminal("provenance " + resume)
+			terminal := s.startInTerminal("provenance " + resume)
 			terminal.await("the session's history", func() bool { return strings.Contains(terminal.screen(), request) })
 			s.wantRoots(wantRoots)
 		})

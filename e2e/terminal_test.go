@@ -5,6 +5,7 @@ package e2e
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -13,6 +14,33 @@ import (
 	"github.com/creack/pty"
 )
 
+// attachTerminal starts a program on a new terminal. size may be nil.
+func (s *sandbox) attachTerminal(cmd *exec.Cmd, size *pty.Winsize) *os.File {
+	s.t.Helper()
+	device, err := pty.StartWithSize(cmd, size)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(func() { _ = device.Close() }) // which hangs up on the program
+	return device
+}
+
+// inTerminal is sh for a script that asks questions.
+func (s *sandbox) inTerminal(script, keys string) string {
+	s.t.Helper()
+	cmd := s.command("sh", "-ec", script)
+	device := s.attachTerminal(cmd, nil)
+
+	if _, err := device.WriteString(keys); err != nil {
+		s.t.Fatal(err)
+	}
+	output, _ := io.ReadAll(device) // a terminal ends with an error
+	if err := cmd.Wait(); err != nil {
+		s.t.Fatalf("%s: %v\n%s", script, err, output)
+	}
+	return string(output)
+}
+
 // terminal is one on which a program runs until the test ends.
 type terminal struct {
 	t *testing.T
@@ -20,20 +48,15 @@ type terminal struct {
 	log string
 }
 
-// onTerminal starts a shell script on a new terminal.
-func (s *sandbox) onTerminal(script string) terminal {
+// startInTerminal starts a shell script, and leaves it running.
+func (s *sandbox) startInTerminal(script string) terminal {
 	s.t.Helper()
 	log, err := os.Create(filepath.Join(s.home, "terminal.log"))
 	if err != nil {
 		s.t.Fatal(err)
 	}
 
-	device, err := pty.StartWithSize(s.command("TERM=xterm", "sh", "-c", script), &pty.Winsize{Rows: 50, Cols: 120})
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	s.t.Cleanup(func() { _ = device.Close() }) // which hangs up on the program
-
+	device := s.attachTerminal(s.command("TERM=xterm", "sh", "-c", script), &pty.Winsize{Rows: 50, Cols: 120})
 	go func() {
 		defer log.Close()
 		_, _ = io.Copy(log, device) // the hang-up ends it with an error
