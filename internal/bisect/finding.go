@@ -34,19 +34,29 @@ func (s search) undecided(candidates []int, outcomes []outcome) Finding {
 	return finding
 }
 
+// neverStarted is the verdict on a command that lacks a program on the last commit, and on one before the range too.
+func (s search) neverStarted(boundary int) Finding {
+	const reason = "a program cannot be started on %.7s or on %.7s, so the tests may never have run"
+	return s.withAdviceOnFiles(s.finding(Undecided, reason, s.ids[tip], s.ids[boundary]))
+}
+
+// withAdviceOnFiles adds a hint if the temporary worktree may be why the command fails on every commit.
+func (s search) withAdviceOnFiles(finding Finding) Finding {
+	mayLackFiles := s.target.unrecognised != nil || isBlocker(s.target.Failure)
+	if mayLackFiles && !s.runner.InPlace {
+		const advice = "if it needs files that git does not track, give --setup or --in-place"
+		finding.Reasons = append(finding.Reasons, advice)
+	}
+	return finding
+}
+
 // confirmed words a verdict that so many runs agree on. For a failure that is older than the range,
 // repeated is the commit on which they were made.
 func (s search) confirmed(failing, repeated, runs int) Finding {
 	if s.isBoundary(failing) {
 		const reason = "fails in %s on %.7s, where the range starts"
 		finding := s.finding(BeforeRange, reason, countRuns(runs), s.ids[repeated])
-
-		mayLackFiles := s.target.unrecognised != nil || isBlocker(s.target.Failure)
-		if mayLackFiles && !s.runner.InPlace {
-			const advice = "if it needs files that git does not track, give --setup or --in-place"
-			finding.Reasons = append(finding.Reasons, advice)
-		}
-		return finding
+		return s.withAdviceOnFiles(finding)
 	}
 
 	var parents []string

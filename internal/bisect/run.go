@@ -53,6 +53,9 @@ func newRun(done execution) *run {
 
 func (r *run) succeeded() bool { return r.obstacle == "" && r.exitCode == 0 && !r.timedOut }
 
+// lacksProgram is true of the exit codes by which a shell says that it cannot start a program.
+func (r *run) lacksProgram() bool { return r.exitCode == 126 || r.exitCode == 127 }
+
 // summary says in a few words how the run went.
 func (r *run) summary() string {
 	switch {

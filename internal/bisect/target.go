@@ -152,9 +152,7 @@ func (t target) summaryOf(r *run, all []*run) string {
 
 // outcomeByExitCode judges a run for a failure that no output names. A run that fails in another way is skipped.
 func (t target) outcomeByExitCode(r *run) outcome {
-	// A shell exits with 126 or 127 if it cannot start a program.
-	lacksProgram := func(r *run) bool { return r.exitCode == 126 || r.exitCode == 127 }
-	failsOtherwise := r.timedOut != t.unrecognised.timedOut || lacksProgram(r) != lacksProgram(t.unrecognised)
+	failsOtherwise := r.timedOut != t.unrecognised.timedOut || r.lacksProgram() != t.unrecognised.lacksProgram()
 	doesNotBuild := slices.ContainsFunc(r.blockers, func(key string) bool { return !t.unrecognised.failed[key] })
 	cameToItsEnd := !r.timedOut && len(r.Failures) > 0 && !doesNotBuild
 

@@ -62,6 +62,12 @@ func (s search) step() step {
 		return endWith(s.undecided(candidates, outcomes))
 	}
 
+	// A program that is missing at both ends of the range shows nothing about the tests.
+	lacksProgram := s.target.unrecognised != nil && s.target.unrecognised.lacksProgram()
+	if lacksProgram && s.isBoundary(failing) {
+		return endWith(s.neverStarted(failing))
+	}
+
 	return s.confirm(failing, outcomes)
 }
 
