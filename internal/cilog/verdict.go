@@ -71,7 +71,9 @@ func Complaint(output string) string {
 		if complains().MatchString(line) {
 			return line
 		}
-		first = cmp.Or(first, line)
+		if !banner().MatchString(line) {
+			first = cmp.Or(first, line)
+		}
 	}
 	return first
 }

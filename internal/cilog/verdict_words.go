@@ -33,7 +33,7 @@ var saysFailed = anyOf(
 	`^(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|task: Failed to run|error: Recipe .* failed)`,
 	`^(?:npm error|npm ERR!|error Command failed)`, `ELIFECYCLE`, `ERR_PNPM`, `ERROR +(?:task|run) failed`,
 	`^(?:error: |Command |ERROR: ).*exited (?:with code |\()[1-9]`,
-	`^(?:\S*sh|\(eval\)):.*(?:command )?not found`,
+	programNotFound,
 )
 
 // saysExpected is for a failure that the runner does not count.
@@ -66,11 +66,14 @@ var sumsUp = anyOf(
 	`BUILD SUCCESS`,
 )
 
+// programNotFound is a shell's line about a program that it lacks.
+const programNotFound = `^(?:\S*sh|\(eval\)):.*(?:command )?not found`
+
 // banner is how a package manager says which script it is starting.
 var banner = lazy.Regexp(`^[>$] \S`, `^(?:yarn run v|Done in \d)`)
 
 // complains is a line that may say why something failed.
-var complains = lazy.Regexp(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`)
+var complains = lazy.Regexp(`(?i)\b(?:error|panic|assert\w*|expected|want)\b`, `\w\.\w+:\d+`, programNotFound)
 
 // failureSigns has a part of everything that saysFailed matches, and passSigns the same for saysPassed.
 // They spare the patterns most lines of a long output.
