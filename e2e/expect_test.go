@@ -136,3 +136,10 @@ func (s *sandbox) childAsked(parent, prompt string) string {
 	s.t.Fatalf("none of the children of %s, %q, was asked %q", parent, children, prompt)
 	return ""
 }
+
+func (s *sandbox) wantRootCount(count int) {
+	s.t.Helper()
+	if roots := s.list("--roots"); len(roots) != count {
+		s.t.Errorf("the roots are %+v, want %d", roots, count)
+	}
+}

@@ -41,7 +41,7 @@ func TestResumeWithAFinding(t *testing.T) {
 		if isCopy := answered != original.id; isCopy != canFork {
 			t.Errorf("%q went on in %s, from %s", resume, answered, original.id)
 		}
-		s.wantRoots(wantRoots)
+		s.wantRootCount(wantRoots)
 	})
 }
 
@@ -56,15 +56,8 @@ func TestResumeWithoutAFinding(t *testing.T) {
 
 			terminal := s.startInTerminal("provenance " + resume)
 			terminal.await("the session's history", func() bool { return strings.Contains(terminal.screen(), request) })
-			s.wantRoots(wantRoots)
+			s.wantRootCount(wantRoots)
 		})
-	}
-}
-
-func (s *sandbox) wantRoots(count int) {
-	s.t.Helper()
-	if roots := s.list("--roots"); len(roots) != count {
-		s.t.Errorf("the roots are %+v, want %d", roots, count)
 	}
 }
 

@@ -59,9 +59,7 @@ func TestTree(t *testing.T) {
 				t.Errorf("show gives the children %+v, want the two direct ones", children)
 			}
 		}
-		if roots := s.list("--roots"); len(roots) != wantRoots {
-			t.Errorf("the roots are %+v, want the session and its fork", roots)
-		}
+		s.wantRootCount(wantRoots)
 
 		events := s.events(root.id)
 		if !slices.ContainsFunc(events, func(e transcript.Event) bool {
