@@ -55,7 +55,7 @@ func TestABadSnapshotIsRefused(t *testing.T) {
 		{"ROOT.session", `{"id":"ONE","agent":"omp"}`, "it describes the session"},
 		{"ROOT.session", `{"id":"ROOT","agent":"../omp"}`, "it describes the session"},
 		{"ROOT.000001", strings.Repeat(" ", 1<<20), "has 1048576 bytes, and may have 49"},
-		{"ROOT.000001", bomb, "larger than the 49 bytes"},
+		{"ROOT.000001", "BOMB", "larger than the 49 bytes"},
 		{"ROOT.000001", goodChunk[:40], "it has 40 bytes"},
 		{"ROOT.000001", fmt.Sprintf("%-49s", `{"seq":1}`+"\n"+`{"seq":1}`), "step 1 cannot follow step 1"},
 	} {
@@ -63,7 +63,9 @@ func TestABadSnapshotIsRefused(t *testing.T) {
 		files[c.file] = c.content
 		draft := git.Repo{Dir: origin}.Draft("", snapshotSubject)
 		for name, content := range files {
-			must(0, draft.Add(t.Context(), placeholders.Replace(name), []byte(placeholders.Replace(content))))(t)
+			// The bomb goes in last, since its random bytes may spell a placeholder.
+			content = strings.Replace(placeholders.Replace(content), "BOMB", bomb, 1)
+			must(0, draft.Add(t.Context(), placeholders.Replace(name), []byte(content)))(t)
 		}
 		testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, must(draft.Finish(t.Context()))(t))
 		events, err := fetchEvents(t, reader, rootID)
