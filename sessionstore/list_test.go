@@ -3,13 +3,14 @@ package sessionstore
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"provenance/internal/testenv"
 )
 
 func TestRecentSubagentsDoNotHideARoot(t *testing.T) {
@@ -93,10 +94,7 @@ func TestPagesUseAnIndexAndNoSort(t *testing.T) {
 }
 
 func TestPagingGivesEachRowOnce(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		query := Query{
 			Parent: rapid.SampledFrom([]Parent{{}, Roots(), ChildrenOf("p")}).Draw(t, "parent"),
 			Order:  rapid.SampledFrom([]Order{"", Ascending, Descending}).Draw(t, "order"),

@@ -1,7 +1,6 @@
 package attribution
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"provenance/internal/activity"
 	"provenance/internal/git"
+	"provenance/internal/testenv"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -134,10 +134,7 @@ func TestWhatProvesALink(t *testing.T) {
 
 // However the edits overlap, each line goes to the one that put it there.
 func TestReplayAgreesWithTheEditsThemselves(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		lines := []string{"first line 0\n", "last line 0\n"}
 		before := strings.Join(lines, "")
 

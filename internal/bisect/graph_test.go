@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"provenance/internal/git"
+	"provenance/internal/testenv"
 )
 
 // line returns a history of commits named "0", "1" and so on, the last first.
@@ -40,7 +41,7 @@ func play(g *graph, chances []float64, guilty int, broken []int) (candidates []i
 }
 
 func TestTheGuiltyCommitIsNeverLost(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		commits := line(rapid.IntRange(1, 30).Draw(t, "length"))
 		anyCommit := rapid.IntRange(0, len(commits)-1)
 		// A merge takes the next commit for its second parent, and so makes a side branch of it.
