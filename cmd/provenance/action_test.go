@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	agekeys "filippo.io/age"
 	"github.com/rogpeppe/go-internal/testscript"
 	"go.yaml.in/yaml/v3"
 
@@ -14,13 +13,6 @@ import (
 func init() {
 	scriptCommands["action"] = runAction
 	scriptCommands["gitlab"] = runGitLabJob
-	// ci-key makes an age key, and sets $PROVENANCE_IDENTITY and $RECIPIENT.
-	scriptCommands["ci-key"] = func(ts *testscript.TestScript, _ bool, _ []string) {
-		identity, err := agekeys.GenerateX25519Identity()
-		ts.Check(err)
-		ts.Setenv("PROVENANCE_IDENTITY", identity.String())
-		ts.Setenv("RECIPIENT", identity.Recipient().String())
-	}
 }
 
 // runAction runs the steps of action.yml as a runner does, with arguments such as log=ci.log for inputs.
