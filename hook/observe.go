@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

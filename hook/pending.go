@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 	"provenance/trailer"
 )

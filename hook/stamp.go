@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 	"provenance/trailer"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"provenance/internal/activity"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/transcript"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 // LinkFetcher is a [Fetcher] whose remote also says which sessions wrote the commits that do not name them.

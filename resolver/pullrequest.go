@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/base/lazy"
 	"provenance/internal/git"
-	"provenance/internal/lazy"
 )
 
 // mergedBy returns the commits that a merge brings in, if it names no session itself.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"sync"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/sessionstore"
 )
 

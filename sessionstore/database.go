@@ -3,15 +3,15 @@ package sessionstore
 import (
 	"database/sql"
 
-	"provenance/internal/prepared"
+	"provenance/internal/base/cachedb"
 )
 
 // database is the index. The store's mutex guards it.
 type database struct {
-	*prepared.Statements
+	*cachedb.Statements
 	pool *sql.DB
 }
 
 func newDatabase(pool *sql.DB) *database {
-	return &database{Statements: prepared.On(pool), pool: pool}
+	return &database{Statements: cachedb.Prepared(pool), pool: pool}
 }

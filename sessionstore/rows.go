@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 )
 
 // sessionColumns matches [Session.fields].

@@ -1,6 +1,6 @@
 package sessionstore
 
-import "provenance/internal/cachedb"
+import "provenance/internal/base/cachedb"
 
 // schemaVersion rises when the schema changes, or when a source would load a file differently.
 const schemaVersion = 2

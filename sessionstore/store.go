@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"provenance/internal/cachedb"
+	"provenance/internal/base/cachedb"
 )
 
 // Options say what a store indexes, and where.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 )
 

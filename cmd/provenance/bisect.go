@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/bisect"
-	"provenance/internal/files"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/privacy"
 	"provenance/internal/report"
 	"provenance/resolver"

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/agenttrace"
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/report"
 	"provenance/internal/triage"
 	"provenance/resolver"

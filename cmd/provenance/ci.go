@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/forge"
 	"provenance/internal/git"
 	"provenance/internal/report"

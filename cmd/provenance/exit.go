@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/report"
 )
 

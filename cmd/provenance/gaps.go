@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/resolver"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/report"
 	"provenance/internal/setup"
 )

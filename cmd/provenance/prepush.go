@@ -8,8 +8,8 @@ import (
 	"io"
 	"os"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/report"
 	"provenance/internal/share"
 )

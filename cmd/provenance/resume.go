@@ -14,7 +14,7 @@ import (
 
 	"provenance/agent"
 	"provenance/internal/archive"
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/picker"
 	"provenance/sessionstore"
 )

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/report"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 func init() { commands = append(commands, newServeCommand) }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/report"
 	"provenance/internal/setup"
 	"provenance/internal/share"

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/report"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/report"
 )
 

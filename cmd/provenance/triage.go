@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/triage"
 )
 

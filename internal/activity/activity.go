@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/cilog"
-	"provenance/internal/shell"
+	"provenance/internal/parse/cilog"
+	"provenance/internal/parse/shell"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

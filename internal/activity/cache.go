@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/sessionstore"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/cilog"
-	"provenance/internal/shell"
+	"provenance/internal/parse/cilog"
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"provenance/internal/shell"
+	"provenance/internal/parse/shell"
 )
 
 // Rules say which commands are checks. The zero value has the ones that are built in.

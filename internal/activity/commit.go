@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/base/lazy"
 	"provenance/internal/git"
-	"provenance/internal/lazy"
-	"provenance/internal/shell"
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 	"provenance/sessionstore"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 )
 
 // Prompt is what a person asked a root, or what a parent asked its subagent.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
-	"provenance/internal/shell"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 

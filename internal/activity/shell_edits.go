@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"provenance/internal/files"
-	"provenance/internal/lazy"
-	"provenance/internal/patch"
-	"provenance/internal/shell"
+	"provenance/internal/base/files"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/patch"
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 

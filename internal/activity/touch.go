@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
-	"provenance/internal/patch"
-	"provenance/internal/shell"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/patch"
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 

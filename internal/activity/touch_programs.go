@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
-	"provenance/internal/shell"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/shell"
 )
 
 // This file has what particular programs do with their arguments. One that is not known here is

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/sessionstore"
 )
 

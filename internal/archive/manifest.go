@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )

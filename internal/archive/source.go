@@ -15,7 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

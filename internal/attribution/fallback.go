@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
-	"provenance/internal/shell"
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 

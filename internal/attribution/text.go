@@ -8,7 +8,7 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/internal/activity"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"provenance/internal/cilog"
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 	"provenance/resolver"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 )
 
 // maxNarrowingRuns is for one commit, however many failures it has.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 )
 
 // A changedFile is a file that a commit changed, with its lines before and after. Each line keeps its ending.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 )
 
 // hiddenVariables would point the command's git at the user's repository, or give it the key to private snapshots.

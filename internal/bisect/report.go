@@ -1,7 +1,7 @@
 package bisect
 
 import (
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 	"provenance/resolver"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path"
 
-	"provenance/internal/cilog"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 )
 

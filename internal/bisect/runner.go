@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 )
 
 // Unless the user gives a timeout, it follows from how long the first run took.

@@ -3,7 +3,7 @@ package bisect
 import (
 	"slices"
 
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 // Home is the absolute path of the directory that holds all of a demo, and that stands in for the user's home.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 // PullRequest is a pull request, with the way to it.

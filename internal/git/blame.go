@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 // ErrNoLines means that a file, or a line of it, cannot be blamed because it is not there.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 // Git forgets a worktree that is removed or moved, but its sessions still belong to the repository.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/trailer"
 )
 

@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 // Repo runs git in a directory. Making one costs nothing and checks nothing.

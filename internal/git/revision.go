@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 // ErrUnknownRevision means that a revision names no commit of this repository.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Remote is another repository, and the terms on which to talk to it.

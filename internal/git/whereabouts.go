@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 // Whereabouts says which checkout has a directory. It is zero if none is known to.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 // A borrowedCheckout is the user's worktree while it holds the files of other commits. Its HEAD and index stay put.

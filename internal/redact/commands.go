@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"provenance/internal/lazy"
-	"provenance/internal/shell"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/shell"
 )
 
 var (

@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Some text shows by its form where it came from, whichever program printed it.

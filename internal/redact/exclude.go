@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 var defaultExclude = []string{

@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 const secretDataMark = markPrefix + "kubernetes-secret]"

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // A search of a directory, or a diff of a commit, shows excluded files among others. Each line's

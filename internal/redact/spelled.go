@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
-	"provenance/internal/lazy"
-	"provenance/internal/shell"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/shell"
 )
 
 // A command line may spell a secret out, as "echo KEY=... >> .env" does. This file finds it and takes it out.

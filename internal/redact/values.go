@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
-	"provenance/internal/shell"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/shell"
 )
 
 // This file picks, out of withheld text, the values that are then removed wherever else they stand.

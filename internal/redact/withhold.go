@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/transcript"
 )
 

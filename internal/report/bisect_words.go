@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"provenance/internal/bisect"
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 	"provenance/internal/view"
 	"provenance/transcript"

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"provenance/agent"
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/privacy"
 	"provenance/internal/redact"
 	"provenance/internal/report"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/internal/privacy"
 )
 

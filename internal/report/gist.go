@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"provenance/internal/lazy"
-	"provenance/internal/prompt"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/prompt"
 )
 
 // commandGist returns a command on one line. Of a here-document or a long message it keeps the first line.

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // A forge finds mentions, issue numbers and links after it has parsed Markdown, so escaping does

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/share"
 )
 

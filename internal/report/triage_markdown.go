@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 	"provenance/internal/view"
 )

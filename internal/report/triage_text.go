@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 	"provenance/internal/view"
 	"provenance/resolver"

@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"sync"
 
-	"provenance/internal/cachedb"
+	"provenance/internal/base/cachedb"
 	"provenance/sessionstore"
 )
 

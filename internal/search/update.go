@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"provenance/internal/cachedb"
+	"provenance/internal/base/cachedb"
 )
 
 // batchBytes is how much text goes into one transaction. What an interrupted update has written stays.

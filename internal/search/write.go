@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"provenance/internal/prepared"
+	"provenance/internal/base/cachedb"
 )
 
 // A step's id is its time in milliseconds, followed by idBits that tell the steps of one millisecond apart.
@@ -20,7 +20,7 @@ func firstIDAt(milliseconds int64) int64 {
 
 // writer runs the statements of one transaction. After a failure it does nothing, and keeps the error.
 type writer struct {
-	statements *prepared.Statements
+	statements *cachedb.Statements
 	err        error
 }
 
@@ -77,7 +77,7 @@ func writeBatch(db *sql.DB, batch []reading, gone []string) error {
 	if err != nil {
 		return err
 	}
-	w := &writer{statements: prepared.On(tx)}
+	w := &writer{statements: cachedb.Prepared(tx)}
 
 	for _, id := range gone {
 		w.forget(id)

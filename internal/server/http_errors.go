@@ -4,8 +4,8 @@ import (
 	"errors"
 	"net/http"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/sessionstore"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/privacy"
 	"provenance/internal/report"
 	"provenance/internal/search"

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"strings"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/sessionstore"
 )
 

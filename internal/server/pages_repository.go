@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/privacy"
 	"provenance/internal/report"
 	"provenance/internal/view"

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 // A hook that cannot take lines of sh moves to a directory beside the hooks directory, in which

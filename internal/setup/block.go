@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 // Our lines in a file stand between these two, which are comments in sh, YAML and ignore files.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"provenance/hook"
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 // isOurs tells an extension of any release from a user's file of the same name.

@@ -12,7 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"provenance/hook"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 const shebang = "#!/bin/sh\n"

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/files"
-	"provenance/internal/hint"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 )
 
 // lefthook runs only what its configuration names. So the user's own, untracked configuration

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"provenance/hook"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 // Installation is the hooks of one repository or of all, with the agents' extensions.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"provenance/hook"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

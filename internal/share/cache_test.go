@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/testenv"
 	"provenance/transcript"
 )

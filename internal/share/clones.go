@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 // An acceptance lets a user's later clones of one repository share as the first does. It is kept

@@ -12,7 +12,7 @@ import (
 	"filippo.io/age"
 	"github.com/klauspost/compress/gzip"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 func parseRecipients(keys []string) ([]age.Recipient, error) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/internal/redact"
 	"provenance/sessionstore"
 	"provenance/transcript"

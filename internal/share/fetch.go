@@ -9,8 +9,8 @@ import (
 
 	"filippo.io/age"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/resolver"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"filippo.io/age"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/testenv"
 	"provenance/transcript"
 )

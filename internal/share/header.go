@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/trailer"
 )
 

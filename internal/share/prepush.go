@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 // hookTimeout bounds each exchange with the remote while a push waits, and hookRounds of it the whole.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 // ProposalFile is the tracked file, in git's configuration format, in which a repository proposes

@@ -7,8 +7,8 @@ import (
 
 	"filippo.io/age"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/internal/redact"
 )
 

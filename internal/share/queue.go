@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 )
 

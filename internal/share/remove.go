@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )

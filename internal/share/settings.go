@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/sessionstore"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 	"provenance/resolver"
 )
 

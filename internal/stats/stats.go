@@ -10,7 +10,7 @@ import (
 	"maps"
 	"slices"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 var (

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/cilog"
+	"provenance/internal/base/hint"
+	"provenance/internal/base/lazy"
 	"provenance/internal/git"
-	"provenance/internal/hint"
-	"provenance/internal/lazy"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )

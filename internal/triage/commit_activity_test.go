@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"provenance/internal/activity"
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/sessionstore"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 // A base is where a range may start, and what says so.

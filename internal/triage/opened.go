@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )

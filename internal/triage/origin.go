@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/activity"
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/transcript"
 )

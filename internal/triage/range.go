@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/hint"
 )
 
 const (

@@ -1,7 +1,7 @@
 package triage
 
 import (
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

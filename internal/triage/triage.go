@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"provenance/internal/bisect"
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 	"provenance/resolver"
 )

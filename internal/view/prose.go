@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Agents write Markdown. A page keeps what helps the reading of it, and nothing that could act:

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"provenance/internal/cilog"
+	"provenance/internal/parse/cilog"
 	"provenance/internal/triage"
 )
 

@@ -9,7 +9,7 @@ import (
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
 	"provenance/agent/internal/toolcall"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/transcript"
 )
 

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
 	"provenance/transcript"

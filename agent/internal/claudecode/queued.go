@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 )
 
 // typedAhead follows the messages that arrive during a turn. Claude Code queues them, and then

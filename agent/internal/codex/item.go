@@ -13,7 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"provenance/agent/internal/toolcall"
-	"provenance/internal/patch"
+	"provenance/internal/parse/patch"
 	"provenance/transcript"
 )
 

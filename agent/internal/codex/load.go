@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

@@ -9,7 +9,7 @@ import (
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
-	"provenance/internal/patch"
+	"provenance/internal/parse/patch"
 	"provenance/transcript"
 )
 

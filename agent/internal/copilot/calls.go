@@ -7,7 +7,7 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/transcript"
 )
 

@@ -11,7 +11,7 @@ import (
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/project"
 	"provenance/hook"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )

@@ -10,8 +10,8 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/sessionid"
-	"provenance/internal/files"
-	"provenance/internal/prompt"
+	"provenance/internal/base/files"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

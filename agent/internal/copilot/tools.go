@@ -5,7 +5,7 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
-	"provenance/internal/patch"
+	"provenance/internal/parse/patch"
 	"provenance/transcript"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
 	"provenance/transcript"

@@ -10,7 +10,7 @@ import (
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 	"provenance/sessionstore"
 	"provenance/trailer"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"provenance/agent/internal/disk"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 // Chats is the directory of a project's root sessions.

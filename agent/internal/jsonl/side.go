@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 // ReadFile decodes a small file of one JSON value, such as the metadata beside a transcript.

@@ -7,7 +7,7 @@ import (
 
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/transcript"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/transcript"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
 	"provenance/transcript"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 var (

@@ -14,7 +14,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver "sqlite"
 
-	"provenance/internal/prepared"
+	"provenance/internal/base/cachedb"
 )
 
 // The only tables that are ever read. The same file holds the user's credentials.
@@ -31,7 +31,7 @@ const (
 type database struct {
 	pool       *sql.DB
 	columns    map[string][]string
-	statements *prepared.Statements
+	statements *cachedb.Statements
 }
 
 // open waits as long as patience for a database that is locked.
@@ -47,7 +47,7 @@ func open(ctx context.Context, path string, patience time.Duration) (*database, 
 		return nil, err
 	}
 
-	db := &database{pool: pool, columns: map[string][]string{}, statements: prepared.On(pool)}
+	db := &database{pool: pool, columns: map[string][]string{}, statements: cachedb.Prepared(pool)}
 	if err := db.readColumns(ctx); err != nil {
 		db.close()
 		return nil, err

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/disk"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 // Both generations have one command, and are told apart by their npm packages, or else by what they have written.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/trailer"
 	"provenance/transcript"

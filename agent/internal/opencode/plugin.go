@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"provenance/hook"
-	"provenance/internal/files"
+	"provenance/internal/base/files"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/sessionid"
-	"provenance/internal/prompt"
+	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // A definition is what a line says of the unit that it starts.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 func hasExtension(file, extensions string) bool {

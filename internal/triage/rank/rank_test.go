@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 )
 
 // In each source, the units are those that the lines start with, up to the bar.

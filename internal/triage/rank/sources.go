@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/cilog"
 	"provenance/internal/git"
+	"provenance/internal/parse/cilog"
 )
 
 const (

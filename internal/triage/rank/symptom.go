@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/cilog"
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
+	"provenance/internal/parse/cilog"
 )
 
 // A symptom is a failure, set against the program.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // A mark is a line that a tool prints about its own progress.

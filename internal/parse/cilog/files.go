@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Files finds a repository's files from the paths in a log.

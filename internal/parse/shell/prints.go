@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Prints returns a command's output where the command line spells it out, as for echo or "cat <<EOF".

@@ -1,6 +1,6 @@
 package cilog
 
-import "provenance/internal/lazy"
+import "provenance/internal/base/lazy"
 
 func jestMarks() []mark {
 	const file = ` +((?:\S+ +)?\S+\.\w+)(?: \(.*\))?$`

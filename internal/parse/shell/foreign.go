@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Programs in other languages are not parsed. Their string literals are all that is read.

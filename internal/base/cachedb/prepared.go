@@ -1,6 +1,4 @@
-// Package prepared runs SQL, and parses each statement only once.
-// The same few are run thousands of times, and parsing one can take longer than running it.
-package prepared
+package cachedb
 
 import "database/sql"
 
@@ -9,14 +7,15 @@ type Preparer interface {
 	Prepare(query string) (*sql.Stmt, error)
 }
 
-// Statements keeps every statement that it has run, so values belong in args. It is for one goroutine at a time.
+// Statements runs SQL, and parses each statement only once, which can take longer than running it.
+// It keeps every statement, so values belong in args. It is for one goroutine at a time.
 type Statements struct {
 	preparer Preparer
 	byQuery  map[string]*sql.Stmt
 }
 
-// On returns statements that run on a database or in a transaction.
-func On(preparer Preparer) *Statements {
+// Prepared returns statements that run on a database or in a transaction.
+func Prepared(preparer Preparer) *Statements {
 	return &Statements{preparer: preparer, byQuery: map[string]*sql.Stmt{}}
 }
 

@@ -3,7 +3,7 @@ package patch
 import (
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 	"provenance/transcript"
 )
 

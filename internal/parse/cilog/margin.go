@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // A margin is what a CI system or a task runner puts before a tool's own line.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 func goTestMarks() []mark {

@@ -1,6 +1,6 @@
 package cilog
 
-import "provenance/internal/lazy"
+import "provenance/internal/base/lazy"
 
 func minitestMarks() []mark {
 	return []mark{

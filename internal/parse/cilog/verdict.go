@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // Verdict is what the output of a test, build or lint command says of the run as a whole. Only a

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"provenance/internal/hint"
-	"provenance/internal/lazy"
+	"provenance/internal/base/hint"
+	"provenance/internal/base/lazy"
 )
 
 type testCase struct {

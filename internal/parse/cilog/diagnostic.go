@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 // saysFailed is a line in which a tool says that the run failed.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"provenance/internal/hint"
+	"provenance/internal/base/hint"
 )
 
 // The limits. Past the first two a log is refused, and past the others the rest is passed over.

@@ -3,7 +3,7 @@ package cilog
 import (
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 func bunMarks() []mark {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"provenance/internal/lazy"
+	"provenance/internal/base/lazy"
 )
 
 var (

@@ -1,6 +1,6 @@
 package cilog
 
-import "provenance/internal/lazy"
+import "provenance/internal/base/lazy"
 
 // nodeMarks are those of node's own runner, and of an exception in any JavaScript.
 func nodeMarks() []mark {
