@@ -89,4 +89,4 @@ require (
 )
 
 // Not every module proxy serves this dependency of betterleaks.
-replace github.com/rrethy/ahocorasick => ./internal/redact/stopwords
+replace github.com/rrethy/ahocorasick => ./internal/privacy/redact/stopwords

@@ -37,7 +37,7 @@ text=$(provenance share preview "$real" 2>/dev/null | wc -c)
 figure "first share of Go's own source" "$(jq -n "$text / $(elapsed_ms provenance share push "$real") / 1000")" MB/s '>=' 4 "$((text / 1000)) KB of redacted text"
 
 # Text that is dense in words such as "key" and "token", on one core. The figure is that of the slowest kind.
-dense=$(cd "$ROOT" && CGO_ENABLED=0 go test ./internal/redact -run '^$' -bench DenseText -cpu 1 | awk '/MB\/s/ { print $(NF-1) }' | jq -s min)
+dense=$(cd "$ROOT" && CGO_ENABLED=0 go test ./internal/privacy/redact -run '^$' -bench DenseText -cpu 1 | awk '/MB\/s/ { print $(NF-1) }' | jq -s min)
 figure 'redaction of dense text' "$dense" MB/s '>=' 4
 
 # The remote's tee counts every byte that a push sends, the code's too.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/demo"
+	"provenance/internal/setup/demo"
 	"provenance/internal/testenv"
 )
 
@@ -31,10 +31,10 @@ func (p plays) slowDown() {
 	}
 }
 
-// saveRecording writes the session, the history and the CI log where internal/demo embeds them.
+// saveRecording writes the session, the history and the CI log where internal/setup/demo embeds them.
 // The vendor's system prompt is left out, and the home gets a neutral name.
 func (s *sandbox) saveRecording(root session) {
-	const recording = "../internal/demo/recording"
+	const recording = "../internal/setup/demo/recording"
 	if err := os.RemoveAll(recording); err != nil {
 		s.t.Fatal(err)
 	}

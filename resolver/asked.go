@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"provenance/internal/activity"
 	"provenance/internal/parse/prompt"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 

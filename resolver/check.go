@@ -3,7 +3,7 @@ package resolver
 import (
 	"slices"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 )
 
 const maxChecks = 3

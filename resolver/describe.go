@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 )
 

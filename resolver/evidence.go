@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 )
 
 // linkByEvidence links each commit that has no link to the one among the sessions that is shown making it.

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"provenance/internal/activity"
-	"provenance/internal/attribution"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
+	"provenance/internal/trace/attribution"
 	"provenance/transcript"
 )
 

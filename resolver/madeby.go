@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
 )
 
 // loggingDelay is how many milliseconds after a call began a busy agent may log its start, as Copilot CLI does.

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

@@ -3,7 +3,7 @@ package resolver
 import (
 	"slices"
 
-	"provenance/internal/testchange"
+	"provenance/internal/trace/testchange"
 )
 
 // Test is a test that a commit deletes, known by its Name, or one that it skips, known by the Line that does so.

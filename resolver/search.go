@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 )
 

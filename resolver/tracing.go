@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"provenance/internal/activity"
-	"provenance/internal/attribution"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
+	"provenance/internal/trace/attribution"
 	"provenance/trailer"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/agent"
-	"provenance/internal/archive"
 	"provenance/internal/git"
 	"provenance/internal/privacy"
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/internal/server"
+	"provenance/internal/session/archive"
 	"provenance/internal/share"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
-	"provenance/internal/demo"
+	"provenance/internal/setup/demo"
 )
 
 func init() { commands = append(commands, newDemoCommand) }

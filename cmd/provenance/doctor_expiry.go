@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"provenance/agent"
-	"provenance/internal/archive"
 	"provenance/internal/git"
+	"provenance/internal/session/archive"
 	"provenance/internal/setup"
 )
 

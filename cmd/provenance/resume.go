@@ -13,9 +13,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"provenance/agent"
-	"provenance/internal/archive"
 	"provenance/internal/base/hint"
 	"provenance/internal/picker"
+	"provenance/internal/session/archive"
 	"provenance/sessionstore"
 )
 

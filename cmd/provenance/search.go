@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/report"
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 	"provenance/internal/view"
 	"provenance/sessionstore"
 )

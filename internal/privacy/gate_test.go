@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"provenance/internal/privacy"
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/internal/report"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

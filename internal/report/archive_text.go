@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"provenance/internal/archive"
+	"provenance/internal/session/archive"
 )
 
 // Archived prints what a run of archive did, but for its errors and warnings.

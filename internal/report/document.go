@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 	"provenance/internal/triage"
 	"provenance/internal/view"
 	"provenance/resolver"

@@ -16,7 +16,7 @@ import (
 	"provenance/agent"
 	"provenance/internal/parse/cilog"
 	"provenance/internal/privacy"
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/internal/report"
 	"provenance/internal/testenv"
 	"provenance/internal/triage"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 	"provenance/internal/view"
 	"provenance/resolver"
 )

@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 
 	"provenance/internal/privacy"
-	"provenance/internal/redact"
-	"provenance/internal/search"
+	"provenance/internal/privacy/redact"
+	"provenance/internal/session/search"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )

@@ -13,7 +13,7 @@ import (
 	"provenance/internal/base/hint"
 	"provenance/internal/privacy"
 	"provenance/internal/report"
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 	"provenance/resolver"
 )
 

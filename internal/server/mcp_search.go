@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 )
 
 type searchInput struct {

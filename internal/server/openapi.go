@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 	"provenance/internal/stats"
 	"provenance/resolver"
 	"provenance/sessionstore"

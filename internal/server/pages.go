@@ -8,10 +8,10 @@ import (
 	"net/url"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
 	"provenance/internal/privacy"
 	"provenance/internal/report"
+	"provenance/internal/session/activity"
 	"provenance/internal/view"
 	"provenance/resolver"
 )

@@ -8,7 +8,7 @@ import (
 
 	"provenance/internal/git"
 	"provenance/internal/privacy"
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

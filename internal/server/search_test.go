@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"provenance/internal/search"
+	"provenance/internal/session/search"
 	"provenance/internal/testenv"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"provenance/agent"
-	"provenance/internal/redact"
-	"provenance/internal/search"
+	"provenance/internal/privacy/redact"
+	"provenance/internal/session/search"
 	"provenance/internal/testenv"
 	"provenance/resolver"
 	"provenance/sessionstore"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/transcript"
 )
 

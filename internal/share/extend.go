@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"provenance/internal/base/hint"
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

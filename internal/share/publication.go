@@ -9,7 +9,7 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 )
 
 // Outcome is what became of a tree, or what would.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/transcript"
 )
 

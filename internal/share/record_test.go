@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"provenance/internal/redact"
+	"provenance/internal/privacy/redact"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

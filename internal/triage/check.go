@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 )
 
 // A checkRun is a test or build that a session ran.

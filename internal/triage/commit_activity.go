@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
-	"provenance/internal/attribution"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
+	"provenance/internal/trace/attribution"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 )

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"testing"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
+	"provenance/internal/session/activity"
 	"provenance/internal/triage/rank"
 	"provenance/resolver"
 	"provenance/sessionstore"

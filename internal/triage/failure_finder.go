@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/parse/cilog"
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/parse/cilog"
+	"provenance/internal/session/activity"
 	"provenance/internal/triage/rank"
 	"provenance/transcript"
 )

@@ -1,6 +1,6 @@
 package view
 
-import "provenance/internal/search"
+import "provenance/internal/session/search"
 
 // HitGroup is the hits in one tree of sessions.
 type HitGroup struct {

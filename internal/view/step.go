@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"provenance/internal/activity"
 	"provenance/internal/privacy"
+	"provenance/internal/session/activity"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

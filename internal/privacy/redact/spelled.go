@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/base/lazy"
 	"provenance/internal/parse/shell"
+	"provenance/internal/session/activity"
 )
 
 // A command line may spell a secret out, as "echo KEY=... >> .env" does. This file finds it and takes it out.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"provenance/internal/git"
-	"provenance/internal/testchange"
+	"provenance/internal/trace/testchange"
 )
 
 // diffOf makes a file's diff of hunks that "|" splits into lines. Each starts at line 10.

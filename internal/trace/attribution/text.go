@@ -7,8 +7,8 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"provenance/internal/activity"
 	"provenance/internal/base/lazy"
+	"provenance/internal/session/activity"
 )
 
 const (

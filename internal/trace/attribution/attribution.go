@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/parse/shell"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 

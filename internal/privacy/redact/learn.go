@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 )
 
 // takeBackReplacement puts an edit's old text back in the place of its new one, if that is still there to the letter.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"provenance/internal/activity"
 	"provenance/internal/base/lazy"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"reflect"
 
-	"provenance/internal/activity"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"provenance/internal/activity"
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
 	"provenance/internal/testenv"
 	"provenance/sessionstore"
 	"provenance/transcript"

@@ -1,0 +1,2 @@
+// Package trace groups what ties a change to the sessions' edits.
+package trace
