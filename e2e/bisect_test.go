@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"provenance/internal/bisect"
+	"provenance/internal/diagnose/bisect"
 )
 
 // A project has a function in its file of code, whose third line holds a rate that its test depends on.

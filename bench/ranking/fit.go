@@ -10,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"provenance/internal/triage/rank"
+	"provenance/internal/diagnose/rank"
 )
 
 // fit prints the weights that all the cases give. It also says how they do on those cases, and how each

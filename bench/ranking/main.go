@@ -2,7 +2,7 @@
 //
 //	ranking plant DIR PROJECT   make the planted cases that DIR lacks; PROJECT is a clone of this repository
 //	ranking score DIR...        run the provenance on the PATH over the cases, and print the tallies as JSON
-//	ranking fit DIR...          print internal/triage/rank/weights.go, and on stderr how well it does
+//	ranking fit DIR...          print internal/diagnose/rank/weights.go, and on stderr how well it does
 //
 // A case is a directory DIR/PROJECT/NAME with a git repository named "repository", the failing run's "ci.log",
 // and "case.json": {"range": "GOOD..BAD", "guilty": "WHOLE COMMIT ID"}. Real regressions can be laid out so too.

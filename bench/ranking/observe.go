@@ -7,9 +7,9 @@ import (
 	"os"
 	"slices"
 
+	"provenance/internal/diagnose/rank"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
-	"provenance/internal/triage/rank"
 )
 
 // An example is a case as the ranking sees it.

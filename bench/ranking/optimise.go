@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"provenance/internal/triage/rank"
+	"provenance/internal/diagnose/rank"
 )
 
 const (

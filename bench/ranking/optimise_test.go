@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"provenance/internal/triage/rank"
+	"provenance/internal/diagnose/rank"
 )
 
 func TestFittingRaisesTheClueOfGuiltyLines(t *testing.T) {

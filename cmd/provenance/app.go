@@ -13,9 +13,9 @@ import (
 	"provenance/internal/git"
 	"provenance/internal/privacy"
 	"provenance/internal/privacy/redact"
-	"provenance/internal/server"
 	"provenance/internal/session/archive"
 	"provenance/internal/share"
+	"provenance/internal/ui/server"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )

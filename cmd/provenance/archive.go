@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/agent"
-	"provenance/internal/report"
 	"provenance/internal/session/archive"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newArchiveCommand) }

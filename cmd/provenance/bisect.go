@@ -13,10 +13,10 @@ import (
 
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
-	"provenance/internal/bisect"
+	"provenance/internal/diagnose/bisect"
 	"provenance/internal/git"
 	"provenance/internal/privacy"
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/agenttrace"
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
-	"provenance/internal/report"
-	"provenance/internal/triage"
+	"provenance/internal/diagnose/triage"
+	"provenance/internal/history/agenttrace"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
 

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/base/files"
-	"provenance/internal/forge"
+	"provenance/internal/diagnose/forge"
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
-	"provenance/internal/report"
-	"provenance/internal/triage"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newCICommand) }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
 	"provenance/internal/setup"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newDoctorCommand) }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/base/hint"
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 )
 
 // Exit codes.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/hook"
-	"provenance/internal/report"
 	"provenance/internal/setup"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newHookCommand) }

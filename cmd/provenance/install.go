@@ -14,8 +14,8 @@ import (
 
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
-	"provenance/internal/report"
 	"provenance/internal/setup"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newInstallCommand) }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/privacy"
-	"provenance/internal/report"
-	"provenance/internal/triage"
-	"provenance/internal/view"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 	"provenance/resolver"
 )
 

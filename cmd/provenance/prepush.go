@@ -10,8 +10,8 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/report"
 	"provenance/internal/share"
+	"provenance/internal/ui/report"
 )
 
 func prePush(ctx context.Context, app *app, args []string) error {

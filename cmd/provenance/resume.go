@@ -14,8 +14,8 @@ import (
 
 	"provenance/agent"
 	"provenance/internal/base/hint"
-	"provenance/internal/picker"
 	"provenance/internal/session/archive"
+	"provenance/internal/ui/picker"
 	"provenance/sessionstore"
 )
 

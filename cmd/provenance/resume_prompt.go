@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/hint"
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 )
 
 // maxFindingBytes keeps a prompt under the 128 KiB that Linux allows one argument.

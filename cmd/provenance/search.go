@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
 	"provenance/internal/session/search"
-	"provenance/internal/view"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 	"provenance/sessionstore"
 )
 

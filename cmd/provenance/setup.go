@@ -12,9 +12,9 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/report"
 	"provenance/internal/setup"
 	"provenance/internal/share"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newSetupCommand) }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
 	"provenance/internal/setup"
 	"provenance/internal/share"
+	"provenance/internal/ui/report"
 )
 
 func newShareEnableCommand(app *app) *cobra.Command {

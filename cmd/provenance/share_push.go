@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
 	"provenance/internal/share"
+	"provenance/internal/ui/report"
 )
 
 const shareSelectionHelp = `A commit or a range stands for the sessions that made it or wrote its lines,

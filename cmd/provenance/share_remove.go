@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
 	"provenance/internal/share"
+	"provenance/internal/ui/report"
 )
 
 func newShareForgetCommand(app *app) *cobra.Command {

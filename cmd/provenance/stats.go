@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
-	"provenance/internal/stats"
+	"provenance/internal/history/stats"
+	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/trailer"

@@ -9,7 +9,7 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

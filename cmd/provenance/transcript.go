@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/report"
-	"provenance/internal/view"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 	"provenance/resolver"
 )
 

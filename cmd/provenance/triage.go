@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/base/hint"
-	"provenance/internal/triage"
+	"provenance/internal/diagnose/triage"
 )
 
 func init() { commands = append(commands, newTriageCommand) }

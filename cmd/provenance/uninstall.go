@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/git"
-	"provenance/internal/report"
 	"provenance/internal/setup"
 	"provenance/internal/share"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newUninstallCommand) }

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
-	"provenance/internal/report"
+	"provenance/internal/history/verify"
 	"provenance/internal/share"
-	"provenance/internal/triage"
-	"provenance/internal/verify"
+	"provenance/internal/ui/report"
 )
 
 func init() { commands = append(commands, newVerifyCommand) }

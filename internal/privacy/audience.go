@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"provenance/internal/triage"
+	"provenance/internal/diagnose/triage"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )

@@ -10,7 +10,7 @@ import (
 
 	"provenance/internal/privacy"
 	"provenance/internal/privacy/redact"
-	"provenance/internal/report"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"

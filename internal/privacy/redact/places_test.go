@@ -9,7 +9,7 @@ import (
 	"provenance/transcript"
 )
 
-// The table in internal/server takes the commonest places through every way out. These are rarer ones.
+// The table in internal/ui/server takes the commonest places through every way out. These are rarer ones.
 
 const (
 	planted = "Zq7Lm2Xv9Kp4Rt8Wn3Yc6Hd1"

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"cmp"
+	"embed"
+	"html/template"
+	"io"
+	"maps"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"provenance/internal/history/stats"
+	"provenance/internal/privacy"
+	"provenance/internal/ui/view"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+//go:embed html
+var templates embed.FS
+
+// page is what every template starts from. All of it is redacted, but for the Parameters, which the reader typed.
+type page struct {
+	template string
+	Title    string
+	// View is the value that the template is for.
+	View     any
+	Warnings []string
+
+	// A served page has a Section of the menu, and the Parameters of its request.
+	IsServed   bool
+	Section    string
+	Parameters url.Values
+
+	// A report that stands alone holds what it links to: transcripts, and Cards for the commits of a review.
+	view.Transcripts
+	Cards []resolver.Commit
+}
+
+// write parses the templates each time, which costs little and keeps it out of the program's start.
+func (p page) write(w io.Writer) error {
+	functions := wordFunctions()
+	maps.Copy(functions, template.FuncMap{
+		"served":    func() bool { return p.IsServed },
+		"parameter": p.Parameters.Get,
+		"to":        p.to,
+		"toChanged": p.toChanged,
+		"toStep":    p.toStep,
+		"toSession": p.toSession,
+		"toCommit":  p.toCommit,
+		"toFile":    p.toFile,
+	})
+	parsed, err := template.New("").Funcs(functions).ParseFS(templates, "html/*")
+	if err != nil {
+		return err
+	}
+
+	var html strings.Builder
+	for _, name := range []string{"top", p.template, "bottom"} {
+		if err := parsed.ExecuteTemplate(&html, name, p); err != nil {
+			return err
+		}
+	}
+
+	// Cutting can bring a runner's command to the start of a line, and a page may be printed to a log.
+	_, err = io.WriteString(w, Inert(html.String()))
+	return err
+}
+
+// wordFunctions are the templates' functions that are the same on every page.
+func wordFunctions() template.FuncMap {
+	at := func(layout string) func(int64) string {
+		return func(milliseconds int64) string { return time.UnixMilli(milliseconds).Format(layout) }
+	}
+
+	return template.FuncMap{
+		"date":  at("2 Jan 2006, 15:04 MST"),
+		"day":   at("2 Jan 2006"),
+		"clock": at(time.TimeOnly),
+		"age":   func(session sessionstore.Session) string { return Age(session, time.Now()) },
+
+		"clip":     clip,
+		"ending":   ending,
+		"inert":    Inert,
+		"request":  requestGist,
+		"prose":    proseGist,
+		"command":  commandGist,
+		"short":    short,
+		"shortID":  shortID,
+		"some":     some,
+		"plural":   plural,
+		"percent":  percent,
+		"share":    func(part, whole int) string { return percent(float64(part) / float64(max(whole, 1))) },
+		"grouped":  grouped,
+		"tokens":   func(totals stats.Totals) string { return roughly(stats.Tokens(totals.Usage)) },
+		"cost":     costText,
+		"contains": strings.Contains,
+		"base":     path.Base,
+		"parents":  parentsOf,
+		"relative": view.Relative,
+
+		"title":        titleOf,
+		"name":         sessionName,
+		"rootID":       view.RootID,
+		"facts":        linkFacts,
+		"sessionFacts": sessionFacts,
+		"requests":     quotedRequests,
+		"subagents":    view.Subagents,
+		"withheld":     privacy.IsWithheld,
+		"withheldNote": func() string { return withheldNote },
+		"mark":         func(check resolver.Check) string { mark, _ := checkOutcome(check); return mark },
+		"verb":         func(check resolver.Check) string { _, verb := checkOutcome(check); return verb },
+		"tone":         toneOf,
+		"commitMark":   commitMark,
+		"risk":         wordsOf,
+		"testNames":    testNames,
+		"testRisks":    view.TestRisks,
+		"lead":         leadOf,
+		"step":         stepText,
+		"editor":       editorText,
+
+		"anchor":  anchor,
+		"gist":    gist,
+		"stepIn":  func(session sessionstore.Session, step view.Step) shownStep { return shownStep{step, session} },
+		"diff":    diffRows,
+		"pinText": pinText,
+	}
+}
+
+// toneOf returns the class that colours the sign of an outcome.
+func toneOf(sign string) string {
+	return cmp.Or(map[string]string{"✓": "good", "✗": "bad", "·": "muted"}[sign], "warning")
+}

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"provenance/internal/diagnose/triage"
+	"provenance/internal/ui/view"
+	"provenance/resolver"
+)
+
+// origin prints where a change came from: the sessions, the request, the edit and the checks after it.
+// triage, blame and bisect all end with it.
+func (p *Printer) origin(suspect triage.Suspect) {
+	if len(suspect.Links) == 0 {
+		p.field("author", clip(suspect.Author, 60)+p.paint(faint, " · "+notTraced))
+	}
+	for _, link := range suspect.Links {
+		p.field("session", Line(view.RootID(link))+p.paint(faint, "  "+Line(link.Agent)+" · "+basisText(link)))
+		if link.Status == resolver.Missing {
+			p.absence(link)
+		}
+	}
+
+	link, hasTranscript := editingLink(suspect)
+	if !hasTranscript {
+		if suspect.File != "" && len(suspect.Reasons) > 0 {
+			p.field("look at", Line(suspect.Where()))
+		}
+		return
+	}
+
+	// The prompt behind a subagent's edit is its task, which is not what a person asked.
+	switch {
+	case suspect.Request != "":
+		p.field("asked", requestGist(suspect.Request, 300))
+	case suspect.SessionID != link.Root.ID || suspect.Prompt == "":
+		p.requests(link)
+	}
+
+	if suspect.SessionID == "" {
+		change := Line(cmp.Or(suspect.Where(), "the change"))
+		p.field("edit", p.paint(faint, "no step of the transcripts shows "+change+" being written"))
+	} else {
+		p.editBy(suspect, link)
+	}
+
+	p.checkAfterEdit(suspect.Check)
+	p.command("read it", "provenance transcript "+Line(cmp.Or(suspect.SessionID, short(suspect.SHA))))
+}
+
+// editingLink returns the link to the tree that made a suspect's edit, or else the first that has a transcript.
+func editingLink(suspect triage.Suspect) (chosen resolver.Link, found bool) {
+	for _, link := range suspect.Links {
+		if link.Status != resolver.Missing && (!found || link.Root.ID == suspect.Session.RootID) {
+			chosen = link
+			found = true
+		}
+	}
+	return chosen, found
+}
+
+func (p *Printer) editBy(suspect triage.Suspect, link resolver.Link) {
+	isByRoot := suspect.SessionID == link.Root.ID
+	if suspect.Prompt != "" && isByRoot {
+		p.request("asked", suspect.Prompt, suspect.Question)
+	}
+
+	step := resolver.Step{SessionID: suspect.SessionID, Name: suspect.Session.Name, Seq: suspect.Seq}
+	p.field("edit", p.paint(bold, stepText(step, link.Root.ID))+":  "+Line(suspect.Where()))
+	if suspect.Command != "" {
+		p.field("", "$ "+commandGist(suspect.Command, 200))
+	}
+
+	isContext := func(line string) bool { return strings.HasPrefix(line, " ") }
+	changed, _ := firstOf(slices.DeleteFunc(diffLines(suspect.Edit), isContext), maxEditRows)
+	for _, line := range changed {
+		p.diffRow(line)
+	}
+
+	if suspect.Prompt != "" && !isByRoot {
+		p.field("its task", proseGist(suspect.Prompt, 300))
+	}
+}
+
+func (p *Printer) checkAfterEdit(check triage.Check) {
+	if check.Outcome == "" {
+		return
+	}
+
+	text := Line(check.Summary)
+	if command := commandGist(check.Command, 100); command != "" {
+		text += ":  " + command
+	}
+
+	marks := map[triage.Outcome]string{triage.Passed: "✓", triage.NeverRan: "!", triage.Unknown: "?"}
+	p.field("checks", p.mark(cmp.Or(marks[check.Outcome], "✗"))+" "+text)
+}

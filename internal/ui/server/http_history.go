@@ -1,0 +1,87 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/http"
+
+	"provenance/internal/history/stats"
+	"provenance/internal/privacy"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+func showCommit(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+	answer, err := res.Resolve(r.Context(), cmp.Or(r.PathValue("revision"), "HEAD"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, answer)
+}
+
+func listCommits(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+	values, err := parameters(r)
+	if err != nil {
+		return err
+	}
+	limit, err := number(values, "limit", 0, 1, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+
+	selection := resolver.Selection{
+		Revision: values.Get("revision"),
+		Session:  values.Get("session"),
+		Limit:    int(limit),
+	}
+	log, err := res.Log(r.Context(), selection)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, log)
+}
+
+// blameFile alone of the API's routes passes the gate: it shows files that no transcript has, as they are on disk.
+func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+	values, err := parameters(r)
+	if err != nil {
+		return err
+	}
+	first, err := number(values, "first", 1, 1, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	last, err := number(values, "last", 0, first, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	if values.Get("file") == "" {
+		return fmt.Errorf("%w query: file is missing", sessionstore.ErrInvalidQuery)
+	}
+
+	lines := resolver.FileLines{File: values.Get("file"), First: int(first), Last: int(last)}
+	blame, err := res.Blame(r.Context(), lines)
+	if err != nil {
+		return err
+	}
+
+	gate, err := b.newGate()
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, privacy.Redacted(r.Context(), gate, blame))
+}
+
+func countLines(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+	values, err := parameters(r)
+	if err != nil {
+		return err
+	}
+
+	figures, err := stats.Run(r.Context(), res, values.Get("revision"), stats.By(values.Get("by")))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, figures)
+}

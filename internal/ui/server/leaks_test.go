@@ -1,0 +1,207 @@
+package server
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"provenance/internal/git"
+	"provenance/internal/share"
+	"provenance/internal/testenv"
+	"provenance/internal/ui/report"
+)
+
+// longOutput is more than a snapshot keeps of one output.
+var longOutput = strings.Repeat("app.js:1:use(process.env.COLOUR)\n", 2000)
+
+// planted returns the call of a place, with value in it.
+func (p place) planted(t *testing.T, value string) testenv.Call {
+	text := strings.ReplaceAll(p.call, "§", value)
+	output := strings.ReplaceAll(p.output, "§", value)
+	call := testenv.Call{Tool: "bash", Arguments: arguments{"command": text}, Output: output}
+
+	if tool, input, _ := strings.Cut(text, " "); json.Valid([]byte(input)) && strings.HasPrefix(input, "{") {
+		call.Tool = tool
+		call.Arguments = decode[arguments](t, input)
+	}
+	return call
+}
+
+func generated(seed int) string {
+	sum := sha256.Sum256(fmt.Append(nil, seed))
+	return strings.NewReplacer("+", "", "/", "").Replace(base64.StdEncoding.EncodeToString(sum[:]))[:24]
+}
+
+// Each secret is planted in one place, and repeated in the title, a prompt, a reply, an edit and a check.
+func TestNoPlantedSecretLeaves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries every secret on every way out")
+	}
+
+	var calls []testenv.Call
+	var repeated []string
+	secrets, ordinary := map[string]place{}, map[string]place{}
+	for i, place := range secretPlaces {
+		calls = append(calls, place.planted(t, generated(i)))
+		if strings.Contains(place.call+place.output, "§") {
+			secrets[generated(i)] = place
+			repeated = append(repeated, generated(i))
+		}
+	}
+	for i, place := range ordinaryPlaces {
+		calls = append(calls, place.planted(t, generated(-1-i)))
+		ordinary[generated(-1-i)] = place
+	}
+	ordinary["development server on 8080, at /home/dev"] = place{call: "the ordinary values of .env and env"}
+
+	home := testenv.Isolate(t)
+	testenv.Git(t, home, "init", "shop")
+	testenv.Plant(t, home, filepath.Join(home, "shop"), plantedID, strings.Join(repeated, " "), 0, calls...)
+	backend := newBackend(t, home)
+
+	unredacted := backend.page(t, "/api/session/"+plantedID+"/events?limit=1000")
+	for value, place := range secrets {
+		if strings.Count(unredacted, value) < 2 {
+			t.Fatalf("nothing was planted by %q", place.call)
+		}
+	}
+
+	for _, way := range waysOut(t, backend) {
+		leaks, removals := 0, 0
+		for value, place := range secrets {
+			if strings.Contains(way.text, value) {
+				leaks++
+				t.Errorf("%s has the secret of %q", way.name, place.call)
+			}
+		}
+		for value, place := range ordinary {
+			if way.hasEveryStep && !strings.Contains(way.text, value) {
+				removals++
+				t.Errorf("%s lacks the ordinary value of %q", way.name, place.call)
+			}
+		}
+
+		if !strings.Contains(way.text, "[REDACTED:known-value]") {
+			t.Errorf("%s repeats no secret, and so proves nothing", way.name)
+		}
+		t.Logf("%-20s %d of %d secrets left; %d of %d ordinary values were removed",
+			way.name, leaks, len(secrets), removals, len(ordinary))
+	}
+}
+
+func TestBlameShowsNoKeyAndNoExcludedFile(t *testing.T) {
+	key := testenv.Secrets(1)[20].Text
+	backend := plant(t, "Our key:\n"+key, 0)
+	testenv.WriteFile(t, filepath.Join(backend.Resolver.Dir, ".env"), testenv.Excluded+"\n")
+	testenv.Git(t, backend.Resolver.Dir, "add", ".env")
+	testenv.Git(t, backend.Resolver.Dir, "commit", "-m", "Add settings\n\nOmp-Session: "+plantedID)
+	client := connect(t, backend, false)
+
+	for name, answer := range map[string]string{
+		"the page of a key":     backend.page(t, "/blame?file=notes.txt"),
+		"the page of .env":      backend.page(t, "/blame?file=.env"),
+		"a file with a key":     backend.page(t, "/api/blame?file=notes.txt"),
+		"the middle of the key": backend.page(t, "/api/blame?file=notes.txt&first=5&last=6"),
+		"one line of the key":   client.whole("blame_line", arguments{"file": "notes.txt", "line": 5}),
+		"an excluded file":      backend.page(t, "/api/blame?file=.env"),
+		"one line of that file": client.whole("blame_line", arguments{"file": ".env", "line": 1}),
+	} {
+		if !strings.Contains(answer, "[REDACTED:") || strings.Contains(answer, testenv.Excluded) {
+			t.Errorf("%s: got %s", name, answer)
+		}
+		for line := range strings.SplitSeq(key, "\n") {
+			if isBody := line != "" && !strings.HasPrefix(line, "-----"); isBody && strings.Contains(answer, line) {
+				t.Errorf("%s: has the line %s", name, line)
+			}
+		}
+	}
+}
+
+type wayOut struct {
+	name, text   string
+	hasEveryStep bool
+}
+
+func waysOut(t *testing.T, backend Backend) []wayOut {
+	client := connect(t, backend, false)
+	tool := func(name string, input arguments) string { return strings.Join(client.pages(name, input), "\n") }
+	markdown, page := backend.documents(t)
+
+	return []wayOut{
+		{"snapshot", backend.published(t), true},
+		{"Markdown", markdown, false},
+		{"HTML", page, true},
+		{"page of roots", backend.page(t, "/"), false},
+		{"page of a session", backend.page(t, "/session/"+plantedID), true},
+		{"page of a commit", backend.page(t, "/commit?revision=HEAD"), false},
+		{"page of a review", backend.page(t, "/commit?revision=HEAD^!"), false},
+		{"page of history", backend.page(t, "/history"), false},
+		{"page of a file", backend.page(t, "/blame?file=notes.txt"), false},
+		{"page of a search", backend.page(t, "/search?q=take+notes"), false},
+		{"MCP read_transcript", tool("read_transcript", arguments{"sessionID": plantedID}), true},
+		{"HTTP blame", backend.page(t, "/api/blame?file=notes.txt"), false},
+		{"MCP search_sessions", tool("search_sessions", arguments{"text": "milk"}), false},
+		{"MCP list_commits", tool("list_commits", arguments{}), false},
+		{"MCP list_sessions", tool("list_sessions", arguments{}), false},
+		{"MCP show_commit", tool("show_commit", arguments{}), false},
+		{"MCP blame_line", tool("blame_line", arguments{"file": "notes.txt", "line": 2}), false},
+		{"MCP triage_log", tool("triage_log", arguments{"log": notesLog, "range": "HEAD"}), false},
+	}
+}
+
+func (b Backend) page(t *testing.T, target string) string {
+	response := b.answer(newRequest(target))
+	if response.Code != http.StatusOK {
+		t.Fatalf("%s: status %d: %s", target, response.Code, response.Body)
+	}
+	return response.Body.String()
+}
+
+// documents returns the Markdown and the HTML of HEAD, each through a gate of its own.
+func (b Backend) documents(t *testing.T) (markdown, page string) {
+	resolver, release := b.newResolver()
+	defer release()
+	document := report.OfCommits(must(resolver.Resolve(t.Context(), "HEAD"))(t))
+
+	var first, second strings.Builder
+	if err := document.Markdown(t.Context(), &first, must(b.newGate())(t)); err != nil {
+		t.Fatal(err)
+	}
+	if err := document.HTML(t.Context(), &second, must(b.newGate())(t)); err != nil {
+		t.Fatal(err)
+	}
+	return first.String(), second.String()
+}
+
+// published shares the planted session, and returns every object that the remote then has.
+func (b Backend) published(t *testing.T) string {
+	dir, remote := b.Resolver.Dir, t.TempDir()
+	testenv.Git(t, remote, "init", "--bare")
+	testenv.Git(t, dir, "remote", "add", "origin", remote)
+	testenv.Git(t, dir, "config", "provenance.remote", "origin")
+	testenv.Git(t, dir, "config", "provenance.shareURL", git.Remote{Name: remote}.String())
+	testenv.Git(t, dir, "config", "provenance.shareSince", "1")
+
+	sharer := must(share.Open(t.Context(), git.Repo{Dir: dir}))(t)
+	sharer.Store = b.Resolver.Store
+	candidates := must(sharer.Named(t.Context(), plantedID))(t)
+	if outcomes := must(sharer.Publish(t.Context(), candidates))(t); outcomes[0].Err != nil {
+		t.Fatal(outcomes[0].Err)
+	}
+	return testenv.Git(t, remote, "cat-file", "--batch-all-objects", "--batch")
+}
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
