@@ -32,185 +32,45 @@ linters:
         - name: unused-parameter
         - name: var-naming
     depguard:
-      # Imports run one way. Each rule names a floor, and allows it the floors below.
+      # Imports run one way (docs/architecture.md). Each rule keeps one layer from all that lie below it.
       # A test may import upward.
       rules:
-        server-picker:
-          list-mode: lax
-          files: ["**/internal/server/**", "**/internal/picker/**", "!$test"]
-          deny: &ours
-            - pkg: provenance/
-              desc: a package imports only the floors below its own (docs/architecture.md)
-          allow:
-            - provenance/internal/server/
-            - provenance/internal/report
-            - provenance/internal/view
-            - provenance/internal/privacy
-            - provenance/internal/search
-            - provenance/internal/bisect
-            - provenance/internal/triage
-            - provenance/internal/stats
-            - provenance/internal/share
-            - provenance/internal/setup
-            - provenance/internal/verify
-            - provenance/internal/archive
-            - provenance/resolver
-            - provenance/hook
-            - provenance/sessionstore
-            - provenance/internal/attribution
-            - provenance/internal/redact
-            - provenance/internal/activity
-            - provenance/internal/shell
-            - provenance/internal/cilog
-            - provenance/internal/git
-            - provenance/trailer
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/hint
-            - provenance/internal/files
-        report:
-          list-mode: lax
-          files: ["**/internal/report/**", "**/internal/view/**", "**/internal/privacy/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/internal/report/
-            - provenance/internal/view
-            - provenance/internal/privacy
-            - provenance/internal/search
-            - provenance/internal/bisect
-            - provenance/internal/triage
-            - provenance/internal/stats
-            - provenance/internal/share
-            - provenance/internal/setup
-            - provenance/internal/verify
-            - provenance/internal/archive
-            - provenance/resolver
-            - provenance/hook
-            - provenance/sessionstore
-            - provenance/internal/attribution
-            - provenance/internal/redact
-            - provenance/internal/activity
-            - provenance/internal/shell
-            - provenance/internal/cilog
-            - provenance/internal/git
-            - provenance/trailer
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/hint
-            - provenance/internal/files
-        bisect:
-          list-mode: lax
-          files: ["**/internal/bisect/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/internal/triage
-            - provenance/resolver
-            - provenance/internal/cilog
-            - provenance/internal/git
-            - provenance/internal/hint
-            - provenance/internal/lazy
-        triage-share-setup-agent-demo:
-          list-mode: lax
-          files: ["**/internal/triage/**", "**/internal/search/**", "**/internal/stats/**", "**/internal/agenttrace/**", "**/internal/share/**", "**/internal/setup/**", "**/internal/verify/**", "**/internal/forge/**", "**/internal/archive/**", "**/agent/**", "**/internal/demo/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/agent/internal/
-            - provenance/internal/triage/
-            - provenance/internal/share/
-            - provenance/resolver
-            - provenance/hook
-            - provenance/sessionstore
-            - provenance/internal/attribution
-            - provenance/internal/redact
-            - provenance/internal/activity
-            - provenance/internal/shell
-            - provenance/internal/cilog
-            - provenance/internal/git
-            - provenance/trailer
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/hint
-            - provenance/internal/files
-            - provenance/internal/cachedb
-            - provenance/internal/prepared
-        resolver-hook:
-          list-mode: lax
-          files: ["**/resolver/**", "**/hook/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/sessionstore
-            - provenance/internal/attribution
-            - provenance/internal/testchange
-            - provenance/internal/redact
-            - provenance/internal/activity
-            - provenance/internal/shell
-            - provenance/internal/cilog
-            - provenance/internal/git
-            - provenance/trailer
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/hint
-            - provenance/internal/files
-        attribution-redact:
-          list-mode: lax
-          files: ["**/internal/attribution/**", "**/internal/testchange/**", "**/internal/redact/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/sessionstore
-            - provenance/internal/activity
-            - provenance/internal/shell
-            - provenance/internal/git
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/hint
-        activity:
-          list-mode: lax
-          files: ["**/internal/activity/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/sessionstore
-            - provenance/internal/shell
-            - provenance/internal/cilog
-            - provenance/internal/git
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/files
-        sessionstore-git-cilog-shell:
-          list-mode: lax
-          files: ["**/sessionstore/**", "**/internal/git/**", "**/internal/cilog/**", "**/internal/shell/**", "!$test"]
-          deny: *ours
-          allow:
-            - provenance/trailer
-            - provenance/internal/patch
-            - provenance/internal/prompt
-            - provenance/internal/lazy
-            - provenance/transcript
-            - provenance/internal/hint
-            - provenance/internal/files
-            - provenance/internal/cachedb
-            - provenance/internal/prepared
-        trailer-transcript-hint-files:
-          list-mode: lax
-          files: ["**/trailer/**", "**/transcript/**", "**/internal/cachedb/**", "**/internal/prepared/**", "**/internal/hint/**", "**/internal/files/**", "**/internal/lazy/**", "!$test"]
-          deny: *ours
+        agent:
+          files: ["!$test", "!**/{cmd,bench,agent}/**", "!**/internal/service/**"]
+          deny: [{pkg: provenance/agent}]
+        ui:
+          files: ["!$test", "!**/{cmd,bench}/**", "!**/internal/ui/**"]
+          deny: [{pkg: provenance/internal/ui}]
+        service:
+          files: ["!$test", "!**/{cmd,bench}/**", "!**/internal/{ui,service}/**"]
+          deny: [{pkg: provenance/internal/service}]
+        share:
+          files: ["!$test", "!**/{cmd,bench}/**", "!**/internal/{ui,service,share}/**"]
+          deny: [{pkg: provenance/internal/share}]
+        diagnose-history:
+          files: ["!$test", "!**/{cmd,bench}/**", "!**/internal/{ui,service,share,diagnose,history}/**"]
+          deny: [{pkg: provenance/internal/diagnose}, {pkg: provenance/internal/history}]
+        privacy:
+          files: ["!$test", "!**/{cmd,bench}/**", "!**/internal/{ui,service,share,diagnose,history,privacy}/**"]
+          deny: [{pkg: provenance/internal/privacy}]
+        resolver:
+          files: ["!$test", "!**/{cmd,bench,resolver}/**", "!**/internal/{ui,service,share,diagnose,history,privacy}/**"]
+          deny: [{pkg: provenance/resolver}]
+        trace:
+          files: ["!$test", "!**/{cmd,bench,resolver}/**", "!**/internal/{ui,service,share,diagnose,history,privacy,trace}/**"]
+          deny: [{pkg: provenance/internal/trace}]
+        session-setup:
+          files: ["!$test", "!**/{cmd,bench,resolver}/**", "!**/internal/{ui,service,share,diagnose,history,privacy,trace,session,setup}/**"]
+          deny: [{pkg: provenance/internal/session}, {pkg: provenance/internal/setup}]
+        git-parse:
+          files: ["!$test", "**/internal/base/**", "**/trailer/**", "**/transcript/**"]
+          deny: [{pkg: provenance/internal/git}, {pkg: provenance/internal/parse}, {pkg: provenance/sessionstore}, {pkg: provenance/hook}]
         processes:
           list-mode: lax
-          files: ["!$test", "!**/internal/git/**", "!**/cmd/**", "!**/internal/bisect/**", "!**/internal/testenv/**", "!**/bench/**"]
+          files: ["!$test", "!**/internal/git/**", "!**/cmd/**", "!**/internal/diagnose/**", "!**/internal/testenv/**", "!**/bench/**"]
           deny:
             - pkg: os/exec
-              desc: only internal/git starts git, only bisect the user's command, and only cmd starts a pager or an agent
+              desc: only internal/git starts git, only diagnose the user's commands, and only cmd starts a pager or an agent
 
 formatters:
   enable: [gofmt]
