@@ -27,6 +27,8 @@ type Event struct {
 	// Text belongs to prompts, replies and notes. On a call, it is what the person typed while
 	// refusing it, where the agent's format leaves no place for a prompt of its own.
 	Text string `json:"text,omitempty"`
+	// Reasoning is the model's readable reasoning before this step. It never enters a snapshot.
+	Reasoning string `json:"reasoning,omitempty"`
 
 	// Tool is the agent's own name for the tool.
 	Tool string `json:"tool,omitempty"`

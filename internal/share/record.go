@@ -21,6 +21,7 @@ const (
 
 // record returns the line that stands for event in a chunk: redacted, then cut.
 func record(ctx context.Context, redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
+	event.Reasoning = ""
 	event = redactor.Withhold(event)
 	output := shorten(ctx, redactor, event.Output)
 	event.Output = ""
