@@ -6,6 +6,30 @@ import (
 	"provenance/internal/session/activity"
 )
 
+// Outcome is how a check went.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed  Outcome = "passed" // it was seen to pass
+	Failed  Outcome = "failed"
+	Unknown Outcome = "unknown" // it has no result, or its exit code was hidden and its output does not say
+)
+
+// Check is the run of a test or build command.
+type Check struct {
+	Step
+	Command string  `json:"command"`
+	Outcome Outcome `json:"outcome"`
+	// Failed is true with the outcome Failed, whatever the exit code was.
+	Failed   bool `json:"failed"`
+	ExitCode int  `json:"exitCode,omitempty"`
+	// Unfinished is true when the transcript has no result.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Summary is the part of a failed check's output that says most.
+	Summary string `json:"summary,omitempty"`
+}
+
 const maxChecks = 3
 
 // IsCheck reports whether a shell command runs tests, a build or a linter.
