@@ -4,7 +4,7 @@ import (
 	"context"
 	"reflect"
 
-	"provenance/internal/session/activity"
+	"provenance/internal/privacy/touch"
 	"provenance/transcript"
 )
 
@@ -17,7 +17,7 @@ func (r *Redactor) Event(ctx context.Context, event transcript.Event) transcript
 // Withhold is the first half of [Redactor.Event]: it goes by where text came from. It is quick,
 // and needs the output whole.
 func (r *Redactor) Withhold(event transcript.Event) transcript.Event {
-	event, _ = r.withhold(event, activity.Touches(event))
+	event, _ = r.withhold(event, touch.Of(event))
 	return event
 }
 

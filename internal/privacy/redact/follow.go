@@ -6,34 +6,34 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
-	"provenance/internal/session/activity"
+	"provenance/internal/privacy/touch"
 	"provenance/transcript"
 )
 
 // Withheld text that goes to another file stays withheld there. This file follows it from call to call.
 
-func (l *learner) follow(event transcript.Event, touch activity.Touch) {
-	l.noteCopies(touch)
-	l.noteWrites(touch)
-	l.noteDrafts(touch)
-	l.noteScriptRun(event, touch)
+func (l *learner) follow(event transcript.Event, t touch.Touch) {
+	l.noteCopies(t)
+	l.noteWrites(t)
+	l.noteDrafts(t)
+	l.noteScriptRun(event, t)
 }
 
 // noteCopies marks the files to which a touch passes withheld text on.
-func (l *learner) noteCopies(touch activity.Touch) {
-	passesOn := slices.ContainsFunc(touch.Reads, l.Excludes) ||
-		slices.ContainsFunc(touch.Copies, l.Excludes) ||
-		slices.ContainsFunc(touch.Commands, printsSecrets)
-	if !passesOn || writesProgram(touch) {
+func (l *learner) noteCopies(t touch.Touch) {
+	passesOn := slices.ContainsFunc(t.Reads, l.Excludes) ||
+		slices.ContainsFunc(t.Copies, l.Excludes) ||
+		slices.ContainsFunc(t.Commands, printsSecrets)
+	if !passesOn || writesProgram(t) {
 		return
 	}
 
-	for _, file := range slices.Concat(touch.Writes, outputFiles(touch)) {
+	for _, file := range slices.Concat(t.Writes, outputFiles(t)) {
 		l.copies[file] = true
 	}
 
 	// A copy into a directory keeps its name, and a command line does not show which target is one.
-	for _, file := range touch.Copies {
+	for _, file := range t.Copies {
 		if l.excluded.match(file) {
 			l.copiedNames[path.Base(file)] = true
 		}
@@ -41,21 +41,21 @@ func (l *learner) noteCopies(touch activity.Touch) {
 }
 
 // writesProgram reports whether the names of secrets in a touch are more likely code that it writes than its own.
-func writesProgram(touch activity.Touch) bool {
-	return len(touch.Reads) == 0 && lastCommand(touch).Source != ""
+func writesProgram(t touch.Touch) bool {
+	return len(t.Reads) == 0 && lastCommand(t).Source != ""
 }
 
 // outputFiles returns the files that a touch is taken to read, but that an option such as "-o" says it writes.
-func outputFiles(touch activity.Touch) []string {
+func outputFiles(t touch.Touch) []string {
 	var files []string
-	for _, command := range touch.Commands {
+	for _, command := range t.Commands {
 		at := slices.IndexFunc(command.Args, func(arg string) bool { return isAmong(" -o -out --output ", arg) })
 		if at < 0 || at == len(command.Args)-1 {
 			continue
 		}
 
 		name := path.Base(command.Args[at+1])
-		for _, file := range touch.Reads {
+		for _, file := range t.Reads {
 			if path.Base(file) == name {
 				files = append(files, file)
 			}
@@ -65,15 +65,15 @@ func outputFiles(touch activity.Touch) []string {
 }
 
 // noteWrites remembers which files the tree spelled out, and the text of those that can be run.
-func (l *learner) noteWrites(touch activity.Touch) {
+func (l *learner) noteWrites(t touch.Touch) {
 	const maxScriptBytes = 256 << 10
 
-	for _, file := range touch.Writes {
-		if len(touch.Texts) > 0 {
+	for _, file := range t.Writes {
+		if len(t.Texts) > 0 {
 			l.written[file] = true
 		}
 		if isScript(file) && len(l.scripts[file]) < maxScriptBytes {
-			l.scripts[file] += strings.Join(touch.Texts, "\n") + "\n"
+			l.scripts[file] += strings.Join(t.Texts, "\n") + "\n"
 		}
 	}
 }
@@ -84,13 +84,13 @@ func isScript(file string) bool {
 }
 
 // noteDrafts marks a file that the tree spelled out, once it goes into an excluded one.
-func (l *learner) noteDrafts(touch activity.Touch) {
-	if !slices.ContainsFunc(touch.Writes, l.excluded.match) {
+func (l *learner) noteDrafts(t touch.Touch) {
+	if !slices.ContainsFunc(t.Writes, l.excluded.match) {
 		return
 	}
 
-	for _, file := range slices.Concat(touch.Copies, touch.Reads) {
-		if l.written[file] && file != touch.Script && !l.Excludes(file) {
+	for _, file := range slices.Concat(t.Copies, t.Reads) {
+		if l.written[file] && file != t.Script && !l.Excludes(file) {
 			l.copies[file] = true
 			l.foundDraft = true
 		}
@@ -98,14 +98,14 @@ func (l *learner) noteDrafts(touch activity.Touch) {
 }
 
 // noteScriptRun judges a call that runs a script of the tree's own as if the script stood in its command line.
-func (l *learner) noteScriptRun(event transcript.Event, touch activity.Touch) {
-	script := l.scripts[touch.Script]
+func (l *learner) noteScriptRun(event transcript.Event, t touch.Touch) {
+	script := l.scripts[t.Script]
 	if script == "" || event.CallID == "" {
 		return
 	}
 
 	run := transcript.Event{Command: script, Directory: event.Directory}
-	if why := l.reasonFor(run, activity.Touches(run)); why != "" {
+	if why := l.reasonFor(run, touch.Of(run)); why != "" {
 		l.calls[event.CallID] = why
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"provenance/internal/session/activity"
+	"provenance/internal/privacy/touch"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -118,9 +118,9 @@ func (l *learner) read(ctx context.Context, from Transcripts, tree []sessionstor
 }
 
 func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
-	touches := activity.Touches(event)
-	for _, touch := range touches {
-		l.follow(event, touch)
+	touches := touch.Of(event)
+	for _, t := range touches {
+		l.follow(event, t)
 	}
 
 	if why := l.reasonFor(event, touches); why != "" {

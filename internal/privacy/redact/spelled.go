@@ -8,7 +8,7 @@ import (
 
 	"provenance/internal/base/lazy"
 	"provenance/internal/parse/shell"
-	"provenance/internal/session/activity"
+	"provenance/internal/privacy/touch"
 )
 
 // A command line may spell a secret out, as "echo KEY=... >> .env" does. This file finds it and takes it out.
@@ -19,43 +19,43 @@ type secretText struct {
 }
 
 // secretTexts returns what a call spells out of an excluded file's contents, or of a secret that it stores.
-func (r *Redactor) secretTexts(touch activity.Touch) ([]string, reason) {
-	texts, why := r.candidateTexts(touch)
+func (r *Redactor) secretTexts(t touch.Touch) ([]string, reason) {
+	texts, why := r.candidateTexts(t)
 
 	return slices.DeleteFunc(texts, func(text string) bool {
-		return strings.TrimSpace(text) == "" || namesTarget(touch, text)
+		return strings.TrimSpace(text) == "" || namesTarget(t, text)
 	}), why
 }
 
-func (r *Redactor) candidateTexts(touch activity.Touch) ([]string, reason) {
-	if r.writesExcluded(touch) {
-		return slices.Clone(touch.Texts), excludedFile
+func (r *Redactor) candidateTexts(t touch.Touch) ([]string, reason) {
+	if r.writesExcluded(t) {
+		return slices.Clone(t.Texts), excludedFile
 	}
 
-	last := lastCommand(touch)
+	last := lastCommand(t)
 	if values, stores := storedSecrets(last); stores {
 		return append(values, last.Input), secretCommand
 	}
 
 	// A program that is not known, such as patch, may put its input or an argument in the file that it names.
-	if last.Source == "" && slices.ContainsFunc(touch.Reads, r.Excludes) {
+	if last.Source == "" && slices.ContainsFunc(t.Reads, r.Excludes) {
 		return append(r.generatedOperands(last), last.Input), excludedFile
 	}
 	return nil, ""
 }
 
 // lastCommand returns the program of a touch, without those that are piped into it. A tool's is empty.
-func lastCommand(touch activity.Touch) shell.Command {
-	if len(touch.Commands) == 0 {
+func lastCommand(t touch.Touch) shell.Command {
+	if len(t.Commands) == 0 {
 		return shell.Command{}
 	}
-	return touch.Commands[len(touch.Commands)-1]
+	return t.Commands[len(t.Commands)-1]
 }
 
 // namesTarget is for the programs that take their file's name where others take text.
-func namesTarget(touch activity.Touch, text string) bool {
+func namesTarget(t touch.Touch, text string) bool {
 	isNamed := func(file string) bool { return path.Base(file) == path.Base(text) }
-	return !strings.ContainsAny(text, "= \n") && slices.ContainsFunc(touch.Writes, isNamed)
+	return !strings.ContainsAny(text, "= \n") && slices.ContainsFunc(t.Writes, isNamed)
 }
 
 // generatedOperands returns those that look like a secret. A hash has one case, and a path has slashes.
@@ -80,7 +80,7 @@ func (r *Redactor) assignedValues(line string) (values []string) {
 
 // withoutTexts takes texts out of a command line. Where quotes or variables keep one from being
 // found, all of the line goes, but for its commits: they are what ties a commit to this call.
-func withoutTexts(line string, texts []secretText, touches []activity.Touch) string {
+func withoutTexts(line string, texts []secretText, touches []touch.Touch) string {
 	const shortest = 4 // less is a bracket or a format, and would be found all over
 	if line == "" {
 		return ""
@@ -108,10 +108,10 @@ func withoutTexts(line string, texts []secretText, touches []activity.Touch) str
 }
 
 // commitsIn returns a line for each "git commit" of a call.
-func commitsIn(touches []activity.Touch) string {
+func commitsIn(touches []touch.Touch) string {
 	var lines strings.Builder
-	for _, touch := range touches {
-		subcommand, args, _ := lastCommand(touch).Git()
+	for _, t := range touches {
+		subcommand, args, _ := lastCommand(t).Git()
 		if subcommand != "commit" {
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
-	"provenance/internal/session/activity"
+	"provenance/internal/privacy/touch"
 	"provenance/transcript"
 )
 
@@ -23,17 +23,17 @@ const (
 const ExcludedMark = markPrefix + "excluded-file]"
 
 // reasonFor returns why none of an event's output may be shown, or "".
-func (r *Redactor) reasonFor(event transcript.Event, touches []activity.Touch) reason {
+func (r *Redactor) reasonFor(event transcript.Event, touches []touch.Touch) reason {
 	why := r.calls[event.CallID]
 	for _, id := range event.Repeats {
 		why = cmp.Or(why, r.calls[id])
 	}
 
-	for _, touch := range touches {
-		if slices.ContainsFunc(touch.Reads, r.Excludes) || r.writesExcluded(touch) {
+	for _, t := range touches {
+		if slices.ContainsFunc(t.Reads, r.Excludes) || r.writesExcluded(t) {
 			return excludedFile
 		}
-		if slices.ContainsFunc(touch.Commands, printsSecrets) {
+		if slices.ContainsFunc(t.Commands, printsSecrets) {
 			why = secretCommand
 		}
 	}
@@ -45,13 +45,13 @@ func (r *Redactor) reasonFor(event transcript.Event, touches []activity.Touch) r
 }
 
 // writesExcluded is false for a plain copy, which shows nothing.
-func (r *Redactor) writesExcluded(touch activity.Touch) bool {
-	return len(touch.Copies) == 0 && slices.ContainsFunc(touch.Writes, r.Excludes)
+func (r *Redactor) writesExcluded(t touch.Touch) bool {
+	return len(t.Copies) == 0 && slices.ContainsFunc(t.Writes, r.Excludes)
 }
 
 // withhold returns event without the text that came from an excluded file or a secret's command,
 // and that text.
-func (r *Redactor) withhold(event transcript.Event, touches []activity.Touch) (_ transcript.Event, hidden []string) {
+func (r *Redactor) withhold(event transcript.Event, touches []touch.Touch) (_ transcript.Event, hidden []string) {
 	w := withholder{Redactor: r, event: event, touches: touches}
 	w.fromCommand()
 	w.fromEdits()
@@ -63,16 +63,16 @@ func (r *Redactor) withhold(event transcript.Event, touches []activity.Touch) (_
 type withholder struct {
 	*Redactor
 	event   transcript.Event
-	touches []activity.Touch
+	touches []touch.Touch
 	// hidden is what has been taken out.
 	hidden []string
 }
 
 func (w *withholder) fromCommand() {
 	var spelled []secretText
-	for _, touch := range w.touches {
-		texts, why := w.secretTexts(touch)
-		if w.writesExcluded(touch) && len(touch.Commands) > 0 {
+	for _, t := range w.touches {
+		texts, why := w.secretTexts(t)
+		if w.writesExcluded(t) && len(t.Commands) > 0 {
 			texts = append(texts, w.assignedValues(w.event.Command)...)
 		}
 
@@ -95,7 +95,7 @@ func (w *withholder) fromEdits() {
 		alone := transcript.Event{Directory: w.event.Directory, Edits: []transcript.Edit{*edit}}
 
 		switch {
-		case w.writesExcluded(activity.Touches(alone)[0]):
+		case w.writesExcluded(touch.Of(alone)[0]):
 			w.hideAll(&edit.Old, excludedFile)
 			w.hideAll(&edit.New, excludedFile)
 		case isAmong(" .patch .diff ", path.Ext(edit.Path)):

@@ -1,4 +1,4 @@
-package activity
+package touch
 
 import (
 	"path"
@@ -60,6 +60,9 @@ func gitShowsContents(subcommand string, args []string) bool {
 	}
 }
 
+// has looks for a whole name in a list that starts and ends with a space.
+func has(list, name string) bool { return name != "" && strings.Contains(list, " "+name+" ") }
+
 func hasAny(args []string, words string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return has(words, arg) })
 }
@@ -87,16 +90,16 @@ func writesNamedFiles(command shell.Command) bool {
 	isInPlace := func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in") }
 
 	switch {
-	case program == "perl" && editsInPlace(command.Args):
+	case program == "perl" && command.EditsInPlace():
 		return true
 	case has(filters, program):
-		return slices.ContainsFunc(command.Args, isInPlace) || editsInPlace(command.Args)
+		return slices.ContainsFunc(command.Args, isInPlace) || command.EditsInPlace()
 	case program == "dd":
 		return slices.ContainsFunc(command.Args, func(arg string) bool { return strings.HasPrefix(arg, "of=") })
 	case has(" dotenv dotenvx ", program):
 		return slices.Contains(command.Args, "set")
 	default:
-		return has(" tee sponge ed ex out-file "+settingWriters, program) || writesFile().MatchString(command.Source)
+		return has(" tee sponge ed ex out-file "+settingWriters, program) || shell.WritesFile(command.Source)
 	}
 }
 
@@ -240,7 +243,7 @@ func filesInProgram(command shell.Command) []string {
 	}
 
 	files := slices.DeleteFunc(words, func(word string) bool { return !plainPath().MatchString(word) })
-	if strings.Contains(source, "dotenv") && loadsDotenv().MatchString(source) && !writesFile().MatchString(source) {
+	if strings.Contains(source, "dotenv") && loadsDotenv().MatchString(source) && !shell.WritesFile(source) {
 		files = append(files, ".env")
 	}
 	return files

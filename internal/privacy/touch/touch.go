@@ -1,4 +1,6 @@
-package activity
+// Package touch says what a call may have done with files. It errs towards naming too many,
+// since it is for deciding what must not be shown.
+package touch
 
 import (
 	"encoding/json"
@@ -12,8 +14,8 @@ import (
 	"provenance/transcript"
 )
 
-// Touch is what one tool or program of a call may have done with files. Unlike an [Edit], it errs
-// towards naming too many: it is for deciding what must not be shown. Paths are as in an Edit.
+// Touch is what one tool or program of a call may have done with files. Its paths have slashes, and are
+// absolute unless they start with a variable or "~", or the call has no directory.
 type Touch struct {
 	// Commands are the program, after those that are piped into it. A tool has none.
 	Commands []shell.Command
@@ -28,8 +30,8 @@ type Touch struct {
 	Script string
 }
 
-// Touches returns what a call may have done with files, whether or not it succeeded.
-func Touches(event transcript.Event) []Touch {
+// Of returns what a call may have done with files, whether or not it succeeded.
+func Of(event transcript.Event) []Touch {
 	var touches []Touch
 	for _, file := range event.Reads {
 		touches = append(touches, Touch{Reads: pathsIn(event.Directory, file)})
@@ -91,11 +93,11 @@ func pathsIn(directory, argument string) []string {
 		return nil
 	}
 
-	paths := []string{resolve(directory, argument)}
+	paths := []string{shell.Resolve(directory, argument)}
 	for _, part := range strings.FieldsFunc(argument, func(r rune) bool { return strings.ContainsRune(";, \n", r) }) {
 		part = strings.TrimPrefix(strings.Trim(part, `[]{}"'@`), "file://")
 		if part = pathSuffix().ReplaceAllString(part, ""); part != argument && part != "" {
-			paths = append(paths, resolve(directory, part))
+			paths = append(paths, shell.Resolve(directory, part))
 		}
 	}
 	return paths
@@ -201,14 +203,14 @@ func touchOfCommand(directory string, command shell.Command, isPassedOn bool) To
 	}
 
 	_, _, gitDir := command.Git()
-	directory = resolve(resolve(directory, command.Dir), gitDir)
+	directory = shell.Resolve(shell.Resolve(directory, command.Dir), gitDir)
 	for _, files := range [][]string{touch.Reads, touch.Copies, touch.Writes} {
 		for i, file := range files {
-			files[i] = resolve(directory, file)
+			files[i] = shell.Resolve(directory, file)
 		}
 	}
 	if script := scriptOf(command); script != "" {
-		touch.Script = resolve(directory, script)
+		touch.Script = shell.Resolve(directory, script)
 	}
 	return touch
 }
