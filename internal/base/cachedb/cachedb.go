@@ -46,7 +46,8 @@ func (s Schema) OpenMemory() (*sql.DB, error) { return s.open(":memory:") }
 func (s Schema) open(name string) (*sql.DB, error) {
 	// Without an immediate lock, a transaction that starts to write fails at once while another one does.
 	const options = "?_txlock=immediate" +
-		"&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)"
+		"&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)" +
+		"&_pragma=secure_delete(ON)" // what is deleted may have been a password
 
 	db, err := sql.Open("sqlite", name+options)
 	if err != nil {
