@@ -15,6 +15,9 @@ const (
 	Note   Kind = "note"   // a compaction, a model error, an unreadable line
 )
 
+// PowerShell is a value of [Event.Shell].
+const PowerShell = "powershell"
+
 // Event is one step of a session.
 type Event struct {
 	// Seq comes from the event's place in the agent's own file or table. It starts above
@@ -37,6 +40,8 @@ type Event struct {
 	// Command is the shell command or program text that the call ran, in Directory.
 	Command   string `json:"command,omitempty"`
 	Directory string `json:"directory,omitempty"`
+	// Shell is [PowerShell] if Command is written for that, and otherwise empty.
+	Shell string `json:"shell,omitempty"`
 	// Input is the arguments, as JSON, of a call that Command, Edits and Reads do not describe.
 	Input  string `json:"input,omitempty"`
 	Output string `json:"output,omitempty"`
@@ -47,14 +52,20 @@ type Event struct {
 	// ExitUnknown marks a command that ended, though the agent did not record how.
 	ExitUnknown bool `json:"exitUnknown,omitempty"`
 	// Refused marks a failed call that never ran: a person, a rule or a hook declined it.
-	Refused bool   `json:"refused,omitempty"`
-	Edits   []Edit `json:"edits,omitempty"`
+	Refused bool `json:"refused,omitempty"`
+	// Unstarted marks a failed command that never ran for another reason, such as a malformed call.
+	Unstarted bool `json:"unstarted,omitempty"`
+	// Unknown marks a call, or a note in place of a row, that was not understood and may hide an edit or a command.
+	Unknown bool `json:"unknown,omitempty"`
+
+	Edits []Edit `json:"edits,omitempty"`
 	// Reads holds the paths of the files whose contents Output shows.
 	Reads []string `json:"reads,omitempty"`
 	// Repeats holds the CallIDs of the calls whose text this event may show again: those that a
 	// script made, or the one whose background job it reports on.
 	Repeats []string `json:"repeats,omitempty"`
 
+	// Model made the reply or the call. On a note, it is the model of a side call, such as one for a title.
 	Model string `json:"model,omitempty"`
 	// Usage is on one event of each model response, so that a sum counts the response once.
 	Usage Usage `json:"usage,omitzero"`
@@ -92,6 +103,15 @@ func (u Usage) Sub(other Usage) Usage {
 		Cost:       u.Cost - other.Cost,
 	}
 }
+
+// Beyond is [Usage.Sub], with zero for each count that other has more of.
+func (u Usage) Beyond(other Usage) Usage {
+	d := u.Sub(other)
+	return Usage{max(d.Input, 0), max(d.Output, 0), max(d.CacheRead, 0), max(d.CacheWrite, 0), max(d.Cost, 0)}
+}
+
+// Ran reports whether e is a call that started.
+func (e Event) Ran() bool { return e.Kind == Tool && !e.Refused && !e.Unstarted }
 
 // Running reports whether e is a call whose result is not in the transcript.
 func (e Event) Running() bool { return e.Kind == Tool && e.EndTime == 0 }
