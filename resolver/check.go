@@ -1,7 +1,10 @@
 package resolver
 
 import (
+	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"provenance/internal/session/activity"
 )
@@ -16,11 +19,24 @@ const (
 	Unknown Outcome = "unknown" // it has no result, or its exit code was hidden and its output does not say
 )
 
-// Check is the run of a test or build command.
+// CheckKind says what a check proves.
+type CheckKind string
+
+// The kinds of check. A call that runs several has the first of them that applies.
+const (
+	TestCheck  CheckKind = "test"
+	BuildCheck CheckKind = "build"
+	LintCheck  CheckKind = "lint"
+)
+
+// Check is a call that ran tests, a build or a linter.
 type Check struct {
 	Step
-	Command string  `json:"command"`
-	Outcome Outcome `json:"outcome"`
+	// Command is the whole call, and Label only those of its commands that are checks.
+	Command string    `json:"command"`
+	Label   string    `json:"label"`
+	Kind    CheckKind `json:"kind"`
+	Outcome Outcome   `json:"outcome"`
 	// Failed is true with the outcome Failed, whatever the exit code was.
 	Failed   bool `json:"failed"`
 	ExitCode int  `json:"exitCode,omitempty"`
@@ -28,40 +44,183 @@ type Check struct {
 	Unfinished bool `json:"unfinished,omitempty"`
 	// Summary is the part of a failed check's output that says most.
 	Summary string `json:"summary,omitempty"`
+	// Stale is true if code of the commit was edited after it began. LaterEdits counts the steps that did so.
+	Stale      bool `json:"stale"`
+	LaterEdits int  `json:"laterEdits,omitempty"`
+	// Superseded is true of a check that did not pass, if a later one has taken its place.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
-const maxChecks = 3
+// OtherRun is a command or a tool that may have been a check, though it is not known as one.
+type OtherRun struct {
+	Step
+	Label string `json:"label"`
+}
+
+// Checked is what a tree ran before a commit.
+type Checked struct {
+	// Checks are the last few, oldest first. The last run of tests is always among them, and so is the
+	// last failure that is not superseded.
+	Checks []Check `json:"checks,omitempty"`
+	// Unchecked are the commit's files of code that were edited after the last of the Checks.
+	Unchecked []string `json:"unchecked,omitempty"`
+	// OtherRun is set if no test ran on the final code. It is the last one on that code, or without Checks, on any.
+	OtherRun *OtherRun `json:"otherRun,omitempty"`
+	// OnlyProse is true if the commit changes no code, and so needs no check.
+	OnlyProse bool `json:"onlyProse,omitempty"`
+}
 
 // IsCheck reports whether a shell command runs tests, a build or a linter.
 func IsCheck(command string) bool { return activity.Rules{}.IsCheck(command) }
 
+// changeEdits has an entry for each file of a change: the edits that any of its trees made to it.
+type changeEdits map[string][]*activity.Edit
+
 func (l *tracedLink) describeChecks(commit *tracedCommit) {
-	checks := l.activity.ChecksUpTo(l.end)
-	for _, check := range slices.Backward(checks) {
-		wasRunAgain := slices.ContainsFunc(l.Checks, func(later Check) bool { return later.Command == check.Command })
-		if !wasRunAgain && len(l.Checks) < maxChecks {
-			l.Checks = slices.Insert(l.Checks, 0, checkOf(check))
+	edits := changeEdits{}
+	if commit.diff != nil {
+		for _, file := range commit.diff.Files {
+			edits[file.Path] = nil
 		}
 	}
-	if len(checks) == 0 {
-		return
+	for _, link := range commit.links {
+		for file, edit := range commit.lastEdits[link.Root.ID] {
+			edits[file] = append(edits[file], edit)
+		}
+		for _, line := range slices.Concat(commit.added[link.Root.ID], commit.removed[link.Root.ID], commit.amended[link.Root.ID]) {
+			edits[line.File] = append(edits[line.File], line.Edit)
+		}
+	}
+	l.Checked = checkedOf(l.activity, l.end, edits)
+}
+
+// checkedOf tells what a tree ran up to end, the step that made a change.
+func checkedOf(tree activity.Tree, end activity.Step, edits changeEdits) Checked {
+	code := maps.Clone(edits)
+	maps.DeleteFunc(code, func(file string, _ []*activity.Edit) bool { return isProse(file) })
+	checked := Checked{OnlyProse: len(edits) > 0 && len(code) == 0}
+
+	runs := tree.ChecksUpTo(end)
+	for _, i := range shownRuns(runs, code) {
+		check := checkOf(runs[i])
+		check.LaterEdits, _ = code.after(runs[i])
+		check.Stale = check.LaterEdits > 0
+		check.Superseded = isSuperseded(runs[i], runs[i+1:], code)
+		checked.Checks = append(checked.Checks, check)
+	}
+	if len(runs) > 0 {
+		_, checked.Unchecked = code.after(runs[len(runs)-1])
 	}
 
-	last := checks[len(checks)-1]
-	for file, edit := range commit.lastEdits[l.Root.ID] {
-		if !edit.UpTo(last.Step) {
-			l.Unchecked = append(l.Unchecked, file)
+	isFreshTest := func(check Check) bool { return check.Kind == TestCheck && !check.Stale }
+	if !checked.OnlyProse && !slices.ContainsFunc(checked.Checks, isFreshTest) {
+		var since activity.Step
+		if len(runs) > 0 {
+			since = code.last()
+		}
+		if step, label := tree.LastOtherRun(since, end); label != "" {
+			checked.OtherRun = &OtherRun{Step: stepOf(step), Label: label}
 		}
 	}
-	slices.Sort(l.Unchecked)
+	return checked
+}
+
+// after counts the steps that edited the files after a check began, and names those files.
+func (c changeEdits) after(check activity.Check) (steps int, files []string) {
+	later := map[activity.Step]bool{}
+	for file, edits := range c {
+		isEdited := false
+		for _, edit := range edits {
+			if check.Precedes(edit) {
+				later[edit.Step] = true
+				isEdited = true
+			}
+		}
+		if isEdited {
+			files = append(files, file)
+		}
+	}
+
+	slices.Sort(files)
+	return len(later), files
+}
+
+// last returns the step of the last edit, which is zero if there is none.
+func (c changeEdits) last() (last activity.Step) {
+	for _, edits := range c {
+		for _, edit := range edits {
+			if edit.Compare(last) > 0 {
+				last = edit.Step
+			}
+		}
+	}
+	return last
+}
+
+// recentChecks is how many different checks are shown for being the last.
+const recentChecks = 3
+
+// shownRuns returns the indexes of the runs that a report lists, in order.
+func shownRuns(runs []activity.Check, code changeEdits) []int {
+	var shown []int
+	var hasTest, hasFailure bool
+	for i, run := range slices.Backward(runs) {
+		isRunAgain := func(later int) bool { return runs[later].IsSameAs(run) }
+		isRecent := len(shown) < recentChecks && !slices.ContainsFunc(shown, isRunAgain)
+		isLastTest := !hasTest && run.Kind() == activity.Test
+		isLastFailure := !hasFailure && run.Outcome == activity.Failed && !isSuperseded(run, runs[i+1:], code)
+
+		if isRecent || isLastTest || isLastFailure {
+			shown = append(shown, i)
+		}
+		hasTest = hasTest || isLastTest
+		hasFailure = hasFailure || isLastFailure
+	}
+
+	slices.Reverse(shown)
+	return shown
+}
+
+// isSuperseded reports whether a run that did not pass no longer says anything of the change. Either it
+// was run again, or the code has been edited since, and then tested or checked in the same way.
+func isSuperseded(run activity.Check, later []activity.Check, code changeEdits) bool {
+	if run.Outcome == activity.Passed {
+		return false
+	}
+
+	lastEdit := code.last()
+	isStale := lastEdit.Session != nil && !lastEdit.UpTo(run.Step)
+	return slices.ContainsFunc(later, func(next activity.Check) bool {
+		if isStale {
+			return next.Kind() == activity.Test || next.Kind() == run.Kind() || next.Repeats(run)
+		}
+		return next.Repeats(run)
+	})
 }
 
 func checkOf(check activity.Check) Check {
 	return Check{
-		Step:     stepOf(check.Step),
-		Command:  check.Command,
-		Outcome:  Outcome(check.Outcome),
-		Failed:   check.Outcome == activity.Failed,
+		Step:    stepOf(check.Step),
+		Command: check.Command, Label: check.Label(), Kind: CheckKind(check.Kind()),
+		Outcome: Outcome(check.Outcome), Failed: check.Outcome == activity.Failed,
 		ExitCode: check.ExitCode, Unfinished: check.Unfinished, Summary: check.Summary,
+	}
+}
+
+// isProse reports whether a file is written for people, so that no test depends on it.
+func isProse(file string) bool {
+	file = strings.ToLower(file)
+	isInput := func(directory string) bool { return strings.Contains("/"+file, "/"+directory+"/") }
+	if slices.ContainsFunc([]string{"testdata", "fixtures", "__fixtures__", "__snapshots__"}, isInput) {
+		return false
+	}
+
+	switch name := path.Base(file); path.Ext(name) {
+	case ".md", ".mdx", ".markdown", ".rst", ".adoc":
+		return true
+	case ".txt":
+		return name != "cmakelists.txt" && !strings.Contains(file, "requirements") && !strings.Contains(name, "constraints")
+	default:
+		return slices.Contains([]string{"readme", "license", "notice", "authors", "changelog", "copying"}, name)
 	}
 }

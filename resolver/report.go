@@ -105,10 +105,7 @@ type Link struct {
 	Requests []Request `json:"requests,omitempty"`
 	// Lines counts the commit's added lines that are traced to this tree.
 	Lines int `json:"lines,omitempty"`
-	// Checks are the last test and build commands in the tree before the commit, oldest first.
-	Checks []Check `json:"checks,omitempty"`
-	// Unchecked are the commit's files that were edited after the last of the Checks and before the commit.
-	Unchecked []string `json:"unchecked,omitempty"`
+	Checked
 	// Files holds, by session id at any depth, the files changed with the agent's edit tools.
 	Files map[string][]string `json:"files,omitempty"`
 	Model string              `json:"model,omitempty"`

@@ -64,9 +64,11 @@ func (a Audience) withoutOrigins(holder reflect.Value) reflect.Value {
 // plainSummaries take the place of those that quote a command or its output.
 var plainSummaries = map[triage.Outcome]string{
 	triage.SawFailure: "committed after seeing the same failure",
-	triage.Failed:     "the last check before the commit failed",
-	triage.Passed:     "the last check before the commit passed",
-	triage.Unknown:    "the last check before the commit has no known outcome",
+	triage.Failed:     "a check before the commit failed",
+	triage.Passed:     "tests passed on the committed code",
+	triage.Stale:      "tests last passed before later edits",
+	triage.Untested:   "ran no known test, only a build or a linter",
+	triage.Unknown:    "the checks before the commit have no known outcome",
 	triage.NeverRan:   "ran no test or build between the change and the commit",
 }
 
@@ -95,11 +97,16 @@ func bareLink(link resolver.Link) resolver.Link {
 	if call := link.MadeBy; call != nil {
 		bare.MadeBy = &resolver.Call{Step: bareStep(call.Step), Command: withheld, Proof: call.Proof}
 	}
+	bare.OnlyProse = link.OnlyProse
 	for _, check := range link.Checks {
 		bare.Checks = append(bare.Checks, resolver.Check{
-			Step: bareStep(check.Step), Command: withheld,
+			Step: bareStep(check.Step), Command: withheld, Label: withheld, Kind: check.Kind,
 			Outcome: check.Outcome, Failed: check.Failed, Unfinished: check.Unfinished,
+			Stale: check.Stale, LaterEdits: check.LaterEdits, Superseded: check.Superseded,
 		})
+	}
+	if other := link.OtherRun; other != nil {
+		bare.OtherRun = &resolver.OtherRun{Step: bareStep(other.Step), Label: withheld}
 	}
 	return bare
 }

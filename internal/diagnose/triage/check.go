@@ -6,6 +6,33 @@ import (
 	"slices"
 
 	"provenance/internal/session/activity"
+	"provenance/resolver"
+)
+
+// Check is what the session and its relatives ran between an edit and its commit.
+type Check struct {
+	Outcome Outcome `json:"outcome"`
+	// Summary says it in words, such as "committed after seeing TestRounding fail at step 24".
+	Summary   string `json:"summary"`
+	SessionID string `json:"sessionID,omitempty"`
+	Seq       int64  `json:"seq,omitempty"`
+	// Command is the whole call, and Label only those of its commands that are checks.
+	Command string `json:"command,omitempty"`
+	Label   string `json:"label,omitempty"`
+}
+
+// Outcome is how the checks after an edit went.
+type Outcome string
+
+// The outcomes.
+const (
+	SawFailure Outcome = "saw-failure" // a run showed one of the log's failures
+	Failed     Outcome = "failed"      // a check failed in some other way
+	Passed     Outcome = "passed"      // tests passed on the code that was committed
+	Stale      Outcome = "stale"       // tests passed, and the code was edited after them
+	Untested   Outcome = "untested"    // only a build or a linter ran
+	Unknown    Outcome = "unknown"     // the tests have no result or hid their exit code, or an unknown command ran
+	NeverRan   Outcome = "never-ran"
 )
 
 // A checkRun is a test or build that a session ran.
@@ -50,30 +77,87 @@ func (a *commitActivity) check() Check {
 
 	start := a.previousCommit
 	start.Session = nil // no edit is shown, so a run's session must be named
-	noCheck := "ran no test or build for this commit"
+	when := " for this commit"
 	if _, edit := a.mostSuspect(); edit != nil {
 		start = edit.Step
-		noCheck = "ran no test or build after the edit"
+		when = " after the edit"
 	}
 
 	since := a.runs[a.runsBefore(start):]
 	if seen, ok := standingFailure(since); ok {
 		return seen.toCheck(SawFailure, "committed after seeing "+seen.shown+" fail", start)
 	}
-	if len(since) == 0 {
-		if earlier, wasFailing := standingFailure(a.runs); wasFailing {
-			return earlier.toCheck(NeverRan, noCheck+", having seen "+earlier.shown+" fail", start)
+
+	verdict := resolver.VerdictOn(a.commit.Sessions...)
+	earlier, wasFailing := standingFailure(a.runs)
+	other := verdict.OtherRun
+	ranOther := other != nil && other.Time >= start.Time
+	switch {
+	case len(since) == 0 && wasFailing:
+		noCheck := "ran no test or build"
+		if ranOther {
+			noCheck = "ran no known test or build"
 		}
-		return Check{Outcome: NeverRan, Summary: noCheck}
+		return earlier.toCheck(NeverRan, noCheck+when+", having seen "+earlier.shown+" fail", start)
+	case verdict.Standing == resolver.NothingToCheck:
+		return afterProse(since, start)
+	case len(since) > 0 && verdict.Check != nil:
+		return a.checkBy(verdict, start)
+	case ranOther:
+		summary := fmt.Sprintf("ran no known test or build%s, but another command at step %d", when, other.Seq)
+		return Check{
+			Outcome: Unknown, Summary: summary,
+			SessionID: other.SessionID, Seq: other.Seq, Command: other.Label, Label: other.Label,
+		}
+	default:
+		return Check{Outcome: NeverRan, Summary: "ran no test or build" + when}
+	}
+}
+
+// afterProse tells of the last check after an edit of prose, which needs none, and so gets no warning.
+func afterProse(since []checkRun, start activity.Step) Check {
+	if len(since) == 0 {
+		return Check{}
 	}
 
 	switch last := since[len(since)-1]; last.Outcome {
-	case activity.Unknown:
-		return last.toCheck(Unknown, "the last check before the commit has no known outcome", start)
+	case activity.Passed:
+		return last.toCheck(Passed, "the last check before the commit passed", start)
 	case activity.Failed:
 		return last.toCheck(Failed, "the last check before the commit failed", start)
 	default:
-		return last.toCheck(Passed, "the last check before the commit passed", start)
+		return Check{}
+	}
+}
+
+// checkBy puts in words the verdict on a commit for which some check ran.
+func (a *commitActivity) checkBy(verdict resolver.Verdict, start activity.Step) Check {
+	at := slices.IndexFunc(a.runs, func(r checkRun) bool {
+		return r.Session.ID == verdict.Check.SessionID && r.Seq == verdict.Check.Seq
+	})
+	if at < 0 {
+		return Check{}
+	}
+
+	switch run := a.runs[at]; verdict.Standing {
+	case resolver.CheckFailed:
+		if verdict.IsLast {
+			return run.toCheck(Failed, "the last check before the commit failed", start)
+		}
+		return run.toCheck(Failed, "a check that was not run again failed", start)
+	case resolver.TestsUnknown:
+		return run.toCheck(Unknown, "the last run of tests has no known outcome", start)
+	case resolver.TestsStale:
+		check := run.toCheck(Stale, "tests last passed", start)
+		check.Summary += fmt.Sprintf(", before %d later edit", verdict.Check.LaterEdits)
+		if verdict.Check.LaterEdits > 1 {
+			check.Summary += "s"
+		}
+		return check
+	case resolver.NeverTested:
+		return run.toCheck(Untested, "ran no known test, only a build or a linter", start)
+	default:
+		return run.toCheck(Passed, "tests passed on the committed code", start)
 	}
 }
 
@@ -81,7 +165,7 @@ func (a *commitActivity) check() Check {
 func standingFailure(runs []checkRun) (checkRun, bool) {
 	for i, r := range slices.Backward(runs) {
 		if r.shown != "" {
-			isRepeat := func(later checkRun) bool { return later.Command == r.Command }
+			isRepeat := func(later checkRun) bool { return later.IsSameAs(r.Check) }
 			return r, !slices.ContainsFunc(runs[i+1:], isRepeat)
 		}
 	}
@@ -98,5 +182,8 @@ func (r checkRun) toCheck(outcome Outcome, summary string, edit activity.Step) C
 	default:
 		summary += " of " + cmp.Or(r.Session.Name, r.Session.ID)
 	}
-	return Check{Outcome: outcome, Summary: summary, SessionID: r.Session.ID, Seq: r.Seq, Command: r.Command}
+	return Check{
+		Outcome: outcome, Summary: summary,
+		SessionID: r.Session.ID, Seq: r.Seq, Command: r.Command, Label: r.Label(),
+	}
 }

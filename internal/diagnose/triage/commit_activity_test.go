@@ -36,6 +36,13 @@ func activityOf(events ...transcript.Event) *commitActivity {
 		Status: resolver.Resolved,
 		MadeBy: &resolver.Call{Step: resolver.Step{SessionID: "s", Seq: 9, Time: 9}},
 	}
+	for i, check := range tree[0].Checks {
+		link.Checks = append(link.Checks, resolver.Check{
+			Step: resolver.Step{SessionID: "s", Seq: check.Seq, Time: check.Time}, Kind: resolver.CheckKind(check.Kind()),
+			Outcome: resolver.Outcome(check.Outcome), Failed: check.Outcome == activity.Failed,
+			Superseded: i < len(tree[0].Checks)-1,
+		})
+	}
 	line := rank.Line{File: "tax/round.go", Number: 2, Text: suspectLine, Around: []string{"func Round() {", "}"}}
 	a := newCommitActivity(resolver.Commit{Sessions: []resolver.Link{link}}, []rank.Line{line})
 	end := a.addTree(tree, link)
@@ -127,12 +134,12 @@ func TestChecksAfterTheEdit(t *testing.T) {
 			"committed after seeing TestRounding fail at step 3",
 		},
 		{[]transcript.Event{red, wrote, red}, SawFailure, false, "committed after seeing TestRounding fail at step 3"},
-		{[]transcript.Event{wrote, red, green}, Passed, false, "the last check before the commit passed at step 3"},
+		{[]transcript.Event{wrote, red, green}, Passed, false, "tests passed on the committed code at step 3"},
 		{
 			[]transcript.Event{wrote, {Command: red.Command}},
 			Unknown,
 			false,
-			"the last check before the commit has no known outcome at step 2",
+			"the last run of tests has no known outcome at step 2",
 		},
 		{[]transcript.Event{wrote, other}, Failed, false, "the last check before the commit failed at step 2"},
 		{

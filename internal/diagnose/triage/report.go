@@ -85,28 +85,6 @@ type Origin struct {
 	Check   Check  `json:"check,omitzero"`
 }
 
-// Check is what the session and its relatives ran between an edit and its commit.
-type Check struct {
-	Outcome Outcome `json:"outcome"`
-	// Summary says it in words, such as "committed after seeing TestRounding fail at step 24".
-	Summary   string `json:"summary"`
-	SessionID string `json:"sessionID,omitempty"`
-	Seq       int64  `json:"seq,omitempty"`
-	Command   string `json:"command,omitempty"`
-}
-
-// Outcome is how the checks after an edit went.
-type Outcome string
-
-// The outcomes.
-const (
-	SawFailure Outcome = "saw-failure" // a run showed one of the log's failures
-	Failed     Outcome = "failed"      // the last check failed in some other way
-	Passed     Outcome = "passed"
-	Unknown    Outcome = "unknown" // the last check has no result, or hid its exit code
-	NeverRan   Outcome = "never-ran"
-)
-
 // Attribution is the answer of [Blame].
 type Attribution struct {
 	// Place and Text are the line that was asked about.

@@ -9,7 +9,7 @@ import (
 
 var (
 	// placeFirst is "FILE:LINE:COLUMN: MESSAGE", and the forms that tsc and MSBuild give it.
-	placeFirst = lazy.Regexp(`^(?:vet: )?(\S.*?)(?::(\d{1,9})(:\d+)?|\((\d{1,9})(,\d+)\))(?::| -) +(.+)`)
+	placeFirst = lazy.Regexp(`^(?:vet(?:\.exe)?: )?(\S.*?)(?::(\d{1,9})(:\d+)?|\((\d{1,9})(,\d+)\))(?::| -) +(.+)`)
 	// levelFirst is how Maven and Kotlin pass on a compiler's message.
 	levelFirst = lazy.Regexp(`^(?:\[(ERROR|WARN(?:ING)?)\]|([ew]):) (?:file://)?(\S.*?\.\w+)` +
 		`(?::\[|: \(|:)(\d{1,9})(?:[,:] ?\d+)?[\])]?:? +(.+)`)

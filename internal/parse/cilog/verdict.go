@@ -18,6 +18,8 @@ type Verdict struct {
 	Passes bool
 	// SumsUp is true if such a line is one that would also have told of any failure.
 	SumsUp bool
+	// Tested is true if a test runner reports on some test. FoundNoTest is true if one only says that it ran none.
+	Tested, FoundNoTest bool
 }
 
 // VerdictOf reads a command's output.
@@ -35,14 +37,19 @@ func VerdictOf(output string) Verdict {
 		case maySayFailed && saysFailed(line) && !saysExpected().MatchString(line):
 			v.Failure = cmp.Or(v.Failure, line)
 			v.Passes = false
+			v.Tested = v.Tested || isOfTests(line)
 		case saysPassed(line):
 			v.Passes = true
 			v.SumsUp = v.SumsUp || sumsUp(line)
+			isEmpty := testsNothing().MatchString(line)
+			v.FoundNoTest = v.FoundNoTest || isEmpty
+			v.Tested = v.Tested || (!isEmpty && isOfTests(line))
 		case awaitsDetail && complains().MatchString(line):
 			v.Detail = line
 		}
 	}
 
+	v.FoundNoTest = v.FoundNoTest && !v.Tested
 	v.Passes = v.Passes || isOnlyBanner(output)
 	return v
 }

@@ -19,11 +19,12 @@ var saysFailed = anyOf(
 	`^(?:DONE |Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* [1-9]\d* (?:failures?|errors?)`,
 	`Tests run: .*(?:Failures|Errors): [1-9]`,
 	`^\d+% tests passed, [1-9]`,
+	`^Tests Passed: \d+, Failed: [1-9]`,
 
 	// Compilers and linters.
 	`\berror (?:TS|CS)\d+`,
 	`^error(?:\[E\d+\]|: could not compile|: test failed)`,
-	`^(?:vet: )?\S+\.go:\d+:\d+: `,
+	`^(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: `,
 	`^\S+:\d+(?::\d+)?: (?:fatal )?error\b`,
 	`^(?:Found [1-9]\d* errors?(?:\.?$| in )|[1-9]\d* issues?:|✖ \d+ problems? \([1-9])`,
 	`^(?:Failed to compile|error during build|go: .*(?:cannot|not found|updates to go\.mod))`, `missing go\.sum`,
@@ -47,7 +48,7 @@ var saysPassed = anyOf(
 	`^(?:Tests?|Test Suites|Test Files|Summary):? .*\b[1-9]\d* passed`,
 	`^(?:[#ℹ] fail 0|0 fail)$`,
 	`^(?:Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* 0 failures`,
-	`^DONE \d+ tests?|^All tests passed`,
+	`^DONE \d+ tests?|^All tests passed|^Tests Passed: [1-9]\d*, Failed: 0`,
 
 	// Compilers and linters.
 	`^(?:0 issues\.|All checks passed|Success: no issues|Found 0 errors|0 errors, |No issues found)`,
@@ -63,8 +64,17 @@ var saysPassed = anyOf(
 // sumsUp is a line of saysPassed that would also have told of any failure.
 var sumsUp = anyOf(
 	`^(?:Tests?|Test Suites|Test Files):? `, ` passed.* in \d`, `^(?:[#ℹ] fail 0|0 fail|0 issues\.)$`,
-	`BUILD SUCCESS`,
+	`BUILD SUCCESS`, `^Tests Passed: `,
 )
+
+// isOfTests is a line of saysFailed or saysPassed that only a test runner prints.
+var isOfTests = anyOf(
+	`^(?:--- FAIL|not ok \d|ok\s|OK \(|test result: |(?:Passed|Failed)! |\(fail\) |Tests?\b|Summary|All tests)`,
+	`\d+%? (?:pass(?:ed|ing)|fail(?:ed|ing)?|examples?|runs?|tests?)\b`, `^[#ℹ] fail `,
+)
+
+// testsNothing is how a runner says that it has passed without running a test.
+var testsNothing = lazy.Regexp(`\[no tests to run\]$`, `^test result: ok\. 0 passed`)
 
 // programNotFound is a shell's line about a program that it lacks.
 const programNotFound = `^(?:\S*sh|\(eval\)):.*(?:command )?not found`

@@ -95,7 +95,7 @@ func (w *walker) assign(assignment *syntax.Assign, s scope) {
 		for _, element := range assignment.Array.Elems {
 			values = append(values, w.text(element.Value, s))
 		}
-		w.set(assignment.Name.Value, strings.Join(values, " "))
+		w.setList(assignment.Name.Value, values)
 	}
 }
 
@@ -103,6 +103,11 @@ func (w *walker) set(name, value string) {
 	if len(value) <= maxVariableBytes {
 		w.variables[name] = value
 	}
+}
+
+func (w *walker) setList(name string, values []string) {
+	w.set(name, strings.Join(values, " "))
+	w.hasLists = w.hasLists || len(values) > 1
 }
 
 // redirect adds a statement's own redirections to its scope.

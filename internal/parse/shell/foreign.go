@@ -86,7 +86,7 @@ func (w *walker) foreign(command Command, s scope) {
 			if words := Literals(match[1]); len(words) == 1 {
 				w.script(words[0], inner)
 			} else {
-				w.run(words, inner)
+				w.run(words, strings.Join(words, " "), inner)
 			}
 		})
 	}

@@ -8,8 +8,11 @@ import (
 )
 
 // run adds a command whose words are expanded. Those that act on the shell itself are followed instead.
-func (w *walker) run(args []string, s scope) {
-	command := Command{Args: unwrap(args), Dir: w.dir, Redirects: s.redirects, Input: s.input, Decisive: s.decisive}
+func (w *walker) run(args []string, text string, s scope) {
+	command := Command{
+		Args: unwrap(args), Text: text, HasLists: w.hasLists,
+		Dir: w.dir, Redirects: s.redirects, Input: s.input, Decisive: s.decisive,
+	}
 
 	switch program := command.Program(); {
 	case program == "cd" || program == "pushd":

@@ -15,6 +15,10 @@ type Command struct {
 	// Args are expanded, and without wrappers such as env and timeout. A variable that the command
 	// line does not set stays as "$NAME". Args is empty for a bare redirection, and for Source alone.
 	Args []string
+	// Text is the command as it is written, without its wrappers and redirections.
+	Text string
+	// HasLists is true if an argument may hold all the values of a loop or an array, with spaces between them.
+	HasLists bool
 	// Dir is where cd has led. It is absolute, or relative to where the command line started.
 	Dir       string
 	Redirects []Redirect
@@ -103,6 +107,7 @@ func (w *walker) script(text string, outer scope) {
 		return
 	}
 
+	outer.source = text
 	var statements []*syntax.Stmt
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
 		if err != nil {

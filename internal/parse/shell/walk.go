@@ -3,7 +3,6 @@ package shell
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -15,6 +14,8 @@ type walker struct {
 	variables map[string]string
 	// errexit and pipefail are the options of "set -eo pipefail".
 	errexit, pipefail bool
+	// hasLists is true once a variable holds several values.
+	hasLists bool
 }
 
 // scope is what a statement inherits from those around it.
@@ -25,7 +26,8 @@ type scope struct {
 	input     string
 	// isTested is true on the left of && and ||, where a shell ignores set -e.
 	isTested bool
-	// nesting counts the scripts that it stands in.
+	// source is the script that it stands in, and nesting counts those around it too.
+	source  string
 	nesting int
 }
 
@@ -130,7 +132,7 @@ func (w *walker) branches(node syntax.Node, s scope) {
 // loop gives the variable all its values at once, so that the body is seen to use each.
 func (w *walker) loop(loop *syntax.ForClause, s scope) {
 	if words, ok := loop.Loop.(*syntax.WordIter); ok {
-		w.set(words.Name.Value, strings.Join(w.fields(words.Items, s), " "))
+		w.setList(words.Name.Value, w.fields(words.Items, s))
 	}
 
 	// Otherwise only the last round gives the exit code.
@@ -215,5 +217,18 @@ func (w *walker) call(call *syntax.CallExpr, s scope) {
 	for _, assignment := range call.Assigns {
 		w.text(assignment.Value, s.hidden()) // for the commands in it
 	}
-	w.run(w.fields(call.Args, s.hidden()), s)
+	args := w.fields(call.Args, s.hidden())
+	w.run(args, written(call.Args, args, s.source), s)
+}
+
+// written returns the part of source that has the words of a call, from the program that its args come down to.
+func written(words []*syntax.Word, args []string, source string) string {
+	first := words[0]
+	if inner := unwrap(args); len(inner) < len(args) {
+		isProgram := func(word *syntax.Word) bool { return word.Lit() == inner[0] }
+		first = words[slices.IndexFunc(words[1:], isProgram)+1]
+	}
+
+	end := min(int(words[len(words)-1].End().Offset()), len(source))
+	return source[min(int(first.Pos().Offset()), end):end]
 }

@@ -52,6 +52,7 @@ type Session struct {
 	Prompts []Prompt
 	Edits   []Edit
 	Checks  []Check
+	Others  []OtherRun
 	Commits []CommitCall
 	Turns   []Turn
 	// Warnings name the parts of the transcript that could not be read.
@@ -104,6 +105,8 @@ type Recorder struct {
 	question string
 	// saved counts the edits that git has been given, and so cannot be discarded.
 	saved int
+	// directories are those that the session has made.
+	directories []string
 }
 
 // NewRecorder starts on a session.
@@ -133,18 +136,22 @@ func (r *Recorder) Add(event transcript.Event) {
 		r.addToolEdits(step, event)
 		if event.Command != "" {
 			r.addCommand(step, event)
+		} else if isCheckTask(event.Tool) {
+			r.addOther(step, event.Tool)
 		}
 	}
 }
 
-func (r *Recorder) addCommand(step Step, event transcript.Event) {
-	commands := shell.Parse(event.Command)
-	r.addShellEdits(step, event, commands)
+// commandsOf parses a call's command in the language of its shell.
+func commandsOf(event transcript.Event) []shell.Command {
+	return shell.Parse(event.Command)
+}
 
-	if check, ok := r.rules.check(event, commands); ok {
-		check.Step = step
-		r.Checks = append(r.Checks, check)
-	}
+func (r *Recorder) addCommand(step Step, event transcript.Event) {
+	commands := commandsOf(event)
+	editedBy := r.addShellEdits(step, event, commands)
+	r.addCheck(step, event, commands, editedBy)
+
 	if call, ok := newCommitCall(event, commands); ok {
 		call.Step = step
 		r.Commits = append(r.Commits, call)

@@ -23,13 +23,49 @@ const (
 // Check is a call that ran tests, a build or a linter.
 type Check struct {
 	Step
-	Command  string
+	Command string
+	// Parts are those of its commands that are checks. There is at least one.
+	Parts    []CheckPart
 	Outcome  Outcome
 	ExitCode int `json:",omitempty"`
 	// Unfinished is true when the transcript has no result.
 	Unfinished bool `json:",omitempty"`
 	// Summary is the part of a failed check's output that says most.
 	Summary string `json:",omitempty"`
+	// ThenEdits has the paths of the files that the same call edited afterwards.
+	ThenEdits []string `json:",omitempty"`
+}
+
+// Kind is that of the part that proves most: a test, else a build, else a linter.
+func (c Check) Kind() Kind {
+	for _, kind := range []Kind{Test, Build} {
+		if slices.ContainsFunc(c.Parts, func(part CheckPart) bool { return part.Kind == kind }) {
+			return kind
+		}
+	}
+	return Lint
+}
+
+// Label returns the check's own commands, without the rest of the call. Those of its Kind come first.
+func (c Check) Label() string {
+	var main, rest []string
+	kind := c.Kind()
+	for _, part := range c.Parts {
+		if part.Kind == kind {
+			main = append(main, part.Text)
+		} else {
+			rest = append(rest, part.Text)
+		}
+	}
+	return strings.Join(slices.Compact(append(main, rest...)), "; ")
+}
+
+// Precedes reports whether an edit was made after the check began.
+func (c Check) Precedes(edit *Edit) bool {
+	if edit.Session.ID == c.Session.ID && edit.Seq == c.Seq {
+		return slices.Contains(c.ThenEdits, edit.Path)
+	}
+	return edit.Time > c.Time || !edit.UpTo(c.Step)
 }
 
 const maxSummaryBytes = 300
@@ -39,7 +75,24 @@ func (r Rules) Check(event transcript.Event) (Check, bool) {
 	if event.Command == "" || event.Refused {
 		return Check{}, false
 	}
-	return r.check(event, shell.Parse(event.Command))
+	return r.check(event, commandsOf(event))
+}
+
+// addCheck records a call as a check or, if it may have been one, as another run. editedBy has each command's files.
+func (r *Recorder) addCheck(step Step, event transcript.Event, commands []shell.Command, editedBy [][]string) {
+	check, isCheck := r.rules.check(event, commands)
+	if !isCheck {
+		if at := slices.IndexFunc(commands, mayCheck); at >= 0 {
+			r.addOther(step, commands[at].Text)
+		}
+		return
+	}
+
+	check.Step = step
+	for i := len(commands) - 1; i >= 0 && !r.rules.isCheck(commands[i]); i-- {
+		check.ThenEdits = append(check.ThenEdits, editedBy[i]...)
+	}
+	r.Checks = append(r.Checks, check)
 }
 
 func (r Rules) check(event transcript.Event, commands []shell.Command) (Check, bool) {
@@ -57,8 +110,9 @@ func (r Rules) check(event transcript.Event, commands []shell.Command) (Check, b
 	}
 
 	run.verdict = cilog.VerdictOf(event.Output)
+	run.parts = partsOf(run.checks, event.Directory, run.verdict)
 	check := Check{
-		Command: cut(event.Command, maxCommandBytes), Outcome: run.outcome(),
+		Command: cut(event.Command, maxCommandBytes), Parts: run.parts, Outcome: run.outcome(),
 		ExitCode: event.ExitCode, Unfinished: event.Running(),
 	}
 	if check.Outcome == Failed {
@@ -74,6 +128,7 @@ var neverFail = []string{"", "echo", "printf", "true", "tail", "head", "tee", "c
 type checkRun struct {
 	event   transcript.Event
 	checks  []shell.Command
+	parts   []CheckPart
 	verdict cilog.Verdict
 	// othersFollow is true if a command after the last check may have given the exit code.
 	othersFollow bool
@@ -97,11 +152,20 @@ func (c checkRun) outcome() Outcome {
 		return Failed
 	case c.event.Failed && len(c.checks) > 1:
 		return Unknown // the success that the output shows may be that of another of them
+	case c.mayShowOnlyOthers():
+		return Unknown
 	case c.verdict.Passes && !slices.ContainsFunc(c.checks, c.mayHideFailure):
 		return Passed
 	default:
 		return Unknown
 	}
+}
+
+// mayShowOnlyOthers reports whether the success in the output may be a linter's or a build's, and not the tests'.
+func (c checkRun) mayShowOnlyOthers() bool {
+	isTest := func(part CheckPart) bool { return part.Kind == Test }
+	isOther := func(part CheckPart) bool { return part.Kind != Test }
+	return !c.verdict.Tested && slices.ContainsFunc(c.parts, isTest) && slices.ContainsFunc(c.parts, isOther)
 }
 
 // wasStopped reports whether a timeout or a signal ended the call.

@@ -18,22 +18,33 @@ type Rules struct {
 
 // The lists of names are strings, which cost nothing at start-up.
 const (
-	// checkers test, build or lint whatever their arguments are.
-	checkers = ` pytest py.test unittest tox nox mypy pyright basedpyright flake8 pylint jest vitest mocha ava tsc tsgo
-		vue-tsc svelte-check eslint oxlint stylelint golangci-lint staticcheck gotestsum ginkgo shellcheck
-		actionlint ctest ninja rspec rubocop phpunit pest phpstan psalm prove bats xcodebuild swiftlint
-		gcc g++ clang clang++ javac rustc `
+	// These check whatever their arguments are.
+	testRunners = ` pytest py.test unittest tox nox jest vitest mocha ava gotestsum ginkgo ctest rspec phpunit pest
+		prove bats Invoke-Pester `
+	compilers = ` tsc tsgo vue-tsc ninja xcodebuild msbuild gcc g++ clang clang++ javac rustc `
+	linters   = ` mypy pyright basedpyright flake8 pylint svelte-check eslint oxlint stylelint golangci-lint staticcheck
+		shellcheck actionlint rubocop phpstan psalm swiftlint yamllint hadolint tflint ktlint markdownlint
+		markdownlint-cli2 govulncheck Invoke-ScriptAnalyzer `
+	checkers = testRunners + compilers + linters
 
 	// tools do so when their subcommand is a word of checkWords.
 	tools = ` go cargo deno dotnet mix swift bazel bazelisk buck2 zig flutter dart meson stack cabal dune rails composer
-		ruff ty biome playwright cypress next vite astro ng nuxt hugo mkdocs terraform helm buf artisan manage.py `
+		ruff ty biome playwright cypress next vite astro ng nuxt hugo mkdocs terraform helm buf artisan manage.py
+		forge wasm-pack `
 
 	// runners do so when they are given a task that is named after one.
 	runners = ` make gmake just mise task mage rake npm pnpm yarn bun turbo nx lerna moon rush vp hatch pixi poe invoke
 		mvn mvnw gradle gradlew sbt lein `
 
-	checkWords = ` test tests build check checks lint vet clippy nextest verify validate compile typecheck tsc ci e2e
-		spec analyze assemble `
+	// These name a subcommand or a task. vagueWords do not say what is checked.
+	testWords  = ` test tests nextest e2e spec `
+	buildWords = ` build compile assemble typecheck tsc `
+	lintWords  = ` lint vet clippy analyze `
+	vagueWords = ` check checks verify validate ci `
+	checkWords = testWords + buildWords + lintWords + vagueWords
+
+	// anyToolWords are the subcommands that make a check of a program that is in no list.
+	anyToolWords = ` check lint typecheck `
 
 	// notChecks are words in a task's name that take a word of checkWords back, as in clean-test.
 	notChecks = ` clean watch dev serve install setup `
@@ -98,7 +109,7 @@ func (r Rules) isCheck(command shell.Command) bool {
 	case has(runners, program):
 		return runsCheckTask(program, args, words)
 	default:
-		return isCheckScript(args[0])
+		return isCheckScript(args[0]) || (len(words) > 0 && has(anyToolWords, words[0]) && mayCheck(command))
 	}
 }
 
@@ -199,7 +210,8 @@ func runsCheckScript(words []string) bool {
 	if isFile {
 		return isCheckScript(words[0])
 	}
-	return words[0] == "t" || has(checkers, words[0]) || isCheckTask(words[0])
+	isAnyTool := len(words) > 1 && has(anyToolWords, words[1])
+	return words[0] == "t" || has(checkers, words[0]) || isCheckTask(words[0]) || isAnyTool
 }
 
 // isCheckTask goes by the words of a name such as test:unit, type-check or :app:integrationTest.

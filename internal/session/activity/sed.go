@@ -1,7 +1,6 @@
 package activity
 
 import (
-	"slices"
 	"strings"
 
 	"provenance/internal/base/lazy"
@@ -12,32 +11,28 @@ import (
 // anyFile stands for the files that xargs or find hand to a command.
 const anyFile = "**"
 
-func editsInPlace(args []string) bool {
-	return slices.ContainsFunc(args[1:], func(arg string) bool {
-		letters, _, hasI := strings.Cut(arg, "i")
-		isBundle := hasI && strings.HasPrefix(letters, "-") && strings.Trim(letters[1:], "Ernp0lw") == ""
-		return isBundle || strings.HasPrefix(arg, "--in-place")
-	})
-}
-
 // streamEdits reads "sed -i" and "perl -pi". A script that is not understood still marks its files as changed.
 func streamEdits(command shell.Command) []Edit {
-	if !editsInPlace(command.Args) {
+	if !command.EditsInPlace() {
 		return nil
 	}
 
 	var scripts, targets []string
-	isExtended := command.Program() == "perl"
+	isPerl := command.Program() == "perl"
+	isExtended := isPerl
 	for i := 1; i < len(command.Args); i++ {
 		arg := command.Args[i]
 		isOptions := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		switch {
+		letters, _, _ := strings.Cut(arg, ".") // the suffix of a backup may follow
+		isExtended = isExtended || arg == "--regexp-extended" || (isOptions && strings.ContainsAny(letters, "Er"))
+
+		switch script, isScript := strings.CutPrefix(arg, "--expression="); {
+		case isScript:
+			scripts = append(scripts, script)
 		case isOptions && strings.HasSuffix(arg, "e") && i+1 < len(command.Args):
 			i++
 			scripts = append(scripts, command.Args[i])
-		case strings.HasPrefix(arg, "-"):
-			isExtended = isExtended || (isOptions && strings.ContainsAny(arg, "Er") && !strings.Contains(arg, "."))
-		case arg != "" && arg != ".bak": // the suffix that macOS wants after -i
+		case !strings.HasPrefix(arg, "-") && arg != "" && arg != ".bak": // the suffix that macOS wants after -i
 			targets = append(targets, arg)
 		}
 	}
@@ -48,14 +43,17 @@ func streamEdits(command shell.Command) []Edit {
 	if len(targets) == 0 || targets[0] == "{}" || strings.HasPrefix(targets[0], "$(") {
 		targets = []string{anyFile}
 	}
+	if command.HasLists {
+		targets = strings.Fields(strings.Join(targets, " "))
+	}
 
-	changes := scriptEdits(strings.Join(scripts, "\n"), isExtended)
+	changes := scriptEdits(strings.Join(scripts, "\n"), isExtended, isPerl)
 	if len(changes) == 0 {
 		changes = []Edit{{Edit: transcript.Edit{Op: transcript.Replace, Cut: true}}}
 	}
 
 	var edits []Edit
-	for file := range strings.FieldsSeq(strings.Join(targets, " ")) {
+	for _, file := range targets {
 		for _, change := range changes {
 			change.Path = file
 			edits = append(edits, change)
@@ -70,7 +68,7 @@ const oneAddress = `(?:\d+|\$|/(?:\\.|[^/\\])*/)`
 var address = lazy.Regexp(`^[\s;{}]*(?:` + oneAddress + `(?:,\+?` + oneAddress + `)?)?[\s{]*`)
 
 // scriptEdits reads substitutions and insertions, up to the first command of another kind.
-func scriptEdits(script string, isExtended bool) []Edit {
+func scriptEdits(script string, isExtended, isPerl bool) []Edit {
 	var edits []Edit
 	for {
 		script = script[len(address().FindString(script)):]
@@ -90,7 +88,7 @@ func scriptEdits(script string, isExtended bool) []Edit {
 			script = strings.TrimLeft(rest, "gIimspx0123456789")
 
 			edits = append(edits, Edit{Form: Pattern, Edit: transcript.Edit{
-				Op: transcript.Replace, Old: goPattern(pattern, isExtended), New: goTemplate(replacement),
+				Op: transcript.Replace, Old: goPattern(pattern, isExtended), New: goTemplate(replacement, isPerl),
 				All: strings.Contains(rest[:len(rest)-len(script)], "g"),
 			}})
 		default:
@@ -139,16 +137,22 @@ func goPattern(pattern string, isExtended bool) string {
 }
 
 // goTemplate turns a replacement of sed or perl into one for [regexp.Regexp.Expand].
-func goTemplate(replacement string) string {
-	return templateMark().ReplaceAllStringFunc(replacement, func(mark string) string {
-		switch last := mark[len(mark)-1]; {
-		case mark == "&":
+func goTemplate(replacement string, isPerl bool) string {
+	marks := sedMark()
+	if isPerl {
+		marks = perlMark()
+	}
+
+	return marks.ReplaceAllStringFunc(replacement, func(mark string) string {
+		group := strings.Trim(mark, `\${}`)
+		switch {
+		case mark == "&" || mark == "$&":
 			return "${0}"
-		case last == '$':
+		case mark == "$" || mark == `\$`:
 			return "$$"
-		case '0' <= last && last <= '9':
-			return "${" + string(last) + "}"
-		case last == 'n' || last == 't':
+		case group != "" && '0' <= group[0] && group[0] <= '9':
+			return "${" + group + "}"
+		case group == "n" || group == "t":
 			return shell.Unescape(mark)
 		default:
 			return mark[1:]
@@ -156,4 +160,8 @@ func goTemplate(replacement string) string {
 	})
 }
 
-var templateMark = lazy.Regexp(`(?s)\\.|\$\d?|&`)
+// These find what is not plain text in a replacement.
+var (
+	sedMark  = lazy.Regexp(`(?s)\\.|\$|&`)
+	perlMark = lazy.Regexp(`(?s)\\.|\$(?:&|\d|\{\d\})?`)
+)

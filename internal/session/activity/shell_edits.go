@@ -1,7 +1,6 @@
 package activity
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -13,26 +12,42 @@ import (
 	"provenance/transcript"
 )
 
-func (r *Recorder) addShellEdits(step Step, event transcript.Event, commands []shell.Command) {
+// ShellEdits returns what a call's command does to files. Its paths are resolved as those of an [Edit] are.
+func ShellEdits(event transcript.Event) []Edit {
+	if event.Command == "" || event.Refused {
+		return nil
+	}
+
+	recorder := Recorder{Session: &Session{}}
+	recorder.addShellEdits(Step{Seq: event.Seq, Time: event.Time}, event, commandsOf(event))
+	return recorder.Edits
+}
+
+// addShellEdits returns, for each of the commands, the paths of the files that it edits.
+func (r *Recorder) addShellEdits(step Step, event transcript.Event, commands []shell.Command) (editedBy [][]string) {
 	commandLine := sync.OnceValue(func() string { return cut(event.Command, maxCommandBytes) })
 
+	editedBy = make([][]string, len(commands))
 	for i, command := range commands {
 		// A call that failed is taken to have got as far as its last command.
 		if event.Failed && i == len(commands)-1 {
-			return
+			break
 		}
 
 		_, _, gitDir := command.Git()
 		directory := resolve(resolve(event.Directory, command.Dir), gitDir)
 		r.followGit(step, command, directory)
+		r.followMkdir(command, directory)
 
 		for _, edit := range r.editsBy(command, directory, len(event.Edits) > 0) {
 			if !strings.HasPrefix(edit.Path, "/dev/") {
 				edit.Command = commandLine()
 				r.addEdit(step, event, directory, edit)
+				editedBy[i] = append(editedBy[i], resolve(directory, edit.Path))
 			}
 		}
 	}
+	return editedBy
 }
 
 // editsBy returns what one command does to files. patchIsKnown says that the agent has read its patch already.
@@ -46,7 +61,7 @@ func (r *Recorder) editsBy(command shell.Command, directory string, patchIsKnown
 	}
 
 	switch {
-	case program == "sed" || program == "gsed" || (program == "perl" && editsInPlace(command.Args)):
+	case program == "sed" || program == "gsed" || (program == "perl" && command.EditsInPlace()):
 		return append(edits, streamEdits(command)...)
 	case program == "apply_patch" && !patchIsKnown:
 		return append(edits, literally(patch.Edits(command.Input+strings.Join(command.Operands(), "\n")))...)
@@ -55,7 +70,7 @@ func (r *Recorder) editsBy(command shell.Command, directory string, patchIsKnown
 	case program == "tee":
 		return append(edits, teeEdits(command)...)
 	case program == "mv":
-		return append(edits, moves(command.Operands())...)
+		return append(edits, r.moves(command, subcommand == "mv", directory)...)
 	case program == "rm" && !slices.Contains(command.Args, "--cached"):
 		for _, file := range command.Operands() {
 			edits = append(edits, Edit{Edit: transcript.Edit{Path: file, Op: transcript.Delete}})
@@ -103,27 +118,9 @@ func teeEdits(command shell.Command) []Edit {
 	return edits
 }
 
-func moves(operands []string) []Edit {
-	if len(operands) < 2 {
-		return nil
-	}
-	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
-
-	var edits []Edit
-	for _, source := range sources {
-		to := target
-		lostExtension := path.Ext(source) != "" && path.Ext(target) == ""
-		if len(sources) > 1 || strings.HasSuffix(target, "/") || lostExtension {
-			to = path.Join(target, path.Base(source))
-		}
-		edits = append(edits, Edit{Edit: transcript.Edit{Path: source, Op: transcript.Rename, To: to}})
-	}
-	return edits
-}
-
 // patchEdits reads a patch from the command's input, or from a file that the session wrote.
 func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
-	if hasAny(command.Args, " --check --dry-run --stat -R --reverse ") {
+	if slices.ContainsFunc(command.Args, func(arg string) bool { return has(" --check --dry-run --stat -R --reverse ", arg) }) {
 		return nil
 	}
 
@@ -142,18 +139,14 @@ func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
 	return literally(patch.Unified(diff))
 }
 
-var (
-	writesFile = lazy.Regexp(`write_text\(|write_bytes\(|writeFile|(?:File|Bun)\.write\(` +
-		`|open\([^)]*['"][wa]b?['"]`)
-	fileName = lazy.Regexp(`^[\w@./-]*\w\.[A-Za-z]\w{0,7}$`)
-)
+var fileName = lazy.Regexp(`^[\w@./-]*\w\.[A-Za-z]\w{0,7}$`)
 
 // maxProgramFiles bounds how many files one program is taken to write.
 const maxProgramFiles = 20
 
 // programEdits takes a program that writes files to write each one that it names.
 func programEdits(source string) []Edit {
-	if source == "" || !writesFile().MatchString(source) {
+	if source == "" || !shell.WritesFile(source) {
 		return nil
 	}
 

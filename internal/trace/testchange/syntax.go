@@ -16,7 +16,7 @@ var (
 		`^func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(`,
 		`^(?:async )?def (test\w*)`,
 		`^(?:public )?function (test\w*)\(`,
-		`^x?(?:it|test|specify)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|`+"`([^`]+)`)",
+		`^(?:(?:void|await|return) )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|`+"`([^`]+)`)",
 	)
 	// swiftTest would be a helper in Go.
 	swiftTest = lazy.Regexp(`^func (test\w*)\(`)
@@ -30,7 +30,7 @@ var (
 		`^(\w+|\w+\.T\(\))\.Skip(f|Now)?\(`,
 		`^@(pytest\.mark\.(skip|xfail)|unittest\.skip|Disabled|Ignore|tag :skip)\b`,
 		`^(pytest\.skip|self\.skipTest|\$this->markTestSkipped|throw XCTSkip)\(`,
-		`^(it|test|describe|context)\.(skip|fixme)\b`,
+		`^(void |await )?(it|test|describe|context)\.(skip|fixme)\b`,
 		`^x(it|test|describe|context)[( ]`,
 		`^skip($| ["'])`,
 		`^#\[ignore\b`,

@@ -70,7 +70,7 @@ func side(hunk git.Hunk, sign byte) []string {
 	return lines
 }
 
-// removedTests returns the tests that a hunk removes, unless it only gives one a new name.
+// removedTests returns the tests that a hunk removes, unless it only rewords them.
 func removedTests(file string, hunk git.Hunk) []string {
 	// A new name often comes with a new comment, and a new first line.
 	const mostLinesOfRename = 6
@@ -79,11 +79,28 @@ func removedTests(file string, hunk git.Hunk) []string {
 	before := declared(file, removed)
 	after := declared(file, side(hunk, '+'))
 
-	isRename := len(before) == 1 && len(after) > 0 && len(removed) <= mostLinesOfRename
+	isRename := len(before) > 0 && len(after) >= len(before) && len(removed) <= mostLinesOfRename*len(before)
 	if isRename {
 		return nil
 	}
-	return before
+
+	// A test may now be declared in a way that is not known here, such as over several lines.
+	added := strings.Join(side(hunk, '+'), "\n")
+	return slices.DeleteFunc(before, func(name string) bool {
+		return !slices.Contains(after, name) && isQuotedIn(added, name)
+	})
+}
+
+// isQuotedIn reports whether a line of code, and not a comment, has a name as a whole string.
+func isQuotedIn(code, name string) bool {
+	for line := range strings.Lines(code) {
+		isComment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#") || strings.HasPrefix(line, "*")
+		hasName := func(quote string) bool { return strings.Contains(line, quote+name+quote) }
+		if !isComment && slices.ContainsFunc([]string{`"`, "'", "`"}, hasName) {
+			return true
+		}
+	}
+	return false
 }
 
 // skippingLines returns the indexes of the added lines that skip a test.

@@ -78,17 +78,8 @@ func commitHeadline(commit resolver.Commit) string {
 		headline = sha + " has lines that " + link.Agent + " wrote"
 	}
 
-	hasFailed := slices.ContainsFunc(link.Checks, func(check resolver.Check) bool { return check.Failed })
-	switch {
-	case link.Status == resolver.Missing:
+	if link.Status == resolver.Missing {
 		return headline + ", but the transcript is missing"
-	case hasFailed && view.LastCheck(commit).Outcome == resolver.Passed:
-		return headline + ", after a check had failed and a later one had passed"
-	case hasFailed:
-		return headline + ", after a check had failed"
-	case len(link.Unchecked) > 0:
-		return headline + ", after edits that nothing checked"
-	default:
-		return headline
 	}
+	return headline + checkedClause(link)
 }

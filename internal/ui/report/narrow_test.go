@@ -49,11 +49,13 @@ func TestATerminalShowsWhatASearchMatched(t *testing.T) {
 
 func TestATerminalShowsTheEndOfARiskAndOfAQuestion(t *testing.T) {
 	check := resolver.Check{
-		Command: "go test " + strings.Repeat("./cart ", 7), Outcome: resolver.Failed, Summary: "FAIL: TestRounding",
+		Command: "go test " + strings.Repeat("./cart ", 7), Summary: "FAIL: TestRounding",
+		Outcome: resolver.Failed, Failed: true,
 	}
 	request := resolver.Request{Question: strings.Repeat("word ", 30) + "Shall I round up?"}
 	request.Text = "yes"
-	link := resolver.Link{Status: resolver.Resolved, Checks: []resolver.Check{check}}
+	link := resolver.Link{Status: resolver.Resolved}
+	link.Checks = []resolver.Check{check}
 	link.Requests = []resolver.Request{request}
 	review := view.ReviewOf([]resolver.Commit{{SHA: "3f9c2ab", Sessions: []resolver.Link{link}}})
 

@@ -90,10 +90,12 @@ func (p *Printer) checkAfterEdit(check triage.Check) {
 	}
 
 	text := Line(check.Summary)
-	if command := commandGist(check.Command, 100); command != "" {
+	if command := commandGist(check.Label, 100); command != "" {
 		text += ":  " + command
 	}
 
-	marks := map[triage.Outcome]string{triage.Passed: "✓", triage.NeverRan: "!", triage.Unknown: "?"}
+	marks := map[triage.Outcome]string{
+		triage.Passed: "✓", triage.Unknown: "?", triage.Stale: "!", triage.Untested: "!", triage.NeverRan: "!",
+	}
 	p.field("checks", p.mark(cmp.Or(marks[check.Outcome], "✗"))+" "+text)
 }

@@ -18,10 +18,7 @@ func (m *markdown) review(review view.Review) {
 	for i, risk := range review.Risks {
 		m.position = i + 1
 		words := wordsOf(risk)
-		if words.Quote != "" {
-			words.Phrase += ": " + code(words.Quote, 200)
-		}
-		m.item(costHeading, words.Mark+" "+short(risk.SHA)+" "+words.Phrase)
+		m.item(costHeading, words.Mark+" "+short(risk.SHA)+" "+words.text(shortCode))
 	}
 
 	if len(review.Commits) > 0 {

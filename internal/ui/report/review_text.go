@@ -14,10 +14,7 @@ func (p *Printer) Review(review view.Review) {
 	}
 	for _, risk := range review.Risks {
 		words := wordsOf(risk)
-		if words.Quote != "" {
-			words.Phrase += ": " + words.Quote
-		}
-		p.println(p.mark(words.Mark) + " " + p.paint(yellow, short(risk.SHA)) + "  " + words.Phrase)
+		p.println(p.mark(words.Mark) + " " + p.paint(yellow, short(risk.SHA)) + "  " + words.text(Line))
 	}
 
 	if len(review.Commits) > 0 {

@@ -32,23 +32,28 @@ func reviewHeadline(review view.Review) string {
 // riskWords are a risk's mark, our own words for it, and the untrusted text that they introduce.
 type riskWords struct{ Mark, Phrase, Quote string }
 
+// text returns the words without the mark, and with the quote as some format writes it.
+func (w riskWords) text(quoted func(string) string) string {
+	if w.Quote == "" {
+		return w.Phrase
+	}
+	return w.Phrase + ": " + quoted(w.Quote)
+}
+
+func shortCode(text string) string { return code(text, 200) }
+
 func wordsOf(risk view.Risk) riskWords {
 	tests := testNames(risk.Tests)
 
 	switch risk.Kind {
-	case view.CheckFailed:
-		return riskWords{"✗", "the last check failed", checkGist(*risk.Check)}
+	case view.CheckFailed, view.TestsUnknown, view.Untested:
+		return verdictWords(risk.Verdict)
 	case view.TestsSkipped:
 		return riskWords{"!", "skips " + plural(len(tests), "test"), some(tests, 3)}
 	case view.TestsDeleted:
 		return riskWords{"!", "deletes " + plural(len(tests), "test"), some(tests, 2)}
-	case view.CheckUnknown:
-		_, verb := checkOutcome(*risk.Check)
-		return riskWords{"?", "the last check " + verb, checkGist(*risk.Check)}
-	case view.NeverChecked:
-		return riskWords{"!", "no test or build command ran before it", ""}
 	case view.EditedAfter:
-		return riskWords{"!", "edited after the last check", some(risk.Files, 2)}
+		return riskWords{"!", "edited after the last check", some(risk.Unchecked, 2)}
 	default:
 		return riskWords{"?", "its diff could not be read, so it may delete or skip tests", ""}
 	}
@@ -75,19 +80,12 @@ func testNames(tests []resolver.Test) []string {
 	return names
 }
 
-func checkGist(check resolver.Check) string {
-	if check.Summary == "" {
-		return commandGist(check.Command, 100)
-	}
-	return commandGist(check.Command, 60) + " → " + clip(check.Summary, 100)
-}
-
-// commitMark is that of a commit's gravest risk, a tick if its last check passed, and else a dot.
+// commitMark is that of a commit's gravest risk, a tick if tests passed on its code, and else a dot.
 func commitMark(commit view.ReviewedCommit) string {
 	switch {
 	case len(commit.Risks) > 0:
 		return wordsOf(commit.Risks[0]).Mark
-	case commit.LastCheck != nil:
+	case commit.Standing == resolver.TestsPassed:
 		return "✓"
 	default:
 		return "·"

@@ -89,23 +89,19 @@ func absenceMarkdown(link resolver.Link) string {
 }
 
 func checksMarkdown(link resolver.Link) string {
-	if len(link.Checks) == 0 {
-		return "**Checks:** no test or build command ran before the commit."
-	}
-
 	var items []string
 	for _, check := range link.Checks {
 		mark, verb := checkOutcome(check)
-		command := code(commandGist(check.Command, 100), 100)
-		item := mark + " " + command + " " + verb + " in " + prose(stepText(check.Step, link.Root.ID))
+		where := prose(stepText(check.Step, link.Root.ID)) + staleness(check)
+		item := mark + " " + code(checkLabel(check, 100), 100) + " " + verb + " in " + where
 		if check.Summary != "" {
 			item += ": " + code(check.Summary, 200)
 		}
 		items = append(items, item)
 	}
 
-	if len(link.Unchecked) > 0 {
-		items = append(items, "Edited after that, with nothing run again: "+code(some(link.Unchecked, 5), 300))
+	for _, note := range checkNotes(link) {
+		items = append(items, note.Mark+" "+note.text(shortCode))
 	}
 	return list("Checks before the commit", items)
 }

@@ -158,24 +158,20 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 }
 
 func (p *Printer) checks(link resolver.Link) {
-	if len(link.Checks) == 0 {
-		p.field("checks", p.mark("!")+" no test or build command ran before the commit")
-		return
-	}
-
 	label := "checks"
 	for _, check := range link.Checks {
 		mark, outcome := checkOutcome(check)
-		where := stepText(check.Step, link.Root.ID)
-		p.field(label, p.mark(mark)+" "+commandGist(check.Command, 100)+"   "+outcome+" in "+where)
+		where := stepText(check.Step, link.Root.ID) + staleness(check)
+		p.field(label, p.mark(mark)+" "+checkLabel(check, 100)+"   "+outcome+" in "+where)
 		if check.Summary != "" {
 			p.field("", "  "+clip(check.Summary, 200))
 		}
 		label = ""
 	}
 
-	if len(link.Unchecked) > 0 {
-		p.field("", p.mark("!")+" edited after that, with nothing run again: "+some(link.Unchecked, 3))
+	for _, note := range checkNotes(link) {
+		p.field(label, p.mark(note.Mark)+" "+note.text(Line))
+		label = ""
 	}
 }
 

@@ -98,8 +98,8 @@ func (m *markdown) entry(suspect triage.Suspect) {
 	}
 
 	switch check := suspect.Check; {
-	case check.Command != "":
-		m.block(costAnswer, "**Checks:** "+prose(check.Summary)+": "+code(check.Command, 160))
+	case check.Label != "":
+		m.block(costAnswer, "**Checks:** "+prose(check.Summary)+": "+code(commandGist(check.Label, 160), 160))
 	case check.Summary != "":
 		m.block(costAnswer, "**Checks:** "+prose(check.Summary))
 	}

@@ -86,20 +86,6 @@ const leastShownScore = 0.005
 
 func percent(score float64) string { return fmt.Sprintf("%.0f%%", 100*score) }
 
-// checkOutcome returns a mark and a verb for how a check ended.
-func checkOutcome(check resolver.Check) (mark, verb string) {
-	switch {
-	case check.Failed:
-		return "✗", "failed"
-	case check.Outcome == resolver.Passed:
-		return "✓", "passed"
-	case check.Unfinished:
-		return "?", "has no result"
-	default:
-		return "?", "has no known outcome"
-	}
-}
-
 // basisText says what a link rests on.
 func basisText(link resolver.Link) string {
 	text := map[resolver.Basis]string{

@@ -66,8 +66,9 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[resolver.Basis](): oneOf(
 			resolver.Trailer, resolver.Message, resolver.PullRequest, resolver.Evidence, resolver.Edits,
 		),
-		reflect.TypeFor[resolver.Outcome](): oneOf(resolver.Passed, resolver.Failed, resolver.Unknown),
-		reflect.TypeFor[resolver.Status]():  oneOf(resolver.Resolved, resolver.Missing),
+		reflect.TypeFor[resolver.CheckKind](): oneOf(resolver.TestCheck, resolver.BuildCheck, resolver.LintCheck),
+		reflect.TypeFor[resolver.Outcome]():   oneOf(resolver.Passed, resolver.Failed, resolver.Unknown),
+		reflect.TypeFor[resolver.Status]():    oneOf(resolver.Resolved, resolver.Missing),
 	}
 	for name, t := range named {
 		known[t] = &jsonschema.Schema{Ref: "#/components/schemas/" + name}

@@ -19,10 +19,10 @@ type Review struct {
 	Traced, Risky int
 }
 
-// ReviewedCommit is a commit with the last check that any of its sessions ran before it.
+// ReviewedCommit is a commit with what its checks come to.
 type ReviewedCommit struct {
 	resolver.Commit
-	LastCheck *resolver.Check
+	Standing resolver.Standing
 	// Risks are this commit's, the gravest first.
 	Risks []Risk
 }
@@ -53,8 +53,8 @@ func IsReview(revision string, answer resolver.Report) bool {
 func ReviewOf(commits []resolver.Commit) Review {
 	var review Review
 	for _, commit := range commits {
-		reviewed := ReviewedCommit{Commit: commit, LastCheck: LastCheck(commit)}
-		reviewed.Risks = risksOf(reviewed)
+		standing := resolver.VerdictOn(commit.Sessions...).Standing
+		reviewed := ReviewedCommit{Commit: commit, Standing: standing, Risks: risksOf(commit)}
 
 		review.Commits = append(review.Commits, reviewed)
 		review.Risks = append(review.Risks, reviewed.Risks...)

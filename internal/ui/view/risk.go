@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"provenance/resolver"
@@ -11,62 +12,55 @@ type RiskKind int
 
 // The kinds of risk, the gravest first.
 const (
-	CheckFailed  RiskKind = iota // the last check before the commit failed
+	CheckFailed  RiskKind = iota // a check failed, and no later one has taken its place
 	TestsSkipped                 // the commit switches tests off
 	TestsDeleted                 // the commit deletes tests
-	CheckUnknown                 // the last check has no known outcome
-	NeverChecked                 // no check ran before the commit
-	EditedAfter                  // files of the commit were edited after the last check
+	TestsUnknown                 // the last tests have no known outcome
+	Untested                     // no test is known to have run on the code as it was committed
+	EditedAfter                  // code of the commit was edited after the last check
 	DiffUnread                   // nothing can be said of its tests
 )
 
-// Risk is one such reason. Which of Check, Tests and Files is set depends on the Kind.
+// Risk is one such reason. It has either Tests or a Verdict, unless the diff is unread.
 type Risk struct {
-	Kind  RiskKind
-	SHA   string
-	Check *resolver.Check
+	Kind RiskKind
+	SHA  string
+	resolver.Verdict
 	Tests []resolver.Test
-	Files []string
-}
-
-// LastCheck returns the last check that any of a commit's sessions ran before it, or nil.
-func LastCheck(commit resolver.Commit) *resolver.Check {
-	var last *resolver.Check
-	for _, link := range commit.Sessions {
-		for _, check := range link.Checks {
-			if last == nil || check.Time >= last.Time {
-				last = &check
-			}
-		}
-	}
-	return last
 }
 
 // risksOf returns the gravest first.
-func risksOf(commit ReviewedCommit) []Risk {
-	var unchecked []string
-	hasTranscript := false
-	for _, link := range commit.Sessions {
-		hasTranscript = hasTranscript || link.Status == resolver.Resolved
-		unchecked = append(unchecked, link.Unchecked...)
+func risksOf(commit resolver.Commit) []Risk {
+	risks := append(CheckRisks(commit.Sessions...), TestRisks(commit)...)
+	if commit.DiffUnread {
+		risks = append(risks, Risk{Kind: DiffUnread})
 	}
-	slices.Sort(unchecked)
+
+	for i := range risks {
+		risks[i].SHA = commit.SHA
+	}
+	slices.SortStableFunc(risks, func(a, b Risk) int { return cmp.Compare(a.Kind, b.Kind) })
+	return risks
+}
+
+// CheckRisks returns what the checks of a commit's trees leave in doubt.
+func CheckRisks(links ...resolver.Link) []Risk {
+	verdict := resolver.VerdictOn(links...)
 
 	var risks []Risk
-	add := func(applies bool, risk Risk) {
-		if applies {
-			risk.SHA = commit.SHA
-			risks = append(risks, risk)
-		}
+	switch verdict.Standing {
+	case resolver.NothingToCheck, resolver.TestsPassed:
+	case resolver.CheckFailed:
+		risks = append(risks, Risk{Kind: CheckFailed, Verdict: verdict})
+	case resolver.TestsUnknown:
+		risks = append(risks, Risk{Kind: TestsUnknown, Verdict: verdict})
+	default:
+		risks = append(risks, Risk{Kind: Untested, Verdict: verdict})
 	}
 
-	check := commit.LastCheck
-	add(check != nil && check.Outcome == resolver.Failed, Risk{Kind: CheckFailed, Check: check})
-	risks = append(risks, TestRisks(commit.Commit)...)
-	add(check != nil && check.Outcome == resolver.Unknown, Risk{Kind: CheckUnknown, Check: check})
-	add(check == nil && hasTranscript, Risk{Kind: NeverChecked})
-	add(len(unchecked) > 0, Risk{Kind: EditedAfter, Files: slices.Compact(unchecked)})
-	add(commit.DiffUnread, Risk{Kind: DiffUnread})
+	if len(verdict.Unchecked) > 0 {
+		risks = append(risks, Risk{Kind: EditedAfter, Verdict: verdict})
+	}
 	return risks
 }
 

@@ -1,0 +1,198 @@
+package activity
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"provenance/internal/base/files"
+	"provenance/internal/parse/cilog"
+	"provenance/internal/parse/shell"
+)
+
+// Kind says what a check proves.
+type Kind string
+
+// The kinds. A type checker that is also the compiler counts as a build.
+const (
+	Test  Kind = "test"
+	Build Kind = "build"
+	Lint  Kind = "lint"
+)
+
+// CheckPart is one command that is a check.
+type CheckPart struct {
+	// Text is the command as it is written.
+	Text string
+	Kind Kind
+	// Program ran in Directory.
+	Program, Directory string
+	// Targets narrow it to some packages, files or tests. Without any, it checks all below its Directory.
+	Targets []string `json:",omitempty"`
+}
+
+// maxPartBytes is far above what is shown, since text is redacted before it is shortened.
+const maxPartBytes = maxCommandBytes
+
+func partsOf(commands []shell.Command, directory string, verdict cilog.Verdict) []CheckPart {
+	parts := make([]CheckPart, len(commands))
+	for i, command := range commands {
+		args := withoutInterpreter(command)
+		parts[i] = CheckPart{
+			Text: cut(command.Text, maxPartBytes), Kind: kindOf(args), Targets: targetsOf(args),
+			Program:   strings.Clone(shell.Command{Args: args}.Program()),
+			Directory: strings.Clone(resolve(directory, command.Dir)),
+		}
+	}
+
+	// The output knows better than a name. "make check" may run tests, and "go test -run Typo" runs none.
+	namesTests := slices.ContainsFunc(parts, func(part CheckPart) bool { return part.Kind == Test })
+	for i, part := range parts {
+		switch {
+		case verdict.Tested && !namesTests && part.isTask():
+			parts[i].Kind = Test
+		case verdict.FoundNoTest && part.Kind == Test:
+			parts[i].Kind = Build
+		}
+	}
+	return parts
+}
+
+// isTask reports whether the project itself says what the command does, as for a script or a target of make.
+func (p CheckPart) isTask() bool { return !has(checkers, p.Program) && !has(tools, p.Program) }
+
+// kindOf goes by the names in a command that is known to be a check.
+func kindOf(args []string) Kind {
+	program := shell.Command{Args: args}.Program()
+	names := namesIn(program, args)
+	isNamed := func(lists ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return has(strings.Join(lists, ""), name) })
+	}
+
+	switch {
+	case onlyCompilesTests(program, args):
+		return Build
+	case has(testRunners, program) || slices.Contains(args, "--test") && !has(tools, program):
+		return Test
+	case has(" mvn mvnw gradle gradlew ", program) && isNamed(" build check verify package install "):
+		return Test
+	case program == "xcodebuild" && slices.Contains(args, "test"):
+		return Test
+	case has(compilers, program) || program == "cmake" || (program == "cargo" && isNamed(" check ")):
+		return Build
+	case has(linters, program) || isBuiltInRunner(program, args):
+		return Lint
+	case isNamed(testWords, testRunners):
+		return Test
+	case isNamed(buildWords, compilers):
+		return Build
+	case isNamed(lintWords, linters, " check checks verify validate ") || has(tools, program):
+		return Lint
+	case program == "make" || program == "gmake":
+		if isNamed(" ci ") {
+			return Test
+		}
+		return Build
+	default:
+		return Test // a script of CI, or a command that the user added
+	}
+}
+
+// namesIn returns the word that says most of each subcommand or task: "lint" for test:lint.
+func namesIn(program string, args []string) []string {
+	tasks := operandsOf(args)
+	switch {
+	case has(tools, program):
+		tasks = tasks[:min(len(tasks), 1)]
+	case !has(runners, program):
+		tasks = append(tasks[:min(len(tasks), 1)], program)
+	}
+
+	var names []string
+	for _, task := range tasks {
+		if has(checkers, task) {
+			return append(names, task) // the rest are its arguments
+		}
+
+		words := wordsOf(task)
+		if at := slices.IndexFunc(words, func(word string) bool { return has(lintWords+buildWords, word) }); at >= 0 {
+			words = words[at : at+1]
+		}
+		names = append(names, words...)
+
+		if has(" npm pnpm yarn bun ", program) && isCheckTask(task) {
+			break // the rest are the script's arguments
+		}
+	}
+	return names
+}
+
+func onlyCompilesTests(program string, args []string) bool {
+	line := " " + strings.Join(args, " ") + " "
+	says := func(option string) bool { return strings.Contains(line, option) }
+	if program == "go" {
+		return args[min(1, len(args)-1)] == "test" && slices.ContainsFunc([]string{" -c ", "-run ^$ ", "-run=^$ "}, says)
+	}
+	return slices.ContainsFunc([]string{" --no-run ", " -DskipTests", " -Dmaven.test.skip", " -x test "}, says)
+}
+
+// targetsOf returns the arguments that choose a part of all that the command could check.
+func targetsOf(args []string) []string {
+	const choosing = ` -run -k -t -p -g --grep --filter --package --test --tests -FullNameFilter `
+
+	var targets []string
+	for i := 1; i < len(args); i++ {
+		option, value, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case has(choosing, option) && hasValue:
+			targets = append(targets, strings.Clone(value))
+		case strings.HasPrefix(option, "-"):
+		case has(choosing, args[i-1]) || (strings.ContainsAny(option, `/\.`) && !has(" . ./... ", option)):
+			targets = append(targets, strings.Clone(path.Clean(args[i])))
+		}
+	}
+	return targets
+}
+
+// IsSameAs reports whether two calls ran the same checks in the same places.
+func (c Check) IsSameAs(other Check) bool {
+	return slices.EqualFunc(c.Parts, other.Parts, func(a, b CheckPart) bool {
+		return a.Text == b.Text && a.Directory == b.Directory
+	})
+}
+
+// Repeats reports whether the check ran again all that an earlier one did of its own Kind.
+func (c Check) Repeats(earlier Check) bool {
+	kind := earlier.Kind()
+	return !slices.ContainsFunc(earlier.Parts, func(part CheckPart) bool {
+		return part.Kind == kind && !slices.ContainsFunc(c.Parts, part.isRepeatedBy)
+	})
+}
+
+func (p CheckPart) isRepeatedBy(later CheckPart) bool {
+	// Tests that run have been built.
+	provesAsMuch := later.Kind == p.Kind || (later.Kind == Test && p.Kind == Build)
+	mayBeSameTool := later.Program == p.Program || later.isTask() || p.isTask()
+	isAsHigh := later.Directory == p.Directory || files.IsWithin(later.Directory, p.Directory)
+	if !provesAsMuch || !mayBeSameTool || !isAsHigh {
+		return false
+	}
+
+	// More paths make a run wider, and a filter of tests makes it narrower.
+	isWider := len(p.Targets) > 0 && isCovered(p.Targets, later.Targets) &&
+		!slices.ContainsFunc(later.Targets, func(target string) bool { return !strings.ContainsAny(target, "/.") })
+	return isWider || !slices.ContainsFunc(later.Targets, func(target string) bool {
+		return !slices.ContainsFunc(p.Targets, func(own string) bool { return covers(target, own) })
+	})
+}
+
+func isCovered(targets, by []string) bool {
+	return !slices.ContainsFunc(targets, func(target string) bool {
+		return !slices.ContainsFunc(by, func(wide string) bool { return covers(wide, target) })
+	})
+}
+
+// covers reports whether a target is another, or a directory above it.
+func covers(wide, target string) bool {
+	return strings.HasPrefix(target+"/", strings.TrimSuffix(wide, "/...")+"/")
+}
