@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +22,8 @@ func (w *walker) run(args []string, text string, s scope) {
 		w.script(strings.Join(command.Args[1:], " "), s)
 	case slices.Contains(shells, program):
 		w.nestedShell(command, s)
+	case slices.Contains(powerShells, program):
+		w.nestedPowerShell(command, s)
 	default:
 		command.Source = sourceOf(command)
 		w.foreign(command, s)
@@ -34,12 +35,7 @@ func (w *walker) changeDirectory(operands []string) {
 	if len(operands) > 0 {
 		target = operands[0]
 	}
-
-	if path.IsAbs(target) || strings.HasPrefix(target, "$") {
-		w.dir = target
-	} else {
-		w.dir = path.Join(w.dir, target)
-	}
+	w.dir = Resolve(w.dir, target)
 }
 
 // setOptions follows "set -e" and "set -o pipefail". A plus in place of the minus turns an option off.

@@ -1,5 +1,6 @@
 // Package shell lists the simple commands of a command line, as far as that can be done without
 // running it. It follows cd, variables, pipes and "bash -c", and knows whose exit code counts.
+// It reads POSIX shell and PowerShell.
 package shell
 
 import (
@@ -58,7 +59,11 @@ func (c Command) Program() string {
 }
 
 func programName(word string) string {
-	return strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe")
+	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
+	if extension := path.Ext(name); extension == ".exe" || extension == ".cmd" || extension == ".bat" {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
 }
 
 // Operands returns the arguments that are not options.

@@ -55,6 +55,8 @@ type Session struct {
 	Others  []OtherRun
 	Commits []CommitCall
 	Turns   []Turn
+	// SideCalls are the requests that the agent made for itself, as for a title. Each has only its own Spent.
+	SideCalls []Turn
 	// Warnings name the parts of the transcript that could not be read.
 	Warnings []string
 	// Unread is why the transcript could not be read to its end.
@@ -86,13 +88,22 @@ func (s *Session) AddUsageByModel(usage map[string]transcript.Usage, second int6
 	var counted transcript.Usage
 	for i, turn := range s.Turns {
 		if turn.Second > second {
-			return
+			break
 		}
 
 		next := i + 1
 		if next == len(s.Turns) || s.Turns[next].Model != turn.Model || s.Turns[next].Second > second {
 			usage[turn.Model] = usage[turn.Model].Add(turn.Spent.Sub(counted))
 			counted = turn.Spent
+		}
+	}
+
+	// The turns have counted each side call for the model that the session had then.
+	for _, call := range s.SideCalls {
+		if call.Second <= second {
+			model := s.TurnAt(call.Second).Model
+			usage[model] = usage[model].Sub(call.Spent)
+			usage[call.Model] = usage[call.Model].Add(call.Spent)
 		}
 	}
 }
@@ -125,6 +136,11 @@ func (r *Recorder) Add(event transcript.Event) {
 	step := Step{Session: &r.Session.Session, Seq: event.Seq, Time: event.Time}
 	r.addTurn(event)
 
+	if event.Kind == transcript.Tool && event.Unknown {
+		r.warn("session " + r.ID + " calls " + event.Tool +
+			" in a way that provenance does not understand, which may hide an edit or a command")
+	}
+
 	switch {
 	case event.Unreadable():
 		r.warn(event.Text)
@@ -132,7 +148,7 @@ func (r *Recorder) Add(event transcript.Event) {
 		r.addPrompt(step, event.Text)
 	case event.Kind == transcript.Reply:
 		r.question = event.Text
-	case event.Kind == transcript.Tool && !event.Refused:
+	case event.Ran():
 		r.addToolEdits(step, event)
 		if event.Command != "" {
 			r.addCommand(step, event)
@@ -144,6 +160,10 @@ func (r *Recorder) Add(event transcript.Event) {
 
 // commandsOf parses a call's command in the language of its shell.
 func commandsOf(event transcript.Event) []shell.Command {
+	// Older snapshots name only the tool.
+	if event.Shell == transcript.PowerShell || strings.EqualFold(event.Tool, "powershell") {
+		return shell.ParsePowerShell(event.Command)
+	}
 	return shell.Parse(event.Command)
 }
 
@@ -152,7 +172,7 @@ func (r *Recorder) addCommand(step Step, event transcript.Event) {
 	editedBy := r.addShellEdits(step, event, commands)
 	r.addCheck(step, event, commands, editedBy)
 
-	if call, ok := newCommitCall(event, commands); ok {
+	if call, ok := r.newCommitCall(event, commands); ok {
 		call.Step = step
 		r.Commits = append(r.Commits, call)
 	}
@@ -168,8 +188,12 @@ func (r *Recorder) addTurn(event transcript.Event) {
 
 	turn.Seq = event.Seq
 	turn.Second = max(turn.Second, event.Time/1000)
-	if event.Model != "" && event.Model != turn.Model {
+	switch {
+	case event.Model == "":
+	case event.Kind != transcript.Note:
 		turn.Model = event.Model
+	case !event.Copied:
+		r.SideCalls = append(r.SideCalls, Turn{Seq: turn.Seq, Second: turn.Second, Model: event.Model, Spent: event.Usage})
 	}
 	if !event.Copied {
 		turn.Spent = turn.Spent.Add(event.Usage)
@@ -178,6 +202,9 @@ func (r *Recorder) addTurn(event transcript.Event) {
 }
 
 func (r *Recorder) warn(text string) {
+	if slices.Contains(r.Warnings, text) {
+		return
+	}
 	if len(r.Warnings) < maxWarnings {
 		r.Warnings = append(r.Warnings, text)
 		return

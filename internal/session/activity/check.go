@@ -72,7 +72,7 @@ const maxSummaryBytes = 300
 
 // Check returns the check that an event ran, if it ran one. Its Step is left zero.
 func (r Rules) Check(event transcript.Event) (Check, bool) {
-	if event.Command == "" || event.Refused {
+	if event.Command == "" || !event.Ran() {
 		return Check{}, false
 	}
 	return r.check(event, commandsOf(event))

@@ -58,11 +58,11 @@ var (
 
 const maxHashes = 1000
 
-func newCommitCall(event transcript.Event, commands []shell.Command) (CommitCall, bool) {
+func (r *Recorder) newCommitCall(event transcript.Event, commands []shell.Command) (CommitCall, bool) {
 	var call CommitCall
 	runs := 0
 	for _, command := range commands {
-		if call.read(event, command) {
+		if call.read(event, command, r.Edits) {
 			runs++
 		}
 	}
@@ -102,7 +102,7 @@ func Announcements(output string) []Announcement {
 
 // read notes what one command of the call does, and reports whether it can make a new commit.
 // Replays cannot: they are never credited to whoever runs them.
-func (c *CommitCall) read(event transcript.Event, command shell.Command) bool {
+func (c *CommitCall) read(event transcript.Event, command shell.Command, edits []Edit) bool {
 	subcommand, args, dir := command.Git()
 	if command.Program() == "omp" && len(command.Args) > 1 && command.Args[1] == "commit" {
 		subcommand = "commit"
@@ -116,10 +116,30 @@ func (c *CommitCall) read(event transcript.Event, command shell.Command) bool {
 	c.Commits = c.Commits || subcommand == "commit" || subcommand == "revert"
 	c.Reuses = c.Reuses || slices.Contains(args, "--amend") || slices.Contains(args, "--no-edit")
 	c.Directory = resolve(resolve(event.Directory, command.Dir), dir)
-	if message, given := messageIn(args, command.Input); given {
+	if message, given := messageIn(args, cmp.Or(messageFile(args, c.Directory, edits), command.Input)); given {
 		c.Subjects = append(c.Subjects, cut(git.SubjectOf(message), maxCommandBytes))
 	}
 	return true
+}
+
+// messageFile returns the text of the file that -F names, if the session wrote it whole.
+func messageFile(args []string, directory string, edits []Edit) string {
+	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-F" || arg == "--file" })
+	if at < 0 || at+1 == len(args) {
+		return ""
+	}
+
+	// The same call may go on to remove it.
+	file := resolve(directory, args[at+1])
+	for _, edit := range slices.Backward(edits) {
+		if edit.Path == file && edit.Op == transcript.Write {
+			return edit.New
+		}
+		if edit.Path == file && edit.Op != transcript.Delete {
+			break
+		}
+	}
+	return ""
 }
 
 // messageIn returns the first paragraph that the arguments of git commit give.

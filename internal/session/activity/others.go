@@ -3,6 +3,7 @@ package activity
 import (
 	"slices"
 
+	"provenance/internal/base/lazy"
 	"provenance/internal/parse/shell"
 )
 
@@ -20,13 +21,17 @@ const plainPrograms = ` : [ [[ alias apply_patch awk base64 basename cat chmod c
 	readlink realpath return rg rm rmdir sed seq sha256sum shasum sleep sort source stat tail tar tee test touch tr tree
 	true type uname uniq unset unzip wait wc wget which whoami xxd yq zip command break . gofmt goimports pwsh powershell `
 
+// plainCmdlet is the same for PowerShell, by the verb.
+var plainCmdlet = lazy.Regexp(`(?i)^(?:Get|Set|Out|Write|Select|Where|ForEach|Sort|Group|Measure|Format|Compare|Convert\w+|`+
+	`Split|Import|Stop|New)-\w+$`, `(?i)^(?:Test-Path|Start-Sleep|dir|gci|where|\?)$`)
+
 // mayCheck reports whether a command runs a program of which it is not known that it checks nothing.
 func mayCheck(command shell.Command) bool {
 	program := command.Program()
 	operands := command.Operands()
 	isManaging := (has(runners, program) || has(tools, program)) && len(operands) > 0 &&
 		has(managing+" fmt format mod get doc env version ", operands[0])
-	return program != "" && !has(plainPrograms, program) && !isManaging
+	return program != "" && !plainCmdlet().MatchString(program) && !has(plainPrograms, program) && !isManaging
 }
 
 func (r *Recorder) addOther(step Step, label string) {

@@ -14,7 +14,7 @@ import (
 
 // ShellEdits returns what a call's command does to files. Its paths are resolved as those of an [Edit] are.
 func ShellEdits(event transcript.Event) []Edit {
-	if event.Command == "" || event.Refused {
+	if event.Command == "" || !event.Ran() {
 		return nil
 	}
 

@@ -129,6 +129,9 @@ func wordFunctions() template.FuncMap {
 		"stepIn":  func(session sessionstore.Session, step view.Step) shownStep { return shownStep{step, session} },
 		"diff":    diffRows,
 		"pinText": pinText,
+
+		"shellEdits": view.ShellEdits,
+		"editVerb":   editVerb,
 	}
 }
 

@@ -50,6 +50,9 @@ func (p *Printer) Event(event transcript.Event, whole bool) error {
 		p.println("  " + p.paint(bold, p.path(edit.Path)))
 		p.diff(edit, whole)
 	}
+	for _, edit := range view.ShellEdits(event) {
+		p.shellEdit(edit)
+	}
 
 	// After an edit that worked, the output only says so.
 	if len(event.Edits) == 0 || event.Failed || event.Command != "" {
@@ -110,6 +113,15 @@ func (p *Printer) shellCommand(command string) {
 		p.verbatim("  " + p.paint(bold, strings.TrimRight(prefix+Inert(line), " ")))
 		prefix = "  "
 	}
+}
+
+// shellEdit names a file that the command above it changed.
+func (p *Printer) shellEdit(edit transcript.Edit) {
+	files := p.path(edit.Path)
+	if edit.To != "" {
+		files += " → " + p.path(edit.To)
+	}
+	p.println("  " + p.paint(faint, editVerb(edit)) + " " + p.paint(bold, files))
 }
 
 // block prints a tool's input or output, with a prefix on each line.

@@ -12,6 +12,7 @@ import (
 	"provenance/internal/ui/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
+	"provenance/transcript"
 )
 
 func short(sha string) string { return view.Short(sha) }
@@ -152,4 +153,12 @@ const notTraced = "not traced"
 // linesText says how much of a commit a tree wrote.
 func linesText(link resolver.Link, added int) string {
 	return fmt.Sprintf("%d of the %s that the commit adds", link.Lines, plural(added, "line"))
+}
+
+// editVerb says what a command does to a file.
+func editVerb(edit transcript.Edit) string {
+	verbs := map[transcript.Operation]string{
+		transcript.Write: "writes", transcript.Delete: "deletes", transcript.Rename: "moves",
+	}
+	return cmp.Or(verbs[edit.Op], "edits")
 }

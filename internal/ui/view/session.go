@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -162,20 +161,10 @@ func (r Reader) kindsOf(event transcript.Event) []Only {
 	if event.Failed || r.markOf(event) == MarkFailed {
 		kinds = append(kinds, OnlyFailures)
 	}
-	if len(event.Edits) > 0 {
+	if isEdit(event) {
 		kinds = append(kinds, OnlyEdits)
 	}
 	return kinds
-}
-
-// EditedPaths returns the files that an event edits, each once, and relative to a directory if they lie there.
-func EditedPaths(event transcript.Event, directory string) []string {
-	var paths []string
-	for _, edit := range event.Edits {
-		paths = append(paths, Relative(cmp.Or(edit.To, edit.Path), directory))
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
 }
 
 // Relative takes a directory off the start of a path.

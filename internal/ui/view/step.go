@@ -58,7 +58,7 @@ func (r Reader) markOf(event transcript.Event) Mark {
 		return MarkFailed
 	case check.Outcome == activity.Passed:
 		return MarkPassed
-	case len(event.Edits) > 0 && !event.Failed:
+	case !event.Failed && isEdit(event):
 		return MarkEdit
 	case isCheck:
 		return MarkUnknown
