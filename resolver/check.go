@@ -62,7 +62,7 @@ type Checked struct {
 	// Checks are the last few, oldest first. The last run of tests is always among them, and so is the
 	// last failure that is not superseded.
 	Checks []Check `json:"checks,omitempty"`
-	// Unchecked are the commit's files of code that were edited after the last of the Checks.
+	// Unchecked are the commit's files of code that the tree edited after the last of the Checks.
 	Unchecked []string `json:"unchecked,omitempty"`
 	// OtherRun is set if no test ran on the final code. It is the last one on that code, or without Checks, on any.
 	OtherRun *OtherRun `json:"otherRun,omitempty"`
@@ -109,7 +109,7 @@ func checkedOf(tree activity.Tree, end activity.Step, edits changeEdits) Checked
 		checked.Checks = append(checked.Checks, check)
 	}
 	if len(runs) > 0 {
-		_, checked.Unchecked = code.after(runs[len(runs)-1])
+		_, checked.Unchecked = code.by(tree).after(runs[len(runs)-1])
 	}
 
 	isFreshTest := func(check Check) bool { return check.Kind == TestCheck && !check.Stale }
@@ -143,6 +143,17 @@ func (c changeEdits) after(check activity.Check) (steps int, files []string) {
 
 	slices.Sort(files)
 	return len(later), files
+}
+
+// by returns the edits that one tree made.
+func (c changeEdits) by(tree activity.Tree) changeEdits {
+	own := changeEdits{}
+	for file, edits := range c {
+		own[file] = slices.DeleteFunc(slices.Clone(edits), func(edit *activity.Edit) bool {
+			return tree.Find(edit.Session.ID) == nil
+		})
+	}
+	return own
 }
 
 // last returns the step of the last edit, which is zero if there is none.

@@ -1,7 +1,6 @@
 package activity
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -27,8 +26,9 @@ type CheckPart struct {
 	Kind Kind
 	// Program ran in Directory.
 	Program, Directory string
-	// Targets narrow it to some packages, files or tests. Without any, it checks all below its Directory.
-	Targets []string `json:",omitempty"`
+	// Paths narrow it to some packages or files, and Filters to some tests. Without any, it checks all in its Directory.
+	Paths   []string `json:",omitempty"`
+	Filters []string `json:",omitempty"`
 }
 
 // maxPartBytes is far above what is shown, since text is redacted before it is shortened.
@@ -39,10 +39,11 @@ func partsOf(commands []shell.Command, directory string, verdict cilog.Verdict) 
 	for i, command := range commands {
 		args := withoutInterpreter(command)
 		parts[i] = CheckPart{
-			Text: cut(command.Text, maxPartBytes), Kind: kindOf(args), Targets: targetsOf(args),
+			Text: cut(command.Text, maxPartBytes), Kind: kindOf(args),
 			Program:   strings.Clone(shell.Command{Args: args}.Program()),
 			Directory: strings.Clone(resolve(directory, command.Dir)),
 		}
+		parts[i].Paths, parts[i].Filters = scopeOf(args)
 	}
 
 	// The output knows better than a name. "make check" may run tests, and "go test -run Typo" runs none.
@@ -136,22 +137,23 @@ func onlyCompilesTests(program string, args []string) bool {
 	return slices.ContainsFunc([]string{" --no-run ", " -DskipTests", " -Dmaven.test.skip", " -x test "}, says)
 }
 
-// targetsOf returns the arguments that choose a part of all that the command could check.
-func targetsOf(args []string) []string {
-	const choosing = ` -run -k -t -p -g --grep --filter --package --test --tests -FullNameFilter `
+// scopeOf returns the arguments that choose a part of all that a command could check.
+func scopeOf(args []string) (paths, filters []string) {
+	const filtering = ` -run -k -t -p -g --grep --filter --package --test --tests -FullNameFilter `
 
-	var targets []string
 	for i := 1; i < len(args); i++ {
 		option, value, hasValue := strings.Cut(args[i], "=")
 		switch {
-		case has(choosing, option) && hasValue:
-			targets = append(targets, strings.Clone(value))
+		case has(filtering, option) && hasValue:
+			filters = append(filters, strings.Clone(value))
 		case strings.HasPrefix(option, "-"):
-		case has(choosing, args[i-1]) || (strings.ContainsAny(option, `/\.`) && !has(" . ./... ", option)):
-			targets = append(targets, strings.Clone(path.Clean(args[i])))
+		case has(filtering, args[i-1]):
+			filters = append(filters, strings.Clone(args[i]))
+		case strings.ContainsAny(option, `/\.`) && !has(" . ./... ", option):
+			paths = append(paths, strings.Clone(strings.TrimSuffix(resolve("", args[i]), "/...")))
 		}
 	}
-	return targets
+	return paths, filters
 }
 
 // IsSameAs reports whether two calls ran the same checks in the same places.
@@ -178,21 +180,11 @@ func (p CheckPart) isRepeatedBy(later CheckPart) bool {
 		return false
 	}
 
-	// More paths make a run wider, and a filter of tests makes it narrower.
-	isWider := len(p.Targets) > 0 && isCovered(p.Targets, later.Targets) &&
-		!slices.ContainsFunc(later.Targets, func(target string) bool { return !strings.ContainsAny(target, "/.") })
-	return isWider || !slices.ContainsFunc(later.Targets, func(target string) bool {
-		return !slices.ContainsFunc(p.Targets, func(own string) bool { return covers(target, own) })
-	})
-}
+	isLeftOut := func(own string) bool {
+		return !slices.ContainsFunc(later.Paths, func(wide string) bool { return strings.HasPrefix(own+"/", wide+"/") })
+	}
+	isNew := func(filter string) bool { return !slices.Contains(p.Filters, filter) }
 
-func isCovered(targets, by []string) bool {
-	return !slices.ContainsFunc(targets, func(target string) bool {
-		return !slices.ContainsFunc(by, func(wide string) bool { return covers(wide, target) })
-	})
-}
-
-// covers reports whether a target is another, or a directory above it.
-func covers(wide, target string) bool {
-	return strings.HasPrefix(target+"/", strings.TrimSuffix(wide, "/...")+"/")
+	hasAllPaths := len(later.Paths) == 0 || (len(p.Paths) > 0 && !slices.ContainsFunc(p.Paths, isLeftOut))
+	return hasAllPaths && !slices.ContainsFunc(later.Filters, isNew)
 }

@@ -72,8 +72,28 @@ func verdictWords(verdict resolver.Verdict) riskWords {
 	}
 }
 
-// checkNotes returns what is said under the rows of one tree's checks, and what those rows do not show at a glance.
-func checkNotes(link resolver.Link) []riskWords {
+// jointNotes says what the checks of a commit's trees come to together, if it has several. One may have tested
+// what another wrote.
+func jointNotes(links []resolver.Link) []riskWords {
+	if len(links) < 2 {
+		return nil
+	}
+
+	var notes []riskWords
+	if verdict := resolver.VerdictOn(links...); verdict.Standing == resolver.TestsPassed {
+		notes = append(notes, riskWords{"✓", "tests passed on the committed code", checkLabel(*verdict.Check, 100)})
+	}
+	for _, risk := range view.CheckRisks(links...) {
+		notes = append(notes, wordsOf(risk))
+	}
+	return notes
+}
+
+// checkNotes says what the rows of a tree's checks do not show at a glance, if it is the only one of links.
+func checkNotes(link resolver.Link, links []resolver.Link) []riskWords {
+	if len(links) > 1 || link.Status != resolver.Resolved {
+		return nil
+	}
 	if link.OnlyProse && len(link.Checks) == 0 {
 		return []riskWords{{"·", "none needed: the commit changes only prose", ""}}
 	}
@@ -96,6 +116,16 @@ func checkNotes(link resolver.Link) []riskWords {
 		notes = append(notes, words)
 	}
 	return notes
+}
+
+// checkList is a tree's checks, with the notes that go under them.
+type checkList struct {
+	resolver.Link
+	Notes []riskWords
+}
+
+func checkListOf(link resolver.Link, links []resolver.Link) checkList {
+	return checkList{link, checkNotes(link, links)}
 }
 
 // checkedClause ends a commit's headline with what its checks come to.

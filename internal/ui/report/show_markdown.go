@@ -19,12 +19,15 @@ func (m *markdown) commit(commit resolver.Commit) {
 		words := wordsOf(risk)
 		m.item(costHeading, words.Mark+" It "+words.Phrase+": "+code(words.Quote, 200))
 	}
+	for _, note := range jointNotes(commit.Sessions) {
+		m.item(costHeading, note.Mark+" "+note.text(shortCode))
+	}
 
 	if len(commit.Sessions) == 0 {
 		m.untraced(commit.Author)
 	}
 	for _, link := range commit.Sessions {
-		m.link(link, triage.Origin{})
+		m.link(link, commit.Sessions, triage.Origin{})
 	}
 }
 
@@ -32,8 +35,8 @@ func (m *markdown) untraced(author string) {
 	m.block(costAnswer, "It is not traced to a session. The author is "+code(author, 60)+".")
 }
 
-// link writes one of a commit's sessions. It leaves out what has been told of the suspect edit already.
-func (m *markdown) link(link resolver.Link, told triage.Origin) {
+// link writes one of a commit's links. It leaves out what has been told of the suspect edit already.
+func (m *markdown) link(link resolver.Link, links []resolver.Link, told triage.Origin) {
 	m.block(costAnswer, "**Session** "+code(view.RootID(link), 80)+" · "+prose(linkFacts(link)))
 	if link.Status == resolver.Missing {
 		m.block(costAnswer, absenceMarkdown(link))
@@ -59,8 +62,8 @@ func (m *markdown) link(link resolver.Link, told triage.Origin) {
 		m.quote(costDetail, "Its task", link.Task.Text)
 	}
 
-	if len(link.Checks) > 0 || told.Check.Summary == "" {
-		m.block(costAnswer, checksMarkdown(link))
+	if checks := checkListOf(link, links); len(checks.Checks) > 0 || (len(checks.Notes) > 0 && told.Check.Summary == "") {
+		m.block(costAnswer, checksMarkdown(checks))
 	}
 	if len(link.Children) > 0 {
 		m.block(costDetail, childrenMarkdown(link))
@@ -88,7 +91,7 @@ func absenceMarkdown(link resolver.Link) string {
 	return "**Missing:** " + prose(link.Reason) + ". Hint: " + code(link.Hint, 300)
 }
 
-func checksMarkdown(link resolver.Link) string {
+func checksMarkdown(link checkList) string {
 	var items []string
 	for _, check := range link.Checks {
 		mark, verb := checkOutcome(check)
@@ -100,7 +103,7 @@ func checksMarkdown(link resolver.Link) string {
 		items = append(items, item)
 	}
 
-	for _, note := range checkNotes(link) {
+	for _, note := range link.Notes {
 		items = append(items, note.Mark+" "+note.text(shortCode))
 	}
 	return list("Checks before the commit", items)

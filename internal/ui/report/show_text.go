@@ -26,6 +26,7 @@ func (p *Printer) Show(commit resolver.Commit) {
 
 	p.row(heading)
 	p.testRisks(commit)
+	p.checks(checkList{Notes: jointNotes(commit.Sessions)})
 
 	for i, link := range commit.Sessions {
 		if i > 0 {
@@ -139,7 +140,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	if link.Task != nil {
 		p.field("its task", proseGist(link.Task.Text, 300))
 	}
-	p.checks(link)
+	p.checks(checkListOf(link, commit.Sessions))
 
 	p.println("")
 	p.tree(link)
@@ -157,7 +158,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	}
 }
 
-func (p *Printer) checks(link resolver.Link) {
+func (p *Printer) checks(link checkList) {
 	label := "checks"
 	for _, check := range link.Checks {
 		mark, outcome := checkOutcome(check)
@@ -169,7 +170,7 @@ func (p *Printer) checks(link resolver.Link) {
 		label = ""
 	}
 
-	for _, note := range checkNotes(link) {
+	for _, note := range link.Notes {
 		p.field(label, p.mark(note.Mark)+" "+note.text(Line))
 		label = ""
 	}

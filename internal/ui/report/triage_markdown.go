@@ -105,7 +105,7 @@ func (m *markdown) entry(suspect triage.Suspect) {
 	}
 
 	for _, link := range suspect.Links {
-		m.link(link, suspect.Origin)
+		m.link(link, suspect.Links, suspect.Origin)
 	}
 }
 
