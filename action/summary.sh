@@ -66,11 +66,21 @@ choose_command() {
 	[ "$INPUT_PRIVATE_TEXT" = true ] || command+=(--public)
 }
 
+# Under these events the checkout is the default branch, and the job has the repository's secrets.
+is_for_other_commits() {
+	case ${GITHUB_EVENT_NAME-} in
+	pull_request_target | workflow_run | check_run | check_suite | issue_comment) ;;
+	*) return 1 ;;
+	esac
+}
+
 # report FORMAT prints what command says of the range.
 report() {
 	local status=0 range=$INPUT_RANGE
-	# Left to itself, show takes HEAD alone.
-	if [ -z "$range" ] && [ "${command[0]}" = show ]; then
+	if [ -z "$range" ] && is_for_other_commits; then
+		range=$(provenance ci range) || return
+	elif [ -z "$range" ] && [ "${command[0]}" = show ]; then
+		# Left to itself, show takes HEAD alone.
 		range=$(provenance ci range) || warn "the job's range is not known, so the summary has only HEAD"
 	fi
 
@@ -89,7 +99,9 @@ prove() {
 # Prints the proof if it can be had, and otherwise the report.
 summarize() {
 	[ -z "$INPUT_HTML" ] || mkdir -p -- "$(dirname -- "$INPUT_HTML")" || return
-	if [ -n "${INPUT_RUN-}" ]; then
+	if [ -n "${INPUT_RUN-}" ] && [ -z "$INPUT_RANGE" ] && is_for_other_commits; then
+		warn "going on without the input run: under $GITHUB_EVENT_NAME it would give a pull request's code the job's secrets"
+	elif [ -n "${INPUT_RUN-}" ]; then
 		prove && return
 		warn "going on without the input run, so the summary has no proof"
 	fi

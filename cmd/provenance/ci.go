@@ -9,7 +9,6 @@ import (
 
 	"provenance/internal/base/files"
 	"provenance/internal/diagnose/forge"
-	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/ui/report"
 )
@@ -39,7 +38,7 @@ func newCIRangeCommand(app *app) *cobra.Command {
 			history := git.NewHistory(app.repo.Dir, false)
 			defer history.Close()
 
-			chosen, err := triage.ChooseRange(cmd.Context(), history, "")
+			chosen, err := jobRange(cmd.Context(), history, "")
 			if err != nil {
 				return err
 			}
@@ -65,16 +64,15 @@ It works in GitHub and Gitea Actions, with the token in GITHUB_TOKEN. In a job f
 				return fmt.Errorf("%s is empty", args[0])
 			}
 
+			var address string
 			request, err := forge.OfJob()
+			if err == nil {
+				address, err = request.KeepComment(cmd.Context(), string(markdown))
+			}
 			if errors.Is(err, forge.ErrNoPullRequest) {
 				remark("provenance: no comment is written, since", err)
 				return nil
 			}
-			if err != nil {
-				return err
-			}
-
-			address, err := request.KeepComment(cmd.Context(), string(markdown))
 			if err != nil {
 				return err
 			}

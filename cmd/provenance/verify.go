@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -60,9 +61,9 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 	history := git.NewHistory(a.repo.Dir, a.noFetch)
 	defer history.Close()
 
-	chosen, err := triage.ChooseRange(ctx, history, argument)
+	chosen, err := jobRange(ctx, history, argument)
 	if errors.Is(err, triage.ErrEmptyRange) {
-		return verify.Report{OK: true, Range: argument, Commits: []verify.Commit{}}, nil
+		return verify.Report{OK: true, Range: cmp.Or(chosen.Name, argument), Commits: []verify.Commit{}}, nil
 	}
 	if err != nil {
 		return verify.Report{}, err

@@ -11,6 +11,9 @@ import (
 // marker starts our comment. Forges do not show it, and it is how the next run finds the comment.
 const marker = "<!-- provenance -->"
 
+// maxPages bounds the reading of a list.
+const maxPages = 100
+
 type user struct{ Login, Type string }
 
 type comment struct {
@@ -22,6 +25,12 @@ type comment struct {
 
 // KeepComment makes markdown the text of our one comment, and returns the comment's address.
 func (p *PullRequest) KeepComment(ctx context.Context, markdown string) (string, error) {
+	if p.Number == 0 {
+		if err := p.findNumber(ctx); err != nil {
+			return "", err
+		}
+	}
+
 	earlier, err := p.findComment(ctx)
 	if err != nil {
 		return "", err
@@ -37,6 +46,26 @@ func (p *PullRequest) KeepComment(ctx context.Context, markdown string) (string,
 	var written comment
 	_, err = p.call(ctx, method, path, map[string]string{"body": marker + "\n\n" + markdown}, &written)
 	return written.URL, err
+}
+
+// findNumber looks among the open pull requests, since the event of a run does not name one from a fork.
+func (p *PullRequest) findNumber(ctx context.Context) error {
+	for page, hasMore := 1, true; hasMore && page <= maxPages; page++ {
+		var open []pullEvent
+		var err error
+		path := fmt.Sprintf("/repos/%s/pulls?state=open&per_page=100&page=%d", p.repository, page)
+		if hasMore, err = p.call(ctx, http.MethodGet, path, nil, &open); err != nil {
+			return err
+		}
+
+		for _, pull := range open {
+			if pull.Head.SHA == p.head {
+				p.Number = pull.Number
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("%w that is open and still ends at %.12s", ErrNoPullRequest, p.head)
 }
 
 func (p *PullRequest) commentsPath() string {
@@ -57,7 +86,6 @@ func (p *PullRequest) findComment(ctx context.Context) (*comment, error) {
 		return author.Login == self.Login
 	}
 
-	const maxPages = 100
 	for page := 1; page <= maxPages; page++ {
 		var comments []comment
 		path := fmt.Sprintf("%s?per_page=100&page=%d", p.commentsPath(), page)

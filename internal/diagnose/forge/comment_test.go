@@ -1,10 +1,16 @@
 package forge
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
+	"strings"
 	"testing"
+
+	"provenance/internal/base/hint"
+	"provenance/internal/testenv"
 )
 
 // The tests in e2e have a real Gitea. This has what only GitHub does: pages, and a token that is no user.
@@ -32,5 +38,60 @@ func TestABotFindsItsCommentOnALaterPage(t *testing.T) {
 	request := PullRequest{api: server.URL, repository: "dev/shop", token: "dummy", Number: 7}
 	if got, err := request.KeepComment(t.Context(), "new"); got != "comment 3" || err != nil {
 		t.Errorf("got %q, %v; want comment 3", got, err)
+	}
+}
+
+func TestARunCommentsOnAForksPullRequest(t *testing.T) {
+	api := http.NewServeMux()
+	api.HandleFunc("GET /repos/dev/shop/pulls", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `[{"number": 6, "head": {"sha": "other"}}, {"number": 7, "head": {"sha": "tip"}}]`)
+	})
+	api.HandleFunc("GET /repos/dev/shop/issues/{number}/comments", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "[]")
+	})
+	api.HandleFunc("POST /repos/dev/shop/issues/{number}/comments", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `{"html_url": "on %s"}`, r.PathValue("number"))
+	})
+	server := httptest.NewServer(api)
+	defer server.Close()
+
+	path := filepath.Join(testenv.Isolate(t), "event.json")
+	t.Setenv("GITHUB_EVENT_PATH", path)
+	t.Setenv("GITHUB_API_URL", server.URL)
+	t.Setenv("GITHUB_REPOSITORY", "dev/shop")
+	t.Setenv("GITHUB_TOKEN", "dummy")
+
+	for run, want := range map[string]string{
+		`"head_sha": "tip", "pull_requests": []`:                                      "on 7",
+		`"head_sha": "own", "pull_requests": [{"number": 8, "head": {"sha": "own"}}]`: "on 8",
+		`"head_sha": "outdated", "pull_requests": []`:                                 "",
+	} {
+		testenv.WriteFile(t, path, `{"workflow_run": {"event": "pull_request", `+run+`}}`)
+		request, err := OfJob()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := request.KeepComment(t.Context(), "new"); got != want || errors.Is(err, ErrNoPullRequest) != (want == "") {
+			t.Errorf("%s: got %q, %v; want %q", run, got, err, want)
+		}
+	}
+}
+
+func TestARateLimitIsNotBlamedOnPermissions(t *testing.T) {
+	for message, wantHint := range map[string]string{
+		"API rate limit exceeded":                "again later",
+		"Resource not accessible by integration": "pull-requests: write",
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusForbidden)
+			fmt.Fprintf(w, `{"message": %q}`, message)
+		}))
+		request := PullRequest{api: server.URL, repository: "dev/shop", token: "dummy", Number: 7}
+		_, err := request.KeepComment(t.Context(), "new")
+		server.Close()
+
+		if err == nil || !strings.Contains(err.Error(), message) || !strings.Contains(hint.Of(err), wantHint) {
+			t.Errorf("%s: got %v; %s", message, err, hint.Of(err))
+		}
 	}
 }

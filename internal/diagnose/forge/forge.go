@@ -1,4 +1,5 @@
-// Package forge keeps a comment on a pull request, through the API that GitHub and Gitea have in common.
+// Package forge says which pull request a CI job is for, and keeps a comment on it, through the API that
+// GitHub and Gitea have in common.
 package forge
 
 import (
@@ -10,10 +11,10 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
-	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
 )
 
@@ -22,7 +23,9 @@ type PullRequest struct {
 	// api is the forge's base URL, and repository is "owner/name".
 	api, repository string
 	token           string
-	Number          int
+	// Number is zero until it is looked up by head, the request's last commit.
+	Number int
+	head   string
 }
 
 // ErrNoPullRequest means that something else, such as a push, started the job.
@@ -37,17 +40,11 @@ func OfJob() (*PullRequest, error) {
 		}
 	}
 
-	var event struct {
-		PullRequest struct{ Number int } `json:"pull_request"`
-	}
-	content, err := files.Read(os.Getenv("GITHUB_EVENT_PATH"))
-	if err == nil {
-		err = json.Unmarshal(content, &event)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read GITHUB_EVENT_PATH: %w", err)
-	}
-	if event.PullRequest.Number == 0 {
+	subject, err := SubjectOfJob()
+	switch {
+	case err != nil:
+		return nil, err
+	case subject.Number == 0 && !subject.IsPullRequest:
 		return nil, ErrNoPullRequest
 	}
 
@@ -55,7 +52,8 @@ func OfJob() (*PullRequest, error) {
 		api:        strings.TrimSuffix(os.Getenv("GITHUB_API_URL"), "/"),
 		repository: os.Getenv("GITHUB_REPOSITORY"),
 		token:      os.Getenv("GITHUB_TOKEN"),
-		Number:     event.PullRequest.Number,
+		Number:     subject.Number,
+		head:       subject.Head,
 	}, nil
 }
 
@@ -86,13 +84,8 @@ func (p *PullRequest) call(ctx context.Context, method, path string, request, an
 	}
 	defer response.Body.Close()
 
-	switch response.StatusCode {
-	case http.StatusOK, http.StatusCreated:
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
-		return false, hint.Wrap(fmt.Errorf("%w %s %s: %s", errRefused, method, path, response.Status),
-			"give the job the permission 'pull-requests: write'; a pull request from a fork never has it")
-	default:
-		return false, fmt.Errorf("%s %s: %s", method, path, response.Status)
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusCreated {
+		return false, failureOf(method+" "+path, response)
 	}
 
 	const maxAnswer = 64 << 20
@@ -100,4 +93,30 @@ func (p *PullRequest) call(ctx context.Context, method, path string, request, an
 		return false, fmt.Errorf("%s %s: read the answer: %w", method, path, err)
 	}
 	return strings.Contains(response.Header.Get("Link"), `rel="next"`), nil
+}
+
+// failureOf explains an answer that is no success, with the forge's own words.
+func failureOf(request string, response *http.Response) error {
+	var body struct{ Message string }
+	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&body) // a proxy's page has none
+	cause := response.Status
+	if body.Message != "" {
+		cause += fmt.Sprintf(": %.300s", body.Message)
+	}
+
+	// GitHub answers a rate limit with 403 too.
+	header := response.Header
+	isLimited := response.StatusCode == http.StatusTooManyRequests || (response.StatusCode == http.StatusForbidden &&
+		(header.Get("X-Ratelimit-Remaining") == "0" || header.Get("Retry-After") != "" ||
+			strings.Contains(strings.ToLower(body.Message), "rate limit")))
+
+	switch {
+	case isLimited:
+		return hint.Wrap(fmt.Errorf("the forge's rate limit is reached: %s: %s", request, cause), "run the job again later")
+	case slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, response.StatusCode):
+		return hint.Wrap(fmt.Errorf("%w %s: %s", errRefused, request, cause),
+			"give the job the permission 'pull-requests: write'; for a pull request from a fork, comment from workflow_run")
+	default:
+		return fmt.Errorf("%s: %s", request, cause)
+	}
 }
