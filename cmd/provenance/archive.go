@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"provenance/agent"
+	"provenance/internal/base/hint"
 	"provenance/internal/session/archive"
 	"provenance/internal/ui/report"
 )
@@ -21,9 +23,11 @@ func newArchiveCommand(app *app) *cobra.Command {
 		Short:   "Keep this repository's sessions after their agent deletes them",
 		Long: `Copy the sessions that ran in this repository, and those that its commits name, to an archive on
 this machine: compressed, and readable only by you. A second run copies only what is new.
-Every command reads the copy once the original is gone. Nothing leaves the machine.`,
+Every command reads the copy once the original is gone. Nothing leaves the machine.
+After 'provenance setup', the sessions that commits are linked to are copied without this command.`,
 		Example: `  provenance archive
-  provenance archive --json`,
+  provenance archive --json
+  provenance archive forget dc70e8a0`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := app.saveArchive(cmd.Context())
@@ -34,7 +38,48 @@ Every command reads the copy once the original is gone. Nothing leaves the machi
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.AddCommand(newArchiveForgetCommand(app))
 	return cmd
+}
+
+func newArchiveForgetCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "forget ID",
+		Short: "Delete a session's copy, for good",
+		Long: `Delete all that the archive has of a session's whole tree, and never copy it again.
+The agent's own transcript stays, and so does a published snapshot: 'provenance share forget' withdraws that.`,
+		Example:           `  provenance archive forget dc70e8a0`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFirst(app.completeSessions),
+		RunE:              func(cmd *cobra.Command, args []string) error { return app.forgetCopy(cmd.Context(), args[0]) },
+	}
+}
+
+func (a *app) forgetCopy(ctx context.Context, id string) error {
+	store, err := a.store(ctx)
+	if err != nil {
+		return err
+	}
+	if err := store.Refresh(ctx); err != nil {
+		return err
+	}
+	session, err := store.Get(ctx, id)
+	if err != nil {
+		return hint.Wrap(err, "'provenance sessions' lists the sessions of this machine, also those that are only archived")
+	}
+
+	deleted, err := archive.Default().Forget(ctx, session.Agent, session.RootID)
+	if err != nil {
+		return err
+	}
+	if err := store.Refresh(ctx); err != nil {
+		return err
+	}
+
+	if deleted == 0 {
+		return say(fmt.Sprintf("The archive had no copy of session %s, and will make none.", session.RootID))
+	}
+	return say(fmt.Sprintf("The copy of session %s and its subagents is deleted, and none will be made again.", session.RootID))
 }
 
 func (a *app) saveArchive(ctx context.Context) (archive.Result, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -51,3 +52,8 @@ func (s Settings) Paths(name string) []string {
 }
 
 func variable(name string) string { return "PROVENANCE_" + strings.ToUpper(name) }
+
+// IsTrue reads a setting's value as git reads a boolean.
+func IsTrue(value string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(value))
+}

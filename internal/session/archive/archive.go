@@ -2,16 +2,23 @@
 // agent has deleted the originals. docs/archive.md describes what is stored.
 //
 // A copy is the agent's own file, compressed, and is read by the agent's own reader. So it gains from
-// whatever later releases learn to read. Only a session that is no file of its own is kept as events.
+// whatever later releases learn to read. Only a session that is no file of its own, or whose
+// file has lost a part, is kept as events.
 package archive
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
 	"provenance/sessionstore"
+	"provenance/trailer"
 )
 
 // Archive is a directory of copies. Its zero value holds nothing, and cannot be added to.
@@ -33,6 +40,17 @@ func Default() Archive {
 // Serves reports whether a session is read from the archive, because its agent no longer has it.
 func (a Archive) Serves(session sessionstore.Session) bool { return a.contains(session.Transcript) }
 
+// CurrentAt reports whether a root is read from the archive and, if so, when its tree was last seen to be
+// as the agent had it. The copy can say nothing of what happened later.
+func (a Archive) CurrentAt(root sessionstore.Session) (at time.Time, isCopy bool) {
+	if !a.Serves(root) {
+		return time.Time{}, false
+	}
+
+	tree, _ := a.manifestOf(root.Agent, root.RootID) // Scan reports one that cannot be read
+	return time.UnixMilli(max(tree.CurrentAt, root.Time.Updated)), true
+}
+
 func (a Archive) contains(path string) bool { return a.Dir != "" && files.IsWithin(a.Dir, path) }
 
 // The archive's directories.
@@ -40,7 +58,33 @@ const (
 	treesDir  = "trees"
 	filesDir  = "files"
 	eventsDir = "events"
+	// forgottenDir has an empty file for each root that is never to be copied again.
+	forgottenDir = "forgotten"
 )
+
+const (
+	// draftName is the file that is being written.
+	draftName = "draft"
+	// asideInfix, and then a time, end the name of a file that was set aside.
+	asideInfix = ".until-"
+)
+
+// lock keeps other writers out.
+func (a Archive) lock(ctx context.Context) (unlock func(), err error) {
+	if a.Dir == "" {
+		err := errors.New("there is no home directory for the archive")
+		return nil, hint.Wrap(err, "set HOME or XDG_DATA_HOME")
+	}
+	if unlock, err = files.Lock(ctx, a.path("lock")); err != nil {
+		return nil, fmt.Errorf("open the archive: %w", err)
+	}
+	return unlock, nil
+}
+
+func isID(text string) bool {
+	_, isID := trailer.ParseID(text)
+	return isID
+}
 
 // path takes a name relative to the archive, as manifests have them, so that an archive can be moved.
 func (a Archive) path(name string) string { return filepath.Join(a.Dir, filepath.FromSlash(name)) }

@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 
 	"github.com/klauspost/compress/zstd"
-
-	"provenance/sessionstore"
 )
 
 // digest sums up the bytes that are written to it.
@@ -50,7 +48,7 @@ func (a Archive) write(path string, fill func(io.Writer) error) (written digest,
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return written, err
 	}
-	draft, err := os.OpenFile(a.path("draft"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	draft, err := os.OpenFile(a.path(draftName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return written, err
 	}
@@ -130,8 +128,8 @@ func copyStart(w io.Writer, path string, size int64) error {
 }
 
 // copyEvents stores a session as its events, one a line.
-func (c *copier) copyEvents(ctx context.Context, source sessionstore.Source, m member) (next file, err error) {
-	next.Name = path.Join(eventsDir, source.Name(), m.Session.ID+".jsonl.zst")
+func (c *copier) copyEvents(ctx context.Context, agent string, m member, all events) (next file, err error) {
+	next.Name = path.Join(eventsDir, agent, m.Session.ID+".jsonl.zst")
 	if !filepath.IsLocal(m.Session.ID) {
 		return next, fmt.Errorf("%.80q is not a session id", m.Session.ID)
 	}
@@ -140,7 +138,7 @@ func (c *copier) copyEvents(ctx context.Context, source sessionstore.Source, m m
 		c.encoder.Reset(w)
 		lines := json.NewEncoder(io.MultiWriter(c.encoder, &next.Content))
 
-		for event, err := range source.Events(ctx, m.Locator) {
+		for event, err := range all {
 			if err == nil {
 				err = lines.Encode(event)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"provenance/internal/base/files"
 	"provenance/internal/git"
 	"provenance/sessionstore"
 )
@@ -49,12 +50,14 @@ func (a Archive) Expiring(
 		return nil, nil // and the history need not be searched
 	}
 
-	named, err := namedRoots(ctx, repo, store)
+	named, err := namedRoots(ctx, repo, store, "--all")
 	if err != nil {
 		return nil, err
 	}
 
-	isNoLoss := func(tree Expiring) bool { return !named[tree.Root.ID] || a.hasWhole(ctx, agent, tree.Root) }
+	isNoLoss := func(tree Expiring) bool {
+		return !named[tree.Root.ID] || files.Exists(a.forgottenPath(tree.Root.ID)) || a.hasWhole(ctx, agent, tree.Root)
+	}
 	due = slices.DeleteFunc(due, isNoLoss)
 	slices.SortFunc(due, func(a, b Expiring) int { return a.At.Compare(b.At) })
 	return due, nil

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
 	"provenance/sessionstore"
-	"provenance/trailer"
 )
 
 const formatVersion = 1
@@ -21,6 +21,8 @@ const formatVersion = 1
 type manifest struct {
 	Version int      `json:"version"`
 	Members []member `json:"members"`
+	// CurrentAt is when the agent was last seen to have no more of the tree, in Unix milliseconds.
+	CurrentAt int64 `json:"currentAt,omitempty"`
 }
 
 // files returns those of all members.
@@ -41,6 +43,12 @@ type member struct {
 	Revision string `json:"revision"`
 	// Files has the transcript first.
 	Files []file `json:"files"`
+	// Restores is true if the copy has events that the original had lost by then.
+	Restores bool `json:"restores,omitempty"`
+}
+
+func (m member) record() sessionstore.Record {
+	return sessionstore.Record{Session: m.Session, FirstEvent: m.FirstEvent}
 }
 
 // file is a file of the archive.
@@ -59,7 +67,7 @@ func (a Archive) manifestPath(agent, rootID string) string {
 
 // manifestOf is empty for a tree that is not archived.
 func (a Archive) manifestOf(agent, rootID string) (manifest, error) {
-	if _, isID := trailer.ParseID(rootID); !isID || a.Dir == "" {
+	if !isID(rootID) || a.Dir == "" {
 		return manifest{}, nil
 	}
 	return readManifest(a.manifestPath(agent, rootID))
@@ -85,6 +93,13 @@ func readManifest(path string) (manifest, error) {
 	}
 	if err != nil {
 		return manifest{}, fmt.Errorf("%s: %w", path, err)
+	}
+
+	// The first releases noted no time, and wrote a manifest only when they had copied something.
+	if m.CurrentAt == 0 {
+		if info, err := os.Stat(path); err == nil {
+			m.CurrentAt = info.ModTime().UnixMilli()
+		}
 	}
 	return m, nil
 }

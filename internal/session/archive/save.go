@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"provenance/internal/base/files"
-	"provenance/internal/base/hint"
 	"provenance/sessionstore"
 )
 
@@ -39,22 +39,21 @@ type Result struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// sessions counts those that the agent still has.
+func (r Result) sessions() int { return r.Added + r.Updated + r.Unchanged }
+
 // Save brings the copies of the roots' trees up to date. sources are the agents themselves, without
 // [Archive.Behind]. One session's failure does not stop the others: it is in the result.
 func (a Archive) Save(
 	ctx context.Context, sources []sessionstore.Source, roots []sessionstore.Session,
 ) (Result, error) {
-	if a.Dir == "" {
-		err := errors.New("there is no home directory for the archive")
-		return Result{}, hint.Wrap(err, "set HOME or XDG_DATA_HOME")
-	}
-	if len(roots) == 0 {
+	if a.Dir != "" && len(roots) == 0 {
 		return Result{Directory: a.Dir}, nil
 	}
 
-	unlock, err := files.Lock(ctx, a.path("lock"))
+	unlock, err := a.lock(ctx)
 	if err != nil {
-		return Result{}, fmt.Errorf("open the archive: %w", err)
+		return Result{}, err
 	}
 	defer unlock()
 
@@ -90,6 +89,11 @@ func (s *saver) noteError(rootID string, err error) {
 }
 
 func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root sessionstore.Session) error {
+	if files.Exists(s.forgottenPath(root.ID)) {
+		return nil
+	}
+
+	started := time.Now()
 	entries, err := s.originalTree(ctx, source, root.ID, root.Transcript)
 	if err != nil {
 		return err
@@ -100,7 +104,7 @@ func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root s
 		return err
 	}
 
-	next := manifest{Members: slices.Clone(last.Members)}
+	next := manifest{Members: slices.Clone(last.Members), CurrentAt: last.CurrentAt}
 	before := s.result
 	for _, entry := range entries {
 		err := s.saveSession(ctx, source, entry, &next)
@@ -110,10 +114,14 @@ func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root s
 	}
 	s.countStored(next, entries)
 
-	hasChanged := s.result.Added > before.Added || s.result.Updated > before.Updated
-	if !hasChanged {
+	if wasSeen := s.result.sessions() > before.sessions(); !wasSeen {
 		return nil
 	}
+	if len(s.result.Errors) == len(before.Errors) {
+		next.CurrentAt = started.UnixMilli()
+	}
+	next.CurrentAt = max(next.CurrentAt, 1) // zero would be read as a manifest of an earlier release
+
 	if err := s.writeManifest(source.Name(), root.ID, next); err != nil {
 		return err
 	}
@@ -156,18 +164,18 @@ func (s *saver) saveSession(
 	if err != nil {
 		return err
 	}
-	next := member{
-		Session:    record.Session,
-		FirstEvent: record.FirstEvent,
-		Locator:    entry.Locator,
-		Revision:   entry.Version,
-	}
 
 	var last member
 	at := slices.IndexFunc(tree.Members, func(m member) bool { return m.Session.ID == record.ID })
 	if at >= 0 {
 		last = tree.Members[at]
 	}
+
+	next := member{Locator: entry.Locator, Revision: entry.Version}
+	if next.Restores = at >= 0 && s.hasLostEvents(ctx, source, last, entry.Locator); next.Restores {
+		record = mergeRecords(last, record)
+	}
+	next.Session, next.FirstEvent = record.Session, record.FirstEvent
 
 	if next.Files, err = s.copySession(ctx, source, next, last); err != nil {
 		return err
@@ -201,15 +209,12 @@ func (s *saver) copySession(ctx context.Context, source sessionstore.Source, nex
 		originals = source.Files(next.Locator)
 	}
 
-	if hasLostHistory(next, last) {
-		if err := s.setAside(s.path(last.Files[0].Name), "the agent now has less of that session"); err != nil {
-			return nil, err
-		}
+	if next.Restores {
+		return s.copyMerged(ctx, source, next, last)
 	}
-
 	if len(originals) == 0 {
-		events, err := s.copyEvents(ctx, source, next)
-		return []file{events}, err
+		copied, err := s.copyEvents(ctx, source.Name(), next, source.Events(ctx, next.Locator))
+		return []file{copied}, err
 	}
 
 	var copies []file
@@ -231,29 +236,36 @@ func (s *saver) copySession(ctx context.Context, source sessionstore.Source, nex
 	return copies, nil
 }
 
-// hasLostHistory reports whether an original has been cut short, or deleted and begun again, since it was copied.
-func hasLostHistory(next, last member) bool {
-	wasCopied := len(last.Files) > 0
-	startsLater := next.Session.Time.Created > last.Session.Time.Created
-	endsEarlier := next.Session.Time.Updated < last.Session.Time.Updated
-	return wasCopied && (startsLater || endsEarlier)
+// copyMerged stores the events of the last copy together with the original's. The agent's own bytes stay beside them.
+func (s *saver) copyMerged(ctx context.Context, source sessionstore.Source, next, last member) ([]file, error) {
+	all := merge(s.eventsOf(ctx, source, last), source.Events(ctx, next.Locator), func() {})
+	copied, err := s.copyEvents(ctx, source.Name(), next, all)
+	if err != nil || copied.Name == last.Files[0].Name {
+		return []file{copied}, err
+	}
+	return []file{copied}, s.setAside(s.path(last.Files[0].Name), "the agent now has less of that session")
 }
 
-// setAside keeps a file that is about to be replaced under another name, where nothing reads it.
+// setAside keeps a file that is about to be replaced under a second name, where nothing reads it.
 func (s *saver) setAside(path, why string) error {
-	if !files.Exists(path) {
+	earlier, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	} else if err != nil {
+		return err
 	}
+	defer earlier.Close()
 
-	aside := fmt.Sprintf("%s.until-%d", path, time.Now().UnixMilli())
-	if err := os.Rename(path, aside); err != nil {
+	// It is not renamed: until the new manifest is written, the old one needs it.
+	aside := fmt.Sprint(path, asideInfix, time.Now().UnixMilli())
+	if _, err := s.write(aside, func(w io.Writer) error { _, err := io.Copy(w, earlier); return err }); err != nil {
 		return err
 	}
 	s.result.Warnings = append(s.result.Warnings, fmt.Sprintf("an earlier file is kept as %s, since %s", aside, why))
 	return nil
 }
 
-// removeMoved deletes the copies that were made again under another name, because their originals moved.
+// removeMoved deletes the copies that were made again under another name, as when their originals moved.
 func (a Archive) removeMoved(last, next manifest) (err error) {
 	inUse := map[string]bool{}
 	for _, f := range next.files() {

@@ -23,7 +23,7 @@ func RootsOf(ctx context.Context, repo git.Repo, store *sessionstore.Store) ([]s
 		return nil, err
 	}
 
-	rootIDs, err := namedRoots(ctx, repo, store)
+	rootIDs, err := namedRoots(ctx, repo, store, "--all")
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +31,13 @@ func RootsOf(ctx context.Context, repo git.Repo, store *sessionstore.Store) ([]s
 		rootIDs[session.RootID] = true
 	}
 
+	return lookUpAll(ctx, store, slices.Sorted(maps.Keys(rootIDs)))
+}
+
+// lookUpAll passes over the ids that the store lacks.
+func lookUpAll(ctx context.Context, store *sessionstore.Store, ids []string) ([]sessionstore.Session, error) {
 	var roots []sessionstore.Session
-	for _, id := range slices.Sorted(maps.Keys(rootIDs)) {
+	for _, id := range ids {
 		root, found, err := lookUp(ctx, store, id)
 		if err != nil {
 			return nil, err
@@ -44,9 +49,11 @@ func RootsOf(ctx context.Context, repo git.Repo, store *sessionstore.Store) ([]s
 	return roots, nil
 }
 
-// namedRoots returns the ids of the local trees that a commit of any ref names.
-func namedRoots(ctx context.Context, repo git.Repo, store *sessionstore.Store) (map[string]bool, error) {
-	commits, err := repo.Matching(ctx, "-session", "--all")
+// namedRoots returns the ids of the local trees that commits name. The selection is that of git rev-list.
+func namedRoots(
+	ctx context.Context, repo git.Repo, store *sessionstore.Store, selection ...string,
+) (map[string]bool, error) {
+	commits, err := repo.Matching(ctx, "-session", selection...)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,8 @@ import (
 	"provenance/transcript"
 )
 
-// Behind returns sources that have all that the agents have and, where an original is gone, its copy.
+// Behind returns sources that have all that the agents have and, of an original that is gone or has lost a
+// part, what its copy has.
 func (a Archive) Behind(agents []sessionstore.Source) []sessionstore.Source {
 	if a.Dir == "" {
 		return agents
@@ -39,6 +40,8 @@ type backedSource struct {
 	archive Archive
 	// records has what Load says of each copy that Scan or Tree has offered.
 	records sync.Map
+	// earlier has the member for each original's locator whose copy may have more than it.
+	earlier sync.Map
 }
 
 // Retention passes on the agent's own, by which the resolver explains a missing transcript.
@@ -52,37 +55,44 @@ func (s *backedSource) Retention() string {
 // Scan yields the agent's own entries, and then the copies of those that it no longer has.
 func (s *backedSource) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		dir := filepath.Join(s.archive.Dir, treesDir, s.Name())
-		trees, err := os.ReadDir(dir)
-		isUnreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
-		if isUnreadable && !yield(sessionstore.Entry{}, err) {
-			return
+		var all manifest
+		for tree, err := range s.archive.manifests(s.Name()) {
+			if err != nil && !yield(sessionstore.Entry{}, err) {
+				return
+			}
+			all.Members = append(all.Members, tree.Members...)
 		}
 
-		// With nothing archived, a large store need not be kept in memory.
-		present := originals{}
+		copies := newCopySet(all)
 		for entry, err := range s.Source.Scan(ctx) {
-			if len(trees) > 0 && err == nil {
-				present.add(entry)
+			if err == nil {
+				entry = s.back(entry, copies)
 			}
 			if !yield(entry, err) {
 				return
 			}
 		}
 
-		for _, tree := range trees {
-			if filepath.Ext(tree.Name()) != ".json" {
-				continue
-			}
-
-			m, err := readManifest(filepath.Join(dir, tree.Name()))
-			if err != nil && !yield(sessionstore.Entry{}, err) {
+		for _, entry := range s.offer(copies) {
+			if !yield(entry, nil) {
 				return
 			}
-			for _, entry := range s.offer(m, present) {
-				if !yield(entry, nil) {
-					return
-				}
+		}
+	}
+}
+
+// manifests yields those of all the trees of an agent.
+func (a Archive) manifests(agent string) iter.Seq2[manifest, error] {
+	return func(yield func(manifest, error) bool) {
+		dir := filepath.Join(a.Dir, treesDir, agent)
+		trees, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(manifest{}, err) {
+			return
+		}
+
+		for _, tree := range trees {
+			if filepath.Ext(tree.Name()) == ".json" && !yield(readManifest(filepath.Join(dir, tree.Name()))) {
+				return
 			}
 		}
 	}
@@ -93,19 +103,26 @@ func (s *backedSource) Tree(ctx context.Context, id, lastLocator string) ([]sess
 	if err != nil {
 		return nil, err
 	}
-	m, _ := s.archive.manifestOf(s.Name(), id) // Scan reports one that cannot be read
+	tree, _ := s.archive.manifestOf(s.Name(), id) // Scan reports one that cannot be read
 
-	present := originals{}
-	for _, entry := range entries {
-		present.add(entry)
+	// A source may also find the tree of a subagent, whose manifest is under another id.
+	if len(tree.Members) == 0 && len(entries) > 1 {
+		if record, err := s.Source.Load(ctx, entries[0].Locator); err == nil && record.RootID != id {
+			tree, _ = s.archive.manifestOf(s.Name(), record.RootID)
+		}
 	}
-	copies := s.offer(m, present)
+
+	copies := newCopySet(tree)
+	for i, entry := range entries {
+		entries[i] = s.back(entry, copies)
+	}
+	offered := s.offer(copies)
 
 	// Without its root an agent cannot find the subagents that it still has. A full scan does.
-	if len(entries) == 0 && len(copies) < len(m.Members) {
+	if len(entries) == 0 && len(offered) < len(tree.Members) {
 		return nil, nil
 	}
-	return append(entries, copies...), nil
+	return append(entries, offered...), nil
 }
 
 // originalTree returns the entries of a tree that the agent itself has.
@@ -119,19 +136,37 @@ func (a Archive) originalTree(
 	return agent.Tree(ctx, id, lastLocator)
 }
 
-// originals is a set of an agent's entries, by their locators and by their files' names.
-type originals map[string]bool
-
-func (o originals) add(entry sessionstore.Entry) {
-	o[entry.Locator] = true
-	o[stemOf(entry.Locator)] = true
+// copySet finds the copy of each of an agent's entries, and so learns which copies have no original.
+type copySet struct {
+	members []member
+	// byName has the places in members by locator. It also has them by the file's name if that has
+	// the session's id, to know a file that the agent has moved or compressed.
+	byName      map[string]int
+	hasOriginal map[int]bool
 }
 
-// has also knows a file that the agent has moved or compressed, if its name has the session's id.
-func (o originals) has(m member) bool {
-	stem := stemOf(m.Locator)
-	isElsewhere := strings.Contains(stem, m.Session.ID) && o[stem]
-	return o[m.Locator] || isElsewhere || files.Exists(m.Locator)
+func newCopySet(tree manifest) copySet {
+	set := copySet{members: tree.Members, byName: map[string]int{}, hasOriginal: map[int]bool{}}
+	for i, m := range tree.Members {
+		set.byName[m.Locator] = i
+		if stem := stemOf(m.Locator); strings.Contains(stem, m.Session.ID) {
+			set.byName[stem] = i
+		}
+	}
+	return set
+}
+
+func (c copySet) match(entry sessionstore.Entry) (m member, found bool) {
+	at, found := c.byName[entry.Locator]
+	if !found {
+		at, found = c.byName[stemOf(entry.Locator)]
+	}
+	if !found {
+		return member{}, false
+	}
+
+	c.hasOriginal[at] = true
+	return c.members[at], true
 }
 
 // stemOf returns a file's name without .jsonl and whatever follows that, such as .gz.
@@ -140,15 +175,28 @@ func stemOf(locator string) string {
 	return stem
 }
 
+// back puts an original's copy behind it, unless the two are known to be the same.
+func (s *backedSource) back(entry sessionstore.Entry, copies copySet) sessionstore.Entry {
+	m, found := copies.match(entry)
+	if !found || (m.Revision == entry.Version && !m.Restores) {
+		s.earlier.Delete(entry.Locator)
+		return entry
+	}
+
+	s.earlier.Store(entry.Locator, m)
+	entry.Version += " over " + m.Revision
+	return entry
+}
+
 // offer returns the entries of the copies whose originals are gone.
-func (s *backedSource) offer(tree manifest, present originals) []sessionstore.Entry {
+func (s *backedSource) offer(copies copySet) []sessionstore.Entry {
 	var entries []sessionstore.Entry
-	for _, m := range tree.Members {
-		if present.has(m) {
+	for i, m := range copies.members {
+		if copies.hasOriginal[i] || files.Exists(m.Locator) {
 			continue
 		}
 
-		record := sessionstore.Record{Session: m.Session, FirstEvent: m.FirstEvent}
+		record := m.record()
 		record.Transcript = s.archive.path(m.Files[0].Name)
 		s.records.Store(record.Transcript, record)
 		entries = append(entries, sessionstore.Entry{Locator: record.Transcript, Version: m.Revision})
@@ -161,17 +209,37 @@ func (s *backedSource) Load(ctx context.Context, locator string) (sessionstore.R
 	if record, isCopy := s.records.Load(locator); isCopy {
 		return record.(sessionstore.Record), nil
 	}
-	return s.Source.Load(ctx, locator)
+
+	record, err := s.Source.Load(ctx, locator)
+	earlier, isBacked := s.earlier.Load(locator)
+	if !isBacked || ctx.Err() != nil {
+		return record, err
+	}
+
+	m := earlier.(member)
+	switch {
+	case err != nil: // it has lost what says which session it is
+		return m.record(), nil
+	case record.ID != m.Session.ID:
+		s.earlier.Delete(locator)
+		return record, nil
+	default:
+		return mergeRecords(m, record), nil
+	}
 }
 
 func (s *backedSource) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
-	if !files.IsWithin(s.archive.path(eventsDir), locator) {
-		return s.Source.Events(ctx, locator)
+	own := s.archive.eventsAt(ctx, s.Source, locator)
+	if earlier, isBacked := s.earlier.Load(locator); isBacked && !earlier.(member).hasOnlyGrown(locator) {
+		return merge(s.archive.eventsOf(ctx, s.Source, earlier.(member)), own, func() {})
 	}
+	return own
+}
 
+func storedEvents(ctx context.Context, path string) events {
 	return func(yield func(transcript.Event, error) bool) {
-		if err := readEvents(ctx, locator, yield); err != nil {
-			yield(transcript.Event{}, fmt.Errorf("%s: %w", locator, err))
+		if err := readEvents(ctx, path, yield); err != nil {
+			yield(transcript.Event{}, fmt.Errorf("%s: %w", path, err))
 		}
 	}
 }
