@@ -24,6 +24,9 @@ func TestSharingOverSSH(t *testing.T) {
 	author.run("git", "config", "core.sshCommand", ssh)
 	author.run("git", "remote", "set-url", "origin", fmt.Sprintf("ssh://git@127.0.0.1:%d/dev/shop.git", forge.sshPort))
 
+	// The check for a public remote would go to port 443, which is not the forge's.
+	author.run("git", "config", "http.proxy", forge.url())
+
 	// The demo's commits are older than the moment at which sharing starts.
 	author.sh("provenance install && provenance share enable && git config provenance.shareSince 1")
 	author.sh("git config provenance.timeout 120")

@@ -3,26 +3,42 @@ package main
 import (
 	"context"
 
+	"provenance/internal/base/hint"
 	"provenance/internal/setup"
 	"provenance/internal/share"
 )
 
 const proposalChanged = share.ProposalFile + " has changed since you accepted it, and sharing goes on as before"
 
-// checkProposal says whether sharing is as the repository proposes, if it proposes any.
-func (a *app) checkProposal(ctx context.Context) []setup.Finding {
+func (a *app) checkSharing(ctx context.Context) []setup.Finding {
 	sharer, err := share.Open(ctx, a.repo)
 	if err != nil {
 		return nil // outside a repository; any other cause has failed the earlier checks
 	}
 
+	findings := checkProposal(ctx, sharer)
+	if !sharer.IsPaused() {
+		return findings
+	}
+
+	why := sharer.CheckReaders(ctx) // which asks no remote while sharing is paused
+	if why == nil {
+		return findings
+	}
+	paused := setup.Finding{Check: "readers", Subject: "sharing", Status: setup.Warning}
+	paused.Detail, paused.Cure = why.Error(), hint.Of(why)
+	return append(findings, paused)
+}
+
+// checkProposal says whether sharing is as the repository proposes, if it proposes any.
+func checkProposal(ctx context.Context, sharer *share.Sharer) []setup.Finding {
 	finding := setup.Finding{
 		Check: "proposal", Subject: "sharing", Status: setup.Warning, Cure: "see it with 'provenance setup'",
 	}
 	switch offer, err := sharer.Offer(ctx); {
 	case err != nil:
 		finding.Detail = err.Error()
-		finding.Cure = "mend that file"
+		finding.Cure = "fix that file"
 	case sharer.ProposalHasChanged(ctx):
 		finding.Detail = proposalChanged
 	case offer == nil:

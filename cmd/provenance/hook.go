@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/hook"
+	"provenance/internal/base/hint"
 	"provenance/internal/setup"
 	"provenance/internal/ui/report"
 )
@@ -28,8 +29,18 @@ var hookEvents = map[string]hookHandler{
 	"commit-msg": messageEvent(func(ctx context.Context, agents []hook.Agent, file, _ string) error {
 		return hook.CommitMsg(ctx, agents, file)
 	}),
-	"pre-push": prePush,
+	"post-commit":           archiveBehind,
+	"pre-push":              prePush,
+	"reference-transaction": afterPush,
+	awaitPushEvent:          awaitPush,
+	archiveEvent:            archiveLinked,
 }
+
+// These two are not git's. The hooks start them, to go on after git has ended.
+const (
+	awaitPushEvent = "await-push"
+	archiveEvent   = "archive-linked"
+)
 
 func newHookCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -37,12 +48,17 @@ func newHookCommand(app *app) *cobra.Command {
 		GroupID: groupIntegrate,
 		Short:   "Do the work of a git hook",
 		Long: `The hooks that 'provenance install' sets up call this, with git's arguments and input.
-The events are prepare-commit-msg, commit-msg and pre-push; any other does nothing.
-It always exits 0: trouble is one line on standard error, and git goes on.`,
+The events are prepare-commit-msg, commit-msg, post-commit, pre-push and reference-transaction.
+Trouble is one line on standard error, and git goes on. It exits 0, unless a push would delete shared sessions.`,
 		Example:   `  provenance hook prepare-commit-msg "$@"    the line for a hook that you manage yourself`,
 		Args:      cobra.MinimumNArgs(1),
 		ValidArgs: setup.Events(),
-		Run:       func(cmd *cobra.Command, args []string) { runHook(cmd.Context(), app, args[0], args[1:]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if wasRefused := runHook(cmd.Context(), app, args[0], args[1:]); wasRefused {
+				return stopPush()
+			}
+			return nil
+		},
 	}
 	// What follows the event is git's, whatever it looks like.
 	cmd.Flags().SetInterspersed(false)
@@ -54,11 +70,18 @@ func isMessageHook(args []string) bool {
 	return len(args) > 1 && args[0] == "hook" && (args[1] == "prepare-commit-msg" || args[1] == "commit-msg")
 }
 
-// runHook never fails, so that git goes on.
-func runHook(ctx context.Context, app *app, event string, args []string) {
-	if err := handleEvent(ctx, app, event, args); err != nil {
+// runHook tells of trouble, and reports whether git is to stop.
+func runHook(ctx context.Context, app *app, event string, args []string) (wasRefused bool) {
+	err := handleEvent(ctx, app, event, args)
+	if err != nil {
 		remark("provenance:", report.Line(err.Error()))
 	}
+
+	refused, wasRefused := errors.AsType[refusal](err)
+	if wasRefused {
+		remark("hint:", report.Line(hint.Of(refused.error)))
+	}
+	return wasRefused
 }
 
 func handleEvent(ctx context.Context, app *app, event string, args []string) (err error) {

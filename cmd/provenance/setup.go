@@ -1,17 +1,16 @@
 package main
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
+	"provenance/internal/session/archive"
 	"provenance/internal/setup"
 	"provenance/internal/share"
 	"provenance/internal/ui/report"
@@ -20,7 +19,8 @@ import (
 func init() { commands = append(commands, newSetupCommand) }
 
 type setupOptions struct {
-	yes, dryRun, local, noShare bool
+	yes, dryRun, local, noShare, noArchive bool
+	newKey, allowPublic                    bool
 	// proposal is the only fingerprint that may be accepted, if it is set.
 	proposal string
 }
@@ -32,7 +32,7 @@ func newSetupCommand(app *app) *cobra.Command {
 		GroupID: groupSetUp,
 		Short:   "Set up hooks, extensions and the sharing that this repository proposes",
 		Long: `Show what would be turned on, and ask: the git hooks, here and in your later clones; the agents'
-extensions; and the sharing that the repository proposes in ` + share.ProposalFile + `.
+extensions; the archive of your commits' sessions; and the sharing that the repository proposes in ` + share.ProposalFile + `.
 That file has no effect until you accept it here, and a change to it needs accepting again.`,
 		Example: `  provenance setup
   provenance setup --dry-run
@@ -52,12 +52,18 @@ That file has no effect until you accept it here, and a change to it needs accep
 	cmd.Flags().BoolVar(&options.local, "local", false, "set up this clone, and no other")
 	cmd.Flags().BoolVar(&options.noShare, "no-share", false, "leave sharing as it is")
 	cmd.Flags().StringVar(&options.proposal, "proposal", "", "fail unless the proposal has this `FINGERPRINT`")
-	cmd.MarkFlagsMutuallyExclusive("no-share", "proposal")
+	cmd.Flags().BoolVar(&options.noArchive, "no-archive", false, "do not turn on the archive")
+	addReaderFlags(cmd, &options.newKey, &options.allowPublic)
+	for _, flag := range []string{"proposal", "new-key", "allow-public"} {
+		cmd.MarkFlagsMutuallyExclusive("no-share", flag)
+	}
 	return cmd
 }
 
 func (a *app) setUp(ctx context.Context, options setupOptions) error {
-	installation := setup.Installation{Agents: hookAgents(), Global: !options.local, NewClones: true}
+	installation := setup.Installation{
+		Agents: hookAgents(), Global: !options.local, NewClones: true, Archive: !options.noArchive,
+	}
 	plan, err := installation.Plan(ctx)
 	if err != nil {
 		return err
@@ -73,9 +79,12 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 			return err
 		}
 	}
+	if offer != nil && options.allowPublic {
+		offer.AllowPublic = true
+	}
 
 	err = printText(func(p *report.Printer) {
-		p.Plan(plan)
+		p.Plan(plan, archive.Default().Dir)
 		if sharer != nil {
 			p.Offer(offer, plan.Global)
 		}
@@ -95,8 +104,12 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 		return nil
 	}
 
+	person := newPrompter()
+	if options.yes {
+		person = nil
+	}
 	isNewOffer := offer != nil && sharesMore(ctx, sharer, offer, plan.Global)
-	accepted, err := askToSetUp(options, isNewOffer)
+	accepted, err := askToSetUp(person, options.yes, isNewOffer)
 	if err != nil {
 		return err
 	}
@@ -104,15 +117,25 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 	if err := installPlan(ctx, installation, plan); err != nil {
 		return err
 	}
-	if offer == nil {
-		return nil
-	}
-	if accepted {
-		if err := acceptOffer(ctx, sharer, offer, plan.Global); err != nil {
+	if plan.Repository != "" {
+		if err := archiveBehind(ctx, a, nil); err != nil {
 			return err
 		}
 	}
-	return printText(func(p *report.Printer) { p.Sharing(sharer.Terms()) })
+	if offer == nil {
+		return nil
+	}
+
+	var key *share.Key
+	if accepted {
+		if key, err = acceptOffer(ctx, sharer, offer, options, person); err != nil {
+			return err
+		}
+	}
+	return printText(func(p *report.Printer) {
+		p.Sharing(sharer.Terms())
+		p.NewKey(key)
+	})
 }
 
 // sharesMore reports whether accepting the offer would allow anything that the user has not agreed to yet.
@@ -121,27 +144,19 @@ func sharesMore(ctx context.Context, sharer *share.Sharer, offer *share.Offer, f
 }
 
 // askToSetUp fails unless the hooks are wanted, and reports whether the offer is too.
-func askToSetUp(options setupOptions, isNewOffer bool) (bool, error) {
-	if options.yes {
+func askToSetUp(person *prompter, yes, isNewOffer bool) (bool, error) {
+	if yes {
 		return true, nil
 	}
-	if !isTerminal(os.Stdin) {
+	if person == nil {
 		return false, hint.Wrap(errors.New("nothing was changed: there is no terminal to ask on"),
 			"to accept all of the above, run 'provenance setup --yes'")
 	}
 
-	answers := bufio.NewReader(os.Stdin)
-	ask := func(question string) bool {
-		fmt.Fprint(os.Stderr, question, " [y/N] ")
-		answer, _ := answers.ReadString('\n') // the end of the input is a no
-		answer = strings.ToLower(strings.TrimSpace(answer))
-		return answer == "y" || answer == "yes"
-	}
-
-	if !ask("Install the hooks and extensions?") {
+	if !person.agrees("Install the hooks and extensions?") {
 		return false, errors.New("nothing was changed")
 	}
-	return !isNewOffer || ask("Share your sessions as proposed?"), nil
+	return !isNewOffer || person.agrees("Share your sessions as proposed?"), nil
 }
 
 // installPlan serves this repository as well as all, since only that joins its hook manager, and reaches "omp commit".
@@ -152,6 +167,7 @@ func installPlan(ctx context.Context, installation setup.Installation, plan setu
 	}
 	if plan.Repository != "" {
 		installation.Global = false
+		installation.Archive = installation.Archive && !plan.Global // one setting is enough
 		scopes = append(scopes, installation)
 	}
 
@@ -172,11 +188,20 @@ func installPlan(ctx context.Context, installation setup.Installation, plan setu
 	return say(installSummary(where, changed))
 }
 
-func acceptOffer(ctx context.Context, sharer *share.Sharer, offer *share.Offer, forNewClones bool) error {
-	if err := sharer.Accept(ctx, offer); err != nil || !forNewClones {
-		return err
+// acceptOffer returns the key that it made, if any. The remote that a proposal names is asked nothing before this.
+func acceptOffer(
+	ctx context.Context, sharer *share.Sharer, offer *share.Offer, options setupOptions, person *prompter,
+) (*share.Key, error) {
+	choice, key, err := settleReaders(ctx, sharer, offer.Choice(), options.newKey, "provenance setup", person)
+	if err != nil {
+		return nil, fmt.Errorf("the proposal is not accepted: %w", err)
 	}
-	return sharer.AcceptForNewClones(ctx, offer)
+	offer.Recipients = choice.Recipients
+
+	if err := cmp.Or(sharer.Accept(ctx, offer), followSharing(ctx)); err != nil || options.local {
+		return key, err
+	}
+	return key, sharer.AcceptForNewClones(ctx, offer)
 }
 
 // adoptAccepted turns sharing on in a new clone of a repository whose proposal the user has accepted.
@@ -185,7 +210,12 @@ func (a *app) adoptAccepted(ctx context.Context) {
 	if err != nil && !errors.Is(err, git.ErrNoRepository) {
 		warnWithCure(err)
 	}
-	if adopted {
-		remark("provenance: sharing is now on in this clone, as you accepted with 'provenance setup'")
+	if !adopted {
+		return
+	}
+
+	remark("provenance: sharing is now on in this clone, as you accepted with 'provenance setup'")
+	if err := followSharing(ctx); err != nil {
+		warnWithCure(err)
 	}
 }

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,39 +15,28 @@ import (
 )
 
 func newShareEnableCommand(app *app) *cobra.Command {
-	var remote string
-	var recipients []string
+	var choice share.Choice
+	var newKey bool
 	cmd := &cobra.Command{
 		Use:   "enable",
 		Short: "Let 'git push' publish the sessions of the commits that it pushes",
 		Long: `Turn sharing on for this repository, and fix the one remote that snapshots go to.
+If anyone can read that remote, you must choose a key, another remote, or --allow-public.
 Run again, it changes only what a flag names.`,
 		Example: `  provenance share enable
+  provenance share enable --new-key
   provenance share enable --remote private
   provenance share enable --recipient "$(age-keygen -y ci.key)"`,
 		Args: cobra.NoArgs,
 		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
-			if err := sharer.Enable(ctx, remote, recipients); err != nil {
-				return err
-			}
-
-			// New clones must not go back to a remote, or to plain text, that the user has just left.
-			if remote != "" || len(recipients) > 0 {
-				if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
-					return err
-				}
-			}
-
-			err := printText(func(p *report.Printer) { p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx)) })
-			if err != nil {
-				return err
-			}
-			return warnOfMissingPushHook(ctx)
+			return enableSharing(ctx, sharer, choice, newKey)
 		}),
 	}
-	cmd.Flags().StringVar(&remote, "remote", "", "publish to `REMOTE`, a name or a URL, and not to the default remote")
-	cmd.Flags().StringArrayVar(&recipients, "recipient", nil,
+	cmd.Flags().StringVar(&choice.Remote, "remote", "",
+		"publish to `REMOTE`, a name or a URL, and not to the default remote")
+	cmd.Flags().StringArrayVar(&choice.Recipients, "recipient", nil,
 		"encrypt for the age public key `AGE_KEY`; may be repeated")
+	addReaderFlags(cmd, &newKey, &choice.AllowPublic)
 
 	// An empty variable in a script must not mean the public remote.
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
@@ -53,6 +46,75 @@ Run again, it changes only what a flag names.`,
 		return nil
 	}
 	return cmd
+}
+
+func addReaderFlags(cmd *cobra.Command, newKey, allowPublic *bool) {
+	cmd.Flags().BoolVar(newKey, "new-key", false, "make an age key, and encrypt for it")
+	cmd.Flags().BoolVar(allowPublic, "allow-public", false, "publish readable transcripts even if the remote is public")
+	cmd.MarkFlagsMutuallyExclusive("new-key", "allow-public")
+}
+
+func enableSharing(ctx context.Context, sharer *share.Sharer, choice share.Choice, newKey bool) error {
+	choice, key, err := settleReaders(ctx, sharer, choice, newKey, "provenance share enable", newPrompter())
+	if err != nil {
+		return err
+	}
+	if err := sharer.Enable(ctx, choice); err != nil {
+		return err
+	}
+
+	// New clones must not go back to a remote, or to plain text, that the user has just left.
+	if choice.Remote != "" || len(choice.Recipients) > 0 {
+		if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
+			return err
+		}
+	}
+
+	err = printText(func(p *report.Printer) {
+		p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx))
+		p.NewKey(key)
+	})
+	if err := cmp.Or(followSharing(ctx), err); err != nil {
+		return err
+	}
+	return warnOfMissingPushHook(ctx)
+}
+
+// settleReaders returns a choice that makes no transcript public unasked, and the key if it made one for that.
+func settleReaders(
+	ctx context.Context, sharer *share.Sharer, choice share.Choice, newKey bool, command string, person *prompter,
+) (share.Choice, *share.Key, error) {
+	checked := choice
+	checked.AllowPublic = choice.AllowPublic || newKey
+	err := sharer.CheckChoice(ctx, checked, command)
+
+	if errors.Is(err, share.ErrPublic) && person != nil {
+		remark("provenance:", report.Line(err.Error()))
+		if newKey = person.agrees("Make a key, and encrypt them?"); newKey {
+			err = nil
+		}
+	}
+	if err != nil || !newKey {
+		return choice, nil, err
+	}
+
+	if len(choice.Recipients) == 0 {
+		choice.Recipients = sharer.Terms().Recipients
+	}
+	key, err := sharer.NewKey(ctx)
+	choice.Recipients = append(slices.Clone(choice.Recipients), key.Recipient)
+	return choice, &key, err
+}
+
+// followSharing adds or removes the hook that only a repository which shares has.
+func followSharing(ctx context.Context) error {
+	changes, err := setup.Installation{}.FollowSharing(ctx)
+	for _, change := range changes {
+		if change.Note != "" && filepath.IsAbs(change.Target) {
+			remarkf("provenance: %s %s: %s", change.Action, report.Line(change.Target), change.Note)
+		}
+	}
+	return err
 }
 
 func warnOfMissingPushHook(ctx context.Context) error {
@@ -75,6 +137,9 @@ func newShareDisableCommand(app *app) *cobra.Command {
 				return err
 			}
 			if _, err := sharer.WithdrawFromNewClones(ctx); err != nil {
+				return err
+			}
+			if err := followSharing(ctx); err != nil {
 				return err
 			}
 			return say("Sharing is off. What is published stays; 'provenance share forget ID' withdraws a session.")

@@ -41,7 +41,7 @@ func newSharePushCommand(app *app) *cobra.Command {
 				return err
 			}
 
-			warnOfUnread(outcomes)
+			tellOfOutcomes(outcomes)
 			err = printText(func(p *report.Printer) { p.Published(outcomes, sharer.Terms()) })
 			return cmp.Or(err, firstFailure(outcomes))
 		}),
@@ -77,7 +77,7 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 				return err
 			}
 
-			warnOfUnread(outcomes)
+			tellOfOutcomes(outcomes)
 			remarkf("provenance: %s would leave; nothing was sent", report.Added(share.Total(outcomes)))
 			return firstFailure(outcomes)
 		}),
@@ -101,7 +101,7 @@ func selectCandidates(ctx context.Context, sharer *share.Sharer, args []string) 
 	return candidates, err
 }
 
-func warnOfUnread(outcomes []*share.Outcome) {
+func tellOfOutcomes(outcomes []*share.Outcome) {
 	for _, outcome := range outcomes {
 		if outcome.Unread != nil {
 			warn(fmt.Errorf("the rest of a transcript is left out: %w", outcome.Unread))

@@ -26,6 +26,10 @@ and with those that an earlier push left waiting.`, share.RecentCommits),
 				return err
 			}
 
+			if err := sharer.CheckReaders(ctx); err != nil {
+				warnWithCure(err)
+			}
+
 			candidates, err := sharer.Recent(ctx)
 			if err != nil {
 				return err

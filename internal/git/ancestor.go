@@ -11,7 +11,7 @@ import (
 const maxAncestors = 16
 
 // ParentArguments returns the command line, program first, of the nearest git process above this
-// one, with aliases expanded. Hooks are told nothing else of --amend or --dry-run. It reports false
+// one, with aliases expanded. Hooks are told nothing else of --amend. It reports false
 // if there is no such process, and on systems other than Linux and macOS.
 func ParentArguments() ([]string, bool) {
 	pid, arguments := nearestGit()

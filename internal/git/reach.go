@@ -34,17 +34,18 @@ func (r Repo) TrackedTips(ctx context.Context, remotes []string) ([]string, erro
 	return strings.Fields(string(out)), err
 }
 
-// RemoteTips asks a remote what its branches and tags point at.
-func (r Repo) RemoteTips(ctx context.Context, remote Remote) ([]string, error) {
-	out, err := r.exchange(ctx, remote, []string{"ls-remote", "--heads", "--tags"}, nil)
+// RemoteRefs asks a remote what its refs point at, and returns the ids by the refs' whole names.
+// The options are those of git ls-remote.
+func (r Repo) RemoteRefs(ctx context.Context, remote Remote, options ...string) (map[string]string, error) {
+	out, err := r.exchange(ctx, remote, append([]string{"ls-remote"}, options...), nil)
 
-	var tips []string
+	refs := map[string]string{}
 	for line := range strings.Lines(string(out)) {
-		if id, _, _ := strings.Cut(line, "\t"); IsWholeID(id) {
-			tips = append(tips, id)
+		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); IsWholeID(id) {
+			refs[name] = id
 		}
 	}
-	return tips, err
+	return refs, err
 }
 
 // NotReachedFrom returns those of commits that are in the history of none of the tips. All are whole ids.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -53,6 +54,21 @@ func (s *Setup) ForPushing(remote string) *Setup {
 		pinned.entries = append(pinned.entries, address)
 	}
 	return &pinned
+}
+
+// IsMirror reports whether every push to remote is as with --mirror.
+func (s *Setup) IsMirror(remote string) bool { return IsTrue(s.value("remote." + remote + ".mirror")) }
+
+// PushesToSeveral reports whether a push to remote goes to more than one address.
+// Its remote-tracking branches then move if any one of them accepts.
+func (s *Setup) PushesToSeveral(remote string) bool {
+	counts := map[string]int{}
+	for _, entry := range s.entries {
+		if name, isOfRemote := strings.CutPrefix(entry.key, "remote."+remote+"."); isOfRemote {
+			counts[name]++
+		}
+	}
+	return cmp.Or(counts["pushurl"], counts["url"]) > 1
 }
 
 // DefaultRemote returns the only remote, or else the current branch's, or else origin, or "".

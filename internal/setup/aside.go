@@ -85,6 +85,21 @@ func linkNeighbours(hookFile, event string) error {
 	return nil
 }
 
+// isNeighbourLink reports whether the name beside the moved hooks only stands for a file of the hooks directory.
+// A hook has such a link if it was none of ours when another was moved.
+func isNeighbourLink(hookFile, name string) bool {
+	target, _ := os.Readlink(asidePath(hookFile, name)) // empty if it is no link
+	return target == neighbourLink(filepath.Dir(hookFile), name)
+}
+
+// unlinkNeighbour keeps our lines from taking such a link for a moved hook, and running themselves for ever.
+func unlinkNeighbour(hookFile, event string) error {
+	if !isNeighbourLink(hookFile, event) {
+		return nil
+	}
+	return os.Remove(asidePath(hookFile, event))
+}
+
 // duplicate makes a hook appear, whole or not at all, under a second name.
 func duplicate(hookFile, second string) error {
 	info, err := os.Lstat(hookFile)
@@ -149,7 +164,7 @@ func (j *job) tidyAside(hooksDir, event string) error {
 
 	var err error
 	switch {
-	case !files.Exists(moved):
+	case !files.Exists(moved) || isNeighbourLink(hookFile, event):
 	case isSameHook(hookFile, moved) || isSameHook(hookFile+".legacy", moved): // the hook never left its place
 		err = os.Remove(moved)
 	case !files.Exists(hookFile):
@@ -164,8 +179,7 @@ func (j *job) tidyAside(hooksDir, event string) error {
 		return err
 	}
 	for _, entry := range entries {
-		target, _ := os.Readlink(asidePath(hookFile, entry.Name()))
-		if target != neighbourLink(hooksDir, entry.Name()) {
+		if !isNeighbourLink(hookFile, entry.Name()) {
 			return nil // another moved hook still needs its neighbours
 		}
 	}

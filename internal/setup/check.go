@@ -46,7 +46,7 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 	}
 
 	// Outside a repository, an older git has only the template's hooks to try.
-	events := Events()
+	events := j.events(ctx)
 	if j.Top == "" && j.NewClones && !j.version.HasConfigHooks() {
 		dir, err := j.template(ctx)
 		if err != nil {
@@ -57,9 +57,15 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 
 	var findings []Finding
 	for _, event := range events {
-		findings = append(findings, j.checkHook(ctx, event).about("hook", event))
+		found := j.checkHook(ctx, event)
+		if event == postCommit && found.status == Fault { // commits are stamped all the same
+			found = warning("sessions are not archived after a commit: "+found.detail, found.cure)
+		}
+		findings = append(findings, found.about("hook", event))
 	}
-	return slices.Concat(findings, j.checkProgram(ctx), j.checkWorktrees(ctx), j.checkExtensions(ctx)), ctx.Err()
+	return slices.Concat(
+		findings, j.checkAfterPush(ctx), j.checkJujutsu(), j.checkProgram(ctx), j.checkWorktrees(ctx), j.checkExtensions(ctx),
+	), ctx.Err()
 }
 
 // verdict is the part of a [Finding] that says how its subject stands.

@@ -63,33 +63,76 @@ func (j *job) applyConfig(ctx context.Context, action, target string, settings .
 	return nil
 }
 
+// archiveSetting is true where sessions are archived after each commit and push.
+const archiveSetting = "provenance.archive"
+
+// archives reports whether that setting is on, or is about to be turned on. A user's own "false" stays.
+func (j *job) archives(ctx context.Context) bool {
+	args := []string{"--type=bool", archiveSetting}
+	if j.Global {
+		args = append([]string{"--global", "--includes"}, args...)
+	}
+	value, err := readConfig(ctx, j.repo, args...)
+	return value == "true" || (err == nil && value == "" && j.Archive)
+}
+
+// events returns the common hooks that this installation needs.
+func (j *job) events(ctx context.Context) []string {
+	if j.archives(ctx) {
+		return commonEvents()
+	}
+	return slices.DeleteFunc(commonEvents(), func(event string) bool { return event == postCommit })
+}
+
 // installConfig notes where the program is, and adds the hooks if this git reads them from its configuration.
 func (j *job) installConfig(ctx context.Context) error {
-	err := j.applyConfig(ctx, "set", binarySetting, setting{binarySetting, j.Binary})
-	if err != nil || !j.version.HasConfigHooks() {
+	if err := j.applyConfig(ctx, "set", binarySetting, setting{binarySetting, j.Binary}); err != nil {
 		return err
 	}
+	if j.Archive && j.archives(ctx) {
+		if err := j.applyConfig(ctx, "set", archiveSetting, setting{archiveSetting, "true"}); err != nil {
+			return err
+		}
+	}
+	if !j.version.HasConfigHooks() {
+		return nil
+	}
 
-	for _, event := range Events() {
-		section := configSection(event)
-		command := setting{section + ".command", shellCommand(event, j.Binary)}
-		trigger := setting{section + ".event", event}
-
-		// An event without a command stops every commit, so the command comes first and goes last.
-		if err := j.applyConfig(ctx, "set", section, command, trigger); err != nil {
+	wanted := j.events(ctx)
+	for _, event := range commonEvents() {
+		apply := j.removeConfigHook
+		if slices.Contains(wanted, event) {
+			apply = j.addConfigHook
+		}
+		if err := apply(ctx, event); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// An event without a command stops every commit, so the command comes first and goes last.
+
+func (j *job) addConfigHook(ctx context.Context, event string) error {
+	section := configSection(event)
+	command := setting{section + ".command", shellCommand(event, j.Binary)}
+	return j.applyConfig(ctx, "set", section, command, setting{section + ".event", event})
+}
+
+func (j *job) removeConfigHook(ctx context.Context, event string) error {
+	section := configSection(event)
+	return j.applyConfig(ctx, "unset", section, setting{key: section + ".event"}, setting{key: section + ".command"})
+}
+
 func (j *job) removeConfig(ctx context.Context) error {
 	for _, event := range Events() {
-		section := configSection(event)
-		noTrigger := setting{key: section + ".event"}
-		noCommand := setting{key: section + ".command"}
+		if err := j.removeConfigHook(ctx, event); err != nil {
+			return err
+		}
+	}
 
-		if err := j.applyConfig(ctx, "unset", section, noTrigger, noCommand); err != nil {
+	if value, _ := readConfig(ctx, j.repo, "--"+j.scope(), archiveSetting); value == "true" { // a "false" is the user's
+		if err := j.applyConfig(ctx, "unset", archiveSetting, setting{key: archiveSetting}); err != nil {
 			return err
 		}
 	}

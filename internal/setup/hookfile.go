@@ -38,7 +38,7 @@ func (j *job) routeOf(event string) route {
 	text, _ := files.ReadOptional(entry) // what cannot be read is nobody's script
 
 	switch {
-	case j.usesHusky():
+	case j.usesHusky() && event != referenceTransaction: // husky has no file for that, and leaves ours alone
 		return route{husky, entry, filepath.Join(filepath.Dir(j.Hooks), event)}
 	case strings.Contains(text, "call_lefthook"):
 		return route{lefthook, entry, j.lefthookScript(event)}
@@ -79,7 +79,7 @@ func (j *job) installFiles(ctx context.Context) error {
 }
 
 // placeHooks is for a git that runs only hook files. It returns the files that hold our lines.
-func (j *job) placeHooks(context.Context) (carriers []string, err error) {
+func (j *job) placeHooks(ctx context.Context) (carriers []string, err error) {
 	if info, err := os.Stat(j.Hooks); err == nil && !info.IsDir() {
 		err := fmt.Errorf("git runs no hooks here: core.hooksPath is %s, which is not a directory", j.Hooks)
 		return nil, hint.Wrap(err, "unset core.hooksPath, or upgrade to git 2.54 or later")
@@ -89,7 +89,7 @@ func (j *job) placeHooks(context.Context) (carriers []string, err error) {
 	expectsHusky := !j.usesHusky() && files.Exists(j.huskyDir()) && !j.inWorktree(j.Hooks)
 
 	var lefthookEvents []string
-	for _, event := range Events() {
+	for _, event := range j.events(ctx) {
 		r := j.routeOf(event)
 		if err := j.placeOnRoute(event, r); err != nil {
 			return nil, err
@@ -134,8 +134,8 @@ func (j *job) placeStandIns(ctx context.Context) (carriers []string, err error) 
 		return nil, err
 	}
 
-	for _, event := range []string{prepareCommitMsg, commitMsg} {
-		if r := j.routeOf(event); r.manager == noManager || r.manager == preCommit {
+	for _, event := range j.events(ctx) {
+		if r := j.routeOf(event); event != prePush && (r.manager == noManager || r.manager == preCommit) {
 			if err := j.placeHook(event, r.carrier, execPath); err != nil {
 				return nil, err
 			}
@@ -158,6 +158,9 @@ func (j *job) placeHook(event, path, execPath string) error {
 		lines = `if [ "${GIT_EXEC_PATH-}" != ` + shellQuote(execPath) + " ]; then\n" + lines + "fi\n"
 	}
 
+	if err := unlinkNeighbour(path, event); err != nil {
+		return err
+	}
 	if files.Exists(path) && !hasBlock(path) && !takesShellLines(path) {
 		return j.moveAside(path, event, lines)
 	}
@@ -209,9 +212,14 @@ func (j *job) removeFiles(ctx context.Context, keep []string) error {
 		}
 	}
 
+	events := commonEvents()
+	if j.uninstalling {
+		events = Events()
+	}
+
 	var problems []error
 	for _, dir := range dirs {
-		for _, event := range Events() {
+		for _, event := range events {
 			problems = append(problems, j.removeHook(ctx, dir, event, keep))
 		}
 	}

@@ -147,7 +147,7 @@ func (j *job) lefthookRuns(event string) bool {
 func (j *job) leaveLefthook(ctx context.Context, keep []string) error {
 	// Each file goes before those that it names, so that lefthook never meets a missing one.
 	paths := []string{j.lefthookLocal(), filepath.Join(j.Top, lefthookExtension)}
-	for _, event := range Events() {
+	for _, event := range commonEvents() {
 		paths = append(paths, j.lefthookScript(event))
 	}
 	paths = slices.DeleteFunc(append(paths, j.excludeFile()), func(path string) bool {

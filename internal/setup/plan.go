@@ -17,7 +17,10 @@ type Plan struct {
 	Template string
 	// TemplateLacksPush says that those clones get no pre-push hook, since Git LFS needs its place.
 	TemplateLacksPush bool
+	Events            []string
 	Extensions        []string
+	// Archives is true if sessions are archived after each commit and push.
+	Archives bool
 }
 
 // Plan says what [Installation.Install] would set up, and changes nothing.
@@ -27,7 +30,7 @@ func (s Installation) Plan(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 
-	plan := Plan{Repository: j.Top, Global: s.Global}
+	plan := Plan{Repository: j.Top, Global: s.Global, Events: j.events(ctx), Archives: j.archives(ctx)}
 	for _, extension := range j.extensions() {
 		plan.Extensions = append(plan.Extensions, extension.Path)
 	}

@@ -21,6 +21,8 @@ type Installation struct {
 	Global bool
 	// NewClones lets a Global installation do with an older git, for the repositories that are cloned from now on.
 	NewClones bool
+	// Archive turns on the archiving of sessions after each commit and push, unless the user has turned it off.
+	Archive bool
 	// Binary is the absolute path of the program that the hooks are to start.
 	Binary string
 	Agents []hook.Agent
@@ -117,7 +119,8 @@ func (s Installation) Install(ctx context.Context) ([]Change, error) {
 	}
 
 	steps := []func(context.Context) error{
-		j.installConfig, j.installFiles, j.installTemplate, j.installExtensions, j.forgetVariables, j.register,
+		j.installConfig, j.installFiles, j.followSharing, j.installTemplate, j.installExtensions,
+		j.forgetVariables, j.register,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

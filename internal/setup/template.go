@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"provenance/internal/base/files"
 	"provenance/internal/git"
@@ -40,12 +41,12 @@ func (j *job) inTemplate(dir string) *job {
 	return &inside
 }
 
-// templateEvents leaves pre-push to Git LFS, which does not install its hooks in a clone that has one.
+// templateEvents leaves pre-push and post-commit to Git LFS, which does not install its hooks in a clone that has one.
 func (j *job) templateEvents(ctx context.Context) []string {
-	if filter, _ := readConfig(ctx, j.repo, "filter.lfs.clean"); filter != "" { // git would have failed before
-		return []string{prepareCommitMsg, commitMsg}
-	}
-	return Events()
+	filter, _ := readConfig(ctx, j.repo, "filter.lfs.clean") // git would have failed before
+	return slices.DeleteFunc(j.events(ctx), func(event string) bool {
+		return filter != "" && (event == prePush || event == postCommit)
+	})
 }
 
 // installTemplate adds the hooks to the user's template, or else makes one and tells git of it.

@@ -98,7 +98,8 @@ func (s *Sharer) HasAcceptedForNewClones(ctx context.Context, offer *Offer) bool
 
 	all, _ := readAcceptances() // what cannot be read was not accepted
 	at := s.indexIn(ctx, all)
-	return at >= 0 && all[at].Fingerprint == offer.Fingerprint && !all[at].LinksSince.IsZero()
+	return at >= 0 && all[at].Fingerprint == offer.Fingerprint && !all[at].LinksSince.IsZero() &&
+		(all[at].AllowPublic || !offer.AllowPublic)
 }
 
 // WithdrawFromNewClones undoes [Sharer.AcceptForNewClones], and reports whether there was anything to undo.
@@ -177,7 +178,7 @@ func (s *Sharer) adoptable(ctx context.Context, all []acceptance) *acceptance {
 	if proposal == nil || proposal.Fingerprint != accepted.Fingerprint {
 		return nil
 	}
-	if !git.SameURL(s.setup.ForPushing(accepted.Remote).URL(accepted.Remote), accepted.URL) {
+	if !git.SameURL(s.pushURL(accepted.Remote), accepted.URL) {
 		return nil
 	}
 	return accepted

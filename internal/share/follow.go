@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"provenance/internal/git"
@@ -21,7 +22,7 @@ func (s *Sharer) followCode(ctx context.Context, candidates []Candidate, push Pu
 	return s.holdLinks(ctx, candidates, push)
 }
 
-// keepArrived cuts each tree back to the commits that the destination has, or gets with push, and
+// keepArrived cuts each tree back to the commits that the destination has, and
 // holds a tree that has none. It looks only at commits that are being pushed somewhere, or are waiting.
 func (s *Sharer) keepArrived(ctx context.Context, candidates []Candidate, push Push) ([]Candidate, error) {
 	absent, err := s.absentCommits(ctx, candidates, push)
@@ -92,20 +93,25 @@ func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push
 	return absent, nil
 }
 
-// arrivedTips returns the commits at which the destination's branches stand, or will after push. There are
+// arrivedTips returns the commits at which the destination's branches stand after push. There are
 // none if it is only for snapshots: chosen apart from the code's remote, and with no history in common with code.
 func (s *Sharer) arrivedTips(
 	ctx context.Context, push Push, code string,
 ) (there []string, isOnlyForSnapshots bool, err error) {
 	url := s.Terms().URL
-	if there, err = s.repo.TrackedTips(ctx, s.setup.RemotesAt(url)); err != nil {
+	remotes := s.setup.RemotesAt(url)
+	if there, err = s.repo.TrackedTips(ctx, remotes); err != nil {
 		return nil, false, err
 	}
 	if s.IsSeparate(ctx) && !s.repo.SharesHistory(ctx, code, there) {
 		return nil, true, nil
 	}
 
-	if git.SameURL(push.URL, url) || git.SameURL(s.setup.ForPushing(push.Remote).URL(push.Remote), url) {
+	if slices.ContainsFunc(remotes, s.setup.PushesToSeveral) {
+		there = s.destinationTips(ctx)
+	}
+
+	if s.goesToDestination(push) {
 		tips, bases := push.objects()
 		there = slices.Concat(there, tips, bases)
 	}
@@ -118,16 +124,21 @@ func (s *Sharer) destinationTips(ctx context.Context) []string {
 	if err != nil {
 		return nil
 	}
+	refs, _ := remote.ask(ctx, setup, "--heads", "--tags")
+	return slices.Collect(maps.Values(refs))
+}
+
+// ask lists a remote's refs while a push waits, so it never prompts and never takes long.
+func (s snapshotRemote) ask(ctx context.Context, setup *git.Setup, options ...string) (map[string]string, error) {
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer cleanup()
 
-	remote.Prompts = git.NoPrompts
-	remote.Timeout = cmp.Or(remote.Timeout, hookTimeout)
-	tips, _ := repo.RemoteTips(ctx, remote.Remote)
-	return tips
+	s.Prompts = git.NoPrompts
+	s.Timeout = cmp.Or(s.Timeout, hookTimeout)
+	return repo.RemoteRefs(ctx, s.Remote, options...)
 }
 
 // earlierAbsent returns an absent commit whose work the narrowed tree would show, or "". A commit does not

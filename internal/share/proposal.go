@@ -36,11 +36,19 @@ type Offer struct {
 	// URL is where Remote leads, and Separate says that this is not the code's remote.
 	URL      string `json:"url"`
 	Separate bool   `json:"-"`
+	// AllowPublic is the user's own choice. No proposal can make it.
+	AllowPublic bool `json:"allowPublic,omitempty"`
+}
+
+// Choice returns what accepting the offer asks of [Sharer.Enable].
+func (o Offer) Choice() Choice {
+	return Choice{Remote: o.Remote, Recipients: o.Recipients, AllowPublic: o.AllowPublic}
 }
 
 // Terms returns what accepting the offer would fix, but for the time.
 func (o Offer) Terms() Terms {
-	return Terms{Remote: git.Remote{Name: o.Remote}.String(), URL: o.URL, Recipients: o.Recipients}
+	remote := git.Remote{Name: o.Remote}.String()
+	return Terms{Remote: remote, URL: o.URL, Recipients: o.Recipients, AllowPublic: o.AllowPublic}
 }
 
 // Offer returns what the repository proposes, or nil if it proposes no sharing.
@@ -52,10 +60,12 @@ func (s *Sharer) Offer(ctx context.Context) (*Offer, error) {
 
 	offer := &Offer{Proposal: *proposal}
 	offer.RefPrefix = cmp.Or(proposal.RefPrefix, s.configured("refPrefix"))
-	if offer.Remote, offer.Recipients, err = s.complete(ctx, proposal.Remote, proposal.Recipients); err != nil {
+	choice, err := s.complete(ctx, offer.Choice())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ProposalFile, err)
 	}
-	offer.URL = s.setup.ForPushing(offer.Remote).URL(offer.Remote)
+	offer.Remote, offer.Recipients, offer.AllowPublic = choice.Remote, choice.Recipients, choice.AllowPublic
+	offer.URL = s.pushURL(offer.Remote)
 	offer.Separate = s.isApart(ctx, offer.Remote)
 	return offer, nil
 }
@@ -74,7 +84,7 @@ func (s *Sharer) readProposal(ctx context.Context) (*Proposal, error) {
 	proposal, err := parseProposal(ctx, s.repo, text)
 	if err != nil {
 		return nil, hint.Wrap(fmt.Errorf("%s: %w", ProposalFile, err),
-			"mend that file, or set up the rest with 'provenance setup --no-share'")
+			"fix that file, or set up the rest with 'provenance setup --no-share'")
 	}
 	return proposal, nil
 }
@@ -161,7 +171,7 @@ func (s *Sharer) Accept(ctx context.Context, offer *Offer) error {
 		return err
 	}
 
-	if err := s.Enable(ctx, offer.Remote, offer.Recipients); err != nil {
+	if err := s.Enable(ctx, offer.Choice()); err != nil {
 		return err
 	}
 	if err := s.configure(ctx, "shareProposal", offer.Fingerprint); err != nil {
@@ -173,7 +183,8 @@ func (s *Sharer) Accept(ctx context.Context, offer *Offer) error {
 // HasAccepted reports whether sharing is on here by this very offer, and with the consent to links.
 func (s *Sharer) HasAccepted(offer *Offer) bool {
 	terms := s.Terms()
-	isAsOffered := terms.URL == offer.URL && slices.Equal(terms.Recipients, offer.Recipients)
+	isAsOffered := terms.URL == offer.URL && slices.Equal(terms.Recipients, offer.Recipients) &&
+		terms.AllowPublic == offer.AllowPublic
 	sharesAll := s.Enabled() && !terms.LinksSince.IsZero()
 	return sharesAll && isAsOffered && s.configured("shareProposal") == offer.Fingerprint
 }

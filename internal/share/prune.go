@@ -13,7 +13,7 @@ import (
 )
 
 // Prune deletes the snapshots that were last added to before a time, and returns their refs' ids and
-// the remote's name. Their links go too. Tombstones stay, or their sessions could be published again.
+// the remote's name. Their links go too. Tombstones stay, for the machines that have not seen them.
 func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string, remoteName string, err error) {
 	remote, setup, err := s.remoteToRemoveFrom(ctx)
 	if err != nil {
@@ -44,6 +44,7 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 		if isOld(id) && refused[remote.prefix+id] == "" {
 			deleted = append(deleted, id)
 			delete(commits, id)
+			_ = os.RemoveAll(s.publishedDir(id)) // if it stays, publishing it again takes a request
 		}
 	}
 

@@ -11,11 +11,15 @@ import (
 	"provenance/internal/git"
 )
 
-// Publish sends what is new of each tree. One tree's failure does not stop the others.
+// Publish sends what is new of each tree, at a person's request. One tree's failure does not stop the others.
 func (s *Sharer) Publish(ctx context.Context, candidates []Candidate) ([]*Outcome, error) {
 	p, err := s.connectedPublication()
 	if err != nil {
 		return nil, err
+	}
+	candidates = slices.Clone(candidates)
+	for i := range candidates {
+		candidates[i].isRequested = true
 	}
 	return p.publish(ctx, candidates)
 }
@@ -33,9 +37,17 @@ func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*O
 		return nil, nil
 	}
 
+	// The remote is asked who may read it while the snapshots are made.
+	checkReaders := sync.OnceValue(func() error { return p.sharer.checkReaders(ctx) })
+	if p.sharer.IsPaused() {
+		return nil, checkReaders()
+	}
+	go checkReaders()    //nolint:errcheck // it is called again before each push
+	defer checkReaders() //nolint:errcheck // this only waits for it to clean up
+
 	unsent := slices.Clone(outcomes)
 	err := p.withCache(ctx, func() (suspect bool, err error) {
-		err = p.send(ctx, unsent)
+		err = p.send(ctx, unsent, checkReaders)
 		if err == nil {
 			unsent = slices.DeleteFunc(unsent, func(outcome *Outcome) bool { return outcome.Err == nil })
 		}
@@ -65,7 +77,7 @@ func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*O
 }
 
 // send pushes the trees' snapshots in rounds, since another machine may move a ref between our fetch and our push.
-func (p *publication) send(ctx context.Context, outcomes []*Outcome) error {
+func (p *publication) send(ctx context.Context, outcomes []*Outcome, checkReaders func() error) error {
 	drafts := map[*Outcome]*draft{}
 
 	pending := outcomes
@@ -75,7 +87,7 @@ func (p *publication) send(ctx context.Context, outcomes []*Outcome) error {
 		}
 
 		var err error
-		if pending, err = p.sendRound(ctx, pending, drafts); err != nil {
+		if pending, err = p.sendRound(ctx, pending, drafts, checkReaders); err != nil {
 			return err
 		}
 	}
@@ -85,7 +97,7 @@ func (p *publication) send(ctx context.Context, outcomes []*Outcome) error {
 
 // sendRound fetches, brings drafts up to date and pushes them. It returns the trees that are worth another try.
 func (p *publication) sendRound(
-	ctx context.Context, outcomes []*Outcome, drafts map[*Outcome]*draft,
+	ctx context.Context, outcomes []*Outcome, drafts map[*Outcome]*draft, checkReaders func() error,
 ) (again []*Outcome, err error) {
 	tips, err := p.tips(ctx, outcomes)
 	if err != nil {
@@ -105,6 +117,9 @@ func (p *publication) sendRound(
 		}
 	}
 
+	if err := checkReaders(); err != nil {
+		return nil, err
+	}
 	refused, err := p.push(ctx, p.cache, updates)
 	if err != nil {
 		return nil, err
@@ -135,8 +150,15 @@ type draft struct {
 
 func (d *draft) addsSomething() bool { return d.New != d.Old }
 
-// write commits what is new of a tree on top of t. It returns nil for a forgotten tree.
+// write commits what is new of a tree on top of t.
 func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips map[string]tip) (*draft, error) {
+	if tombstone, err := p.keepWithdrawn(ctx, outcome, t); outcome.Forgotten {
+		return tombstone, err
+	}
+	if err := p.checkStillThere(outcome, t); err != nil {
+		return nil, err
+	}
+
 	commit := p.cache.Draft(t.commit, snapshotSubject)
 	defer commit.Discard()
 
@@ -148,7 +170,7 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 		}
 		return commit.Add(ctx, name, text)
 	})
-	if err != nil || m.Forgotten {
+	if err != nil {
 		return nil, err
 	}
 

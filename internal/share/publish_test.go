@@ -182,25 +182,13 @@ func TestOverHTTPWithAPassword(t *testing.T) {
 	}
 }
 
-func TestIsDryRun(t *testing.T) {
-	for want, lines := range map[bool][]string{
-		true:  {"-n", "origin main --dry-run", "--dr", "-fnq origin", "-no x", "--no-dry-run -n", "--force-with-lease -n", "--repo=x -n", "-o x -n"},
-		false: {"", "origin n", "--no-verify", "-o -n", "-on", "-fo --dry-run", "--push-option -n", "-n --no-dry-run", "origin -- -n", "--delete origin x"},
-	} {
-		for _, line := range lines {
-			if isDryRun(strings.Fields(line)) != want {
-				t.Errorf("git push %s: got %v", line, !want)
-			}
-		}
-	}
-}
-
-func FuzzPush(f *testing.F) {
-	f.Add("HEAD@{1 day ago} 3f9c2ab refs/heads/main 0000000\n(delete) 0000000 refs/heads/x 1234567\n", "-fn -o x")
-	f.Fuzz(func(t *testing.T, refs, arguments string) {
-		isDryRun(strings.Fields(arguments))
-		for _, word := range (Push{Remote: "origin", Refs: refs}).selection() {
-			if word != "--not" && word != "--remotes=origin/*" && strings.Trim(word, "0123456789abcdef") != "" {
+func FuzzParseUpdates(f *testing.F) {
+	id := strings.Repeat("3f", 20)
+	f.Add("HEAD@{1 day ago} " + id + " refs/heads/main 0000000\n(delete) --all refs/heads/x " + id + "\n")
+	f.Fuzz(func(t *testing.T, input string) {
+		tips, bases := Push{Updates: ParseUpdates(input)}.objects()
+		for _, word := range append(tips, bases...) {
+			if strings.Trim(word, "0123456789abcdef") != "" {
 				t.Errorf("%q would reach git", word)
 			}
 		}

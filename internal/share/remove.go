@@ -49,6 +49,11 @@ func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 		return Tombstone{}, err
 	}
 
+	// From here on this machine publishes no more of it, even if the remote cannot be reached.
+	if err := noteWithdrawn(root); err != nil {
+		return Tombstone{}, err
+	}
+
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
 		return Tombstone{}, err
@@ -59,7 +64,7 @@ func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 	for attempt := 1; ; attempt++ {
 		left, err := remote.bury(ctx, repo, root)
 		if err == nil {
-			err = remote.deleteLinks(ctx, repo, left.Root)
+			err = cmp.Or(noteWithdrawn(left.Root), remote.deleteLinks(ctx, repo, left.Root))
 		}
 
 		if isFinal := err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable); isFinal {

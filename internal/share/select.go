@@ -25,6 +25,8 @@ type Candidate struct {
 	until    int64
 	aliases  []string
 	mentions []mention
+	// isRequested is true where a person, and not a push, asks for it to be published.
+	isRequested bool
 }
 
 func (c Candidate) ids() []string { return append([]string{c.Root.ID}, c.aliases...) }

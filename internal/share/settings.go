@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
 	"provenance/sessionstore"
@@ -58,6 +59,16 @@ type Terms struct {
 	LinksSince  time.Time
 	Remote, URL string
 	Recipients  []string
+	// AllowPublic is the user's consent to readable transcripts on this URL, even if anyone can read it.
+	AllowPublic bool
+}
+
+// Choice is what a user asks of [Sharer.Enable]. What is left empty keeps its last value, so that
+// a second call never moves a private destination or drops encryption by omission.
+type Choice struct {
+	Remote      string
+	Recipients  []string
+	AllowPublic bool
 }
 
 // Terms returns the present ones.
@@ -70,6 +81,7 @@ func (s *Sharer) Terms() Terms {
 	if terms.URL != "" {
 		terms.Since = s.configuredTime("shareSince")
 		terms.LinksSince = s.configuredTime("shareLinksSince")
+		terms.AllowPublic = s.configured("sharePublicURL") == terms.URL
 	}
 	return terms
 }
@@ -87,7 +99,7 @@ func formatSecond(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
 // Enabled reports whether sharing is on.
 func (s *Sharer) Enabled() bool { return !s.Terms().Since.IsZero() }
 
-// MayBeEnabled spares a hook the rest of the work where sharing was never turned on.
+// MayBeEnabled is [Sharer.Enabled] for a caller that may be outside a repository.
 func MayBeEnabled(settings git.Settings) bool { return len(settings["sharesince"]) > 0 }
 
 // isApart reports whether a remote is neither the default one nor origin.
@@ -105,14 +117,21 @@ func (s *Sharer) IsSeparate(ctx context.Context) bool {
 	return s.isApart(ctx, s.configured("remote"))
 }
 
-// complete gives what is left empty its last value, and checks that both can be used.
-func (s *Sharer) complete(ctx context.Context, remote string, recipients []string) (string, []string, error) {
-	remote = cmp.Or(remote, s.configured("remote"), s.repo.DefaultRemote(ctx, s.setup))
-	if len(recipients) == 0 {
-		recipients = s.Terms().Recipients
+// complete gives what is left empty its last value, and checks that the choice can be used.
+func (s *Sharer) complete(ctx context.Context, choice Choice) (Choice, error) {
+	terms := s.Terms()
+	choice.Remote = cmp.Or(choice.Remote, s.configured("remote"), s.repo.DefaultRemote(ctx, s.setup))
+	if len(choice.Recipients) == 0 {
+		choice.Recipients = terms.Recipients
 	}
-	return remote, recipients, cmp.Or(s.checkRemote(remote), checkRecipients(recipients))
+	if terms.AllowPublic && s.pushURL(choice.Remote) == terms.URL {
+		choice.AllowPublic = true
+	}
+	return choice, cmp.Or(s.checkRemote(choice.Remote), checkRecipients(choice.Recipients))
 }
+
+// pushURL returns the address that a push to remote goes to first.
+func (s *Sharer) pushURL(remote string) string { return s.setup.ForPushing(remote).URL(remote) }
 
 func (s *Sharer) checkRemote(remote string) error {
 	if remote == "" {
@@ -128,18 +147,18 @@ func (s *Sharer) checkRemote(remote string) error {
 	return err
 }
 
-// Enable turns sharing on. What is left empty keeps its last value, so that a second call never
-// moves a private destination or drops encryption by omission.
-func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string) error {
-	keepsRemote := remote == "" && s.configured("remote") != ""
-	remote, recipients, err := s.complete(ctx, remote, recipients)
+// Enable turns sharing on. It asks no remote: [Sharer.CheckChoice] does.
+func (s *Sharer) Enable(ctx context.Context, choice Choice) error {
+	keepsRemote := choice.Remote == "" && s.configured("remote") != ""
+	choice, err := s.complete(ctx, choice)
 	if err != nil {
 		return err
 	}
+	remote := choice.Remote
 
 	// Commits are dated to the second. Waiting for the next makes "after this" exact.
 	next := time.Now().Truncate(time.Second).Add(time.Second)
-	url := s.setup.ForPushing(remote).URL(remote)
+	url := s.pushURL(remote)
 	terms := s.Terms()
 	if terms.Since.IsZero() || url != terms.URL {
 		if err := s.Disable(ctx); err != nil {
@@ -156,10 +175,19 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 		apart = s.IsSeparate(ctx)
 	}
 
+	publicURL := []string{"sharePublicURL"}
+	if choice.AllowPublic {
+		publicURL = append(publicURL, url)
+	}
+	if err := files.RemoveOptional(s.publicMark()); err != nil {
+		return err
+	}
+
 	// Sharing is off until the last of these is set.
 	for _, setting := range [][]string{
 		{"shareSince"},
-		append([]string{"recipient"}, recipients...),
+		append([]string{"recipient"}, choice.Recipients...),
+		publicURL,
 		{"remote", remote},
 		{"shareApart", strconv.FormatBool(apart)},
 		{"shareURL", url},
@@ -177,7 +205,9 @@ func (s *Sharer) Enable(ctx context.Context, remote string, recipients []string)
 // Disable turns sharing off, and drops what was waiting. The remote and the recipients stay set.
 func (s *Sharer) Disable(ctx context.Context) error {
 	var err error
-	for _, name := range []string{"shareSince", "shareLinksSince", "shareURL", "shareApart", "shareProposal"} {
+	for _, name := range []string{
+		"shareSince", "shareLinksSince", "shareURL", "sharePublicURL", "shareApart", "shareProposal",
+	} {
 		err = errors.Join(err, s.configure(ctx, name))
 	}
 	return errors.Join(err, os.RemoveAll(s.stateDir()))

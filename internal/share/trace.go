@@ -96,20 +96,9 @@ func (s *Sharer) ownSince(ctx context.Context, since time.Time, commits []git.Co
 	})
 }
 
-// linksOfPush is linksOf for the commits of a push, and for those that earlier pushes could not search.
-// Unless the push may be a dry run, what it finds is queued, and so is what it fails to search.
-func (s *Sharer) linksOfPush(ctx context.Context, pushed []git.Commit, isSurelyReal bool) ([]mention, error) {
-	if !s.mayLink() {
-		return nil, nil
-	}
-	pushed = s.ownSince(ctx, s.Terms().LinksSince, pushed)
-	if !isSurelyReal {
-		return s.linksOf(ctx, pushed)
-	}
-
-	if err := s.markUnsearched(pushed); err != nil {
-		return nil, err
-	}
+// linksOfPush is linksOf for the commits that are marked as unsearched: those of a push, and those that earlier
+// pushes could not search. What it finds is queued.
+func (s *Sharer) linksOfPush(ctx context.Context, pushed []git.Commit) ([]mention, error) {
 	unsearched := s.unsearched()
 	commits, err := s.repo.Commits(ctx, unsearched)
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 )
 
 // Plan prints what a set-up would install.
-func (p *Printer) Plan(plan setup.Plan) {
+func (p *Printer) Plan(plan setup.Plan, archiveDir string) {
 	p.println(p.paint(bold, "Hooks, which add a session's id to an agent's commit and leave your own hooks running"))
-	p.field("events", strings.Join(setup.Events(), ", "))
+	p.field("events", strings.Join(plan.Events, ", "))
 	if plan.Repository != "" {
 		p.field("in", p.path(plan.Repository)+" and its worktrees")
 	}
@@ -23,7 +23,7 @@ func (p *Printer) Plan(plan setup.Plan) {
 		p.field("in", "all of your repositories, by your global git configuration")
 	}
 	if plan.TemplateLacksPush {
-		const caveat = "Git LFS needs the place of pre-push there: to share from a new clone, run this in it"
+		const caveat = "Git LFS needs the place of pre-push there: to share or archive in a new clone, run this in it"
 		p.field("", p.paint(yellow, caveat))
 	}
 
@@ -33,6 +33,13 @@ func (p *Printer) Plan(plan setup.Plan) {
 		p.field("file", p.paint(cyan, p.path(path)))
 	}
 	p.println("")
+
+	if plan.Archives {
+		p.println(p.paint(bold, "The archive, which keeps a commit's session after its agent has deleted it"))
+		p.field("when", "in the background, after each commit and push; --no-archive leaves it off")
+		p.field("in", p.paint(cyan, p.path(archiveDir))+", not redacted and only for you; nothing leaves this machine")
+		p.println("")
+	}
 }
 
 // Offer prints all that accepting a repository's proposal would do. The offer may be nil.

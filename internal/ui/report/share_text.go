@@ -35,7 +35,11 @@ func (p *Printer) Sharing(terms share.Terms) {
 func (p *Printer) readers(terms share.Terms) {
 	p.field("to", destination(terms))
 	if len(terms.Recipients) == 0 {
-		p.field("readers", p.paint(yellow, "anyone who can read that repository; if it is public, everyone"))
+		ifPublic := "sharing pauses"
+		if terms.AllowPublic {
+			ifPublic = "everyone, as you chose with --allow-public"
+		}
+		p.field("readers", p.paint(yellow, "anyone who can read that repository; if it is public, "+ifPublic))
 		return
 	}
 
@@ -70,6 +74,17 @@ func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
 		p.field("in CI", "set PROVENANCE_IDENTITY to a secret key; what was published earlier stays as it is")
 	}
 	p.command("look", "provenance share preview")
+}
+
+// NewKey says where a key that was just made is, and who needs it. The key may be nil.
+func (p *Printer) NewKey(key *share.Key) {
+	if key == nil {
+		return
+	}
+	p.field("new key", p.paint(cyan, p.path(key.File))+"; keep a copy, since nothing can be read without it")
+	p.field("", "CI and teammates need that file's text in the variable PROVENANCE_IDENTITY. On GitHub:")
+	p.command("", "gh secret set PROVENANCE_IDENTITY <"+p.path(key.File))
+	p.field("", "and in the step's env, PROVENANCE_IDENTITY: ${{ secrets.PROVENANCE_IDENTITY }}")
 }
 
 // Added says how much is new to snapshots.

@@ -1,0 +1,65 @@
+package share
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+
+	"provenance/internal/base/files"
+	"provenance/internal/base/hint"
+	"provenance/internal/git"
+)
+
+// Whoever can write to the remote can delete a tombstone. So each machine that has made or seen one
+// also keeps an empty file by the root's id, which holds for all of the user's clones and remotes.
+
+func withdrawnPath(root string) (string, error) {
+	return files.StatePath(filepath.Join("withdrawn", root))
+}
+
+func noteWithdrawn(root string) error {
+	path, err := withdrawnPath(root)
+	if err != nil {
+		return nil // without a home, there is no transcript to publish again either
+	}
+	return touch(path)
+}
+
+func (s *Sharer) isWithdrawn(root string) bool {
+	path, err := withdrawnPath(root)
+	return err == nil && files.Exists(path)
+}
+
+// keepWithdrawn marks a tree that the remote or this machine knows to be withdrawn. If the remote
+// has lost its tombstone, it returns the draft that puts one back.
+func (p *publication) keepWithdrawn(ctx context.Context, outcome *Outcome, t tip) (*draft, error) {
+	root := outcome.Root.ID
+	hasTombstone := t.manifest != nil && t.manifest.Forgotten
+	if !hasTombstone && !p.sharer.isWithdrawn(root) {
+		return nil, nil
+	}
+
+	*outcome = Outcome{Candidate: outcome.Candidate, Forgotten: true}
+	if hasTombstone {
+		return nil, noteWithdrawn(root)
+	}
+
+	commit, err := writeTombstone(ctx, p.cache, root, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &draft{Update: git.Update{Ref: p.prefix + root, Old: t.commit, New: commit}}, nil
+}
+
+// checkStillThere stops a push from bringing back a snapshot that this clone published and somebody deleted.
+// A tombstone may have stood in its place meanwhile, unseen from here.
+func (p *publication) checkStillThere(outcome *Outcome, t tip) error {
+	wasPublished := p.sharer.publishedUntil(outcome.Root.ID) != math.MinInt64
+	if t.commit != "" || !wasPublished || outcome.isRequested {
+		return nil
+	}
+
+	err := fmt.Errorf("%w: its snapshot was deleted from %s, where it may have been withdrawn", errUnfit, p)
+	return hint.Wrap(err, "to publish it again, run 'provenance share push %s'", outcome.Root.ID)
+}
