@@ -38,15 +38,23 @@ func (s *Store) apply(ctx context.Context, db *database, d *difference, preloade
 	if len(gone) == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return inTransaction(db, func(tx *sql.Tx) error {
-		if err := forget(tx, d.rootID, gone); err != nil {
+
+	var forgotten int64
+	err := inTransaction(db, func(tx *sql.Tx) (err error) {
+		if forgotten, err = forget(tx, d.rootID, gone); err != nil {
 			return err
 		}
 
 		// A file that has moved lost to its own old row, and gets its turn now.
-		_, err := s.write(tx, displaced)
+		_, err = s.write(tx, displaced)
 		return err
 	})
+
+	// While another process has the index open, the log would keep the titles that were just deleted.
+	if err == nil && forgotten > 0 {
+		_, err = db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
+	}
+	return err
 }
 
 func inTransaction(db *database, work func(*sql.Tx) error) error {
@@ -62,22 +70,25 @@ func inTransaction(db *database, work func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-// forget deletes the rows with some stamps. Given the root that they belong to, it searches only that tree.
-func forget(tx *sql.Tx, rootID string, stamps []int64) error {
+// forget deletes the rows with some stamps, and counts the sessions among them. Given the root that they belong to,
+// it searches only that tree.
+func forget(tx *sql.Tx, rootID string, stamps []int64) (sessions int64, err error) {
 	const hasStamp = "stamp IN (SELECT value FROM json_each(?1))"
 	list := jsonArray(stamps)
 
+	var deleted sql.Result
 	if rootID != wholeIndex {
-		_, err := tx.Exec("DELETE FROM session WHERE root_id = ?2 AND "+hasStamp, list, rootID)
-		return err
+		deleted, err = tx.Exec("DELETE FROM session WHERE root_id = ?2 AND "+hasStamp, list, rootID)
+	} else if _, err = tx.Exec("DELETE FROM not_session WHERE "+hasStamp, list); err == nil {
+		// The inner query reads only session_by_root, which is a small part of the table's size.
+		const query = "DELETE FROM session WHERE rowid IN (SELECT rowid FROM session WHERE " + hasStamp + ")"
+		deleted, err = tx.Exec(query, list)
 	}
 
-	// The inner query reads only session_by_root, which is a small part of the table's size.
-	_, err := tx.Exec("DELETE FROM session WHERE rowid IN (SELECT rowid FROM session WHERE "+hasStamp+")", list)
-	if err == nil {
-		_, err = tx.Exec("DELETE FROM not_session WHERE "+hasStamp, list)
+	if err != nil {
+		return 0, err
 	}
-	return err
+	return deleted.RowsAffected()
 }
 
 // write stores entries, and returns those that lost to another with the same id. Those, like

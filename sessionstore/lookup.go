@@ -19,12 +19,16 @@ var (
 )
 
 // Get returns the session whose id is, or alone starts or ends with, id. A hexadecimal id may have any letter case.
+// It also takes a [Metadata.Alias], for the newest session that has it.
 func (s *Store) Get(ctx context.Context, id string) (Session, error) {
 	// The inner query reads only the index of ids. Two matches are enough to show that id is ambiguous.
 	const fitsAnEnd = `WHERE id IN (SELECT id FROM session
 		WHERE substr(id, 1, ?2) IN (?1, lower(?1)) OR substr(id, -?2) IN (?1, lower(?1)) LIMIT 2)`
 
 	matches, err := s.sessions(ctx, "WHERE id IN (?1, lower(?1))", id)
+	if err == nil && len(matches) == 0 {
+		matches, err = s.sessions(ctx, "WHERE "+hasAlias+" ORDER BY time_updated DESC, id LIMIT 1", id)
+	}
 	if err == nil && len(matches) == 0 && id != "" {
 		matches, err = s.sessions(ctx, fitsAnEnd, id, len(id))
 	}
@@ -39,6 +43,9 @@ func (s *Store) Get(ctx context.Context, id string) (Session, error) {
 	}
 	return matches[0], nil
 }
+
+// hasAlias repeats the condition of session_by_alias, without which SQLite would not use it.
+const hasAlias = "(alias = ?1 AND alias <> '')"
 
 func notFound(id string) error { return fmt.Errorf("%w: %.80q", ErrNotFound, id) }
 
@@ -61,50 +68,6 @@ func (s *Store) Tree(ctx context.Context, rootID string) (sessions []Session, er
 // During returns the sessions that have entries between two times, oldest first.
 func (s *Store) During(ctx context.Context, from, to time.Time) (sessions []Session, err error) {
 	return s.sessions(ctx, "WHERE time_updated >= ? AND time_first <= ?"+oldestFirst, from.UnixMilli(), to.UnixMilli())
-}
-
-// Spanning returns the sessions that have entries both before and after one of the times, to the second.
-func (s *Store) Spanning(ctx context.Context, times []time.Time) ([]Session, error) {
-	if len(times) == 0 {
-		return nil, nil
-	}
-
-	seconds := make([]int64, len(times))
-	for i, t := range times {
-		seconds[i] = t.Unix()
-	}
-	slices.Sort(seconds)
-
-	var sessions []Session
-	err := s.use(ctx, func(db *database) error {
-		rows, err := rowsSpanning(db, seconds)
-		if err != nil {
-			return err
-		}
-		const byRow = "WHERE rowid IN (SELECT value FROM json_each(?))"
-		sessions, err = selectSessions(db, byRow+oldestFirst, jsonArray(rows))
-		return err
-	})
-	return sessions, err
-}
-
-// rowsSpanning narrows the sessions down in SQL by the first and last of some sorted seconds, and then looks at each.
-func rowsSpanning(db *database, seconds []int64) ([]int64, error) {
-	const query = `SELECT rowid, time_first / 1000, time_updated / 1000 FROM session
-		WHERE time_updated >= ? * 1000 AND time_first / 1000 <= ?`
-	type span struct{ row, first, last int64 }
-	fields := func(s *span) []any { return []any{&s.row, &s.first, &s.last} }
-
-	spans, err := selectAll(db, fields, query, seconds[0], seconds[len(seconds)-1])
-
-	var rows []int64
-	for _, span := range spans {
-		next, _ := slices.BinarySearch(seconds, span.first)
-		if next < len(seconds) && seconds[next] <= span.last {
-			rows = append(rows, span.row)
-		}
-	}
-	return rows, err
 }
 
 // Events streams a session's events from its source. An error ends the stream.

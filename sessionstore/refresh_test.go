@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 )
 
 func TestRefreshFollowsTheSource(t *testing.T) {
@@ -147,13 +145,5 @@ func TestShortIDs(t *testing.T) {
 	listings, err := store.Listings(t.Context(), sessions[:2])
 	if err != nil || listings[0] != (Listing{"11111111", 1}) || listings[1] != (Listing{sessions[1].ID, 0}) {
 		t.Errorf("got %v, %v", listings, err)
-	}
-}
-
-func TestSpanningIsToTheSecond(t *testing.T) {
-	store := refreshed(t, "", sourceOf(root("before", 1000, 9999), root("touching", 10_900, 11_000), root("between", 11_000, 19_999), root("around", 15_000, 25_000)))
-	got, err := store.Spanning(t.Context(), []time.Time{time.Unix(20, 0), time.Unix(10, 0)})
-	if ids := strings.Join(idsOf(got), " "); err != nil || ids != "touching around" {
-		t.Errorf("got %q, %v", ids, err)
 	}
 }

@@ -14,12 +14,13 @@ import (
 // sessionColumns matches [Session.fields].
 // The path of a transcript is the longest value in a row, and is NULL where the locator repeats it.
 const sessionColumns = `id, ifnull(parent_id, ''), root_id, agent, name, title, time_created, time_updated,
-	directory, workspace_id, project_id, subpath, ifnull(transcript, locator)`
+	directory, workspace_id, project_id, subpath, ifnull(transcript, locator), remote, head_commit, version, alias`
 
 func (s *Session) fields() []any {
 	return []any{
 		&s.ID, &s.ParentID, &s.RootID, &s.Agent, &s.Name, &s.Title, &s.Time.Created, &s.Time.Updated,
 		&s.Location.Directory, &s.Location.WorkspaceID, &s.ProjectID, &s.Subpath, &s.Transcript,
+		&s.Metadata.Remote, &s.Metadata.Commit, &s.Metadata.Version, &s.Metadata.Alias,
 	}
 }
 
@@ -58,12 +59,13 @@ const upsert = `
 INSERT INTO session VALUES (?1, ` + valuesAfterID + `)
 ON CONFLICT (id) DO UPDATE SET
 	(parent_id, root_id, agent, name, title, time_created, time_updated, directory, workspace_id,
-	 project_id, subpath, transcript, locator, source, stamp, time_first, folded_title)
+	 project_id, subpath, transcript, locator, source, stamp, time_first, folded_title,
+	 remote, head_commit, version, alias)
 	= (` + valuesAfterID + `)
 WHERE ?8 > time_updated OR (locator, source) = (?14, ?15)`
 
 const valuesAfterID = `nullif(?2, ''), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12,
-	nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18`
+	nullif(?13, ?14), ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22`
 
 // upsertValues returns the parameters of upsert, which are in the order of the table's columns.
 func upsertValues(entry loadedEntry) []any {
@@ -78,7 +80,19 @@ func upsertValues(entry loadedEntry) []any {
 		r.ID, r.ParentID, r.RootID, r.Agent, r.Name, title, r.Time.Created, r.Time.Updated,
 		withoutFinalSlash(r.Location.Directory), r.Location.WorkspaceID, r.ProjectID, r.Subpath, r.Transcript,
 		entry.locator, entry.source.Name(), entry.stamp, first, fold(title),
+		withoutCredentials(r.Metadata.Remote), r.Metadata.Commit, r.Metadata.Version, r.Metadata.Alias,
 	}
+}
+
+// withoutCredentials drops the user, the password and the query from a remote's URL.
+func withoutCredentials(remote string) string {
+	scheme, address, isURL := strings.Cut(remote, "://")
+	if !isURL {
+		return remote // a path, or user@host:path, which has no place for a password
+	}
+
+	address, _, _ = strings.Cut(address[strings.LastIndexByte(address, '@')+1:], "?")
+	return scheme + "://" + address
 }
 
 // fold makes texts equal that differ only in letter case, or in how an accent is encoded.

@@ -23,6 +23,19 @@ type Session struct {
 	Subpath   string `json:"subpath,omitempty"`
 	// Transcript is the path of the agent's file, where the session has one.
 	Transcript string `json:"transcript,omitempty"`
+	// Metadata stays on this machine.
+	Metadata Metadata `json:"-"`
+}
+
+// Metadata is what only some agents record of a session. Each field may be empty.
+type Metadata struct {
+	// Remote is the URL of the repository's remote, without credentials, and Commit was its HEAD at the start.
+	Remote string `json:"remote,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Version is the release of the agent.
+	Version string `json:"version,omitempty"`
+	// Alias is another id by which the agent knows the session, such as one that its user chose.
+	Alias string `json:"alias,omitempty"`
 }
 
 // Time holds Unix milliseconds, taken from the transcript's entries.

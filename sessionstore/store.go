@@ -33,13 +33,13 @@ type Store struct {
 }
 
 // DefaultPath returns the index that the provenance command uses, in the user's cache directory,
-// or "" if there is none.
+// or "" if there is none. Each version of the schema has a file of its own, so releases can run side by side.
 func DefaultPath() string {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return ""
 	}
-	return filepath.Join(cache, "provenance", "index.db")
+	return filepath.Join(cache, "provenance", fmt.Sprintf("index-%d.db", schemaVersion))
 }
 
 // Open opens the index as it was left. Call [Store.Refresh] or [Store.RefreshTrees] before a query.
