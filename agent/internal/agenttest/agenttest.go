@@ -86,6 +86,8 @@ func Outline(events []transcript.Event) string {
 		}
 
 		field(e.Text != "", "%q", e.Text)
+		field(e.Reasoning != "", "thinking %q", e.Reasoning)
+		field(e.Shell != "", "(%s)", e.Shell)
 		field(e.Command != "", "$ %s in %s", e.Command, e.Directory)
 		field(e.Input != "", "%s", e.Input)
 		field(e.Reads != nil, "reads %s", e.Reads)
@@ -94,6 +96,8 @@ func Outline(events []transcript.Event) string {
 		field(e.Failed, "failed")
 		field(e.ExitCode != 0, "%d", e.ExitCode)
 		field(e.Refused, "refused")
+		field(e.Unstarted, "unstarted")
+		field(e.Unknown, "unknown")
 		field(e.ExitUnknown, "exit unknown")
 		field(e.Repeats != nil, "repeats %s", e.Repeats)
 		field(e.Running(), "running")

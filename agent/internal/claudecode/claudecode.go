@@ -19,6 +19,7 @@ type Agent struct {
 	extraStores []string
 	projects    project.Cache
 	originals   originals
+	teams       teams
 }
 
 // New returns Claude Code. An extra store is its own when it is, or has, a directory "projects".

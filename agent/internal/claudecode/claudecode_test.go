@@ -52,7 +52,7 @@ func TestEventsOfAnInteractiveSession(t *testing.T) {
 	agenttest.WantOutline(t, session.Events, `
 		2 note "/model opus"
 		3 prompt "Round it �"
-		5 tool Read reads [/shop/a.go] -> "1"
+		5 tool Read thinking "hm" reads [/shop/a.go] -> "1"
 		6 tool Edit edits [{"a.go" "1" "2"}]
 		7 tool MultiEdit edits [{"b.go" "3" "4"}] -> "No match" failed
 		10 prompt "And commit."

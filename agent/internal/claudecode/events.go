@@ -3,8 +3,8 @@ package claudecode
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"provenance/agent/internal/jsonl"
@@ -15,14 +15,27 @@ import (
 // Events streams a transcript. Each row takes one place in Seq, and a model's message one place
 // for each of its blocks.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
+		r := newReader(path)
+		r.findOriginal = func(firstRowID string) map[string]bool { return a.originals.rowsOf(path, firstRowID) }
+		r.accounts.addSubagents = func(tally toolcall.Tally) { addSubagentsUsage(ctx, path, tally) }
+		return r.reading(queue)
+	})
+}
+
+func newReader(path string) *reader {
 	rootID, _ := rootInPath(path)
 	meta, _ := readSubagent(path) // Load reports metadata that cannot be read
 
-	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
-		r := &reader{queue: queue, rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper()}
-		r.findOriginal = func(firstRowID string) map[string]bool { return a.originals.rowsOf(path, firstRowID) }
-		return r.read
-	})
+	return &reader{
+		rootID: rootID, meta: meta, inheriting: meta.IsFork || meta.isHelper(),
+		seen: map[string]bool{}, accounts: accounts{byModel: toolcall.Tally{}},
+	}
+}
+
+func (r *reader) reading(queue *toolcall.Queue) func(*jsonl.Line[row]) {
+	r.queue = queue
+	return r.read
 }
 
 type reader struct {
@@ -43,16 +56,9 @@ type reader struct {
 	directory string
 	copied    bool
 
-	// response is the id of the model's latest message, whose every row repeats its usage so far.
-	response string
-	counted  usage
-	// unspent goes on the model's next event.
-	unspent transcript.Usage
-
-	// cost is the running total at its last record.
-	cost float64
-	// costInherited says that the next total includes what a fork's source spent.
-	costInherited bool
+	// seen has the ids of the rows so far. A compaction may append earlier rows again.
+	seen     map[string]bool
+	accounts accounts
 }
 
 func (r *reader) read(line *jsonl.Line[row]) {
@@ -60,15 +66,18 @@ func (r *reader) read(line *jsonl.Line[row]) {
 	if !line.Joined {
 		r.seq++
 	}
+	if r.isRepeated(row) {
+		return
+	}
 	r.moveTo(row)
 
 	switch damage := cmp.Or(line.Damage, line.Damaged(row.check())); {
+	case damage != nil && mayBeMessage(row.Type):
+		r.queue.Add(jsonl.DamageNote(r.seq, r.time, damage))
 	case damage != nil:
-		if mayBeMessage(row.Type) {
-			r.queue.Add(jsonl.DamageNote(r.seq, r.time, damage))
-		}
+		r.readOther(line)
 	case row.Type == "assistant":
-		r.readResponse(row)
+		r.readResponse(line)
 	case row.Type == "user":
 		r.readUser(row)
 	case row.Type == "call-started":
@@ -76,11 +85,38 @@ func (r *reader) read(line *jsonl.Line[row]) {
 			call.Time = r.time // it may have waited for permission
 		}
 	case row.Type == "cost-state":
-		r.readCost(row.TotalCost)
+		r.readTotals(row)
 	case row.Type == "queue-operation":
 		r.readQueueOperation(row)
 	case row.Attachment.Type == "queued_command":
 		r.readQueuedCommand(row)
+	default:
+		r.readOther(line)
+	}
+}
+
+func (r *reader) readOther(line *jsonl.Line[row]) {
+	if !slices.Contains(passedOver, line.Value.Type) {
+		r.addUnknown(line.UnknownKind(line.Value.Type))
+	}
+}
+
+// isRepeated steps over a row that the transcript has had before, and the places of its blocks.
+func (r *reader) isRepeated(row *row) bool {
+	if row.ID == "" || !r.seen[row.ID] {
+		r.seen[row.ID] = true
+		return false
+	}
+
+	if row.Type == "assistant" {
+		r.seq += int64(max(len(row.Message.Content)-1, 0))
+	}
+	return true
+}
+
+func (r *reader) addUnknown(cause error) {
+	if cause != nil {
+		r.queue.Add(jsonl.DamageNote(r.seq, r.time, cause))
 	}
 }
 
@@ -102,7 +138,7 @@ func (r *reader) moveTo(row *row) {
 	r.inheriting = r.inheriting && !r.meta.beginsWith(row.Message.Content)
 	namesOther := r.isOther(row.SessionID) || r.isOther(row.RequestSessionID) || r.isOther(row.ForkedFrom.SessionID)
 	r.copied = r.inheriting || namesOther || r.time < r.firstQueued || r.originalRows[row.ID]
-	r.costInherited = r.costInherited || r.copied
+	r.accounts.inherited = r.accounts.inherited || r.copied
 }
 
 func (r *reader) isOther(sessionID string) bool {
@@ -116,13 +152,10 @@ func (r *reader) add(event transcript.Event) {
 	r.queue.Add(event)
 }
 
-func (r *reader) readResponse(row *row) {
+func (r *reader) readResponse(line *jsonl.Line[row]) {
+	row := &line.Value
 	m := &row.Message
-	if m.ID == "" || m.ID != r.response {
-		r.response = m.ID
-		r.counted = usage{}
-	}
-	r.unspent = r.unspent.Add(r.counted.raise(m.Usage))
+	r.queue.Spend(r.accounts.spend(m))
 
 	for i, block := range m.Content {
 		if i > 0 {
@@ -132,6 +165,10 @@ func (r *reader) readResponse(row *row) {
 		switch {
 		case block.Type == "tool_use":
 			r.addModels(newCall(block, r.directory), m.Model)
+		case block.Type == "thinking":
+			r.queue.Think(block.Thinking)
+		case block.Text == "" && block.Type != "server_tool_use": // which runs on the provider's machine
+			r.addUnknown(line.Damaged(jsonl.UnknownKind(block.Type, block.Input)))
 		case block.Text == "":
 			continue
 		case row.IsModelError:
@@ -146,9 +183,6 @@ func (r *reader) addModels(event transcript.Event, model string) {
 	if model != "<synthetic>" { // Claude Code's name for itself, when it speaks in the model's place
 		event.Model = model
 	}
-
-	event.Usage = r.unspent
-	r.unspent = transcript.Usage{}
 	r.add(event)
 }
 
@@ -210,24 +244,4 @@ func (r *reader) readText(raw string, from sender) {
 	case text != "":
 		r.add(transcript.Event{Kind: kind, Text: text})
 	}
-}
-
-// readCost turns the running total, which is the only cost that Claude Code records, into its increase.
-func (r *reader) readCost(total float64) {
-	spent := total - r.cost
-	if spent < 0 {
-		spent = total // it counts afresh
-	}
-
-	if spent > 0 {
-		r.copied = r.costInherited
-		r.add(transcript.Event{
-			Kind:  transcript.Note,
-			Text:  fmt.Sprintf("Cost so far, with subagents: $%.2f", total),
-			Usage: transcript.Usage{Cost: spent},
-		})
-	}
-
-	r.cost = total
-	r.costInherited = false
 }

@@ -3,6 +3,7 @@ package claudecode
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/internal/parse/prompt"
@@ -17,6 +18,7 @@ const headLimit = 4 << 20
 // summary is the part of a row that the index needs.
 type summary struct {
 	sender
+	member
 	Type        string       `json:"type"`
 	ID          string       `json:"uuid"`
 	SessionKind string       `json:"sessionKind"`
@@ -135,6 +137,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Time:       sessionstore.Time{Created: created, Updated: max(created, int64(last.Timestamp))},
 		Location:   sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
 		Transcript: path,
+		Metadata:   sessionstore.Metadata{Version: cmp.Or(last.Version, h.first.Version)},
 	}}
 
 	if isSubagent {
@@ -146,6 +149,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		}
 	}
 
+	a.joinTeam(&record.Session, path, h)
 	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 	return record, err
 }
@@ -154,6 +158,25 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 type placed struct {
 	Timestamp jsonl.Millis `json:"timestamp"`
 	Directory string       `json:"cwd"`
+	Version   string       `json:"version"`
+}
+
+// joinTeam puts a teammate, with its own subagents, under its lead. start is the head of the transcript at path.
+func (a *Agent) joinTeam(session *sessionstore.Session, path string, start head) {
+	if owner, _, isNested := strings.Cut(path, subagentsDir); isNested && session.ParentID != "" {
+		path = owner + ".jsonl"
+		start = headOf(path)
+	}
+
+	leadID, hasLead := rootInPath(a.teams.leadOf(path, start))
+	if !hasLead {
+		return
+	}
+	if session.ParentID == "" {
+		session.ParentID = leadID
+		session.Name = start.first.Name
+	}
+	session.RootID = leadID
 }
 
 // addTitle looks only near the end, where Claude Code keeps repeating a session's title.

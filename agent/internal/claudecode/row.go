@@ -7,7 +7,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/agent/internal/jsonl"
-	"provenance/transcript"
 )
 
 // row is one line of a transcript. Its parentUuid links rows, not sessions, and is not needed:
@@ -37,8 +36,9 @@ type row struct {
 	Content   jsonl.Raw `json:"content"`
 	Reason    string    `json:"reason"`
 
-	StartedCall string  `json:"toolUseId"`
-	TotalCost   float64 `json:"totalCostUSD"`
+	StartedCall string           `json:"toolUseId"`
+	TotalCost   float64          `json:"totalCostUSD"`
+	Totals      map[string]total `json:"modelUsage"`
 	Attachment  struct {
 		sender
 		Type   string    `json:"type"`
@@ -67,16 +67,30 @@ func mayBeMessage(rowType string) bool {
 	return rowType == "" || rowType == "user" || rowType == "assistant"
 }
 
+// passedOver are the types of row that repeat what others say, though they may hold calls.
+var passedOver = []string{
+	"attachment", "system", "progress", "file-history-snapshot", "file-history-delta", "tools-used",
+	"api-request", "api-request-shape", "api-request-blob", "api-request-route",
+}
+
 type message struct {
 	ID      string                      `json:"id"`
 	Model   string                      `json:"model"`
 	Content jsonl.Blocks[block, *block] `json:"content"`
-	Usage   usage                       `json:"usage"`
+	Usage   struct {
+		usage
+		// Iterations has the parts of a response. Those that are no "message", such as an advisor's, come on top.
+		Iterations []struct {
+			usage
+			Type string `json:"type"`
+		} `json:"iterations"`
+	} `json:"usage"`
 }
 
 type block struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
+	Type     string `json:"type"`
+	Text     string `json:"text"`
+	Thinking string `json:"thinking"`
 
 	ID    string    `json:"id"`
 	Name  string    `json:"name"`
@@ -98,25 +112,4 @@ func (o *output) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return decoder.SkipValue()
 	}
 	return o.Text.UnmarshalJSONFrom(decoder)
-}
-
-type usage struct {
-	Input      int64 `json:"input_tokens"`
-	Output     int64 `json:"output_tokens"`
-	CacheRead  int64 `json:"cache_read_input_tokens"`
-	CacheWrite int64 `json:"cache_creation_input_tokens"`
-}
-
-// raise lifts u to the counts in latest, and returns by how much.
-func (u *usage) raise(latest usage) transcript.Usage {
-	before := u.tokens()
-	u.Input = max(u.Input, latest.Input)
-	u.Output = max(u.Output, latest.Output)
-	u.CacheRead = max(u.CacheRead, latest.CacheRead)
-	u.CacheWrite = max(u.CacheWrite, latest.CacheWrite)
-	return u.tokens().Sub(before)
-}
-
-func (u *usage) tokens() transcript.Usage {
-	return transcript.Usage{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
 }

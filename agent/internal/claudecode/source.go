@@ -19,6 +19,8 @@ import (
 //	<slug>/<id>/subagents/**/agent-<agent id>.meta.json their parents and names
 //	<slug>/agent-<agent id>.jsonl                       a subagent, as Claude Code 2.0 filed it
 
+const subagentsDir = string(filepath.Separator) + "subagents" + string(filepath.Separator)
+
 func stemOf(path string) string {
 	stem, _ := disk.Stem(path)
 	return stem
@@ -33,9 +35,8 @@ func agentInName(path string) (string, bool) {
 
 // rootInPath returns the id of the root whose transcript is path, or whose subagents directory holds it.
 func rootInPath(path string) (string, bool) {
-	const subagents = string(filepath.Separator) + "subagents" + string(filepath.Separator)
 	stem := stemOf(path)
-	if at := strings.LastIndex(stem, subagents); at >= 0 {
+	if at := strings.LastIndex(stem, subagentsDir); at >= 0 {
 		if _, isSubagent := agentInName(path); isSubagent {
 			stem = stem[:at]
 		}
@@ -91,6 +92,14 @@ func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, e
 	roots, err := disk.Named(a.Stores(), id+".jsonl", strings.ToUpper(id)+".jsonl")
 	if err != nil {
 		return nil, err
+	}
+
+	for _, root := range roots {
+		for _, teammate := range a.teams.teammatesOf(root.Locator) {
+			if entry, err := disk.Stat(teammate); err == nil {
+				roots = append(roots, entry)
+			}
+		}
 	}
 
 	var tree []sessionstore.Entry

@@ -55,7 +55,9 @@ func classify(text string, from sender) (transcript.Kind, string) {
 	inside := func(tag string) string { return markup.Inside(text, tag) }
 	slashCommand := func() string { return strings.TrimSpace(inside("command-name") + " " + inside("command-args")) }
 
-	switch {
+	switch task := taskFromLead(text); {
+	case task != "":
+		return transcript.Prompt, task
 	case from.isProgram():
 		return transcript.Note, text
 	case strings.HasPrefix(text, "<bash-input>"):
@@ -72,15 +74,18 @@ func classify(text string, from sender) (transcript.Kind, string) {
 	case markup.StartsWithAny(text, noteStarts) || markup.IsNotice(text):
 		return transcript.Note, text
 	default:
-		return transcript.Prompt, text
+		return transcript.Prompt, markup.Request(text)
 	}
 }
 
-// refusals start the result of a call that never ran.
+// refusals start the result of a call that a person, a rule or a hook declined.
 var refusals = []string{
 	"The user doesn't want to ", "Permission to use ", "Permission for this ", "Claude requested permissions to ",
-	"This command requires approval", "PreToolUse:", "<tool_use_error>",
+	"This command requires approval", "PreToolUse:", toolError + "Blocked", toolError + "Permission",
 }
+
+// toolError starts the result of a call that Claude Code could not carry out.
+const toolError = "<tool_use_error>"
 
 // feedbackIn returns what the person typed while refusing a call, or "".
 func feedbackIn(result block) string {

@@ -13,12 +13,11 @@ import (
 // arguments has the fields of every tool that is understood.
 type arguments struct {
 	replacement
-	Command  string        `json:"command"`
-	Path     string        `json:"file_path"`
-	Content  string        `json:"content"`
-	Edits    []replacement `json:"edits"`
-	Notebook string        `json:"notebook_path"`
-	Cell     string        `json:"new_source"`
+	toolcall.CellEdit
+	Command string        `json:"command"`
+	Path    string        `json:"file_path"`
+	Content string        `json:"content"`
+	Edits   []replacement `json:"edits"`
 }
 
 type replacement struct {
@@ -41,15 +40,17 @@ func newCall(b block, directory string) transcript.Event {
 	switch {
 	case b.Name == "Bash" || b.Name == "PowerShell":
 		call.Command = args.Command
-	case b.Name == "NotebookEdit" && args.Notebook != "":
-		call.Edits = []transcript.Edit{replacement{New: args.Cell}.in(args.Notebook)} // a cell is not the whole file
+		call.Shell = toolcall.ShellOf(b.Name)
+	case b.Name == "Monitor": // it is answered at once, and its command's end is not recorded
+		call.Command = args.Command
+		call.ExitUnknown = args.Command != ""
+	case b.Name == "NotebookEdit":
+		call.Edits = args.CellEdit.Edits()
 	case args.Path != "":
 		args.describeFileTool(&call)
 	}
 
-	if !toolcall.IsDescribed(call) {
-		call.Input = string(b.Input)
-	}
+	toolcall.KeepInput(&call, string(b.Input))
 	return call
 }
 
@@ -72,7 +73,13 @@ func complete(call *transcript.Event, result block, time int64) {
 	toolcall.End(call, time)
 	call.Output = string(result.Output.Text)
 	call.Failed = result.IsError
-	call.Refused = call.Failed && markup.StartsWithAny(call.Output, refusals)
+
+	switch {
+	case call.Failed && markup.StartsWithAny(call.Output, refusals):
+		toolcall.Refuse(call)
+	case call.Failed && strings.HasPrefix(call.Output, toolError):
+		toolcall.FailToStart(call)
+	}
 
 	// There is no field for the code: it is the first line of the output.
 	if rest, ok := strings.CutPrefix(call.Output, "Exit code "); ok && call.Failed {

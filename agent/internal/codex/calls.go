@@ -16,8 +16,8 @@ const remembered = 256
 // output as the model saw them. Newer ones add an item when a command or a patch has really ended.
 type calls struct {
 	recent []begunCall
-	// scripts are the latest calls that run a program, whose commands are items of their own.
-	scripts []string
+	// scripts are the latest calls that run a program.
+	scripts []*scriptRun
 	// userCommandSeen says that the coming record of a "!" command repeats an item.
 	userCommandSeen bool
 }
@@ -28,6 +28,8 @@ type begunCall struct {
 	process int64
 	// polls is the process that this call asks about.
 	polls int64
+	// script is the one that this call started, or waits for.
+	script *scriptRun
 }
 
 // remember appends to a list, and forgets its oldest.
@@ -57,16 +59,19 @@ func (c *calls) running(process int64) *begunCall {
 }
 
 func (r *reader) beginCall(p *payload) {
-	call, polls := newCall(p, r.directory)
+	call, polls := newCall(p, r.workplace)
 	if origin := r.calls.running(polls); origin != nil {
 		call.Repeats = []string{origin.id}
 	}
 
-	if p.Name == scriptTool {
-		r.calls.scripts = remember(r.calls.scripts, call.CallID)
+	begun := begunCall{id: call.CallID, polls: polls}
+	switch added := r.add(call); p.Name {
+	case scriptTool:
+		begun.script = r.beginScript(added)
+	case waitTool:
+		begun.script = r.calls.scriptWaitedFor(p.Arguments)
 	}
-	r.calls.recent = remember(r.calls.recent, begunCall{id: call.CallID, polls: polls})
-	r.add(call)
+	r.calls.recent = remember(r.calls.recent, begun)
 }
 
 // readOutput leaves a command that is still running open, so that its span and its output reach to its real end.
@@ -78,7 +83,7 @@ func (r *reader) readOutput(p *payload) {
 		return
 	}
 
-	result := parseResult(string(p.Output))
+	result := parseResult(joinTexts(textsOf(p.Output)))
 	if known.polls != 0 {
 		if origin := r.calls.running(known.polls); origin != nil {
 			r.addResult(origin.id, result)
@@ -90,7 +95,12 @@ func (r *reader) readOutput(p *payload) {
 	}
 
 	known.process = result.process
+	call := r.queue.Call(p.CallID)
 	r.addResult(p.CallID, result)
+
+	if known.script != nil && call != nil {
+		r.readScriptOutput(known.script, call, textsOf(p.Output))
+	}
 }
 
 func (r *reader) addResult(id string, result result) {
@@ -101,66 +111,36 @@ func (r *reader) addResult(id string, result result) {
 
 	call.Output += result.output
 	if result.process == 0 {
-		toolcall.End(call, r.time)
-		call.ExitCode = result.exitCode
-		call.Failed = result.exitCode != 0 || result.refused
-		call.Refused = result.refused && call.Tool != scriptTool && !strings.HasPrefix(result.output, "aborted")
-	}
-
-	// A script that has ended before any of its commands did waits for their items.
-	if call.Tool == scriptTool && call.Command != "" {
-		call.ExitUnknown = true
-		r.queue.StartJob(id, call)
+		result.end(call, r.time)
 	}
 }
 
-func (r *reader) readCompletedItem(p *payload) {
-	if !p.Item.isRead() {
+// readItem takes the times at which the item began and ended, where they are known.
+func (r *reader) readItem(done *item, started, ended int64) {
+	ended = cmp.Or(ended, r.time)
+	if call := r.queue.Call(done.ID); call != nil {
+		done.complete(call, ended)
 		return
 	}
-
-	ended := cmp.Or(p.CompletedAt, r.time)
-	if call := r.queue.Call(p.Item.ID); call != nil {
-		p.Item.complete(call, ended)
-		return
-	}
-	if r.calls.withID(p.Item.ID) != nil {
+	if r.calls.withID(done.ID) != nil {
 		return // its output has ended it
 	}
 
 	// No call of the model's ran it: a script did, or the user.
 	call := transcript.Event{
-		Kind: transcript.Tool, Tool: p.Item.tool(), CallID: p.Item.ID, Time: p.StartedAt, Directory: r.directory,
+		Kind: transcript.Tool, Tool: done.tool(), CallID: done.ID, Time: started, Directory: r.directory,
 	}
-	p.Item.complete(&call, ended)
+	done.complete(&call, ended)
+	if call.Command != "" {
+		call.Shell = toolcall.ShellOf(r.shell)
+	}
 
 	isTyped := call.Tool == toolcall.Typed
 	r.calls.userCommandSeen = isTyped
-	if script := r.scriptAt(cmp.Or(p.StartedAt, r.time)); script != nil && !isTyped {
-		r.handOver(script, call)
+	if run := r.scriptAt(cmp.Or(started, r.time)); run != nil && !isTyped {
+		r.readItemOfScript(run, call)
 	}
 	r.add(call)
-}
-
-// handOver lets a command stand for the script that ran it. Otherwise both would claim a check or a commit.
-func (r *reader) handOver(script *transcript.Event, command transcript.Event) {
-	script.Input = cmp.Or(script.Input, quote(script.Command))
-	script.Command = ""
-	script.ExitUnknown = false
-	script.Reads = append(script.Reads, command.Reads...)
-	script.Repeats = append(script.Repeats, command.CallID)
-	r.queue.EndJob(script.CallID)
-}
-
-// scriptAt returns the held script that was running at a time, or nil.
-func (r *reader) scriptAt(time int64) *transcript.Event {
-	for _, id := range slices.Backward(r.calls.scripts) {
-		script := cmp.Or(r.queue.Call(id), r.queue.Job(id))
-		if script != nil && script.Time <= time {
-			return script
-		}
-	}
-	return nil
 }
 
 // addUserCommand reads the record that tells the model of a "!" command. It is written when the command ends.
@@ -181,6 +161,7 @@ func (r *reader) addUserCommand(record string) {
 		EndTime:   max(r.time, 1),
 		Command:   command,
 		Directory: r.directory,
+		Shell:     toolcall.ShellOf(r.shell),
 		Output:    result.output,
 		Failed:    result.exitCode != 0,
 		ExitCode:  result.exitCode,

@@ -97,10 +97,10 @@ func (a *Agent) ForkCommand(root sessionstore.Session) []string {
 // PromptArguments is the prompt itself.
 func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
 
-// Files returns what the archive must copy of a session. A fork whose history is in another
-// thread's rollout cannot be read from its own alone, and so has none.
+// Files returns what the archive must copy of a session. A thread whose history is in another
+// rollout cannot be read from its own alone, and so has none.
 func (a *Agent) Files(path string) []string {
-	if h, err := readHeader(path); err == nil && h.Base.End > 0 {
+	if h, err := readHeader(path); err == nil && (h.Base.End > 0 || followsRevert(path)) {
 		return nil
 	}
 	return []string{path}

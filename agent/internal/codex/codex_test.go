@@ -67,7 +67,7 @@ func TestEventsOfAReleaseWithoutItems(t *testing.T) {
 	agenttest.WantOutline(t, session.Events, `
 		3 prompt "<b> is not closed"
 		5 tool shell $ go test in /shop/tax -> "FAIL" failed 1
-		9 tool apply_patch edits [{"a.go" "1\n" "2\n"}] -> "apply_patch verification failed: no match" failed refused
+		9 tool apply_patch edits [{"a.go" "1\n" "2\n"}] -> "apply_patch verification failed: no match" failed
 		11 tool local_shell $ git commit -m 'Round tax' in /shop -> "Exit code: 7\nOutput:\n"
 		13 tool exec_command $ git commit in /shop -> "lint\nno" failed 2
 		15 tool write_stdin {"session_id":42} -> "no" repeats [d]

@@ -1,7 +1,9 @@
 package codex
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"provenance/agent/internal/jsonl"
@@ -32,11 +34,7 @@ func (e *entry) check() error {
 
 // enclose gives a line of the earliest format the shape of the later ones.
 func enclose(line jsonl.Line[payload]) jsonl.Line[entry] {
-	return jsonl.Line[entry]{
-		Value:  entry{Type: "response_item", Payload: line.Value},
-		Damage: line.Damage,
-		Joined: line.Joined,
-	}
+	return jsonl.Rewrap(line, entry{Type: "response_item", Payload: line.Value})
 }
 
 // payload has the fields of every kind of line that is read.
@@ -54,13 +52,18 @@ type payload struct {
 		Kinds      []string `json:"content_item_kinds"`
 	} `json:"internal_chat_message_metadata_passthrough"`
 
-	Name      string     `json:"name"`
-	CallID    string     `json:"call_id"`
-	Arguments string     `json:"arguments"`
-	Input     string     `json:"input"`
-	Action    jsonl.Raw  `json:"action"`
-	Output    jsonl.Text `json:"output"`
+	Name      string    `json:"name"`
+	CallID    string    `json:"call_id"`
+	Arguments string    `json:"arguments"`
+	Input     string    `json:"input"`
+	Action    jsonl.Raw `json:"action"`
+	Output    output    `json:"output"`
 
+	// Summary is that of the model's reasoning, which is all of it that most models show.
+	Summary jsonl.Raw `json:"summary"`
+
+	// In a legacy history, an event such as patch_apply_end has the fields that an item has elsewhere.
+	outcome
 	Item        item  `json:"item"`
 	StartedAt   int64 `json:"started_at_ms"`
 	CompletedAt int64 `json:"completed_at_ms"`
@@ -69,6 +72,22 @@ type payload struct {
 		Total usage `json:"total_token_usage"`
 		Last  usage `json:"last_token_usage"`
 	} `json:"info"`
+}
+
+// output is a call's result: one text, or the items that a script printed.
+type output = jsonl.Blocks[part, *part]
+
+func textsOf(parts []part) []string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+	}
+	return texts
+}
+
+// joinTexts leaves out the parts without a text, such as images.
+func joinTexts(texts []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }), "\n")
 }
 
 type part struct {
@@ -103,8 +122,21 @@ func (e *entry) isRead() bool {
 	case "response_item":
 		return e.Payload.Type != "reasoning" && !strings.HasPrefix(e.Payload.Type, "tool_search")
 	case "event_msg":
-		return e.Payload.Type == "token_count" || e.Payload.Item.isRead()
+		return e.Payload.Type == "token_count" || e.Payload.Type == patchEnded || e.Payload.Item.isRead()
 	default:
 		return false
 	}
+}
+
+// kind is the most specific name for what a line is.
+func (e *entry) kind() string { return cmp.Or(e.Payload.Item.Type, e.Payload.Type, e.Type) }
+
+// passedOver are the kinds of line that repeat what others say, or say nothing of the work.
+var passedOver = []string{
+	"session_meta", "world_state", "token_usage_record", "ghost_snapshot", "tool_search_call", "tool_search_output",
+	"exec_command_begin", "patch_apply_begin", "mcp_tool_call_begin", "mcp_tool_call_end", "turn_diff",
+	"exec_approval_request", "apply_patch_approval_request", "guardian_assessment", "terminal_interaction",
+	"dynamic_tool_call_request", "dynamic_tool_call_response", "McpToolCall", "DynamicToolCall",
+	"agent_message", "agent_reasoning", "user_message", "task_started", "task_complete", "thread_settings_applied",
+	"UserMessage", "AgentMessage", "Reasoning", "Plan", "CollabAgentToolCall",
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"path"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/sessionstore"
 	"provenance/trailer"
+	"provenance/transcript"
 )
 
 // maxDepth ends a chain of parents, or of a fork's sources, that leads in a circle.
@@ -22,16 +24,28 @@ type header struct {
 	Directory  string       `json:"cwd"`
 	Source     jsonl.Raw    `json:"source"`
 	ForkedFrom string       `json:"forked_from_id"`
+	Version    string       `json:"cli_version"`
+	Git        struct {
+		Commit string `json:"commit_hash"`
+		Remote string `json:"repository_url"`
+	} `json:"git"`
+	// HistoryMode is "paginated" where every command and patch has an item.
+	HistoryMode string `json:"history_mode"`
 	// OwnHistoryStart is the ordinal at which a subagent's copy of its parent's history ends.
 	OwnHistoryStart int64 `json:"subagent_history_start_ordinal"`
-	// Base is the history of a fork, which stays in the source's file.
+	// Base is the history of a fork, or that before a revert, which stays in another rollout.
 	Base struct {
 		Thread string `json:"thread_id"`
 		End    uint32 `json:"end_ordinal_exclusive"`
 	} `json:"history_base"`
 	// bare marks the earliest format, whose lines are payloads, with no time and no directory.
 	bare bool
+	// role is that of a thread which Codex starts by itself, such as "review".
+	role string
 }
+
+// guardianRole is that of the thread which decides, in the person's place, whether a risky call may run.
+const guardianRole = "guardian"
 
 // lineage is in a subagent's header, and in older releases only inside its source.
 type lineage struct {
@@ -84,9 +98,15 @@ func (h *header) takeLineageFromSource() {
 	var source struct {
 		Subagent struct {
 			Spawn lineage `json:"thread_spawn"`
+			Other string  `json:"other"`
 		} `json:"subagent"`
 	}
 	_ = jsonl.Unmarshal(h.Source, &source) // a root's source is a string
+	var plain struct {
+		Role string `json:"subagent"`
+	}
+	_ = jsonl.Unmarshal(h.Source, &plain)
+	h.role = cmp.Or(plain.Role, source.Subagent.Other)
 
 	spawn := source.Subagent.Spawn
 	h.Parent = cmp.Or(h.Parent, spawn.Parent)
@@ -96,7 +116,7 @@ func (h *header) takeLineageFromSource() {
 
 // normalizeIDs leaves every id canonical or empty. A root gets neither a Root nor a Parent.
 func (h *header) normalizeIDs(file string) {
-	named, _ := idInName(file)
+	named := threadInName(file)
 	for _, id := range []*string{&named, &h.ID, &h.Root, &h.Parent, &h.Base.Thread} {
 		*id, _ = trailer.ParseID(*id)
 	}
@@ -115,10 +135,12 @@ func (h *header) name() string {
 	switch {
 	case h.Parent == "":
 		return ""
+	case h.role == guardianRole:
+		return "approval review"
 	case h.AgentPath != "":
 		return path.Base(h.AgentPath)
 	default:
-		return h.Nickname
+		return cmp.Or(h.Nickname, h.role)
 	}
 }
 
@@ -136,4 +158,12 @@ func (a *Agent) rootOf(h header) (string, error) {
 		h = parent
 	}
 	return "", fmt.Errorf("its chain of parents is a circle, or longer than the limit of %d", maxDepth)
+}
+
+// workplace takes the shell from the system, until a message names it: after a revert or a fork, none may.
+func (h *header) workplace() workplace {
+	if disk.IsWindowsPath(h.Directory) {
+		return workplace{directory: h.Directory, shell: transcript.PowerShell}
+	}
+	return workplace{directory: h.Directory}
 }

@@ -11,14 +11,54 @@ import (
 	"provenance/transcript"
 )
 
-// usageOnly is the kind of an event that carries a response's usage until it is added to the event before.
-const usageOnly transcript.Kind = "usage"
-
-// Events streams a rollout, after the part of its source that a fork inherits. Each line takes one place in Seq.
+// Events streams a thread. Each line takes one place in Seq.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
-	return a.history(ctx, path, 0)
+	if !followsRevert(path) {
+		return a.history(ctx, path, 0)
+	}
+
+	// A turn that was taken back still ran its commands, so the rollouts are read whole, one after the other.
+	return func(yield func(transcript.Event, error) bool) {
+		var last int64
+		for i, rollout := range a.rolloutsUpTo(path) {
+			events := a.history(ctx, rollout, 0)
+			if i > 0 {
+				events = afterRevert(ctx, rollout, last)
+			}
+
+			for event, err := range events {
+				last = event.Seq
+				if !yield(event, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
 }
 
+// afterRevert streams a rollout's own events, numbered on from last.
+func afterRevert(ctx context.Context, path string, last int64) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		h, err := readHeader(path)
+		if errors.Is(err, sessionstore.ErrNotSession) {
+			return
+		}
+
+		const text = "Went back to an earlier turn."
+		note := transcript.Event{Seq: last + 1, Time: int64(h.Timestamp), Kind: transcript.Note, Text: text}
+		if !yield(note, err) || err != nil {
+			return
+		}
+
+		// Whatever the thread inherited is in its first rollout.
+		h.ForkedFrom = ""
+		h.OwnHistoryStart = 0
+		h.Base.End = uint32(last)
+		ownEvents(ctx, path, h)(yield)
+	}
+}
+
+// history streams a rollout, after the part of another that it inherits.
 func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
 		h, err := readHeader(path)
@@ -29,16 +69,16 @@ func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[t
 			return
 		}
 
-		if h.Base.End > 0 && !a.yieldInherited(ctx, h, depth, yield) {
+		if h.Base.End > 0 && !a.yieldInherited(ctx, path, h, depth, yield) {
 			return
 		}
-		foldUsage(ownEvents(ctx, path, h))(yield)
+		ownEvents(ctx, path, h)(yield)
 	}
 }
 
 func ownEvents(ctx context.Context, path string, h header) iter.Seq2[transcript.Event, error] {
 	newReader := func(queue *toolcall.Queue) func(*jsonl.Line[entry]) {
-		r := &reader{queue: queue, position: position{header: h}, directory: h.Directory}
+		r := &reader{queue: queue, position: position{header: h}, workplace: h.workplace()}
 		return r.read
 	}
 	if !h.bare {
@@ -53,11 +93,11 @@ func ownEvents(ctx context.Context, path string, h header) iter.Seq2[transcript.
 
 // yieldInherited yields the events that a fork has in its source's file, and reports whether to go on.
 func (a *Agent) yieldInherited(
-	ctx context.Context, fork header, depth int, yield func(transcript.Event, error) bool,
+	ctx context.Context, path string, fork header, depth int, yield func(transcript.Event, error) bool,
 ) bool {
 	end := int64(fork.Base.End)
 	source := a.find(fork.Base.Thread)
-	isCircle := fork.Base.Thread == fork.ID || depth == maxDepth
+	isCircle := source == path || depth == maxDepth
 	if source == "" || isCircle {
 		text := "The history before this fork is in session " + fork.Base.Thread + ", which cannot be found."
 		note := transcript.Event{Seq: end, Time: int64(fork.Timestamp), Kind: transcript.Note, Text: text, Copied: true}
@@ -75,30 +115,4 @@ func (a *Agent) yieldInherited(
 		}
 	}
 	return true
-}
-
-// foldUsage is needed because Codex counts a response's tokens only after the response and its results.
-func foldUsage(events iter.Seq2[transcript.Event, error]) iter.Seq2[transcript.Event, error] {
-	return func(yield func(transcript.Event, error) bool) {
-		var previous transcript.Event
-		for event, err := range events {
-			if event.Kind == usageOnly {
-				previous.Usage = previous.Usage.Add(event.Usage)
-				continue
-			}
-
-			if previous.Kind != "" && !yield(previous, nil) {
-				return
-			}
-			if err != nil {
-				yield(event, err)
-				return
-			}
-			previous = event
-		}
-
-		if previous.Kind != "" {
-			yield(previous, nil)
-		}
-	}
 }

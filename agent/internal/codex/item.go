@@ -12,29 +12,36 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"mvdan.cc/sh/v3/syntax"
 
+	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
 	"provenance/internal/parse/patch"
 	"provenance/transcript"
 )
 
-// The types of item that say more than the model's own calls do.
+// The types of item that say more than the model's own calls do, and the events that stand for them in a legacy history.
 const (
-	commandItem = "CommandExecution"
-	changeItem  = "FileChange"
+	commandItem  = "CommandExecution"
+	changeItem   = "FileChange"
+	commandEnded = "exec_command_end"
+	patchEnded   = "patch_apply_end"
 )
 
 // item is Codex's record of a command or a patch that has ended.
 type item struct {
-	Type   string `json:"type"`
-	ID     string `json:"id"`
+	outcome
+	Type      string `json:"type"`
+	ID        string `json:"id"`
+	Directory string `json:"cwd"`
+}
+
+type outcome struct {
 	Status string `json:"status"`
 
-	Command   commandLine `json:"command"`
-	Directory string      `json:"cwd"`
-	Source    string      `json:"source"`
-	Output    string      `json:"aggregated_output"`
-	ExitCode  int         `json:"exit_code"`
-	Parsed    []struct {
+	Command  commandLine `json:"command"`
+	Source   jsonl.Raw   `json:"source"`
+	Printed  string      `json:"aggregated_output"`
+	ExitCode int         `json:"exit_code"`
+	Parsed   []struct {
 		Type string `json:"type"`
 		Path string `json:"path"`
 	} `json:"parsed_cmd"`
@@ -42,6 +49,15 @@ type item struct {
 	Changes map[string]change `json:"changes"`
 	Stdout  string            `json:"stdout"`
 	Stderr  string            `json:"stderr"`
+}
+
+// legacyItem returns the item that a commandEnded or a patchEnded stands for.
+func (p *payload) legacyItem() *item {
+	made := &item{outcome: p.outcome, Type: commandItem, ID: p.CallID, Directory: p.Directory}
+	if p.Type == patchEnded {
+		made.Type = changeItem
+	}
+	return made
 }
 
 type change struct {
@@ -57,7 +73,7 @@ func (i *item) tool() string {
 	switch {
 	case i.Type == changeItem:
 		return "apply_patch"
-	case i.Source == "user_shell":
+	case string(i.Source) == `"user_shell"`:
 		return toolcall.Typed
 	default:
 		return "exec_command"
@@ -68,7 +84,7 @@ func (i *item) complete(call *transcript.Event, time int64) {
 	toolcall.End(call, time)
 	call.Command = cmp.Or(call.Command, string(i.Command))
 	call.Directory = cmp.Or(localPath(i.Directory), call.Directory)
-	call.Output = cmp.Or(i.Output, i.Stdout+i.Stderr)
+	call.Output = cmp.Or(i.Printed, i.Stdout+i.Stderr)
 
 	call.ExitCode = i.ExitCode
 	call.Refused = i.Status == "declined"

@@ -18,6 +18,9 @@ import (
 //	sessions/2026/12/25/rollout-<local time>-<id>.jsonl
 //	archived_sessions/rollout-<local time>-<id>.jsonl
 //
+// When a turn is taken back, the thread goes on in a further file, rollout-<local time>-<id>_<rollout's id>.jsonl.
+// The newest file stands for the thread.
+//
 // An id is a UUIDv7, which begins with the time at which the thread began. So names alone say
 // which threads began within a span of time.
 const (
@@ -27,14 +30,27 @@ const (
 	uuidLength = 36
 )
 
-// idInName returns the id of the thread whose rollout is at path, in whatever case the name has it.
-func idInName(path string) (string, bool) {
+// idsInName returns the ids of the thread and of the rollout at path, in lower case. Both are empty for another file.
+func idsInName(path string) (thread, rollout string) {
 	stem, ok := disk.Stem(filepath.Base(path))
-	if !ok || !strings.HasPrefix(stem, "rollout-") || len(stem) < uuidLength {
-		return "", false
+	before, _, _ := strings.Cut(stem, "_")
+	if !ok || !strings.HasPrefix(stem, "rollout-") || len(before) < uuidLength {
+		return "", ""
 	}
-	return stem[len(stem)-uuidLength:], true
+	return strings.ToLower(before[len(before)-uuidLength:]), strings.ToLower(stem[len(stem)-uuidLength:])
 }
+
+func threadInName(path string) string {
+	thread, _ := idsInName(path)
+	return thread
+}
+
+func rolloutInName(path string) string {
+	_, rollout := idsInName(path)
+	return rollout
+}
+
+func followsRevert(path string) bool { return threadInName(path) != rolloutInName(path) }
 
 // timeInID returns Unix milliseconds. ok is false for an id that is not a UUIDv7.
 func timeInID(id string) (millis int64, ok bool) {
@@ -47,7 +63,7 @@ func timeInID(id string) (millis int64, ok bool) {
 	return int64(high<<16 | low), highErr == nil && lowErr == nil
 }
 
-// copiesOf returns the paths of a thread's rollout: several, if it was copied from one store to another.
+// copiesOf returns the paths of a rollout, or of a thread's first: several, if it was copied from one store to another.
 func (a *Agent) copiesOf(id string) []string {
 	began, ok := timeInID(id)
 	if !ok {
@@ -55,12 +71,11 @@ func (a *Agent) copiesOf(id string) []string {
 	}
 
 	return slices.DeleteFunc(a.begunBetween(began, began), func(path string) bool {
-		named, _ := idInName(path)
-		return !strings.EqualFold(named, id)
+		return rolloutInName(path) != id
 	})
 }
 
-// find returns the path of a thread's fullest rollout, or "".
+// find returns the path of the fullest of those copies, or "".
 func (a *Agent) find(id string) string {
 	copies := a.copiesOf(id)
 	if len(copies) == 0 {
@@ -69,7 +84,42 @@ func (a *Agent) find(id string) string {
 	return slices.MaxFunc(copies, func(a, b string) int { return cmp.Compare(lastSpawn(a), lastSpawn(b)) })
 }
 
-// begunBetween returns the rollouts of the threads that began from one time to another, inclusive.
+// rolloutsUpTo returns the rollouts of a thread, oldest first, as far as the one at path.
+func (a *Agent) rolloutsUpTo(path string) []string {
+	thread, newest := idsInName(path)
+	from, _ := timeInID(thread)
+	to, _ := timeInID(newest)
+
+	rollouts := slices.DeleteFunc(a.begunBetween(from, to), func(other string) bool {
+		return threadInName(other) != thread || rolloutInName(other) >= newest
+	})
+	slices.SortFunc(rollouts, func(a, b string) int { return cmp.Compare(rolloutInName(a), rolloutInName(b)) })
+	rollouts = slices.CompactFunc(rollouts, func(a, b string) bool { return rolloutInName(a) == rolloutInName(b) })
+	return append(rollouts, path)
+}
+
+// reverts has the newest rollout of each thread that has several, by the thread's id.
+type reverts map[string]string
+
+func (r reverts) add(path string) {
+	if thread, rollout := idsInName(path); thread != rollout && rollout > rolloutInName(r[thread]) {
+		r[thread] = path
+	}
+}
+
+// newest returns the rollout that stands for the thread of the one at path.
+func (r reverts) newest(path string) string { return cmp.Or(r[threadInName(path)], path) }
+
+// revertsSince lists every later day, since nothing in a rollout says that another follows it.
+func (a *Agent) revertsSince(from int64) reverts {
+	found := reverts{}
+	for _, path := range a.begunBetween(from, math.MaxInt64) {
+		found.add(path)
+	}
+	return found
+}
+
+// begunBetween returns the rollouts that began from one time to another, inclusive.
 func (a *Agent) begunBetween(from, to int64) []string {
 	// A directory is named for the local date, in a time zone that may since have changed.
 	const zones = 14 * time.Hour
@@ -86,8 +136,7 @@ func (a *Agent) begunBetween(from, to int64) []string {
 	var paths []string
 	for _, dir := range dirs {
 		for _, name := range names(dir) {
-			id, _ := idInName(name)
-			if began, ok := timeInID(id); ok && from <= began && began <= to {
+			if began, ok := timeInID(rolloutInName(name)); ok && from <= began && began <= to {
 				paths = append(paths, filepath.Join(dir, name))
 			}
 		}

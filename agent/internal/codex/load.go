@@ -17,7 +17,12 @@ const headLimit = 4 << 20
 
 // Load reads a rollout's head and tail.
 func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
-	h, err := readHeader(path)
+	first := path
+	if followsRevert(path) {
+		first = a.rolloutsUpTo(path)[0]
+	}
+
+	h, err := readHeader(first)
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
@@ -36,11 +41,12 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Time:       sessionstore.Time{Created: cmp.Or(int64(h.Timestamp), began)},
 		Location:   sessionstore.Location{Directory: h.Directory},
 		Transcript: path,
+		Metadata:   sessionstore.Metadata{Remote: h.Git.Remote, Commit: h.Git.Commit, Version: h.Version},
 	}}
 	record.FirstEvent, _ = timeInID(h.ForkedFrom) // inherited history begins when its source did
 	record.ProjectID, record.Subpath = a.projects.Of(h.Directory)
 
-	if record.Title, err = titleOf(path, h); err != nil {
+	if record.Title, err = titleOf(first, h); err != nil {
 		return sessionstore.Record{}, err
 	}
 
@@ -51,6 +57,10 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 
 // titleOf goes by the thread's own first prompts or, if the head has none, the last that it inherited.
 func titleOf(path string, h header) (string, error) {
+	if h.role == guardianRole {
+		return "Automatic review of approvals", nil
+	}
+
 	file := &jsonl.File{Path: path}
 	defer file.Close()
 
@@ -68,7 +78,7 @@ func titleOf(path string, h header) (string, error) {
 			continue
 		}
 
-		if event := messageEvent(item); event.Kind == transcript.Prompt && at.copied {
+		if event := messageEvent(item, h); event.Kind == transcript.Prompt && at.copied {
 			inherited = event.Text
 		} else if event.Kind == transcript.Prompt {
 			title.Offer(event.Text)

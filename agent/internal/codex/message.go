@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
 
 	"provenance/agent/internal/markup"
@@ -13,8 +14,16 @@ var instructionStarts = []string{
 }
 
 // messageEvent returns the kind and the text of a message. Kind Tool is the record of a "!" command.
-func messageEvent(p *payload) transcript.Event {
+func messageEvent(p *payload, in header) transcript.Event {
 	switch {
+	case p.Role == "user" && in.role == guardianRole:
+		// The message is Codex's own, and repeats the parent's history before the call that it asks about.
+		_, call, _ := strings.Cut(joinTexts(textsOf(p.Content)), "Planned action JSON:")
+		call, _, _ = strings.Cut(call, ">>> APPROVAL REQUEST END")
+		if call = strings.TrimSpace(call); call == "" {
+			return transcript.Event{}
+		}
+		return transcript.Event{Kind: transcript.Note, Text: "Asked to review: " + call}
 	case p.Type == "agent_message":
 		return agentMessage(p.Content)
 	case p.Type == "message" && p.Role == "assistant":
@@ -24,6 +33,16 @@ func messageEvent(p *payload) transcript.Event {
 	default:
 		return transcript.Event{}
 	}
+}
+
+// shellInContext returns the shell that a message's <environment_context> names, or "".
+func shellInContext(p *payload) string {
+	for _, part := range p.Content {
+		if p.Role == "user" && strings.HasPrefix(part.Text, "<environment_context>") {
+			return markup.Inside(part.Text, "shell")
+		}
+	}
+	return ""
 }
 
 func reply(parts []part) transcript.Event {
@@ -49,15 +68,15 @@ func userMessage(p *payload) transcript.Event {
 		switch {
 		case strings.HasPrefix(text, "<user_shell_command>"):
 			return transcript.Event{Kind: transcript.Tool, Text: text}
-		case !isMarkedAsTyped && isOneElement(text):
+		case !isMarkedAsTyped && isOneElement(text) && markup.Request(text) == text:
 			injected = append(injected, text)
 		default:
-			said = append(said, withoutEditorContext(text))
+			said = append(said, withoutPlanPreamble(withoutEditorContext(text)))
 		}
 	}
 
 	if len(said) > 0 {
-		return transcript.Event{Kind: transcript.Prompt, Text: strings.Join(said, "\n")}
+		return transcript.Event{Kind: transcript.Prompt, Text: markup.Request(strings.Join(said, "\n"))}
 	}
 	return transcript.Event{Kind: transcript.Note, Text: strings.Join(injected, "\n")}
 }
@@ -74,6 +93,15 @@ func withoutEditorContext(text string) string {
 		}
 	}
 	return text
+}
+
+// withoutPlanPreamble leaves the plan of the message with which Codex starts on one in a new thread.
+func withoutPlanPreamble(text string) string {
+	if !strings.HasPrefix(text, "A previous agent produced the plan below") {
+		return text
+	}
+	_, plan, _ := strings.Cut(text, "\n\n")
+	return cmp.Or(strings.TrimSpace(plan), text)
 }
 
 // isOneElement reports whether text is <tag>...</tag>, as Codex's notices to the model are, or a bare tag.

@@ -31,7 +31,7 @@ func TestTheEditorsContextIsNoPartOfThePrompt(t *testing.T) {
 func TestACommandThatOutlivesItsScriptIsOneEvent(t *testing.T) {
 	testenv.Isolate(t)
 	started := noon.Add(1500 * time.Millisecond).UnixMilli()
-	id := write(t, 0, time.Second, "", fmt.Sprintf(`response_item {"type":"custom_tool_call","name":"exec","call_id":"a","input":"slow()"}
+	id := write(t, 0, time.Second, `"history_mode":"paginated",`, fmt.Sprintf(`response_item {"type":"custom_tool_call","name":"exec","call_id":"a","input":"slow()"}
 		response_item {"type":"custom_tool_call_output","call_id":"a","output":"running"}
 		response_item {"type":"custom_tool_call","name":"exec","call_id":"b","input":"other()"}
 		event_msg {"type":"item_completed","started_at_ms":%d,"item":{"type":"CommandExecution","id":"x","command":"make test","exit_code":2}}

@@ -7,6 +7,8 @@ import (
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/markup"
+	"provenance/agent/internal/toolcall"
+	"provenance/transcript"
 )
 
 // result is a tool's output without the lines that Codex puts above it for the model.
@@ -16,14 +18,16 @@ type result struct {
 	duration time.Duration
 	// process is set while the command is still running.
 	process int64
-	// refused says that the tool did not get as far as an exit code.
-	refused bool
+	// hasStatus says that there is an exit code or a process.
+	hasStatus bool
+	// failed says that the tool did not get as far as that.
+	failed bool
 }
 
-// refusals start the output of such a tool.
-var refusals = []string{
+// failures start the output of such a tool.
+var failures = []string{
 	"apply_patch verification failed", "exec_command failed", "exec command rejected", "patch rejected",
-	"failed to parse function arguments", "aborted", "Script failed",
+	"failed to parse function arguments", "aborted", scriptFailed, "unsupported call",
 }
 
 // unneededLabels start the lines above an output that say nothing of its outcome.
@@ -34,8 +38,7 @@ func parseResult(text string) result {
 		return early
 	}
 
-	r := result{output: text, refused: markup.StartsWithAny(text, refusals)}
-	hasStatus := false
+	r := result{output: text, failed: markup.StartsWithAny(text, failures)}
 	for rest := text; ; {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
@@ -47,20 +50,36 @@ func parseResult(text string) result {
 			r.output = rest
 
 			// A patch that ran as a command has two sets of lines, and only the second has its exit code.
-			if hasStatus {
+			if r.hasStatus {
 				return r
 			}
 		case label == "Process exited with code " || label == "Exit code: ":
 			r.exitCode = int(number)
-			hasStatus = true
+			r.hasStatus = true
 		case label == "Process running with session ID ":
 			r.process = number
-			hasStatus = true
+			r.hasStatus = true
 		case strings.HasPrefix(line, "Duration: "):
 			r.duration, _ = time.ParseDuration(strings.Replace(line[len("Duration: "):], " seconds", "s", 1))
 		case !markup.StartsWithAny(line, unneededLabels):
 			return r
 		}
+	}
+}
+
+// end completes a call whose output it already has.
+func (r result) end(call *transcript.Event, time int64) {
+	toolcall.End(call, time)
+	call.ExitCode = r.exitCode
+	call.Failed = r.exitCode != 0 || r.failed
+
+	cause, _, _ := strings.Cut(r.output, "\n")
+	switch {
+	case !r.failed || call.Tool == scriptTool || strings.HasPrefix(cause, "aborted"):
+	case strings.Contains(strings.ToLower(cause), "rejected"):
+		toolcall.Refuse(call)
+	default:
+		toolcall.FailToStart(call)
 	}
 }
 
@@ -78,5 +97,5 @@ func parseEarlyResult(text string) (result, bool) {
 	if early.Output == nil || early.Metadata == nil {
 		return result{}, false // the command's own JSON
 	}
-	return result{output: *early.Output, exitCode: early.Metadata.ExitCode}, true
+	return result{output: *early.Output, exitCode: early.Metadata.ExitCode, hasStatus: true}, true
 }

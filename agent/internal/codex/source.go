@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"strings"
 	"time"
 
 	"provenance/agent/internal/disk"
@@ -15,14 +14,23 @@ import (
 // spawnDelay is how long after its parent's last line a subagent may begin.
 const spawnDelay = time.Minute
 
-// Scan yields every rollout in the stores.
+// Scan yields the newest rollout of every thread in the stores.
 func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
+		var rollouts []sessionstore.Entry
+		reverted := reverts{}
 		for entry, err := range disk.Walk(ctx, a.Stores()...) {
-			if _, isRollout := idInName(entry.Locator); !isRollout && err == nil {
-				continue
+			if err != nil && !yield(entry, err) {
+				return
 			}
-			if !yield(entry, err) {
+			if threadInName(entry.Locator) != "" {
+				rollouts = append(rollouts, entry)
+				reverted.add(entry.Locator)
+			}
+		}
+
+		for _, entry := range rollouts {
+			if reverted.newest(entry.Locator) == entry.Locator && !yield(entry, nil) {
 				return
 			}
 		}
@@ -35,8 +43,7 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
 	// A thread whose id does not tell its day can be found only where it was last seen.
 	path := cmp.Or(a.find(id), lastLocator)
-	named, _ := idInName(path)
-	if _, err := disk.Stat(path); err != nil || !strings.EqualFold(named, id) {
+	if _, err := disk.Stat(path); err != nil || threadInName(path) != id {
 		return nil, nil
 	}
 
@@ -48,18 +55,24 @@ func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstor
 		}
 	}
 
-	root, err := disk.Stat(path)
+	var reverted reverts
+	if began, ok := timeInID(id); ok {
+		reverted = a.revertsSince(began)
+	}
+	root, err := disk.Stat(reverted.newest(path))
 	if err != nil {
 		return nil, err
 	}
-	subagents, err := a.subagentsOf(ctx, id, path)
+	subagents, err := a.subagentsOf(ctx, id, root.Locator, reverted)
 	if err != nil {
 		return nil, err
 	}
 	return append([]sessionstore.Entry{root}, subagents...), nil
 }
 
-func (a *Agent) subagentsOf(ctx context.Context, rootID, rootPath string) ([]sessionstore.Entry, error) {
+func (a *Agent) subagentsOf(
+	ctx context.Context, rootID, rootPath string, reverted reverts,
+) ([]sessionstore.Entry, error) {
 	from, canHaveSubagents := timeInID(rootID)
 	if !canHaveSubagents {
 		return nil, nil
@@ -75,13 +88,13 @@ func (a *Agent) subagentsOf(ctx context.Context, rootID, rootPath string) ([]ses
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if !a.isSubagentOf(rootID, candidate) {
+			if followsRevert(candidate) || !a.isSubagentOf(rootID, candidate) {
 				continue
 			}
 
-			if entry, err := disk.Stat(candidate); err == nil {
+			if entry, err := disk.Stat(reverted.newest(candidate)); err == nil {
 				subagents = append(subagents, entry)
-				until = max(until, lastSpawn(candidate))
+				until = max(until, lastSpawn(entry.Locator))
 			}
 		}
 	}

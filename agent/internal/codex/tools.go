@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
@@ -13,8 +11,11 @@ import (
 	"provenance/transcript"
 )
 
-// scriptTool takes a JavaScript program, which calls the other tools.
-const scriptTool = "exec"
+// scriptTool takes a JavaScript program, which calls the other tools. waitTool fetches the output of a slow one.
+const (
+	scriptTool = "exec"
+	waitTool   = "wait"
+)
 
 // arguments has the fields of every tool that is understood. The shell tool has had four names and two forms.
 type arguments struct {
@@ -24,14 +25,19 @@ type arguments struct {
 	WorkingDirectory string      `json:"working_directory"`
 	Patch            string      `json:"input"`
 	Process          int64       `json:"session_id"`
+	Cell             string      `json:"cell_id"`
+	Shell            string      `json:"shell"`
 	Typed            string      `json:"chars"`
 	File             string      `json:"file_path"`
 }
 
+// workplace is where commands run, and in which shell, unless a call says otherwise.
+type workplace struct{ directory, shell string }
+
 // newCall also returns the process that the call asks about, if any.
-func newCall(p *payload, directory string) (call transcript.Event, polls int64) {
+func newCall(p *payload, at workplace) (call transcript.Event, polls int64) {
 	tool := cmp.Or(p.Name, "local_shell")
-	call = transcript.Event{Kind: transcript.Tool, Tool: tool, CallID: p.CallID, Directory: directory}
+	call = transcript.Event{Kind: transcript.Tool, Tool: tool, CallID: p.CallID, Directory: at.directory}
 
 	// A tool that gives these names other types is shown by its raw input, below.
 	input := cmp.Or(p.Arguments, string(p.Action))
@@ -41,7 +47,8 @@ func newCall(p *payload, directory string) (call transcript.Event, polls int64) 
 	switch tool {
 	case "exec_command", "shell_command", "shell", "local_shell":
 		call.Command = cmp.Or(args.Cmd, string(args.Command))
-		call.Directory = disk.Within(directory, cmp.Or(args.Workdir, args.WorkingDirectory))
+		call.Directory = disk.Within(at.directory, cmp.Or(args.Workdir, args.WorkingDirectory))
+		call.Shell = toolcall.ShellOf(cmp.Or(args.Shell, at.shell))
 		readPatchInCommand(&call)
 	case scriptTool:
 		call.Command = p.Input
@@ -59,9 +66,7 @@ func newCall(p *payload, directory string) (call transcript.Event, polls int64) 
 		}
 	}
 
-	if !toolcall.IsDescribed(call) {
-		call.Input = cmp.Or(input, quote(p.Input))
-	}
+	toolcall.KeepInput(&call, cmp.Or(input, toolcall.Quote(p.Input)))
 	return call, polls
 }
 
@@ -77,11 +82,6 @@ func readPatchInCommand(call *transcript.Event) {
 	_, after, _ := strings.Cut(text, patch.End)
 	if strings.HasPrefix(before, "apply_patch") && len(strings.Fields(after)) <= 1 {
 		call.Command = ""
+		call.Shell = ""
 	}
-}
-
-// quote makes free text the JSON that an event's Input is.
-func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
-	return string(quoted)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/markup"
 	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
@@ -16,7 +17,7 @@ import (
 func (a *Agent) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
 	path, agentID := splitLocator(locator)
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
-		r := &reader{queue: queue, agentID: agentID, polled: map[string]string{}}
+		r := &reader{queue: queue, agentID: agentID, polled: map[string]string{}, accounts: newAccounts()}
 		return r.read
 	})
 }
@@ -33,9 +34,7 @@ type reader struct {
 	seq, time        int64
 	directory, model string
 
-	unspent transcript.Usage
-	// hasUsageRows is false in the logs of releases that count only each message's output.
-	hasUsageRows bool
+	accounts accounts
 }
 
 func givesDirectory(rowType string) bool {
@@ -50,11 +49,13 @@ func (r *reader) handler(rowType string) func(data) {
 
 	switch rowType {
 	case "user.message":
-		return func(d data) { r.addText(d.kind(r.agentID != ""), d.text()) }
+		return func(d data) { r.addText(d.request(r.agentID != "")) }
 	case "assistant.message":
 		return r.readResponse
-	case "session.usage_record":
-		return r.readUsage
+	case "assistant.reasoning":
+		return func(d data) { r.queue.Think(d.text()) }
+	case "session.shutdown":
+		return r.readTotals
 	case "tool.execution_start":
 		return r.startCall
 	case "tool.user_requested":
@@ -82,9 +83,16 @@ func (r *reader) read(line *jsonl.Line[row]) {
 		r.created = r.time
 	}
 
+	// A root counts its subagents' tokens as well, since the totals include them.
+	isOwn := strings.EqualFold(row.AgentID, r.agentID)
+	if isOwn {
+		r.queue.Spend(r.accounts.read(row))
+	} else if r.agentID == "" {
+		r.accounts.read(row)
+	}
+
 	// A subagent works where its root does. Damage that hides whose a row is goes to the root.
-	movesAll := row.AgentID == "" && givesDirectory(row.Type)
-	if !movesAll && !strings.EqualFold(row.AgentID, r.agentID) {
+	if movesAll := row.AgentID == "" && givesDirectory(row.Type); !movesAll && !isOwn {
 		return
 	}
 
@@ -99,8 +107,10 @@ func (r *reader) readData(row row) error {
 	}
 
 	handle := r.handler(row.Type)
-	if handle == nil {
+	if handle == nil && isPassedOver(row.Type) {
 		return nil
+	} else if handle == nil {
+		return jsonl.UnknownKind(row.Type, row.Data)
 	}
 
 	d, err := row.decode()
@@ -122,8 +132,6 @@ func (r *reader) add(event transcript.Event) {
 
 	if toolcall.IsModels(event) {
 		event.Model = r.model
-		event.Usage = r.unspent
-		r.unspent = transcript.Usage{}
 	}
 	r.queue.Add(event)
 }
@@ -137,19 +145,21 @@ func (r *reader) addText(kind transcript.Kind, text string) {
 // readResponse leaves the response's calls to the rows that start them, which say when they ran.
 func (r *reader) readResponse(d data) {
 	r.model = cmp.Or(d.Model, r.model)
-	if !r.hasUsageRows {
-		r.unspent.Output += d.OutputTokens
-	}
+	r.queue.Think(d.Reasoning)
 	r.addText(transcript.Reply, d.text())
-}
-
-func (r *reader) readUsage(d data) {
-	r.hasUsageRows = true
-	r.unspent = r.unspent.Add(d.Usage.tokens())
 }
 
 func (r *reader) readCompaction(d data) {
 	if d.Success {
 		r.addText(transcript.Note, "Compacted: "+d.Summary)
 	}
+	r.queue.Settle()
+}
+
+// isPassedOver is true of the types of row that repeat what others say, though they may name a call.
+func isPassedOver(rowType string) bool {
+	return markup.StartsWithAny(rowType, []string{
+		"hook.", "permission.", "skill.", "subagent.", "system.message", "external_tool.", "tool_search.",
+		"assistant.turn_", "session.usage_", "session.task_complete", "human_response.",
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"provenance/internal/base/files"
 	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
+	"provenance/trailer"
 	"provenance/transcript"
 )
 
@@ -49,7 +50,8 @@ func describeRoot(file *jsonl.File, record *sessionstore.Record) error {
 	var title prompt.Title
 	var firstPrompt string
 	var damage error
-	for line, err := range jsonl.Head[row](file, headLimit, `{"type":"system.message"`) {
+	var hasSystemPrompt bool
+	for line, err := range jsonl.Head[row](file, headLimit) {
 		if err != nil {
 			return err
 		}
@@ -60,12 +62,18 @@ func describeRoot(file *jsonl.File, record *sessionstore.Record) error {
 		record.Time.Created = cmp.Or(record.Time.Created, int64(row.Timestamp))
 		record.Location.Directory = cmp.Or(record.Location.Directory, data.Context.Directory)
 
-		if row.Type == "user.message" && row.AgentID == "" && data.kind(false) == transcript.Prompt {
+		addMetadata(&record.Metadata, row.Type, data)
+
+		kind, text := data.request(false)
+		if row.Type == "user.message" && row.AgentID == "" && kind == transcript.Prompt {
 			record.FirstEvent = cmp.Or(record.FirstEvent, int64(row.Timestamp))
 			firstPrompt = cmp.Or(firstPrompt, data.text())
-			title.Offer(data.text())
+			title.Offer(text)
 		}
-		if title.Settled() {
+
+		// The system prompt comes before the model's first answer, on either side of the first prompt.
+		hasSystemPrompt = hasSystemPrompt || row.Type == "system.message" || row.Type == "assistant.message"
+		if title.Settled() && hasSystemPrompt {
 			break
 		}
 	}
@@ -80,6 +88,23 @@ func describeRoot(file *jsonl.File, record *sessionstore.Record) error {
 	last, err := jsonl.LastTime(file)
 	record.Time.Updated = max(record.Time.Created, last)
 	return err
+}
+
+func addMetadata(metadata *sessionstore.Metadata, rowType string, d data) {
+	switch rowType {
+	case "session.start":
+		metadata.Version = d.Version
+		metadata.Commit = d.Context.Commit
+		if d.Context.Repository != "" {
+			metadata.Remote = "https://" + cmp.Or(d.Context.Host, "github.com") + "/" + d.Context.Repository
+		}
+	case "system.message":
+		// Copilot may tell its model to end commits with a trailer whose id is not that of the log.
+		_, named, _ := strings.Cut(d.text(), "\nCopilot-Session: ")
+		named, _, _ = strings.Cut(named, "\n")
+		alias, _ := trailer.ParseID(strings.TrimSpace(named))
+		metadata.Alias = cmp.Or(metadata.Alias, alias)
+	}
 }
 
 type workspace struct {
@@ -118,6 +143,7 @@ func describeSubagent(file *jsonl.File, agentID string, record *sessionstore.Rec
 	record.Title = cmp.Or(s.title.String(), record.Name)
 	record.Time = s.time
 	record.FirstEvent = 0
+	record.Metadata.Alias = ""
 	if s.parent == "" {
 		return nil
 	}
@@ -146,7 +172,7 @@ func (s subagent) id(rootID string) string {
 
 func readSubagent(file *jsonl.File, agentID string) (subagent, error) {
 	s := subagent{agentID: agentID}
-	for row, err := range jsonl.Containing[row](file, strings.ToLower(agentID), strings.ToUpper(agentID)) {
+	for row, err := range jsonl.Containing[row](file, agentID, strings.ToLower(agentID), strings.ToUpper(agentID)) {
 		if err != nil {
 			return s, err
 		}

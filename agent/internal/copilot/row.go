@@ -22,11 +22,17 @@ type data struct {
 	// session.start, session.resume, session.context_changed
 	Context struct {
 		Directory string `json:"cwd"`
+		Host      string `json:"repositoryHost"`
+		// Repository is OWNER/NAME.
+		Repository string `json:"repository"`
+		Commit     string `json:"headCommit"`
 	} `json:"context"`
+	Version   string `json:"copilotVersion"`
 	Directory string `json:"cwd"`
 
 	// user.message, assistant.message, system.notification
 	Content      *string `json:"content"`
+	Reasoning    string  `json:"reasoningText"`
 	Source       string  `json:"source"`
 	IsAutopilot  bool    `json:"isAutopilotContinuation"`
 	Model        string  `json:"model"`
@@ -54,9 +60,14 @@ type data struct {
 	DisplayName string `json:"agentDisplayName"`
 	AgentName   string `json:"agentName"`
 
-	Usage   usage  `json:"usage"`          // session.usage_record
-	Summary string `json:"summaryContent"` // session.compaction_complete
-	Message string `json:"message"`        // session.error
+	Usage      usage  `json:"usage"`          // session.usage_record
+	Summary    string `json:"summaryContent"` // session.compaction_complete
+	Compaction usage  `json:"compactionTokensUsed"`
+	Message    string `json:"message"` // session.error
+	// Totals is what each model has spent, in subagents too, at a session.shutdown.
+	Totals map[string]struct {
+		Usage usage `json:"usage"`
+	} `json:"modelMetrics"`
 }
 
 // decode returns the row's data. With an error, that has the fields before the one at fault.
@@ -84,7 +95,16 @@ func (d data) kind(inSubagent bool) transcript.Kind {
 	return transcript.Prompt
 }
 
+// request returns the kind and the text of a user.message.
+func (d data) request(inSubagent bool) (transcript.Kind, string) {
+	if d.kind(inSubagent) == transcript.Note {
+		return transcript.Note, d.text()
+	}
+	return transcript.Prompt, markup.Request(d.text())
+}
+
 type usage struct {
+	Model string `json:"model"`
 	// Input includes what was read from the cache and written to it.
 	Input      int64 `json:"inputTokens"`
 	Output     int64 `json:"outputTokens"`

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -30,6 +31,12 @@ func splitLocator(locator string) (path, agentID string) {
 	dir, name := filepath.Split(locator)
 	name, agentID, _ = strings.Cut(name, "#")
 	return dir + name, agentID
+}
+
+// locatorID spells a UUID in one way. Older releases use the id of a call, in which the case matters.
+func locatorID(agentID string) string {
+	canonical, _ := trailer.ParseID(agentID)
+	return cmp.Or(canonical, agentID)
 }
 
 func rootInPath(path string) (string, bool) {
@@ -110,7 +117,7 @@ func entriesIn(dir string) ([]sessionstore.Entry, error) {
 
 		// A fork's log repeats the subagents of its source.
 		isOwn := row.Type == "subagent.started" && row.AgentID != "" && row.Timestamp >= created
-		entry := sessionstore.Entry{Locator: log.Locator + "#" + strings.ToLower(row.AgentID), Version: log.Version}
+		entry := sessionstore.Entry{Locator: log.Locator + "#" + locatorID(row.AgentID), Version: log.Version}
 		if isOwn && !slices.Contains(entries, entry) {
 			entries = append(entries, entry)
 		}

@@ -41,6 +41,7 @@ func newCall(d data, directory string) (call transcript.Event, job string) {
 	switch action {
 	case "bash", "powershell", toolcall.Typed:
 		call.Command = args.Command
+		call.Shell = toolcall.ShellOf(action)
 	case "read_bash", "read_powershell":
 		job = args.ShellID
 	case "apply_patch":
@@ -49,9 +50,7 @@ func newCall(d data, directory string) (call transcript.Event, job string) {
 		args.describeFileAction(action, &call)
 	}
 
-	if !toolcall.IsDescribed(call) {
-		call.Input = string(d.Arguments)
-	}
+	toolcall.KeepInput(&call, string(d.Arguments))
 	return call, job
 }
 

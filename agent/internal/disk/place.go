@@ -4,6 +4,7 @@ package disk
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Home returns the directory that a variable names, or else a path under the user's home.
@@ -34,8 +35,13 @@ func Stores(name string, dirs ...string) []string {
 
 // Within returns where a command ran that was asked to run in dir, which may be empty or relative to base.
 func Within(base, dir string) string {
-	if filepath.IsAbs(dir) {
+	if filepath.IsAbs(dir) || IsWindowsPath(dir) {
 		return dir
 	}
 	return filepath.Join(base, dir)
+}
+
+// IsWindowsPath reports whether a path is an absolute one of Windows, on whichever system it is read.
+func IsWindowsPath(path string) bool {
+	return strings.HasPrefix(path, `\\`) || (len(path) > 2 && (path[1:3] == `:\` || path[1:3] == ":/"))
 }

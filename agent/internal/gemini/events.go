@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 
+	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
@@ -17,6 +18,9 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := &reader{Reader: genai.NewReader(queue), messages: map[string]bool{}, calls: map[string]bool{}}
 		r.Directory = directoryOf(path)
+		if disk.IsWindowsPath(r.Directory) {
+			r.Shell = transcript.PowerShell
+		}
 		return r.read
 	})
 }
@@ -55,20 +59,26 @@ func (r *reader) read(line *jsonl.Line[row]) {
 
 	r.Model = cmp.Or(row.Model, r.Model)
 	if !isRepeated {
-		r.readText(row)
+		r.readText(line)
 	}
 	r.readCalls(row.Calls)
 }
 
-func (r *reader) readText(message *row) {
-	switch message.Type {
+func (r *reader) readText(line *jsonl.Line[row]) {
+	switch message := &line.Value; message.Type {
 	case "user":
 		r.AddUserMessage(message.typedText())
 	case "gemini":
 		r.BeginResponse()
+		for _, thought := range message.Thoughts {
+			r.Think(thought.Subject + "\n" + thought.Text)
+		}
 		r.AddReply(genai.Text(message.Content))
 	case "error":
 		r.AddNote(genai.Text(message.Content))
+	case "", "info", "warning":
+	default:
+		r.AddDamage(line.UnknownKind(message.Type))
 	}
 }
 

@@ -57,6 +57,9 @@ func (a *Agent) Stores() []string {
 // ResumeCommand finds the session only when it is run in the session's directory.
 // No prompt can be added: --prompt-interactive goes to an empty chat, before the history is loaded.
 func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
+	if root.Metadata.Alias != "" {
+		return []string{"gemini", "--resume=" + root.Metadata.Alias} // it may start with a hyphen
+	}
 	return []string{"gemini", "--resume", root.ID}
 }
 

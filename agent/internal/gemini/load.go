@@ -7,9 +7,9 @@ import (
 
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/sessionid"
 	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
-	"provenance/trailer"
 	"provenance/transcript"
 )
 
@@ -18,8 +18,8 @@ const headLimit = 4 << 20
 
 // head is what the start of a transcript says.
 type head struct {
-	id      string
-	created int64
+	id, alias string
+	created   int64
 	// firstMessage is before created in a fork.
 	firstMessage int64
 	title        prompt.Title
@@ -52,6 +52,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Time:       sessionstore.Time{Created: created, Updated: max(created, last.latest())},
 		Location:   sessionstore.Location{Directory: directoryOf(path)},
 		Transcript: path,
+		Metadata:   sessionstore.Metadata{Alias: start.alias},
 	}}
 	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 
@@ -88,14 +89,13 @@ func readHead(file *jsonl.File) (head, error) {
 		}
 	}
 
-	id, ok := trailer.ParseID(h.id)
 	switch {
-	case ok:
-		h.id = id
+	case h.id != "":
+		h.id, h.alias = sessionid.OfRoot(projectOf(file.Path), h.id) // --session-id takes any
 		return h, nil
-	case h.id == "" && h.firstMessage == 0:
+	case h.firstMessage == 0:
 		return head{}, cmp.Or(damage, sessionstore.ErrNotSession)
 	default:
-		return head{}, cmp.Or(damage, fmt.Errorf("%s: its sessionId, %.80q, is not a session id", file.Path, h.id))
+		return head{}, cmp.Or(damage, fmt.Errorf("%s: it has no sessionId", file.Path))
 	}
 }

@@ -22,7 +22,11 @@ type row struct {
 	// Typed is a prompt as it was typed, before a command or a file in it was expanded.
 	Typed genai.Parts `json:"displayContent"`
 
-	Model  string  `json:"model"`
+	Model    string `json:"model"`
+	Thoughts []struct {
+		Subject string `json:"subject"`
+		Text    string `json:"description"`
+	} `json:"thoughts"`
 	Tokens *tokens `json:"tokens"`
 	Calls  []call  `json:"toolCalls"`
 }

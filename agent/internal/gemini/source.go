@@ -10,6 +10,7 @@ import (
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/sessionid"
 	"provenance/internal/base/files"
 	"provenance/sessionstore"
 	"provenance/trailer"
@@ -24,16 +25,26 @@ const shortIDLength = 8
 
 // parentInPath returns the root of a subagent's transcript, and false for a root's.
 func parentInPath(path string) (string, bool) {
-	return trailer.ParseID(filepath.Base(filepath.Dir(path)))
+	dir := filepath.Dir(path)
+	if filepath.Base(filepath.Dir(dir)) != genai.Chats || filepath.Base(dir) == genai.Chats {
+		return "", false
+	}
+	id, _ := sessionid.OfRoot(projectOf(path), filepath.Base(dir))
+	return id, true
 }
 
-func projectRootFile(path string) string {
+func projectDir(path string) string {
 	chats := filepath.Dir(path)
-	if _, isSubagent := parentInPath(path); isSubagent {
+	if filepath.Base(chats) != genai.Chats {
 		chats = filepath.Dir(chats)
 	}
-	return filepath.Join(filepath.Dir(chats), ".project_root")
+	return filepath.Dir(chats)
 }
+
+// projectOf returns the name of a transcript's project, within which an id is unique.
+func projectOf(path string) string { return filepath.Base(projectDir(path)) }
+
+func projectRootFile(path string) string { return filepath.Join(projectDir(path), ".project_root") }
 
 // directoryOf returns where a session ran. Its transcript has only a hash of that, so it is empty without the file.
 func directoryOf(path string) string {

@@ -34,6 +34,7 @@ type Call struct {
 // Response is what the model was told of a call.
 type Response struct {
 	CallID string `json:"id"`
+	Tool   string `json:"name"`
 	Body   struct {
 		Output string `json:"output"`
 		Error  string `json:"error"`
@@ -76,6 +77,6 @@ func Classify(message string) (kind transcript.Kind, text string) {
 	case markup.IsNotice(text), strings.HasPrefix(text, "System: "):
 		return transcript.Note, text
 	default:
-		return transcript.Prompt, text
+		return transcript.Prompt, markup.Request(text)
 	}
 }

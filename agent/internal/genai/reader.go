@@ -16,19 +16,20 @@ type Reader struct {
 	Time      int64
 	Directory string
 	Model     string
+	Shell     string
 	// Copied is true within the history that a fork took over.
 	Copied bool
 
 	queue *toolcall.Queue
-	// unspent goes on the model's next event.
-	unspent transcript.Usage
+	// nested has the calls that each unfinished script has made, by the script's id.
+	nested map[string][]*transcript.Event
 	// polled has the job that each unfinished call asks about, by the call's id.
 	polled map[string]string
 }
 
 // NewReader returns a reader that puts its events in a queue.
 func NewReader(queue *toolcall.Queue) *Reader {
-	return &Reader{queue: queue, polled: map[string]string{}}
+	return &Reader{queue: queue, polled: map[string]string{}, nested: map[string][]*transcript.Event{}}
 }
 
 func (r *Reader) add(event transcript.Event) {
@@ -40,13 +41,15 @@ func (r *Reader) add(event transcript.Event) {
 
 func (r *Reader) addModels(event transcript.Event) {
 	event.Model = r.Model
-	event.Usage = r.unspent
-	r.unspent = transcript.Usage{}
 	r.add(event)
 }
 
-// AddDamage notes a row that cannot be read.
-func (r *Reader) AddDamage(damage error) { r.queue.Add(jsonl.DamageNote(r.Seq, r.Time, damage)) }
+// AddDamage notes a row that cannot be read or understood, unless damage is nil.
+func (r *Reader) AddDamage(damage error) {
+	if damage != nil {
+		r.queue.Add(jsonl.DamageNote(r.Seq, r.Time, damage))
+	}
+}
 
 // AddNote adds what the agent itself said.
 func (r *Reader) AddNote(text string) {
@@ -64,6 +67,7 @@ func (r *Reader) AddUserMessage(message string) {
 	case kind == transcript.Tool:
 		call := typedCall(text)
 		call.Directory = r.Directory
+		call.Shell = r.Shell
 		call.EndTime = max(r.Time, 1)
 		r.add(call)
 	default:
@@ -75,7 +79,15 @@ func (r *Reader) AddUserMessage(message string) {
 func (r *Reader) BeginResponse() { r.queue.Abandon() }
 
 // Spend counts the tokens of a response.
-func (r *Reader) Spend(usage transcript.Usage) { r.unspent = r.unspent.Add(usage) }
+func (r *Reader) Spend(usage transcript.Usage) { r.queue.Spend(usage) }
+
+// AddSideCall counts the tokens of a request outside the conversation.
+func (r *Reader) AddSideCall(model string, usage transcript.Usage) {
+	r.add(toolcall.SideCall("a side call", model, usage))
+}
+
+// Think notes the model's reasoning.
+func (r *Reader) Think(text string) { r.queue.Think(text) }
 
 // AddReply adds what the model said, if anything.
 func (r *Reader) AddReply(text string) {
@@ -87,6 +99,9 @@ func (r *Reader) AddReply(text string) {
 // StartCall adds a call, which waits for [Reader.EndCall].
 func (r *Reader) StartCall(request Call) {
 	call, job := newCall(request, r.Directory)
+	if call.Command != "" {
+		call.Shell = r.Shell
+	}
 	if job != "" {
 		r.polled[request.ID] = job
 	}
@@ -97,7 +112,7 @@ func (r *Reader) StartCall(request Call) {
 type Result struct {
 	Response
 	Failed bool
-	// NeverRan is true where the agent says so. Otherwise the error's words may.
+	// NeverRan is true where the agent says so.
 	NeverRan bool
 	// Shown is a command's output as the user saw it, if that is known.
 	Shown string
@@ -106,7 +121,7 @@ type Result struct {
 // refusals are the words with which the agents decline a call.
 var refusals = []string{
 	"User denied execution", "User did not allow tool call", "denied by policy",
-	"denied by permission rules", "permission was declined",
+	"denied by permission rules", "permission was declined", "Blocked: ",
 }
 
 // EndCall completes the call that a result belongs to.
@@ -121,13 +136,17 @@ func (r *Reader) EndCall(result Result) {
 	call.Output = unwrap(cmp.Or(result.Body.Error, result.Body.Output))
 	call.Failed = result.Failed || result.Body.Error != ""
 
+	if call.Tool == scriptTool {
+		r.endScript(call)
+		return
+	}
 	if call.Command != "" {
 		r.endCommand(call, result)
 		return
 	}
 
 	toolcall.End(call, r.Time)
-	call.Refused = call.Failed && (result.NeverRan || isRefusal(call.Output))
+	result.explainFailure(call)
 	r.readJobNews(job, call)
 	if call.Tool == "list_background_processes" {
 		r.readJobList(call.Output)
@@ -151,9 +170,19 @@ func (r *Reader) endCommand(call *transcript.Event, result Result) {
 		return
 	}
 
-	call.Refused = call.Failed && (result.NeverRan || isRefusal(call.Output))
+	result.explainFailure(call)
 	call.Failed = call.Failed || wasCancelled(call.Output)
 	call.ExitUnknown = !call.Failed
+}
+
+// explainFailure marks a failed call that never ran.
+func (result Result) explainFailure(call *transcript.Event) {
+	switch {
+	case call.Failed && isRefusal(call.Output):
+		toolcall.Refuse(call)
+	case call.Failed && result.NeverRan:
+		toolcall.FailToStart(call)
+	}
 }
 
 // isRefusal reads only the first line, since a command's own output may follow that.

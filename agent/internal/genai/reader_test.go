@@ -89,7 +89,7 @@ func TestFileTools(t *testing.T) {
 		2 tool edit edits [{"b" "" "new" write}] -> "It exists." failed
 		3 tool read_file reads [/shop/c] -> "text"
 		4 tool read_many_files reads [.env d] -> "texts"
-		5 tool write_file {"file_path":7}`)
+		5 tool write_file {"file_path":7} unknown`)
 }
 
 func TestAJobHasTheOutcomeThatArrivesLater(t *testing.T) {

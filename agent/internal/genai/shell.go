@@ -38,7 +38,7 @@ func readShellReport(text, shown string) (report shellReport, ok bool) {
 	}
 	text = text[:end]
 
-	if strings.HasPrefix(text, "Command: ") {
+	if strings.HasPrefix(text, "Command: ") || strings.HasPrefix(text, "Directory: ") {
 		_, text, _ = strings.Cut(text, "\nOutput: ")
 	} else {
 		text = strings.TrimPrefix(text, "Output: ")

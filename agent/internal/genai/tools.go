@@ -13,6 +13,10 @@ import (
 
 // arguments has the fields of every tool that is understood, in each agent's and release's spelling.
 type arguments struct {
+	toolcall.CellEdit
+	Script       string `json:"source"`
+	InBackground bool   `json:"is_background"`
+
 	Command   string `json:"command"`
 	Directory string `json:"directory"`
 	DirPath   string `json:"dir_path"`
@@ -34,6 +38,15 @@ type arguments struct {
 
 // newCall also returns the job that the call asks about, if any.
 func newCall(request Call, directory string) (call transcript.Event, job string) {
+	// Qwen Code calls the tools that it loads on demand through another.
+	var inner struct {
+		Tool      string    `json:"name"`
+		Arguments jsonl.Raw `json:"arguments"`
+	}
+	if request.Tool == "tool_call" && jsonl.Unmarshal(request.Arguments, &inner) == nil && inner.Tool != "" {
+		request.Tool = inner.Tool
+		request.Arguments = inner.Arguments
+	}
 	call = transcript.Event{Kind: transcript.Tool, Tool: request.Tool, CallID: request.ID, Directory: directory}
 
 	// A tool that gives these names other types is shown by its raw input, below.
@@ -44,6 +57,12 @@ func newCall(request Call, directory string) (call transcript.Event, job string)
 	case "run_shell_command":
 		call.Command = args.Command
 		call.Directory = disk.Within(directory, cmp.Or(args.DirPath, args.Directory))
+	case "monitor":
+		call.Command = args.Command
+	case scriptTool:
+		call.Command = args.Script
+	case "notebook_edit":
+		call.Edits = args.Edits()
 	case "read_background_output":
 		job = strconv.Itoa(args.ProcessID)
 	case "read_many_files":
@@ -53,9 +72,7 @@ func newCall(request Call, directory string) (call transcript.Event, job string)
 		job = jobOfFile(call.Reads)
 	}
 
-	if !toolcall.IsDescribed(call) {
-		call.Input = string(request.Arguments)
-	}
+	toolcall.KeepInput(&call, string(request.Arguments))
 	return call, job
 }
 

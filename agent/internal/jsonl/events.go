@@ -24,7 +24,9 @@ func Events[T any](
 				err = ctx.Err()
 			}
 			if err != nil {
-				yield(transcript.Event{}, err)
+				if queue.Drain(yield) {
+					yield(transcript.Event{}, err)
+				}
 				return
 			}
 

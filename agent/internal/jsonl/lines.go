@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"provenance/agent/internal/toolcall"
 	"provenance/transcript"
 )
 
@@ -29,7 +30,24 @@ type Line[T any] struct {
 
 	path   string
 	number int
+	text   []byte
 }
+
+// UnknownKind is for a line of a kind that its reader does not know. It returns a cause for [DamageNote] if the
+// line may hide an edit or a command, and otherwise nil.
+func (l *Line[T]) UnknownKind(kind string) error {
+	return l.Damaged(UnknownKind(kind, l.text))
+}
+
+// UnknownKind is [Line.UnknownKind] for a part of a line, or a row of a database.
+func UnknownKind(kind string, content []byte) error {
+	if !toolcall.MayHideWork(content) {
+		return nil
+	}
+	return fmt.Errorf("%.60q is %w", kind, errUnknown)
+}
+
+var errUnknown = errors.New("a kind of record that provenance does not know, and may hide an edit or a command")
 
 // Damaged names the line's place before a fault that only its reader can see. It is nil if cause is.
 func (l *Line[T]) Damaged(cause error) error {
@@ -41,7 +59,10 @@ func (l *Line[T]) Damaged(cause error) error {
 
 // DamageNote is the event that stands for a damaged line.
 func DamageNote(seq, time int64, damage error) transcript.Event {
-	return transcript.Event{Seq: seq, Time: time, Kind: transcript.Note, Failed: true, Text: damage.Error()}
+	return transcript.Event{
+		Seq: seq, Time: time, Kind: transcript.Note, Text: damage.Error(),
+		Failed: true, Unknown: errors.Is(damage, errUnknown),
+	}
 }
 
 // Head streams the lines that end within the first limit bytes of a file.
@@ -111,7 +132,7 @@ func rowsIn(text []byte) (rows [][]byte) {
 // appendRow appends one value, or nothing for a row that the agent is still writing.
 func appendRow[T any](lines []Line[T], path string, raw rawLine) []Line[T] {
 	// A value is large, so it is decoded in its place.
-	lines = append(lines, Line[T]{path: path, number: raw.number})
+	lines = append(lines, Line[T]{path: path, number: raw.number, text: raw.text})
 	line := &lines[len(lines)-1]
 
 	err := errLineTooLong
@@ -130,4 +151,9 @@ func appendRow[T any](lines []Line[T], path string, raw rawLine) []Line[T] {
 	}
 	line.Damage = line.Damaged(err)
 	return lines
+}
+
+// Rewrap returns a line with another value in the same place.
+func Rewrap[T, U any](line Line[T], value U) Line[U] {
+	return Line[U]{value, line.Damage, line.Joined, line.path, line.number, line.text}
 }

@@ -2,6 +2,7 @@
 package markup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -58,8 +59,7 @@ func Without(text string, names ...string) string {
 func IsNotice(text string) bool {
 	for text = strings.TrimSpace(text); ; {
 		element, rest, ok := Leading(text)
-		isProgramsOwn := strings.ContainsAny(element.Name, "-_") && !strings.HasPrefix(element.Name, "pasted")
-		if !ok || !isProgramsOwn {
+		if !ok || !isProgramsOwn(element.Name) || slices.Contains(requestTags, element.Name) {
 			return false
 		}
 		if rest == "" {
@@ -67,6 +67,50 @@ func IsNotice(text string) bool {
 		}
 		text = rest
 	}
+}
+
+func isProgramsOwn(tag string) bool {
+	return strings.ContainsAny(tag, "-_") && !strings.HasPrefix(tag, "pasted")
+}
+
+// requestTags are those in which a program that wraps an agent passes on what the person typed.
+var requestTags = []string{"user_query", "user_request", "user_message", "user_prompt", "user-request"}
+
+// Request returns a prompt without the instructions that a wrapping program put before or after the person's words.
+// A prompt that has nothing else is returned whole.
+func Request(prompt string) string {
+	words := strings.TrimSpace(prompt)
+	for {
+		element, rest, ok := Leading(words)
+		if !ok || !isInstruction(element.Name) {
+			break
+		}
+		words = rest
+	}
+
+	for strings.HasSuffix(words, ">") {
+		tag := strings.TrimSuffix(words[strings.LastIndex(words, "<")+1:], ">")
+		name, isClosing := strings.CutPrefix(tag, "/")
+		at := strings.LastIndex(words, "\n<"+name)
+		if !isClosing || !isInstruction(name) || at < 0 {
+			break
+		}
+		words = strings.TrimSpace(words[:at])
+	}
+
+	if element, rest, ok := Leading(words); ok && rest == "" && slices.Contains(requestTags, element.Name) {
+		words = strings.TrimSpace(element.Content)
+	}
+	return cmp.Or(words, prompt)
+}
+
+// isInstruction tells <system_instruction> from the <error_log> or <my-button> that a person might send.
+func isInstruction(tag string) bool {
+	words := strings.FieldsFunc(strings.ToLower(tag), func(r rune) bool { return r == '-' || r == '_' })
+	isTelling := func(word string) bool {
+		return slices.Contains([]string{"system", "instruction", "instructions", "context", "reminder", "environment"}, word)
+	}
+	return isProgramsOwn(tag) && slices.ContainsFunc(words, isTelling)
 }
 
 // StartsWithAny reports whether text has one of the prefixes, by which an agent's own words are known.

@@ -42,6 +42,7 @@ func readAppliedEdits(call *transcript.Event, raw jsonl.Raw) {
 	if len(edits) > 0 {
 		call.Edits = edits
 		call.Input = ""
+		call.Unknown = false
 	}
 }
 

@@ -17,6 +17,12 @@ type entry struct {
 	Message   message      `json:"message"`
 	Summary   string       `json:"summary"`
 
+	// These belong to a call of a model outside the conversation.
+	Usage   usage     `json:"usage"`
+	Model   jsonl.Raw `json:"model"`
+	Kind    string    `json:"kind"`
+	Purpose string    `json:"purpose"`
+
 	// These belong to the entries that omp adds to pi's format.
 	CustomType string `json:"customType"`
 	Data       struct {
@@ -41,6 +47,9 @@ func (e *entry) check() error {
 	}
 }
 
+// passedOver are the types of entry, and the roles, that say nothing of the work, though they may name tools.
+var passedOver = []string{"session_init", "custom", "custom_message", "context_edit", "system", "developer", "fileMention"}
+
 type message struct {
 	sender
 	Role      string                      `json:"role"`
@@ -53,10 +62,11 @@ type message struct {
 	ErrorMessage string `json:"errorMessage"`
 
 	// These belong to a tool's result.
-	ToolCallID string    `json:"toolCallId"`
-	IsError    bool      `json:"isError"`
-	ToolName   string    `json:"toolName"`
-	Details    jsonl.Raw `json:"details"`
+	ToolCallID string       `json:"toolCallId"`
+	IsError    bool         `json:"isError"`
+	ToolName   string       `json:"toolName"`
+	Details    jsonl.Raw    `json:"details"`
+	Nested     *nestedCalls `json:"nestedCalls"`
 
 	// These belong to a command that the user typed.
 	Command   string `json:"command"`
@@ -79,6 +89,7 @@ func (m *message) text() string {
 type block struct {
 	Type      string    `json:"type"`
 	Text      string    `json:"text"`
+	Thinking  string    `json:"thinking"`
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Arguments jsonl.Raw `json:"arguments"`

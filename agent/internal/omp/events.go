@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/toolcall"
@@ -48,16 +49,23 @@ func (r *reader) read(line *jsonl.Line[entry]) {
 		// Entries of other types may give these field names any meaning.
 		if entry.Type == "" || entry.Type == "message" {
 			r.queue.Add(jsonl.DamageNote(r.seq, r.time, damage))
+		} else {
+			r.addUnknown(line, entry.Type)
 		}
 	case entry.Type == "session":
 		r.directory = entry.Directory
 		r.created = r.time
 	case entry.Type == "message":
-		r.readMessage(&entry.Message, previousTime)
+		r.readMessage(line, previousTime)
 	case entry.Type == "compaction":
-		r.add(transcript.Event{Kind: transcript.Note, Text: "Compacted: " + entry.Summary})
+		r.add(transcript.Event{Kind: transcript.Note, Text: "Compacted: " + entry.Summary, Usage: entry.Usage.tokens()})
 	case entry.Type == "branch_summary":
-		r.add(transcript.Event{Kind: transcript.Note, Text: "Left a branch: " + entry.Summary})
+		text := "Left a branch: " + entry.Summary
+		r.add(transcript.Event{Kind: transcript.Note, Text: text, Usage: entry.Usage.tokens()})
+	case entry.Type == "usage" || entry.Type == "model_usage":
+		var model string
+		_ = jsonl.Unmarshal(entry.Model, &model) // the tokens count without it
+		r.add(toolcall.SideCall(cmp.Or(entry.Purpose, entry.Kind, "a side call"), model, entry.Usage.tokens()))
 	case entry.CustomType == jobResult:
 		r.readJobResult(entry)
 	case entry.CustomType == skillPrompt && entry.Attribution != "agent":
@@ -66,6 +74,17 @@ func (r *reader) read(line *jsonl.Line[entry]) {
 		if call := r.queue.Call(entry.Data.ToolCallID); call != nil {
 			call.Time = r.time // it may have waited for permission, or for the calls before it
 		}
+	default:
+		r.addUnknown(line, entry.Type)
+	}
+}
+
+func (r *reader) addUnknown(line *jsonl.Line[entry], kind string) {
+	if slices.Contains(passedOver, kind) {
+		return
+	}
+	if cause := line.UnknownKind(kind); cause != nil {
+		r.queue.Add(jsonl.DamageNote(r.seq, r.time, cause))
 	}
 }
 
@@ -76,8 +95,8 @@ func (r *reader) add(event transcript.Event) {
 	r.queue.Add(event)
 }
 
-func (r *reader) readMessage(m *message, previousTime int64) {
-	switch m.Role {
+func (r *reader) readMessage(line *jsonl.Line[entry], previousTime int64) {
+	switch m := &line.Value.Message; m.Role {
 	case "user":
 		kind, text := classify(m.text(), m.sender, r.isSubagent)
 		r.add(transcript.Event{Kind: kind, Text: text})
@@ -88,6 +107,8 @@ func (r *reader) readMessage(m *message, previousTime int64) {
 		r.readResult(m)
 	case "bashExecution":
 		r.readTypedCommand(m, previousTime)
+	default:
+		r.addUnknown(line, m.Role)
 	}
 }
 
@@ -119,6 +140,8 @@ func (r *reader) readResult(result *message) {
 		return
 	}
 
+	call.Usage = call.Usage.Add(result.Usage.tokens()) // of a tool that asked a model itself
+
 	// The details of a read or an edit are long, and have no jobs.
 	var jobs jobDetails
 	if call.Command != "" || call.Input != "" {
@@ -134,15 +157,15 @@ func (r *reader) readResult(result *message) {
 		r.readAwaitedJobs(call, jobs)
 		r.readASTEdit(call, result.Details)
 	}
+	if result.Nested != nil || call.Tool == scriptTool {
+		r.readNestedCalls(call, result)
+	}
 }
 
 func (r *reader) readResponse(m *message) {
-	// The response's first event gets its usage.
-	unspent := m.Usage.tokens()
+	r.queue.Spend(m.Usage.tokens())
 	add := func(event transcript.Event) {
 		event.Model = m.Model
-		event.Usage = unspent
-		unspent = transcript.Usage{}
 		r.add(event)
 	}
 
@@ -154,6 +177,8 @@ func (r *reader) readResponse(m *message) {
 		switch {
 		case block.Type == "toolCall":
 			add(newCall(block, r.directory))
+		case block.Type == "thinking":
+			r.queue.Think(block.Thinking)
 		case block.Type == "text" && block.Text != "":
 			add(transcript.Event{Kind: transcript.Reply, Text: block.Text})
 		}

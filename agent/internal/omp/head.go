@@ -6,9 +6,9 @@ import (
 	"io/fs"
 
 	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/sessionid"
 	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
-	"provenance/trailer"
 	"provenance/transcript"
 )
 
@@ -53,6 +53,8 @@ func (s summary) underUsersName(path string) (transcript.Kind, string) {
 // head is what the start of a transcript says.
 type head struct {
 	header summary
+	// alias is the id that a user chose.
+	alias string
 	// title is the current one: omp rewrites it in a slot above the header, and pi appends it.
 	title   string
 	hasSlot bool
@@ -99,11 +101,10 @@ func readHead(file *jsonl.File, hasEnough func(*head) bool) (head, error) {
 		return h, cmp.Or(damage, sessionstore.ErrNotSession)
 	}
 
-	id, ok := trailer.ParseID(h.header.ID)
-	if !ok {
-		return h, fmt.Errorf("%s: the header's id %.80q is not a session id", file.Path, h.header.ID)
+	if h.header.ID == "" {
+		return h, fmt.Errorf("%s: the header has no id", file.Path)
 	}
-	h.header.ID = id
+	h.header.ID, h.alias = sessionid.OfRoot(fmt.Sprint(h.header.Timestamp), h.header.ID)
 	return h, nil
 }
 

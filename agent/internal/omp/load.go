@@ -33,6 +33,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Time:       sessionstore.Time{Created: created},
 		Location:   sessionstore.Location{Directory: h.header.Directory},
 		Transcript: path,
+		Metadata:   sessionstore.Metadata{Alias: h.alias},
 	}}
 	record.ProjectID, record.Subpath = a.projects.Of(h.header.Directory)
 	if err := a.place(&record.Session, stemOf(path)); err != nil {

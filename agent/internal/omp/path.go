@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"provenance/agent/internal/disk"
+	"provenance/agent/internal/sessionid"
 	"provenance/sessionstore"
-	"provenance/trailer"
 )
 
 // A session's transcript is STEM.jsonl, and those of its subagents lie in the directory STEM:
@@ -42,13 +42,15 @@ func fileOf(stem string) string {
 func idInName(stem string) (string, bool) {
 	started, id, hasID := strings.Cut(filepath.Base(stem), "_")
 	const seconds = "2006-01-02T15-04-05"
-	if !hasID || len(started) < len(seconds) {
+	if !hasID || id == "" || len(started) < len(seconds) {
 		return "", false
 	}
 	if _, err := time.Parse(seconds, started[:len(seconds)]); err != nil {
 		return "", false
 	}
-	return trailer.ParseID(id)
+
+	id, _ = sessionid.OfRoot(started, id) // pi lets its user choose any
+	return id, true
 }
 
 // rootStem returns the nearest enclosing root name, for which no file need exist. Where there is

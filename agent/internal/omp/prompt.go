@@ -35,7 +35,7 @@ func classify(text string, from sender, isSubagent bool) (transcript.Kind, strin
 	for _, preamble := range []string{"Complete assignment thoroughly:", "Complete the assignment below, thoroughly:"} {
 		text = strings.TrimPrefix(text, preamble)
 	}
-	return transcript.Prompt, strings.TrimSpace(text)
+	return transcript.Prompt, markup.Request(strings.TrimSpace(text))
 }
 
 // typedSkill returns the command behind a skillPrompt entry, whose content is the skill's body.

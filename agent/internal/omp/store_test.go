@@ -169,7 +169,7 @@ func TestIdentify(t *testing.T) {
 	home := testenv.Isolate(t)
 	testenv.WriteFile(t, filepath.Join(home, "named.jsonl"), `{"type":"title","title":""}`+"\n"+header(rootID))
 	testenv.WriteFile(t, filepath.Join(home, "named/Alpha.jsonl"), header(otherID))
-	testenv.WriteFile(t, filepath.Join(home, "bad-id.jsonl"), header("../../x"))
+	testenv.WriteFile(t, filepath.Join(home, "bad-id.jsonl"), header(""))
 	for path, want := range map[string]string{
 		"/no/such/" + rootName + ".jsonl":                                  rootID,
 		"/no/such/" + rootName + "/Alpha.jsonl":                            rootID,
@@ -180,7 +180,7 @@ func TestIdentify(t *testing.T) {
 		filepath.Join(home, "named/Alpha.jsonl"):                           rootID,
 		filepath.Join(home, "bad-id.jsonl"):                                "",
 		"/no/such/Alpha_" + otherID + ".jsonl":                             "",
-		"/no/such/2026-12-25T16-51-31-460Z_junk.jsonl":                     "",
+		"/no/such/2026-12-25T16-51-31-460Z_.jsonl":                     "",
 		home: "",
 	} {
 		t.Setenv("OMP_SESSION_FILE", path)

@@ -58,8 +58,9 @@ func newCall(b block, directory string) transcript.Event {
 	isFile := path != ""
 
 	switch {
-	case b.Name == "bash" || b.Name == "eval":
+	case b.Name == "bash" || b.Name == "powershell" || b.Name == "eval" || b.Name == scriptTool:
 		call.Command = cmp.Or(args.Command, args.Code)
+		call.Shell = toolcall.ShellOf(b.Name)
 		call.Directory = disk.Within(directory, args.Directory)
 	case b.Name == "read":
 		call.Reads = readPaths(args.Path)
@@ -80,8 +81,9 @@ func newCall(b block, directory string) transcript.Event {
 		}
 	}
 
-	if !toolcall.IsDescribed(call) {
-		call.Input = string(b.Arguments)
+	toolcall.KeepInput(&call, string(b.Arguments))
+	if strings.Contains(args.Path, "://") { // one of omp's devices
+		call.Unknown = false
 	}
 	return call
 }
@@ -95,16 +97,23 @@ func complete(call *transcript.Event, result *message, time int64) {
 
 	if call.Failed {
 		call.ExitCode = exitCodeIn(call.Output)
-		call.Refused = call.ExitCode == 0 && markup.StartsWithAny(call.Output, refusals)
-	} else if isEditTool(call.Tool) {
+	}
+
+	switch {
+	case call.Failed && call.ExitCode == 0 && markup.StartsWithAny(call.Output, refusals):
+		toolcall.Refuse(call)
+	case call.Failed && call.ExitCode == 0 && markup.StartsWithAny(call.Output, obstacles):
+		toolcall.FailToStart(call)
+	case !call.Failed && isEditTool(call.Tool):
 		readAppliedEdits(call, result.Details)
 	}
 }
 
-// refusals start the result of a call that never ran.
-var refusals = []string{
-	"Tool call denied", "Tool execution was blocked", "Blocked", "Skipped due to", "Validation failed",
-}
+// These start the result of a call that never ran: because it was declined, or for another reason.
+var (
+	refusals  = []string{"Tool call denied", "Tool execution was blocked", "Blocked"}
+	obstacles = []string{"Skipped due to", "Validation failed"}
+)
 
 // exitCodeIn reads the end of an output. Only omp has a field for the code, but both agents write this line.
 func exitCodeIn(output string) int {

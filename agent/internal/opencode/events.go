@@ -47,8 +47,6 @@ type reader struct {
 	current   *message
 	seq       int64
 	directory string
-	// unspent goes on the next event.
-	unspent transcript.Usage
 
 	queue toolcall.Queue
 	// batchBytes is about the size of the events of the current batch.
@@ -87,7 +85,7 @@ func (r *reader) readBatch(ctx context.Context, db *database) error {
 func (r *reader) read(m message) {
 	r.current = &m
 	r.directory = cmp.Or(m.Path.Directory, m.Location.Directory, r.directory)
-	r.unspent = r.unspent.Add(m.usage())
+	r.queue.Spend(m.usage())
 	r.seq++
 
 	switch m.Role {
@@ -106,6 +104,10 @@ func (r *reader) read(m message) {
 		notice := note(m.Text)
 		notice.Repeats = r.queue.CallsOf(m.Metadata.ShellID)
 		r.addUnlessDamaged(m.damage, notice)
+	default:
+		if m.unknown != nil {
+			r.addUnlessDamaged(m.unknown, transcript.Event{})
+		}
 	}
 
 	// A call's row holds its result, so only jobs have anything to wait for.
@@ -128,11 +130,11 @@ func (r *reader) addUnlessDamaged(damage error, event transcript.Event) {
 		event.Model = cmp.Or(r.current.ModelID, r.current.Model.ID)
 	}
 
-	event.Usage = r.unspent
-	r.unspent = transcript.Usage{}
-
 	r.batchBytes += sizeOf(event)
 	r.queue.Add(event)
+	if r.current.Role != "user" {
+		r.queue.Settle() // a compaction has tokens too
+	}
 }
 
 func sizeOf(event transcript.Event) int {
@@ -161,6 +163,8 @@ func (r *reader) readPrompt(m *message) {
 	kind := transcript.Prompt
 	if markup.IsNotice(text) { // as plugins send
 		kind = transcript.Note
+	} else {
+		text = markup.Request(text)
 	}
 	if text != "" || damage != nil {
 		r.addUnlessDamaged(damage, transcript.Event{Kind: kind, Text: text})
@@ -204,6 +208,8 @@ func (r *reader) readPart(p *part) {
 	switch {
 	case p.Type == "tool":
 		r.readCall(p)
+	case p.Type == "reasoning" && p.damage == nil:
+		r.queue.Think(p.Text)
 	case isText && r.current.Mode == "compaction":
 		r.addUnlessDamaged(p.damage, note("Compacted: "+p.Text))
 	case (isText && p.Text != "") || p.damage != nil:

@@ -40,6 +40,7 @@ func (db *database) describe(ctx context.Context, record *sessionstore.Record) e
 	record.Location = sessionstore.Location{Directory: s.directory, WorkspaceID: s.workspace}
 	record.ProjectID = s.project
 	record.Subpath = s.subpath
+	record.Metadata.Version = s.release
 
 	if s.parent != "" {
 		// The title of a subagent is the name that its parent gave the task: "Tax (@general subagent)".

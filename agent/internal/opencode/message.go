@@ -1,6 +1,9 @@
 package opencode
 
 import (
+	"cmp"
+	"slices"
+
 	"provenance/agent/internal/jsonl"
 	"provenance/transcript"
 )
@@ -51,6 +54,8 @@ type message struct {
 	Metadata ending `json:"metadata"`
 
 	damage error
+	// unknown is set if a message of this type is not understood, and may hide work.
+	unknown error
 }
 
 // ending says how a command ended, or that it is still running.
@@ -85,13 +90,21 @@ type tokens struct {
 	} `json:"cache"`
 }
 
+// usage prefers the steps of 1.x to their message, which has only the last step's tokens.
+// Kilo also adds to a message what the subagents that it started have cost.
 func (m *message) usage() transcript.Usage {
+	var steps transcript.Usage
+	for _, p := range m.Content {
+		if p.Type == "step-finish" {
+			steps = steps.Add(p.Tokens.usage(p.Cost))
+		}
+	}
+	return cmp.Or(steps, m.Tokens.usage(m.Cost))
+}
+
+func (t tokens) usage(cost float64) transcript.Usage {
 	return transcript.Usage{
-		Input:      m.Tokens.Input,
-		Output:     m.Tokens.Output + m.Tokens.Reasoning,
-		CacheRead:  m.Tokens.Cache.Read,
-		CacheWrite: m.Tokens.Cache.Write,
-		Cost:       m.Cost,
+		Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write, Cost: cost,
 	}
 }
 
@@ -103,6 +116,10 @@ type part struct {
 	// Prompt is a task that the user gave straight to a subagent.
 	Prompt string `json:"prompt"`
 	Time   span   `json:"time"`
+
+	// These belong to the end of a step.
+	Cost   float64 `json:"cost"`
+	Tokens tokens  `json:"tokens"`
 
 	Tool   string `json:"tool"`
 	Name   string `json:"name"`
@@ -125,6 +142,6 @@ type part struct {
 
 // isContent is false for the parts in which 1.x keeps its books, and which 2.x does not import.
 func (p *part) isContent() bool {
-	isUnknown := p.Type == "" && p.damage != nil
+	isUnknown := p.damage != nil && !slices.Contains(knownParts, p.Type)
 	return p.Type == "text" || p.Type == "reasoning" || p.Type == "tool" || isUnknown
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 
 	"provenance/agent/internal/jsonl"
 )
@@ -92,7 +93,12 @@ func (db *database) message(ctx context.Context, ref messageRef) (message, error
 
 	var m message
 	var data sql.RawBytes
-	err := db.each(ctx, query, []any{ref.id}, []any{&data}, func() { m.damage = decode(data, &m, table, ref.id) })
+	err := db.each(ctx, query, []any{ref.id}, []any{&data}, func() {
+		m.damage = decode(data, &m, table, ref.id)
+		if kind := cmp.Or(ref.kind, m.Role); !slices.Contains(knownRoles, kind) {
+			m.unknown = unknownRow(kind, data, table, ref.id)
+		}
+	})
 	if err != nil {
 		return message{}, err
 	}
@@ -130,9 +136,28 @@ func (db *database) parts(ctx context.Context, ref messageRef) ([]part, error) {
 		if p.damage == nil && p.Type == "" {
 			p.damage = fmt.Errorf("table %s, row %s: it has no type", in.parts, row)
 		}
+		if !slices.Contains(knownParts, p.Type) {
+			p.damage = cmp.Or(p.damage, unknownRow(p.Type, data, in.parts, row))
+		}
 		parts = append(parts, p)
 	})
 	return parts, err
+}
+
+// These are read, or repeat what others say.
+var (
+	knownRoles = []string{"user", "assistant", "shell", "compaction", "synthetic", "system", "skill"}
+	knownParts = []string{
+		"text", "reasoning", "tool", "step-start", "step-finish", "snapshot", "patch", "file", "agent", "subtask",
+		"compaction", "retry",
+	}
+)
+
+func unknownRow(kind string, data []byte, table, row string) error {
+	if cause := jsonl.UnknownKind(kind, data); cause != nil {
+		return fmt.Errorf("table %s, row %s: %w", table, row, cause)
+	}
+	return nil
 }
 
 func decode(data []byte, value any, table, row string) error {

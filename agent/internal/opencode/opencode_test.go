@@ -146,7 +146,7 @@ func TestEventsOfV2(t *testing.T) {
 	}
 	agenttest.WantOutline(t, session.Events, `
 		1 prompt "Say \"hi\""
-		3 tool edit edits [{"a" "1" "2"}] -> "No match" failed
+		3 tool edit thinking "hm" edits [{"a" "1" "2"}] -> "No match" failed
 		4 tool patch edits [{"b" "" "3\n" write}]
 		5 note "The model stopped: Overloaded"
 		6 tool ! $ git push in /old -> "denied" failed 1

@@ -21,6 +21,7 @@ var errNoSession = errors.New("no such session")
 type session struct {
 	id, parent, title                      string
 	project, workspace, directory, subpath string
+	release                                string
 	created, updated                       int64
 }
 
@@ -43,7 +44,8 @@ const laterMessage = `(SELECT max(m.time_created, m.time_updated) FROM message A
 func (db *database) eachSession(ctx context.Context, condition string, args []any, visit func(session)) error {
 	var s session
 	fields := []any{
-		&s.id, &s.parent, &s.title, &s.project, &s.workspace, &s.directory, &s.subpath, &s.created, &s.updated,
+		&s.id, &s.parent, &s.title, &s.project, &s.workspace, &s.directory, &s.subpath, &s.release,
+		&s.created, &s.updated,
 	}
 
 	for _, table := range []string{v2Sessions, v1Sessions} {
@@ -62,7 +64,7 @@ func (db *database) eachSession(ctx context.Context, condition string, args []an
 // sessionColumns selects the fields of a [session], in their order.
 func (db *database) sessionColumns(table string) string {
 	columns := []string{"id"}
-	for _, column := range []string{"parent_id", "title", "project_id", "workspace_id", "directory", "path"} {
+	for _, column := range []string{"parent_id", "title", "project_id", "workspace_id", "directory", "path", "version"} {
 		if !slices.Contains(db.columns[table], column) {
 			column = "NULL" // early releases have no workspace_id or path
 		}

@@ -108,9 +108,7 @@ func describe(call *transcript.Event, input jsonl.Raw) {
 		args.describeFileTool(call)
 	}
 
-	if !toolcall.IsDescribed(*call) {
-		call.Input = string(input)
-	}
+	toolcall.KeepInput(call, string(input))
 }
 
 func (args arguments) describeFileTool(call *transcript.Event) {

@@ -15,7 +15,8 @@ import (
 // Events streams a transcript. Each row takes one place in Seq.
 func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
-		r := reader{genai.NewReader(queue)}
+		place, _ := placeOf(path)
+		r := &reader{Reader: genai.NewReader(queue), path: path, isSubagent: place.agentID != ""}
 
 		// A subagent's rows do not name the model. A root has no such file, and Load reports a broken one.
 		var meta subagent
@@ -26,9 +27,17 @@ func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Ev
 	})
 }
 
-type reader struct{ *genai.Reader }
+type reader struct {
+	*genai.Reader
+	path       string
+	isSubagent bool
+	// scriptCalls has the calls of a subagent's scripts, by the script's id. It is nil until one has ended.
+	scriptCalls map[string][]genai.NestedCall
+	// lastCounted is the usage that telemetry gave for the response that is about to come.
+	lastCounted transcript.Usage
+}
 
-func (r reader) read(line *jsonl.Line[row]) {
+func (r *reader) read(line *jsonl.Line[row]) {
 	row := &line.Value
 	if !line.Joined {
 		r.Seq++
@@ -53,6 +62,10 @@ func (r reader) read(line *jsonl.Line[row]) {
 		r.readResults(row)
 	case row.Subtype == "chat_compression":
 		r.AddNote("Compacted.")
+	case row.Subtype == "ui_telemetry":
+		r.readTelemetry(&row.Payload.Event)
+	case row.Type != "system":
+		r.AddDamage(line.UnknownKind(row.Type))
 	}
 }
 
@@ -70,13 +83,19 @@ func (r row) check() error {
 }
 
 // readResponse takes a whole response, or in a subagent a piece of one. Only the first piece has the usage.
-func (r reader) readResponse(row *row) {
+func (r *reader) readResponse(row *row) {
 	r.Model = cmp.Or(row.Model, r.Model)
 	if row.Usage != nil {
 		r.BeginResponse()
-		r.Spend(row.Usage.tokens())
+		r.Spend(row.Usage.tokens().Beyond(r.lastCounted))
+		r.lastCounted = transcript.Usage{}
 	}
 
+	for _, part := range row.Message.Parts {
+		if part.IsThought {
+			r.Think(part.Text)
+		}
+	}
 	r.AddReply(row.text())
 	for _, part := range row.Message.Parts {
 		if part.Call != nil {
@@ -85,10 +104,15 @@ func (r reader) readResponse(row *row) {
 	}
 }
 
-func (r reader) readResults(row *row) {
+func (r *reader) readResults(row *row) {
 	for _, part := range row.Message.Parts {
-		if part.Response != nil {
-			r.EndCall(genai.Result{Response: *part.Response, NeverRan: row.Result.Execution == "not_started"})
+		if part.Response == nil {
+			continue
 		}
+
+		if r.isSubagent && part.Response.Tool == "exec" {
+			r.addCallsOf(part.Response.CallID)
+		}
+		r.EndCall(genai.Result{Response: *part.Response, NeverRan: row.Result.Execution == "not_started"})
 	}
 }

@@ -64,6 +64,7 @@ func readHead(file *jsonl.File, record *sessionstore.Record) error {
 		damage = cmp.Or(damage, line.Damage)
 		record.FirstEvent = cmp.Or(record.FirstEvent, int64(row.Timestamp))
 		record.Location.Directory = cmp.Or(record.Location.Directory, row.Directory)
+		record.Metadata.Version = cmp.Or(record.Metadata.Version, row.Version)
 		if row.ForkedFrom == nil {
 			record.Time.Created = cmp.Or(record.Time.Created, int64(row.Timestamp))
 		}

@@ -32,7 +32,7 @@ func TestAnArchivedRoot(t *testing.T) {
 
 	agenttest.WantOutline(t, session.Events, `
 		1 prompt "/review tax"
-		2 reply "On it."
+		2 reply "On it." thinking "Hm."
 		3 tool glob {} running
 		4 prompt "Be quick."
 		5 note "Check the build."`)

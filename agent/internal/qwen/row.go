@@ -14,6 +14,7 @@ type row struct {
 	Type      string       `json:"type"`
 	Subtype   string       `json:"subtype"`
 	Directory string       `json:"cwd"`
+	Version   string       `json:"version"`
 	// Origin is "real_user" for what a person typed. Subagents and older releases have none.
 	Origin     string    `json:"provenance"`
 	ForkedFrom *struct{} `json:"forkedFrom"`
@@ -23,7 +24,8 @@ type row struct {
 	} `json:"message"`
 	Payload struct {
 		// DisplayText is a prompt as it was typed, before a command in it was expanded.
-		DisplayText string `json:"displayText"`
+		DisplayText string    `json:"displayText"`
+		Event       telemetry `json:"uiEvent"`
 	} `json:"systemPayload"`
 
 	Model  string `json:"model"`

@@ -20,6 +20,8 @@ import (
 //	subagents/<id>/agent-<agent id>.meta.json   their parents and names
 const subagentsDir = "subagents"
 
+var rootDirs = []string{genai.Chats, genai.Chats + "/archive"}
+
 // place is what a transcript's path says of it.
 type place struct {
 	rootID string
@@ -106,7 +108,7 @@ func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, e
 
 func treeIn(ctx context.Context, project, id string) ([]sessionstore.Entry, error) {
 	tree, err := disk.Collect(walk(ctx, filepath.Join(project, subagentsDir, id)))
-	for _, dir := range []string{genai.Chats, filepath.Join(genai.Chats, "archive")} {
+	for _, dir := range rootDirs {
 		if root, err := disk.Stat(filepath.Join(project, dir, id+".jsonl")); err == nil {
 			tree = append(tree, root)
 		}

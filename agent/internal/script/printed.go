@@ -1,6 +1,11 @@
 package script
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+
+	"provenance/agent/internal/jsonl"
+)
 
 // printing is one use of text(), which adds an item to the script's output.
 type printing struct {
@@ -14,6 +19,17 @@ type Printed map[string]string
 
 // Whole is the key in [Printed] of the result itself.
 const Whole = ""
+
+// Output returns the field "output", or what stands for it in a whole result, which is JSON or plain text.
+func (p Printed) Output() string {
+	var result struct {
+		Output *string `json:"output"`
+	}
+	if jsonl.Unmarshal([]byte(p[Whole]), &result) == nil && result.Output != nil {
+		return *result.Output
+	}
+	return cmp.Or(p["output"], p[Whole])
+}
 
 // maxOptional is the longest item that is taken for an optional one, which tends to be a remark.
 const maxOptional = 80
@@ -48,7 +64,10 @@ func (p Program) Match(items []string) ([]Printed, bool) {
 			surplus--
 		}
 	}
-	return printed, len(items) == 0
+	if len(items) > 0 {
+		return nil, false
+	}
+	return printed, true
 }
 
 // match adds to printed what stands in a text where the pattern has a result, if the text fits.

@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"maps"
+	"strings"
 
 	"provenance/transcript"
 )
@@ -22,14 +23,49 @@ type Queue struct {
 	jobs map[string]*transcript.Event
 	// jobCalls has the CallID of every job, also of those that are no longer held.
 	jobCalls map[string]string
+
+	// reasoning and unspent go on the model's next event.
+	reasoning []string
+	unspent   transcript.Usage
 }
 
-// Add appends an event. A call without an EndTime is held until it gets one through [Queue.Call].
+// Add appends an event, and returns it as it is held.
+// A call without an EndTime is held until it gets one through [Queue.Call].
 // Where two events have one place in the file, the second takes the next Seq.
-func (q *Queue) Add(event transcript.Event) {
+func (q *Queue) Add(event transcript.Event) *transcript.Event {
 	event.Seq = max(event.Seq, q.lastSeq+1)
 	q.lastSeq = event.Seq
+
+	if IsModels(event) {
+		event.Reasoning = strings.Join(q.reasoning, "\n\n")
+		event.Usage = event.Usage.Add(q.unspent)
+		q.unspent = transcript.Usage{}
+	}
+	if IsModels(event) || event.Kind == transcript.Prompt {
+		q.reasoning = nil
+	}
+
 	q.held = append(q.held, &event)
+	return &event
+}
+
+// Think notes a piece of the reasoning that leads to the model's next event.
+func (q *Queue) Think(text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		q.reasoning = append(q.reasoning, text)
+	}
+}
+
+// Spend counts tokens for the model's next event or, if there is none, for the last event of all.
+func (q *Queue) Spend(usage transcript.Usage) { q.unspent = q.unspent.Add(usage) }
+
+// Settle gives what has been spent to the latest event, for an agent that counts a response's tokens after it.
+func (q *Queue) Settle() {
+	if len(q.held) > 0 {
+		latest := q.held[len(q.held)-1]
+		latest.Usage = latest.Usage.Add(q.unspent)
+		q.unspent = transcript.Usage{}
+	}
 }
 
 // Call returns the held call with the given id, to be completed, or nil.
@@ -74,8 +110,11 @@ func (q *Queue) CallsOf(jobs ...string) []string {
 }
 
 // Release yields the events at the front that wait for nothing. It returns false if yield does.
-func (q *Queue) Release(yield func(transcript.Event, error) bool) bool {
-	for len(q.held) > 0 {
+// The latest event waits for [Queue.Settle].
+func (q *Queue) Release(yield func(transcript.Event, error) bool) bool { return q.release(1, yield) }
+
+func (q *Queue) release(keep int, yield func(transcript.Event, error) bool) bool {
+	for len(q.held) > keep {
 		if q.frontWaits() && !q.overfull() {
 			break
 		}
@@ -85,6 +124,9 @@ func (q *Queue) Release(yield func(transcript.Event, error) bool) bool {
 		q.held = q.held[1:]
 		q.abandoned = max(q.abandoned-1, 0)
 		maps.DeleteFunc(q.jobs, func(_ string, call *transcript.Event) bool { return call == event })
+
+		// A call that failed changed nothing, unless it is a script that got some way.
+		event.Unknown = event.Unknown && (event.Kind != transcript.Tool || !event.Failed || event.Command != "")
 
 		if !yield(*event, nil) {
 			return false
@@ -97,7 +139,8 @@ func (q *Queue) Release(yield func(transcript.Event, error) bool) bool {
 func (q *Queue) Drain(yield func(transcript.Event, error) bool) bool {
 	clear(q.jobs)
 	q.Abandon()
-	return q.Release(yield)
+	q.Settle()
+	return q.release(0, yield)
 }
 
 func (q *Queue) frontWaits() bool {

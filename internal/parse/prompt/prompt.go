@@ -1,5 +1,6 @@
 // Package prompt judges what a prompt says by itself: "round tax per line" says what is wanted,
-// while "yes" and "commit this" do not. It knows English words, and goes by length otherwise.
+// while "yes", "commit this" and "implement the plan" do not.
+// It knows English words, and goes by length otherwise.
 package prompt
 
 import (
@@ -18,6 +19,9 @@ const (
 		"yep yes yup n "
 	chores = " add amend branch change changes commit commits create git make merge message new open our pr " +
 		"pull push rebase request ship stage staged work "
+	// references point to what the agent has just proposed.
+	references = " above approved begin execute implementation plan proposal proposed recommendation " +
+		"recommendations start suggested suggestion suggestions "
 )
 
 // IsAnswer reports whether text only agrees, declines or chooses, as "yes please" and "do 1, 2 and 5" do.
@@ -38,7 +42,7 @@ func IsBareCommand(text string) bool {
 
 // SaysWhatIsWanted reports whether text can be understood without what came before it.
 func SaysWhatIsWanted(text string) bool {
-	return !IsBareCommand(text) && !isMadeOf(text, fillers, answers, chores)
+	return !IsBareCommand(text) && !isMadeOf(text, fillers, answers, chores, references)
 }
 
 func isMadeOf(text string, vocabularies ...string) bool {
