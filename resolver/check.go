@@ -100,12 +100,16 @@ func checkedOf(tree activity.Tree, end activity.Step, edits changeEdits) Checked
 	maps.DeleteFunc(code, func(file string, _ []*activity.Edit) bool { return isProse(file) })
 	checked := Checked{OnlyProse: len(edits) > 0 && len(code) == 0}
 
-	runs := tree.ChecksUpTo(end)
-	for _, i := range shownRuns(runs, code) {
+	runs := runsOnTheWork(tree.ChecksUpTo(end))
+	lastEdit := lastEditOfCode(tree, end, code.last())
+	for _, i := range shownRuns(runs, lastEdit) {
 		check := checkOf(runs[i])
 		check.LaterEdits, _ = code.after(runs[i])
+		if runs[i].Stashed {
+			check.LaterEdits++ // the pop
+		}
 		check.Stale = check.LaterEdits > 0
-		check.Superseded = isSuperseded(runs[i], runs[i+1:], code)
+		check.Superseded = isSuperseded(runs[i], runs[i+1:], lastEdit)
 		checked.Checks = append(checked.Checks, check)
 	}
 	if len(runs) > 0 {
@@ -168,18 +172,46 @@ func (c changeEdits) last() (last activity.Step) {
 	return last
 }
 
+// runsOnTheWork leaves out the runs for which the work was stashed, unless there are no others.
+func runsOnTheWork(runs []activity.Check) []activity.Check {
+	isStashed := func(run activity.Check) bool { return run.Stashed }
+	if !slices.ContainsFunc(runs, func(run activity.Check) bool { return !run.Stashed }) {
+		return runs
+	}
+	return slices.DeleteFunc(runs, isStashed)
+}
+
+// lastEditOfCode returns the tree's last edit of any code up to end, if that is later than last.
+// A failure is often fixed in a file that goes into another commit.
+func lastEditOfCode(tree activity.Tree, end, last activity.Step) activity.Step {
+	for _, session := range tree {
+		for i := range slices.Backward(session.Edits) {
+			edit := &session.Edits[i]
+			isOutput := edit.Command != "" && edit.Cut // as of "go test > log"
+			if !edit.StandsAt(end) || isOutput || isProse(edit.Path) {
+				continue
+			}
+			if edit.Compare(last) > 0 {
+				last = edit.Step
+			}
+			break
+		}
+	}
+	return last
+}
+
 // recentChecks is how many different checks are shown for being the last.
 const recentChecks = 3
 
 // shownRuns returns the indexes of the runs that a report lists, in order.
-func shownRuns(runs []activity.Check, code changeEdits) []int {
+func shownRuns(runs []activity.Check, lastEdit activity.Step) []int {
 	var shown []int
 	var hasTest, hasFailure bool
 	for i, run := range slices.Backward(runs) {
 		isRunAgain := func(later int) bool { return runs[later].IsSameAs(run) }
 		isRecent := len(shown) < recentChecks && !slices.ContainsFunc(shown, isRunAgain)
 		isLastTest := !hasTest && run.Kind() == activity.Test
-		isLastFailure := !hasFailure && run.Outcome == activity.Failed && !isSuperseded(run, runs[i+1:], code)
+		isLastFailure := !hasFailure && run.Outcome == activity.Failed && !isSuperseded(run, runs[i+1:], lastEdit)
 
 		if isRecent || isLastTest || isLastFailure {
 			shown = append(shown, i)
@@ -192,20 +224,23 @@ func shownRuns(runs []activity.Check, code changeEdits) []int {
 	return shown
 }
 
-// isSuperseded reports whether a run that did not pass no longer says anything of the change. Either it
-// was run again, or the code has been edited since, and then tested or checked in the same way.
-func isSuperseded(run activity.Check, later []activity.Check, code changeEdits) bool {
+// isSuperseded reports whether a later run has taken the place of one that did not pass.
+func isSuperseded(run activity.Check, later []activity.Check, lastEdit activity.Step) bool {
 	if run.Outcome == activity.Passed {
 		return false
 	}
 
-	lastEdit := code.last()
-	isStale := lastEdit.Session != nil && !lastEdit.UpTo(run.Step)
+	kind := run.Kind()
+	isOfEarlierCode := lastEdit.Session != nil && !lastEdit.UpTo(run.Step)
 	return slices.ContainsFunc(later, func(next activity.Check) bool {
-		if isStale {
-			return next.Kind() == activity.Test || next.Kind() == run.Kind() || next.Repeats(run)
+		switch {
+		case next.Repeats(run):
+			return true
+		case isOfEarlierCode:
+			return next.Kind() == activity.Test || kind != activity.Test
+		default:
+			return kind == activity.Build && next.Kind() != activity.Lint && next.Outcome == activity.Passed
 		}
-		return next.Repeats(run)
 	})
 }
 

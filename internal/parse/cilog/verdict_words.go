@@ -19,7 +19,7 @@ var saysFailed = anyOf(
 	`^(?:DONE |Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* [1-9]\d* (?:failures?|errors?)`,
 	`Tests run: .*(?:Failures|Errors): [1-9]`,
 	`^\d+% tests passed, [1-9]`,
-	`^Tests Passed: \d+, Failed: [1-9]`,
+	`^Tests Passed: \d+, Failed: [1-9]`, `^[\d:]+ \+\d.*: Some tests failed`,
 
 	// Compilers and linters.
 	`\berror (?:TS|CS)\d+`,
@@ -49,6 +49,7 @@ var saysPassed = anyOf(
 	`^(?:[#ℹ] fail 0|0 fail)$`,
 	`^(?:Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* 0 failures`,
 	`^DONE \d+ tests?|^All tests passed|^Tests Passed: [1-9]\d*, Failed: 0`,
+	`^[\d:]+ \+\d.*: All tests passed`,
 
 	// Compilers and linters.
 	`^(?:0 issues\.|All checks passed|Success: no issues|Found 0 errors|0 errors, |No issues found)`,
@@ -69,8 +70,9 @@ var sumsUp = anyOf(
 
 // isOfTests is a line of saysFailed or saysPassed that only a test runner prints.
 var isOfTests = anyOf(
-	`^(?:--- FAIL|not ok \d|ok\s|OK \(|test result: |(?:Passed|Failed)! |\(fail\) |Tests?\b|Summary|All tests)`,
+	`^(?:--- FAIL|FAIL\s|not ok \d|ok\s|OK \(|test result: |(?:Passed|Failed)! |\(fail\) |Tests?\b|Summary|All tests)`,
 	`\d+%? (?:pass(?:ed|ing)|fail(?:ed|ing)?|examples?|runs?|tests?)\b`, `^[#ℹ] fail `,
+	`: (?:All|Some) tests `,
 )
 
 // testsNothing is how a runner says that it has passed without running a test.

@@ -118,6 +118,7 @@ type Recorder struct {
 	saved int
 	// directories are those that the session has made.
 	directories []string
+	stash       stash
 }
 
 // NewRecorder starts on a session.
@@ -171,6 +172,7 @@ func (r *Recorder) addCommand(step Step, event transcript.Event) {
 	commands := commandsOf(event)
 	editedBy := r.addShellEdits(step, event, commands)
 	r.addCheck(step, event, commands, editedBy)
+	r.followStash(commands)
 
 	if call, ok := r.newCommitCall(event, commands); ok {
 		call.Step = step

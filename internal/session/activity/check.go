@@ -32,6 +32,8 @@ type Check struct {
 	Unfinished bool `json:",omitempty"`
 	// Summary is the part of a failed check's output that says most.
 	Summary string `json:",omitempty"`
+	// Stashed is true if it ran while the work in progress was stashed, and so says nothing of that work.
+	Stashed bool `json:",omitempty"`
 	// ThenEdits has the paths of the files that the same call edited afterwards.
 	ThenEdits []string `json:",omitempty"`
 }

@@ -19,7 +19,7 @@ const plainPrograms = ` : [ [[ alias apply_patch awk base64 basename cat chmod c
 	date declare df diff dirname du echo egrep env exit export false fd file find gh git glab grep gsed gzip head jj jq
 	kill less ln local ls lsof md5sum mkdir mktemp mv nl od open patch pgrep pkill popd printenv printf ps pwd read
 	readlink realpath return rg rm rmdir sed seq sha256sum shasum sleep sort source stat tail tar tee test touch tr tree
-	true type uname uniq unset unzip wait wc wget which whoami xxd yq zip command break . gofmt goimports pwsh powershell `
+	true type uname uniq unset unzip uuidgen wait wc wget which whoami xxd yq zip command break . gofmt goimports pwsh powershell `
 
 // plainCmdlet is the same for PowerShell, by the verb.
 var plainCmdlet = lazy.Regexp(`(?i)^(?:Get|Set|Out|Write|Select|Where|ForEach|Sort|Group|Measure|Format|Compare|Convert\w+|`+

@@ -63,6 +63,7 @@ func TestChecksOfACall(t *testing.T) {
 		{"go test -run Typo", "ok  \tshop\t0.1s [no tests to run]\n", "build passed: go test -run Typo"},
 		{"go test >/dev/null; golangci-lint run", "0 issues.\n", "test unknown: go test; golangci-lint run"},
 		{"go test; golangci-lint run", passed + "0 issues.\n", "test passed: go test; golangci-lint run"},
+		{"flutter test | tail", "00:02 +12: All tests passed!", "test passed: flutter test"},
 		{"go vet | head", "vet.exe: tax\\round.go:9:2: undefined: rate", "lint failed: go vet"},
 
 		{"PS> cd web; node --test 2>&1 | Select-Object -Last 8", "ℹ pass 5\r\nℹ fail 0\r\n", "test passed: node --test"},
@@ -78,14 +79,14 @@ func TestChecksOfACall(t *testing.T) {
 	} {
 		session := recorded(ran(c.command, c.output))
 
-		got := ""
+		var got []string
 		for _, check := range session.Checks {
-			got += fmt.Sprintf("%s %s: %s", check.Kind(), check.Outcome, check.Label())
+			got = append(got, fmt.Sprintf("%s %s: %s", check.Kind(), check.Outcome, check.Label()))
 		}
 		for _, other := range session.Others {
-			got += "other: " + other.Label
+			got = append(got, "other: "+other.Label)
 		}
-		if got != c.want {
+		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%q: got %q, want %q", c.command, got, c.want)
 		}
 	}
