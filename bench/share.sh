@@ -8,6 +8,21 @@ provenance install >/dev/null
 provenance share enable >/dev/null
 git config provenance.shareSince 1
 
+# Git runs the hook that publishes at every change of a ref, so sharing costs a commit something too.
+git init -q ../unshared
+provenance -C ../unshared install >/dev/null
+commit="commit -q --allow-empty -m 'Round tax per line'"
+git clone -q "file://$WORK/origin.git" ../shared 2>/dev/null
+provenance -C ../shared install >/dev/null
+provenance -C ../shared share enable >/dev/null
+git init -q --template= ../plain
+commit_ms() { minimum_ms --warmup 10 --runs 150 "git -C ../$1 $commit"; }
+unshared=$(commit_ms unshared)
+shared=$(commit_ms shared)
+plain=$(commit_ms plain)
+ratio "a person's commit with sharing on ($(git version))" "$shared" 'no hooks' "$plain" 3
+ratio 'the same with sharing off' "$unshared" 'no hooks' "$plain" 3
+
 # The generator writes the same session at any size, so a larger one stands for its growth.
 size=20000000
 grow() {
@@ -52,7 +67,7 @@ for _ in 1 2 3 4 5; do
 	elapsed_ms git push -q --no-verify origin main >>"$WORK/without"
 done
 without=$(median <"$WORK/without")
-figure 'push with 100 KB more: time added' "$(jq -n "$(median <"$WORK/with") - $without")" ms '<=' 500 "$(printf '%.1f ms without the hook' "$without")"
+figure 'push with 100 KB more: time added' "$(jq -n "$(median <"$WORK/with") - $without")" ms '<=' 300 "$(printf '%.1f ms without the hook' "$without")"
 figure 'push with 100 KB more: sent' "$(jq -s 'max / 1000' "$WORK/bytes")" KB '<=' 100
 
 grow
