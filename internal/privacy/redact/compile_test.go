@@ -11,6 +11,9 @@ func TestTheQuickTestPassesEveryMatch(t *testing.T) {
 	tried := map[*rule]bool{}
 	for _, rules := range redactorFor(t).rules.byKeyword {
 		for _, rule := range rules {
+			if rule.scan != nil {
+				continue
+			}
 			if tried[rule] {
 				continue
 			}

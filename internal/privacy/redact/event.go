@@ -17,8 +17,21 @@ func (r *Redactor) Event(ctx context.Context, event transcript.Event) transcript
 // Withhold is the first half of [Redactor.Event]: it goes by where text came from. It is quick,
 // and needs the output whole.
 func (r *Redactor) Withhold(event transcript.Event) transcript.Event {
-	event, _ = r.withhold(event, touch.Of(event))
+	touches := touch.Of(event)
+	event, _ = r.withhold(event, touches)
+	if r.scope != nil {
+		event = r.withoutUnpushed(r.withoutForeign(event, touches), touches)
+	}
 	return event
+}
+
+// textsOf returns what was said, run, printed and written in an event.
+func textsOf(event transcript.Event) []string {
+	texts := []string{event.Text, event.Reasoning, event.Command, event.Output}
+	for _, edit := range event.Edits {
+		texts = append(texts, edit.Old, edit.New)
+	}
+	return texts
 }
 
 // Scrub is the second half of [Redactor.Event]: it goes by what text looks like.

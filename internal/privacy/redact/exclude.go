@@ -1,14 +1,18 @@
 package redact
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"provenance/internal/base/hint"
+	"provenance/internal/base/lazy"
 )
 
 var defaultExclude = []string{
@@ -56,6 +60,8 @@ type patterns []pattern
 func parsePatterns(lines []string) (patterns, error) {
 	var parsed patterns
 	for _, line := range lines {
+		line = asIgnoreLine(line)
+
 		// go-git would take a malformed pattern for one that matches nothing.
 		if _, err := path.Match(line, ""); err != nil {
 			err = fmt.Errorf("provenance.exclude %q: %w", line, err)
@@ -69,6 +75,35 @@ func parsePatterns(lines []string) (patterns, error) {
 	}
 	return parsed, nil
 }
+
+// asIgnoreLine takes a path as a shell would. Since a pattern may start at any directory, what leads to
+// its first name is dropped: "~/private/" is then found under this home, a container's, and "$HOME".
+func asIgnoreLine(line string) string {
+	pattern, isNegated := strings.CutPrefix(strings.TrimSpace(line), "!")
+	if windowsPath().MatchString(pattern) {
+		pattern = strings.ReplaceAll(pattern, `\`, "/")
+	}
+
+	// The shell may have expanded the pattern, and left a command's "~" as it was.
+	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
+		if rest, isInHome := strings.CutPrefix(pattern, filepath.ToSlash(home)+"/"); isInHome {
+			pattern = "~/" + rest
+		}
+	}
+
+	if start := pathStart().FindString(pattern); start != "" {
+		pattern = "/" + cmp.Or(pattern[len(start):], "*")
+	}
+	if isNegated {
+		return "!" + pattern
+	}
+	return pattern
+}
+
+var (
+	pathStart   = lazy.Regexp(`^(?:(?:\.\.?|~[\w-]*|\$\{?(?:HOME|PWD)\}?)/+)+`)
+	windowsPath = lazy.Regexp(`^(?:\.\.?|~|[A-Za-z]:)\\`)
+)
 
 // stemOf returns the longest piece of a pattern that stands for itself.
 func stemOf(line string) string {

@@ -62,9 +62,12 @@ func (s *ruleSet) find(ctx context.Context, text string) []secret {
 			return nil
 		}
 		for _, rule := range s.byKeyword[search.lower[hit.Start:hit.End]] {
-			if rule.anchored {
+			switch {
+			case rule.scan != nil:
+				search.scan(rule, span{hit.Start, hit.End})
+			case rule.anchored:
 				search.at(rule, hit.Start)
-			} else {
+			default:
 				search.around(rule, hit.Start)
 			}
 		}
@@ -87,6 +90,12 @@ func asciiLower(text string) []byte {
 		}
 	}
 	return lower
+}
+
+func (s *search) scan(rule *rule, keyword span) {
+	for _, found := range rule.scan(s.text, keyword, s.lower) {
+		s.secrets = append(s.secrets, secret{found, rule})
+	}
 }
 
 // at tries a rule whose matches start with a keyword.

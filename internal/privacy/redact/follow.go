@@ -15,7 +15,7 @@ import (
 func (l *learner) follow(event transcript.Event, t touch.Touch) {
 	l.noteCopies(t)
 	l.noteWrites(t)
-	l.noteDrafts(t)
+	l.noteDrafts(event, t)
 	l.noteScriptRun(event, t)
 }
 
@@ -84,7 +84,7 @@ func isScript(file string) bool {
 }
 
 // noteDrafts marks a file that the tree spelled out, once it goes into an excluded one.
-func (l *learner) noteDrafts(t touch.Touch) {
+func (l *learner) noteDrafts(event transcript.Event, t touch.Touch) {
 	if !slices.ContainsFunc(t.Writes, l.excluded.match) {
 		return
 	}
@@ -93,6 +93,7 @@ func (l *learner) noteDrafts(t touch.Touch) {
 		if l.written[file] && file != t.Script && !l.Excludes(file) {
 			l.copies[file] = true
 			l.foundDraft = true
+			l.lastLesson = max(l.lastLesson, event.Time, event.EndTime)
 		}
 	}
 }

@@ -33,6 +33,12 @@ func isPlaceholder(_, value string) bool {
 	return hasOnlyWords && (slices.Contains(wordsOf(lower), "your") || strings.HasSuffix(lower, "xxx"))
 }
 
+// isSentence knows a form's label or message, such as "Enter your password".
+func isSentence(finding map[string]any) bool {
+	value, _ := finding["secret"].(string)
+	return strings.Contains(value, " ") && hasOnlyLettersAnd(value, " .") && slices.ContainsFunc(wordsOf(value), isFiller)
+}
+
 func hasKeyword(name string) bool {
 	for _, word := range wordsOf(name) {
 		endsInKey := strings.HasSuffix(word, "key") && !isAmong(" monkey donkey turkey hotkey pubkey ", word)

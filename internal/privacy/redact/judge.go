@@ -27,7 +27,7 @@ func (r *rule) secretIn(groups []int) span {
 }
 
 func (s *search) isHarmless(rule *rule, match, found span) bool {
-	if strings.HasPrefix(s.text[found.start:], markPrefix) {
+	if strings.HasPrefix(s.text[found.start:], markPrefix) || strings.HasSuffix(s.text[:found.start], markPrefix) {
 		return true // text from a snapshot is redacted a second time
 	}
 	if label := s.text[:found.start]; strings.HasSuffix(label, " h1:") || strings.HasSuffix(label, "@sha256:") {

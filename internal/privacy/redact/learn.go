@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"slices"
 	"strings"
 
 	"provenance/internal/privacy/touch"
@@ -26,7 +27,10 @@ type learned struct {
 	// calls has, by CallID, the calls of which all output is withheld.
 	calls map[string]reason
 	// steps has the events of which anything is withheld, as they are in the transcript.
-	steps map[step]transcript.Event
+	steps   map[step]transcript.Event
+	foreign foreign
+	// lastLesson is when the last step ended that showed a value to be secret.
+	lastLesson int64
 }
 
 type step struct {
@@ -36,7 +40,7 @@ type step struct {
 
 // Learn returns a redactor that also knows the sessions of a tree: which files hold copies of
 // excluded ones, which events repeat a withheld call, and which secret-like values stood in
-// withheld text. It learns what it can from a transcript that cannot be read to its end.
+// withheld text or beside their names. It learns what it can from a transcript that cannot be read to its end.
 func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionstore.Session) (*Redactor, error) {
 	l := learner{
 		Redactor:  r.clone(),
@@ -80,8 +84,20 @@ func (r *Redactor) clone() *Redactor {
 		copiedNames: maps.Clone(r.copiedNames),
 		calls:       maps.Clone(r.calls),
 		steps:       maps.Clone(r.steps),
+		foreign:     r.foreign.clone(),
 	}
 	return &clone
+}
+
+// LastLesson returns when the last step of the learned trees ended that showed a value to be secret,
+// in Unix milliseconds. It is zero if none did.
+func (r *Redactor) LastLesson() int64 { return r.lastLesson }
+
+// HasKnownValue reports whether an event has a value that was learned to be secret.
+func (r *Redactor) HasKnownValue(event transcript.Event) bool {
+	return slices.ContainsFunc(append(textsOf(event), event.Input), func(text string) bool {
+		return len(r.values.find(withoutEscapes(text))) > 0
+	})
 }
 
 // Withheld returns an event of a learned tree as the transcript has it, if any of it is withheld
@@ -104,6 +120,8 @@ type learner struct {
 	found map[string]bool
 	// repeating has the events that show another call's output, and of which nothing was withheld so far.
 	repeating map[step]transcript.Event
+	// lastWords is the end of the last prompt or reply.
+	lastWords string
 }
 
 func (l *learner) read(ctx context.Context, from Transcripts, tree []sessionstore.Session) {
@@ -117,10 +135,20 @@ func (l *learner) read(ctx context.Context, from Transcripts, tree []sessionstor
 	}
 }
 
+func (l *learner) note(value string, from transcript.Event) {
+	if !l.found[value] {
+		l.found[value] = true
+		l.lastLesson = max(l.lastLesson, from.Time, from.EndTime)
+	}
+}
+
 func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
 	touches := touch.Of(event)
 	for _, t := range touches {
 		l.follow(event, t)
+	}
+	if l.scope != nil {
+		l.noteForeign(event, touches)
 	}
 
 	if why := l.reasonFor(event, touches); why != "" {
@@ -131,8 +159,12 @@ func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
 	_, hidden := l.withhold(event, touches)
 	for _, text := range hidden {
 		for _, value := range l.rules.secretLike(ctx, withoutEscapes(text), runsGit) {
-			l.found[value] = true
+			l.note(value, event)
 		}
+	}
+
+	for _, value := range l.namedValues(ctx, event) {
+		l.note(value, event)
 	}
 
 	switch {

@@ -3,9 +3,12 @@
 // It goes by three things:
 //   - Where text came from: an excluded file, or a command whose job is to print secrets (withhold.go).
 //   - What text looks like, by the rules of betterleaks and a few of its own, offline (find.go).
+//     That includes the word, option or heading beside a value (named.go, options.go, columns.go).
 //     A comment such as "gitleaks:allow" has no effect.
-//   - What the rest of the tree shows: a secret-like value in withheld text is removed wherever
-//     else it stands (learn.go).
+//   - What the rest of the tree shows: a secret-like value in withheld text, or beside its name, is
+//     removed wherever else it stands (learn.go).
+//
+// A snapshot also loses what is not this repository's pushed work (scope.go).
 package redact
 
 import (
@@ -23,6 +26,8 @@ import (
 type Redactor struct {
 	rules    *ruleSet
 	excluded patterns
+	// scope is nil unless the text is for a snapshot.
+	scope *Scope
 	learned
 }
 
@@ -44,6 +49,7 @@ func New(exclude []string) (*Redactor, error) {
 		copiedNames: map[string]bool{},
 		calls:       map[string]reason{},
 		steps:       map[step]transcript.Event{},
+		foreign:     newForeign(),
 	}
 	return &Redactor{rules: rules, excluded: excluded, learned: nothingYet}, nil
 }

@@ -190,6 +190,9 @@ func TestEveryRuleCompiles(t *testing.T) {
 	ids := map[string]bool{}
 	for _, rules := range redactorFor(t).rules.byKeyword {
 		for _, rule := range rules {
+			if rule.scan != nil {
+				continue
+			}
 			ids[rule.id] = rule.pattern().NumSubexp() >= rule.secretGroup
 			if !ids[rule.id] {
 				t.Errorf("%s lacks its secret's group", rule.id)

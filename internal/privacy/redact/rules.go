@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -21,6 +22,8 @@ type rule struct {
 	harmless []filter
 	// isOrdinary, if set, takes the place of the filters.
 	isOrdinary func(name, value string) bool
+	// scan, if set, takes the place of the pattern. It is given each keyword's place, and the text in small letters.
+	scan func(text string, keyword span, lower string) []span
 }
 
 // filter reports whether a match is known to be no secret, such as a placeholder.
@@ -32,6 +35,8 @@ type ruleSet struct {
 	byKeyword map[string][]*rule
 	// commonWords finds the words of programming, which a generated secret does not consist of.
 	commonWords func() *ahocorasick.Automaton
+	// byContext has only the rules that know a secret by what stands beside it, and so miss a bare repeat.
+	byContext *ruleSet
 }
 
 var loadRules = sync.OnceValues(func() (*ruleSet, error) {
@@ -39,13 +44,19 @@ var loadRules = sync.OnceValues(func() (*ruleSet, error) {
 	if err := set.addUpstreamRules(); err != nil {
 		return nil, err
 	}
-	set.addOwnRules()
+	set.addContextRules()
+	set.addKeyRules()
 
-	var err error
-	keywords := slices.Sorted(maps.Keys(set.byKeyword))
-	set.keywords, err = ahocorasick.NewBuilder().AddStrings(keywords).Build()
-	return set, err
+	set.byContext = &ruleSet{byKeyword: map[string][]*rule{}, commonWords: set.commonWords}
+	set.byContext.addContextRules()
+	return set, errors.Join(set.indexKeywords(), set.byContext.indexKeywords())
 })
+
+func (s *ruleSet) indexKeywords() (err error) {
+	keywords := slices.Sorted(maps.Keys(s.byKeyword))
+	s.keywords, err = ahocorasick.NewBuilder().AddStrings(keywords).Build()
+	return err
+}
 
 // anchoredRules start with one of their keywords, and those are common enough for it to matter.
 var anchoredRules = []string{
@@ -59,7 +70,10 @@ func (s *ruleSet) add(rule *rule, pattern string, keywords []string) {
 		pattern = `^(?:` + pattern + `)`
 	}
 	rule.pattern = compileLazily(pattern)
+	s.addKeywords(rule, keywords)
+}
 
+func (s *ruleSet) addKeywords(rule *rule, keywords []string) {
 	for _, keyword := range keywords {
 		s.byKeyword[keyword] = append(s.byKeyword[keyword], rule)
 	}

@@ -3,8 +3,17 @@ package redact
 // Our own rules cover what shells and terminals show, and source files do not.
 // In their patterns \x60 is a backquote, and the first group that matches is the secret.
 
-func (s *ruleSet) addOwnRules() {
-	for _, own := range ownRules {
+func (s *ruleSet) addKeyRules() {
+	for _, own := range keyRules {
+		s.add(&rule{id: own.id, specificity: 1}, own.pattern, own.keywords)
+	}
+}
+
+func (s *ruleSet) addContextRules() {
+	s.addKeywords(&rule{id: "named-secret", scan: s.findNamed}, nameKeywords)
+	s.addKeywords(&rule{id: "secret-option", specificity: 1, scan: s.findOptions}, programKeywords())
+
+	for _, own := range contextRules {
 		s.add(&rule{id: own.id, specificity: 1, isOrdinary: isPlaceholder}, own.pattern, own.keywords)
 	}
 	for _, own := range rulesForGeneratedValues {
@@ -50,7 +59,7 @@ const (
 
 var keyKeywords = []string{"private key-----", "private key block-----"}
 
-var ownRules = []ownRule{
+var contextRules = []ownRule{
 	{
 		id:       "url-password",
 		keywords: []string{"://"},
@@ -84,37 +93,35 @@ var ownRules = []ownRule{
 		keywords: []string{"passw"},
 		pattern:  `(?i)passw(?:or)?d\\?["']?[ \t]*[:=][ \t]*` + quote + `([^\s"'\\$<{\[%*][^\s"'\\]{5,})` + quote,
 	},
+
+	// Addresses of databases, as Go's MySQL driver and Oracle's tools write them.
 	{
-		id:       "xml-password",
-		keywords: []string{"<password>"},
-		pattern:  `(?i)<password>([^\s<$\[{][^\n<]{3,})</password>`,
+		id:       "dsn-password",
+		keywords: []string{"@tcp(", "@unix("},
+		pattern:  `\w:([^\s:'"\x60$<{\[%][^\s'"\x60]{3,})@(?:tcp|unix)\(`,
+	},
+	{
+		id:       "dsn-password",
+		keywords: []string{"sqlplus ", "expdp ", "impdp ", "oracle:thin:"},
+		pattern:  `(?:(?:sqlplus|expdp|impdp)(?: -\w+)* |oracle:thin:)\w+/([^\s'"\x60$<{\[%@][^\s'"\x60@]{3,})`,
 	},
 
-	// Options of commands.
+	// What a program reads in place of a typed password.
 	{
-		// After a space the value needs a digit, or the prose of --help would match.
-		id:       "secret-option",
-		keywords: []string{"-password", "-token", "-secret", "-api-key"},
-		pattern: `--(?:[a-z]+-)?(?:password|token|secret|api-key)` +
-			`(?:=` + shellValue + `| ([A-Za-z]*[0-9][^\s'"\x60;]{5,}))`,
+		id:       "secret-input",
+		keywords: []string{"sudo -s", "kinit", "-stdin", "--stdin", "passphrase-fd", "with-token"},
+		pattern: `(?:echo|printf)(?: -n| ["']%s(?:\\n)?["'])? ` + shellValue + ` *\|` + otherArguments +
+			`(?:sudo -S|kinit|passw(?:or)?d.*-stdin|passphrase-fd|with-token)`,
 	},
 	{
-		id:       "secret-option",
-		keywords: []string{"mysql", "mariadb"},
-		pattern:  `\b(?:mysql|mariadb)[\w-]*` + otherArguments + ` -p` + shellValue,
+		id:       "secret-input",
+		keywords: []string{"sudo -s"},
+		pattern:  `sudo -S` + otherArguments + `<<< ?` + shellValue,
 	},
-	{
-		id:       "secret-option",
-		keywords: []string{"sshpass", " login "},
-		pattern:  `(?:\bsshpass|\b(?:docker|podman|helm registry) login` + otherArguments + `) -p ?` + shellValue,
-	},
-	{
-		id:       "secret-option",
-		keywords: []string{"redis-cli"},
-		pattern:  `\bredis-cli` + otherArguments + ` (?:-a|--pass) ` + shellValue,
-	},
+}
 
-	// Private keys. head, tail, an agent's cuts and our own leave half a key.
+// keyRules find private keys, of which head, tail, an agent's cuts and our own leave half.
+var keyRules = []ownRule{
 	{
 		// In base64, as Kubernetes holds it. The middle is "PRIVATE KEY" at each of three offsets.
 		id:       "private-key",

@@ -45,6 +45,9 @@ func (s *ruleSet) addUpstreamRules() error {
 		if source.Filter != "" {
 			next.harmless = append(next.harmless, newFilter(source.Filter))
 		}
+		if source.RuleID == "generic-password" {
+			next.harmless = append([]filter{isSentence}, next.harmless...)
+		}
 		if source.RuleID == genericRule {
 			s.commonWords = sync.OnceValue(func() *ahocorasick.Automaton { return listedWords(source.Filter) })
 			next.isOrdinary = s.isOrdinarySetting

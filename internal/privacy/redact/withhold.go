@@ -55,6 +55,9 @@ func (r *Redactor) withhold(event transcript.Event, touches []touch.Touch) (_ tr
 	w := withholder{Redactor: r, event: event, touches: touches}
 	w.fromCommand()
 	w.fromEdits()
+	if len(w.hidden) > 0 && w.event.Reasoning != "" {
+		w.event.Reasoning = ExcludedMark // it plans the text that the call writes
+	}
 	w.fromOutput()
 	return w.event, w.hidden
 }

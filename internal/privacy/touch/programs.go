@@ -28,8 +28,8 @@ const (
 		" heroku fly flyctl gcloud railway doppler dotenv dotenvx op aws-vault parallel kubectl "
 )
 
-// showsNoContents reports whether a command only lists, measures or moves the files that it names.
-func showsNoContents(command shell.Command) bool {
+// ShowsNoContents reports whether a command only lists, measures or moves the files that it names.
+func ShowsNoContents(command shell.Command) bool {
 	program := command.Program()
 	switch {
 	case program == "git":
@@ -242,7 +242,12 @@ func filesInProgram(command shell.Command) []string {
 		}
 	}
 
-	files := slices.DeleteFunc(words, func(word string) bool { return !plainPath().MatchString(word) })
+	files := slices.DeleteFunc(words, func(word string) bool {
+		if strings.HasPrefix(word, "/") {
+			word = strings.ReplaceAll(word, " ", "") // a directory's name may have spaces
+		}
+		return !plainPath().MatchString(word)
+	})
 	if strings.Contains(source, "dotenv") && loadsDotenv().MatchString(source) && !shell.WritesFile(source) {
 		files = append(files, ".env")
 	}

@@ -28,6 +28,8 @@ type Touch struct {
 	Texts []string
 	// Script is the file that it runs as a program, if any.
 	Script string
+	// Directory is where the program runs.
+	Directory string
 }
 
 // Of returns what a call may have done with files, whether or not it succeeded.
@@ -41,6 +43,11 @@ func Of(event transcript.Event) []Touch {
 	}
 
 	touches = append(touches, touchesOfLine(event.Directory, event.Command, 0)...)
+	if event.Shell == transcript.PowerShell {
+		for _, command := range shell.ParsePowerShell(event.Command) {
+			touches = append(touches, touchOfCommand(event.Directory, command, false))
+		}
+	}
 
 	var input any
 	if event.Input != "" && json.Unmarshal([]byte(event.Input), &input) == nil {
@@ -57,6 +64,10 @@ func touchOfEdit(directory string, edit transcript.Edit) Touch {
 	files := append(pathsIn(directory, edit.Path), pathsIn(directory, edit.To)...)
 	return Touch{Writes: files, Texts: []string{edit.Old, edit.New}}
 }
+
+// scriptArguments are what tools call a command line or a program.
+const scriptArguments = " command commands cmd code script chars source program js javascript python expression" +
+	" function snippet input "
 
 // touchesOfInput goes by the names of a tool's arguments. An input that is one string is a script.
 func touchesOfInput(directory, name string, value any) []Touch {
@@ -75,7 +86,7 @@ func touchesOfInput(directory, name string, value any) []Touch {
 		switch {
 		case namesFile || has(" uri glob include ", name):
 			return []Touch{{Reads: pathsIn(directory, value)}}
-		case has(" command cmd code script chars ", name):
+		case has(scriptArguments, name):
 			return touchesOfLine(directory, value, 0)
 		default:
 			return touchesOfPatch(directory, value)
@@ -132,7 +143,7 @@ func touchesOfLine(directory, line string, hops int) []Touch {
 	// What one program lists, another may open.
 	passesNames := strings.Contains(line, "xargs") || strings.Contains(line, " read ")
 	substitutes := slices.ContainsFunc(commands, func(command shell.Command) bool {
-		return !showsNoContents(command) && slices.ContainsFunc(command.Args, shell.HasUnknownOutput)
+		return !ShowsNoContents(command) && slices.ContainsFunc(command.Args, shell.HasUnknownOutput)
 	})
 
 	touches := make([]Touch, len(commands))
@@ -174,6 +185,7 @@ func (t *Touch) add(other Touch) {
 	t.Writes = append(t.Writes, other.Writes...)
 	t.Texts = append(t.Texts, other.Texts...)
 	t.Script = other.Script
+	t.Directory = other.Directory
 }
 
 // touchOfCommand is for one program. isPassedOn says that another opens the files that it only names.
@@ -190,7 +202,7 @@ func touchOfCommand(directory string, command shell.Command, isPassedOn bool) To
 		}
 	case writesNamedFiles(command):
 		touch.Writes = named
-	case isPassedOn || !showsNoContents(command):
+	case isPassedOn || !ShowsNoContents(command):
 		touch.Reads = named
 	}
 
@@ -204,6 +216,7 @@ func touchOfCommand(directory string, command shell.Command, isPassedOn bool) To
 
 	_, _, gitDir := command.Git()
 	directory = shell.Resolve(shell.Resolve(directory, command.Dir), gitDir)
+	touch.Directory = directory
 	for _, files := range [][]string{touch.Reads, touch.Copies, touch.Writes} {
 		for i, file := range files {
 			files[i] = shell.Resolve(directory, file)
