@@ -103,6 +103,9 @@ func selectCandidates(ctx context.Context, sharer *share.Sharer, args []string) 
 
 func tellOfOutcomes(outcomes []*share.Outcome) {
 	for _, outcome := range outcomes {
+		if warning := outcome.Warning(); warning != nil {
+			warnWithCure(warning)
+		}
 		if outcome.Unread != nil {
 			warn(fmt.Errorf("the rest of a transcript is left out: %w", outcome.Unread))
 		}

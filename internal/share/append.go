@@ -32,6 +32,8 @@ type appender struct {
 	record recorder
 	until  int64
 	emit   func(text []byte, events int) error
+	// showsUnpushed finds the events that stay open, to be sent again once their code is pushed.
+	showsUnpushed func(transcript.Event) bool
 
 	reached map[mark]bool
 	// horizon is the highest Seq in reached. Before it, a mark may yet show the batch to be stored.
@@ -53,7 +55,8 @@ type appender struct {
 func newAppender(stored *progress, record recorder, until int64, emit func([]byte, int) error) *appender {
 	a := &appender{
 		stored: stored, record: record, until: until, emit: emit,
-		reached: map[mark]bool{}, open: map[eventKey]openEvent{}, heldBack: map[eventKey]mark{},
+		showsUnpushed: func(transcript.Event) bool { return false },
+		reached:       map[mark]bool{}, open: map[eventKey]openEvent{}, heldBack: map[eventKey]mark{},
 	}
 	for _, chunk := range stored.Chunks {
 		a.reached[chunk.Reached] = true
@@ -167,7 +170,7 @@ func (a *appender) flush(tail int) error {
 	for i, event := range a.batch {
 		key := keyOf(event)
 		if a.isNew(event, lines[i]) {
-			a.open[key] = openEvent{markOf(event), key.identity, len(lines[i])}
+			a.open[key] = openEvent{markOf(event), key.identity, len(lines[i]), a.showsUnpushed(event)}
 			next.add(event.Seq, lines[i])
 		} else if repeats && event.Seq > a.after.Seq {
 			next.add(event.Seq, lines[i])
@@ -175,7 +178,7 @@ func (a *appender) flush(tail int) error {
 
 		if !event.Running() {
 			next.Reached = markOf(event)
-			if i < len(a.batch)-tail {
+			if i < len(a.batch)-tail && !a.open[key].Unpushed {
 				delete(a.open, key)
 			}
 		}
@@ -197,7 +200,8 @@ func (a *appender) flush(tail int) error {
 // isNew reports whether the snapshot lacks an event of the batch, or has less of it than line.
 func (a *appender) isNew(event transcript.Event, line []byte) bool {
 	last := a.open[keyOf(event)]
-	return last.mark != markOf(event) || len(line) > last.Size
+	isReleased := last.Unpushed && (len(line) != last.Size || !a.showsUnpushed(event))
+	return last.mark != markOf(event) || len(line) > last.Size || isReleased
 }
 
 // goesOn reports whether this transcript has the last chunk's mark, and no chunk has got further.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -22,9 +23,14 @@ type extension struct {
 	// until is the last millisecond at which an event may have begun.
 	until int64
 	// emit is given the manifest last, and only if anything is new.
-	emit emitFunc
+	emit     emitFunc
+	coverage []coverage
 
 	added Added
+	// leaks are the sessions that are written anew.
+	leaks []Leak
+	// firstLeftOut is when the first event or session began that is too late for the snapshot.
+	firstLeftOut int64
 	// unread is why the rest of some transcript could not be read.
 	unread error
 }
@@ -46,7 +52,11 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 	e.unread = e.unlisted(ctx, sessions)
 
 	// A secret that one session shows in context must also be hidden where another shows it bare.
-	if e.redactor, err = e.redactor.Learn(ctx, e.store, sessions); err != nil {
+	unlearned := e.redactor
+	if e.redactor, err = unlearned.Learn(ctx, lessons{store: e.store}, sessions); err != nil {
+		return err
+	}
+	if e.leaks, err = e.findLeaks(ctx, unlearned, sessions); err != nil {
 		return err
 	}
 
@@ -54,6 +64,9 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 	for _, session := range e.manifest.Sessions {
 		known[session.ID] = session
 	}
+	e.startOver()
+
+	e.firstLeftOut = math.MaxInt64
 	for _, session := range e.begun(sessions, aliases) {
 		stored, isKnown := known[session.ID]
 		if !isKnown {
@@ -67,10 +80,25 @@ func (e *extension) run(ctx context.Context, aliases []string) error {
 	}
 
 	hasNewAlias := e.manifest.addAliases(aliases)
-	if e.added.Sessions == 0 && !hasNewAlias {
+	coversMore := e.cover()
+	if e.added.Sessions == 0 && !hasNewAlias && !coversMore {
 		return nil
 	}
 	return e.writeManifest()
+}
+
+// startOver forgets the chunks of the sessions that leak. What is sent again must reach as far as it did,
+// though this push may be for an earlier commit.
+func (e *extension) startOver() {
+	for _, stored := range e.manifest.Sessions {
+		leaks := slices.ContainsFunc(e.leaks, func(leak Leak) bool { return leak.SessionID == stored.ID })
+		if leaks || slices.ContainsFunc(stored.Open, func(open openEvent) bool { return open.Unpushed }) {
+			e.until = max(e.until, stored.Time.Updated)
+		}
+		if leaks {
+			stored.Chunks, stored.Open = nil, nil
+		}
+	}
 }
 
 func (e *extension) writeManifest() error {
@@ -142,6 +170,8 @@ func (e *extension) begun(sessions []sessionstore.Session, aliases []string) []s
 			for id := session.ID; id != "" && !needed[id]; id = parents[id] {
 				needed[id] = true
 			}
+		} else {
+			e.firstLeftOut = min(e.firstLeftOut, session.Time.Created)
 		}
 	}
 
@@ -168,10 +198,16 @@ func (e *extension) extendSession(
 	encode := func(event transcript.Event) ([]byte, error) { return record(ctx, e.redactor, event) }
 
 	appender := newAppender(stored, encode, e.until, writeChunk)
+	appender.showsUnpushed = e.redactor.ShowsUnpushed
 	for event, err := range e.store.Events(ctx, session.ID) {
 		if err != nil {
 			e.unread = cmp.Or(e.unread, err) // one damaged file must not hold back the others
 			break
+		}
+
+		stored.Learned = max(stored.Learned, event.Time, event.EndTime)
+		if appender.isLate(event) {
+			e.firstLeftOut = min(e.firstLeftOut, max(event.Time, e.until))
 		}
 		if err := appender.add(event); err != nil {
 			return err

@@ -42,6 +42,8 @@ type manifest struct {
 	// Aliases are subagents that a commit names. Each has a ref too, which follows the root's.
 	Aliases  []string    `json:"aliases,omitempty"`
 	Sessions []*progress `json:"sessions,omitempty"`
+	// Covers has the author's second of each commit for which the tree was published with nothing left out.
+	Covers []int64 `json:"covers,omitempty"`
 }
 
 // addAliases reports whether any was new.
@@ -60,8 +62,10 @@ type progress struct {
 	ID       string            `json:"id"`
 	ParentID string            `json:"parentID"`
 	Time     sessionstore.Time `json:"time"`
-	Chunks   []chunk           `json:"chunks,omitempty"`
-	Open     []openEvent       `json:"open,omitempty"`
+	// Learned is when the last step ended that the writer had searched for secrets, published or not.
+	Learned int64       `json:"learned,omitzero"`
+	Chunks  []chunk     `json:"chunks,omitempty"`
+	Open    []openEvent `json:"open,omitempty"`
 }
 
 type chunk struct {
@@ -86,6 +90,8 @@ type openEvent struct {
 	// Identity is zero if an earlier release wrote the manifest.
 	Identity uint32 `json:"identity"`
 	Size     int    `json:"size"`
+	// Unpushed says that the record lacks the code of a commit that was only on a local branch.
+	Unpushed bool `json:"unpushed,omitzero"`
 }
 
 // eventKey names an event among those of all the continuations of a session.

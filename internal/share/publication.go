@@ -20,6 +20,8 @@ type Outcome struct {
 	newLinks []link
 	// Forgotten is true when a tombstone stands in its place.
 	Forgotten bool
+	// Leaks are where the snapshot had a secret. If there are any, it is replaced and not added to.
+	Leaks []Leak
 	// Err says why nothing was published, and Unread why some of a transcript was not.
 	Err, Unread error
 }
@@ -98,6 +100,10 @@ type emitFunc func(name string, text []byte) error
 // extend passes emit the files that bring the snapshot at t up to date, and returns the new manifest.
 func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit emitFunc) (*manifest, error) {
 	m := t.manifest
+	if p.sharer.isWithdrawn(outcome.Root.ID) {
+		m, t.err = &manifest{Root: outcome.Root.ID, Forgotten: true}, nil
+	}
+
 	switch {
 	case t.err != nil:
 		return nil, fmt.Errorf("%w: the snapshot on %s is refused: %w", errUnfit, p, t.err)
@@ -116,10 +122,20 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 	}
 	m.Encrypted = len(p.recipients) > 0
 
-	lastMillisecond := outcome.until*1000 + 999
-	e := extension{store: p.sharer.Store, redactor: p.redactor, manifest: m, until: lastMillisecond, emit: emit}
-	err := e.run(ctx, outcome.aliases)
+	scope, err := p.scopeOf(ctx, outcome.Candidate)
+	if err != nil {
+		return nil, err
+	}
+	e := extension{
+		store: p.sharer.Store, redactor: p.redactor.Within(scope), manifest: m,
+		until: outcome.until*1000 + 999, emit: emit,
+	}
+	if e.coverage, err = p.coverageOf(ctx, outcome.Candidate); err != nil {
+		return nil, err
+	}
+	err = e.run(ctx, outcome.aliases)
 
+	outcome.Leaks = e.leaks
 	outcome.Added = e.added
 	outcome.Links = len(outcome.newLinks)
 	outcome.Unread = e.unread

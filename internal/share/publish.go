@@ -175,7 +175,10 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 	}
 
 	d := &draft{Update: git.Update{Ref: p.prefix + m.Root, Old: t.commit}, aliases: map[string]bool{}}
-	if d.New, err = commit.Finish(ctx); err != nil {
+	if d.New, err = commit.Finish(ctx); err == nil && len(outcome.Leaks) > 0 {
+		d.New, err = p.withoutHistory(ctx, d.New, m)
+	}
+	if err != nil {
 		return nil, err
 	}
 
@@ -203,6 +206,9 @@ func (p *publication) pointAtRoots(ctx context.Context, drafts map[*Outcome]*dra
 			continue
 		}
 
+		if len(outcome.Leaks) > 0 && len(d.aliases) > 0 {
+			outcome.Err = p.replaceAliases(ctx, d)
+		}
 		for alias, isNew := range d.aliases {
 			// Without Old it only moves forward. If it cannot, another machine has taken it further.
 			updates = append(updates, git.Update{Ref: p.prefix + alias, New: d.New})

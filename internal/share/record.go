@@ -19,15 +19,21 @@ const (
 	maxRecordBytes = 4 << 20
 )
 
-// record returns the line that stands for event in a chunk: redacted, then cut.
-func record(ctx context.Context, redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
+// redacted returns what a snapshot may have of an event.
+func redacted(ctx context.Context, redactor *redact.Redactor, event transcript.Event) (transcript.Event, error) {
 	event.Reasoning = ""
 	event = redactor.Withhold(event)
 	output := shorten(ctx, redactor, event.Output)
 	event.Output = ""
 	event = redactor.Scrub(ctx, event)
 	event.Output = output
-	if err := context.Cause(ctx); err != nil {
+	return event, context.Cause(ctx)
+}
+
+// record returns the line that stands for event in a chunk: redacted, then cut.
+func record(ctx context.Context, redactor *redact.Redactor, event transcript.Event) ([]byte, error) {
+	event, err := redacted(ctx, redactor, event)
+	if err != nil {
 		return nil, err
 	}
 

@@ -40,6 +40,7 @@ type fetchedSession struct {
 	session   sessionstore.Session
 	progress  *progress
 	encrypted bool
+	covers    []int64
 }
 
 func newSnapshots(separate bool, identities func() ([]age.Identity, error)) (*snapshots, error) {
@@ -110,7 +111,7 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", headerName(stored.ID), err)
 		}
-		sessions[stored.ID] = fetchedSession{session, stored, t.manifest.Encrypted}
+		sessions[stored.ID] = fetchedSession{session, stored, t.manifest.Encrypted, t.manifest.Covers}
 	}
 	maps.Copy(s.sessions, sessions)
 	return nil

@@ -1,0 +1,66 @@
+package share
+
+import (
+	"strings"
+	"testing"
+
+	"filippo.io/age"
+
+	"provenance/internal/testenv"
+	"provenance/transcript"
+)
+
+func call(seq int64, command, output string) transcript.Event {
+	return transcript.Event{
+		Seq: seq, Time: seq * 1000, EndTime: seq*1000 + 1, Kind: transcript.Tool, CallID: command, Command: command, Output: output,
+	}
+}
+
+func TestASnapshotIsReplacedWhenALaterStepShowsItsSecret(t *testing.T) {
+	const value = "Zq7Lm2Xv9Kp4Rt8Wn3Yc6Hd1"
+
+	for name, isEncrypted := range map[string]bool{"plain": false, "encrypted": true} {
+		t.Run(name, func(t *testing.T) {
+			origin := newOrigin(t)
+			repo := newClone(t, origin)
+			if isEncrypted {
+				key := must(age.GenerateX25519Identity())(t)
+				testenv.Git(t, repo.Dir, "config", "provenance.recipient", key.Recipient().String())
+				testenv.Git(t, repo.Dir, "config", "provenance.identity", key.String())
+			}
+
+			source := newMemory(call(1, "npm start", "signing with "+value))
+			source.events[sessionID(1)] = []transcript.Event{reply(1, "a subagent's reply")}
+			push := func() *Outcome {
+				sharer := newSharer(t, repo, source)
+				candidates := must(sharer.Named(t.Context(), rootID))(t)
+				candidates[0].aliases = []string{sessionID(1)}
+				outcome := must(sharer.Publish(t.Context(), candidates))(t)[0]
+				return must(outcome, outcome.Err)(t)
+			}
+
+			// A secret that was never published calls for nothing.
+			push()
+			source.events[rootID] = append(source.events[rootID], call(2, "cat .npmrc", "token=Other7Lm2Xv9Kp4Rt8"))
+			if warning := push().Warning(); warning != nil {
+				t.Fatal(warning)
+			}
+
+			source.events[rootID] = append(source.events[rootID], call(3, "cat .env", "SESSION_SECRET="+value))
+			if outcome := push(); len(outcome.Leaks) != 1 || outcome.Leaks[0] != (Leak{rootID, 1}) || outcome.Warning() == nil {
+				t.Errorf("got the leaks %v", outcome.Leaks)
+			}
+			if commits := testenv.Git(t, origin, "rev-list", "--all"); len(strings.Fields(commits)) != 1 {
+				t.Errorf("an older commit can still be reached:\n%s", commits)
+			}
+			events := must(fetchEvents(t, repo, rootID))(t)
+			if len(events) != 3 || strings.Contains(events[0].Output, value) || len(must(fetchEvents(t, repo, sessionID(1)))(t)) != 1 {
+				t.Errorf("got %+v", events)
+			}
+
+			if outcome := push(); outcome.IsNew() || outcome.Warning() != nil {
+				t.Errorf("it was replaced again: %+v", outcome)
+			}
+		})
+	}
+}
