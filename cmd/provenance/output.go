@@ -53,6 +53,11 @@ func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Rep
 	if o.public {
 		answer = privacy.For(privacy.Public, answer)
 	}
+	answer, err := forJobLog(ctx, app, answer)
+	if err != nil {
+		return err
+	}
+
 	if isReview {
 		text := func(p *report.Printer) { p.Review(view.ReviewOf(answer.Commits)) }
 		return o.write(ctx, app, answer, report.OfReview(answer), text)
@@ -63,6 +68,10 @@ func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Rep
 func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report) error {
 	if o.public {
 		answer = privacy.For(privacy.Public, answer)
+	}
+	answer, err := forJobLog(ctx, app, answer)
+	if err != nil {
+		return err
 	}
 	return o.write(ctx, app, answer, report.OfTriage(answer), func(p *report.Printer) { p.Triage(answer) })
 }
