@@ -69,10 +69,10 @@ func (l *learner) answers(event transcript.Event) (values []string) {
 	return nil
 }
 
-// lastOfList returns the last pipeline of a command line, unless that prints hashes or its own arguments.
+// lastOfList returns the last pipeline of a command line, unless its words are names in code, or text to print.
 func lastOfList(line string) string {
 	last := strings.TrimSpace(line[strings.LastIndexAny(line, ";&\n")+1:])
-	if program, _, _ := strings.Cut(last, " "); isAmong(" git echo ", program) {
+	if program, _, _ := strings.Cut(last, " "); isAmong(" git echo go cargo ", program) || strings.Contains(last, "test") {
 		return ""
 	}
 	return last
