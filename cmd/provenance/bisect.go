@@ -16,6 +16,7 @@ import (
 	"provenance/internal/diagnose/bisect"
 	"provenance/internal/git"
 	"provenance/internal/privacy"
+	"provenance/internal/session/activity"
 	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
@@ -32,10 +33,11 @@ func newBisectCommand(app *app) *cobra.Command {
 		GroupID: groupInvestigate,
 		Short:   "Prove which commit and edit broke a test, by running it",
 		Long: `Run COMMAND on commits of a range, the most suspect first, and give each failing test a verdict:
-commit, before-range, flaky, not-reproduced or undecided. Then take back parts of a guilty commit,
-to find the smallest whose removal makes the test pass, and name its edit and request.
+commit, uncommitted, before-range, flaky, not-reproduced or undecided. Then take back parts of a guilty
+commit, to find the smallest whose removal makes the test pass, and name its edit and request.
 
-COMMAND runs in a temporary worktree that has only committed files; --setup can add the rest.
+COMMAND runs first in your checkout, and then in a temporary worktree that gets its ignored files and
+submodules. Uncommitted changes count as one more commit, and a new test is carried back over the range.
 A commit that does not build is skipped. If the output is not recognised, the exit code decides,
 as for git bisect run: 0 passes, 125 skips, and others fail.
 
@@ -50,16 +52,16 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 				return invalidFlag(cmd, "timeout", "a time above zero, as in 90s or 10m")
 			}
 			request.Command = args[cmd.ArgsLenAtDash():]
-			if request.Request, err = app.triageRequest(args[:cmd.ArgsLenAtDash()], logs); err != nil {
+			if request.Subject, err = app.triageRequest(args[:cmd.ArgsLenAtDash()], logs); err != nil {
 				return err
 			}
 
 			answer, err := app.bisect(cmd.Context(), request, !output.json && !output.isText())
-			if err != nil {
-				return err
-			}
 			for _, warning := range answer.Warnings {
 				warn(warning)
+			}
+			if err != nil {
+				return err
 			}
 			warnOfDamage(resolver.Report{Commits: answer.Commits})
 			return output.writeBisect(cmd.Context(), app, answer, htmlFile)
@@ -72,7 +74,7 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 	flags.StringVar(&request.Setup, "setup", "", "run `CMD` with sh after each checkout, as to install dependencies")
 	flags.BoolVar(&request.InPlace, "in-place", false, "run in this checkout, which must have no uncommitted changes")
 	flags.DurationVar(&request.Timeout, "timeout", 0,
-		"end a run after `D`, such as 90s (default: ten times the first run, and at least 2m)")
+		"end a run after `D`, such as 90s (default: ten times the first runs, and at least 2m)")
 	flags.StringVar(&htmlFile, "html", "", "also write the HTML report to `FILE`")
 	output.addFlags(cmd)
 	app.addNoFetchFlag(cmd)
@@ -115,10 +117,10 @@ func (a *app) bisect(ctx context.Context, request bisect.Request, redacted bool)
 	a.mustFinish.Lock()
 	defer a.mustFinish.Unlock()
 
-	if restored, err := git.RestoreCheckout(ctx, a.repo); err != nil {
+	if notice, err := git.RestoreCheckout(ctx, a.repo); err != nil {
 		return bisect.Report{}, err
-	} else if restored {
-		warn("an earlier bisect was killed in this checkout; its files are restored")
+	} else if notice != "" {
+		warn(notice)
 	}
 	return bisect.Run(running, r, request)
 }
@@ -132,12 +134,16 @@ func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report
 		return err
 	}
 
-	document := report.OfBisect(answer)
-	document.Rules.Checks = app.loadedSettings["check"]
-	if o.format == "markdown" {
+	rules := activity.Rules{Checks: app.loadedSettings["check"]}
+	switch {
+	case o.json:
+		err = report.JSON(os.Stdout, answer, true)
+	case o.format == "markdown":
 		err = report.BisectMarkdown(ctx, os.Stdout, gate, answer)
-	} else {
-		err = o.write(ctx, app, answer, document, func(p *report.Printer) { p.Bisect(answer) })
+	case o.format == "html":
+		err = report.BisectHTML(ctx, os.Stdout, gate, rules, answer)
+	default:
+		err = printText(func(p *report.Printer) { p.Bisect(answer) })
 	}
 	if err != nil || htmlFile == "" {
 		return err
@@ -145,7 +151,7 @@ func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report
 
 	// A second form from --format would cost all the runs again.
 	var page bytes.Buffer
-	if err := document.HTML(ctx, &page, gate); err != nil {
+	if err := report.BisectHTML(ctx, &page, gate, rules, answer); err != nil {
 		return err
 	}
 	return files.Create(htmlFile, page.Bytes(), 0o644)

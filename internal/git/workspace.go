@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,9 @@ type Workspace struct {
 	private string
 	// checkout is set if Top is the user's own.
 	checkout *borrowedCheckout
+	// source is the top of the user's checkout, and submodules are those that were filled from it, by path.
+	source     string
+	submodules map[string]*Workspace
 }
 
 // NewWorkspace returns an empty workspace in a temporary directory. It has the commits that h has by now,
@@ -52,17 +56,28 @@ func (h *History) NewWorkspace(ctx context.Context, user Repo) (*Workspace, erro
 		metadata["shallow"] = string(shallow)
 	}
 
-	temporary, err := os.MkdirTemp("", "provenance-bisect-")
+	temporary, err := makeTemporaryFor(setup.Top)
 	if err != nil {
 		return nil, err
 	}
 	// Some tools go by the directory's name.
 	top := filepath.Join(temporary, filepath.Base(setup.Top))
 	w := newWorkspace(gitDir, top, filepath.Join(top, ".git"))
+	w.source = setup.Top
 	if err := errors.Join(setup.create(w.private, metadata), w.useObjectsOf(ctx, h)); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
+}
+
+// makeTemporaryFor gives a checkout the same directory each time that it is free, since build caches go by path.
+func makeTemporaryFor(top string) (string, error) {
+	name := fmt.Sprintf("provenance-bisect-%.6x", sha256.Sum256([]byte(top)))
+	dir := filepath.Join(os.TempDir(), name)
+	if os.Mkdir(dir, 0o700) == nil {
+		return dir, nil
+	}
+	return os.MkdirTemp("", name)
 }
 
 func newWorkspace(gitDir, top, private string) *Workspace {
@@ -73,7 +88,7 @@ func newWorkspace(gitDir, top, private string) *Workspace {
 		"GIT_OBJECT_DIRECTORY=" + filepath.Join(private, "objects"),
 		"GIT_LITERAL_PATHSPECS=1",
 	}
-	return &Workspace{Top: top, repo: Repo{Dir: top, Env: env}, private: private}
+	return &Workspace{Top: top, repo: Repo{Dir: top, Env: env}, private: private, submodules: map[string]*Workspace{}}
 }
 
 func (w *Workspace) useObjectsOf(ctx context.Context, h *History) error {
@@ -84,7 +99,10 @@ func (w *Workspace) useObjectsOf(ctx context.Context, h *History) error {
 	if h.NoFetch {
 		w.repo.Env = append(w.repo.Env, "GIT_NO_LAZY_FETCH=1")
 	}
+	return w.useObjectsIn(objects)
+}
 
+func (w *Workspace) useObjectsIn(objects string) error {
 	info := filepath.Join(w.private, "objects", "info")
 	if err := os.MkdirAll(info, 0o700); err != nil {
 		return err
@@ -95,6 +113,9 @@ func (w *Workspace) useObjectsOf(ctx context.Context, h *History) error {
 func (r Repo) gitPath(ctx context.Context, name string) (string, error) {
 	return r.Line(ctx, "rev-parse", "--path-format=absolute", "--git-path", name)
 }
+
+// Repo reads the history, and what has been stored in the workspace.
+func (w *Workspace) Repo() Repo { return w.repo }
 
 // git runs a command to its end, also after Ctrl-C: one that stopped halfway would leave files that no index lists.
 func (w *Workspace) git(input string, args ...string) ([]byte, error) {
@@ -119,11 +140,12 @@ func (w *Workspace) git(input string, args ...string) ([]byte, error) {
 
 // Switch makes the tracked files those of tree, which is commit itself or a result of [Workspace.Alter].
 func (w *Workspace) Switch(commit, tree string) error {
+	if w.checkout != nil {
+		return w.switchInPlace(tree)
+	}
+
 	if _, err := w.git("", "read-tree", "--reset", "-u", tree); err != nil {
 		return err
-	}
-	if w.checkout != nil {
-		return nil
 	}
 	return os.WriteFile(filepath.Join(w.private, "HEAD"), []byte(commit+"\n"), 0o600)
 }
@@ -140,34 +162,6 @@ func (w *Workspace) Clean(ignoredToo bool) error {
 	}
 	_, err := w.git("", args...)
 	return err
-}
-
-// Store adds the content of a file to the workspace's objects, and returns its id.
-func (w *Workspace) Store(content string) (string, error) {
-	id, err := w.git(content, "hash-object", "-w", "--no-filters", "--stdin")
-	return strings.TrimSpace(string(id)), err
-}
-
-// Alter returns the tree that a commit would have without the paths removed, and with the files added.
-func (w *Workspace) Alter(commit string, removed []string, added []File) (string, error) {
-	var entries strings.Builder
-	for _, path := range removed {
-		fmt.Fprintf(&entries, "0 %s\t%s\x00", strings.Repeat("0", len(commit)), path)
-	}
-	for _, file := range added {
-		fmt.Fprintf(&entries, "%s %s\t%s\x00", file.Mode, file.ID, file.Path)
-	}
-
-	draft := *w
-	draft.repo.Env = append(slices.Clone(w.repo.Env), "GIT_INDEX_FILE="+filepath.Join(w.private, "draft-index"))
-	if _, err := draft.git("", "read-tree", commit); err != nil {
-		return "", err
-	}
-	if _, err := draft.git(entries.String(), "update-index", "-z", "--index-info"); err != nil {
-		return "", err
-	}
-	tree, err := draft.git("", "write-tree", "--missing-ok")
-	return strings.TrimSpace(string(tree)), err
 }
 
 // Close removes a temporary workspace, or gives the user's checkout its files back.

@@ -22,6 +22,8 @@ type borrowedCheckout struct {
 	user   Repo
 	head   string
 	unlock func()
+	// saved are the files that someone changed while the checkout was borrowed.
+	saved []SavedFile
 }
 
 // borrowedMark is written, with the id of HEAD, before the first file is changed.
@@ -89,16 +91,9 @@ func (h *History) BorrowCheckout(ctx context.Context, user Repo, commits []strin
 }
 
 func (w *Workspace) refuseChanges(ctx context.Context) error {
-	reader := w.checkout.user
-	reader.Env = append(slices.Clone(reader.Env), "GIT_OPTIONAL_LOCKS=0")
-	status, err := reader.Output(ctx,
-		"status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+	status, err := w.checkout.user.Status(ctx)
 	if err != nil {
 		return err
-	}
-	var changed []string
-	for _, entry := range splitNUL(status) {
-		changed = append(changed, entry[len("XY "):])
 	}
 
 	// A new index also shows the changes that the user's was told to overlook.
@@ -110,7 +105,7 @@ func (w *Workspace) refuseChanges(ctx context.Context) error {
 		return err
 	}
 
-	if changed = append(changed, overlooked...); len(changed) > 0 {
+	if changed := append(status.Changed, overlooked...); len(changed) > 0 {
 		err := fmt.Errorf("the checkout has uncommitted changes, as in %s", changed[0])
 		return hint.Wrap(err, "commit or stash them, or leave out --in-place")
 	}
@@ -174,81 +169,4 @@ func untrackedAt(top fs.FS, file string, tracked map[string]bool) (victim string
 		return nil
 	})
 	return victim
-}
-
-func (w *Workspace) giveBack() error {
-	if err := w.Switch(w.checkout.head, w.checkout.head); err != nil {
-		w.checkout.unlock()
-		return hint.Wrap(fmt.Errorf("restore the checkout: %w", err), "the next bisect tries again")
-	}
-
-	// The files have new dates. If the index cannot be told so now, the next git status does it.
-	_, _ = w.checkout.user.Output(context.Background(), "update-index", "-q", "--refresh")
-	return w.release()
-}
-
-// RestoreCheckout undoes what a process that was killed left in a borrowed checkout, and reports whether there
-// was anything. A file that has been changed since then is the user's, and stays as it is.
-func RestoreCheckout(ctx context.Context, user Repo) (restored bool, err error) {
-	w, err := inPlace(ctx, user)
-	if err != nil || !files.Exists(w.private) {
-		return false, nil // without a checkout, nothing was borrowed
-	}
-	if err := w.lock(ctx); errors.Is(err, errInUse) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-
-	// If HEAD has moved, the user has dealt with the files.
-	head, err := files.ReadOptional(filepath.Join(w.private, borrowedMark))
-	if err == nil && head == w.checkout.head {
-		restored, err = w.restoreUntouched(ctx)
-	}
-	if err != nil {
-		w.checkout.unlock()
-		err = fmt.Errorf("restore the checkout after a bisect that was killed: %w", err)
-		return false, hint.Wrap(err, "'git status' shows the files; put them right, and delete %s", w.private)
-	}
-	return restored, w.release()
-}
-
-func (w *Workspace) restoreUntouched(ctx context.Context) (bool, error) {
-	err := errors.Join(
-		// What the killed process had fetched may be gone.
-		w.useObjectsOf(ctx, &History{Repo: w.checkout.user}),
-		files.RemoveOptional(filepath.Join(w.private, "index.lock")),
-	)
-	if err != nil {
-		return false, err
-	}
-
-	touched, err := w.changedFiles()
-	if err != nil {
-		return false, err
-	}
-	swapped, err := w.git("", "diff-index", "--cached", "--name-status", "-z", w.checkout.head)
-	if err != nil {
-		return false, err
-	}
-
-	var paths []string
-	for entry := range slices.Chunk(splitNUL(swapped), 2) {
-		status, file := entry[0], entry[1]
-		info, err := os.Lstat(filepath.Join(w.Top, file))
-
-		// The workspace had removed the file, so one that is there now is the user's.
-		isBack := status == "D" && err == nil && !info.IsDir()
-		if !isBack && !slices.Contains(touched, file) {
-			paths = append(paths, file)
-		}
-	}
-	if len(paths) == 0 {
-		return false, nil
-	}
-
-	_, err = w.git(strings.Join(paths, "\x00"),
-		"restore", "--source="+w.checkout.head, "--staged", "--worktree",
-		"--pathspec-from-file=-", "--pathspec-file-nul")
-	return true, err
 }

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"provenance/internal/base/hint"
-	"provenance/internal/diagnose/triage"
+	"provenance/internal/diagnose/rank"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
 	"provenance/resolver"
@@ -16,7 +15,7 @@ import (
 
 // Request is what to bisect. Logs are optional.
 type Request struct {
-	triage.Request
+	Subject
 	// Command is a program and its arguments. It runs where the resolver's directory lies in the workspace.
 	Command []string
 	// Setup, if set, is run by sh each time that the files have changed.
@@ -31,35 +30,30 @@ type Request struct {
 
 // A bisection is one call of [Run].
 type bisection struct {
-	opened *triage.Opened
-	// commits are those of the range, at the indexes that they have in graph.
-	commits []git.Commit
-	graph   *graph
-	runner  *runner
+	resolver *resolver.Resolver
+	opened   *openedRange
+	graph    *graph
+	testbed  *testbed
+	runner   *runner
+	// startsInCheckout is true if the checkout has the last commit, and needs no setup.
+	startsInCheckout bool
+	spareRuns        int
 	// ranking has a failure for each target.
-	ranking triage.Report
-	// narrowings are by guilty commit, so that its failures share their runs.
-	narrowings map[string]*narrowing
+	ranking ranking
+
+	// Failures share the parts of a commit, by parent and commit, and the narrowings, by parent and version.
+	parts      map[[2]int][]part
+	narrowings map[[2]string]*narrowing
 }
 
 // Run gives each failure a verdict. It has put the files back when it returns, also after ctx has ended.
+// The report can have warnings even with an error.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Report, err error) {
-	user := git.Repo{Dir: r.Dir}
-	prefix, err := user.Line(ctx, "rev-parse", "--show-prefix")
-	if err != nil {
-		return Report{}, err
-	}
-
-	opened, err := triage.Open(ctx, r, request.Range)
+	opened, err := openRange(ctx, r, request.Range)
 	if err != nil {
 		return Report{}, err
 	}
 	defer opened.Close()
-
-	logged, err := opened.ReadLogs(request.Logs)
-	if err != nil {
-		return Report{}, err
-	}
 
 	commits, err := opened.Commits(ctx)
 	if err != nil {
@@ -67,25 +61,31 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Rep
 	}
 	fork, _ := opened.History.Line(ctx, "merge-base", opened.Base, opened.Tip) // a first commit has none
 	b := &bisection{
-		opened:     opened,
-		commits:    commits,
-		graph:      newGraph(commits, fork),
-		narrowings: map[string]*narrowing{},
+		resolver: r, opened: opened, graph: newGraph(commits, fork), runner: newRunner(request),
+		parts: map[[2]int][]part{}, narrowings: map[[2]string]*narrowing{},
 	}
 
-	workspace, err := b.openWorkspace(ctx, user, request.InPlace)
+	user := git.Repo{Dir: r.Dir}
+	workspace, err := b.openWorkspace(ctx, user)
 	if err != nil {
 		return Report{}, err
 	}
-	defer func() { err = errors.Join(err, workspace.Close()) }()
+	defer func() {
+		err = errors.Join(err, workspace.Close())
+		report.Warnings = append(report.Warnings, warningsOf(workspace.Saved())...)
+	}()
 
-	b.runner = &runner{
-		Request:   request,
-		workspace: workspace,
-		prefix:    prefix,
-		files:     opened.Files,
-		byVersion: map[string][]*run{},
-		counts:    map[Purpose]int{Reproduce: 0, Search: 0, Confirm: 0, Narrow: 0},
+	if err := b.prepare(ctx, user, workspace); err != nil {
+		return Report{}, err
+	}
+	if err := b.addUncommitted(ctx, commits, fork); err != nil {
+		return Report{}, err
+	}
+
+	opened.Files = b.testbed.inWorkspace.files
+	logged, err := opened.ReadLogs(request.Logs)
+	if err != nil {
+		return Report{}, err
 	}
 	findings, err := b.judge(ctx, logged.Failures)
 	if err != nil {
@@ -94,7 +94,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Rep
 	return b.report(findings, logged), nil
 }
 
-func (b *bisection) openWorkspace(ctx context.Context, user git.Repo, inPlace bool) (*git.Workspace, error) {
+func (b *bisection) openWorkspace(ctx context.Context, user git.Repo) (*git.Workspace, error) {
 	history := b.opened.History
 
 	// A shallow clone can end with the first commit of the range.
@@ -107,13 +107,44 @@ func (b *bisection) openWorkspace(ctx context.Context, user git.Repo, inPlace bo
 		return nil, err
 	}
 
-	if inPlace {
+	if b.runner.InPlace {
 		return history.BorrowCheckout(ctx, user, b.graph.ids)
 	}
 	return history.NewWorkspace(ctx, user)
 }
 
-// judge finds the failures, then the guilty commit of each, and then the guilty part of that.
+func (b *bisection) prepare(ctx context.Context, user git.Repo, workspace *git.Workspace) error {
+	paths, err := rank.FilesAt(ctx, b.opened.History.Repo, b.opened.Tip)
+	if err != nil {
+		return err
+	}
+	head, _ := user.CommitID(ctx, "HEAD") // a new branch has none
+	endsAtHead := head == b.opened.Tip
+
+	if b.testbed, err = newTestbed(ctx, user, workspace, b.runner.Request, paths, endsAtHead); err != nil {
+		return err
+	}
+	b.runner.execute = b.testbed.execute
+	b.startsInCheckout = endsAtHead && b.testbed.checkout != "" && !b.runner.InPlace && b.runner.Setup == ""
+	return b.testbed.learnTrees(ctx, b.graph.ids)
+}
+
+// addUncommitted makes the checkout's changes one more commit.
+func (b *bisection) addUncommitted(ctx context.Context, commits []git.Commit, fork string) error {
+	if len(b.testbed.uncommitted) == 0 {
+		return nil
+	}
+	id, err := b.testbed.workspace.CommitCheckout(b.opened.Tip, b.testbed.uncommitted)
+	if err != nil {
+		return fmt.Errorf("read the uncommitted changes: %w", err)
+	}
+
+	b.graph = newGraph(append([]git.Commit{{SHA: id, Parents: []string{b.opened.Tip}}}, commits...), fork)
+	b.graph.hasUncommitted = true
+	return b.testbed.learnTrees(ctx, b.graph.ids)
+}
+
+// judge finds the failures, and gives each its verdict.
 func (b *bisection) judge(ctx context.Context, logged []cilog.Failure) ([]Finding, error) {
 	targets, err := b.reproduce(ctx, logged)
 	if err != nil {
@@ -128,106 +159,63 @@ func (b *bisection) judge(ctx context.Context, logged []cilog.Failure) ([]Findin
 		return nil, err
 	}
 
-	findings, err := b.verdicts(ctx, targets)
-	if err != nil {
-		return nil, err
+	searches := make([]*search, len(targets))
+	findings := make([]Finding, len(targets))
+	for i, t := range targets {
+		if searches[i], err = b.newSearch(ctx, t, b.ranking.Failures[i].Score); err != nil {
+			return nil, err
+		}
+		if findings[i], err = b.verdict(ctx, searches[i]); err != nil {
+			return nil, err
+		}
 	}
 
-	for i, t := range targets {
-		guilty := slices.Index(b.graph.ids, findings[i].SHA)
-		// A first commit has no parent whose lines could be put back.
-		if guilty == none || len(b.commits[guilty].Parents) == 0 {
-			continue
-		}
-		if err := b.narrow(ctx, b.commits[guilty], t, &findings[i]); err != nil {
-			return nil, err
+	// The runs for a later failure can show an earlier one to be flaky.
+	for i, s := range searches {
+		if findings[i].Verdict != Flaky && s.variesOn() != "" {
+			if findings[i], err = s.compareRates(ctx); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return findings, nil
 }
 
-// verdicts returns a finding for each target. A run for a later one can show an earlier one to be flaky,
-// so all are judged again until none needs a run.
-func (b *bisection) verdicts(ctx context.Context, targets []target) ([]Finding, error) {
-	findings := make([]Finding, len(targets))
-	for {
-		runsBefore := len(b.runner.all)
+func (b *bisection) newSearch(ctx context.Context, t target, score func(sha string) float64) (*search, error) {
+	s := &search{graph: b.graph, runner: b.runner, target: t, spareRuns: b.spareRuns}
+	s.findTest = func(ctx context.Context, commit int) (*carriedTest, error) { return b.testIn(ctx, commit, t) }
 
-		for i, t := range targets {
-			chances := b.graph.chances(b.ranking.Failures[i].Score)
-			s := search{graph: b.graph, runner: b.runner, target: t, chances: chances}
+	test, err := b.newTest(ctx, t)
+	s.carry(test)
 
-			finding, err := s.verdict(ctx)
-			if err != nil {
-				return nil, err
-			}
-			findings[i] = finding
+	// Triage has not seen the uncommitted changes. Code among them is as suspect as all the commits together.
+	s.chances = b.graph.chances(func(sha string) float64 {
+		if sha != b.graph.ids[tip] || !b.graph.hasUncommitted {
+			return score(sha)
 		}
-
-		if len(b.runner.all) == runsBefore {
-			return findings, nil
+		if test != nil && test.origin == tip && !test.cameWithCode {
+			return 0
 		}
-	}
+		return 1
+	})
+	return s, err
 }
 
-// reproduce runs the last commit. It does so again for as long as a failure may yet show.
-func (b *bisection) reproduce(ctx context.Context, logged []cilog.Failure) ([]target, error) {
-	last := version{commit: b.graph.ids[tip]}
-
-	var targets []target
-	for range agreeingRuns {
-		done, err := b.runner.run(ctx, last, Reproduce, nil)
-		if err != nil {
-			return nil, err
-		}
-		if done.obstacle != "" {
-			return nil, b.explainObstacle(done)
-		}
-
-		targets = targetsOf(logged, b.runner.all)
-		hasOnlyPassed := func(t target) bool {
-			result, _ := b.runner.outcome(t, last)
-			return result == passes
-		}
-		if !slices.ContainsFunc(targets, hasOnlyPassed) {
-			break
-		}
+func (b *bisection) verdict(ctx context.Context, s *search) (Finding, error) {
+	finding, commit, err := s.verdict(ctx, b.narrow)
+	if err != nil || commit == none {
+		return finding, err
 	}
-	return targets, nil
-}
-
-func (b *bisection) explainObstacle(done *run) error {
-	err := fmt.Errorf("the last commit of the range, %.7s, cannot be tested: %s", b.graph.ids[tip], done.obstacle)
-	if b.runner.InPlace {
-		return hint.Wrap(err, "give a program and its arguments; for a line of shell, write -- sh -c 'LINE'")
-	}
-	return hint.Wrap(err, "the worktree has only committed files: name others by their whole path, or use --in-place; "+
-		"for a line of shell, write -- sh -c 'LINE'")
-}
-
-// narrow gives a finding its changes. A merge is compared with its first parent.
-func (b *bisection) narrow(ctx context.Context, guilty git.Commit, t target, finding *Finding) error {
-	n := b.narrowings[guilty.SHA]
-	if n == nil {
-		parts, err := partsOf(ctx, b.opened.History.Repo, guilty.Parents[0], guilty.SHA)
-		if err != nil {
-			return err
-		}
-
-		n = &narrowing{runner: b.runner, commit: guilty.SHA, parts: parts}
-		for _, suspect := range b.ranking.Suspects {
-			if suspect.SHA == guilty.SHA {
-				n.lead = suspect.Place
-			}
-		}
-		b.narrowings[guilty.SHA] = n
+	if finding.Verdict == BeforeRange {
+		err := b.questionOlder(ctx, s, commit, &finding)
+		return finding, err
 	}
 
-	cure, err := n.narrow(ctx, t, finding)
-	if err == nil && len(cure) > 0 {
-		finding.Changes, err = changesOf(ctx, b.opened, b.ranking.Traced.Commits, guilty, cure, t.Failure)
+	changed, err := b.changedSince(ctx, commit)
+	if stale := b.notFollowed(changed); len(stale) > 0 {
+		finding.add("later commits change %s, and every run had what is installed now; --setup can follow that", listOf(stale))
 	}
-	return err
+	return finding, err
 }
 
 func (b *bisection) report(findings []Finding, logged cilog.Result) Report {
@@ -254,4 +242,20 @@ func (b *bisection) report(findings []Finding, logged cilog.Result) Report {
 		report.Warnings = append(report.Warnings, warning)
 	}
 	return report
+}
+
+func warningsOf(saved []git.SavedFile) (warnings []string) {
+	var kept []string
+	for _, file := range saved {
+		if file.Copy == "" {
+			kept = append(kept, file.Path)
+		} else {
+			warnings = append(warnings, fmt.Sprintf("%s was changed during the runs; that version is in %s", file.Path, file.Copy))
+		}
+	}
+
+	if len(kept) > 0 {
+		warnings = append(warnings, "changed during the runs, which may have affected them, and kept: "+listOf(kept))
+	}
+	return warnings
 }

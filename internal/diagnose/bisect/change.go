@@ -7,10 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/diagnose/rank"
-	"provenance/internal/diagnose/triage"
-	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
-	"provenance/resolver"
 )
 
 const (
@@ -20,44 +17,101 @@ const (
 	maxChangeLines = 20
 )
 
-// changesOf finds the edits behind the parts of a guilty commit. traced has all the commits of the range.
-func changesOf(
-	ctx context.Context, opened *triage.Opened, traced []resolver.Commit, guilty git.Commit, parts []part,
-	failure cilog.Failure,
-) ([]Change, error) {
-	byID := map[string]resolver.Commit{}
-	for _, commit := range traced {
-		byID[commit.SHA] = commit
-	}
-	isMerge := len(guilty.Parents) > 1
+// narrow is the bisection's [narrower]. A merge is compared with each of its parents, which gives both sides.
+func (b *bisection) narrow(ctx context.Context, s *search, guilty int, finding *Finding) (repeated int, err error) {
+	parents := s.parents[guilty]
+	var sides []string
 
-	var questions []triage.Question
-	for i, p := range parts {
-		question := triage.Question{Commit: byID[guilty.SHA]}
-		if i < maxTracedChanges {
-			question.Lines = p.lines()
+	for i, parent := range parents {
+		n, err := b.narrowing(ctx, s, parent, guilty)
+		if err != nil {
+			return 0, err
 		}
-
-		// Most lines of a merge were written in a commit that it brings in. Failing that, the merge is named.
-		hasLineToFollow := p.added.size() > 0 && len(question.Lines) > 0
-		if isMerge && hasLineToFollow {
-			line := question.Lines[0]
-			source, err := opened.History.BlameLine(ctx, guilty.SHA, line.File, line.Number)
-			if merged, inRange := byID[source.Commit]; err == nil && inRange {
-				line.File = source.Path
-				line.Number = source.Line
-				question = triage.Question{Commit: merged, Lines: []rank.Line{line}}
-			}
+		fix, passes, err := n.narrow(ctx, s.target, s.version(parent), finding)
+		if err != nil {
+			return 0, err
 		}
-		questions = append(questions, question)
+		repeated += passes
+
+		changes, err := b.changesOf(ctx, guilty, fix, s.target.Failure)
+		if err != nil {
+			return 0, err
+		}
+		finding.Changes = append(finding.Changes, changes...)
+
+		// What differs from one parent came from the other.
+		side := parents[(i+1)%len(parents)]
+		if s.carried != nil && s.reaches[side][s.carried.origin] && s.lacksTest(parent) {
+			side = s.carried.origin
+		}
+		sides = append(sides, s.name(side))
+		if len(changes) > 0 && changes[0].SHA != s.ids[guilty] {
+			sides[i] = fmt.Sprintf("%.7s", changes[0].SHA)
+		}
 	}
 
-	changes, err := opened.Attribute(ctx, questions, failure)
+	if len(parents) > 1 {
+		finding.add("the sides that conflict are %s", strings.Join(sides, " and "))
+	}
+	return repeated, nil
+}
+
+func (b *bisection) narrowing(ctx context.Context, s *search, parent, guilty int) (*narrowing, error) {
+	v := s.version(guilty)
+	key := [2]string{s.ids[parent], v.id}
+	if n := b.narrowings[key]; n != nil {
+		return n, nil
+	}
+
+	parts, err := b.partsOf(ctx, parent, guilty)
+	if s.lacksTest(guilty) {
+		parts = slices.DeleteFunc(slices.Clone(parts), func(p part) bool {
+			return rank.IsTest(p.file.path()) && s.carried.has(p.file.path())
+		})
+	}
+	b.narrowings[key] = &narrowing{
+		runner: b.runner, testbed: b.testbed, version: v, name: s.name(guilty), parts: parts, lead: b.leadIn(s.ids[guilty]),
+	}
+	return b.narrowings[key], err
+}
+
+// changesOf finds the edits behind some parts of a guilty commit.
+func (b *bisection) changesOf(ctx context.Context, guilty int, parts []part, failure cilog.Failure) ([]Change, error) {
+	changes := make([]Change, len(parts))
+	if len(parts) > 0 && !b.graph.isUncommitted(guilty) {
+		var err error
+		if changes, err = b.attribute(ctx, b.questionsOn(ctx, guilty, parts), failure); err != nil {
+			return nil, err
+		}
+	}
+
 	for i := range changes {
 		changes[i].Place = parts[i].place()
 		changes[i].Text = parts[i].diff()
 	}
-	return changes, err
+	return changes, nil
+}
+
+func (b *bisection) questionsOn(ctx context.Context, guilty int, parts []part) (questions []question) {
+	isMerge := len(b.graph.parents[guilty]) > 1
+	for i, p := range parts {
+		q := question{sha: b.graph.ids[guilty]}
+		if i < maxTracedChanges {
+			q.lines = p.lines()
+		}
+
+		// Most lines of a merge were written in a commit that it brings in. Failing that, the merge is named.
+		if hasLineToFollow := p.added.size() > 0 && len(q.lines) > 0; isMerge && hasLineToFollow {
+			line := q.lines[0]
+			if source, err := b.opened.History.BlameLine(ctx, q.sha, line.File, line.Number); err == nil {
+				line.File = source.Path
+				line.Number = source.Line
+				q = question{sha: source.Commit, lines: []rank.Line{line}}
+			}
+		}
+		questions = append(questions, q)
+	}
+	return questions
 }
 
 // lines returns the first of a part's lines that are not blank, the added ones first.
@@ -93,6 +147,10 @@ func (p part) diff() string {
 	isKey := func(line string) bool { return strings.Contains(line, "-----BEGIN ") }
 	if slices.ContainsFunc(p.file.before, isKey) || slices.ContainsFunc(p.file.after, isKey) {
 		return ""
+	}
+
+	if p.file.isGenerated {
+		return "generated file"
 	}
 
 	var lines []string

@@ -1,6 +1,7 @@
 package bisect
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -18,6 +19,8 @@ type graph struct {
 	reaches [][]bool
 	// fork is the commit of the boundary at which the range leaves its base, or none.
 	fork int
+	// hasUncommitted is true if the last commit stands for the checkout's uncommitted changes.
+	hasUncommitted bool
 }
 
 // Indexes with a meaning of their own.
@@ -75,6 +78,16 @@ func include(set, more []bool) {
 
 func (g *graph) isBoundary(commit int) bool { return commit >= g.inRange }
 
+func (g *graph) isUncommitted(commit int) bool { return g.hasUncommitted && commit == tip }
+
+// name is for sentences.
+func (g *graph) name(commit int) string {
+	if g.isUncommitted(commit) {
+		return "the uncommitted changes"
+	}
+	return fmt.Sprintf("%.7s", g.ids[commit])
+}
+
 // chances returns how likely each commit is to be guilty, from triage's scores.
 func (g *graph) chances(score func(sha string) float64) []float64 {
 	// The shares add up to 1.
@@ -113,7 +126,7 @@ func (g *graph) cleared(top int, outcomes []outcome) []bool {
 }
 
 // candidates returns the earliest commit that is known to fail, and the commits that may be guilty: it and those of
-// its ancestors that are not cleared. If a test was broken, mended and broken again, they are for the later time.
+// its ancestors that are not cleared. If a test was broken, fixed and broken again, they are for the later time.
 func (g *graph) candidates(outcomes []outcome) (failing int, candidates []int) {
 	failing = tip
 	cleared := g.cleared(tip, outcomes)
@@ -132,7 +145,7 @@ func (g *graph) candidates(outcomes []outcome) (failing int, candidates []int) {
 			continue
 		}
 
-		// A parent that fails though it was cleared has been mended on another branch only.
+		// A parent that fails though it was cleared has been fixed on another branch only.
 		i := slices.IndexFunc(g.parents[failing], isFailing)
 		if i < 0 {
 			return failing, candidates
@@ -188,7 +201,7 @@ func (g *graph) isErratic(outcomes []outcome) bool {
 }
 
 // discountOldBranches makes untestable the failures that a side branch has from before a fork that passes.
-// They were mended since, and say nothing of the failure at the end of the range.
+// They were fixed since, and say nothing of the failure at the end of the range.
 func (g *graph) discountOldBranches(outcomes []outcome) {
 	forkPasses := g.fork != none && outcomes[g.fork] == passes
 	boundaryFails := slices.Contains(outcomes[g.inRange:], fails)

@@ -5,14 +5,15 @@ import (
 	"strings"
 
 	"provenance/internal/diagnose/rank"
+	"provenance/internal/parse/cilog"
 )
 
 // maxGuesses bounds the files, and the hunks, that are tried alone when taking back all of them does not help.
-const maxGuesses = 12
+const maxGuesses = 3
 
 // startingPoints returns the sets of parts to take back first, the most promising first.
 func (n *narrowing) startingPoints(t target) [][]part {
-	var inLeadFile, elsewhere, changedTests []part
+	var code, changedTests, inert []part
 	for _, p := range n.parts {
 		isTest := rank.IsTest(p.file.path()) || t.isWrittenIn(p)
 		isNew := p.onlyAdds() || p.isFile || t.isWrittenIn(p)
@@ -22,13 +23,13 @@ func (n *narrowing) startingPoints(t target) [][]part {
 			// It stays in: a test that is gone would seem to pass.
 		case isTest:
 			changedTests = append(changedTests, p)
-		case p.file.path() == n.lead.File:
-			inLeadFile = append(inLeadFile, p)
+		case p.isInert():
+			inert = append(inert, p)
 		default:
-			elsewhere = append(elsewhere, p)
+			code = append(code, p)
 		}
 	}
-	code := slices.Concat(inLeadFile, elsewhere)
+	slices.SortStableFunc(code, func(a, b part) int { return n.suspicion(t, b) - n.suspicion(t, a) })
 
 	// The tests that stay may not build without the commit's new functions, which can share a hunk with the bug.
 	changedCode := slices.DeleteFunc(slices.Clone(code), part.onlyAdds)
@@ -37,13 +38,27 @@ func (n *narrowing) startingPoints(t target) [][]part {
 	hunks := eachAlone(code)
 
 	return slices.Concat(
-		n.cures,
+		n.fixes,
 		[][]part{n.atLead(code), code, changedCode, changedLines, n.atLead(linesOf(code))},
+		// Only if the code does not fix it is the fault looked for in older tests, and then in what should not matter.
+		[][]part{changedTests, slices.Concat(code, changedTests), slices.Concat(code, changedTests, inert)},
 		files[:min(len(files), maxGuesses)],
 		hunks[:min(len(hunks), maxGuesses)],
-		// Only if the code cannot cure it is the fault looked for in what the commit did to older tests.
-		[][]part{changedTests, slices.Concat(code, changedTests)},
 	)
+}
+
+// suspicion orders the parts, of which the first are taken back first.
+func (n *narrowing) suspicion(t target, p part) int {
+	file := p.file.path()
+	switch {
+	case n.atLead([]part{p}) != nil:
+		return 3
+	case file == n.lead.File:
+		return 2
+	case slices.ContainsFunc(t.Trace, func(place cilog.Place) bool { return place.File == file }):
+		return 1
+	}
+	return 0
 }
 
 // atLead returns the part that holds the most suspect line, if any.
@@ -69,8 +84,19 @@ func (t target) isWrittenIn(p part) bool {
 		return false
 	}
 
-	hasName := func(line string) bool { return strings.Contains(line, name) }
-	return slices.ContainsFunc(p.addedLines(), hasName) && !slices.ContainsFunc(p.removedLines(), hasName)
+	return hasWord(p.addedLines(), name) && !hasWord(p.removedLines(), name)
+}
+
+// isRemovedIn reports whether a part takes away a line that names the test, as when that is moved.
+func (t target) isRemovedIn(p part) bool {
+	return t.Test != "" && rank.IsTest(p.file.path()) && hasWord(p.removedLines(), nameInSource(t.Test))
+}
+
+func hasWord(lines []string, word string) bool {
+	if identifier().MatchString(word) {
+		return slices.Contains(namesIn(lines), word)
+	}
+	return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, word) })
 }
 
 // nameInSource returns the part that the source has of a name such as tests::rounds or TestTax.test_rounds[7].

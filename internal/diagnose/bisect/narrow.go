@@ -1,193 +1,244 @@
 package bisect
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"provenance/internal/parse/cilog"
 )
 
-// maxNarrowingRuns is for one commit, however many failures it has.
-const maxNarrowingRuns = 40
+const (
+	// maxNarrowingRuns is for one commit, however many failures it has.
+	maxNarrowingRuns = 24
+	// maxStalledRuns is how many runs in a row may test nothing before parts of one size are given up.
+	maxStalledRuns = 2
+	// maxUnparsed bounds the same for the tries that need no run.
+	maxUnparsed = 200
+)
 
-// A narrowing looks for cures: parts of a guilty commit whose removal makes one of its failures go away.
+// A narrowing looks for fixes: parts of a guilty commit whose removal makes one of its failures go away.
 type narrowing struct {
-	runner *runner
-	commit string
-	parts  []part
+	runner  *runner
+	testbed *testbed
+	version version
+	name    string
+	parts   []part
 	// lead is the commit's most suspect line, according to triage.
 	lead cilog.Place
 
-	// cures are the answers for earlier failures, which often have the same cause.
-	cures [][]part
+	// fixes are the answers for earlier failures, which often have the same cause.
+	fixes [][]part
 	runs  int
-	// gaveUp is true once a run was left out for the limit.
+	// stalled and unparsed count the latest tries that tested nothing, with a run and without.
+	stalled, unparsed int
+	// gaveUp is true once a try was left out for a limit.
 	gaveUp bool
 }
 
-// narrow adds to a finding what the runs show, and returns the parts. It can also show the failure to be flaky.
-func (n *narrowing) narrow(ctx context.Context, t target, finding *Finding) ([]part, error) {
+// narrow adds to a finding what the runs show. It returns the fix, and how many of its passes were repeats,
+// other than those on the parent.
+func (n *narrowing) narrow(ctx context.Context, t target, parent version, finding *Finding) ([]part, int, error) {
 	n.gaveUp = false
-	cure, err := n.smallestCure(ctx, t)
+	fix, err := n.smallestFix(ctx, t)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	if cure == nil {
-		finding.Reasons = append(finding.Reasons, n.whyNoCure(t))
-		return nil, nil
-	}
-
-	cured, err := without(n.runner.workspace, n.commit, cure)
-	if err != nil {
-		return nil, err
+	if fix == nil {
+		finding.add("%s", n.whyNoFix(t))
+		return nil, 0, nil
 	}
 
 	// It is the first pass among many tries, so chance could have chosen it.
-	if len(n.runner.byVersion[cured.id()]) < 2 {
-		if _, err := n.runner.run(ctx, cured, Confirm, &t); err != nil {
-			return nil, err
-		}
+	fixed, err := n.testbed.without(n.version, fix)
+	if err != nil {
+		return nil, 0, err
+	}
+	found, err := n.runner.repeat(ctx, t, fixed, agreeingRuns)
+	if found == varies {
+		err = errVaries
+	}
+	if err != nil || found != passes {
+		return nil, 0, err
 	}
 
-	result, conclusive := n.runner.outcome(t, cured)
-	if result == varies {
-		finding.Verdict = Flaky
-		finding.SHA = ""
-		finding.Reasons = []string{fmt.Sprintf("both failed and passed on %.7s without %s", n.commit, cured.without)}
-		return nil, nil
-	}
-
-	reason := fmt.Sprintf("passes in %s on %.7s without %s", countRuns(conclusive), n.commit, cured.without)
-	finding.Reasons = append(finding.Reasons, reason)
+	finding.add("passes in %s on %s without %s", countRuns(agreeingRuns), n.name, labelOf(fix))
 	if n.gaveUp {
-		reason := fmt.Sprintf("a smaller part may do: the search stopped after %d runs", maxNarrowingRuns)
-		finding.Reasons = append(finding.Reasons, reason)
+		finding.add("a smaller part may do, but narrowing stopped making progress")
+	}
+	if !slices.ContainsFunc(n.fixes, func(known []part) bool { return slices.Equal(known, fix) }) {
+		n.fixes = append(n.fixes, fix)
 	}
 
-	isKnown := slices.ContainsFunc(n.cures, func(known []part) bool { return slices.Equal(known, cure) })
-	if !isKnown {
-		n.cures = append(n.cures, cure)
+	repeated := agreeingRuns - 1
+	if fixed.id == parent.id {
+		repeated = 0
 	}
-	return slices.SortedFunc(slices.Values(cure), comparePlaces), nil
+	return n.withSources(fix, finding), repeated, nil
 }
 
-func (n *narrowing) whyNoCure(t target) string {
-	switch {
-	case n.gaveUp:
-		return fmt.Sprintf("no part whose removal makes it pass was found in %d runs", maxNarrowingRuns)
-	case slices.ContainsFunc(n.parts, t.isWrittenIn):
+// withSources puts before the generated files of a fix what they are made from.
+func (n *narrowing) withSources(fix []part, finding *Finding) []part {
+	var sources []part
+	for _, p := range fix {
+		if !p.file.isGenerated {
+			continue
+		}
+
+		found := sourcesOf(p.file, n.parts)
+		if len(found) == 0 {
+			finding.add("%s is generated, and the commit changes no file that it is known to be made from", p.file.path())
+			continue
+		}
+		finding.add("%s is generated, most likely from %s", p.file.path(), found[0].file.path())
+		for _, source := range found {
+			if !slices.Contains(sources, source) && !slices.Contains(fix, source) {
+				sources = append(sources, source)
+			}
+		}
+	}
+	return append(sources, fix...)
+}
+
+func (n *narrowing) whyNoFix(t target) string {
+	if slices.ContainsFunc(n.parts, t.isWrittenIn) {
 		return "the commit adds or changes this test, and no removal of its other parts that was tried makes it pass"
 	}
 	return "no removal of a part that was tried makes it pass; the commit's new tests stayed in"
 }
 
-// smallestCure returns nil if it finds none.
-func (n *narrowing) smallestCure(ctx context.Context, t target) ([]part, error) {
-	cure, err := n.firstCure(ctx, t, n.startingPoints(t))
-	if cure == nil || err != nil {
-		return nil, err
+// smallestFix returns nil if it finds none.
+func (n *narrowing) smallestFix(ctx context.Context, t target) (fix []part, err error) {
+	for _, parts := range n.startingPoints(t) {
+		if found, err := n.try(ctx, t, parts); err != nil {
+			return nil, err
+		} else if found == passes {
+			fix = parts
+			break
+		}
+	}
+	if fix == nil {
+		return nil, nil
 	}
 
 	// Hunks that need each other go together at first, or hardly any try would build.
-	if cure, err = n.shrink(ctx, t, groupByNames(cure)); err != nil {
+	if fix, err = n.shrink(ctx, t, groupByNames(fix)); err != nil {
 		return nil, err
 	}
-	if cure, err = n.shrink(ctx, t, eachAlone(cure)); err != nil {
+	if fix, err = n.shrink(ctx, t, eachAlone(fix)); err != nil {
 		return nil, err
 	}
-	return n.fewestLines(ctx, t, cure)
+	fix, err = n.fewestLines(ctx, t, fix)
+	return slices.SortedFunc(slices.Values(fix), comparePlaces), err
 }
 
-// fewestLines goes on from the hunks of a cure to their single lines.
-func (n *narrowing) fewestLines(ctx context.Context, t target, cure []part) ([]part, error) {
-	lines := linesOf(cure)
-	if len(lines) == len(cure) {
-		return cure, nil
+// fewestLines goes on from the hunks of a fix to their single lines.
+func (n *narrowing) fewestLines(ctx context.Context, t target, hunks []part) ([]part, error) {
+	all := linesOf(hunks)
+	if len(all) == len(hunks) {
+		return hunks, nil
+	}
+	lines := slices.DeleteFunc(slices.Clone(all), part.isInert)
+	if len(lines) == 0 {
+		lines = all
 	}
 
 	// The line that triage suspects may do alone, which spares the search.
-	if lead, err := n.firstCure(ctx, t, [][]part{n.atLead(lines)}); lead != nil || err != nil {
+	lead := n.atLead(lines)
+	if found, err := n.try(ctx, t, lead); found == passes || err != nil {
 		return lead, err
 	}
 
 	// Lines that are all needed are better told as their hunks.
 	fewer, err := n.shrink(ctx, t, eachAlone(lines))
 	if len(fewer) == len(lines) {
-		return cure, err
+		return hunks, err
 	}
 	return fewer, err
 }
 
 func eachAlone(parts []part) [][]part { return slices.Collect(slices.Chunk(parts, 1)) }
 
-// shrink is delta debugging: it keeps one slice of a cure, or drops one, in ever thinner slices,
-// until no single group of parts can be dropped.
-func (n *narrowing) shrink(ctx context.Context, t target, cure [][]part) ([]part, error) {
-	for size := len(cure); size > 1 && len(cure) > 1 && !n.gaveUp; {
-		size = (min(size, len(cure)) + 1) / 2
+// shrink takes the groups of a fix, and returns those that it needs. A binary search finds the shortest run of first
+// groups that is a fix. The last of them is needed, and the search is made again among those before it.
+func (n *narrowing) shrink(ctx context.Context, t target, groups [][]part) ([]part, error) {
+	n.stalled = 0
+	n.unparsed = 0
+	var needed []part
 
-		for _, smaller := range subsets(cure, size) {
-			isCure, err := n.isCure(ctx, t, slices.Concat(smaller...))
-			if err != nil {
+	for len(groups) > 0 {
+		// With the first low groups the test fails, and with the first high it passes.
+		low, high := 0, len(groups)
+		if needed != nil {
+			if found, err := n.try(ctx, t, needed); found == passes || err != nil {
+				return needed, err
+			}
+		}
+
+		var skipped []int
+		for cut := cutBetween(low, high, skipped); cut != none; cut = cutBetween(low, high, skipped) {
+			if n.stalled >= maxStalledRuns || n.unparsed >= maxUnparsed {
+				n.gaveUp = true
+				return append(needed, slices.Concat(groups[:high]...)...), nil
+			}
+
+			switch found, err := n.try(ctx, t, append(slices.Concat(groups[:cut]...), needed...)); {
+			case err != nil:
 				return nil, err
+			case found == passes:
+				high = cut
+			case found == fails:
+				low = cut
+			default:
+				skipped = append(skipped, cut)
 			}
-			if isCure {
-				cure = smaller
-				size *= 2 // slices of the same size are tried again
-				break
-			}
 		}
+
+		needed = append(needed, slices.Concat(groups[low:high]...)...)
+		groups = groups[:low]
 	}
-	return slices.Concat(cure...), nil
+	return needed, nil
 }
 
-// subsets returns each slice of a size, and then all but each. It leaves out those that no run would be left for.
-func subsets[T any](all []T, size int) [][]T {
-	var kept, dropped [][]T
-	for start := 0; start < len(all) && len(kept) <= maxNarrowingRuns; start += size {
-		end := min(start+size, len(all))
-		kept = append(kept, all[start:end])
-		dropped = append(dropped, slices.Concat(all[:start], all[end:]))
-	}
-	return slices.Concat(kept, dropped)
-}
-
-// firstCure returns the first of some sets of parts whose removal makes the test pass, or nil.
-func (n *narrowing) firstCure(ctx context.Context, t target, sets [][]part) ([]part, error) {
-	for _, parts := range sets {
-		isCure, err := n.isCure(ctx, t, parts)
-		if err != nil {
-			return nil, err
-		}
-		if isCure {
-			return parts, nil
+// cutBetween returns the number between low and high that is nearest to their middle and not skipped, or none.
+func cutBetween(low, high int, skipped []int) int {
+	var cuts []int
+	for cut := low + 1; cut < high; cut++ {
+		if !slices.Contains(skipped, cut) {
+			cuts = append(cuts, cut)
 		}
 	}
-	return nil, nil
+	if len(cuts) == 0 {
+		return none
+	}
+
+	offCentre := func(cut int) int { return max(cut-low, high-cut) }
+	return slices.MinFunc(cuts, func(a, b int) int { return cmp.Compare(offCentre(a), offCentre(b)) })
 }
 
-// isCure reports whether the test passes without some parts. It runs the command only on files that are new to it.
-func (n *narrowing) isCure(ctx context.Context, t target, parts []part) (bool, error) {
-	if len(parts) == 0 || n.gaveUp {
-		return false, nil
+// try returns the outcome without some parts. It runs the command only on files that are new to it, and well-formed.
+func (n *narrowing) try(ctx context.Context, t target, parts []part) (outcome, error) {
+	if len(parts) == 0 || !canParse(parts) {
+		n.unparsed++
+		return untestable, nil
 	}
-	reverted, err := without(n.runner.workspace, n.commit, parts)
+	reverted, err := n.testbed.without(n.version, parts)
 	if err != nil {
-		return false, err
+		return notRun, err
+	}
+	if known, _ := n.runner.outcome(t, reverted); known != notRun {
+		return known, nil
+	}
+	if n.runs >= maxNarrowingRuns {
+		n.stalled = maxStalledRuns
+		return untestable, nil
 	}
 
-	if len(n.runner.byVersion[reverted.id()]) == 0 {
-		if n.runs == maxNarrowingRuns {
-			n.gaveUp = true
-			return false, nil
-		}
-		n.runs++
-		if _, err := n.runner.run(ctx, reverted, Narrow, &t); err != nil {
-			return false, err
-		}
+	n.runs++
+	n.stalled++
+	found, err := n.runner.try(ctx, t, reverted, Narrow)
+	if found == passes || found == fails {
+		n.stalled = 0
 	}
-
-	result, _ := n.runner.outcome(t, reverted)
-	return result == passes, nil
+	return found, err
 }

@@ -14,13 +14,14 @@ import (
 type changedFile struct {
 	git.FilePair
 	before, after []string
+	isGenerated   bool
 }
 
 func (f *changedFile) path() string { return cmp.Or(f.After.Path, f.Before.Path) }
 
-// hasLineParts is false of a file that can only be taken back whole: a new, deleted or binary one, or a link.
+// hasLineParts is false of a file that can only be taken back whole: a new, deleted, generated or binary one, or a link.
 func (f *changedFile) hasLineParts() bool {
-	return len(f.Hunks) > 0 && f.Before.IsRegular() && f.After.IsRegular()
+	return len(f.Hunks) > 0 && f.Before.IsRegular() && f.After.IsRegular() && !f.isGenerated
 }
 
 // A span is lines of a file, counted from 0, without the line at its end.
@@ -37,6 +38,15 @@ type part struct {
 	isFile bool
 }
 
+// partsOf returns the same parts to every caller.
+func (b *bisection) partsOf(ctx context.Context, parent, commit int) (parts []part, err error) {
+	key := [2]int{parent, commit}
+	if b.parts[key] == nil {
+		b.parts[key], err = partsOf(ctx, b.testbed.workspace.Repo(), b.graph.ids[parent], b.graph.ids[commit])
+	}
+	return b.parts[key], err
+}
+
 // partsOf splits what a commit changed into hunks.
 func partsOf(ctx context.Context, repo git.Repo, parent, commit string) ([]part, error) {
 	pairs, err := repo.Compare(ctx, parent, commit)
@@ -51,6 +61,7 @@ func partsOf(ctx context.Context, repo git.Repo, parent, commit string) ([]part,
 	var parts []part
 	for _, pair := range pairs {
 		file := &changedFile{FilePair: pair, before: contents[pair.Before.ID], after: contents[pair.After.ID]}
+		file.isGenerated = isGenerated(file)
 		if !file.hasLineParts() {
 			whole := part{file: file, removed: span{0, len(file.before)}, added: span{0, len(file.after)}, isFile: true}
 			parts = append(parts, whole)

@@ -49,9 +49,9 @@ func TestTakingBackEveryPartGivesTheParent(t *testing.T) {
 	}
 
 	for name, parts := range map[string][]part{"hunks": hunks, "lines": linesOf(hunks)} {
-		got, err := without(workspace, commit, parts)
-		if want := testenv.Git(t, dir, "rev-parse", "HEAD^^{tree}"); got.tree != want || err != nil {
-			t.Errorf("without all %s, the tree is %s, want %s: %v", name, got.tree, want, err)
+		got, err := (&testbed{workspace: workspace}).without(version{id: commit}, parts)
+		if want := testenv.Git(t, dir, "rev-parse", "HEAD^^{tree}"); got.id != want || err != nil {
+			t.Errorf("without all %s, the tree is %s, want %s: %v", name, got.id, want, err)
 		}
 	}
 }

@@ -6,17 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"time"
 
 	"provenance/internal/parse/cilog"
 )
-
-// hiddenVariables would point the command's git at the user's repository, or give it the key to private snapshots.
-var hiddenVariables = []string{
-	"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
-	"PROVENANCE_IDENTITY",
-}
 
 // An execution is what came of starting a program.
 type execution struct {
@@ -27,13 +20,20 @@ type execution struct {
 	cilog.Result
 	// ending is the last of what it printed.
 	ending string
+	// passLines are those that may say of a test, or of a file of tests, that it passed.
+	passLines []string
 }
 
-// execute runs a program in dir, and ends whatever it leaves running. A limit of zero is none.
+// A site is where programs run.
+type site struct {
+	dir         string
+	environment []string
+	files       *cilog.Files
+}
+
+// execute runs a program, and ends whatever it leaves running. A limit of zero is none.
 // The program's own failure is no error.
-func execute(
-	ctx context.Context, dir string, command []string, limit time.Duration, files *cilog.Files,
-) (execution, error) {
+func (s site) execute(ctx context.Context, command []string, limit time.Duration) (execution, error) {
 	// With a pipe, a child that outlives the program would hold up the end of the output.
 	output, err := os.CreateTemp("", "provenance-output-")
 	if err != nil {
@@ -50,8 +50,8 @@ func execute(
 	}
 
 	cmd := exec.CommandContext(limited, command[0], command[1:]...)
-	cmd.Dir = dir
-	cmd.Env = environmentOf(cmd)
+	cmd.Dir = s.dir
+	cmd.Env = append(slices.Clip(s.environment), "PWD="+s.dir)
 	cmd.Stdout = output
 	cmd.Stderr = output
 	cmd.WaitDelay = time.Second
@@ -67,17 +67,7 @@ func execute(
 	}
 
 	done := execution{exitCode: cmd.ProcessState.ExitCode(), timedOut: failed && limited.Err() != nil}
-	return done, done.read(output, files)
-}
-
-func environmentOf(cmd *exec.Cmd) []string {
-	variables := slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(hiddenVariables, name)
-	})
-
-	// Python would take a file of the same size, written in the same second, for the one that it has compiled.
-	return append(variables, "PYTHONDONTWRITEBYTECODE=1")
+	return done, done.read(output, s.files)
 }
 
 func (e *execution) read(output *os.File, files *cilog.Files) error {
@@ -92,5 +82,6 @@ func (e *execution) read(output *os.File, files *cilog.Files) error {
 
 	// Output that cannot be read is not recognised, and the exit code then decides.
 	e.Result, _ = cilog.Parse(io.NewSectionReader(output, 0, info.Size()), files)
+	e.passLines = passLinesIn(io.NewSectionReader(output, 0, info.Size()))
 	return err
 }

@@ -1,14 +1,13 @@
 package bisect
 
 import (
-	"provenance/internal/diagnose/triage"
 	"provenance/internal/parse/cilog"
 	"provenance/resolver"
 )
 
 // Report is the answer of [Run]. All text in it is untrusted, and none is redacted.
 type Report struct {
-	// Range and RangeFrom are as in [triage.Report].
+	// Range and RangeFrom are as in triage's report.
 	Range     string `json:"range"`
 	RangeFrom string `json:"rangeFrom"`
 	// Runs counts every run of the command, and RunsTo says what they were for.
@@ -38,26 +37,23 @@ type Verdict string
 // The verdicts.
 const (
 	Commit        Verdict = "commit"         // it fails on a commit, and passes on that commit's parents
+	Uncommitted   Verdict = "uncommitted"    // it fails with the checkout's changes, and passes without them
 	BeforeRange   Verdict = "before-range"   // it already fails where the range starts
 	Flaky         Verdict = "flaky"          // it both failed and passed on the same files
 	NotReproduced Verdict = "not-reproduced" // it passes on the last commit
-	Undecided     Verdict = "undecided"      // the commits that would decide it cannot be tested
+	Undecided     Verdict = "undecided"      // the runs do not show the cause; the reasons say why
 )
 
 // Finding is a failure with its verdict.
 type Finding struct {
 	cilog.Failure
 	Verdict Verdict `json:"verdict"`
-	// SHA is the guilty commit, if the verdict is Commit.
+	// SHA is the guilty commit, if the verdict is Commit. With Flaky, it is the one that made the test so.
 	SHA string `json:"sha,omitempty"`
-	// Candidates are the commits that may be guilty, newest first, if it is Undecided.
+	// Candidates are the commits that may be guilty, if the runs left several.
 	Candidates []string `json:"candidates,omitempty"`
 	// Reasons say, in sentences, what the verdict and the changes rest on.
 	Reasons []string `json:"reasons"`
 	// Changes is the smallest part of the commit whose removal makes the test pass, if one was found.
 	Changes []Change `json:"changes"`
 }
-
-// Change is some lines of a commit, or a whole file. Its Text has them as a diff does.
-// In a merge, its SHA is that of the merged commit that wrote them.
-type Change = triage.Attribution

@@ -9,12 +9,12 @@ import (
 	"provenance/internal/git"
 )
 
-// without returns the version of a commit in which some of its parts are taken back.
-func without(workspace *git.Workspace, commit string, parts []part) (version, error) {
+// without returns a version in which some parts of its commit are taken back.
+func (t *testbed) without(v version, parts []part) (version, error) {
 	var removed []string
 	var added []git.File
 	for _, ofFile := range byFile(parts) {
-		reverted, err := revertFile(workspace, ofFile)
+		reverted, err := revertFile(t.workspace, ofFile)
 		if err != nil {
 			return version{}, err
 		}
@@ -27,8 +27,7 @@ func without(workspace *git.Workspace, commit string, parts []part) (version, er
 		}
 	}
 
-	tree, err := workspace.Alter(commit, removed, added)
-	return version{commit: commit, tree: tree, without: labelOf(parts)}, err
+	return t.alter(v, "without "+labelOf(parts), removed, added)
 }
 
 // labelOf names some parts in a few words. Several removed lines can have the same place.
@@ -65,27 +64,34 @@ func revertFile(workspace *git.Workspace, parts []part) (git.File, error) {
 	}
 
 	reverted := file.After
+	if slices.ContainsFunc(parts, func(p part) bool { return p.isFile }) {
+		reverted = file.Before
+	}
+
+	var err error
+	reverted.ID, err = workspace.Store(file.contentWithout(parts))
+	return reverted, err
+}
+
+// contentWithout returns a file with some of its lines taken back.
+func (f *changedFile) contentWithout(parts []part) string {
 	var lines []string
 	next := 0
 	for _, p := range slices.SortedFunc(slices.Values(parts), comparePlaces) {
 		if p.isFile {
-			reverted = file.Before
 			continue
 		}
-		lines = append(lines, file.after[next:p.added.start]...)
+		lines = append(lines, f.after[next:p.added.start]...)
 		lines = append(lines, p.removedLines()...)
 		next = p.added.end
 	}
-	lines = append(lines, file.after[next:]...)
+	lines = append(lines, f.after[next:]...)
 
 	// What was a file's last line may have no ending, and now have another after it.
 	for i := range len(lines) - 1 {
 		lines[i] = strings.TrimSuffix(lines[i], "\n") + "\n"
 	}
-
-	var err error
-	reverted.ID, err = workspace.Store(strings.Join(lines, ""))
-	return reverted, err
+	return strings.Join(lines, "")
 }
 
 func comparePlaces(a, b part) int {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"provenance/internal/base/lazy"
 	"provenance/internal/diagnose/rank"
@@ -18,14 +20,19 @@ type run struct {
 	execution
 	// obstacle says why the command tested nothing, if that is so.
 	obstacle string
-	// failed and retried have the keys of the failures, and of the tests that passed on a second try.
-	failed, retried map[string]bool
+	// isFocused is true if only the failing tests were asked for.
+	isFocused bool
+	// buildsFirst is true of a runner that reports every build error, whatever tests fail.
+	buildsFirst bool
+	// failed has the failures by their keys, and retried the keys of the tests that passed on a second try.
+	failed  map[string]cilog.Failure
+	retried map[string]bool
 	// blockers are the keys of those failures that may have kept other tests from running.
 	blockers []string
 }
 
 func newRun(done execution) *run {
-	r := &run{execution: done, failed: map[string]bool{}, retried: map[string]bool{}}
+	r := &run{execution: done, failed: map[string]cilog.Failure{}, retried: map[string]bool{}}
 	switch {
 	case done.startErr != nil:
 		r.obstacle = "the command cannot be started: " + done.startErr.Error()
@@ -36,11 +43,10 @@ func newRun(done execution) *run {
 		r.Failures = nil
 	}
 
-	stopped := stopsEarly().MatchString(done.ending)
-	for _, failure := range r.Failures {
-		r.failed[keyOf(failure)] = true
-		r.failed[placedKeyOf(failure)] = true
-		if stopped || isBlocker(failure) {
+	for _, failure := range slices.Backward(r.Failures) {
+		r.failed[keyOf(failure)] = failure
+		r.failed[placedKeyOf(failure)] = failure
+		if isBlocker(failure) {
 			r.blockers = append(r.blockers, keyOf(failure))
 		}
 	}
@@ -52,6 +58,11 @@ func newRun(done execution) *run {
 }
 
 func (r *run) succeeded() bool { return r.obstacle == "" && r.exitCode == 0 && !r.timedOut }
+
+func (r *run) shows(key string) bool {
+	_, found := r.failed[key]
+	return found
+}
 
 // lacksProgram is true of the exit codes by which a shell says that it cannot start a program.
 func (r *run) lacksProgram() bool { return r.exitCode == 126 || r.exitCode == 127 }
@@ -128,6 +139,16 @@ func placedKeyOf(failure cilog.Failure) string {
 	return keyOf(failure) + "\x00" + home
 }
 
+// gistOf returns the words of a message that stay the same when values, lines and directories change.
+func gistOf(message string) string {
+	const mostWords = 10
+
+	words := slices.DeleteFunc(strings.Fields(message), func(word string) bool {
+		return strings.ContainsAny(word, `0123456789/\`)
+	})
+	return strings.Join(words[:min(len(words), mostWords)], " ")
+}
+
 // isBlocker is true of a build error, a file of tests that does not load, and a crash of the test program.
 func isBlocker(failure cilog.Failure) bool {
 	return failure.Test == "" || rank.IsCode(failure.Test) || doesNotLoad().MatchString(failure.Output)
@@ -142,8 +163,5 @@ var (
 		`Cannot find (?:module|package)`,
 		`failed to run`,
 	)
-	// stopsEarly is what runners say when they give up at a failure: pytest, TAP, nextest, and then cargo,
-	// Maven, Gradle and make, which leave out the programs, modules and tasks after the one that failed.
-	stopsEarly = lazy.Regexp(`(?i)stopping after \d+ failure|Interrupted: \d+ error|Bail(?:ed)? out|not run due to|` +
-		`to rerun pass|resume the build with|Execution failed for task|make(?:\[\d+\])?: \*\*\* `)
+	lacksModule = lazy.Regexp(`\bModuleNotFoundError\b|Cannot find (?:module|package)|cannot load such file`)
 )

@@ -2,29 +2,25 @@ package bisect
 
 import (
 	"slices"
+	"strings"
 
-	"provenance/internal/diagnose/triage"
+	"provenance/internal/diagnose/rank"
 	"provenance/internal/parse/cilog"
-)
-
-// An outcome is what one or more runs on the same files show of one failure.
-type outcome int
-
-const (
-	notRun     outcome = iota
-	untestable         // the test may not have run
-	passes
-	fails
-	varies
 )
 
 // A target is a failure that gets a verdict.
 type target struct {
 	cilog.Failure
 	// key finds it among a run's failures.
-	key string
+	key         string
+	hasNamesake bool
 	// unrecognised is set if no output names it. It is a run that failed, and the exit code decides.
 	unrecognised *run
+	// gist is that of its message. hasAnyMessage is set if that changes from run to run.
+	gist          string
+	hasAnyMessage bool
+	// mismatch says how the workspace differs, if it does not show the failure that the checkout shows.
+	mismatch string
 }
 
 // targetsOf returns the failures of the logs, and then the others that the last commit's runs show.
@@ -74,11 +70,11 @@ func seenIn(runs []*run) []target {
 	var targets []target
 	for _, failure := range failures {
 		// The file counts only where it must, since a test can be moved.
-		found := target{Failure: failure, key: keyOf(failure)}
-		hasNamesake := slices.ContainsFunc(failures, func(other cilog.Failure) bool {
+		found := target{Failure: failure, key: keyOf(failure), gist: gistOf(failure.Message)}
+		found.hasNamesake = slices.ContainsFunc(failures, func(other cilog.Failure) bool {
 			return other.Test == failure.Test && other.Test != "" && placedKeyOf(other) != placedKeyOf(failure)
 		})
-		if hasNamesake {
+		if found.hasNamesake {
 			found.key = placedKeyOf(failure)
 		}
 		targets = withTarget(targets, found)
@@ -100,87 +96,25 @@ func indexOf(logged cilog.Failure, seen []target) int {
 	if i := slices.IndexFunc(seen, isExactly); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(seen, func(t target) bool { return triage.IsSameFailure(t.Failure, logged) })
+	return slices.IndexFunc(seen, func(t target) bool { return isSameFailure(t.Failure, logged) })
 }
 
-// outcomeIn judges one run. all are the runs so far, on any files.
-func (t target) outcomeIn(r *run, all []*run) outcome {
-	switch {
-	case r.obstacle != "":
-		return untestable
-	case t.unrecognised != nil:
-		return t.outcomeByExitCode(r)
-	case r.failed[t.key]:
-		return fails
-	case r.retried[t.key]:
-		return varies
-	case r.succeeded():
-		return passes
-	case r.timedOut || len(r.Failures) == 0:
-		return untestable
-	}
-
-	// Most runners do not name the tests that pass. So the test has passed unless something kept it from running,
-	// which a failure cannot have done if the two have been seen together.
-	for _, blocker := range r.blockers {
-		showsBoth := func(other *run) bool { return other.failed[t.key] && other.failed[blocker] }
-		if !slices.ContainsFunc(all, showsBoth) {
-			return untestable
+// testFiles returns the files in which the test is written, as far as its output names them.
+func (t target) testFiles() []string {
+	var files []string
+	for _, place := range slices.Concat([]cilog.Place{t.Place}, t.Trace) {
+		if rank.IsTest(place.File) && !slices.Contains(files, place.File) {
+			files = append(files, place.File)
 		}
 	}
-	return passes
+	if len(files) == 0 && t.File != "" {
+		return []string{t.File}
+	}
+	return files
 }
 
-// summaryOf says in a few words what a run shows of this failure.
-func (t target) summaryOf(r *run, all []*run) string {
-	if r.obstacle != "" || r.succeeded() {
-		return r.summary()
-	}
-
-	switch found := t.outcomeIn(r, all); {
-	case found == untestable && len(r.Failures) > 0 && !r.timedOut:
-		return "skipped: " + r.failureNames()
-	case found == untestable:
-		return "skipped: " + r.complaint()
-	case t.unrecognised != nil:
-		return r.summary()
-	case found == fails:
-		return "fails: " + nameOf(t.Failure)
-	}
-	return "passes: " + nameOf(t.Failure)
-}
-
-// outcomeByExitCode judges a run for a failure that no output names. A run that fails in another way is skipped.
-func (t target) outcomeByExitCode(r *run) outcome {
-	failsOtherwise := r.timedOut != t.unrecognised.timedOut || r.lacksProgram() != t.unrecognised.lacksProgram()
-	doesNotBuild := slices.ContainsFunc(r.blockers, func(key string) bool { return !t.unrecognised.failed[key] })
-	cameToItsEnd := !r.timedOut && len(r.Failures) > 0 && !doesNotBuild
-
-	switch {
-	case r.succeeded():
-		return passes
-	case t.unrecognised.timedOut && cameToItsEnd:
-		return passes // the hang is gone, whatever else fails
-	case failsOtherwise || doesNotBuild:
-		return untestable
-	}
-	return fails
-}
-
-// outcomeOf judges several runs on the same files, and counts those that tell something.
-func (t target) outcomeOf(runs, all []*run) (result outcome, conclusive int) {
-	for _, r := range runs {
-		found := t.outcomeIn(r, all)
-		if found == untestable {
-			result = max(result, untestable)
-			continue
-		}
-
-		if conclusive > 0 && found != result {
-			found = varies
-		}
-		result = found
-		conclusive++
-	}
-	return result, conclusive
+// isNamedTest is false of a build error, of a file that does not load, and of a failure that no output names.
+func (t target) isNamedTest() bool {
+	return t.unrecognised == nil && t.Test != "" && !rank.IsCode(t.Test) &&
+		!strings.Contains(t.Output, "Failed to import test module")
 }

@@ -2,117 +2,153 @@ package bisect
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 )
 
-// A verdict needs so many runs that agree, on a commit and on each of its parents. A test that fails by the toss
-// of a coin gets through the repeats once in 16 times, and through the second number once in 256.
+// A search ends at some commit even if a test fails at random, so only the runs after it are evidence: those that
+// repeat an earlier one, and must agree with it. Whatever its rate, such a test gets through three repeated failures
+// and four repeated passes in at most (3/7)^3 * (4/7)^4 of all cases, which is 0.84%.
+const (
+	repeatedFailures = 3
+	repeatedPasses   = 4
+)
+
+// A verdict takes so many runs on a commit and on each of its parents.
 const (
 	agreeingRuns        = 3
 	agreeingRunsErratic = 5
 )
 
-// A search finds the verdict on one failure. It uses the runs that were made for others.
-type search struct {
-	*graph
-	runner  *runner
-	target  target
-	chances []float64
-}
+// A narrower adds its changes to the finding on a guilty commit, and returns how many passes it has repeated.
+type narrower func(ctx context.Context, s *search, guilty int, finding *Finding) (repeated int, err error)
 
-func (s search) verdict(ctx context.Context) (Finding, error) {
-	for {
-		next := s.step()
-		if next.commit == none {
-			return next.finding, nil
-		}
-		if _, err := s.runner.run(ctx, s.version(next.commit), next.purpose, &s.target); err != nil {
-			return Finding{}, err
-		}
-	}
-}
-
-func (s search) version(commit int) version { return version{commit: s.ids[commit]} }
-
-// A step is a commit to run and the purpose of that, or else, with commit none, the finding that ends a search.
-type step struct {
-	commit  int
-	purpose Purpose
-	finding Finding
-}
-
-func endWith(finding Finding) step { return step{commit: none, finding: finding} }
-
-// step decides from all the runs so far what comes next.
-func (s search) step() step {
-	outcomes := make([]outcome, len(s.ids))
-	for commit := range s.ids {
-		outcomes[commit], _ = s.runner.outcome(s.target, s.version(commit))
-	}
-	if finding, found := s.withoutSearch(outcomes); found {
-		return endWith(finding)
+// verdict also returns the commit that it rests on, if there is one.
+func (s *search) verdict(ctx context.Context, narrow narrower) (Finding, int, error) {
+	if finding, found := s.withoutSearch(); found {
+		return finding, none, nil
 	}
 
-	s.discountOldBranches(outcomes)
-	failing, candidates := s.candidates(outcomes)
-	if commit := s.next(candidates, outcomes, s.chances); commit != none {
-		return step{commit: commit, purpose: Search}
+	finding, commit, err := s.prove(ctx, narrow)
+	if errors.Is(err, errVaries) {
+		finding, err = s.compareRates(ctx)
+		return finding, none, err
 	}
-	if len(candidates) > 1 {
-		return endWith(s.undecided(candidates, outcomes))
-	}
-
-	// A program that is missing at both ends of the range shows nothing about the tests.
-	lacksProgram := s.target.unrecognised != nil && s.target.unrecognised.lacksProgram()
-	if lacksProgram && s.isBoundary(failing) {
-		return endWith(s.neverStarted(failing))
-	}
-
-	return s.confirm(failing, outcomes)
-}
-
-// confirm returns the verdict on the one commit that is left, or the next of the runs that rule out chance.
-func (s search) confirm(failing int, outcomes []outcome) step {
-	// A failure that is older than the range is shown where the range starts.
-	toRepeat := append([]int{failing}, s.parents[failing]...)
-	if s.isBoundary(failing) && s.fork != none {
-		toRepeat = []int{s.fork}
-	}
-
-	needed := agreeingRuns
-	if s.isErratic(outcomes) {
-		needed = agreeingRunsErratic
-	}
-
-	// The runs on one commit follow each other, or a test that fails every other time would fit the verdict.
-	for _, commit := range toRepeat {
-		_, conclusive := s.runner.outcome(s.target, s.version(commit))
-		inconclusive := len(s.runner.byVersion[s.ids[commit]]) - conclusive
-		seldomRuns := conclusive < needed && inconclusive >= needed
-
-		switch {
-		case outcomes[commit] == untestable || seldomRuns:
-			outcomes[commit] = untestable
-			return endWith(s.undecided(toRepeat, outcomes))
-		case conclusive < needed:
-			return step{commit: commit, purpose: Confirm}
-		}
-	}
-	return endWith(s.confirmed(failing, toRepeat[0], needed))
+	return finding, commit, err
 }
 
 // withoutSearch returns the verdict on a failure that no commit can be guilty of.
-func (s search) withoutSearch(outcomes []outcome) (Finding, bool) {
-	if commit := slices.Index(outcomes, varies); commit >= 0 {
-		return s.finding(Flaky, "both failed and passed on %.7s", s.ids[commit]), true
+func (s *search) withoutSearch() (Finding, bool) {
+	first, where := checkout, "in the checkout"
+	if len(s.runner.byVersion[checkout.id]) == 0 {
+		first, where = s.version(tip), "on "+s.name(tip)
 	}
 
-	switch outcomes[tip] {
-	case passes:
-		_, conclusive := s.runner.outcome(s.target, s.version(tip))
-		return s.finding(NotReproduced, "did not fail in %s on %.7s", countRuns(conclusive), s.ids[tip]), true
-	case untestable:
-		return s.finding(Undecided, "another failure may keep it from running on %.7s", s.ids[tip]), true
+	switch found, runs := s.runner.outcome(s.target, first); {
+	case s.target.mismatch != "":
+		return s.notInWorkspace(), true
+	case found == passes && s.outcome(tip) <= passes:
+		return s.finding(NotReproduced, "did not fail in %s %s", countRuns(runs), where), true
+	case found == untestable:
+		return s.finding(Undecided, "another failure may keep it from running %s; give a command that runs it alone", where), true
 	}
 	return Finding{}, false
+}
+
+// variesOn names the files on which the test has both failed and passed, or returns "".
+func (s *search) variesOn() string {
+	both := slices.Concat(s.runner.byVersion[checkout.id], s.runner.byVersion[s.ids[tip]])
+	if found, _ := s.target.outcomeOf(both, s.runner.all); found == varies && s.target.mismatch == "" {
+		return s.name(tip)
+	}
+
+	for commit := range s.ids {
+		if s.outcome(commit) == varies {
+			return s.name(commit)
+		}
+	}
+	return ""
+}
+
+func (s *search) prove(ctx context.Context, narrow narrower) (Finding, int, error) {
+	if s.variesOn() != "" {
+		return Finding{}, none, errVaries
+	}
+	found, err := s.locateWithTest(ctx)
+	if err != nil {
+		return Finding{}, none, err
+	}
+
+	runs := agreeingRuns
+	if found.isErratic {
+		runs = agreeingRunsErratic
+	}
+
+	var finding Finding
+	switch {
+	case s.isOlder(found):
+		finding = s.older(found.failing, runs)
+		err = s.repeat(ctx, found.failing, runs)
+	case s.isGuilty(found):
+		s.runner.Progress(Progress{Note: fmt.Sprintf("most likely %s; the next runs check that", s.name(found.failing))})
+		finding = s.guilty(found.failing, runs)
+		err = s.confirm(ctx, found.failing, runs, func() (int, error) { return narrow(ctx, s, found.failing, &finding) })
+	default:
+		return s.undecided(found), none, nil
+	}
+
+	if seldom, isSeldom := errors.AsType[seldomRuns](err); isSeldom {
+		finding = s.finding(Undecided, "cannot be tested again on %s, which would rule out chance", s.name(int(seldom)))
+		finding.Candidates = s.idsOf([]int{found.failing})
+		return finding, none, nil
+	}
+	return finding, found.failing, err
+}
+
+// confirm rules out chance. The runs on one commit follow each other, or a test that fails every other time would pass.
+func (s *search) confirm(ctx context.Context, guilty, runs int, narrow func() (repeated int, err error)) error {
+	// The run in the workspace has repeated the one in the checkout.
+	_, inCheckout := s.runner.outcome(s.target, checkout)
+	failures := 1 + repeatedFailures + s.spareRuns - min(inCheckout, 1)
+	if guilty != tip {
+		_, onTip := s.runner.outcome(s.target, s.version(tip))
+		failures -= max(onTip-1, 0)
+	}
+	if err := s.repeat(ctx, guilty, max(runs, failures)); err != nil {
+		return err
+	}
+
+	parents := s.parents[guilty]
+	if len(parents) == 0 {
+		return s.repeat(ctx, guilty, failures+repeatedPasses)
+	}
+	for _, parent := range parents {
+		if err := s.repeat(ctx, parent, runs); err != nil {
+			return err
+		}
+	}
+
+	repeated, err := narrow()
+	if err != nil {
+		return err
+	}
+	repeated += (runs - 1) * (len(parents) - 1)
+	return s.repeat(ctx, parents[0], 1+repeatedPasses-repeated)
+}
+
+// seldomRuns is a commit on which the test has run, but mostly does not.
+type seldomRuns int
+
+func (seldomRuns) Error() string { return "the test seldom runs" }
+
+func (s *search) repeat(ctx context.Context, commit, runs int) error {
+	switch found, err := s.runner.repeat(ctx, s.target, s.version(commit), runs); found {
+	case varies:
+		return errVaries
+	case untestable:
+		return seldomRuns(commit)
+	default:
+		return err
+	}
 }

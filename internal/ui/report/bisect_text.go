@@ -26,12 +26,14 @@ func (p *Printer) cause(cause view.Cause) {
 		p.field(label, Line(reason))
 		label = ""
 	}
-	if cause.Verdict != bisect.Commit {
+	if cause.SHA == "" && len(cause.Changes) == 0 {
 		return
 	}
 
 	p.println("")
-	p.row(p.commitTitle(cause.SHA, cause.Commit.Subject))
+	if cause.SHA != "" {
+		p.row(p.commitTitle(cause.SHA, cause.Commit.Subject))
+	}
 	p.changes(cause.Changes)
 
 	edits, _ := firstOf(cause.Edits, maxEditsShown)

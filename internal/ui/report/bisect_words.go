@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"provenance/internal/diagnose/bisect"
@@ -20,15 +21,13 @@ const (
 
 // BisectProgress returns the first half of a run's line, or the second once the run has a result.
 func BisectProgress(progress bisect.Progress) string {
+	if progress.Note != "" {
+		return progress.Note + "\n"
+	}
 	if progress.Result != "" {
 		return clip(progress.Result, 160) + "\n"
 	}
-
-	files := short(progress.SHA)
-	if progress.Without != "" {
-		files += " without " + clip(progress.Without, 120)
-	}
-	return fmt.Sprintf("run %-2d  %-9s  %s  ", progress.Number, progress.Purpose, files)
+	return fmt.Sprintf("run %-2d  %-9s  %s  ", progress.Number, progress.Purpose, clip(progress.Files, 140))
 }
 
 // verdictSentence has no untrusted text.
@@ -43,10 +42,15 @@ func verdictSentence(cause view.Cause) string {
 	switch cause.Verdict {
 	case bisect.Commit:
 		return fmt.Sprintf("%s caused %s", short(cause.SHA), subject)
+	case bisect.Uncommitted:
+		return "The uncommitted changes caused " + subject
 	case bisect.BeforeRange:
 		return fmt.Sprintf("Not from this range: %s %s older", subject, is)
 	case bisect.Flaky:
-		return fmt.Sprintf("No commit is to blame: %s %s flaky", subject, is)
+		if cause.SHA != "" {
+			return fmt.Sprintf("Flaky: %s began with %s", subject, short(cause.SHA))
+		}
+		return fmt.Sprintf("No commit is shown to be at fault: %s %s flaky", subject, is)
 	case bisect.NotReproduced:
 		if !isNamed(cause.Failure) {
 			return "Not reproduced: the command passes"
@@ -59,7 +63,7 @@ func verdictSentence(cause view.Cause) string {
 		candidates = append(candidates, short(id))
 	}
 	if len(candidates) == 0 {
-		return fmt.Sprintf("Undecided: %s cannot be tested", subject)
+		return fmt.Sprintf("Undecided: the runs do not show what caused %s", subject)
 	}
 	return fmt.Sprintf("Undecided: %s may be from %s", subject, some(candidates, 8))
 }
@@ -98,13 +102,17 @@ func bisectHeadline(answer bisect.Report, causes []view.Cause) string {
 	for _, commit := range answer.Commits {
 		guilty = append(guilty, short(commit.SHA))
 	}
+	isUncommitted := func(cause view.Cause) bool { return cause.Verdict == bisect.Uncommitted }
+	if slices.ContainsFunc(causes, isUncommitted) {
+		guilty = slices.Insert(guilty, 0, "The uncommitted changes")
+	}
 	if len(guilty) == 0 {
 		return "No commit is shown to have caused the failures"
 	}
 
 	proved := 0
 	for _, cause := range causes {
-		if cause.Verdict == bisect.Commit {
+		if cause.SHA != "" || isUncommitted(cause) {
 			proved += len(cause.Failures)
 		}
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"provenance/internal/diagnose/bisect"
@@ -26,7 +27,7 @@ func CausesOf(report bisect.Report) []Cause {
 	var guilty, others []Cause
 	for _, finding := range report.Failures {
 		causes := &others
-		if finding.Verdict == bisect.Commit {
+		if finding.SHA != "" || finding.Verdict == bisect.Uncommitted {
 			causes = &guilty
 		}
 
@@ -49,17 +50,16 @@ func haveSameCause(a, b bisect.Finding) bool {
 func newCause(finding bisect.Finding, commits []resolver.Commit) Cause {
 	cause := Cause{Finding: finding}
 	i := slices.IndexFunc(commits, func(commit resolver.Commit) bool { return commit.SHA == finding.SHA })
-	if i < 0 {
-		return cause
+	if i >= 0 {
+		cause.Commit = commits[i]
 	}
-	cause.Commit = commits[i]
 
 	for _, change := range finding.Changes {
 		isKnown := slices.ContainsFunc(cause.Edits, func(edit triage.Suspect) bool {
 			sameRequest := edit.Prompt == change.Prompt && edit.Request == change.Request
 			return edit.SHA == change.SHA && edit.SessionID == change.SessionID && sameRequest
 		})
-		if !isKnown {
+		if !isKnown && (change.SHA != "" || change.SessionID != "") {
 			cause.Edits = append(cause.Edits, triage.Suspect{
 				SHA: change.SHA, Subject: change.Subject, Author: change.Author,
 				Place: change.Place, Origin: change.Origin, Links: change.Links,
@@ -67,11 +67,29 @@ func newCause(finding bisect.Finding, commits []resolver.Commit) Cause {
 		}
 	}
 
-	if len(cause.Edits) == 0 {
+	if len(cause.Edits) == 0 && i >= 0 {
 		commit := cause.Commit
 		cause.Edits = []triage.Suspect{
 			{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author, Links: commit.Sessions},
 		}
 	}
 	return cause
+}
+
+// SpotlightOnCauses points at the edits behind the changes, and at the calls that committed them.
+func SpotlightOnCauses(causes []Cause) Spotlight {
+	spotlight := Spotlight{Flags: map[StepKey]Flag{}}
+	for _, cause := range causes {
+		for _, change := range cause.Changes {
+			if change.SessionID != "" {
+				spotlight.SessionID = cmp.Or(spotlight.SessionID, change.SessionID)
+				spotlight.Flags[StepKey{change.SessionID, change.Seq}] = Flag{MarkSuspect, "cause"}
+			}
+		}
+		for _, edit := range cause.Edits {
+			spotlight.addTrees(edit.Links)
+			spotlight.addFlags(edit.SHA, edit.Links)
+		}
+	}
+	return spotlight
 }

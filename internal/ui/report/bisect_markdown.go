@@ -4,11 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"provenance/internal/diagnose/bisect"
-	"provenance/internal/diagnose/triage"
 	"provenance/internal/privacy"
 	"provenance/internal/ui/view"
 )
@@ -69,47 +66,4 @@ func (m *markdown) cause(cause view.Cause) {
 	for _, edit := range edits {
 		m.entry(withoutDiff(edit))
 	}
-}
-
-// OfBisect returns the document from which the page for the answer of bisect is made.
-func OfBisect(answer bisect.Report) Document {
-	causes := view.CausesOf(answer)
-	d := Document{Ranking: view.Ranking{Evidence: triage.None, Range: answer.Range}, Warnings: answer.Warnings}
-	sentences := []string{bisectHeadline(answer, causes)}
-
-	for _, cause := range causes {
-		d.Failures = append(d.Failures, namedFailures(cause)...)
-		if len(causes) > 1 {
-			sentences = append(sentences, failedTestsText(cause)+" · "+verdictSentence(cause))
-		}
-
-		for _, edit := range cause.Edits {
-			edit.Reasons = slices.Concat([]string{failedTestsText(cause) + " " + cause.Reasons[0]}, cause.Reasons[1:])
-			// The page has a card for a second commit only if that has a score.
-			if len(causes) > 1 || len(cause.Edits) > 1 {
-				edit.Score = 1
-			}
-			d.Entries = append(d.Entries, edit)
-		}
-	}
-
-	if len(d.Entries) == 0 {
-		sentences = append(sentences, "What the runs show: "+strings.Join(causes[0].Reasons, "; "))
-	} else {
-		d.Evidence = triage.Strong
-	}
-	d.Verdict = strings.Join(append(sentences, "It took "+runsText(answer)), ". ") + "."
-	return d
-}
-
-// failedTestsText cuts no name, since it comes before redaction.
-func failedTestsText(cause view.Cause) string {
-	name := cause.Test
-	if name == "" {
-		name = "the command"
-	}
-	if more := len(cause.Failures) - 1; more > 0 {
-		return fmt.Sprintf("%s (and %d more)", name, more)
-	}
-	return name
 }
