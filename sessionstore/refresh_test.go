@@ -147,3 +147,32 @@ func TestShortIDs(t *testing.T) {
 		t.Errorf("got %v, %v", listings, err)
 	}
 }
+func TestAForgottenTitleLeavesTheFiles(t *testing.T) {
+	dir := t.TempDir()
+	secret := root("gone", 1, 1)
+	secret.Title = "the password is violet-harbour"
+	source := sourceOf(secret, root("kept", 1, 2))
+
+	// The store stays open, as under serve, so closing it cannot be what empties the log.
+	store := refreshed(t, filepath.Join(dir, "index.db"), source)
+	delete(source.sessions, "at/gone")
+	if err := store.Refresh(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	for _, name := range []string{"index.db", "index.db-wal"} {
+		if content, err := os.ReadFile(filepath.Join(dir, name)); err != nil || bytes.Contains(content, []byte("violet")) {
+			t.Errorf("%s still has the title, or cannot be read: %v", name, err)
+		}
+	}
+}
+
+func TestMetadataIsKeptWithoutCredentials(t *testing.T) {
+	named := root("derived", 1, 1)
+	named.Metadata = Metadata{Remote: "https://dev:p@ss@example.com/shop.git?token=1", Commit: "abc", Alias: "fix-cart"}
+
+	got, err := refreshed(t, "", sourceOf(named, root("other", 1, 2))).Get(t.Context(), "fix-cart")
+	if want := (Metadata{Remote: "https://example.com/shop.git", Commit: "abc", Alias: "fix-cart"}); err != nil || got.Metadata != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

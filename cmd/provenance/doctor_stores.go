@@ -47,9 +47,9 @@ func checkStore(owner agent.Agent, store string) setup.Finding {
 // limitsOf warns of an agent whose commits get no trailer, or that deletes its transcripts.
 func limitsOf(known agent.Agent) []setup.Finding {
 	var findings []setup.Finding
-	if unstamped, ok := known.(agent.Unstamped); ok {
+	if why := known.Unstamped(); why != "" {
 		findings = append(findings, setup.Finding{
-			Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: unstamped.WhyUnstamped(),
+			Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: why,
 			Cure: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
 		})
 	}

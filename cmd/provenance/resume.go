@@ -85,22 +85,20 @@ The agent's permission prompts stay as you have set them.`,
 func resumeCommand(owner agent.Agent, root sessionstore.Session, fork bool, prompt string) ([]string, error) {
 	command := owner.ResumeCommand(root)
 	if fork {
-		forker, ok := owner.(agent.Forker)
-		if !ok {
+		if command = owner.ForkCommand(root); command == nil {
 			return nil, hint.Wrap(fmt.Errorf("%s cannot copy a session", root.Agent), "leave out --fork")
 		}
-		command = forker.ForkCommand(root)
 	}
 	if prompt == "" {
 		return command, nil
 	}
 
-	prompter, ok := owner.(agent.Prompter)
-	if !ok {
+	arguments := owner.PromptArguments(prompt)
+	if arguments == nil {
 		err := fmt.Errorf("%s takes no prompt when it resumes a session", root.Agent)
 		return nil, hint.Wrap(err, "leave out --prompt, and paste the finding in")
 	}
-	return append(command, prompter.PromptArguments(prompt)...), nil
+	return append(command, arguments...), nil
 }
 
 func rootToResume(ctx context.Context, app *app, args []string, newest bool) (none sessionstore.Session, err error) {

@@ -6,32 +6,51 @@ import (
 	"os"
 
 	"provenance/agent/internal/disk"
-	"provenance/agent/internal/project"
-	"provenance/hook"
-	"provenance/sessionstore"
+	"provenance/agent/internal/filesource"
+	"provenance/agent/internal/spec"
 	"provenance/trailer"
 )
 
-// Agent is Claude Code.
-type Agent struct {
-	// configDir is empty when there is no home directory.
-	configDir   string
-	extraStores []string
-	projects    project.Cache
-	originals   originals
-	teams       teams
-}
-
 // New returns Claude Code. An extra store is its own when it is, or has, a directory "projects".
-func New(extraStores []string) *Agent {
-	return &Agent{configDir: disk.Home("CLAUDE_CONFIG_DIR", ".claude"), extraStores: extraStores}
+func New(extraStores []string) spec.Agent {
+	home := disk.Home("CLAUDE_CONFIG_DIR", ".claude")
+	s := &store{homes: append([]string{home}, extraStores...)}
+	source := filesource.Source{
+		Agent:    "claude-code",
+		Places:   func() ([]string, error) { return s.dirs(), nil },
+		PlacesOf: s.placesOf,
+		Owns:     isTranscript,
+		SideFile: metaFile,
+		Describe: s.describe,
+		Read:     s.events,
+	}
+	resume := spec.WithID("claude", "--resume")
+
+	return spec.Agent{
+		Source:    source,
+		Stores:    s.dirs,
+		Files:     source.Files,
+		Retention: func() spec.Retention { return retentionIn(home) },
+
+		Identify:  identify,
+		Variables: []string{"CLAUDE_CODE_SESSION_ID", "CLAUDECODE"},
+		Signs: trailer.Signs{
+			Product:   "Claude Code",
+			Addresses: []string{"noreply@anthropic.com", "claude@anthropic.com"},
+			Accounts:  []string{"claude[bot]", "anthropic-claude[bot]", "claude-code-action[bot]"},
+			Footers:   []string{"generated with [claude code]", "generated with claude code"},
+			Links:     []string{"claude-session: http", "https://claude.ai/code/session_"},
+		},
+
+		Resume: resume,
+		Fork:   spec.Then(resume, "--fork-session"),
+		Prompt: spec.After(),
+		Skills: disk.Under(home, "skills"),
+	}
 }
 
-// Name is "claude-code".
-func (a *Agent) Name() string { return "claude-code" }
-
-// Identify trusts Claude Code's own variable, which names the root in a subagent too.
-func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
+// identify trusts Claude Code's own variable, which names the root in a subagent too.
+func identify(context.Context) (rootID string, marked bool) {
 	session := os.Getenv("CLAUDE_CODE_SESSION_ID")
 	if session == "" {
 		// omp's shell sets CLAUDECODE as well.
@@ -40,36 +59,4 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 
 	rootID, _ = trailer.ParseID(session)
 	return rootID, true
-}
-
-// Variables are those without which Identify finds nothing.
-func (a *Agent) Variables() []string { return []string{"CLAUDE_CODE_SESSION_ID", "CLAUDECODE"} }
-
-// Extensions is empty: Claude Code publishes its session by itself.
-func (a *Agent) Extensions() []hook.Extension { return nil }
-
-// Stores returns the "projects" directories that exist.
-func (a *Agent) Stores() []string {
-	return disk.Stores("projects", append([]string{a.configDir}, a.extraStores...)...)
-}
-
-// ResumeCommand finds the session only when it is run in the session's directory.
-func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
-	return []string{"claude", "--resume", root.ID}
-}
-
-// ForkCommand resumes under a new id.
-func (a *Agent) ForkCommand(root sessionstore.Session) []string {
-	return append(a.ResumeCommand(root), "--fork-session")
-}
-
-// PromptArguments is the prompt itself.
-func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
-
-// Files returns what the archive must copy of a session: its transcript, and a subagent's metadata.
-func (a *Agent) Files(path string) []string {
-	if _, isSubagent := agentInName(path); isSubagent {
-		return []string{path, metaFile(path)}
-	}
-	return []string{path}
 }

@@ -8,14 +8,15 @@ import (
 
 	"provenance/agent/internal/agenttest"
 	"provenance/agent/internal/sessionid"
+	"provenance/agent/internal/spec"
 	"provenance/internal/testenv"
 	"provenance/transcript"
 )
 
 const root = "46214c48-3927-43e9-8dd6-281f66e3ecba"
 
-// store writes files under a project, where a line's @ stands for the fields that every message has.
-func store(t testing.TB, files map[string]string) *Agent {
+// storeWith writes files under a project, where a line's @ stands for the fields that every message has.
+func storeWith(t testing.TB, files map[string]string) spec.Agent {
 	project := filepath.Join(testenv.Isolate(t), ".claude", "projects", "-shop")
 	for name, content := range files {
 		content = strings.ReplaceAll(content, "@", `"timestamp":"2026-12-25T16:00:00Z","cwd":"/shop","sessionId":"`+root+`"`)
@@ -45,7 +46,7 @@ const interactive = `{"type":"user",@,"isMeta":true,"message":{"content":"Caveat
 `
 
 func TestEventsOfAnInteractiveSession(t *testing.T) {
-	session := agenttest.ReadAll(t, store(t, map[string]string{root + ".jsonl": interactive}))[root]
+	session := agenttest.ReadAll(t, storeWith(t, map[string]string{root + ".jsonl": interactive}))[root]
 	if damage := &session.Events[6]; strings.Contains(damage.Text, session.Locator+":11: ") {
 		damage.Text = "line 11"
 	}
@@ -71,7 +72,7 @@ func TestEventsOfAnInteractiveSession(t *testing.T) {
 func TestTheUsersTitleBeatsAGeneratedOne(t *testing.T) {
 	const generated, custom = `{"type":"ai-title","aiTitle":"Tax"}` + "\n", `{"type":"custom-title","customTitle":"Mine"}` + "\n"
 	for want, rows := range map[string]string{"Tax": generated, "Mine": custom + generated} {
-		if got := agenttest.ReadAll(t, store(t, map[string]string{root + ".jsonl": interactive + rows}))[root].Title; got != want {
+		if got := agenttest.ReadAll(t, storeWith(t, map[string]string{root + ".jsonl": interactive + rows}))[root].Title; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -84,7 +85,7 @@ func TestSubagentsOfOtherLayoutsAreInTheTree(t *testing.T) {
 		"a226dc521f32e7b92": root + "/subagents/workflows/w1/agent-a226dc521f32e7b92.jsonl",
 		"1b2c3d4e":          "agent-1b2c3d4e.jsonl",
 	} {
-		agent := store(t, map[string]string{root + ".jsonl": prompt, subagent: prompt, root + "/subagents/workflows/w1/journal.jsonl": "{}"})
+		agent := storeWith(t, map[string]string{root + ".jsonl": prompt, subagent: prompt, root + "/subagents/workflows/w1/journal.jsonl": "{}"})
 		sessions := agenttest.ReadAll(t, agent)
 		child := sessions[sessionid.OfSubagent(root, name)]
 		if len(sessions) != 2 || child.ParentID != root || child.Name != name || agenttest.Outline(child.Events) != "1 prompt \"Go.\"\n" {
@@ -107,7 +108,7 @@ const forkGoesOn = `{"type":"user","timestamp":"2026-12-25T17:00:00Z","message":
 `
 
 func TestWhatASubagentInheritsIsACopy(t *testing.T) {
-	sessions := agenttest.ReadAll(t, store(t, map[string]string{
+	sessions := agenttest.ReadAll(t, storeWith(t, map[string]string{
 		root + "/subagents/agent-a1.jsonl":         spawnsAFork + forkGoesOn,
 		root + "/subagents/agent-a1.meta.json":     `{"isFork":true,"toolUseId":"b"}`,
 		root + "/subagents/agent-acompact-2.jsonl": spawnsAFork,
@@ -127,14 +128,14 @@ func TestWhatASubagentInheritsIsACopy(t *testing.T) {
 func TestARootIsWhereItWasMovedButNotWhereItsShellWent(t *testing.T) {
 	const elsewhere = `{"type":"user","timestamp":"2026-12-25T17:00:00Z","cwd":"/tax/rates","message":{"content":"Go on."}}` + "\n"
 	for want, rows := range map[string]string{"/shop": elsewhere, "/tax": `{"type":"relocated","relocatedCwd":"/tax"}` + "\n" + elsewhere} {
-		if got := agenttest.ReadAll(t, store(t, map[string]string{root + ".jsonl": interactive + rows}))[root].Location.Directory; got != want {
+		if got := agenttest.ReadAll(t, storeWith(t, map[string]string{root + ".jsonl": interactive + rows}))[root].Location.Directory; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
 
 func TestMetadataThatComesLateChangesTheVersion(t *testing.T) {
-	agent := store(t, map[string]string{root + ".jsonl": interactive, root + "/subagents/agent-a1.jsonl": interactive})
+	agent := storeWith(t, map[string]string{root + ".jsonl": interactive, root + "/subagents/agent-a1.jsonl": interactive})
 	before, _ := agent.Tree(t.Context(), root, "")
 	testenv.WriteFile(t, metaFile(before[0].Locator), `{"parentAgentId":`)
 	after, _ := agent.Tree(t.Context(), root, "")
@@ -145,8 +146,8 @@ func TestMetadataThatComesLateChangesTheVersion(t *testing.T) {
 }
 
 func TestRetentionFollowsTheSetting(t *testing.T) {
-	agent := store(t, map[string]string{"../../settings.json": "\uFEFF" + `{"cleanupPeriodDays": 365}` + "\r\n"})
-	if got := agent.Retention(); !strings.Contains(got, "365 days") {
+	agent := storeWith(t, map[string]string{"../../settings.json": "\uFEFF" + `{"cleanupPeriodDays": 365}` + "\r\n"})
+	if got := agent.Retention().Sentence; !strings.Contains(got, "365 days") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -162,7 +163,7 @@ func FuzzTranscript(f *testing.F) {
 		for _, path := range []string{stem + ".jsonl", filepath.Join(stem, "subagents", "agent-a1.jsonl")} {
 			testenv.WriteFile(t, path, content)
 			testenv.WriteFile(t, metaFile(path), meta)
-			_, _ = agenttest.Read(t, new(Agent), path) // Read checks what must hold even for an error
+			_, _ = agenttest.Read(t, New(nil), path) // Read checks what must hold even for an error
 		}
 	})
 }

@@ -12,12 +12,12 @@ import (
 	"provenance/transcript"
 )
 
-// Events streams a transcript. Each row takes one place in Seq, and a model's message one place
+// events streams a transcript. Each row takes one place in Seq, and a model's message one place
 // for each of its blocks.
-func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+func (s *store) events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := newReader(path)
-		r.findOriginal = func(firstRowID string) map[string]bool { return a.originals.rowsOf(path, firstRowID) }
+		r.findOriginal = func(firstRowID string) map[string]bool { return s.originals.rowsOf(path, firstRowID) }
 		r.accounts.addSubagents = func(tally toolcall.Tally) { addSubagentsUsage(ctx, path, tally) }
 		return r.reading(queue)
 	})

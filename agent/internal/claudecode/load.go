@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"context"
 	"strings"
 
 	"provenance/agent/internal/jsonl"
@@ -94,8 +93,9 @@ func headOf(path string) head {
 	return h
 }
 
-// Load reads a transcript's head and tail, and a subagent's metadata.
-func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
+// describe reads a transcript's head and tail, and a subagent's metadata.
+func (s *store) describe(file *jsonl.File) (sessionstore.Record, error) {
+	path := file.Path
 	rootID, hasRoot := rootInPath(path)
 	_, isSubagent := agentInName(path)
 	if !hasRoot && !isSubagent {
@@ -106,9 +106,6 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	if err != nil {
 		return sessionstore.Record{}, err
 	}
-
-	file := &jsonl.File{Path: path}
-	defer file.Close()
 
 	h, err := readHead(file, meta)
 	if err != nil {
@@ -130,14 +127,12 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 
 	created := cmp.Or(h.created, int64(last.Timestamp))
 	record := sessionstore.Record{FirstEvent: int64(h.first.Timestamp), Session: sessionstore.Session{
-		ID:         rootID,
-		RootID:     rootID,
-		Agent:      a.Name(),
-		Title:      h.title.String(),
-		Time:       sessionstore.Time{Created: created, Updated: max(created, int64(last.Timestamp))},
-		Location:   sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
-		Transcript: path,
-		Metadata:   sessionstore.Metadata{Version: cmp.Or(last.Version, h.first.Version)},
+		ID:       rootID,
+		RootID:   rootID,
+		Title:    h.title.String(),
+		Time:     sessionstore.Time{Created: created, Updated: max(created, int64(last.Timestamp))},
+		Location: sessionstore.Location{Directory: cmp.Or(h.first.Directory, last.Directory)},
+		Metadata: sessionstore.Metadata{Version: cmp.Or(last.Version, h.first.Version)},
 	}}
 
 	if isSubagent {
@@ -149,8 +144,7 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		}
 	}
 
-	a.joinTeam(&record.Session, path, h)
-	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
+	s.joinTeam(&record.Session, path, h)
 	return record, err
 }
 
@@ -162,13 +156,13 @@ type placed struct {
 }
 
 // joinTeam puts a teammate, with its own subagents, under its lead. start is the head of the transcript at path.
-func (a *Agent) joinTeam(session *sessionstore.Session, path string, start head) {
+func (s *store) joinTeam(session *sessionstore.Session, path string, start head) {
 	if owner, _, isNested := strings.Cut(path, subagentsDir); isNested && session.ParentID != "" {
 		path = owner + ".jsonl"
 		start = headOf(path)
 	}
 
-	leadID, hasLead := rootInPath(a.teams.leadOf(path, start))
+	leadID, hasLead := rootInPath(s.teams.leadOf(path, start))
 	if !hasLead {
 		return
 	}

@@ -23,7 +23,7 @@ func calls(id, tool, input, result string, failed bool) string {
 }
 
 func sessionOf(t *testing.T, rows ...string) agenttest.Session {
-	return agenttest.ReadAll(t, store(t, map[string]string{root + ".jsonl": strings.Join(rows, "")}))[root]
+	return agenttest.ReadAll(t, storeWith(t, map[string]string{root + ".jsonl": strings.Join(rows, "")}))[root]
 }
 
 func TestPromptsTypedDuringATurn(t *testing.T) {
@@ -112,7 +112,7 @@ func TestABackgroundedCopyOwnsOnlyItsNewRows(t *testing.T) {
 	}
 	inCopy := `"sessionKind":"bg","sessionId":"` + copyID + `",`
 
-	sessions := agenttest.ReadAll(t, store(t, map[string]string{
+	sessions := agenttest.ReadAll(t, storeWith(t, map[string]string{
 		root + ".jsonl":   row("a", "") + row("c", ""),
 		copyID + ".jsonl": row("a", inCopy) + row("b", inCopy),
 	}))

@@ -4,37 +4,29 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/settings"
+	"provenance/agent/internal/spec"
 	"provenance/sessionstore"
 )
 
-const defaultRetentionDays = 30
-
-// Retention gives the period in the user's settings, or else Claude Code's default.
-func (a *Agent) Retention() string {
-	const sentence = "Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays)."
-	return fmt.Sprintf(sentence, a.retentionDays())
-}
-
-// Expiry goes by the file's time, as Claude Code does.
-func (a *Agent) Expiry(root sessionstore.Session) time.Time {
-	info, err := os.Stat(root.Transcript)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime().AddDate(0, 0, a.retentionDays())
-}
-
-func (a *Agent) retentionDays() int {
-	var settings struct {
+// retentionIn gives the period in the user's settings, or else Claude Code's default. It counts from a file's time.
+func retentionIn(home string) spec.Retention {
+	var chosen struct {
 		Days int `json:"cleanupPeriodDays"`
 	}
-	if a.configDir != "" {
-		// Settings that cannot be read leave the default.
-		_ = jsonl.ReadFile(filepath.Join(a.configDir, "settings.json"), &settings)
+	settings.Read(home, &chosen)
+	days := cmp.Or(chosen.Days, 30)
+
+	return spec.Retention{
+		Sentence: fmt.Sprintf("Claude Code deletes transcripts after %d days (its setting cleanupPeriodDays).", days),
+		Expiry: func(root sessionstore.Session) time.Time {
+			info, err := os.Stat(root.Transcript)
+			if err != nil {
+				return time.Time{}
+			}
+			return info.ModTime().AddDate(0, 0, days)
+		},
 	}
-	return cmp.Or(settings.Days, defaultRetentionDays)
 }

@@ -1,14 +1,11 @@
 package claudecode
 
 import (
-	"context"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"provenance/agent/internal/disk"
-	"provenance/sessionstore"
 	"provenance/trailer"
 )
 
@@ -26,7 +23,13 @@ func stemOf(path string) string {
 	return stem
 }
 
-func metaFile(path string) string { return stemOf(path) + ".meta.json" }
+// metaFile is empty for a root.
+func metaFile(path string) string {
+	if _, isSubagent := agentInName(path); !isSubagent {
+		return ""
+	}
+	return stemOf(path) + ".meta.json"
+}
 
 // agentInName returns Claude Code's own id for the subagent whose transcript is at path.
 func agentInName(path string) (string, bool) {
@@ -55,89 +58,54 @@ func isQwens(path string) bool {
 	return isRoot || isSubagent
 }
 
-// Scan yields every transcript in the stores.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
-	return walk(ctx, a.Stores()...)
+func isTranscript(path string) bool {
+	_, isSubagent := agentInName(path)
+	_, hasRoot := rootInPath(path)
+	return (isSubagent || hasRoot) && !isQwens(path)
 }
 
-// walk adds a subagent's metadata to its version, since that file may be written after the transcript.
-func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, error] {
-	return func(yield func(sessionstore.Entry, error) bool) {
-		for entry, err := range disk.Walk(ctx, dirs...) {
-			if err == nil && isQwens(entry.Locator) {
-				continue
-			}
-
-			if _, isSubagent := agentInName(entry.Locator); isSubagent {
-				meta, _ := disk.Stat(metaFile(entry.Locator)) // older releases write none
-				entry.Version += meta.Version
-			} else if _, isRoot := rootInPath(entry.Locator); !isRoot && err == nil {
-				continue
-			}
-			if !yield(entry, err) {
-				return
-			}
-		}
-	}
+// store is the directories of projects, with what has been learned of how their transcripts relate.
+type store struct {
+	homes     []string
+	originals originals
+	teams     teams
 }
 
-// Tree finds a root by its file's name, in any project: a slug is never computed. It returns
-// every copy of the session, of which the store keeps the fullest.
-func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
+func (s *store) dirs() []string { return disk.Stores("projects", s.homes...) }
+
+// placesOf finds a root by its file's name, in any project: a slug is never computed.
+func (s *store) placesOf(id, _ string) ([]string, error) {
 	// The ids of omp and Codex are UUIDs too, but of version 7.
 	if len(id) != len("00000000-0000-4000-8000-000000000000") || id[14] == '7' {
 		return nil, nil
 	}
 
-	roots, err := disk.Named(a.Stores(), id+".jsonl", strings.ToUpper(id)+".jsonl")
-	if err != nil {
-		return nil, err
-	}
-
+	roots, err := disk.Named(s.dirs(), id+".jsonl", strings.ToUpper(id)+".jsonl")
+	var places []string
 	for _, root := range roots {
-		for _, teammate := range a.teams.teammatesOf(root.Locator) {
-			if entry, err := disk.Stat(teammate); err == nil {
-				roots = append(roots, entry)
-			}
+		for _, member := range append(s.teams.teammatesOf(root), root) {
+			places = append(places, filepath.Join(stemOf(member), "subagents"), member)
 		}
+		places = append(places, subagentsBeside(root, id)...)
 	}
-
-	var tree []sessionstore.Entry
-	for _, root := range roots {
-		subagents, err := disk.Collect(walk(ctx, filepath.Join(stemOf(root.Locator), "subagents")))
-		if err == nil && len(subagents) == 0 {
-			subagents, err = subagentsBeside(root.Locator, id)
-		}
-		if err != nil {
-			return nil, err
-		}
-
-		tree = append(tree, subagents...)
-		tree = append(tree, root)
-	}
-	return tree, nil
+	return places, err
 }
 
 // subagentsBeside returns the subagents of a root that Claude Code 2.0 wrote. Only their rows say whose they are.
-func subagentsBeside(root, id string) ([]sessionstore.Entry, error) {
-	// Load reports a transcript that cannot be read.
+func subagentsBeside(root, id string) []string {
+	// Load reports a transcript that cannot be read, and Scan a directory.
 	if !strings.HasPrefix(headOf(root).first.Version, "2.0.") {
-		return nil, nil
+		return nil
 	}
+	siblings, _ := os.ReadDir(filepath.Dir(root))
 
-	siblings, err := os.ReadDir(filepath.Dir(root))
-	var subagents []sessionstore.Entry
+	var subagents []string
 	for _, sibling := range siblings {
 		path := filepath.Join(filepath.Dir(root), sibling.Name())
-		if _, isSubagent := agentInName(path); !isSubagent || filepath.Ext(path) != ".jsonl" {
-			continue
-		}
-
-		if strings.EqualFold(headOf(path).first.SessionID, id) {
-			if entry, err := disk.Stat(path); err == nil {
-				subagents = append(subagents, entry)
-			}
+		_, isSubagent := agentInName(path)
+		if isSubagent && filepath.Ext(path) == ".jsonl" && strings.EqualFold(headOf(path).first.SessionID, id) {
+			subagents = append(subagents, path)
 		}
 	}
-	return subagents, err
+	return subagents
 }

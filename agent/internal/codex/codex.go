@@ -7,41 +7,47 @@ import (
 	"path/filepath"
 
 	"provenance/agent/internal/disk"
-	"provenance/agent/internal/project"
-	"provenance/hook"
-	"provenance/sessionstore"
+	"provenance/agent/internal/spec"
 	"provenance/trailer"
 )
 
-// Agent is Codex.
-type Agent struct {
-	// homes are the directories that are laid out like ~/.codex.
-	homes    []string
-	projects project.Cache
-}
-
 // New returns Codex. An extra store is its own when it is laid out like ~/.codex, or is such a directory's "sessions".
-func New(extraStores []string) *Agent {
-	var homes []string
-	if home := disk.Home("CODEX_HOME", ".codex"); home != "" {
-		homes = append(homes, home)
+// Codex deletes no transcript: it archives and compresses, and both kinds of file are read.
+func New(extraStores []string) spec.Agent {
+	home := disk.Home("CODEX_HOME", ".codex")
+	a := &source{homes: []string{home}}
+	for _, extra := range extraStores {
+		if name := filepath.Base(extra); name == liveDir || name == archiveDir {
+			extra = filepath.Dir(filepath.Clean(extra))
+		}
+		a.homes = append(a.homes, extra)
 	}
 
-	for _, store := range extraStores {
-		if name := filepath.Base(store); name == liveDir || name == archiveDir {
-			store = filepath.Dir(filepath.Clean(store))
-		}
-		homes = append(homes, store)
+	return spec.Agent{
+		Source: a,
+		Stores: a.stores,
+		Files:  filesOf,
+
+		Identify:  a.identify,
+		Variables: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+		Signs: trailer.Signs{
+			Product:   "Codex",
+			Addresses: []string{"noreply@openai.com", "codex@openai.com"},
+			Accounts:  []string{"openai-codex[bot]", "chatgpt-codex-connector[bot]"},
+			Footers:   []string{"generated with [codex]", "generated with codex"},
+			Links:     []string{"https://chatgpt.com/codex/tasks/"},
+		},
+
+		Resume: spec.WithID("codex", "resume"),
+		Fork:   spec.WithID("codex", "fork"),
+		Prompt: spec.After(),
+		Skills: disk.Under(home, "skills"),
 	}
-	return &Agent{homes: homes}
 }
 
-// Name is "codex".
-func (a *Agent) Name() string { return "codex" }
-
-// Identify trusts Codex's own variable for the root. Older releases publish only the running
+// identify trusts Codex's own variable for the root. Older releases publish only the running
 // thread, whose header leads to the root.
-func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
+func (a *source) identify(context.Context) (rootID string, marked bool) {
 	if session := os.Getenv("CODEX_SESSION_ID"); session != "" {
 		rootID, _ = trailer.ParseID(session)
 		return rootID, true
@@ -64,42 +70,8 @@ func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
 	return id, true
 }
 
-// Variables are those without which Identify finds nothing.
-func (a *Agent) Variables() []string { return []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"} }
-
-// Extensions is empty: Codex publishes its session by itself.
-func (a *Agent) Extensions() []hook.Extension { return nil }
-
-// Stores returns the directories of live and of archived rollouts that exist.
-func (a *Agent) Stores() []string { return append(a.dirs(liveDir), a.dirs(archiveDir)...) }
-
-func (a *Agent) dirs(name string) []string {
-	var dirs []string
-	for _, home := range a.homes {
-		dirs = append(dirs, filepath.Join(home, name))
-	}
-	return disk.Existing(dirs...)
-}
-
-// Retention is empty: Codex archives and compresses, and both kinds of file are read.
-func (a *Agent) Retention() string { return "" }
-
-// ResumeCommand opens the thread in Codex's terminal interface.
-func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
-	return []string{"codex", "resume", root.ID}
-}
-
-// ForkCommand starts a new thread from the root's history.
-func (a *Agent) ForkCommand(root sessionstore.Session) []string {
-	return []string{"codex", "fork", root.ID}
-}
-
-// PromptArguments is the prompt itself.
-func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
-
-// Files returns what the archive must copy of a session. A thread whose history is in another
-// rollout cannot be read from its own alone, and so has none.
-func (a *Agent) Files(path string) []string {
+// filesOf has none for a thread whose history is in another rollout, since it cannot be read from its own alone.
+func filesOf(path string) []string {
 	if h, err := readHeader(path); err == nil && (h.Base.End > 0 || followsRevert(path)) {
 		return nil
 	}

@@ -179,7 +179,7 @@ func FuzzRollout(f *testing.F) {
 	}
 	home := f.TempDir()
 	f.Fuzz(func(t *testing.T, content string) {
-		agent, path := &Agent{homes: []string{home}}, filepath.Join(home, name)
+		agent, path := &source{homes: []string{home}}, filepath.Join(home, name)
 		testenv.WriteFile(t, path, content)
 		_, _ = agenttest.Read(t, agent, path) // Read checks what must hold even for an error
 		if tree, err := agent.Tree(t.Context(), idAt(0), path); err != nil || len(tree) == 0 {

@@ -145,7 +145,7 @@ func (h *header) name() string {
 }
 
 // rootOf climbs through the parents' files when the header, as in older releases, does not name the root.
-func (a *Agent) rootOf(h header) (string, error) {
+func (a *source) rootOf(h header) (string, error) {
 	for range maxDepth + 1 {
 		if h.Root != "" || h.Parent == "" {
 			return cmp.Or(h.Root, h.ID), nil

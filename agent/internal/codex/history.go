@@ -12,7 +12,7 @@ import (
 )
 
 // Events streams a thread. Each line takes one place in Seq.
-func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+func (a *source) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	if !followsRevert(path) {
 		return a.history(ctx, path, 0)
 	}
@@ -59,7 +59,7 @@ func afterRevert(ctx context.Context, path string, last int64) iter.Seq2[transcr
 }
 
 // history streams a rollout, after the part of another that it inherits.
-func (a *Agent) history(ctx context.Context, path string, depth int) iter.Seq2[transcript.Event, error] {
+func (a *source) history(ctx context.Context, path string, depth int) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
 		h, err := readHeader(path)
 		if errors.Is(err, sessionstore.ErrNotSession) {
@@ -92,7 +92,7 @@ func ownEvents(ctx context.Context, path string, h header) iter.Seq2[transcript.
 }
 
 // yieldInherited yields the events that a fork has in its source's file, and reports whether to go on.
-func (a *Agent) yieldInherited(
+func (a *source) yieldInherited(
 	ctx context.Context, path string, fork header, depth int, yield func(transcript.Event, error) bool,
 ) bool {
 	end := int64(fork.Base.End)

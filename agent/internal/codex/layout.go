@@ -64,7 +64,7 @@ func timeInID(id string) (millis int64, ok bool) {
 }
 
 // copiesOf returns the paths of a rollout, or of a thread's first: several, if it was copied from one store to another.
-func (a *Agent) copiesOf(id string) []string {
+func (a *source) copiesOf(id string) []string {
 	began, ok := timeInID(id)
 	if !ok {
 		return nil
@@ -76,7 +76,7 @@ func (a *Agent) copiesOf(id string) []string {
 }
 
 // find returns the path of the fullest of those copies, or "".
-func (a *Agent) find(id string) string {
+func (a *source) find(id string) string {
 	copies := a.copiesOf(id)
 	if len(copies) == 0 {
 		return ""
@@ -85,7 +85,7 @@ func (a *Agent) find(id string) string {
 }
 
 // rolloutsUpTo returns the rollouts of a thread, oldest first, as far as the one at path.
-func (a *Agent) rolloutsUpTo(path string) []string {
+func (a *source) rolloutsUpTo(path string) []string {
 	thread, newest := idsInName(path)
 	from, _ := timeInID(thread)
 	to, _ := timeInID(newest)
@@ -111,7 +111,7 @@ func (r reverts) add(path string) {
 func (r reverts) newest(path string) string { return cmp.Or(r[threadInName(path)], path) }
 
 // revertsSince lists every later day, since nothing in a rollout says that another follows it.
-func (a *Agent) revertsSince(from int64) reverts {
+func (a *source) revertsSince(from int64) reverts {
 	found := reverts{}
 	for _, path := range a.begunBetween(from, math.MaxInt64) {
 		found.add(path)
@@ -120,7 +120,7 @@ func (a *Agent) revertsSince(from int64) reverts {
 }
 
 // begunBetween returns the rollouts that began from one time to another, inclusive.
-func (a *Agent) begunBetween(from, to int64) []string {
+func (a *source) begunBetween(from, to int64) []string {
 	// A directory is named for the local date, in a time zone that may since have changed.
 	const zones = 14 * time.Hour
 	const latest = math.MaxUint32 * 1000 // keeps the year at four digits

@@ -16,7 +16,7 @@ import (
 const headLimit = 4 << 20
 
 // Load reads a rollout's head and tail.
-func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
+func (a *source) Load(_ context.Context, path string) (sessionstore.Record, error) {
 	first := path
 	if followsRevert(path) {
 		first = a.rolloutsUpTo(path)[0]
@@ -44,7 +44,6 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 		Metadata:   sessionstore.Metadata{Remote: h.Git.Remote, Commit: h.Git.Commit, Version: h.Version},
 	}}
 	record.FirstEvent, _ = timeInID(h.ForkedFrom) // inherited history begins when its source did
-	record.ProjectID, record.Subpath = a.projects.Of(h.Directory)
 
 	if record.Title, err = titleOf(first, h); err != nil {
 		return sessionstore.Record{}, err

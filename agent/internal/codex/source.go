@@ -14,12 +14,29 @@ import (
 // spawnDelay is how long after its parent's last line a subagent may begin.
 const spawnDelay = time.Minute
 
+// source is the rollouts in the directories that are laid out like ~/.codex.
+type source struct{ homes []string }
+
+// Name is the agent's.
+func (a *source) Name() string { return "codex" }
+
+// stores returns the directories of live and of archived rollouts that exist.
+func (a *source) stores() []string { return append(a.dirs(liveDir), a.dirs(archiveDir)...) }
+
+func (a *source) dirs(name string) []string {
+	var dirs []string
+	for _, home := range a.homes {
+		dirs = append(dirs, disk.Under(home, name))
+	}
+	return disk.Existing(dirs...)
+}
+
 // Scan yields the newest rollout of every thread in the stores.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
+func (a *source) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
 		var rollouts []sessionstore.Entry
 		reverted := reverts{}
-		for entry, err := range disk.Walk(ctx, a.Stores()...) {
+		for entry, err := range disk.Walk(ctx, a.stores()...) {
 			if err != nil && !yield(entry, err) {
 				return
 			}
@@ -40,7 +57,7 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 // Tree takes the id of a subagent too. Only a thread's own header says whose it is, so Tree reads
 // the headers of the threads that began while some member of the tree was running. Codex's state
 // database knows the same, but it is an index: it can lag, and is not copied along with a store.
-func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
+func (a *source) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
 	// A thread whose id does not tell its day can be found only where it was last seen.
 	path := cmp.Or(a.find(id), lastLocator)
 	if _, err := disk.Stat(path); err != nil || threadInName(path) != id {
@@ -70,7 +87,7 @@ func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstor
 	return append([]sessionstore.Entry{root}, subagents...), nil
 }
 
-func (a *Agent) subagentsOf(
+func (a *source) subagentsOf(
 	ctx context.Context, rootID, rootPath string, reverted reverts,
 ) ([]sessionstore.Entry, error) {
 	from, canHaveSubagents := timeInID(rootID)
@@ -101,7 +118,7 @@ func (a *Agent) subagentsOf(
 	return subagents, nil
 }
 
-func (a *Agent) isSubagentOf(rootID, path string) bool {
+func (a *source) isSubagentOf(rootID, path string) bool {
 	h, err := readHeader(path)
 	if err != nil || h.ID == rootID {
 		return false

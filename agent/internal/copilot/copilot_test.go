@@ -112,7 +112,7 @@ func FuzzLog(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		testenv.WriteFile(t, path, content)
 		for _, locator := range []string{path, path + "#a"} {
-			_, _ = agenttest.Read(t, new(Agent), locator) // Read checks what must hold even for an error
+			_, _ = agenttest.Read(t, New(nil), locator) // Read checks what must hold even for an error
 		}
 	})
 }

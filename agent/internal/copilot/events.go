@@ -14,7 +14,7 @@ import (
 )
 
 // Events streams the rows of a log that are the root's, or one subagent's. Each row takes one place in Seq.
-func (a *Agent) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
+func (a *source) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
 	path, agentID := splitLocator(locator)
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := &reader{queue: queue, agentID: agentID, polled: map[string]string{}, accounts: newAccounts()}

@@ -21,7 +21,7 @@ import (
 const headLimit = 4 << 20
 
 // Load reads the head and tail of a root's log, and a subagent's rows.
-func (a *Agent) Load(_ context.Context, locator string) (sessionstore.Record, error) {
+func (a *source) Load(_ context.Context, locator string) (sessionstore.Record, error) {
 	path, agentID := splitLocator(locator)
 	rootID, ok := rootInPath(path)
 	if !ok {
@@ -42,7 +42,6 @@ func (a *Agent) Load(_ context.Context, locator string) (sessionstore.Record, er
 		return sessionstore.Record{}, err
 	}
 
-	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 	return record, nil
 }
 

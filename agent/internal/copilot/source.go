@@ -43,10 +43,18 @@ func rootInPath(path string) (string, bool) {
 	return trailer.ParseID(filepath.Base(filepath.Dir(path)))
 }
 
+// source is the logs in the directories that are laid out like ~/.copilot.
+type source struct{ homes []string }
+
+// Name gives the key of the trailer which Copilot itself may have the model write.
+func (a *source) Name() string { return "copilot" }
+
+func (a *source) stores() []string { return disk.Stores("session-state", a.homes...) }
+
 // Scan yields every session. Nothing but a log lists its subagents, so each log is searched for them.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
+func (a *source) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for _, store := range a.Stores() {
+		for _, store := range a.stores() {
 			children, err := os.ReadDir(store)
 			if err != nil && !yield(sessionstore.Entry{}, err) {
 				return
@@ -72,13 +80,13 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 }
 
 // Tree finds a root by its directory's name, in every store that has it.
-func (a *Agent) Tree(_ context.Context, id, _ string) ([]sessionstore.Entry, error) {
+func (a *source) Tree(_ context.Context, id, _ string) ([]sessionstore.Entry, error) {
 	if _, ok := trailer.ParseID(id); !ok {
 		return nil, nil
 	}
 
 	var tree []sessionstore.Entry
-	for _, store := range a.Stores() {
+	for _, store := range a.stores() {
 		entries, err := entriesIn(filepath.Join(store, id))
 		if err == nil && len(entries) == 0 {
 			entries, err = entriesIn(filepath.Join(store, strings.ToUpper(id)))

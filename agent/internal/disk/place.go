@@ -19,6 +19,14 @@ func Home(variable, underHome string) string {
 	return ""
 }
 
+// Under returns a path in a directory, or "" if that is "", as it is without a home.
+func Under(dir, name string) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, name)
+}
+
 // Stores returns the directories called name that exist, each of which is one of dirs or lies directly in one.
 func Stores(name string, dirs ...string) []string {
 	var stores []string

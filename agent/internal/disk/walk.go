@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"provenance/internal/base/files"
 	"provenance/sessionstore"
 )
 
@@ -30,9 +31,12 @@ func Stat(path string) (sessionstore.Entry, error) {
 	if err != nil {
 		return sessionstore.Entry{}, err
 	}
+	return entryOf(path, info), nil
+}
 
+func entryOf(path string, info fs.FileInfo) sessionstore.Entry {
 	version := strconv.FormatInt(info.Size(), 36) + "@" + strconv.FormatInt(info.ModTime().UnixNano(), 36)
-	return sessionstore.Entry{Locator: path, Version: version}, nil
+	return sessionstore.Entry{Locator: path, Version: version}
 }
 
 // Existing returns those of paths that exist, absolute, with symbolic links resolved, once each.
@@ -54,12 +58,18 @@ func Existing(paths ...string) []string {
 	return existing
 }
 
-// Walk yields the entries of the transcripts under dirs, at any depth, and goes on after an error.
-// What does not exist, or vanishes meanwhile, is no error.
-func Walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, error] {
+// Walk yields the entries of the transcripts that are among places, or lie under one at any depth. It goes on
+// after an error. What does not exist, or vanishes meanwhile, is no error.
+func Walk(ctx context.Context, places ...string) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for _, dir := range dirs {
-			if !walk(ctx, dir, nil, yield) {
+		for _, place := range places {
+			var more bool
+			if info, err := os.Stat(place); err != nil || info.IsDir() {
+				more = walk(ctx, place, nil, yield)
+			} else {
+				more = yield(entryOf(place, info), nil)
+			}
+			if !more {
 				return
 			}
 		}
@@ -123,8 +133,8 @@ func Collect(entries iter.Seq2[sessionstore.Entry, error]) ([]sessionstore.Entry
 
 // Named returns the transcripts with one of the names that lie in a store, or in a directory
 // directly under one. There are several where a session was copied from one place to another.
-func Named(stores []string, names ...string) ([]sessionstore.Entry, error) {
-	var found []sessionstore.Entry
+func Named(stores []string, names ...string) ([]string, error) {
+	var found []string
 	for _, store := range stores {
 		children, err := os.ReadDir(store)
 		if err != nil {
@@ -140,8 +150,8 @@ func Named(stores []string, names ...string) ([]sessionstore.Entry, error) {
 
 		for _, dir := range dirs {
 			for _, name := range names {
-				if entry, err := Stat(filepath.Join(dir, name)); err == nil {
-					found = append(found, entry)
+				if path := filepath.Join(dir, name); files.Exists(path) {
+					found = append(found, path)
 				}
 			}
 		}

@@ -12,9 +12,9 @@ import (
 	"provenance/transcript"
 )
 
-// Events streams a transcript. An event's Seq is that of the row in which it first appears. A rewind or a
+// events streams a transcript. An event's Seq is that of the row in which it first appears. A rewind or a
 // compaction takes nothing away, since what was done stays done.
-func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+func events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		r := &reader{Reader: genai.NewReader(queue), messages: map[string]bool{}, calls: map[string]bool{}}
 		r.Directory = directoryOf(path)

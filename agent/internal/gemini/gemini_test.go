@@ -74,12 +74,32 @@ func TestExpiryFollowsTheSetting(t *testing.T) {
 		`{"enabled":false}`: {},
 	} {
 		settings := filepath.Join(testenv.Isolate(t), ".gemini", "settings.json")
-		testenv.WriteFile(t, settings, `{"general":{"sessionRetention":`+setting+`}}`)
+		testenv.WriteFile(t, settings, `{/* mine */ "general":{"sessionRetention":`+setting+`},} // end`)
 
-		agent := New(nil)
-		if got := agent.Expiry(sessionstore.Session{}); !got.Equal(want) || (agent.Retention() == "") != want.IsZero() {
-			t.Errorf("%s gives %v and %q, want %v", setting, got, agent.Retention(), want)
+		var got time.Time
+		retention := New(nil).Retention()
+		if retention.Expiry != nil {
+			got = retention.Expiry(sessionstore.Session{})
 		}
+		if !got.Equal(want) || (retention.Sentence == "") != want.IsZero() {
+			t.Errorf("%s gives %v and %q, want %v", setting, got, retention.Sentence, want)
+		}
+	}
+}
+
+func TestThoughtsAndAChosenID(t *testing.T) {
+	home := testenv.Isolate(t)
+	testenv.WriteFile(t, filepath.Join(home, ".gemini/tmp/shop/.project_root"), `C:\shop`)
+	writeChat(t, home, "session-1-fix-cart.jsonl", `{"sessionId":"fix-cart","startTime":1}
+		{"id":"1","timestamp":2,"type":"gemini","content":"","thoughts":[{"subject":"Plan","description":"Test first."}],`+
+		`"toolCalls":[{"id":"a","name":"run_shell_command","args":{"command":"dir"}}]}`)
+	writeChat(t, home, "fix-cart/"+root+".jsonl", rows)
+
+	sessions := agenttest.ReadAll(t, New(nil))
+	named := sessions[sessions[root].RootID]
+	agenttest.WantOutline(t, named.Events, `2 tool run_shell_command thinking "Plan\nTest first." (powershell) $ dir in C:\shop running`)
+	if got := New(nil).Resume(named.Session); got[1] != "--resume=fix-cart" {
+		t.Errorf("it is resumed with %q", got)
 	}
 }
 
@@ -89,6 +109,6 @@ func FuzzTranscript(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "session.jsonl")
 	f.Fuzz(func(t *testing.T, content string) {
 		testenv.WriteFile(t, path, content)
-		_, _ = agenttest.Read(t, new(Agent), path) // Read checks what must hold even for an error
+		_, _ = agenttest.Read(t, New(nil), path) // Read checks what must hold even for an error
 	})
 }

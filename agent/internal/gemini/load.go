@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
 	"provenance/agent/internal/genai"
@@ -25,11 +24,8 @@ type head struct {
 	title        prompt.Title
 }
 
-// Load reads a transcript's head and tail.
-func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
-	file := &jsonl.File{Path: path}
-	defer file.Close()
-
+// describe reads a transcript's head and tail.
+func describe(file *jsonl.File) (sessionstore.Record, error) {
 	start, err := readHead(file)
 	if err != nil {
 		return sessionstore.Record{}, err
@@ -45,18 +41,15 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 
 	created := cmp.Or(start.created, start.firstMessage)
 	record := sessionstore.Record{FirstEvent: start.firstMessage, Session: sessionstore.Session{
-		ID:         start.id,
-		RootID:     start.id,
-		Agent:      a.Name(),
-		Title:      start.title.String(),
-		Time:       sessionstore.Time{Created: created, Updated: max(created, last.latest())},
-		Location:   sessionstore.Location{Directory: directoryOf(path)},
-		Transcript: path,
-		Metadata:   sessionstore.Metadata{Alias: start.alias},
+		ID:       start.id,
+		RootID:   start.id,
+		Title:    start.title.String(),
+		Time:     sessionstore.Time{Created: created, Updated: max(created, last.latest())},
+		Location: sessionstore.Location{Directory: directoryOf(file.Path)},
+		Metadata: sessionstore.Metadata{Alias: start.alias},
 	}}
-	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 
-	if rootID, isSubagent := parentInPath(path); isSubagent && rootID != start.id {
+	if rootID, isSubagent := parentInPath(file.Path); isSubagent && rootID != start.id {
 		record.RootID = rootID
 		record.ParentID = rootID
 		// Its kind is named only in the root's transcript, and only once it has finished.

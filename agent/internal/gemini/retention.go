@@ -2,10 +2,10 @@ package gemini
 
 import (
 	"fmt"
-	"path/filepath"
 	"time"
 
-	"provenance/agent/internal/jsonl"
+	"provenance/agent/internal/settings"
+	"provenance/agent/internal/spec"
 	"provenance/sessionstore"
 )
 
@@ -16,18 +16,27 @@ type retention struct {
 	MaxAge string `json:"maxAge"`
 }
 
-func (a *Agent) retention() retention {
-	var settings struct {
+// retentionIn gives the period in the user's settings, or else Gemini CLI's default. It counts from the last message.
+func retentionIn(home string) spec.Retention {
+	var chosen struct {
 		General struct {
 			Retention retention `json:"sessionRetention"`
 		} `json:"general"`
 	}
-	settings.General.Retention = retention{Enabled: true, MaxAge: "30d"}
-	if a.home != "" {
-		// Settings that cannot be read leave the default.
-		_ = jsonl.ReadFile(filepath.Join(a.home, "settings.json"), &settings)
+	setting := &chosen.General.Retention
+	*setting = retention{Enabled: true, MaxAge: "30d"}
+	settings.Read(home, &chosen)
+
+	period := setting.period()
+	if period <= 0 {
+		return spec.Retention{}
 	}
-	return settings.General.Retention
+
+	const sentence = "Gemini CLI deletes transcripts after %s (its setting general.sessionRetention)."
+	return spec.Retention{
+		Sentence: fmt.Sprintf(sentence, setting.MaxAge),
+		Expiry:   func(root sessionstore.Session) time.Time { return time.UnixMilli(root.Time.Updated).Add(period) },
+	}
 }
 
 // period is zero if nothing is deleted for its age, as also when Gemini CLI would reject the setting.
@@ -41,24 +50,4 @@ func (r retention) period() time.Duration {
 		return 0
 	}
 	return time.Duration(count) * units[unit]
-}
-
-// Retention gives the period in the user's settings, or else Gemini CLI's default.
-func (a *Agent) Retention() string {
-	setting := a.retention()
-	if setting.period() <= 0 {
-		return ""
-	}
-
-	const sentence = "Gemini CLI deletes transcripts after %s (its setting general.sessionRetention)."
-	return fmt.Sprintf(sentence, setting.MaxAge)
-}
-
-// Expiry counts from the last message, as Gemini CLI does.
-func (a *Agent) Expiry(root sessionstore.Session) time.Time {
-	period := a.retention().period()
-	if period <= 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(root.Time.Updated).Add(period)
 }

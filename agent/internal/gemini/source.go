@@ -1,8 +1,7 @@
 package gemini
 
 import (
-	"context"
-	"iter"
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"provenance/agent/internal/jsonl"
 	"provenance/agent/internal/sessionid"
 	"provenance/internal/base/files"
-	"provenance/sessionstore"
 	"provenance/trailer"
 )
 
@@ -52,65 +50,25 @@ func directoryOf(path string) string {
 	return strings.TrimSpace(strings.TrimPrefix(string(content), "\uFEFF"))
 }
 
-// Scan yields every transcript in the stores.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
-	return func(yield func(sessionstore.Entry, error) bool) {
-		projects, err := genai.Projects(a.Stores()...)
-		if err != nil && !yield(sessionstore.Entry{}, err) {
-			return
-		}
-
-		var dirs []string
-		for _, project := range projects {
-			dirs = append(dirs, filepath.Join(project, genai.Chats))
-		}
-		disk.Walk(ctx, dirs...)(yield)
-	}
-}
-
-// Tree lists the roots of every project, since a file's name has the time in it.
-func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
-	if _, ok := trailer.ParseID(id); !ok || len(id) < shortIDLength {
+// placesOf lists the roots of every project, since a file's name has the time in it.
+func placesOf(stores []string, id string) ([]string, error) {
+	if _, ok := trailer.ParseID(id); !ok {
 		return nil, nil
 	}
-	projects, err := genai.Projects(a.Stores()...)
-	if err != nil {
-		return nil, err
-	}
+	dirs, err := genai.InProjects(stores, genai.Chats)
 
-	var tree []sessionstore.Entry
-	for _, project := range projects {
-		entries, err := treeIn(ctx, filepath.Join(project, genai.Chats), id)
-		if err != nil {
-			return nil, err
-		}
-		tree = append(tree, entries...)
-	}
-	return tree, nil
-}
+	var places []string
+	for _, chats := range dirs {
+		children, listErr := os.ReadDir(chats)
+		err = cmp.Or(err, listErr)
 
-func treeIn(ctx context.Context, chats, id string) ([]sessionstore.Entry, error) {
-	children, err := os.ReadDir(chats)
-	if err != nil {
-		return nil, err
-	}
-
-	var tree []sessionstore.Entry
-	for _, child := range children {
-		path := filepath.Join(chats, child.Name())
-		if strings.EqualFold(child.Name(), id) {
-			subagents, err := disk.Collect(disk.Walk(ctx, path))
-			if err != nil {
-				return nil, err
-			}
-			tree = append(tree, subagents...)
-		} else if isTranscriptOf(id, path) {
-			if root, err := disk.Stat(path); err == nil {
-				tree = append(tree, root)
+		for _, child := range children {
+			if path := filepath.Join(chats, child.Name()); strings.EqualFold(child.Name(), id) || isTranscriptOf(id, path) {
+				places = append(places, path)
 			}
 		}
 	}
-	return tree, nil
+	return places, err
 }
 
 // isTranscriptOf opens only a file whose name fits. That is not enough, as two ids may start alike.

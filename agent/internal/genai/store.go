@@ -18,13 +18,26 @@ const Chats = "chats"
 // One that cannot be read is kept, so that the error is reported.
 func Stores(name string, dirs ...string) []string {
 	return slices.DeleteFunc(disk.Stores(name, dirs...), func(store string) bool {
-		projects, err := Projects(store)
+		projects, err := projectsIn(store)
 		return len(projects) == 0 && !errors.Is(err, fs.ErrPermission)
 	})
 }
 
-// Projects returns the directories in stores that have chats, and the errors of the stores that cannot be read.
-func Projects(stores ...string) ([]string, error) {
+// InProjects returns the paths that some names have in every project of the stores, whether they exist or not.
+func InProjects(stores []string, names ...string) ([]string, error) {
+	projects, err := projectsIn(stores...)
+
+	var paths []string
+	for _, project := range projects {
+		for _, name := range names {
+			paths = append(paths, filepath.Join(project, name))
+		}
+	}
+	return paths, err
+}
+
+// projectsIn returns the directories in stores that have chats, and the errors of the stores that cannot be read.
+func projectsIn(stores ...string) ([]string, error) {
 	var projects []string
 	var failures []error
 	for _, store := range stores {

@@ -11,9 +11,9 @@ import (
 	"provenance/transcript"
 )
 
-// Events streams a transcript. Each line below the title slot takes one place in Seq, and a
+// events streams a transcript. Each line below the title slot takes one place in Seq, and a
 // model's message one place for each of its blocks.
-func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+func events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[entry]) {
 		r := &reader{queue: queue, isSubagent: isSubagent(path)}
 		return r.read

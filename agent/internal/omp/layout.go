@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"provenance/agent/internal/disk"
+	"provenance/agent/internal/settings"
 )
 
 // layout is where an agent keeps its files. The agent uses one store at a time, but earlier
@@ -88,7 +89,11 @@ func piLayout() layout {
 	}
 
 	dir := filepath.Join(home, ".pi", "agent")
-	return layout{agentDirs: []string{dir}, stores: []string{filepath.Join(dir, "sessions")}}
+	type userSettings struct {
+		SessionDir string `json:"sessionDir"`
+	}
+	chosen := settings.Directories(dir, ".pi", func(s userSettings) string { return s.SessionDir })
+	return layout{agentDirs: []string{dir}, stores: append(chosen, filepath.Join(dir, "sessions"))}
 }
 
 // pointedTo returns the root transcripts outside the stores, which --session-dir puts there.

@@ -2,7 +2,6 @@ package omp
 
 import (
 	"cmp"
-	"context"
 	"hash/crc32"
 	"path/filepath"
 	"strings"
@@ -15,11 +14,8 @@ import (
 // nameLimit is how far from the end pi's name for a session is looked for.
 const nameLimit = 32 << 10
 
-// Load reads a transcript's head and tail, and the headers of a subagent's parent and root.
-func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
-	file := &jsonl.File{Path: path}
-	defer file.Close()
-
+// describe reads a transcript's head and tail, and the headers of a subagent's parent and root.
+func (s *store) describe(file *jsonl.File) (sessionstore.Record, error) {
 	h, err := readHead(file, (*head).hasTitle)
 	if err != nil {
 		return sessionstore.Record{}, err
@@ -27,16 +23,13 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 
 	created := cmp.Or(int64(h.header.Timestamp), h.firstEvent)
 	record := sessionstore.Record{FirstEvent: h.firstEvent, Session: sessionstore.Session{
-		ID:         h.header.ID,
-		Agent:      a.name,
-		Title:      cmp.Or(h.title, h.header.Title, h.prompts.String(), h.injected),
-		Time:       sessionstore.Time{Created: created},
-		Location:   sessionstore.Location{Directory: h.header.Directory},
-		Transcript: path,
-		Metadata:   sessionstore.Metadata{Alias: h.alias},
+		ID:       h.header.ID,
+		Title:    cmp.Or(h.title, h.header.Title, h.prompts.String(), h.injected),
+		Time:     sessionstore.Time{Created: created},
+		Location: sessionstore.Location{Directory: h.header.Directory},
+		Metadata: sessionstore.Metadata{Alias: h.alias},
 	}}
-	record.ProjectID, record.Subpath = a.projects.Of(h.header.Directory)
-	if err := a.place(&record.Session, stemOf(path)); err != nil {
+	if err := s.place(&record.Session, stemOf(file.Path)); err != nil {
 		return sessionstore.Record{}, err
 	}
 
@@ -57,7 +50,7 @@ func addPisName(file *jsonl.File, session *sessionstore.Session) error {
 }
 
 // place fills in where a session stands in its tree.
-func (a *Agent) place(session *sessionstore.Session, stem string) error {
+func (s *store) place(session *sessionstore.Session, stem string) error {
 	root := rootStem(stem)
 	named, isNamed := idInName(root)
 	if stem == root {
@@ -68,7 +61,7 @@ func (a *Agent) place(session *sessionstore.Session, stem string) error {
 	}
 
 	// A root's file may be gone or damaged while its name still gives the id.
-	rootHeader, err := a.rootHeaders.of(root)
+	rootHeader, err := s.rootHeaders.of(root)
 	if err != nil && !isNamed {
 		return err
 	}

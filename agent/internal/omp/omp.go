@@ -2,6 +2,7 @@
 package omp
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"os"
@@ -10,115 +11,97 @@ import (
 	"sync"
 
 	"provenance/agent/internal/disk"
-	"provenance/agent/internal/project"
+	"provenance/agent/internal/filesource"
+	"provenance/agent/internal/spec"
 	"provenance/hook"
 	"provenance/sessionstore"
+	"provenance/trailer"
 )
 
 //go:embed extension.ts
 var extension []byte
 
-// Agent is omp or pi.
-type Agent struct {
-	name string
-	// sessionFile reads the environment for the path of a transcript, and for the agent's marker.
-	sessionFile func() (path string, marked bool)
-	resumeFlag  string
-	layout      func() layout
-	projects    project.Cache
-	rootHeaders headerCache
-}
-
 // New returns omp. It also reads pi's transcripts where the two may share a directory.
-func New(extraStores []string) *Agent {
-	return &Agent{
-		name:       "omp",
-		resumeFlag: "--resume",
-		layout:     sync.OnceValue(func() layout { return ompLayout(extraStores) }),
-		sessionFile: func() (string, bool) {
-			path := os.Getenv("OMP_SESSION_FILE")
-			if path == "" && os.Getenv("PI_CODING_AGENT") == "" {
-				path = os.Getenv("PI_SESSION_FILE") // omp's Python eval passes on only this one
-			}
-			return path, path != "" || os.Getenv("OMPCODE") != ""
-		},
+func New(extraStores []string) spec.Agent {
+	s := &store{agent: "omp", layout: sync.OnceValue(func() layout { return ompLayout(extraStores) })}
+
+	omp := s.declare("--resume")
+	omp.Signs = trailer.Signs{Product: "omp"}
+	omp.Skills = disk.Under(disk.Home("", cmp.Or(os.Getenv("PI_CONFIG_DIR"), ".omp")), "agent/skills")
+	omp.Identify = func(context.Context) (rootID string, marked bool) {
+		path := os.Getenv("OMP_SESSION_FILE")
+		if path == "" && os.Getenv("PI_CODING_AGENT") == "" {
+			path = os.Getenv("PI_SESSION_FILE") // omp's Python eval passes on only this one
+		}
+		return rootOfFile(path), path != "" || os.Getenv("OMPCODE") != ""
 	}
+	return omp
 }
 
 // NewPi returns pi.
-func NewPi() *Agent {
-	return &Agent{
-		name:       "pi",
-		resumeFlag: "--session",
-		layout:     sync.OnceValue(piLayout),
-		sessionFile: func() (string, bool) {
-			if os.Getenv("PI_CODING_AGENT") == "" {
-				return "", false
-			}
-			return os.Getenv("PI_SESSION_FILE"), true
-		},
+func NewPi() spec.Agent {
+	s := &store{agent: "pi", layout: sync.OnceValue(piLayout)}
+
+	pi := s.declare("--session")
+	pi.Signs = trailer.Signs{Product: "pi", Addresses: []string{"noreply@pi.dev"}, Footers: []string{"generated-by: pi "}}
+	pi.Skills = disk.Home("", ".pi/agent/skills")
+	pi.Identify = func(context.Context) (rootID string, marked bool) {
+		if os.Getenv("PI_CODING_AGENT") == "" {
+			return "", false
+		}
+		return rootOfFile(os.Getenv("PI_SESSION_FILE")), true
+	}
+	return pi
+}
+
+// declare returns what the two agents have in common. Neither deletes a transcript: "omp gc" runs only by hand.
+func (s *store) declare(resumeFlag string) spec.Agent {
+	source := filesource.Source{Agent: s.agent, Places: s.places, PlacesOf: s.placesOf, Describe: s.describe, Read: events}
+
+	return spec.Agent{
+		Source: source,
+		Stores: s.dirs,
+		Files:  source.Files,
+
+		Variables:  []string{"OMP_SESSION_FILE", "OMPCODE", "PI_SESSION_FILE", "PI_CODING_AGENT"},
+		Extensions: s.extensions,
+
+		Resume: func(root sessionstore.Session) []string { return s.commandFor(root, resumeFlag) },
+		Fork:   func(root sessionstore.Session) []string { return s.commandFor(root, "--fork") },
+		Prompt: spec.After(),
 	}
 }
 
-// Name is "omp" or "pi".
-func (a *Agent) Name() string { return a.name }
-
-// Identify derives the root session from the transcript's path, since a subagent's own id leads nowhere.
-func (a *Agent) Identify(context.Context) (rootID string, marked bool) {
-	path, marked := a.sessionFile()
-	if path == "" {
-		return "", marked
+// rootOfFile derives the root session from a transcript's path, since a subagent's own id leads nowhere.
+func rootOfFile(path string) (id string) {
+	if path != "" {
+		id, _ = idOf(rootStem(stemOf(path)))
 	}
-	rootID, _ = idOf(rootStem(stemOf(path)))
-	return rootID, marked
+	return id
 }
 
-// Variables are those without which Identify finds nothing.
-func (a *Agent) Variables() []string {
-	return []string{"OMP_SESSION_FILE", "OMPCODE", "PI_SESSION_FILE", "PI_CODING_AGENT"}
-}
-
-// Extensions puts the extension in every agent directory, since each profile loads only its own.
-func (a *Agent) Extensions() []hook.Extension {
+// extensions puts the extension in every agent directory, since each profile loads only its own.
+func (s *store) extensions() []hook.Extension {
 	var extensions []hook.Extension
-	for _, dir := range a.layout().agentDirs {
+	for _, dir := range s.layout().agentDirs {
 		extensions = append(extensions, hook.Extension{
 			Path:      filepath.Join(dir, "extensions", "provenance.ts"),
 			Content:   extension,
-			Ignorable: a.name == "omp",
+			Ignorable: s.agent == "omp",
 		})
 	}
 	return extensions
 }
 
-// Stores returns the directories that exist and may hold transcripts.
-func (a *Agent) Stores() []string { return disk.Existing(a.layout().stores...) }
-
-// Retention is empty: "omp gc" runs only by hand, and its archive is read too.
-func (a *Agent) Retention() string { return "" }
-
-// ResumeCommand names the file, which works from any profile and for any store.
-func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
-	return a.commandFor(root, a.resumeFlag)
-}
-
-// ForkCommand copies the file, and goes on in the copy.
-func (a *Agent) ForkCommand(root sessionstore.Session) []string { return a.commandFor(root, "--fork") }
-
-// PromptArguments is the prompt itself.
-func (a *Agent) PromptArguments(prompt string) []string { return []string{prompt} }
-
-// Files returns what the archive must copy of a session: its transcript alone.
-func (a *Agent) Files(path string) []string { return []string{path} }
-
-func (a *Agent) commandFor(root sessionstore.Session, flag string) []string {
+// commandFor names the file, which works from any profile and for any store.
+func (s *store) commandFor(root sessionstore.Session, flag string) []string {
 	if filepath.Ext(root.Transcript) != ".jsonl" {
-		return []string{a.name, flag, root.ID}
+		return []string{s.agent, flag, root.ID}
 	}
 
-	command := []string{a.name, flag, root.Transcript}
+	command := []string{s.agent, flag, root.Transcript}
 	// The profile holds the credentials and settings with which the session ran.
-	if profile := a.layout().profileOf(root.Transcript); profile != "" {
+	if profile := s.layout().profileOf(root.Transcript); profile != "" {
 		command = slices.Insert(command, 1, "--profile", profile)
 	}
 	return command

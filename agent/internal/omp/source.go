@@ -1,79 +1,70 @@
 package omp
 
 import (
-	"context"
-	"errors"
-	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"provenance/agent/internal/disk"
-	"provenance/sessionstore"
+	"provenance/internal/base/files"
 )
 
-// Scan yields every transcript in the stores, and in the trees that pointers lead to.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
-	return func(yield func(sessionstore.Entry, error) bool) {
-		dirs := a.Stores()
-		for _, root := range a.layout().pointedTo() {
-			if !yield(disk.Stat(root)) {
-				return
-			}
-			if stem, ok := disk.Stem(root); ok {
-				dirs = append(dirs, stem)
-			}
-		}
-
-		disk.Walk(ctx, dirs...)(yield)
-	}
+// store is where one of the two agents keeps its transcripts.
+type store struct {
+	agent       string
+	layout      func() layout
+	rootHeaders headerCache
 }
 
-// Tree finds a root by the id in its file's name, in any directory: a slug is never computed.
-// It returns every copy of the session, of which the store keeps the fullest.
-func (a *Agent) Tree(ctx context.Context, id, lastLocator string) ([]sessionstore.Entry, error) {
-	known, err := disk.Stat(lastLocator)
-	if err != nil {
-		known, err = disk.Stat(a.search(id))
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
+// dirs returns the directories that exist and may hold transcripts.
+func (s *store) dirs() []string { return disk.Existing(s.layout().stores...) }
 
-	roots := []sessionstore.Entry{known}
-	if _, isNamed := idInName(stemOf(known.Locator)); isNamed {
-		copies, err := disk.Named(a.Stores(), filepath.Base(stemOf(known.Locator))+".jsonl")
-		if err != nil {
-			return nil, err
-		}
+// places returns the stores, and the trees that pointers lead to.
+func (s *store) places() ([]string, error) {
+	return append(withSubagents(s.layout().pointedTo()), s.dirs()...), nil
+}
 
-		others := slices.DeleteFunc(copies, func(root sessionstore.Entry) bool { return root == known })
-		roots = append(roots, others...)
-	}
-
-	var subagentDirs []string
+func withSubagents(roots []string) (places []string) {
 	for _, root := range roots {
-		if stem, ok := disk.Stem(root.Locator); ok {
-			subagentDirs = append(subagentDirs, stem)
+		if stem, ok := disk.Stem(root); ok {
+			places = append(places, stem)
 		}
+		places = append(places, root)
 	}
-	descendants, err := disk.Collect(disk.Walk(ctx, subagentDirs...))
-	return append(descendants, roots...), err
+	return places
+}
+
+// placesOf finds a root by the id in its file's name, in any directory: a slug is never computed.
+func (s *store) placesOf(id, lastSeen string) ([]string, error) {
+	known := lastSeen
+	if !files.Exists(known) {
+		known = s.search(id)
+	}
+	if known == "" {
+		return nil, nil
+	}
+
+	var copies []string
+	var err error
+	if _, isNamed := idInName(stemOf(known)); isNamed {
+		copies, err = disk.Named(s.dirs(), filepath.Base(stemOf(known))+".jsonl")
+	}
+	if !slices.Contains(copies, known) {
+		copies = append(copies, known)
+	}
+	return withSubagents(copies), err
 }
 
 // search returns the transcript of a root, or "".
-func (a *Agent) search(id string) string {
-	for _, store := range a.Stores() {
-		if path := searchStore(store, id); path != "" {
+func (s *store) search(id string) string {
+	for _, dir := range s.dirs() {
+		if path := searchStore(dir, id); path != "" {
 			return path
 		}
 	}
 
-	for _, path := range a.layout().pointedTo() {
+	for _, path := range s.layout().pointedTo() {
 		if isRootWithID(path, id) {
 			return path
 		}

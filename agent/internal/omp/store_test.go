@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"provenance/agent/internal/spec"
 	"provenance/internal/testenv"
 	"provenance/sessionstore"
 )
@@ -152,7 +153,7 @@ func TestEveryStoreIsFound(t *testing.T) {
 				t.Errorf("a scan finds %+v", sessions)
 			}
 			found := 0
-			for _, agent := range []*Agent{New(extra), NewPi()} {
+			for _, agent := range []spec.Agent{New(extra), NewPi()} {
 				entries, err := agent.Tree(t.Context(), rootID, "/moved/since.jsonl")
 				if found += len(entries); err != nil {
 					t.Error(err)
@@ -180,7 +181,7 @@ func TestIdentify(t *testing.T) {
 		filepath.Join(home, "named/Alpha.jsonl"):                           rootID,
 		filepath.Join(home, "bad-id.jsonl"):                                "",
 		"/no/such/Alpha_" + otherID + ".jsonl":                             "",
-		"/no/such/2026-12-25T16-51-31-460Z_.jsonl":                     "",
+		"/no/such/2026-12-25T16-51-31-460Z_.jsonl":                         "",
 		home: "",
 	} {
 		t.Setenv("OMP_SESSION_FILE", path)

@@ -18,7 +18,7 @@ const batchSize = 256 << 10
 
 // Events streams a session. Each message takes one place in Seq, and a model's message one place
 // for each text, thought and call, so the numbers survive an import into 2.x.
-func (a *Agent) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
+func (a *source) Events(ctx context.Context, locator string) iter.Seq2[transcript.Event, error] {
 	path, id := splitLocator(locator)
 	return func(yield func(transcript.Event, error) bool) {
 		r := reader{path: path}

@@ -19,16 +19,16 @@ const (
 	kiloPackages = "/node_modules/@kilocode/"
 )
 
-func (a *Agent) hasKilo() bool {
-	return files.Exists(a.configDir) || a.isOnPathFrom(kiloPackages) || len(a.Stores()) > 0
+func (a *source) hasKilo() bool {
+	return files.Exists(a.configDir) || a.isOnPathFrom(kiloPackages) || len(a.stores()) > 0
 }
 
-func (a *Agent) hasV1() bool {
-	return a.isOnPathFrom(v1Packages) || slices.ContainsFunc(a.Stores(), a.usedByV1)
+func (a *source) hasV1() bool {
+	return a.isOnPathFrom(v1Packages) || slices.ContainsFunc(a.stores(), a.usedByV1)
 }
 
 // startsV1 is hasV1 for the command that a shell would start, where both generations may be installed.
-func (a *Agent) startsV1() bool {
+func (a *source) startsV1() bool {
 	commands := a.commandsOnPath()
 	if len(commands) > 0 && strings.Contains(commands[0], v2Packages) {
 		return false
@@ -36,14 +36,14 @@ func (a *Agent) startsV1() bool {
 	return a.hasV1()
 }
 
-func (a *Agent) isOnPathFrom(packages string) bool {
+func (a *source) isOnPathFrom(packages string) bool {
 	return slices.ContainsFunc(a.commandsOnPath(), func(command string) bool {
 		return strings.Contains(command, packages)
 	})
 }
 
 // commandsOnPath returns the files to which the agent's command leads, in the order of the PATH, with slashes.
-func (a *Agent) commandsOnPath() []string {
+func (a *source) commandsOnPath() []string {
 	var commands []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		for _, command := range disk.Existing(filepath.Join(dir, a.name)) {
@@ -53,7 +53,7 @@ func (a *Agent) commandsOnPath() []string {
 	return commands
 }
 
-func (a *Agent) usedByV1(path string) bool {
+func (a *source) usedByV1(path string) bool {
 	var byV1 bool
 	// A scan reports a database that cannot be read.
 	_ = a.connection.use(context.Background(), path, func(db *database) (err error) {

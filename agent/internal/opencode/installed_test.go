@@ -35,7 +35,7 @@ func TestOnlyV1GetsItsPromptInTheSmallInterface(t *testing.T) {
 		}
 		t.Setenv("PATH", strings.Join(dirs, string(filepath.ListSeparator)))
 
-		if got := New(nil).PromptArguments("Fix it."); slices.Contains(got, "--mini") != test.wantMini {
+		if got := New(nil).Prompt("Fix it."); slices.Contains(got, "--mini") != test.wantMini {
 			t.Errorf("%+v gives %q", test, got)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Load reads a session's row, and its first prompt if it has no title yet.
-func (a *Agent) Load(ctx context.Context, locator string) (sessionstore.Record, error) {
+func (a *source) Load(ctx context.Context, locator string) (sessionstore.Record, error) {
 	path, id := splitLocator(locator)
 	if canonical, ok := trailer.ParseID(id); !ok || canonical != id {
 		return sessionstore.Record{}, fmt.Errorf("%s: %.80q is not a session id", path, id)

@@ -37,3 +37,27 @@ func TestJobsRefusalsAndNotices(t *testing.T) {
 		3 note "<shell id=\"sh_1\">\nno\n</shell>" repeats [a]
 		4 note "<system-reminder>Go on.</system-reminder>"`)
 }
+
+func TestASubagentsCostIsNotItsParents(t *testing.T) {
+	var r reader
+	var m message
+	must(t, decode([]byte(`{"role":"assistant","cost":5,"tokens":{"input":2},"content":[{"type":"text","text":"Done."},
+		{"type":"step-finish","cost":1,"tokens":{"input":1}},{"type":"step-finish","cost":2,"tokens":{"input":2}}]}`), &m, "", ""))
+	r.read(m)
+
+	if got := agenttest.Usage(drained(&r)); got != (transcript.Usage{Input: 3, Cost: 3}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAResultChangesTheVersionOfAnActiveSession(t *testing.T) {
+	path := recorded(t, "v2", "UPDATE session_v2 SET time_updated = unixepoch() * 1000")
+	before, err := New(nil).Tree(t.Context(), v2Root, "")
+	must(t, err)
+
+	running(t, path, "UPDATE session_message SET time_updated = time_updated + 1 WHERE session_id = '"+v2Root+"'")
+	after, err := New(nil).Tree(t.Context(), v2Root, "")
+	if err != nil || before[0] == after[0] || before[1] != after[1] {
+		t.Errorf("got %v, then %v, %v", before, after, err)
+	}
+}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"provenance/agent/internal/disk"
-	"provenance/sessionstore"
+	"provenance/agent/internal/spec"
 	"provenance/trailer"
 )
 
@@ -26,8 +26,8 @@ const (
 	readPatience   = 2 * time.Second
 )
 
-// Agent is opencode or Kilo.
-type Agent struct {
+// source is the databases of opencode or Kilo.
+type source struct {
 	name string
 	// dataDir and configDir are empty when there is no home directory.
 	dataDir, configDir string
@@ -38,37 +38,58 @@ type Agent struct {
 
 // New returns opencode. An extra store is its own when it is a directory with an opencode.db, or any database
 // but Kilo's.
-func New(extraStores []string) *Agent { return newAgent(opencode, extraStores) }
+func New(extraStores []string) spec.Agent {
+	return declare(opencode, extraStores, trailer.Signs{
+		Product:   "opencode",
+		Addresses: []string{"noreply@opencode.ai"},
+		Accounts:  []string{"opencode-agent[bot]"},
+		Footers:   []string{"generated with [opencode]", "generated with opencode"},
+	})
+}
 
 // NewKilo returns Kilo. An extra store is its own when it is, or has, a kilo.db.
-func NewKilo(extraStores []string) *Agent { return newAgent(kilo, extraStores) }
+func NewKilo(extraStores []string) spec.Agent {
+	return declare(kilo, extraStores, trailer.Signs{Product: "Kilo", Accounts: []string{"kiloconnect[bot]"}})
+}
 
-func newAgent(name string, extraStores []string) *Agent {
-	a := &Agent{name: name, extraStores: extraStores}
-
+func declare(name string, extraStores []string, signs trailer.Signs) spec.Agent {
 	// Both agents use these directories on every system.
-	if data := disk.Home("XDG_DATA_HOME", ".local/share"); data != "" {
-		a.dataDir = filepath.Join(data, name)
+	a := &source{
+		name:        name,
+		dataDir:     disk.Under(disk.Home("XDG_DATA_HOME", ".local/share"), name),
+		configDir:   disk.Under(disk.Home("XDG_CONFIG_HOME", ".config"), name),
+		extraStores: extraStores,
 	}
-	if config := disk.Home("XDG_CONFIG_HOME", ".config"); config != "" {
-		a.configDir = filepath.Join(config, name)
-	}
-
 	if chosen := os.Getenv(a.variable("_DB")); chosen != "" {
 		a.chosenDatabase = disk.Within(a.dataDir, chosen)
 	}
-	return a
+	resume := spec.WithID(name, "--session")
+
+	return spec.Agent{
+		Source: a,
+		Stores: a.stores,
+
+		Identify:   a.identify,
+		Variables:  []string{a.variable("_SESSION_ID"), a.variable("")},
+		Extensions: a.extensions,
+		Signs:      signs,
+
+		Resume: resume,
+		Fork:   spec.Then(resume, "--fork"), // the terminal interface of 2.x has no such option, and says so
+		Prompt: a.promptArguments,
+		Skills: disk.Under(a.configDir, "skills"),
+	}
 }
 
 // variable names one of the agent's own: OPENCODE or KILO, with a suffix.
-func (a *Agent) variable(suffix string) string { return strings.ToUpper(a.name) + suffix }
+func (a *source) variable(suffix string) string { return strings.ToUpper(a.name) + suffix }
 
 // Name is "opencode" or "kilo".
-func (a *Agent) Name() string { return a.name }
+func (a *source) Name() string { return a.name }
 
-// Identify climbs from the running session to its root. When no database will say, it returns the
-// session's own id, from which [Agent.Tree] climbs later.
-func (a *Agent) Identify(ctx context.Context) (rootID string, marked bool) {
+// identify climbs from the running session to its root. When no database will say, it returns the
+// session's own id, from which Tree climbs later.
+func (a *source) identify(ctx context.Context) (rootID string, marked bool) {
 	session := os.Getenv(a.variable("_SESSION_ID"))
 	if session == "" {
 		// Kilo sets OPENCODE as well.
@@ -81,7 +102,7 @@ func (a *Agent) Identify(ctx context.Context) (rootID string, marked bool) {
 		return "", true
 	}
 
-	for _, path := range a.Stores() {
+	for _, path := range a.stores() {
 		if rootID, err := rootIn(ctx, path, id); err == nil {
 			return rootID, true
 		}
@@ -99,11 +120,8 @@ func rootIn(ctx context.Context, path, id string) (string, error) {
 	return db.rootOf(ctx, id)
 }
 
-// Variables are those without which Identify finds nothing.
-func (a *Agent) Variables() []string { return []string{a.variable("_SESSION_ID"), a.variable("")} }
-
-// Stores returns the databases that exist.
-func (a *Agent) Stores() []string {
+// stores returns the databases that exist.
+func (a *source) stores() []string {
 	databases := []string{a.chosenDatabase}
 	for _, store := range append([]string{a.dataDir}, a.extraStores...) {
 		if filepath.Ext(store) == ".db" && ownerOf(store) == a.name {
@@ -134,21 +152,8 @@ func ownerOf(path string) string {
 	return opencode
 }
 
-// Retention is empty: a session stays until the user deletes it.
-func (a *Agent) Retention() string { return "" }
-
-// ResumeCommand is the same in both generations.
-func (a *Agent) ResumeCommand(root sessionstore.Session) []string {
-	return []string{a.name, "--session", root.ID}
-}
-
-// ForkCommand works with Kilo and opencode 1.x. The terminal interface of 2.x has no such option, and says so.
-func (a *Agent) ForkCommand(root sessionstore.Session) []string {
-	return append(a.ResumeCommand(root), "--fork")
-}
-
-// PromptArguments names the prompt, since a bare argument is taken for a directory.
-func (a *Agent) PromptArguments(prompt string) []string {
+// promptArguments names the prompt, since a bare argument is taken for a directory.
+func (a *source) promptArguments(prompt string) []string {
 	// The full interface of 1.x drops the prompt when it resumes, and gives it to an empty session when it forks.
 	if a.name == kilo || a.startsV1() {
 		return []string{"--mini", "--prompt", prompt}

@@ -15,8 +15,8 @@ var (
 	kiloPlugin []byte
 )
 
-// Extensions offers the plugin only where it is needed, or is already installed and may need updating or removing.
-func (a *Agent) Extensions() []hook.Extension {
+// extensions offers the plugin only where it is needed, or is already installed and may need updating or removing.
+func (a *source) extensions() []hook.Extension {
 	path := filepath.Join(a.configDir, "plugins", "provenance.ts")
 	switch {
 	case a.configDir == "":

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
+	"time"
 
 	"provenance/sessionstore"
 )
@@ -20,11 +22,20 @@ type entries struct {
 	path  string
 	list  []sessionstore.Entry
 	index map[string]int
+	// active has the sessions that were updated lately, and so may be in the middle of a turn.
+	active []string
 }
+
+// longestTurn is how long after a session's last update one of its messages may still change.
+const longestTurn = 24 * time.Hour
 
 func newEntries(path string) *entries { return &entries{path: path, index: map[string]int{}} }
 
 func (e *entries) add(s session) {
+	if time.Since(time.UnixMilli(s.updated)) < longestTurn {
+		e.active = append(e.active, s.id)
+	}
+
 	if at, ok := e.index[s.id]; ok {
 		e.list[at].Version += s.version()
 		return
@@ -34,13 +45,36 @@ func (e *entries) add(s session) {
 	e.list = append(e.list, sessionstore.Entry{Locator: e.path + "#" + s.id, Version: s.version()})
 }
 
+// addWrites adds the state of an active session's messages to its version. A call gets its result without
+// a write to the session's own row.
+func (e *entries) addWrites(ctx context.Context, db *database) error {
+	for _, table := range []string{v1Messages, v1Parts, v2Messages, v2Parts} {
+		if !slices.Contains(db.columns[table], "time_updated") {
+			continue
+		}
+
+		query := "SELECT count(*) || '/' || total(time_updated % 1000000007) FROM " + table + " WHERE session_id = ?"
+		for _, id := range e.active {
+			var state string
+			if err := db.each(ctx, query, []any{id}, []any{&state}, nil); err != nil {
+				return err
+			}
+			e.list[e.index[id]].Version += " " + state
+		}
+	}
+	return nil
+}
+
 // Scan yields the sessions of every database, merged by id.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
+func (a *source) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for _, path := range a.Stores() {
+		for _, path := range a.stores() {
 			found := newEntries(path)
 			err := a.connection.use(ctx, path, func(db *database) error {
-				return db.eachSession(ctx, "TRUE", nil, found.add)
+				if err := db.eachSession(ctx, "TRUE", nil, found.add); err != nil {
+					return err
+				}
+				return found.addWrites(ctx, db)
 			})
 			if err != nil && !yield(sessionstore.Entry{}, err) {
 				return
@@ -57,14 +91,14 @@ func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 
 // Tree takes the id of a subagent too, as a commit has it when the database was locked.
 // It returns the tree from every database that has it, and the store keeps the fullest.
-func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
+func (a *source) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
 	if !strings.HasPrefix(id, "ses_") {
 		return nil, nil
 	}
 
 	var found []sessionstore.Entry
 	var trouble error
-	for _, path := range a.Stores() {
+	for _, path := range a.stores() {
 		tree := newEntries(path)
 		err := a.connection.use(ctx, path, func(db *database) error { return db.tree(ctx, id, tree) })
 		if err == nil {
@@ -102,5 +136,5 @@ func (db *database) tree(ctx context.Context, id string, tree *entries) error {
 			return err
 		}
 	}
-	return nil
+	return tree.addWrites(ctx, db)
 }

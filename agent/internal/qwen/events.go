@@ -12,8 +12,8 @@ import (
 	"provenance/transcript"
 )
 
-// Events streams a transcript. Each row takes one place in Seq.
-func (a *Agent) Events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
+// events streams a transcript. Each row takes one place in Seq.
+func events(ctx context.Context, path string) iter.Seq2[transcript.Event, error] {
 	return jsonl.Events(ctx, path, func(queue *toolcall.Queue) func(*jsonl.Line[row]) {
 		place, _ := placeOf(path)
 		r := &reader{Reader: genai.NewReader(queue), path: path, isSubagent: place.agentID != ""}

@@ -2,7 +2,6 @@ package qwen
 
 import (
 	"cmp"
-	"context"
 	"math"
 
 	"provenance/agent/internal/genai"
@@ -16,19 +15,14 @@ import (
 // titleRows bounds the search for a prompt that makes a good title.
 const titleRows = 200
 
-// Load reads a transcript's head and tail, and a subagent's metadata.
-func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error) {
-	place, ok := placeOf(path)
+// describe reads a transcript's head and tail, and a subagent's metadata.
+func describe(file *jsonl.File) (sessionstore.Record, error) {
+	place, ok := placeOf(file.Path)
 	if !ok {
 		return sessionstore.Record{}, sessionstore.ErrNotSession
 	}
 
-	file := &jsonl.File{Path: path}
-	defer file.Close()
-
-	record := sessionstore.Record{Session: sessionstore.Session{
-		ID: place.rootID, RootID: place.rootID, Agent: a.Name(), Transcript: path,
-	}}
+	record := sessionstore.Record{Session: sessionstore.Session{ID: place.rootID, RootID: place.rootID}}
 	if err := readHead(file, &record); err != nil {
 		return sessionstore.Record{}, err
 	}
@@ -39,10 +33,9 @@ func (a *Agent) Load(_ context.Context, path string) (sessionstore.Record, error
 	}
 	record.Time.Created = cmp.Or(record.Time.Created, last) // a fork may have no row of its own
 	record.Time.Updated = max(record.Time.Created, last)
-	record.ProjectID, record.Subpath = a.projects.Of(record.Location.Directory)
 
 	if place.agentID != "" {
-		err = describeSubagent(place.agentID, &record.Session)
+		err = describeSubagent(file.Path, place.agentID, &record.Session)
 	} else {
 		err = addChosenTitle(file, &record.Session)
 	}
@@ -102,13 +95,12 @@ func addChosenTitle(file *jsonl.File, root *sessionstore.Session) error {
 	return err
 }
 
-func describeSubagent(agentID string, session *sessionstore.Session) error {
+func describeSubagent(path, agentID string, session *sessionstore.Session) error {
 	var meta subagent
-	err := jsonl.ReadFile(metaFile(session.Transcript), &meta)
+	err := jsonl.ReadFile(metaFile(path), &meta)
 
 	session.ID = sessionid.OfSubagent(session.RootID, agentID)
 	session.Name = cmp.Or(meta.Description, meta.Type, agentID)
-	session.Title = cmp.Or(session.Title, session.Name)
 
 	session.ParentID = session.RootID
 	if meta.Parent != "" {

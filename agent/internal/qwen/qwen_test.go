@@ -46,12 +46,48 @@ func TestAnArchivedRoot(t *testing.T) {
 	}
 }
 
+func TestAScriptsCallsAreSteps(t *testing.T) {
+	told := func(event string) string {
+		return line(`"type":"system","subtype":"ui_telemetry","systemPayload":{"uiEvent":{`+event+`}}`, ``)
+	}
+	runs := func(id string) string {
+		return line(`"type":"assistant"`, `{"functionCall":{"id":"`+id+`","name":"exec","args":{"source":"run()"}}}`)
+	}
+	nested := func(id, status string) string {
+		return told(`"parent_call_id":"` + id + `","call_id":"` + id + `:1","function_name":"run_shell_command",` +
+			`"function_args":{"command":"make"},` + status)
+	}
+	ends := func(id, output string) string {
+		return line(`"type":"tool_result"`, fmt.Sprintf(`{"functionResponse":{"id":%q,"name":"exec","response":{"output":%q}}}`, id, output))
+	}
+	const report = "Directory: (root)\nOutput: built\nError: (none)\nExit Code: %d\nSignal: (none)\nProcess Group PGID: 1"
+
+	// The store is where the user's setting puts it. The root has the telemetry of its subagent too.
+	home := testenv.Isolate(t)
+	testenv.WriteFile(t, filepath.Join(home, ".qwen/settings.json"), `{"advanced": {"runtimeOutputDir": "~/data"}}`)
+	testenv.WriteFile(t, filepath.Join(home, "data/projects/-shop/chats", root+".jsonl"),
+		runs("a")+nested("a", `"status":"success"`)+ends("a", fmt.Sprintf(report, 0))+
+			nested("b", fmt.Sprintf(`"status":"error","error":%q`, fmt.Sprintf(report, 2)))+
+			told(`"event.name":"qwen-code.api_response","prompt_id":"side-query:title","model":"small","input_token_count":9`))
+	testenv.WriteFile(t, filepath.Join(home, "data/projects/-shop/subagents", root, "agent-0123456789abcdef.jsonl"), runs("b")+ends("b", ""))
+
+	sessions := agenttest.ReadAll(t, New(nil))
+	sessions[root].Events[0].Output = ""
+	agenttest.WantOutline(t, sessions[root].Events, `
+		1 tool exec "run()" repeats [a:1]
+		2 tool run_shell_command $ make in /shop -> "built"
+		5 note "Tokens for a side call."`)
+	agenttest.WantOutline(t, sessions["0123456789abcdef"].Events, `
+		1 tool exec "run()" repeats [b:1]
+		2 tool run_shell_command $ make in /shop -> "built" failed 2`)
+}
+
 func FuzzTranscript(f *testing.F) {
 	f.Add(rows)
 
 	path := filepath.Join(f.TempDir(), root+".jsonl")
 	f.Fuzz(func(t *testing.T, content string) {
 		testenv.WriteFile(t, path, content)
-		_, _ = agenttest.Read(t, new(Agent), path) // Read checks what must hold even for an error
+		_, _ = agenttest.Read(t, New(nil), path) // Read checks what must hold even for an error
 	})
 }

@@ -1,14 +1,13 @@
 package qwen
 
 import (
-	"context"
-	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"provenance/agent/internal/disk"
 	"provenance/agent/internal/genai"
-	"provenance/sessionstore"
+	"provenance/internal/base/files"
 	"provenance/trailer"
 )
 
@@ -41,77 +40,37 @@ func placeOf(path string) (place, bool) {
 	return place{rootID: rootID}, ok
 }
 
+func isTranscript(path string) bool {
+	_, ok := placeOf(path)
+	return ok
+}
+
+// metaFile is empty for a root.
 func metaFile(path string) string {
+	if place, _ := placeOf(path); place.agentID == "" {
+		return ""
+	}
 	stem, _ := disk.Stem(path)
 	return stem + ".meta.json"
 }
 
-// Scan yields every transcript in the stores.
-func (a *Agent) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
-	return func(yield func(sessionstore.Entry, error) bool) {
-		projects, err := genai.Projects(a.Stores()...)
-		if err != nil && !yield(sessionstore.Entry{}, err) {
-			return
-		}
-
-		var dirs []string
-		for _, project := range projects {
-			dirs = append(dirs, filepath.Join(project, genai.Chats), filepath.Join(project, subagentsDir))
-		}
-		walk(ctx, dirs...)(yield)
-	}
-}
-
-// walk adds a subagent's metadata to its version, since that file may be written after the transcript.
-func walk(ctx context.Context, dirs ...string) iter.Seq2[sessionstore.Entry, error] {
-	return func(yield func(sessionstore.Entry, error) bool) {
-		for entry, err := range disk.Walk(ctx, dirs...) {
-			place, isSession := placeOf(entry.Locator)
-			if err == nil && !isSession {
-				continue
-			}
-
-			if place.agentID != "" {
-				meta, _ := disk.Stat(metaFile(entry.Locator)) // a subagent can do without
-				entry.Version += meta.Version
-			}
-			if !yield(entry, err) {
-				return
-			}
-		}
-	}
-}
-
-// Tree finds a root by its file's name, in any project.
-func (a *Agent) Tree(ctx context.Context, id, _ string) ([]sessionstore.Entry, error) {
+// placesOf finds a root by its file's name, in any project.
+func placesOf(stores []string, id string) ([]string, error) {
 	if _, ok := trailer.ParseID(id); !ok {
 		return nil, nil
 	}
-	projects, err := genai.Projects(a.Stores()...)
-	if err != nil {
-		return nil, err
+
+	spelled := func(id string) ([]string, error) {
+		names := []string{filepath.Join(subagentsDir, id)}
+		for _, dir := range rootDirs {
+			names = append(names, filepath.Join(dir, id+".jsonl"))
+		}
+		return genai.InProjects(stores, names...)
 	}
 
-	var tree []sessionstore.Entry
-	for _, project := range projects {
-		entries, err := treeIn(ctx, project, id)
-		if err == nil && len(entries) == 0 {
-			entries, err = treeIn(ctx, project, strings.ToUpper(id))
-		}
-		if err != nil {
-			return nil, err
-		}
-		tree = append(tree, entries...)
+	places, err := spelled(id)
+	if slices.ContainsFunc(places, files.Exists) {
+		return places, err
 	}
-	return tree, nil
-}
-
-func treeIn(ctx context.Context, project, id string) ([]sessionstore.Entry, error) {
-	tree, err := disk.Collect(walk(ctx, filepath.Join(project, subagentsDir, id)))
-	for _, dir := range rootDirs {
-		if root, err := disk.Stat(filepath.Join(project, dir, id+".jsonl")); err == nil {
-			tree = append(tree, root)
-		}
-	}
-	return tree, err
+	return spelled(strings.ToUpper(id))
 }

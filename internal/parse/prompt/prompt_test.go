@@ -10,6 +10,7 @@ func TestWhatAPromptSays(t *testing.T) {
 		"yes": "answer", "1": "answer", "do 1,2 and 5": "answer", "Option B, please.": "answer",
 		"ok, go ahead 👍": "answer",
 		"commit this":    "chore", "Looks good, commit and push": "chore", "open a PR": "chore",
+		"Implement the plan.": "none", "implement the plan for refunds": "request",
 		"/review":          "command",
 		"/review the cart": "request", "fix the tests": "request",
 		"commit the rounding fix": "request", "/etc/hosts": "request",
