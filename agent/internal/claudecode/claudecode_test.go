@@ -162,7 +162,7 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content, meta string) {
 		for _, path := range []string{stem + ".jsonl", filepath.Join(stem, "subagents", "agent-a1.jsonl")} {
 			testenv.WriteFile(t, path, content)
-			testenv.WriteFile(t, metaFile(path), meta)
+			testenv.WriteFile(t, stemOf(path)+".meta.json", meta)
 			_, _ = agenttest.Read(t, New(nil), path) // Read checks what must hold even for an error
 		}
 	})
