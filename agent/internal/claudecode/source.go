@@ -83,10 +83,10 @@ func (s *store) placesOf(id, _ string) ([]string, error) {
 	roots, err := disk.Named(s.dirs(), id+".jsonl", strings.ToUpper(id)+".jsonl")
 	var places []string
 	for _, root := range roots {
+		places = append(places, subagentsBeside(root, id)...)
 		for _, member := range append(s.teams.teammatesOf(root), root) {
 			places = append(places, filepath.Join(stemOf(member), "subagents"), member)
 		}
-		places = append(places, subagentsBeside(root, id)...)
 	}
 	return places, err
 }
