@@ -38,6 +38,8 @@ func (m manifest) files() []file {
 type member struct {
 	Session    sessionstore.Session `json:"session"`
 	FirstEvent int64                `json:"firstEvent,omitempty"`
+	// Metadata is that of Session, which leaves it out of its JSON.
+	Metadata sessionstore.Metadata `json:"metadata,omitzero"`
 	// Locator and Revision are those of the source's entry when it was copied.
 	Locator  string `json:"locator"`
 	Revision string `json:"revision"`
@@ -48,7 +50,9 @@ type member struct {
 }
 
 func (m member) record() sessionstore.Record {
-	return sessionstore.Record{Session: m.Session, FirstEvent: m.FirstEvent}
+	record := sessionstore.Record{Session: m.Session, FirstEvent: m.FirstEvent}
+	record.Metadata = m.Metadata
+	return record
 }
 
 // file is a file of the archive.

@@ -175,7 +175,7 @@ func (s *saver) saveSession(
 	if next.Restores = at >= 0 && s.hasLostEvents(ctx, source, last, entry.Locator); next.Restores {
 		record = mergeRecords(last, record)
 	}
-	next.Session, next.FirstEvent = record.Session, record.FirstEvent
+	next.Session, next.FirstEvent, next.Metadata = record.Session, record.FirstEvent, record.Metadata
 
 	if next.Files, err = s.copySession(ctx, source, next, last); err != nil {
 		return err
