@@ -21,7 +21,7 @@ func newDoctorCommand(app *app) *cobra.Command {
 		Long: `Check that the hooks really run, that each agent's extension is present, current and not hidden,
 which stores of sessions there are, whether recent trailers lead to a transcript, and whether sessions
 that commits name are about to expire.
-Each problem comes with its cure. Exits with 1 on a fault, and with 0 on warnings alone.`,
+Each problem comes with its fix. Exits with 1 on a fault, and with 0 on warnings alone.`,
 		Example: `  provenance doctor
   provenance doctor --json`,
 		Args: cobra.NoArgs,
@@ -53,7 +53,7 @@ func printFindings(findings []setup.Finding, asJSON bool) error {
 }
 
 func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
-	installed, err := setup.Installation{Agents: hookAgents()}.Check(ctx)
+	installed, err := setup.Installation{Agents: hookAgents(), SkillHomes: skillHomes()}.Check(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func newSetupCommand(app *app) *cobra.Command {
 		GroupID: groupSetUp,
 		Short:   "Set up hooks, extensions and the sharing that this repository proposes",
 		Long: `Show what would be turned on, and ask: the git hooks, here and in your later clones; the agents'
-extensions; the archive of your commits' sessions; and the sharing that the repository proposes in ` + share.ProposalFile + `.
+extensions and skill; the archive of your commits' sessions; and the sharing that the repository proposes in ` + share.ProposalFile + `.
 That file has no effect until you accept it here, and a change to it needs accepting again.`,
 		Example: `  provenance setup
   provenance setup --dry-run
@@ -62,7 +62,8 @@ That file has no effect until you accept it here, and a change to it needs accep
 
 func (a *app) setUp(ctx context.Context, options setupOptions) error {
 	installation := setup.Installation{
-		Agents: hookAgents(), Global: !options.local, NewClones: true, Archive: !options.noArchive,
+		Agents: hookAgents(), SkillHomes: skillHomes(),
+		Global: !options.local, NewClones: true, Archive: !options.noArchive,
 	}
 	plan, err := installation.Plan(ctx)
 	if err != nil {

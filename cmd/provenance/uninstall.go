@@ -24,7 +24,7 @@ func newUninstallCommand(app *app) *cobra.Command {
 		Use:     "uninstall",
 		GroupID: groupSetUp,
 		Short:   "Remove the hooks, and put back what was there",
-		Long: `Undo 'provenance install' or 'provenance setup'. The agents' extensions go with the last installation.
+		Long: `Undo 'provenance install' or 'provenance setup'. The agents' extensions and skill go with the last installation.
 Without --global, it also turns this repository's sharing off. Your other settings stay.
 Commits keep their trailers, and 'provenance show' goes on reading them.`,
 		Example: `  provenance uninstall
@@ -32,6 +32,7 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			installation.Agents = hookAgents()
+			installation.SkillHomes = skillHomes()
 			changes, err := installation.Uninstall(cmd.Context())
 			if !errors.Is(err, git.ErrNoRepository) {
 				more, leaveErr := app.leaveSharing(cmd.Context(), installation.Global)

@@ -64,7 +64,8 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 		findings = append(findings, found.about("hook", event))
 	}
 	return slices.Concat(
-		findings, j.checkAfterPush(ctx), j.checkJujutsu(), j.checkProgram(ctx), j.checkWorktrees(ctx), j.checkExtensions(ctx),
+		findings, j.checkAfterPush(ctx), j.checkJujutsu(), j.checkProgram(ctx), j.checkWorktrees(ctx),
+		j.checkExtensions(ctx), j.checkSkills(),
 	), ctx.Err()
 }
 

@@ -1,4 +1,4 @@
-// Package setup installs, checks and removes the git hooks and the agents' extensions.
+// Package setup installs, checks and removes the git hooks, and the agents' extensions and skill.
 //
 // Every hook is the same few lines of sh, which start the program and never fail. Where they go depends on
 // what runs the hooks:

@@ -16,9 +16,9 @@ type Plan struct {
 	Global   bool
 	Template string
 	// TemplateLacksPush says that those clones get no pre-push hook, since Git LFS needs its place.
-	TemplateLacksPush bool
-	Events            []string
-	Extensions        []string
+	TemplateLacksPush  bool
+	Events             []string
+	Extensions, Skills []string
 	// Archives is true if sessions are archived after each commit and push.
 	Archives bool
 }
@@ -30,7 +30,7 @@ func (s Installation) Plan(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 
-	plan := Plan{Repository: j.Top, Global: s.Global, Events: j.events(ctx), Archives: j.archives(ctx)}
+	plan := Plan{Repository: j.Top, Global: s.Global, Events: j.events(ctx), Archives: j.archives(ctx), Skills: j.skills()}
 	for _, extension := range j.extensions() {
 		plan.Extensions = append(plan.Extensions, extension.Path)
 	}

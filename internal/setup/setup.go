@@ -26,6 +26,8 @@ type Installation struct {
 	// Binary is the absolute path of the program that the hooks are to start.
 	Binary string
 	Agents []hook.Agent
+	// SkillHomes are where the skill goes. Without any, it is left as it is.
+	SkillHomes []SkillHome
 }
 
 // Change is one thing that was done.
@@ -120,7 +122,7 @@ func (s Installation) Install(ctx context.Context) ([]Change, error) {
 
 	steps := []func(context.Context) error{
 		j.installConfig, j.installFiles, j.followSharing, j.installTemplate, j.installExtensions,
-		j.forgetVariables, j.register,
+		j.installSkills, j.forgetVariables, j.register,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -147,7 +149,7 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 		j.changes = other.changes
 	}
 
-	err = errors.Join(err, j.removeExtensions(ctx), j.register(ctx))
+	err = errors.Join(err, j.removeExtensions(ctx), j.removeSkills(ctx), j.register(ctx))
 	return j.changes, err
 }
 

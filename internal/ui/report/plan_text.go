@@ -34,6 +34,14 @@ func (p *Printer) Plan(plan setup.Plan, archiveDir string) {
 	}
 	p.println("")
 
+	if len(plan.Skills) > 0 {
+		p.println(p.paint(bold, "A skill, which tells your agents when to call provenance"))
+		for _, path := range plan.Skills {
+			p.field("file", p.paint(cyan, p.path(path)))
+		}
+		p.println("")
+	}
+
 	if plan.Archives {
 		p.println(p.paint(bold, "The archive, which keeps a commit's session after its agent has deleted it"))
 		p.field("when", "in the background, after each commit and push; --no-archive leaves it off")

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+
+	"provenance/agent"
+	"provenance/internal/base/files"
+	"provenance/internal/setup"
+	"provenance/sessionstore"
+)
+
+func skillHomes() []setup.SkillHome {
+	var homes []setup.SkillHome
+	for _, known := range agent.All() {
+		if dir := known.Skills(); dir != "" {
+			homes = append(homes, setup.SkillHome{Agent: known.Name(), Dir: dir, HasAgent: isOnMachine(known)})
+		}
+	}
+	return homes
+}
+
+func isOnMachine(known agent.Agent) bool {
+	// The directory of an agent that needs an extension says nothing, since install makes it.
+	hasOwnDirectory := len(known.Extensions()) == 0 && files.Exists(filepath.Dir(known.Skills()))
+
+	_, notOnPath := exec.LookPath(known.ResumeCommand(sessionstore.Session{})[0])
+	return hasOwnDirectory || len(known.Stores()) > 0 || notOnPath == nil
+}

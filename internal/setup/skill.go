@@ -1,0 +1,105 @@
+package setup
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"provenance/internal/base/files"
+)
+
+// Skill tells an agent when to call which command. Until it is used, the model sees only its description.
+//
+//go:embed SKILL.md
+var Skill string
+
+// SkillHome is where an agent loads the user's skills from.
+type SkillHome struct {
+	Agent, Dir string
+	// HasAgent is true if the agent is on this machine. No other gets the skill.
+	HasAgent bool
+}
+
+func (h SkillHome) path() string { return filepath.Join(h.Dir, "provenance", "SKILL.md") }
+
+// isOurSkill tells the skill of any release from a user's own of the same name.
+func isOurSkill(text string) bool { return strings.Contains(text, "Written by `provenance setup`") }
+
+// skills returns the files of the agents on this machine.
+func (j *job) skills() (paths []string) {
+	for _, home := range j.SkillHomes {
+		if home.HasAgent {
+			paths = append(paths, home.path())
+		}
+	}
+	return paths
+}
+
+func (j *job) installSkills(context.Context) error {
+	for _, path := range j.skills() {
+		text, err := files.ReadOptional(path)
+		switch {
+		case err != nil, text == Skill:
+		case text == "":
+			err = j.recordUnless(files.Create(path, []byte(Skill), 0o644), "created", path)
+		case isOurSkill(text):
+			err = j.recordUnless(files.Rewrite(path, []byte(Skill)), "updated", path)
+		}
+
+		// Commits are stamped without it, so the installation goes on, and its check warns.
+		if err != nil {
+			j.record("skipped", path, fmt.Sprint(err))
+		}
+	}
+	return nil
+}
+
+// removeSkills leaves them to the last installation, as removeExtensions does.
+func (j *job) removeSkills(ctx context.Context) (err error) {
+	user := j.otherUser(ctx)
+
+	for _, home := range j.SkillHomes {
+		path := home.path()
+		text, _ := files.ReadOptional(path) // what cannot be read is not ours
+		switch {
+		case !isOurSkill(text):
+		case user != "":
+			j.keep(path, "it also serves "+user)
+		default:
+			err = errors.Join(err, j.recordUnless(os.Remove(path), "removed", path))
+			_ = os.Remove(filepath.Dir(path)) // they stay unless they are empty
+			_ = os.Remove(home.Dir)
+		}
+	}
+	return err
+}
+
+func (j *job) checkSkills() (findings []Finding) {
+	for _, home := range j.SkillHomes {
+		if home.HasAgent {
+			findings = append(findings, checkSkill(home.path()).about("skill", home.Agent))
+		}
+	}
+	return findings
+}
+
+func checkSkill(path string) verdict {
+	const setUp = "run 'provenance setup'"
+
+	switch text, err := files.ReadOptional(path); {
+	case err != nil:
+		return warning(err.Error(), setUp)
+	case text == "":
+		return warning(path+" is missing, so the agent does not know of provenance", setUp)
+	case !isOurSkill(text):
+		return warning(path+" is not provenance's skill", "rename its directory, then "+setUp)
+	case text != Skill:
+		return warning(path+" is not this release's", setUp)
+	default:
+		return works(path)
+	}
+}
