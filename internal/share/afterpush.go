@@ -27,6 +27,7 @@ func (s *Sharer) AfterPush(
 	ctx context.Context, notes PushNotes, process int, isReal bool,
 ) (outcomes []*Outcome, held []Candidate, err error) {
 	pushes, err := s.takeArrived(ctx, notes, process, isReal)
+	err = cmp.Or(err, s.upgradeQueue(ctx))
 
 	for _, push := range pushes {
 		published, kept, publishErr := s.publishArrived(ctx, push)

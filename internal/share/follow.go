@@ -68,7 +68,7 @@ func (s *Sharer) absentCommits(ctx context.Context, candidates []Candidate, push
 			if !m.queued && push.Remote != "" {
 				pushedNow[m.commit] = true
 			}
-			if m.commit != "" && (m.queued || pushedNow[m.commit]) {
+			if m.queued || pushedNow[m.commit] {
 				pushed = append(pushed, m.commit)
 			}
 		}
@@ -146,7 +146,7 @@ func (s snapshotRemote) ask(ctx context.Context, setup *git.Setup, options ...st
 func (s *Sharer) earlierAbsent(ctx context.Context, tree, narrowed Candidate, absent map[string]bool) (string, error) {
 	var names []string
 	for _, m := range tree.mentions {
-		if m.second <= narrowed.until && m.commit != "" {
+		if m.second <= narrowed.until {
 			names = append(names, m.commit)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // What one push leaves to the next is kept in the names of empty files, which pushes from several
 // worktrees can add and remove without a lock:
 //
-//	waiting/ID.SECOND.COMMIT.KEY   not published yet. Only a link has KEY, and earlier releases left out COMMIT
+//	waiting/ID.SECOND.COMMIT.KEY   not published yet. Only a link has KEY
 //	unsearched/COMMIT              pushed, but not yet searched for the sessions that wrote it
 //	published/ID/SECOND            how far a tree has been published
 
@@ -62,7 +62,7 @@ func (s *Sharer) queueFile(m mention) string {
 	if m.isLink() {
 		name += "." + formatKey(m.key)
 	}
-	return filepath.Join(s.queueDir(), strings.TrimSuffix(name, "."))
+	return filepath.Join(s.queueDir(), name)
 }
 
 func parseQueueFile(name string) (m mention, ok bool) {
@@ -79,7 +79,7 @@ func parseQueueFile(name string) (m mention, ok bool) {
 	}
 
 	hasTime := err == nil && second < whole
-	return m, hasTime && isID(id) && (commit == "" || git.IsWholeID(commit))
+	return m, hasTime && isID(id) && git.IsWholeID(commit)
 }
 
 func (s *Sharer) enqueue(mentions []mention) (err error) {
