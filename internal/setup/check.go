@@ -65,7 +65,7 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 	}
 	return slices.Concat(
 		findings, j.checkAfterPush(ctx), j.checkJujutsu(), j.checkProgram(ctx), j.checkWorktrees(ctx),
-		j.checkExtensions(ctx), j.checkSkills(),
+		j.checkExtensions(ctx), j.checkSkills(ctx),
 	), ctx.Err()
 }
 

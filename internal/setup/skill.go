@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/files"
+	"provenance/internal/git"
 )
 
 // Skill tells an agent when to call which command. Until it is used, the model sees only its description.
@@ -39,7 +40,21 @@ func (j *job) skills() (paths []string) {
 	return paths
 }
 
-func (j *job) installSkills(context.Context) error {
+// skillSetting is true where the skill was asked for. Elsewhere it is not missed.
+const skillSetting = "provenance.skill"
+
+func (j *job) wantsSkill(ctx context.Context) bool {
+	value, _ := readConfig(ctx, j.repo, skillSetting) // git would have failed before
+	return git.IsTrue(value)
+}
+
+func (j *job) installSkills(ctx context.Context) error {
+	if len(j.SkillHomes) > 0 && (j.Global || !j.wantsSkill(ctx)) {
+		if err := j.applyConfig(ctx, "set", skillSetting, setting{skillSetting, "true"}); err != nil {
+			return err
+		}
+	}
+
 	for _, path := range j.skills() {
 		text, err := files.ReadOptional(path)
 		switch {
@@ -60,6 +75,7 @@ func (j *job) installSkills(context.Context) error {
 
 // removeSkills leaves them to the last installation, as removeExtensions does.
 func (j *job) removeSkills(ctx context.Context) (err error) {
+	err = j.applyConfig(ctx, "unset", skillSetting, setting{key: skillSetting})
 	user := j.otherUser(ctx)
 
 	for _, home := range j.SkillHomes {
@@ -78,7 +94,11 @@ func (j *job) removeSkills(ctx context.Context) (err error) {
 	return err
 }
 
-func (j *job) checkSkills() (findings []Finding) {
+func (j *job) checkSkills(ctx context.Context) (findings []Finding) {
+	if !j.wantsSkill(ctx) {
+		return nil
+	}
+
 	for _, home := range j.SkillHomes {
 		if home.HasAgent {
 			findings = append(findings, checkSkill(home.path()).about("skill", home.Agent))
