@@ -56,7 +56,7 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 				return err
 			}
 
-			answer, err := app.bisect(cmd.Context(), request, !output.json && !output.isText())
+			answer, err := app.bisect(cmd.Context(), request, isInJob() || (!output.json && !output.isText()))
 			for _, warning := range answer.Warnings {
 				warn(warning)
 			}
@@ -129,6 +129,10 @@ func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report
 	if o.public {
 		answer = privacy.For(privacy.Public, answer)
 	}
+	printed, err := forJobLog(ctx, app, answer)
+	if err != nil {
+		return err
+	}
 	gate, err := app.gate(ctx)
 	if err != nil {
 		return err
@@ -137,13 +141,13 @@ func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report
 	rules := activity.Rules{Checks: app.loadedSettings["check"]}
 	switch {
 	case o.json:
-		err = report.JSON(os.Stdout, answer, true)
+		err = report.JSON(os.Stdout, printed, true)
 	case o.format == "markdown":
 		err = report.BisectMarkdown(ctx, os.Stdout, gate, answer)
 	case o.format == "html":
 		err = report.BisectHTML(ctx, os.Stdout, gate, rules, answer)
 	default:
-		err = printText(func(p *report.Printer) { p.Bisect(answer) })
+		err = printText(func(p *report.Printer) { p.Bisect(printed) })
 	}
 	if err != nil || htmlFile == "" {
 		return err

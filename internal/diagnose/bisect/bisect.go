@@ -188,7 +188,7 @@ func (b *bisection) newSearch(ctx context.Context, t target, score func(sha stri
 	test, err := b.newTest(ctx, t)
 	s.carry(test)
 
-	// Triage has not seen the uncommitted changes. Code among them is as suspect as all the commits together.
+	// Triage has not seen the uncommitted changes. Code among them is more suspect than all the commits together.
 	s.chances = b.graph.chances(func(sha string) float64 {
 		if sha != b.graph.ids[tip] || !b.graph.hasUncommitted {
 			return score(sha)
@@ -196,7 +196,7 @@ func (b *bisection) newSearch(ctx context.Context, t target, score func(sha stri
 		if test != nil && test.origin == tip && !test.cameWithCode {
 			return 0
 		}
-		return 1
+		return 2
 	})
 	return s, err
 }

@@ -25,7 +25,7 @@ type carriedTest struct {
 var (
 	// beforeScript matches the words of a command line after which a program is named.
 	beforeScript = lazy.Regexp(`(?:^|[;&|]|(?:^|/)(?:sh|bash|python[\d.]*|node|ruby|perl))$`)
-	testFile = lazy.Regexp(`(?:^|/)test_[^/]*$|(?:[._](?:test|spec)|Tests?)\.\w+$`)
+	testFile     = lazy.Regexp(`(?:^|/)test_[^/]*$|(?:[._](?:test|spec)|Tests?)\.\w+$`)
 )
 
 // scripts returns the paths, from the top, that the command may run.

@@ -43,13 +43,18 @@ func simulate(t *testing.T, random *rand.Rand, length int, rateOn func(commit in
 
 func TestARandomFailureIsSeldomBlamedOnACommit(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it simulates 40,000 bisections")
+		t.Skip("it simulates 28,000 bisections")
 	}
-	const trials = 4000
 	random := rand.New(rand.NewPCG(1, 2))
 
 	for _, length := range []int{1, 12} {
 		for _, rate := range []float64{0.02, 0.1, 0.3, 3.0 / 7, 0.7} {
+			// Low rates take many runs each, and are far from the worst.
+			trials := 4000
+			if rate < 0.2 {
+				trials = 1000
+			}
+
 			blamed := 0
 			for range trials {
 				if finding, _ := simulate(t, random, length, func(int) float64 { return rate }); finding.SHA != "" {
@@ -57,7 +62,7 @@ func TestARandomFailureIsSeldomBlamedOnACommit(t *testing.T) {
 				}
 			}
 
-			share := 100 * float64(blamed) / trials
+			share := 100 * float64(blamed) / float64(trials)
 			t.Logf("%d commits, failing at a rate of %.2f: %.2f%% blamed", length, rate, share)
 			if share >= 1 {
 				t.Error("that is not under 1%")

@@ -70,7 +70,8 @@ func (b *bisection) narrowing(ctx context.Context, s *search, parent, guilty int
 		})
 	}
 	b.narrowings[key] = &narrowing{
-		runner: b.runner, testbed: b.testbed, version: v, name: s.name(guilty), parts: parts, lead: b.leadIn(s.ids[guilty]),
+		runner: b.runner, testbed: b.testbed, version: v, name: s.name(guilty),
+		parts: parts, names: newNameCheck(parts), lead: b.leadIn(s.ids[guilty]),
 	}
 	return b.narrowings[key], err
 }

@@ -3,6 +3,7 @@ package bisect
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,8 +72,9 @@ func (t *testbed) worktreeEnvironment(hasPython bool) ([]string, error) {
 	if t.setup == "" {
 		variables = append(variables, "UV_NO_SYNC=1")
 	}
-	hook := filepath.Join(t.workspace.Top, ".git", "python", "sitecustomize.py")
-	variables = append(variables, "PYTHONPATH="+filepath.Dir(hook)+pythonPath,
-		"PROVENANCE_CHECKOUT="+t.checkout, "PROVENANCE_WORKTREE="+t.workspace.Top)
-	return variables, files.Create(hook, pythonHook, 0o600)
+	dir := filepath.Join(t.workspace.Top, ".git", "python")
+	return append(variables, "PYTHONPATH="+dir+pythonPath), errors.Join(
+		files.Create(filepath.Join(dir, "sitecustomize.py"), pythonHook, 0o600),
+		files.Create(filepath.Join(dir, "directories"), []byte(t.checkout+"\x00"+t.workspace.Top), 0o600),
+	)
 }

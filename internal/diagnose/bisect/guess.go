@@ -11,9 +11,8 @@ import (
 // maxGuesses bounds the files, and the hunks, that are tried alone when taking back all of them does not help.
 const maxGuesses = 3
 
-// startingPoints returns the sets of parts to take back first, the most promising first.
-func (n *narrowing) startingPoints(t target) [][]part {
-	var code, changedTests, inert []part
+// sortParts returns the parts that may be taken back, by kind. The most suspect code comes first.
+func (n *narrowing) sortParts(t target) (code, changedTests, inert []part) {
 	for _, p := range n.parts {
 		isTest := rank.IsTest(p.file.path()) || t.isWrittenIn(p)
 		isNew := p.onlyAdds() || p.isFile || t.isWrittenIn(p)
@@ -30,16 +29,30 @@ func (n *narrowing) startingPoints(t target) [][]part {
 		}
 	}
 	slices.SortStableFunc(code, func(a, b part) int { return n.suspicion(t, b) - n.suspicion(t, a) })
+	return code, changedTests, inert
+}
+
+// startingPoints returns the sets of parts to take back first, the most promising first.
+func (n *narrowing) startingPoints(t target) [][]part {
+	code, changedTests, inert := n.sortParts(t)
+
+	// With the documents too, it is often the parent, which needs no run.
+	all := code
+	if withInert := slices.Concat(code, inert); len(code) > 1 && n.isKnownToPass(t, withInert) {
+		all = withInert
+	}
 
 	// The tests that stay may not build without the commit's new functions, which can share a hunk with the bug.
 	changedCode := slices.DeleteFunc(slices.Clone(code), part.onlyAdds)
 	changedLines := slices.DeleteFunc(linesOf(changedCode), part.onlyAdds)
+	leadHunk := n.names.complete(n.atLead(code), code)
+	leadLine := n.names.complete(n.atLead(linesOf(code)), linesOf(code))
 	files := byFile(code)
 	hunks := eachAlone(code)
 
 	return slices.Concat(
 		n.fixes,
-		[][]part{n.atLead(code), code, changedCode, changedLines, n.atLead(linesOf(code))},
+		[][]part{leadHunk, all, changedCode, changedLines, leadLine},
 		// Only if the code does not fix it is the fault looked for in older tests, and then in what should not matter.
 		[][]part{changedTests, slices.Concat(code, changedTests), slices.Concat(code, changedTests, inert)},
 		files[:min(len(files), maxGuesses)],

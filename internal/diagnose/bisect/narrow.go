@@ -11,10 +11,10 @@ import (
 const (
 	// maxNarrowingRuns is for one commit, however many failures it has.
 	maxNarrowingRuns = 24
-	// maxStalledRuns is how many runs in a row may test nothing before parts of one size are given up.
-	maxStalledRuns = 2
-	// maxUnparsed bounds the same for the tries that need no run.
-	maxUnparsed = 200
+	// maxStalledRuns is how many runs in a row may test nothing.
+	maxStalledRuns = 3
+	// maxUnparsed bounds, for parts of one size, the tries that are seen not to build without a run.
+	maxUnparsed = 100
 )
 
 // A narrowing looks for fixes: parts of a guilty commit whose removal makes one of its failures go away.
@@ -24,6 +24,7 @@ type narrowing struct {
 	version version
 	name    string
 	parts   []part
+	names   *nameCheck
 	// lead is the commit's most suspect line, according to triage.
 	lead cilog.Place
 
@@ -120,10 +121,24 @@ func (n *narrowing) smallestFix(ctx context.Context, t target) (fix []part, err 
 	if fix == nil {
 		return nil, nil
 	}
+	n.stalled = 0
 
 	// Hunks that need each other go together at first, or hardly any try would build.
-	if fix, err = n.shrink(ctx, t, groupByNames(fix)); err != nil {
+	// Documents and comments are one group, which comes last.
+	code := slices.DeleteFunc(slices.Clone(fix), part.isInert)
+	groups := groupByNames(code)
+	if len(code) < len(fix) {
+		groups = append(groups, slices.DeleteFunc(slices.Clone(fix), func(p part) bool { return !p.isInert() }))
+	}
+	if fix, err = n.shrink(ctx, t, groups); err != nil {
 		return nil, err
+	}
+
+	code = slices.DeleteFunc(slices.Clone(fix), part.isInert)
+	if found, err := n.try(ctx, t, code); err != nil {
+		return nil, err
+	} else if found == passes {
+		fix = code
 	}
 	if fix, err = n.shrink(ctx, t, eachAlone(fix)); err != nil {
 		return nil, err
@@ -143,15 +158,19 @@ func (n *narrowing) fewestLines(ctx context.Context, t target, hunks []part) ([]
 		lines = all
 	}
 
+	needed := len(lines)
+
 	// The line that triage suspects may do alone, which spares the search.
-	lead := n.atLead(lines)
-	if found, err := n.try(ctx, t, lead); found == passes || err != nil {
-		return lead, err
+	lead := n.names.complete(n.atLead(lines), lines)
+	if found, err := n.try(ctx, t, lead); err != nil {
+		return nil, err
+	} else if found == passes {
+		lines = lead
 	}
 
-	// Lines that are all needed are better told as their hunks.
+	// Lines that are all needed, or nearly so after the search gave up, are better told as their hunks.
 	fewer, err := n.shrink(ctx, t, eachAlone(lines))
-	if len(fewer) == len(lines) {
+	if len(fewer) == needed || (n.gaveUp && 2*len(fewer) > needed) {
 		return hunks, err
 	}
 	return fewer, err
@@ -162,7 +181,6 @@ func eachAlone(parts []part) [][]part { return slices.Collect(slices.Chunk(parts
 // shrink takes the groups of a fix, and returns those that it needs. A binary search finds the shortest run of first
 // groups that is a fix. The last of them is needed, and the search is made again among those before it.
 func (n *narrowing) shrink(ctx context.Context, t target, groups [][]part) ([]part, error) {
-	n.stalled = 0
 	n.unparsed = 0
 	var needed []part
 
@@ -216,9 +234,15 @@ func cutBetween(low, high int, skipped []int) int {
 	return slices.MinFunc(cuts, func(a, b int) int { return cmp.Compare(offCentre(a), offCentre(b)) })
 }
 
+func (n *narrowing) isKnownToPass(t target, parts []part) bool {
+	reverted, err := n.testbed.without(n.version, parts)
+	found, _ := n.runner.outcome(t, reverted)
+	return err == nil && found == passes
+}
+
 // try returns the outcome without some parts. It runs the command only on files that are new to it, and well-formed.
 func (n *narrowing) try(ctx context.Context, t target, parts []part) (outcome, error) {
-	if len(parts) == 0 || !canParse(parts) {
+	if len(parts) == 0 || !canParse(parts) || len(n.names.looseEnds(parts)) > 0 {
 		n.unparsed++
 		return untestable, nil
 	}

@@ -59,6 +59,10 @@ func (b *bisection) doubtOfOlder(ctx context.Context, s *search, start int) (dou
 		return fmt.Sprintf(doubt, listOf(stale)), nil, nil
 	}
 
+	if stray := b.testbed.strayCode; len(stray) > 0 {
+		return "but every run had the untracked " + listOf(stray) + "; leave out --in-place", nil, nil
+	}
+
 	if usesCode, err := b.usesCode(ctx, s, start); usesCode || err != nil {
 		return "", nil, err
 	}

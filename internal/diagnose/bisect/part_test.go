@@ -73,3 +73,35 @@ func TestPartsThatShareAChangedNameStayTogether(t *testing.T) {
 		t.Errorf("the groups are %v", got)
 	}
 }
+
+func TestGoPartsThatNeedEachOtherAreSeenWithoutARun(t *testing.T) {
+	file := &changedFile{}
+	file.After.Path = "tax.go"
+	var parts []part
+	for i, pair := range [][2]string{
+		{"package tax", "package tax"},
+		{"", `import "math"`},
+		{"func round(x int) int {", "func round(x, up int) int {"},
+		{"return x }", "return x }"},
+		{"func due() int {", "func due() int {"},
+		{"", "most := math.MaxInt"},
+		{"sum := 1", "sum := min(1, most)"},
+		{"sum += 19", "sum += 91"},
+		{"return round(sum) }", "return round(sum, 1) }"},
+	} {
+		file.before = append(file.before, pair[0]+"\n")
+		file.after = append(file.after, pair[1]+"\n")
+		parts = append(parts, part{file: file, removed: span{i, i + 1}, added: span{i, i + 1}})
+	}
+
+	check := newNameCheck(parts)
+	for line, want := range map[int][]int{7: {7}, 6: {6, 5, 1}, 1: {1, 5, 6}, 8: {8, 2}} {
+		var got []int
+		for _, p := range check.complete(parts[line:line+1], parts) {
+			got = append(got, p.added.start)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("line %d needs %v, want %v", line, got, want)
+		}
+	}
+}

@@ -66,9 +66,7 @@ func (s *search) compareRates(ctx context.Context) (Finding, error) {
 			return finding, nil
 		}
 
-		if runs == 0 {
-			s.runner.Progress(Progress{Note: fmt.Sprintf("flaky; comparing rates takes up to %d runs", maxRateRuns)})
-		}
+		s.runner.note(fmt.Sprintf("flaky; comparing rates takes up to %d runs", maxRateRuns))
 		if err := s.sample(ctx, next); err != nil {
 			return Finding{}, err
 		}

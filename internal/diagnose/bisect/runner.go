@@ -45,6 +45,7 @@ type runner struct {
 	// focused is the command that runs only the failing tests, if that shows the same failures.
 	focused []string
 
+	lastNote  string
 	longest   time.Duration
 	all       []*run
 	byVersion map[string][]*run
@@ -94,6 +95,14 @@ func (r *runner) run(ctx context.Context, v version, purpose Purpose, inQuestion
 	}
 	r.Progress(progress)
 	return done, nil
+}
+
+// note says something once, though several failures lead to it.
+func (r *runner) note(text string) {
+	if text != r.lastNote {
+		r.lastNote = text
+		r.Progress(Progress{Note: text})
+	}
 }
 
 func (r *runner) limit(purpose Purpose) time.Duration {

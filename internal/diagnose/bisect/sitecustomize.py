@@ -4,8 +4,8 @@ import importlib.util
 import os
 import sys
 
-CHECKOUT = os.path.join(os.environ["PROVENANCE_CHECKOUT"], "")
-WORKTREE = os.path.join(os.environ["PROVENANCE_WORKTREE"], "")
+with open(os.path.join(os.path.dirname(__file__), "directories"), "rb") as directories:
+    CHECKOUT, WORKTREE = (os.path.join(os.fsdecode(path), "") for path in directories.read().split(b"\0"))
 # An interpreter and its packages may lie in the checkout too.
 PREFIXES = [os.path.join(os.path.realpath(prefix), "") for prefix in (sys.prefix, sys.base_prefix)]
 KEPT = (WORKTREE, *(prefix for prefix in PREFIXES if prefix.startswith(CHECKOUT) and prefix != CHECKOUT))

@@ -31,7 +31,9 @@ type testbed struct {
 	supply  *untracked.Supply
 	// uncommitted are the paths whose changes count as one more commit.
 	uncommitted []string
-	started     time.Time
+	// strayCode are the untracked files of code that lie beside every commit, in place.
+	strayCode []string
+	started   time.Time
 
 	inCheckout, inWorkspace site
 	// ready is the id of the version that is checked out and set up.
@@ -64,12 +66,19 @@ func newTestbed(
 	}
 
 	work, others := t.sortUntracked(status.Untracked)
-	if endsAtHead && !t.inPlace {
-		t.uncommitted = append(status.Changed, work...)
-	} else {
-		others = append(others, work...)
+	isCode := func(file string) bool {
+		isNamed := strings.Contains(strings.Join(request.Command, " "), path.Base(file))
+		return rank.IsCode(file) && !rank.IsTest(file) && !isNamed
 	}
-	t.supply = untracked.New(t.checkout, workspace.Top, append(status.Ignored, others...))
+	switch {
+	case t.inPlace:
+		t.strayCode = slices.DeleteFunc(slices.Clone(work), func(file string) bool { return !isCode(file) })
+	case endsAtHead:
+		t.uncommitted = slices.Concat(status.Changed, work)
+	default:
+		others = append(others, slices.DeleteFunc(slices.Clone(work), isCode)...)
+	}
+	t.supply = untracked.New(t.checkout, workspace.Top, slices.Concat(status.Ignored, others))
 
 	paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths, work))))
 	files := cilog.NewFiles(paths)
@@ -143,7 +152,7 @@ func (t *testbed) prepare(ctx context.Context, v version, limit time.Duration) (
 	if err := t.workspace.FollowSubmodules(); err != nil {
 		return err.Error(), nil
 	}
-	if err := t.supply.Provide(); err != nil {
+	if err := t.supply.Provide(t.setup != ""); err != nil {
 		return "", fmt.Errorf("give the worktree the checkout's untracked files: %w", err)
 	}
 	return "", nil

@@ -3,7 +3,6 @@ package bisect
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 )
 
@@ -91,7 +90,7 @@ func (s *search) prove(ctx context.Context, narrow narrower) (Finding, int, erro
 		finding = s.older(found.failing, runs)
 		err = s.repeat(ctx, found.failing, runs)
 	case s.isGuilty(found):
-		s.runner.Progress(Progress{Note: fmt.Sprintf("most likely %s; the next runs check that", s.name(found.failing))})
+		s.runner.note("most likely " + s.name(found.failing) + "; the next runs check that")
 		finding = s.guilty(found.failing, runs)
 		err = s.confirm(ctx, found.failing, runs, func() (int, error) { return narrow(ctx, s, found.failing, &finding) })
 	default:

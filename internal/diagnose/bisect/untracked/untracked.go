@@ -99,17 +99,25 @@ func sizeOf(root string) (size int64) {
 
 // Provide adds what the worktree lacks. It also replaces a plain link to the checkout's directory,
 // through which the links in that directory would lead to the checkout's code.
-func (s *Supply) Provide() error {
+// If a setup has just made one directory of a name, such as node_modules, it is trusted with all of that name.
+func (s *Supply) Provide(afterSetup bool) error {
 	worktree, err := os.OpenRoot(s.worktree)
 	if err != nil {
 		return err
 	}
 	defer worktree.Close()
 
+	isSetUp := map[string]bool{}
+	for _, e := range s.entries {
+		if info, err := worktree.Lstat(e.path); afterSetup && err == nil && info.IsDir() {
+			isSetUp[path.Base(e.path)] = true
+		}
+	}
+
 	for _, e := range s.entries {
 		source := filepath.Join(s.checkout, e.path)
 		target := filepath.Join(s.worktree, e.path)
-		if e.isOutput && !s.WithOutputs {
+		if (e.isOutput && !s.WithOutputs) || isSetUp[path.Base(e.path)] {
 			continue
 		}
 

@@ -32,7 +32,7 @@ func TestProvide(t *testing.T) {
 	check(os.Symlink(in(checkout, "node_modules"), in(worktree, "node_modules")))
 
 	supply := New(checkout, worktree, []string{".env", "node_modules/", "dist/", "target/"})
-	check(supply.Provide())
+	check(supply.Provide(true))
 
 	for _, file := range []string{"node_modules/@shop/tax/index.js", "node_modules/tax/index.js"} {
 		if content, err := os.ReadFile(in(worktree, file)); string(content) != "worktree" {
@@ -48,7 +48,7 @@ func TestProvide(t *testing.T) {
 	}
 
 	supply.WithOutputs = true
-	check(supply.Provide())
+	check(supply.Provide(false))
 	if !files.Exists(in(worktree, "dist/a.js")) || files.Exists(in(worktree, "target")) {
 		t.Error("want the small built directory, and no link to the large one")
 	}
