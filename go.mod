@@ -6,6 +6,7 @@ require (
 	charm.land/bubbletea/v2 v2.2.0
 	filippo.io/age v1.3.2
 	github.com/betterleaks/betterleaks v1.10.1
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/charmbracelet/x/ansi v0.12.1
 	github.com/coregx/ahocorasick v0.3.1
 	github.com/creack/pty v1.1.24
