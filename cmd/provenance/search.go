@@ -8,31 +8,33 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/privacy"
 	"provenance/internal/session/search"
+	"provenance/internal/share"
 	"provenance/internal/ui/report"
-	"provenance/internal/ui/view"
 	"provenance/sessionstore"
 )
 
 func init() { commands = append(commands, newSearchCommand) }
 
 type searchFlags struct {
-	query      search.Query
-	since      string
-	here, json bool
+	query        search.Query
+	since, until string
+	here, json   bool
 }
 
 func newSearchCommand(app *app) *cobra.Command {
 	var flags searchFlags
 	cmd := &cobra.Command{
-		Use:     "search TEXT",
+		Use:     "search WORDS...",
 		GroupID: groupInvestigate,
 		Short:   "Find the sessions that said, ran or wrote something",
-		Long: `Find a phrase, a path or an identifier in the prompts, replies, commands and edits of this machine's
-sessions, newest first. TEXT is plain text in any letter case, and its last word may be unfinished.
+		Long: `Find sessions by their titles, prompts, replies, reasoning, commands and edits, best first. Words match in
+any order and form, and not all of them need to. Sessions that have the exact phrase come first. An id finds
+its session. It searches this machine's sessions, and the shared ones that other commands have fetched.
 
 The first search builds an index, which takes a while. Later ones read only what has changed.`,
-		Example: `  provenance search 'round per line'
+		Example: `  provenance search rounding of invoice totals
   provenance search TestRounding --here --since 30d
   provenance search cents --file cart/total.go
   provenance search -- --no-verify`,
@@ -43,12 +45,7 @@ The first search builds an index, which takes a while. Later ones read only what
 			if err := flags.complete(cmd, app); err != nil {
 				return err
 			}
-			index, err := app.searchIndex(cmd.Context())
-			if err != nil {
-				return err
-			}
-
-			result, err := index.Search(cmd.Context(), flags.query)
+			result, err := app.search(cmd.Context(), flags.query)
 			if err != nil {
 				return err
 			}
@@ -60,8 +57,9 @@ The first search builds an index, which takes a while. Later ones read only what
 	set.BoolVar(&flags.here, "here", false, "only sessions in this repository and its worktrees")
 	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agentNames(), ", "))
 	set.StringVar(&flags.since, "since", "", "only steps from `DATE` on, such as 2026-03-01 or 30d")
+	set.StringVar(&flags.until, "until", "", "only steps up to and including `DATE`")
 	set.StringVar(&flags.query.File, "file", "", "only sessions that edited a file whose path ends with `PATH`")
-	set.IntVar(&flags.query.Limit, "limit", search.DefaultLimit, "print at most `N` hits")
+	set.IntVar(&flags.query.Limit, "limit", search.DefaultSessions, "print at most `N` sessions, and with --json as many exact hits (20 unless given)")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
 	completeFlag(cmd, "agent", oneOf(agentNames()...))
 	return cmd
@@ -72,10 +70,16 @@ func (f *searchFlags) complete(cmd *cobra.Command, app *app) (err error) {
 	if err := checkListFlags(cmd, f.query.Limit, f.query.Agent); err != nil {
 		return err
 	}
+	if !cmd.Flag("limit").Changed {
+		f.query.Limit = 0 // sessions and hits each have a default
+	}
 	if err := f.query.Validate(); err != nil {
 		return usageError{err}
 	}
 	if f.query.Since, err = search.ParseSince(f.since); err != nil {
+		return usageError{err}
+	}
+	if f.query.Until, err = search.ParseUntil(f.until); err != nil {
 		return usageError{err}
 	}
 
@@ -98,12 +102,30 @@ func (f *searchFlags) print(result search.Result) error {
 	switch {
 	case f.json:
 		return report.JSON(os.Stdout, result, true)
-	case len(result.Hits) == 0:
-		remark("Nothing found in prompts, replies, commands or edits. Try fewer words or filters.")
+	case len(result.Sessions) == 0:
+		remark("Nothing found in titles, prompts, replies, commands or edits. Try other words, or fewer filters.")
 		return nil
 	default:
-		return printText(func(p *report.Printer) { p.Search(view.GroupHits(result.Hits), result.Next != "") })
+		return printText(func(p *report.Printer) { p.Search(result.Sessions) })
 	}
+}
+
+// search matches only redacted text in a CI job, whose log others read.
+func (a *app) search(ctx context.Context, query search.Query) (search.Result, error) {
+	index, err := a.searchIndex(ctx)
+	if err != nil {
+		return search.Result{}, err
+	}
+	if !isInJob() {
+		return index.Search(ctx, query)
+	}
+
+	gate, err := a.gate(ctx)
+	if err != nil {
+		return search.Result{}, err
+	}
+	result, err := gate.Search(ctx, index, query)
+	return privacy.Redacted(ctx, gate, result), err
 }
 
 // searchIndex returns the user's search index, which is not opened until it is asked.
@@ -113,10 +135,21 @@ func (a *app) searchIndex(ctx context.Context) (*search.Index, error) {
 		return nil, err
 	}
 
-	index := &search.Index{Store: store, Progress: progressBar("indexing for search", 20), Warn: warnWithCure}
+	settings, err := a.settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fetched, err := share.OpenFetched(settings.Value("identity"))
+	if err != nil {
+		return nil, err
+	}
+
+	index := &search.Index{
+		Store: store, Fetched: fetched, Progress: progressBar("indexing for search", 20), Warn: warnWithCure,
+	}
 	if sessions := sessionstore.DefaultPath(); sessions != "" {
 		index.Path = filepath.Join(filepath.Dir(sessions), "search.db")
 	}
-	a.closers = append(a.closers, index.Close)
+	a.closers = append(a.closers, fetched.Close, index.Close)
 	return index, nil
 }

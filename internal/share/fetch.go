@@ -89,6 +89,7 @@ func (f Fetcher) Fetch(ctx context.Context, ids []string) (resolver.Snapshots, m
 	if ctx.Err() != nil {
 		return nil, nil, errors.Join(ctx.Err(), found.Close())
 	}
+	found.keep(f.Repo, tips)
 	return found, missing, nil
 }
 

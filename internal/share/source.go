@@ -105,7 +105,7 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
 
 	sessions := map[string]fetchedSession{}
 	for _, stored := range t.manifest.Sessions {
-		session, err := s.describe(stored, t.manifest.Root)
+		session, err := describe(s.read, stored, t.manifest.Root)
 		if errors.Is(err, errEncrypted) {
 			return err
 		} else if err != nil {
@@ -180,17 +180,23 @@ func listedFiles(tree git.Object, sizes map[string]int) (names, ids []string, er
 	return names, ids, nil
 }
 
-func (s *snapshots) read(name string, limit int) ([]byte, error) {
+func (s *snapshots) stored(name string) ([]byte, error) {
 	stored := make([]byte, s.files[name].size)
-	if _, err := s.spool.ReadAt(stored, s.files[name].offset); err != nil {
+	_, err := s.spool.ReadAt(stored, s.files[name].offset)
+	return stored, err
+}
+
+func (s *snapshots) read(name string, limit int) ([]byte, error) {
+	stored, err := s.stored(name)
+	if err != nil {
 		return nil, err
 	}
 	return decrypt(stored, limit, s.identities)
 }
 
 // describe joins what the manifest and a session's header say of it.
-func (s *snapshots) describe(stored *progress, root string) (sessionstore.Session, error) {
-	text, err := s.read(headerName(stored.ID), maxHeaderBytes)
+func describe(read func(string, int) ([]byte, error), stored *progress, root string) (sessionstore.Session, error) {
+	text, err := read(headerName(stored.ID), maxHeaderBytes)
 	if err != nil {
 		return sessionstore.Session{}, err
 	}

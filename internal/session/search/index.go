@@ -1,4 +1,5 @@
-// Package search finds a phrase, a path or an identifier in what sessions were asked, said, ran and wrote.
+// Package search finds sessions by what they were asked, said, thought, ran and wrote. It ranks them by
+// the words of a query (rank.go), and lists the steps that have the query as it is written (match.go).
 //
 // It keeps an index of its own, with SQLite's FTS5, which a search first brings up to date. So no
 // other command pays for it. The index only proposes steps: each is then matched against its text,
@@ -17,7 +18,8 @@ import (
 
 // A step's id starts with its time, so that FTS5 yields the newest first and need not sort.
 // Its body is the searched part of its event, as JSON. The table "term" has the same ids.
-var schema = cachedb.Schema{Version: 1, SQL: `
+// The table "stem" has those of "passage", which passage.go explains.
+var schema = cachedb.Schema{Version: 2, SQL: `
 CREATE TABLE IF NOT EXISTS session (
 	number  INTEGER PRIMARY KEY,
 	id      TEXT NOT NULL UNIQUE,
@@ -36,19 +38,29 @@ CREATE TABLE IF NOT EXISTS step (
 	hash    INTEGER NOT NULL,
 	body    INTEGER NOT NULL
 );
-CREATE INDEX IF NOT EXISTS step_by_session ON step (session);
+CREATE INDEX IF NOT EXISTS step_by_session ON step (session, seq);
 CREATE TABLE IF NOT EXISTS edited (
 	session INTEGER NOT NULL,
 	path    TEXT NOT NULL,
 	PRIMARY KEY (session, path)
 ) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS term USING fts5(words, content='', contentless_delete=1, tokenize='ascii');
+CREATE TABLE IF NOT EXISTS passage (
+	id         INTEGER PRIMARY KEY,
+	first_seq  INTEGER NOT NULL,
+	last_seq   INTEGER NOT NULL,
+	first_time INTEGER NOT NULL,
+	last_time  INTEGER NOT NULL
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS stem USING fts5(tokens, content='', contentless_delete=1, tokenize='ascii', detail=none);
 `}
 
 // Index searches the sessions of a store. It is opened on first use, and is safe for concurrent use,
 // also by several processes.
 type Index struct {
 	Store *sessionstore.Store
+	// Fetched, if set, has the snapshots that were fetched from other machines.
+	Fetched *sessionstore.Store
 	// Path is the index's file. Without one, or if it cannot be used, the index is kept in memory.
 	Path string
 	// Progress, if set, is told how many of the new and changed transcripts have been read.

@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"provenance/sessionstore"
 	"provenance/transcript"
 )
 
@@ -35,7 +34,8 @@ func candidates(query Query, sought pattern, roots map[string]bool) (statement s
 	}
 
 	conditions = append(conditions, id+" >= ?", id+" < ?", "? IN ('', agent)")
-	args = append(args, firstIDAt(query.Since.UnixMilli()), end, query.Agent)
+	from, to := query.period()
+	args = append(args, firstIDAt(from), min(end, firstIDAt(to)), query.Agent)
 	if roots != nil {
 		ids, err := json.Marshal(slices.Collect(maps.Keys(roots)))
 		if err != nil {
@@ -52,11 +52,7 @@ func candidates(query Query, sought pattern, roots map[string]bool) (statement s
 }
 
 // find returns more hits than the query's limit if there are more.
-func (x *Index) find(ctx context.Context, query Query, roots map[string]bool) ([]Hit, error) {
-	sought, err := newPattern(query.Text)
-	if err != nil {
-		return nil, fmt.Errorf("%w search: %w", sessionstore.ErrInvalidQuery, err)
-	}
+func (x *Index) find(ctx context.Context, query Query, sought pattern, roots map[string]bool) ([]Hit, error) {
 	statement, args, err := candidates(query, sought, roots)
 	if err != nil {
 		return nil, err
@@ -68,7 +64,7 @@ func (x *Index) find(ctx context.Context, query Query, roots map[string]bool) ([
 	defer rows.Close()
 
 	found := collector{hits: []Hit{}}
-	for len(found.hits) <= query.Limit && ctx.Err() == nil && rows.Next() {
+	for len(found.hits) <= query.hitLimit() && ctx.Err() == nil && rows.Next() {
 		var hit Hit
 		var id int64
 		var body []byte
@@ -77,9 +73,9 @@ func (x *Index) find(ctx context.Context, query Query, roots map[string]bool) ([
 		}
 		hit.Cursor = strconv.FormatInt(id, 10)
 
-		var event transcript.Event
-		if err := json.Unmarshal(body, &event, jsontext.AllowInvalidUTF8(true)); err != nil {
-			return nil, fmt.Errorf("%s is damaged, and can be deleted: %w", x.Path, err)
+		event, err := x.decode(body)
+		if err != nil {
+			return nil, err
 		}
 		if !hit.match(event, query, sought) {
 			continue
@@ -96,26 +92,33 @@ func (x *Index) find(ctx context.Context, query Query, roots map[string]bool) ([
 	return found.hits, cmp.Or(ctx.Err(), rows.Err())
 }
 
+func (x *Index) decode(body []byte) (event transcript.Event, err error) {
+	if err := json.Unmarshal(body, &event, jsontext.AllowInvalidUTF8(true)); err != nil {
+		return event, fmt.Errorf("%s is damaged, and can be deleted: %w", x.Path, err)
+	}
+	return event, nil
+}
+
 // match fills the hit in if the event holds the pattern.
 func (h *Hit) match(event transcript.Event, query Query, sought pattern) bool {
-	for _, field := range fieldsOf(event) {
-		isOtherFile := query.File != "" && field.part == InEdit && !isFile(field.file, query.File)
-		if isOtherFile {
-			continue
-		}
-
+	for _, field := range query.fieldsOf(event) {
 		if start, end, found := sought.find(field.text); found {
-			h.Seq = event.Seq
-			h.Time = event.Time
-			h.Kind = event.Kind
-			h.In = field.part
-			h.File = field.file
-			h.Excerpt = excerptOf(field.text, start, end)
-			h.Snippet = h.Excerpt.Before + h.Excerpt.Match + h.Excerpt.After
+			h.place(event, field, start, end)
 			return true
 		}
 	}
 	return false
+}
+
+// place says where in an event the hit stands.
+func (h *Hit) place(event transcript.Event, field field, start, end int) {
+	h.Seq = event.Seq
+	h.Time = event.Time
+	h.Kind = event.Kind
+	h.In = field.part
+	h.File = field.file
+	h.Excerpt = excerptOf(field.text, start, end)
+	h.Snippet = h.Excerpt.Before + h.Excerpt.Match + h.Excerpt.After
 }
 
 // collector keeps one hit of a step and its copies in forks, which have its time and so come beside it.

@@ -2,7 +2,6 @@ package search
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -40,14 +39,9 @@ func (p pattern) expression() string {
 	if isWordRune(last) && !standsAlone(last) {
 		end = `"*`
 	}
-	expression := `"` + query.whole.String() + end
 
 	// "HookMarker" is also the end of "entireHookMarker".
-	isIdentifier := len(slices.Collect(words(p.text))) == 1 && query.parts.Len() > 0
-	if isIdentifier {
-		expression += ` OR "` + query.parts.String() + end
-	}
-	return expression
+	return `"` + strings.Join(query.spellings(), end+` OR "`) + end
 }
 
 // find returns the place of the first match in text that starts a word.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -11,25 +12,28 @@ import (
 	"provenance/transcript"
 )
 
-// The number of hits in one answer.
+// The number of hits, and of sessions, in one answer.
 const (
-	DefaultLimit = 20
-	MaxLimit     = 10_000
+	DefaultSessions = 10
+	DefaultLimit    = 20
+	MaxLimit        = 10_000
 )
 
 // Query says what to look for.
 type Query struct {
-	// Text is matched in any letter case, from the start of a word or of a part of an identifier.
+	// Text ranks sessions by its words, in any order and form, or names one by its id. A hit has it as it
+	// is written, in any letter case, from the start of a word or of a part of an identifier.
 	Text string
 	// Under, if set, takes only the trees whose root ran in or below one of these directories.
 	Under []string
 	Agent string
-	Since time.Time
+	// Since is the first moment at which a step may have begun, and Until the first at which it may not.
+	Since, Until time.Time
 	// File, if set, takes only the trees that edited a file whose path is, or ends with, this one.
 	// It also leaves out their edits of other files.
 	File string
 
-	// Limit is [DefaultLimit] when zero.
+	// Limit bounds the hits and the sessions. When it is zero, the defaults do.
 	Limit int
 	// Cursor is the Next of an earlier result for the same query.
 	Cursor string
@@ -38,8 +42,11 @@ type Query struct {
 	Redact func(rootID string, event transcript.Event) (transcript.Event, error)
 }
 
-// Result is a page of hits, newest first. Its text is untrusted.
+// Result is what a query finds. Its text is untrusted.
 type Result struct {
+	// Sessions are best first. Only the first page has them.
+	Sessions []Session `json:"sessions"`
+	// Hits are a page of the exact matches, newest first.
 	Hits []Hit `json:"hits"`
 	// Next is the cursor for older hits, if there are any.
 	Next string `json:"next,omitempty"`
@@ -80,6 +87,16 @@ func (q Query) Validate() error {
 	return err
 }
 
+func (q Query) hitLimit() int { return cmp.Or(q.Limit, DefaultLimit) }
+
+// period returns Since and Until in Unix milliseconds.
+func (q Query) period() (from, to int64) {
+	if q.Until.IsZero() {
+		return q.Since.UnixMilli(), math.MaxInt64
+	}
+	return q.Since.UnixMilli(), q.Until.UnixMilli()
+}
+
 // end returns the id that all hits lie below.
 func (q Query) end() (int64, error) {
 	if q.Cursor == "" {
@@ -95,7 +112,17 @@ func (q Query) end() (int64, error) {
 
 // ParseSince reads a date such as 2026-03-01, a time in RFC 3339, or an age such as 36h, 90d or 12w.
 // An empty text is the zero time.
-func ParseSince(text string) (time.Time, error) {
+func ParseSince(text string) (time.Time, error) { return parseTime("since", text) }
+
+// ParseUntil is [ParseSince] for the end of a period. A date stands for the end of its day.
+func ParseUntil(text string) (time.Time, error) {
+	if day, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
+		return day.AddDate(0, 0, 1), nil
+	}
+	return parseTime("until", text)
+}
+
+func parseTime(name, text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
@@ -111,5 +138,5 @@ func ParseSince(text string) (time.Time, error) {
 	}
 
 	const want = "want a date such as 2026-03-01, or an age such as 36h, 90d or 12w"
-	return time.Time{}, fmt.Errorf("%w since %.80q: %s", sessionstore.ErrInvalidQuery, text, want)
+	return time.Time{}, fmt.Errorf("%w %s %.80q: %s", sessionstore.ErrInvalidQuery, name, text, want)
 }

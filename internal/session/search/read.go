@@ -6,6 +6,8 @@ import (
 	"hash/fnv"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,10 +21,11 @@ type Part string
 
 // The parts.
 const (
-	InPrompt  Part = "prompt"
-	InReply   Part = "reply"
-	InCommand Part = "command"
-	InEdit    Part = "edit"
+	InPrompt    Part = "prompt"
+	InReply     Part = "reply"
+	InReasoning Part = "reasoning"
+	InCommand   Part = "command"
+	InEdit      Part = "edit"
 )
 
 // field is one searched text of an event. That of an edit has the file's path.
@@ -48,8 +51,20 @@ func fieldsOf(event transcript.Event) []field {
 			fields = append(fields, field{InEdit, text, pathOf(event, edit.Path)})
 		}
 	}
+	if event.Reasoning != "" {
+		fields = append(fields, field{part: InReasoning, text: event.Reasoning})
+	}
 	return fields
 }
+
+// fieldsOf leaves out the edits of other files than the query's.
+func (q Query) fieldsOf(event transcript.Event) []field {
+	return slices.DeleteFunc(fieldsOf(event), func(f field) bool {
+		return q.File != "" && f.part == InEdit && !isFile(f.file, q.File)
+	})
+}
+
+func titleOf(session sessionstore.Session) string { return session.Title + " " + session.Name }
 
 // pathOf makes the path of an edit whole, where the event says how.
 func pathOf(event transcript.Event, file string) string {
@@ -65,6 +80,8 @@ type reading struct {
 	version int64
 	steps   []step
 	edited  map[string]bool
+	// passages start with the title's.
+	passages []indexedPassage
 	// size counts the bytes of the steps.
 	size int
 	// err is why the transcript could not be read to its end.
@@ -80,11 +97,25 @@ type step struct {
 	words string
 }
 
-func read(ctx context.Context, store *sessionstore.Store, id string, version int64) reading {
-	r := reading{version: version, edited: map[string]bool{}}
-	if r.session, r.err = store.Get(ctx, id); r.err != nil {
+// indexedPassage is a passage as the index keeps it.
+type indexedPassage struct {
+	firstSeq, lastSeq, start, end int64
+	tokens                        string
+}
+
+// reader makes a reading.
+type reader struct {
+	reading
+	known stemmer
+	turns []*passage
+}
+
+func (x *Index) read(ctx context.Context, id string, version int64) reading {
+	r := reader{reading: reading{version: version, edited: map[string]bool{}}, known: stemmer{}}
+	var store *sessionstore.Store
+	if r.session, store, r.err = x.session(ctx, id); r.err != nil {
 		r.session.ID = id
-		return r
+		return r.reading
 	}
 
 	for event, err := range store.Events(ctx, id) {
@@ -96,11 +127,18 @@ func read(ctx context.Context, store *sessionstore.Store, id string, version int
 			break
 		}
 	}
-	return r
+
+	title := newPassage()
+	title.start, title.end = r.session.Time.Created, r.session.Time.Updated
+	title.addText(r.known, titleOf(r.session), weights[InPrompt])
+	for _, p := range append([]*passage{title}, withinLimit(r.turns)...) {
+		r.passages = append(r.passages, indexedPassage{p.firstSeq, p.lastSeq, p.start, p.end, p.tokens()})
+	}
+	return r.reading
 }
 
 // add makes a step of an event that has any text to search.
-func (r *reading) add(event transcript.Event) error {
+func (r *reader) add(event transcript.Event) error {
 	var found terms
 	hasText := false
 	for _, field := range fieldsOf(event) {
@@ -123,13 +161,18 @@ func (r *reading) add(event transcript.Event) error {
 		r.edited[pathOf(event, edit.Path)] = true
 	}
 
+	if len(r.turns) == 0 || event.Asks() {
+		r.turns = append(r.turns, newPassage())
+	}
+	r.turns[len(r.turns)-1].addStep(r.known, event)
+
 	body, err := json.Marshal(event, jsontext.AllowInvalidUTF8(true))
 	hash := fnv.New64a()
 	hash.Write(body)
 
 	r.steps = append(r.steps, step{
 		seq: event.Seq, time: event.Time, hash: int64(hash.Sum64()), body: body,
-		words: found.whole.String() + found.parts.String(),
+		words: strings.Join(found.spellings(), ""),
 	})
 	r.size += len(body)
 	return err

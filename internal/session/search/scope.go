@@ -14,8 +14,11 @@ import (
 // rootsFor returns the ids of the trees that a query's directories and file allow, or nil if it allows all.
 func (x *Index) rootsFor(ctx context.Context, query Query) (roots map[string]bool, err error) {
 	if len(query.Under) > 0 {
-		if roots, err = rootsUnder(ctx, x.Store, query.Under); err != nil {
-			return nil, err
+		roots = map[string]bool{}
+		for _, store := range x.stores() {
+			if err := addRootsUnder(ctx, roots, store, query.Under); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if query.File == "" {
@@ -27,8 +30,7 @@ func (x *Index) rootsFor(ctx context.Context, query Query) (roots map[string]boo
 	return editors, err
 }
 
-func rootsUnder(ctx context.Context, store *sessionstore.Store, directories []string) (map[string]bool, error) {
-	roots := map[string]bool{}
+func addRootsUnder(ctx context.Context, roots map[string]bool, store *sessionstore.Store, directories []string) error {
 	query := sessionstore.Query{Parent: sessionstore.Roots(), Under: directories, Limit: 10_000}
 	for {
 		page, err := store.List(ctx, query)
@@ -37,7 +39,7 @@ func rootsUnder(ctx context.Context, store *sessionstore.Store, directories []st
 		}
 
 		if err != nil || page.Cursor.Next == nil {
-			return roots, err
+			return err
 		}
 		query.Cursor = *page.Cursor.Next
 	}

@@ -11,16 +11,19 @@ import (
 	"provenance/sessionstore"
 )
 
-// Search brings the index up to date, and returns a page of hits. If it finds nothing though some
+// Search brings the index up to date, and returns the best sessions and a page of hits. If it finds nothing though some
 // transcript could not be searched, that is an error.
 func (x *Index) Search(ctx context.Context, query Query) (Result, error) {
 	if err := query.Validate(); err != nil {
 		return Result{}, err
 	}
-	query.Limit = cmp.Or(query.Limit, DefaultLimit)
+	sought, err := newPattern(query.Text)
+	if err != nil {
+		return Result{}, fmt.Errorf("%w search: %w", sessionstore.ErrInvalidQuery, err)
+	}
 
 	var result Result
-	err := x.use(ctx, func() error {
+	err = x.use(ctx, func() error {
 		unread, err := x.update(ctx)
 		if err != nil {
 			return err
@@ -30,20 +33,23 @@ func (x *Index) Search(ctx context.Context, query Query) (Result, error) {
 			return err
 		}
 
-		result = Result{Warnings: x.warnings(query, unread, roots)}
-		result.Hits, err = x.find(ctx, query, roots)
+		result = Result{Sessions: []Session{}, Warnings: x.warnings(query, unread, roots)}
+		if result.Hits, err = x.find(ctx, query, sought, roots); err != nil || query.Cursor != "" {
+			return err
+		}
+		result.Sessions, err = x.rank(ctx, query, roots, result.Hits)
 		return err
 	})
 	if err != nil {
 		return Result{}, err
 	}
 
-	if len(result.Hits) == 0 && len(result.Warnings) > 0 {
+	if len(result.Hits)+len(result.Sessions) == 0 && len(result.Warnings) > 0 {
 		return Result{}, errors.New("nothing was found, but " + result.Warnings[0])
 	}
-	if len(result.Hits) > query.Limit {
-		result.Hits = result.Hits[:query.Limit]
-		result.Next = result.Hits[query.Limit-1].Cursor
+	if limit := query.hitLimit(); len(result.Hits) > limit {
+		result.Hits = result.Hits[:limit]
+		result.Next = result.Hits[limit-1].Cursor
 	}
 	return result, x.describe(ctx, result.Hits)
 }
@@ -68,13 +74,13 @@ func (x *Index) warnings(query Query, unread []reading, roots map[string]bool) (
 // describe says whose steps the hits are.
 func (x *Index) describe(ctx context.Context, hits []Hit) error {
 	for i, hit := range hits {
-		session, err := x.Store.Get(ctx, hit.SessionID)
+		session, store, err := x.session(ctx, hit.SessionID)
 		if err != nil {
 			return err
 		}
 
 		// Only a subagent's transcript may be left.
-		root, err := x.Store.Get(ctx, hit.RootID)
+		root, err := store.Get(ctx, hit.RootID)
 		if err != nil && !errors.Is(err, sessionstore.ErrNotFound) {
 			return err
 		}

@@ -20,10 +20,7 @@ func (x *Index) update(ctx context.Context) (unread []reading, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := x.Store.Refresh(ctx); err != nil {
-		return nil, err
-	}
-	current, err := x.Store.AllVersions(ctx)
+	current, err := x.currentVersions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +69,7 @@ func (x *Index) startReading(ctx context.Context, ids []string, versions map[str
 				break
 			}
 			readers.Go(func() error {
-				readings <- read(ctx, x.Store, id, versions[id])
+				readings <- x.read(ctx, id, versions[id])
 				return nil
 			})
 		}
@@ -135,6 +132,11 @@ func (x *Index) write(ctx context.Context, batch []reading, gone []string) error
 		if !cachedb.IsBusy(err) || ctx.Err() != nil {
 			break
 		}
+	}
+
+	// The log still has the pages as they were. If a reader keeps it, it goes when the last one closes.
+	if err == nil && len(gone) > 0 {
+		_, err = x.db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,24 +73,33 @@ func startsWord(text string, offset int) bool {
 	return !isInsideWord || startsPart(text, offset)
 }
 
-// terms collects what the index is given of a text: its words, and apart from them, the parts of its identifiers.
+// partsOf splits a word where the parts of an identifier start.
+func partsOf(word string) (parts []string) {
+	start := 0
+	for i := range word {
+		if i > 0 && startsPart(word, i) {
+			parts = append(parts, word[start:i])
+			start = i
+		}
+	}
+	return append(parts, word[start:])
+}
+
+// terms collects what the index is given of a text: its words, and the same with identifiers split into their parts.
 type terms struct{ whole, parts strings.Builder }
 
 func (t *terms) add(text string) {
 	for word := range words(text) {
 		writeFolded(&t.whole, word)
-
-		start := 0
-		for i := range word {
-			if i > 0 && startsPart(word, i) {
-				writeFolded(&t.parts, word[start:i])
-				start = i
-			}
-		}
-		if start > 0 {
-			writeFolded(&t.parts, word[start:])
+		for _, part := range partsOf(word) {
+			writeFolded(&t.parts, part)
 		}
 	}
+}
+
+// spellings returns one text, or two if there is an identifier.
+func (t *terms) spellings() []string {
+	return slices.Compact([]string{t.whole.String(), t.parts.String()})
 }
 
 // writeFolded goes by way of upper case, which makes one letter of the two Greek sigmas.

@@ -82,6 +82,12 @@ func writeBatch(db *sql.DB, batch []reading, gone []string) error {
 	for _, id := range gone {
 		w.forget(id)
 	}
+	if len(gone) > 0 {
+		// FTS5 only marks a row as deleted, and keeps its words until it merges them.
+		w.run("INSERT INTO term (term) VALUES ('optimize')")
+		w.run("INSERT INTO stem (stem) VALUES ('optimize')")
+	}
+
 	var added []newStep
 	for _, r := range batch {
 		added = append(added, w.renew(r)...)
@@ -107,6 +113,7 @@ func (w *writer) numberOf(sessionID string) (number int64) {
 func (w *writer) forget(sessionID string) {
 	number := w.numberOf(sessionID)
 	w.keepOnly(number, nil)
+	w.replacePassages(number, nil)
 	w.run("DELETE FROM edited WHERE session = ?", number)
 	w.run("DELETE FROM session WHERE number = ?", number)
 }
@@ -125,6 +132,8 @@ func (w *writer) renew(r reading) []newStep {
 		w.run("INSERT INTO edited VALUES (?, ?)", number, path)
 	}
 
+	w.replacePassages(number, r.passages)
+
 	var added []newStep
 	kept := w.keepOnly(number, r.steps)
 	for _, step := range r.steps {
@@ -133,6 +142,18 @@ func (w *writer) renew(r reading) []newStep {
 		}
 	}
 	return added
+}
+
+func (w *writer) replacePassages(session int64, passages []indexedPassage) {
+	first := session << passageBits
+	w.run("DELETE FROM stem WHERE rowid IN (SELECT id FROM passage WHERE id BETWEEN ? AND ?)", first, first+maxPassages)
+	w.run("DELETE FROM passage WHERE id BETWEEN ? AND ?", first, first+maxPassages)
+
+	for i, p := range passages {
+		id := first + int64(i)
+		w.run("INSERT INTO passage VALUES (?, ?, ?, ?, ?)", id, p.firstSeq, p.lastSeq, p.start, p.end)
+		w.run("INSERT INTO stem (rowid, tokens) VALUES (?, ?)", id, p.tokens)
+	}
 }
 
 // keepOnly deletes a session's steps but for those that are unchanged, whose Seq it returns.

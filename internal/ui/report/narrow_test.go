@@ -42,9 +42,9 @@ func TestATerminalShowsWhatASearchMatched(t *testing.T) {
 		File:    strings.Repeat("deep/", 20) + "round.go",
 		Excerpt: search.Excerpt{Before: long[:50], Match: "invoice service", After: long},
 	}
-	groups := []view.HitGroup{{Title: long, Agent: "claude-code", Hits: []search.Hit{hit}}}
+	sessions := []search.Session{{Title: long, Agent: "claude-code", Hits: []search.Hit{hit}}}
 
-	expectOnTerminal(t, func(p *Printer) { p.Search(groups, false) }, "invoice service", "round.go", "claude-code")
+	expectOnTerminal(t, func(p *Printer) { p.Search(sessions) }, "invoice service", "round.go", "claude-code")
 }
 
 func TestATerminalShowsTheEndOfARiskAndOfAQuestion(t *testing.T) {

@@ -9,31 +9,31 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"provenance/internal/session/search"
-	"provenance/internal/ui/view"
 )
 
-// Search prints the hits of each tree, with the way to its newest one and to its commits.
-func (p *Printer) Search(groups []view.HitGroup, hasMore bool) {
-	for i, group := range groups {
+// Search prints the best steps of each session, with the way to its transcript and to its commits.
+func (p *Printer) Search(sessions []search.Session) {
+	for i, session := range sessions {
 		if i > 0 {
 			p.println("")
 		}
-		newest := group.Hits[0]
-		facts := "  " + Line(group.Agent) + " · " + time.UnixMilli(newest.Time).Format(time.DateOnly)
-		title := clip(cmp.Or(group.Title, "(untitled)"), p.room(facts, 90))
+		facts := "  " + Line(session.Agent) + " · " + time.UnixMilli(session.Time).Format(time.DateOnly)
+		if session.Shared {
+			facts += " · shared"
+		}
+		title := clip(cmp.Or(session.Title, "(untitled)"), p.room(facts, 90))
 		p.row(p.paint(bold, title) + p.paint(faint, facts))
 
-		for _, hit := range group.Hits {
+		for _, hit := range session.Hits {
 			p.hit(hit)
 		}
 
-		p.command("read it", fmt.Sprintf("provenance transcript %s --from %d", Line(newest.SessionID), newest.Seq))
-		p.command("commits", "provenance log --session "+Line(group.RootID))
-	}
-
-	if hasMore {
-		p.println("")
-		p.println("There are older hits. A higher --limit shows them.")
+		place := Line(session.RootID)
+		if len(session.Hits) > 0 {
+			place = fmt.Sprintf("%s --from %d", Line(session.Hits[0].SessionID), session.Hits[0].Seq)
+		}
+		p.command("read it", "provenance transcript "+place)
+		p.command("commits", "provenance log --session "+Line(session.RootID))
 	}
 }
 
