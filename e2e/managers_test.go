@@ -221,3 +221,28 @@ func TestManagersInANewClone(t *testing.T) {
 		})
 	}
 }
+
+// A manager gives its hooks pipes and processes of its own, and has no file for reference-transaction.
+func TestSharingUnderAManager(t *testing.T) {
+	for _, name := range []string{"husky", "lefthook", "pre-commit"} {
+		t.Run(name, func(t *testing.T) {
+			eachGit(t, func(t *testing.T, git string) {
+				manager := hookManagers[name]
+				s := newManagedProject(t, manager, git)
+				s.sh(manager.install + "; provenance setup --yes --local; provenance share enable; " + manager.install)
+				s.sh("git config provenance.timeout 120")
+				s.write(".omp/agent/sessions/-shop/2026-12-25T16-51-31-460Z_"+managedSession+".jsonl",
+					`{"type":"session","version":3,"id":"`+managedSession+`","timestamp":"2020-01-01T00:00:00Z","cwd":"`+s.repo+`"}`+"\n")
+
+				s.sh("echo work >work; git add work; git commit -q -m Work -m 'Omp-Session: " + managedSession + "'")
+				s.sh("for _ in $(seq 600); do ls ~/.local/share/provenance/archive/trees/omp/*.json && exit; sleep 0.1; done; exit 1")
+				if refs := s.sh("VETO=pre-push git push -q >&2 && exit 1; git ls-remote origin"); strings.Contains(refs, managedSession) {
+					t.Error("a push that the project's hook stopped has published")
+				}
+
+				s.wantText(s.sh("git push -q >/dev/null 2>&1; git ls-remote origin"), managedSession)
+				s.wantText(s.sh("git branch other; git push --mirror 2>&1 && exit 1; git ls-remote origin"), "push refused", managedSession)
+			})
+		})
+	}
+}
