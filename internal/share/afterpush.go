@@ -113,7 +113,7 @@ func (s *Sharer) accepted(ctx context.Context, push Push) ([]git.Update, error) 
 	}
 
 	remote, _ := newSnapshotRemote(asked, s.settings, s.Prompts) // publishing tells of a bad setting
-	refs, err := remote.ask(ctx, s.setup.ForPushing(asked))
+	refs, err := refsOf(ctx, remote, s.setup.ForPushing(asked))
 	if err != nil {
 		return tracked, hint.Wrap(fmt.Errorf("%s did not say what it accepted: %w", remote, err),
 			"for what it has, run 'provenance share push RANGE'")

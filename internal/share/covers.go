@@ -1,7 +1,6 @@
 package share
 
 import (
-	"context"
 	"slices"
 	"time"
 )
@@ -16,16 +15,6 @@ const clockSkew = 3 * time.Minute
 type coverage struct {
 	// author is the second by which the commit is known after a rebase, and made is that of its tie to the tree.
 	author, made int64
-}
-
-func (p *publication) coverageOf(ctx context.Context, tree Candidate) (all []coverage, err error) {
-	commits, err := p.sharer.repo.CommitsByName(ctx, tree.commits())
-	for _, m := range tree.mentions {
-		if commit, isHere := commits[m.commit]; isHere {
-			all = append(all, coverage{commit.AuthorTime.Unix(), m.second})
-		}
-	}
-	return all, err
 }
 
 // cover lists the commits soon after which nothing was left out. It reports whether a reader needs
@@ -48,9 +37,4 @@ func (e *extension) cover() (isNeeded bool) {
 		}
 	}
 	return isNeeded
-}
-
-// Covers reports whether a tree was published for the commit that has an author's time, and lacks nothing that led to it.
-func (s *snapshots) Covers(rootID string, authorSecond int64) bool {
-	return slices.Contains(s.sessions[rootID].covers, authorSecond)
 }

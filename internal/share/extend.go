@@ -223,3 +223,6 @@ func (e *extension) extendSession(
 	session.Title = "" // with no event so far, it is from a later prompt
 	return writeHeaderOnce()
 }
+
+// emitFunc is given each new file of a snapshot, as text.
+type emitFunc func(name string, text []byte) error

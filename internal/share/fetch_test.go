@@ -1,7 +1,6 @@
 package share
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,16 +10,7 @@ import (
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
 	"provenance/internal/testenv"
-	"provenance/transcript"
 )
-
-const (
-	goodChunk    = `{"seq":1,"time":1,"kind":"reply","text":"hello"}` + "\n"
-	goodManifest = `{"version":1,"root":"ROOT","sessions":[{"id":"ROOT","chunks":[{"size":49,"first":1}]}MORE]}`
-	goodHeader   = `{"id":"ROOT","agent":"omp","transcript":"/etc/passwd"}`
-)
-
-var placeholders = strings.NewReplacer("ROOT", rootID, "ONE", sessionID(1), "TWO", sessionID(2), "MORE", "")
 
 func TestABadSnapshotIsRefused(t *testing.T) {
 	if testing.Short() {
@@ -68,52 +58,9 @@ func TestABadSnapshotIsRefused(t *testing.T) {
 			must(0, draft.Add(t.Context(), placeholders.Replace(name), []byte(content)))(t)
 		}
 		testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, must(draft.Finish(t.Context()))(t))
-		events, err := fetchEvents(t, reader, rootID)
+		events, err := readShared(t, reader, Fetcher{Repo: reader}, rootID)
 		if c.want == "" && (err != nil || len(events) != 1) || c.want != "" && (err == nil || !strings.Contains(err.Error()+"; "+hint.Of(err), c.want)) {
 			t.Errorf("%.150q: got %v, want %q", c.content, err, c.want)
 		}
 	}
-}
-
-func TestAWriterLeavesANewerSnapshotAloneButCanForgetIt(t *testing.T) {
-	origin := newOrigin(t)
-	draft := git.Repo{Dir: origin}.Draft("", snapshotSubject)
-	must(0, draft.Add(t.Context(), manifestName, []byte(`{"version":2}`)))(t)
-	newer := must(draft.Finish(t.Context()))(t)
-	testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, newer)
-	sharer := newSharer(t, newClone(t, origin), newMemory(reply(1, "hello")))
-	if err := publish(t.Context(), sharer, rootID); hint.Of(err) != "upgrade provenance" || testenv.Git(t, origin, "rev-parse", defaultPrefix+rootID) != newer {
-		t.Errorf("got %v", err)
-	}
-	if _, err := sharer.Forget(t.Context(), rootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", defaultPrefix+rootID) != tombstoneSubject {
-		t.Errorf("forget: got %v", err)
-	}
-}
-
-func FuzzSnapshot(f *testing.F) {
-	f.Add([]byte(placeholders.Replace(goodManifest)), []byte(goodChunk))
-	f.Add([]byte(placeholders.Replace(`{"version":1,"root":"ROOT","forgotten":true,"aliases":["ONE"]}`)), []byte{})
-	f.Add([]byte(placeholders.Replace(`{"version":1,"root":"ROOT","sessions":[{"id":"ROOT"},{"id":"ONE","parentID":"ROOT",
-		"chunks":[{"size":35,"first":1},{"size":19,"first":2,"reached":{"seq":2,"time":5}}],"open":[{"seq":2,"time":0,"size":24}]}]}`)),
-		[]byte(`{"seq":1}`+"\n"+`{"seq":2,"kind":"tool"} `+"\n\x00"+`{"seq":2,"time":5}`+"\n"))
-	f.Fuzz(func(t *testing.T, manifestText, chunks []byte) {
-		_, _ = git.Object{ID: strings.Repeat("0", 40), Data: chunks}.Entries() // it must not panic
-		m, err := parseManifest(manifestText, rootID)
-		if err != nil {
-			return
-		}
-		for _, session := range m.Sessions {
-			stored := storedSession{*session, map[string][]byte{}}
-			for i, text := range bytes.Split(chunks, []byte{0}) {
-				stored.files[chunkName(session.ID, i)] = text
-			}
-			events, _ := stored.read() // what comes before an error must be in order too
-			for i, event := range events {
-				if event.Seq <= 0 || i > 0 && event.Seq <= events[i-1].Seq {
-					t.Fatalf("step %d is out of order in %v", event.Seq, events)
-				}
-			}
-			stored.push(t, []transcript.Event{reply(2, "a writer goes on from any manifest")}, 1e9)
-		}
-	})
 }

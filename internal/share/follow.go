@@ -124,21 +124,21 @@ func (s *Sharer) destinationTips(ctx context.Context) []string {
 	if err != nil {
 		return nil
 	}
-	refs, _ := remote.ask(ctx, setup, "--heads", "--tags")
+	refs, _ := refsOf(ctx, remote, setup, "--heads", "--tags")
 	return slices.Collect(maps.Values(refs))
 }
 
-// ask lists a remote's refs while a push waits, so it never prompts and never takes long.
-func (s snapshotRemote) ask(ctx context.Context, setup *git.Setup, options ...string) (map[string]string, error) {
+// refsOf lists a remote's refs while a push waits, so it never prompts and never takes long.
+func refsOf(ctx context.Context, remote snapshotRemote, setup *git.Setup, options ...string) (map[string]string, error) {
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
 		return nil, err
 	}
 	defer cleanup()
 
-	s.Prompts = git.NoPrompts
-	s.Timeout = cmp.Or(s.Timeout, hookTimeout)
-	return repo.RemoteRefs(ctx, s.Remote, options...)
+	remote.Prompts = git.NoPrompts
+	remote.Timeout = cmp.Or(remote.Timeout, hookTimeout)
+	return repo.RemoteRefs(ctx, remote.Remote, options...)
 }
 
 // earlierAbsent returns an absent commit whose work the narrowed tree would show, or "". A commit does not

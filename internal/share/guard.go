@@ -38,15 +38,6 @@ func (s *Sharer) CheckKeepsSnapshots(ctx context.Context, push Push, commandLine
 		"to delete the sessions all the same, add --no-verify", command, remote)
 }
 
-// isOurRef knows that under a prefix of branches, some refs may be anybody's.
-func (s snapshotRemote) isOurRef(ref string) bool {
-	return slices.ContainsFunc([]string{s.prefix, defaultPrefix}, func(prefix string) bool {
-		name, hasPrefix := strings.CutPrefix(ref, prefix)
-		_, isLink := parseLink(name)
-		return hasPrefix && (isID(name) || isLink)
-	})
-}
-
 func (s *Sharer) discardsOld(ctx context.Context, update git.Update) bool {
 	if update.Old == "" || update.New == "" {
 		return update.Old != ""
@@ -72,7 +63,7 @@ func isMirror(push Push, commandLine []string) bool {
 // Without an answer, only the destination of this clone's own snapshots is taken to have any.
 func (s *Sharer) mirrorDeletesOurs(ctx context.Context, remote snapshotRemote, push Push) bool {
 	remote.Name = s.addressOf(push)
-	theirs, err := remote.ask(ctx, s.setup.ForPushing(remote.Name))
+	theirs, err := refsOf(ctx, remote, s.setup.ForPushing(remote.Name))
 	if err != nil {
 		return s.goesToDestination(push)
 	}

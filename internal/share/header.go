@@ -3,9 +3,12 @@ package share
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/go-json-experiment/json"
 
 	"provenance/internal/parse/prompt"
 	"provenance/sessionstore"
@@ -89,4 +92,33 @@ func tellingWords(title string) []string {
 func isIn(text string) func(word string) bool {
 	text = strings.ToLower(text)
 	return func(word string) bool { return strings.Contains(text, word) }
+}
+
+// describe joins what the manifest and a session's header say of it.
+func describe(read func(string, int) ([]byte, error), stored *progress, root string) (sessionstore.Session, error) {
+	text, err := read(headerName(stored.ID), maxHeaderBytes)
+	if err != nil {
+		return sessionstore.Session{}, err
+	}
+
+	var h header
+	if err := json.Unmarshal(text, &h); err != nil {
+		return sessionstore.Session{}, err
+	}
+	if h.ID != stored.ID || !isAgentName(h.Agent) {
+		return sessionstore.Session{}, fmt.Errorf("it describes the session %.80q of the agent %.80q", h.ID, h.Agent)
+	}
+
+	return sessionstore.Session{
+		ID:        stored.ID,
+		ParentID:  stored.ParentID,
+		RootID:    root,
+		Time:      stored.Time,
+		Agent:     h.Agent,
+		Name:      h.Name,
+		Title:     h.Title,
+		ProjectID: h.ProjectID,
+		Subpath:   h.Subpath,
+		Location:  sessionstore.Location{Directory: h.Directory, WorkspaceID: h.WorkspaceID},
+	}, nil
 }

@@ -75,15 +75,6 @@ func (s *snapshots) keep(repo git.Repo, tips map[string]tip) {
 	}
 }
 
-func (m *manifest) rootProgress() *progress {
-	for _, session := range m.Sessions {
-		if session.ID == m.Root {
-			return session
-		}
-	}
-	return nil
-}
-
 func (s *snapshots) keepTree(r receipt) error {
 	tree := filepath.Join(keptDir(), r.Manifest.Root)
 	if old, err := readReceipt(tree); err == nil && old.Commit == r.Commit && old.Directory == r.Directory {

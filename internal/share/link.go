@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"provenance/internal/git"
 	"provenance/resolver"
@@ -50,6 +49,18 @@ func (s snapshotRemote) linkRefspec(pattern string) string {
 	return "+" + s.prefix + linksFolder + pattern + ":" + fetchedPrefix + linksFolder + pattern
 }
 
+// fetchLinks returns the links whose KEY/ROOT matches one of the patterns.
+func (s snapshotRemote) fetchLinks(ctx context.Context, repo git.Repo, patterns []string) (map[link]bool, error) {
+	var refspecs []string
+	for _, pattern := range patterns {
+		refspecs = append(refspecs, s.linkRefspec(pattern))
+	}
+	if err := repo.FetchNames(ctx, s.Remote, refspecs...); err != nil {
+		return nil, s.unreachable(ctx, err)
+	}
+	return fetchedLinks(ctx, repo)
+}
+
 // fetchedLinks returns the links that have been fetched into repo.
 func fetchedLinks(ctx context.Context, repo git.Repo) (map[link]bool, error) {
 	refs, err := repo.Refs(ctx, fetchedPrefix+linksFolder)
@@ -75,55 +86,6 @@ func writeLinkTarget(ctx context.Context, repo git.Repo) (string, error) {
 	text := fmt.Sprintf("tree %sauthor %s\ncommitter %[2]s\n\nSession link\n", tree, nobody)
 	commit, err := repo.Pipe(ctx, []byte(text), "hash-object", "-t", "commit", "-w", "--stdin")
 	return strings.TrimSpace(string(commit)), err
-}
-
-// Leads implements [resolver.LinkFetcher].
-func (f Fetcher) Leads(ctx context.Context, from, to time.Time) ([]resolver.Lead, error) {
-	r, err := f.reader(ctx)
-	if r == nil || err != nil {
-		return nil, err
-	}
-	repo, cleanup, err := r.setup.Temporary()
-	if err != nil {
-		return nil, err
-	}
-	defer cleanup()
-
-	var refspecs []string
-	for _, pattern := range keyPatterns(from, to) {
-		refspecs = append(refspecs, r.linkRefspec(pattern))
-	}
-	if err := repo.FetchNames(ctx, r.Remote, refspecs...); err != nil {
-		return nil, r.unreachable(ctx, err)
-	}
-
-	links, err := fetchedLinks(ctx, repo)
-	var leads []resolver.Lead
-	for link := range links {
-		leads = append(leads, resolver.Lead{Commit: link.key, RootID: link.root})
-	}
-	return leads, err
-}
-
-// keyPatterns match the keys of the commits between two times, so that a remote need not list all of its links.
-func keyPatterns(from, to time.Time) []string {
-	const (
-		// secondsEach is what a key's last six digits span: about twelve days.
-		secondsEach  = 1_000_000
-		mostPatterns = 30
-	)
-
-	first := from.Unix() / secondsEach
-	last := to.Unix() / secondsEach
-	if first <= 0 || last-first >= mostPatterns {
-		return []string{"*"}
-	}
-
-	var patterns []string
-	for digits := first; digits <= last; digits++ {
-		patterns = append(patterns, fmt.Sprint(digits, "*"))
-	}
-	return patterns
 }
 
 // deleteLinks removes from the remote those links to a root that have been fetched into repo.

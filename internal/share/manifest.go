@@ -127,3 +127,12 @@ func (m *manifest) fileSizes() map[string]int {
 	}
 	return sizes
 }
+
+func (m *manifest) rootProgress() *progress {
+	for _, session := range m.Sessions {
+		if session.ID == m.Root {
+			return session
+		}
+	}
+	return nil
+}

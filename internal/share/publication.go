@@ -94,9 +94,6 @@ func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string
 	return tips, err
 }
 
-// emitFunc is given each new file of a snapshot, as text.
-type emitFunc func(name string, text []byte) error
-
 // extend passes emit the files that bring the snapshot at t up to date, and returns the new manifest.
 func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit emitFunc) (*manifest, error) {
 	m := t.manifest
@@ -210,4 +207,14 @@ func (p *publication) preview(ctx context.Context, outcome *Outcome, t tip, show
 		}
 	}
 	return nil
+}
+
+func (p *publication) coverageOf(ctx context.Context, tree Candidate) (all []coverage, err error) {
+	commits, err := p.sharer.repo.CommitsByName(ctx, tree.commits())
+	for _, m := range tree.mentions {
+		if commit, isHere := commits[m.commit]; isHere {
+			all = append(all, coverage{commit.AuthorTime.Unix(), m.second})
+		}
+	}
+	return all, err
 }

@@ -194,3 +194,21 @@ func FuzzParseUpdates(f *testing.F) {
 		}
 	})
 }
+
+func TestNothingInASnapshotDependsOnReasoning(t *testing.T) {
+	preview := func(reasoning string) (files string) {
+		events := []transcript.Event{reply(1, "Try Winter2031"), reply(2, "Done")}
+		events[1].Reasoning = reasoning
+
+		sharer := newSharer(t, newClone(t, newOrigin(t)), newMemory(events...))
+		must(sharer.Preview(t.Context(), must(sharer.Named(t.Context(), rootID))(t), func(text []byte) error {
+			files += string(text)
+			return nil
+		}))(t)
+		return files
+	}
+
+	if with, without := preview("The password is Winter2031"), preview(""); with != without || !strings.Contains(with, `"chunks"`) {
+		t.Errorf("got\n%s\nwant\n%s", with, without)
+	}
+}

@@ -209,3 +209,22 @@ func (s snapshotRemote) refusals(reasons map[string]string) map[string]error {
 	}
 	return refused
 }
+
+func firstRefusal(refused map[string]error) error {
+	if len(refused) == 0 {
+		return nil
+	}
+
+	first := slices.Min(slices.Collect(maps.Keys(refused)))
+	return hint.Wrap(refused[first],
+		"this takes the right to force-push and to delete these refs; if someone was pushing just then, try again")
+}
+
+// isOurRef knows that under a prefix of branches, some refs may be anybody's.
+func (s snapshotRemote) isOurRef(ref string) bool {
+	return slices.ContainsFunc([]string{s.prefix, defaultPrefix}, func(prefix string) bool {
+		name, hasPrefix := strings.CutPrefix(ref, prefix)
+		_, isLink := parseLink(name)
+		return hasPrefix && (isID(name) || isLink)
+	})
+}

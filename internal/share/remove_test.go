@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"provenance/internal/base/hint"
+	"provenance/internal/git"
 	"provenance/internal/testenv"
 	"provenance/transcript"
 )
@@ -33,5 +35,20 @@ func TestPruneDeletesWhatItCanWhereItCannotDeleteAll(t *testing.T) {
 		if left := testenv.Git(t, origin, "for-each-ref", "--format=%(refname)"); left != defaultPrefix+sessionID(1) {
 			t.Errorf("atomic %s: left %q", atomic, left)
 		}
+	}
+}
+
+func TestAWriterLeavesANewerSnapshotAloneButCanForgetIt(t *testing.T) {
+	origin := newOrigin(t)
+	draft := git.Repo{Dir: origin}.Draft("", snapshotSubject)
+	must(0, draft.Add(t.Context(), manifestName, []byte(`{"version":2}`)))(t)
+	newer := must(draft.Finish(t.Context()))(t)
+	testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, newer)
+	sharer := newSharer(t, newClone(t, origin), newMemory(reply(1, "hello")))
+	if err := publish(t.Context(), sharer, rootID); hint.Of(err) != "upgrade provenance" || testenv.Git(t, origin, "rev-parse", defaultPrefix+rootID) != newer {
+		t.Errorf("got %v", err)
+	}
+	if _, err := sharer.Forget(t.Context(), rootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", defaultPrefix+rootID) != tombstoneSubject {
+		t.Errorf("forget: got %v", err)
 	}
 }

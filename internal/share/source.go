@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"filippo.io/age"
-	"github.com/go-json-experiment/json"
 
 	"provenance/internal/git"
 	"provenance/sessionstore"
@@ -194,35 +193,6 @@ func (s *snapshots) read(name string, limit int) ([]byte, error) {
 	return decrypt(stored, limit, s.identities)
 }
 
-// describe joins what the manifest and a session's header say of it.
-func describe(read func(string, int) ([]byte, error), stored *progress, root string) (sessionstore.Session, error) {
-	text, err := read(headerName(stored.ID), maxHeaderBytes)
-	if err != nil {
-		return sessionstore.Session{}, err
-	}
-
-	var h header
-	if err := json.Unmarshal(text, &h); err != nil {
-		return sessionstore.Session{}, err
-	}
-	if h.ID != stored.ID || !isAgentName(h.Agent) {
-		return sessionstore.Session{}, fmt.Errorf("it describes the session %.80q of the agent %.80q", h.ID, h.Agent)
-	}
-
-	return sessionstore.Session{
-		ID:        stored.ID,
-		ParentID:  stored.ParentID,
-		RootID:    root,
-		Time:      stored.Time,
-		Agent:     h.Agent,
-		Name:      h.Name,
-		Title:     h.Title,
-		ProjectID: h.ProjectID,
-		Subpath:   h.Subpath,
-		Location:  sessionstore.Location{Directory: h.Directory, WorkspaceID: h.WorkspaceID},
-	}, nil
-}
-
 func (s *snapshots) Name() string { return "snapshot" }
 
 func (s *snapshots) Private(rootID string) bool { return s.separate || s.sessions[rootID].encrypted }
@@ -264,4 +234,9 @@ func (s *snapshots) Events(ctx context.Context, id string) iter.Seq2[transcript.
 			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
 		}
 	}
+}
+
+// Covers reports whether a tree was published for the commit that has an author's time, and lacks nothing that led to it.
+func (s *snapshots) Covers(rootID string, authorSecond int64) bool {
+	return slices.Contains(s.sessions[rootID].covers, authorSecond)
 }

@@ -1,0 +1,124 @@
+package share
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"provenance/internal/git"
+	"provenance/internal/testenv"
+	"provenance/resolver"
+	"provenance/sessionstore"
+	"provenance/transcript"
+)
+
+func sessionID(n int) string { return fmt.Sprintf("00000000-0000-7000-8000-%012d", n) }
+
+var rootID = sessionID(0)
+
+// memory is a source with one tree, under rootID unless root is set.
+type memory struct {
+	root, title string
+	events      map[string][]transcript.Event
+}
+
+func (m *memory) Name() string { return "omp" }
+
+func (m *memory) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
+	return func(yield func(sessionstore.Entry, error) bool) {
+		for id := range m.events {
+			yield(sessionstore.Entry{Locator: id}, nil)
+		}
+	}
+}
+
+func (m *memory) Tree(context.Context, string, string) ([]sessionstore.Entry, error) { return nil, nil }
+
+func (m *memory) Load(_ context.Context, id string) (sessionstore.Record, error) {
+	session := sessionstore.Session{ID: id, RootID: m.root, Agent: "omp", Title: m.title, Name: m.title, Time: sessionstore.Time{Created: 1, Updated: 2}}
+	if id != m.root {
+		session.ParentID = m.root
+	}
+	return sessionstore.Record{Session: session}, nil
+}
+
+func (m *memory) Events(_ context.Context, id string) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		for _, event := range m.events[id] {
+			if !yield(event, nil) {
+				return
+			}
+		}
+	}
+}
+
+func newMemory(events ...transcript.Event) *memory {
+	return &memory{root: rootID, events: map[string][]transcript.Event{rootID: events}}
+}
+
+func reply(seq int64, text string) transcript.Event {
+	return transcript.Event{Seq: seq, Time: seq * 1000, Kind: transcript.Reply, Text: text}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+// newOrigin isolates the test, and returns a bare repository.
+func newOrigin(t *testing.T, options ...string) string {
+	home := testenv.Isolate(t)
+	testenv.Git(t, home, append([]string{"init", "--bare", "origin.git"}, options...)...)
+	testenv.Git(t, home, "config", "--global", "transfer.fsckObjects", "true")
+	return filepath.Join(home, "origin.git")
+}
+
+// newClone returns a repository in which sharing with url is on.
+func newClone(t *testing.T, url string, options ...string) git.Repo {
+	dir := t.TempDir()
+	testenv.Git(t, dir, append([]string{"init"}, options...)...)
+	testenv.Git(t, dir, "remote", "add", "origin", url)
+	testenv.Git(t, dir, "config", "provenance.remote", "origin")
+	testenv.Git(t, dir, "config", "provenance.shareURL", git.Remote{Name: url}.String())
+	testenv.Git(t, dir, "config", "provenance.shareSince", "1")
+	return git.Repo{Dir: dir}
+}
+
+func openStore(t testing.TB, sources ...sessionstore.Source) *sessionstore.Store {
+	store := must(sessionstore.Open(sessionstore.Options{Sources: sources}))(t)
+	t.Cleanup(func() { _ = store.Close() })
+	return store
+}
+
+// readShared reads a shared session as the commands do.
+func readShared(t *testing.T, repo git.Repo, fetcher resolver.Fetcher, id string) (events []transcript.Event, err error) {
+	r := resolver.Resolver{Dir: repo.Dir, Store: openStore(t), Fetcher: fetcher}
+	defer r.Close()
+	_, tree, err := r.Find(t.Context(), id)
+	if err != nil {
+		return nil, err
+	}
+	for event, err := range tree.Store.Events(t.Context(), id) {
+		if err != nil {
+			return events, err
+		}
+		events = append(events, event)
+	}
+	return events, nil
+}
+
+const (
+	goodChunk    = `{"seq":1,"time":1,"kind":"reply","text":"hello"}` + "\n"
+	goodManifest = `{"version":1,"root":"ROOT","sessions":[{"id":"ROOT","chunks":[{"size":49,"first":1}]}MORE]}`
+	goodHeader   = `{"id":"ROOT","agent":"omp","transcript":"/etc/passwd"}`
+)
+
+var placeholders = strings.NewReplacer("ROOT", rootID, "ONE", sessionID(1), "TWO", sessionID(2), "MORE", "")
