@@ -112,7 +112,7 @@ func (s *Sharer) accepted(ctx context.Context, push Push) ([]git.Update, error) 
 		return tracked, nil
 	}
 
-	remote, _ := newSnapshotRemote(asked, s.settings, s.Prompts) // publishing tells of a bad setting
+	remote, _ := NewRemote(asked, s.settings, s.Prompts) // publishing tells of a bad setting
 	refs, err := refsOf(ctx, remote, s.setup.ForPushing(asked))
 	if err != nil {
 		return tracked, hint.Wrap(fmt.Errorf("%s did not say what it accepted: %w", remote, err),

@@ -16,8 +16,8 @@ const (
 	// chunkTarget is small so that a large push has over 100 objects. A remote then keeps its pack,
 	// and does not search the chunks for deltas at every fetch, which takes ten times as long.
 	chunkTarget = 64 << 10
-	// batchTarget is how much is redacted at once.
-	batchTarget = 1 << 20
+	// BatchTarget is how much is redacted at once.
+	BatchTarget = 1 << 20
 	// openTail is how many of a session's last events stay open. An agent that keeps rows, not
 	// lines, goes on writing a reply's text and usage.
 	openTail = 8
@@ -28,7 +28,7 @@ type recorder func(transcript.Event) ([]byte, error)
 
 // appender is given a session's events in order, and makes chunks of those that are not yet stored.
 type appender struct {
-	stored *progress
+	stored *Progress
 	record recorder
 	until  int64
 	emit   func(text []byte, events int) error
@@ -52,7 +52,7 @@ type appender struct {
 	heldBack map[eventKey]mark
 }
 
-func newAppender(stored *progress, record recorder, until int64, emit func([]byte, int) error) *appender {
+func newAppender(stored *Progress, record recorder, until int64, emit func([]byte, int) error) *appender {
 	a := &appender{
 		stored: stored, record: record, until: until, emit: emit,
 		showsUnpushed: func(transcript.Event) bool { return false },
@@ -103,7 +103,7 @@ func (a *appender) identifyOpen(event transcript.Event) {
 }
 
 func (a *appender) addToBatch(event transcript.Event) error {
-	if event.Seq > a.horizon && a.batchSize >= batchTarget {
+	if event.Seq > a.horizon && a.batchSize >= BatchTarget {
 		if err := a.flush(0); err != nil {
 			return err
 		}

@@ -15,24 +15,24 @@ import (
 
 // storedSession is one session's part of a snapshot, without git.
 type storedSession struct {
-	progress
+	Progress
 	files map[string][]byte
 }
 
 // push returns how many records were added.
 func (s *storedSession) push(t testing.TB, events []transcript.Event, until int64) (sent int) {
-	next, files := s.progress, map[string][]byte{}
-	redactor := must(redact.New(nil))(t)
+	next, files := s.Progress, map[string][]byte{}
+	redactor := Must(redact.New(nil))(t)
 	line := func(event transcript.Event) ([]byte, error) { return record(t.Context(), redactor, event) }
 	a := newAppender(&next, line, until, func(text []byte, count int) error {
 		files[chunkName(s.ID, len(next.Chunks))], sent = text, sent+count
 		return nil
 	})
 	for _, event := range events {
-		must(0, a.add(event))(t)
+		Must(0, a.add(event))(t)
 	}
-	if must(0, a.finish())(t); sent > 0 {
-		s.progress = next
+	if Must(0, a.finish())(t); sent > 0 {
+		s.Progress = next
 		maps.Copy(files, s.files)
 		s.files = files
 	}
@@ -40,8 +40,8 @@ func (s *storedSession) push(t testing.TB, events []transcript.Event, until int6
 }
 
 func (s *storedSession) read() (events []transcript.Event, err error) {
-	m := merger{session: &s.progress, read: func(name string, _ int) ([]byte, error) { return s.files[name], nil }}
-	err = m.run(func(event transcript.Event) bool {
+	m := Merger{Session: &s.Progress, Read: func(name string, _ int) ([]byte, error) { return s.files[name], nil }}
+	err = m.Run(func(event transcript.Event) bool {
 		events = append(events, event)
 		return true
 	})
@@ -83,7 +83,7 @@ func TestWhateverWasPushedIsReadOnceAndWhole(t *testing.T) {
 				}
 			}
 			stored.push(t, local, until)
-			got := must(stored.read())(t)
+			got := Must(stored.read())(t)
 			if len(got) != len(want) || slices.ContainsFunc(got, func(event transcript.Event) bool { return !reflect.DeepEqual(event, want[event.Seq]) }) {
 				t.Fatalf("seed %d:\ngot  %.20v\nwant %.20v", seed, got, want)
 			}
@@ -97,7 +97,7 @@ func TestWhateverWasPushedIsReadOnceAndWhole(t *testing.T) {
 func TestOnlyWhatIsNewIsSent(t *testing.T) {
 	var events []transcript.Event
 	for seq := range int64(500) {
-		events = append(events, reply(seq+1, strings.Repeat("word ", 600)))
+		events = append(events, Reply(seq+1, strings.Repeat("word ", 600)))
 	}
 	events[299] = transcript.Event{Seq: 300, Time: 300_000, Kind: transcript.Tool, Command: "git commit && git push"}
 	var stored storedSession
@@ -111,7 +111,7 @@ func TestOnlyWhatIsNewIsSent(t *testing.T) {
 	if sent := stored.push(t, events, 100_000); sent != 0 {
 		t.Errorf("an older commit sent %d records", sent)
 	}
-	if got := must(stored.read())(t); !reflect.DeepEqual(got, events[:400]) {
+	if got := Must(stored.read())(t); !reflect.DeepEqual(got, events[:400]) {
 		t.Errorf("got %d events, with %.20v", len(got), got[298:300])
 	}
 }
@@ -122,14 +122,14 @@ func TestACommandTypedAfterTheCommitStays(t *testing.T) {
 		{Seq: 1, Time: 10, EndTime: 1100, Kind: transcript.Tool, Command: "git commit -m x && make"},
 		{Seq: 2, Time: 900, EndTime: 60_000, Kind: transcript.Tool, Command: "cat diary"},
 	}, 999)
-	if got := must(stored.read())(t); len(got) != 1 || got[0].Seq != 1 {
+	if got := Must(stored.read())(t); len(got) != 1 || got[0].Seq != 1 {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestTwoContinuationsOfOneSessionAreBothKept(t *testing.T) {
-	desk := []transcript.Event{reply(1, "both"), reply(2, "desk 2"), reply(3, "desk 3")}
-	laptop := []transcript.Event{reply(1, "both"), reply(2, "laptop 2")}
+	desk := []transcript.Event{Reply(1, "both"), Reply(2, "desk 2"), Reply(3, "desk 3")}
+	laptop := []transcript.Event{Reply(1, "both"), Reply(2, "laptop 2")}
 	laptop[1].Time += 7
 	var stored storedSession
 	for range 2 {
@@ -137,7 +137,7 @@ func TestTwoContinuationsOfOneSessionAreBothKept(t *testing.T) {
 		stored.push(t, laptop, 1e9)
 	}
 	var got []string
-	for _, event := range must(stored.read())(t) {
+	for _, event := range Must(stored.read())(t) {
 		got = append(got, fmt.Sprintf("%d %.8s", event.Seq, event.Text))
 	}
 	if want := []string{"1 both", "2 desk 2", "3 desk 3", "4 What fol", "5 laptop 2"}; !slices.Equal(got, want) {

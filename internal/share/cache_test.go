@@ -32,25 +32,25 @@ func TestABrokenCacheCostsNoPush(t *testing.T) {
 		"empty pack":     {"*.pack", empty},
 		"lost pack":      {"*.pack", os.Remove},
 		"garbled index":  {"*.idx", garble},
-		"empty ref":      {rootID, empty},
-		"locked ref":     {rootID, lock},
+		"empty ref":      {RootID, empty},
+		"locked ref":     {RootID, lock},
 		"all empty":      {"*", empty},
 	} {
 		t.Run(name, func(t *testing.T) {
-			repo := newClone(t, newOrigin(t))
-			source := newMemory()
+			repo := NewClone(t, NewOrigin(t))
+			source := NewMemory()
 			pushMore := func() *Sharer {
-				events := source.events[rootID]
-				source.events[rootID] = append(events, reply(int64(len(events)+1), "more"))
+				events := source.Transcripts[RootID]
+				source.Transcripts[RootID] = append(events, Reply(int64(len(events)+1), "more"))
 				sharer := newSharer(t, repo, source)
-				must(0, publish(t.Context(), sharer, rootID))(t)
+				Must(0, publish(t.Context(), sharer, RootID))(t)
 				return sharer
 			}
 			pushMore()
 			cache := pushMore().cacheDir()
 
 			damaged := 0
-			must(0, filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error {
+			Must(0, filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error {
 				matches, _ := filepath.Match(damage.pattern, filepath.Base(path))
 				if err != nil || !matches || entry.IsDir() {
 					return err
@@ -60,7 +60,7 @@ func TestABrokenCacheCostsNoPush(t *testing.T) {
 			}))(t)
 
 			pushMore()
-			if got := must(fetchEvents(t, repo, rootID))(t); len(got) != 3 || damaged == 0 {
+			if got := Must(fetchEvents(t, repo, RootID))(t); len(got) != 3 || damaged == 0 {
 				t.Errorf("got %d events after damage to %d files", len(got), damaged)
 			}
 		})
@@ -72,20 +72,20 @@ func TestWorktreesPushAtOnce(t *testing.T) {
 		t.Skip("it pushes many times")
 	}
 
-	origin := newOrigin(t)
-	repo := newClone(t, origin)
+	origin := NewOrigin(t)
+	repo := NewClone(t, origin)
 
 	for round := range int64(2) {
 		var pushers sync.WaitGroup
 		for n := range 8 {
-			source := &memory{root: sessionID(n), events: map[string][]transcript.Event{}}
+			source := &Memory{Root: SessionID(n), Transcripts: map[string][]transcript.Event{}}
 			for seq := range round + 1 {
-				source.events[source.root] = append(source.events[source.root], reply(seq+1, fmt.Sprint("round ", seq)))
+				source.Transcripts[source.Root] = append(source.Transcripts[source.Root], Reply(seq+1, fmt.Sprint("round ", seq)))
 			}
 
 			sharer := newSharer(t, repo, source)
 			pushers.Go(func() {
-				if err := publish(t.Context(), sharer, source.root); err != nil {
+				if err := publish(t.Context(), sharer, source.Root); err != nil {
 					t.Error(err)
 				}
 			})
@@ -94,7 +94,7 @@ func TestWorktreesPushAtOnce(t *testing.T) {
 	}
 
 	for n := range 8 {
-		testenv.Git(t, origin, "grep", "round 1", defaultPrefix+sessionID(n))
+		testenv.Git(t, origin, "grep", "round 1", DefaultPrefix+SessionID(n))
 	}
 }
 
@@ -103,11 +103,11 @@ func TestAPushThatHangsHoldsUpNoOther(t *testing.T) {
 		t.Skip("it waits for a timeout")
 	}
 
-	sharer := newSharer(t, newClone(t, newOrigin(t)), newMemory(reply(1, "root")))
-	unlock := must(files.Lock(t.Context(), filepath.Join(sharer.stateDir(), "cache.lock")))(t)
+	sharer := newSharer(t, NewClone(t, NewOrigin(t)), NewMemory(Reply(1, "root")))
+	unlock := Must(files.Lock(t.Context(), filepath.Join(sharer.stateDir(), "cache.lock")))(t)
 	defer unlock()
 
-	must(0, publish(t.Context(), sharer, rootID))(t)
+	Must(0, publish(t.Context(), sharer, RootID))(t)
 	if files.Exists(sharer.cacheDir()) {
 		t.Error("the cache was used while another push held it")
 	}

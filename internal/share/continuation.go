@@ -63,14 +63,14 @@ func isStraight(chunks []chunk) bool {
 	return true
 }
 
-func (m *merger) findContinuations() (owners, error) {
-	if isStraight(m.session.Chunks) {
+func (m *Merger) findContinuations() (owners, error) {
+	if isStraight(m.Session.Chunks) {
 		return owners{count: 1}, nil
 	}
 
 	found := owners{of: map[eventKey]int{}, continuations: []*continuation{{steps: map[int64]step{}}}}
 	number := 0
-	for index, chunk := range m.session.Chunks {
+	for index, chunk := range m.Session.Chunks {
 		steps, err := m.stepsOf(index)
 		if err != nil {
 			return owners{}, m.inChunk(index, err)
@@ -96,7 +96,7 @@ func (m *merger) findContinuations() (owners, error) {
 	return found, nil
 }
 
-func (m *merger) stepsOf(index int) (steps []step, err error) {
+func (m *Merger) stepsOf(index int) (steps []step, err error) {
 	c, err := m.newCursor(index)
 	for ; err == nil && c.event.Seq != 0; err = c.advance() {
 		steps = append(steps, step{keyOf(c.event), c.event.Time})

@@ -83,7 +83,7 @@ func TestEachContinuationIsReadWholeAndInOrder(t *testing.T) {
 			stored.push(t, m.events, clock)
 		}
 
-		got := must(stored.read())(t)
+		got := Must(stored.read())(t)
 		all := strings.Join(textsOf(got), "\n") + "\n"
 		count := len(base.events)
 		for _, m := range machines {
@@ -115,12 +115,12 @@ func TestAContinuationThatPartsMidwayKeepsItsRequest(t *testing.T) {
 		for _, m := range []machine{desk, laptop} {
 			stored.push(t, m.events, 9)
 			if release != "this" {
-				stripNewFields(&stored.progress)
+				stripNewFields(&stored.Progress)
 			}
 		}
 
 		var got []string
-		for _, event := range must(stored.read())(t) {
+		for _, event := range Must(stored.read())(t) {
 			got = append(got, fmt.Sprintf("%d %.8s", event.Seq, event.Text))
 		}
 		want := []string{"1 desk 1", "2 desk 2", "3 desk 3", "4 What fol", "5 desk 1", "6 laptop 4"}
@@ -130,7 +130,7 @@ func TestAContinuationThatPartsMidwayKeepsItsRequest(t *testing.T) {
 	}
 }
 
-func stripNewFields(stored *progress) {
+func stripNewFields(stored *Progress) {
 	for i := range stored.Chunks {
 		stored.Chunks[i].After = nil
 	}

@@ -11,28 +11,28 @@ import (
 // clockSkew is how far the clocks of git and of an agent may disagree.
 const clockSkew = 3 * time.Minute
 
-// coverage is a commit that a tree is published for.
-type coverage struct {
+// Coverage is a commit that a tree is published for.
+type Coverage struct {
 	// author is the second by which the commit is known after a rebase, and made is that of its tie to the tree.
 	author, made int64
 }
 
 // cover lists the commits soon after which nothing was left out. It reports whether a reader needs
 // a new entry, because the copy ends before that commit.
-func (e *extension) cover() (isNeeded bool) {
-	if e.unread != nil {
+func (e *Extension) cover() (isNeeded bool) {
+	if e.Unread != nil {
 		return false
 	}
 
 	var end int64
-	for _, session := range e.manifest.Sessions {
+	for _, session := range e.Manifest.Sessions {
 		end = max(end, session.Time.Updated)
 	}
 
-	for _, commit := range e.coverage {
+	for _, commit := range e.Coverage {
 		isCutClose := e.firstLeftOut <= commit.made*1000+clockSkew.Milliseconds()
-		if !isCutClose && !slices.Contains(e.manifest.Covers, commit.author) {
-			e.manifest.Covers = append(e.manifest.Covers, commit.author)
+		if !isCutClose && !slices.Contains(e.Manifest.Covers, commit.author) {
+			e.Manifest.Covers = append(e.Manifest.Covers, commit.author)
 			isNeeded = isNeeded || end < commit.author*1000
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"provenance/internal/base/hint"
 )
 
-func parseRecipients(keys []string) ([]age.Recipient, error) {
+func ParseRecipients(keys []string) ([]age.Recipient, error) {
 	var recipients []age.Recipient
 	for i, key := range keys {
 		parsed, err := age.ParseRecipients(strings.NewReader(strings.TrimSpace(key)))
@@ -29,18 +29,18 @@ func parseRecipients(keys []string) ([]age.Recipient, error) {
 	return recipients, nil
 }
 
-// checkRecipients tries the keys out, since not every kind can be used beside every other.
-func checkRecipients(keys []string) error {
-	recipients, err := parseRecipients(keys)
+// CheckRecipients tries the keys out, since not every kind can be used beside every other.
+func CheckRecipients(keys []string) error {
+	recipients, err := ParseRecipients(keys)
 	if err != nil {
 		return err
 	}
-	_, err = encrypt(nil, recipients)
+	_, err = Encrypt(nil, recipients)
 	return err
 }
 
-// encrypt compresses first, since git cannot afterwards. With no recipients it returns text.
-func encrypt(text []byte, recipients []age.Recipient) ([]byte, error) {
+// Encrypt compresses first, since git cannot afterwards. With no recipients it returns text.
+func Encrypt(text []byte, recipients []age.Recipient) ([]byte, error) {
 	if len(recipients) == 0 {
 		return text, nil
 	}
@@ -57,14 +57,14 @@ func encrypt(text []byte, recipients []age.Recipient) ([]byte, error) {
 	return stored.Bytes(), err
 }
 
-var errEncrypted = errors.New("its snapshot is encrypted")
+var ErrEncrypted = errors.New("its snapshot is encrypted")
 
 const giveIdentity = "set PROVENANCE_IDENTITY to a recipient's age secret key, or to a file that holds it"
 
-// loadIdentities takes keys, or the name of a file of keys. No error repeats the value.
-func loadIdentities(value string) ([]age.Identity, error) {
+// LoadIdentities takes keys, or the name of a file of keys. No error repeats the value.
+func LoadIdentities(value string) ([]age.Identity, error) {
 	if value == "" {
-		return nil, hint.Wrap(errEncrypted, giveIdentity)
+		return nil, hint.Wrap(ErrEncrypted, giveIdentity)
 	}
 
 	if isFileName := !strings.Contains(value, "AGE-SECRET-KEY-"); isFileName {
@@ -89,12 +89,12 @@ func loadIdentities(value string) ([]age.Identity, error) {
 }
 
 func unusableIdentity(fault error) error {
-	return hint.Wrap(fmt.Errorf("%w, and PROVENANCE_IDENTITY %w", errEncrypted, fault), giveIdentity)
+	return hint.Wrap(fmt.Errorf("%w, and PROVENANCE_IDENTITY %w", ErrEncrypted, fault), giveIdentity)
 }
 
-// decrypt returns the text of a stored file, which may have at most limit bytes.
+// Decrypt returns the text of a stored file, which may have at most limit bytes.
 // It asks for identities only if the file is encrypted.
-func decrypt(stored []byte, limit int, identities func() ([]age.Identity, error)) ([]byte, error) {
+func Decrypt(stored []byte, limit int, identities func() ([]age.Identity, error)) ([]byte, error) {
 	text := stored
 	if bytes.HasPrefix(stored, []byte("age-encryption.org/")) {
 		keys, err := identities()
@@ -104,7 +104,7 @@ func decrypt(stored []byte, limit int, identities func() ([]age.Identity, error)
 
 		text, err = decryptUpTo(stored, limit+1, keys)
 		if errors.As(err, new(*age.NoIdentityMatchError)) {
-			err := fmt.Errorf("%w, and not for the key in PROVENANCE_IDENTITY", errEncrypted)
+			err := fmt.Errorf("%w, and not for the key in PROVENANCE_IDENTITY", ErrEncrypted)
 			return nil, hint.Wrap(err, giveIdentity)
 		}
 		if err != nil {

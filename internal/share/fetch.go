@@ -22,7 +22,7 @@ type Fetcher struct {
 
 // reader is a Fetcher with its settings read.
 type reader struct {
-	snapshotRemote
+	Remote
 	setup *git.Setup
 	// separate is true when the code comes from another remote.
 	separate bool
@@ -43,7 +43,7 @@ func (f Fetcher) reader(ctx context.Context) (*reader, error) {
 		return nil, nil
 	}
 
-	remote, err := newSnapshotRemote(name, setup.Settings(), f.Prompts)
+	remote, err := NewRemote(name, setup.Settings(), f.Prompts)
 	return &reader{remote, setup, setup.URL(name) != setup.URL(codeRemote)}, err
 }
 
@@ -54,7 +54,7 @@ func (f Fetcher) RootOf(ctx context.Context, id string) (string, error) {
 	if r == nil || err != nil {
 		return "", err
 	}
-	return r.holderOf(ctx, r.setup, id)
+	return r.HolderOf(ctx, r.setup, id)
 }
 
 // Fetch implements [resolver.Fetcher].
@@ -70,7 +70,7 @@ func (f Fetcher) Fetch(ctx context.Context, ids []string) (resolver.Snapshots, m
 	defer cleanup()
 
 	missing := map[string]resolver.Absence{}
-	tips, err := r.fetch(ctx, repo, ids)
+	tips, err := r.Fetch(ctx, repo, ids)
 	if err != nil {
 		for _, id := range ids {
 			missing[id] = r.absence(err)
@@ -94,7 +94,7 @@ func (f Fetcher) Fetch(ctx context.Context, ids []string) (resolver.Snapshots, m
 }
 
 func (r *reader) identities() ([]age.Identity, error) {
-	return loadIdentities(r.setup.Settings().Value("identity"))
+	return LoadIdentities(r.setup.Settings().Value("identity"))
 }
 
 var (
@@ -117,10 +117,10 @@ func (r *reader) absence(err error) resolver.Absence {
 			Reason: fmt.Sprintf("withdrawn from %s with 'provenance share forget'", r),
 			Hint:   "only its author's machine has it now",
 		}
-	case errors.Is(err, errUnreachable) || errors.Is(err, errEncrypted):
+	case errors.Is(err, ErrUnreachable) || errors.Is(err, ErrEncrypted):
 		return resolver.Absence{Reason: err.Error(), Hint: hint.Of(err)}
 	default:
-		cure := "delete the ref under " + r.prefix + " there, and have its author run 'provenance share push' again"
+		cure := "delete the ref under " + r.Prefix + " there, and have its author run 'provenance share push' again"
 		return resolver.Absence{
 			Reason: fmt.Sprintf("its snapshot on %s is refused: %v", r, err),
 			Hint:   cmp.Or(hint.Of(err), cure),

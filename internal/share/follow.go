@@ -129,7 +129,7 @@ func (s *Sharer) destinationTips(ctx context.Context) []string {
 }
 
 // refsOf lists a remote's refs while a push waits, so it never prompts and never takes long.
-func refsOf(ctx context.Context, remote snapshotRemote, setup *git.Setup, options ...string) (map[string]string, error) {
+func refsOf(ctx context.Context, remote Remote, setup *git.Setup, options ...string) (map[string]string, error) {
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
 		return nil, err

@@ -89,7 +89,7 @@ func (s *Sharer) firstPrivate(candidate Candidate, private []tie) (first tie, fo
 	}
 
 	for _, tie := range private {
-		copyGoes := slices.Contains(candidate.links(), link{tie.key, tie.id})
+		copyGoes := slices.Contains(candidate.links(), Link{tie.key, tie.id})
 		isHidden := tie.id == candidate.Root.ID && tie.second > shown && !copyGoes
 		if isHidden && (!found || tie.second < first.second) {
 			first = tie

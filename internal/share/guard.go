@@ -14,7 +14,7 @@ import (
 // snapshot back. It holds whether or not this clone shares: the remote has other people's too.
 // commandLine is git's, and nil if it cannot be read.
 func (s *Sharer) CheckKeepsSnapshots(ctx context.Context, push Push, commandLine []string) error {
-	remote, _ := newSnapshotRemote(push.Remote, s.settings, git.NoPrompts) // publishing tells of a bad setting
+	remote, _ := NewRemote(push.Remote, s.settings, git.NoPrompts) // publishing tells of a bad setting
 
 	command := "git push"
 	isAlwaysMirror := s.setup.IsMirror(push.Remote)
@@ -23,7 +23,7 @@ func (s *Sharer) CheckKeepsSnapshots(ctx context.Context, push Push, commandLine
 	}
 
 	isLoss := slices.ContainsFunc(push.Updates, func(update git.Update) bool {
-		return remote.isOurRef(update.Ref) && s.discardsOld(ctx, update)
+		return remote.IsOurRef(update.Ref) && s.discardsOld(ctx, update)
 	})
 	if !isLoss && (isAlwaysMirror || isMirror(push, commandLine)) {
 		isLoss = s.mirrorDeletesOurs(ctx, remote, push)
@@ -61,7 +61,7 @@ func isMirror(push Push, commandLine []string) bool {
 
 // mirrorDeletesOurs asks the remote, since git does not tell the hook what a mirror push deletes.
 // Without an answer, only the destination of this clone's own snapshots is taken to have any.
-func (s *Sharer) mirrorDeletesOurs(ctx context.Context, remote snapshotRemote, push Push) bool {
+func (s *Sharer) mirrorDeletesOurs(ctx context.Context, remote Remote, push Push) bool {
 	remote.Name = s.addressOf(push)
 	theirs, err := refsOf(ctx, remote, s.setup.ForPushing(remote.Name))
 	if err != nil {
@@ -70,7 +70,7 @@ func (s *Sharer) mirrorDeletesOurs(ctx context.Context, remote snapshotRemote, p
 
 	own, _ := s.repo.Refs(ctx, "refs/") // without them, all count as deleted
 	for ref := range theirs {
-		if remote.isOurRef(ref) && own[strings.TrimPrefix(ref, "refs/")] == "" {
+		if remote.IsOurRef(ref) && own[strings.TrimPrefix(ref, "refs/")] == "" {
 			return true
 		}
 	}

@@ -26,10 +26,10 @@ type header struct {
 	Subpath     string `json:"subpath"`
 }
 
-func (e *extension) writeHeader(ctx context.Context, session sessionstore.Session) error {
+func (e *Extension) writeHeader(ctx context.Context, session sessionstore.Session) error {
 	session.Title = e.titleSoFar(ctx, session)
-	clean := func(text string) string { return cut(e.redactor.Text(ctx, text), 512) }
-	text, err := encodeLine(header{
+	clean := func(text string) string { return cut(e.Redactor.Text(ctx, text), 512) }
+	text, err := EncodeLine(header{
 		ID: session.ID, Agent: session.Agent, Name: clean(session.Name), Title: clean(session.Title),
 		Directory: clean(session.Location.Directory), WorkspaceID: clean(session.Location.WorkspaceID),
 		ProjectID: clean(session.ProjectID), Subpath: clean(session.Subpath),
@@ -37,13 +37,13 @@ func (e *extension) writeHeader(ctx context.Context, session sessionstore.Sessio
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}
-	return e.write(headerName(session.ID), text)
+	return e.write(HeaderName(session.ID), text)
 }
 
 // titleSoFar returns a title that owes nothing to a prompt after until. Agents do not say which
 // prompt a title came from, so it is taken to be a late one if only late ones have a word of it.
-func (e *extension) titleSoFar(ctx context.Context, session sessionstore.Session) string {
-	if session.Time.Updated <= e.until {
+func (e *Extension) titleSoFar(ctx context.Context, session sessionstore.Session) string {
+	if session.Time.Updated <= e.Until {
 		return session.Title
 	}
 
@@ -51,11 +51,11 @@ func (e *extension) titleSoFar(ctx context.Context, session sessionstore.Session
 	hasEarlyPrompt := false
 	var earlyTitle prompt.Title
 	var late strings.Builder
-	for event, err := range e.store.Events(ctx, session.ID) {
+	for event, err := range e.Store.Events(ctx, session.ID) {
 		switch {
 		case err != nil:
 			late.WriteString(session.Title) // it may be from the part that cannot be read
-		case event.Asks() && event.Time <= e.until:
+		case event.Asks() && event.Time <= e.Until:
 			hasEarlyPrompt = true
 			earlyTitle.Offer(event.Text)
 			unexplained = slices.DeleteFunc(unexplained, isIn(event.Text))
@@ -75,7 +75,7 @@ func (e *extension) titleSoFar(ctx context.Context, session sessionstore.Session
 	}
 
 	// It is cut only once it is redacted: half a secret is not recognised.
-	return prompt.Shorten(e.redactor.Text(ctx, earlyTitle.String()))
+	return prompt.Shorten(e.Redactor.Text(ctx, earlyTitle.String()))
 }
 
 // tellingWords returns a title's words in small letters, without those so short that any text has them.
@@ -94,9 +94,9 @@ func isIn(text string) func(word string) bool {
 	return func(word string) bool { return strings.Contains(text, word) }
 }
 
-// describe joins what the manifest and a session's header say of it.
-func describe(read func(string, int) ([]byte, error), stored *progress, root string) (sessionstore.Session, error) {
-	text, err := read(headerName(stored.ID), maxHeaderBytes)
+// Describe joins what the manifest and a session's header say of it.
+func Describe(read func(string, int) ([]byte, error), stored *Progress, root string) (sessionstore.Session, error) {
+	text, err := read(HeaderName(stored.ID), MaxHeaderBytes)
 	if err != nil {
 		return sessionstore.Session{}, err
 	}

@@ -33,7 +33,7 @@ type receipt struct {
 	Commit string `json:"commit"`
 	// Directory is the checkout that fetched the tree. It stands for the other machine's directories.
 	Directory string    `json:"directory"`
-	Manifest  *manifest `json:"manifest"`
+	Manifest  *Manifest `json:"manifest"`
 }
 
 // keptDir is "" if the user has no cache.
@@ -56,7 +56,7 @@ func readReceipt(tree string) (r receipt, err error) {
 }
 
 // keep brings the cache in line with a fetch. A failure costs only a search's result, so none is reported.
-func (s *snapshots) keep(repo git.Repo, tips map[string]tip) {
+func (s *snapshots) keep(repo git.Repo, tips map[string]Tip) {
 	directory, _ := filepath.Abs(repo.Dir)
 	if checkout, found := git.Locate(directory); found {
 		directory = checkout.Top
@@ -64,13 +64,13 @@ func (s *snapshots) keep(repo git.Repo, tips map[string]tip) {
 
 	for id, t := range tips {
 		switch tree := filepath.Join(keptDir(), id); {
-		case keptDir() == "" || !isID(id):
-		case t.manifest == nil:
+		case keptDir() == "" || !IsID(id):
+		case t.Manifest == nil:
 			_ = os.RemoveAll(tree)
-		case t.manifest.Forgotten:
-			_ = os.RemoveAll(filepath.Join(keptDir(), t.manifest.Root))
-		case s.sessions[t.manifest.Root].progress == t.manifest.rootProgress():
-			_ = s.keepTree(receipt{t.commit, directory, t.manifest})
+		case t.Manifest.Forgotten:
+			_ = os.RemoveAll(filepath.Join(keptDir(), t.Manifest.Root))
+		case s.sessions[t.Manifest.Root].progress == t.Manifest.RootProgress():
+			_ = s.keepTree(receipt{t.Commit, directory, t.Manifest})
 		}
 	}
 }
@@ -90,7 +90,7 @@ func (s *snapshots) keepTree(r receipt) error {
 	}
 	defer os.RemoveAll(draft)
 
-	for name := range r.Manifest.fileSizes() {
+	for name := range r.Manifest.FileSizes() {
 		stored, err := s.stored(name)
 		if err != nil {
 			return err
@@ -99,7 +99,7 @@ func (s *snapshots) keepTree(r receipt) error {
 			return err
 		}
 	}
-	text, err := encodeLine(r)
+	text, err := EncodeLine(r)
 	if err := errors.Join(err, os.WriteFile(filepath.Join(draft, receiptName), text, 0o600)); err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (s *snapshots) keepTree(r receipt) error {
 // OpenFetched returns a store of the snapshots that earlier commands fetched, not yet refreshed.
 // identity is the setting that decrypts them. Those that it cannot are left out.
 func OpenFetched(identity string) (*sessionstore.Store, error) {
-	identities := sync.OnceValues(func() ([]age.Identity, error) { return loadIdentities(identity) })
+	identities := sync.OnceValues(func() ([]age.Identity, error) { return LoadIdentities(identity) })
 	options := sessionstore.Options{Sources: []sessionstore.Source{kept{keptDir(), identity != "", identities}}}
 	if entries, _ := os.ReadDir(keptDir()); entries != nil {
 		options.Path = keptDir() + ".db"
@@ -158,7 +158,7 @@ func (k kept) Tree(_ context.Context, root, _ string) (entries []sessionstore.En
 }
 
 // open returns a session's part of a tree, ready to be read.
-func (k kept) open(locator string) (*merger, receipt, error) {
+func (k kept) open(locator string) (*Merger, receipt, error) {
 	root, id, _ := strings.Cut(locator, "/")
 	r, err := readReceipt(filepath.Join(k.dir, root))
 	if err != nil {
@@ -170,11 +170,11 @@ func (k kept) open(locator string) (*merger, receipt, error) {
 		if err != nil {
 			return nil, err
 		}
-		return decrypt(stored, limit, k.identities)
+		return Decrypt(stored, limit, k.identities)
 	}
 	for _, session := range r.Manifest.Sessions {
 		if session.ID == id {
-			return &merger{session: session, read: read}, r, nil
+			return &Merger{Session: session, Read: read}, r, nil
 		}
 	}
 	return nil, r, sessionstore.ErrNotSession
@@ -183,7 +183,7 @@ func (k kept) open(locator string) (*merger, receipt, error) {
 func (k kept) Load(_ context.Context, locator string) (record sessionstore.Record, err error) {
 	m, r, err := k.open(locator)
 	if err == nil {
-		record.Session, err = describe(m.read, m.session, r.Manifest.Root)
+		record.Session, err = Describe(m.Read, m.Session, r.Manifest.Root)
 	}
 	if err != nil {
 		return record, sessionstore.ErrNotSession
@@ -197,7 +197,7 @@ func (k kept) Events(_ context.Context, locator string) iter.Seq2[transcript.Eve
 	return func(yield func(transcript.Event, error) bool) {
 		m, _, err := k.open(locator)
 		if err == nil {
-			err = m.run(func(event transcript.Event) bool { return yield(event, nil) })
+			err = m.Run(func(event transcript.Event) bool { return yield(event, nil) })
 		}
 		if err != nil {
 			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))

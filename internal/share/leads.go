@@ -20,10 +20,10 @@ func (f Fetcher) Leads(ctx context.Context, from, to time.Time) ([]resolver.Lead
 	}
 	defer cleanup()
 
-	links, err := r.fetchLinks(ctx, repo, keyPatterns(from, to))
+	links, err := r.FetchLinks(ctx, repo, keyPatterns(from, to))
 	var leads []resolver.Lead
 	for link := range links {
-		leads = append(leads, resolver.Lead{Commit: link.key, RootID: link.root})
+		leads = append(leads, resolver.Lead{Commit: link.Key, RootID: link.Root})
 	}
 	return leads, err
 }

@@ -39,7 +39,7 @@ func (l lessons) Events(ctx context.Context, sessionID string) iter.Seq2[transcr
 }
 
 // learnedUntil returns how much of a session the redactor had learned when the snapshot was last written.
-func (m *manifest) learnedUntil(sessionID string) (until int64) {
+func (m *Manifest) learnedUntil(sessionID string) (until int64) {
 	for _, session := range m.Sessions {
 		if session.ID == sessionID || (session.ID == m.Root && until == 0) {
 			until = max(session.Learned, session.Time.Updated)
@@ -50,27 +50,27 @@ func (m *manifest) learnedUntil(sessionID string) (until int64) {
 
 // findLeaks returns the sessions that were published with a value that is now known to be secret.
 // unlearned is the redactor before it had learned the tree.
-func (e *extension) findLeaks(
+func (e *Extension) findLeaks(
 	ctx context.Context, unlearned *redact.Redactor, sessions []sessionstore.Session,
 ) (leaks []Leak, err error) {
-	isBehind := func(stored *progress) bool { return e.redactor.LastLesson() > e.manifest.learnedUntil(stored.ID) }
-	if !slices.ContainsFunc(e.manifest.Sessions, isBehind) {
+	isBehind := func(stored *Progress) bool { return e.Redactor.LastLesson() > e.Manifest.learnedUntil(stored.ID) }
+	if !slices.ContainsFunc(e.Manifest.Sessions, isBehind) {
 		return nil, nil
 	}
-	earlier, err := unlearned.Learn(ctx, lessons{e.store, e.manifest.learnedUntil}, sessions)
+	earlier, err := unlearned.Learn(ctx, lessons{e.Store, e.Manifest.learnedUntil}, sessions)
 	if err != nil {
 		return nil, err
 	}
 
-	for _, stored := range e.manifest.Sessions {
-		for event, err := range e.store.Events(ctx, stored.ID) {
+	for _, stored := range e.Manifest.Sessions {
+		for event, err := range e.Store.Events(ctx, stored.ID) {
 			if err != nil {
 				break // it is another machine's, or the failure is reported when the session is extended
 			}
 			if stored.Learned != 0 && event.EndTime > stored.Learned {
 				event.Output = "" // the call was still running
 			}
-			if !stored.has(event) || !e.redactor.HasKnownValue(event) {
+			if !stored.has(event) || !e.Redactor.HasKnownValue(event) {
 				continue
 			}
 
@@ -78,7 +78,7 @@ func (e *extension) findLeaks(
 			if err != nil {
 				return nil, err
 			}
-			if e.redactor.HasKnownValue(published) {
+			if e.Redactor.HasKnownValue(published) {
 				leaks = append(leaks, Leak{stored.ID, event.Seq})
 				break
 			}
@@ -88,7 +88,7 @@ func (e *extension) findLeaks(
 }
 
 // has reports whether an event is published.
-func (p *progress) has(event transcript.Event) bool {
+func (p *Progress) has(event transcript.Event) bool {
 	isHeldBack := func(open openEvent) bool { return open.Seq == event.Seq && open.Size == 0 }
 	isReached := func(c chunk) bool { return c.Reached.Seq >= event.Seq }
 	isOpen := func(open openEvent) bool { return open.Seq == event.Seq }

@@ -16,67 +16,67 @@ import (
 
 const linksFolder = "links/"
 
-// link ties the commits that have a key to a root session.
-type link struct {
-	key  resolver.CommitKey
-	root string
+// Link ties the commits that have a key to a root session.
+type Link struct {
+	Key  resolver.CommitKey
+	Root string
 }
 
-func (l link) name() string { return linksFolder + formatKey(l.key) + "/" + l.root }
+func (l Link) Name() string { return linksFolder + FormatKey(l.Key) + "/" + l.Root }
 
-// parseLink accepts only what [link.name] writes.
-func parseLink(name string) (link, bool) {
+// ParseLink accepts only what [link.name] writes.
+func ParseLink(name string) (Link, bool) {
 	name, isInFolder := strings.CutPrefix(name, linksFolder)
 	keyText, root, _ := strings.Cut(name, "/")
-	key, isKey := parseKey(keyText)
-	return link{key, root}, isInFolder && isKey && isID(root)
+	key, isKey := ParseKey(keyText)
+	return Link{key, root}, isInFolder && isKey && IsID(root)
 }
 
-func formatKey(key resolver.CommitKey) string { return fmt.Sprintf("%d-%s", key.Second, key.Author) }
+func FormatKey(key resolver.CommitKey) string { return fmt.Sprintf("%d-%s", key.Second, key.Author) }
 
-// parseKey accepts only what formatKey writes.
-func parseKey(text string) (key resolver.CommitKey, ok bool) {
+// ParseKey accepts only what formatKey writes.
+func ParseKey(text string) (key resolver.CommitKey, ok bool) {
 	digits, author, _ := strings.Cut(text, "-")
 	second, err := strconv.ParseInt(digits, 10, 64)
 	key = resolver.CommitKey{Second: second, Author: author}
 
 	isHash := author != "" && strings.Trim(author, "0123456789abcdef") == ""
-	return key, err == nil && isHash && formatKey(key) == text
+	return key, err == nil && isHash && FormatKey(key) == text
 }
 
-// linkRefspec fetches the links whose KEY/ROOT matches a pattern with one star.
-func (s snapshotRemote) linkRefspec(pattern string) string {
-	return "+" + s.prefix + linksFolder + pattern + ":" + fetchedPrefix + linksFolder + pattern
+// LinkRefspec fetches the links whose KEY/ROOT matches a pattern with one star.
+func (s Remote) LinkRefspec(pattern string) string {
+	return "+" + s.Prefix + linksFolder + pattern + ":" + FetchedPrefix + linksFolder + pattern
 }
 
-// fetchLinks returns the links whose KEY/ROOT matches one of the patterns.
-func (s snapshotRemote) fetchLinks(ctx context.Context, repo git.Repo, patterns []string) (map[link]bool, error) {
+// FetchLinks returns the links whose KEY/ROOT matches one of the patterns.
+func (s Remote) FetchLinks(ctx context.Context, repo git.Repo, patterns []string) (map[Link]bool, error) {
 	var refspecs []string
 	for _, pattern := range patterns {
-		refspecs = append(refspecs, s.linkRefspec(pattern))
+		refspecs = append(refspecs, s.LinkRefspec(pattern))
 	}
 	if err := repo.FetchNames(ctx, s.Remote, refspecs...); err != nil {
-		return nil, s.unreachable(ctx, err)
+		return nil, s.Unreachable(ctx, err)
 	}
-	return fetchedLinks(ctx, repo)
+	return FetchedLinks(ctx, repo)
 }
 
-// fetchedLinks returns the links that have been fetched into repo.
-func fetchedLinks(ctx context.Context, repo git.Repo) (map[link]bool, error) {
-	refs, err := repo.Refs(ctx, fetchedPrefix+linksFolder)
+// FetchedLinks returns the links that have been fetched into repo.
+func FetchedLinks(ctx context.Context, repo git.Repo) (map[Link]bool, error) {
+	refs, err := repo.Refs(ctx, FetchedPrefix+linksFolder)
 
-	links := map[link]bool{}
+	links := map[Link]bool{}
 	for name := range refs {
-		if link, ok := parseLink(linksFolder + name); ok {
+		if link, ok := ParseLink(linksFolder + name); ok {
 			links[link] = true
 		}
 	}
 	return links, err
 }
 
-// writeLinkTarget writes the one empty commit that every link points at. It is the same on every
+// WriteLinkTarget writes the one empty commit that every link points at. It is the same on every
 // machine, so two that publish the same link do not conflict.
-func writeLinkTarget(ctx context.Context, repo git.Repo) (string, error) {
+func WriteLinkTarget(ctx context.Context, repo git.Repo) (string, error) {
 	tree, err := repo.Pipe(ctx, nil, "mktree")
 	if err != nil {
 		return "", err
@@ -88,19 +88,19 @@ func writeLinkTarget(ctx context.Context, repo git.Repo) (string, error) {
 	return strings.TrimSpace(string(commit)), err
 }
 
-// deleteLinks removes from the remote those links to a root that have been fetched into repo.
-func (s snapshotRemote) deleteLinks(ctx context.Context, repo git.Repo, root string) error {
-	links, err := fetchedLinks(ctx, repo)
+// DeleteLinks removes from the remote those links to a root that have been fetched into repo.
+func (s Remote) DeleteLinks(ctx context.Context, repo git.Repo, root string) error {
+	links, err := FetchedLinks(ctx, repo)
 	if err != nil {
 		return err
 	}
 
 	var updates []git.Update
 	for link := range links {
-		if link.root == root {
-			updates = append(updates, git.Update{Ref: s.prefix + link.name()})
+		if link.Root == root {
+			updates = append(updates, git.Update{Ref: s.Prefix + link.Name()})
 		}
 	}
-	refused, err := s.push(ctx, repo, updates)
-	return cmp.Or(err, firstRefusal(refused))
+	refused, err := s.Push(ctx, repo, updates)
+	return cmp.Or(err, FirstRefusal(refused))
 }

@@ -15,39 +15,39 @@ import (
 )
 
 const (
-	formatVersion = 1
-	manifestName  = "manifest.json"
+	FormatVersion = 1
+	ManifestName  = "manifest.json"
 
 	// The subjects of our commits let prune tell them apart without their files.
-	snapshotSubject  = "Session snapshot"
-	tombstoneSubject = "Forgotten session"
+	SnapshotSubject  = "Session snapshot"
+	TombstoneSubject = "Forgotten session"
 )
 
 // The limits of a snapshot, before compression. A writer obeys them too.
 const (
-	maxSnapshotBytes = 1 << 30
+	MaxSnapshotBytes = 1 << 30
 	maxManifestBytes = 16 << 20
 	maxChunkBytes    = 8 << 20
-	maxHeaderBytes   = 16 << 10
-	maxSessions      = 10_000
+	MaxHeaderBytes   = 16 << 10
+	MaxSessions      = 10_000
 	maxDepth         = 100
 )
 
-// manifest is the one file that is never encrypted, so a writer needs no key to go on from it.
-type manifest struct {
+// Manifest is the one file that is never encrypted, so a writer needs no key to go on from it.
+type Manifest struct {
 	Version   int    `json:"version"`
 	Root      string `json:"root"`
 	Forgotten bool   `json:"forgotten"`
 	Encrypted bool   `json:"encrypted"`
 	// Aliases are subagents that a commit names. Each has a ref too, which follows the root's.
 	Aliases  []string    `json:"aliases,omitempty"`
-	Sessions []*progress `json:"sessions,omitempty"`
+	Sessions []*Progress `json:"sessions,omitempty"`
 	// Covers has the author's second of each commit for which the tree was published with nothing left out.
 	Covers []int64 `json:"covers,omitempty"`
 }
 
 // addAliases reports whether any was new.
-func (m *manifest) addAliases(aliases []string) bool {
+func (m *Manifest) addAliases(aliases []string) bool {
 	before := len(m.Aliases)
 	for _, alias := range aliases {
 		if !slices.Contains(m.Aliases, alias) {
@@ -57,8 +57,8 @@ func (m *manifest) addAliases(aliases []string) bool {
 	return len(m.Aliases) > before
 }
 
-// progress says how far a session has got.
-type progress struct {
+// Progress says how far a session has got.
+type Progress struct {
 	ID       string            `json:"id"`
 	ParentID string            `json:"parentID"`
 	Time     sessionstore.Time `json:"time"`
@@ -106,21 +106,21 @@ func keyOf(event transcript.Event) eventKey {
 	return eventKey{event.Seq, crc32.ChecksumIEEE([]byte(string(event.Kind) + " " + name))}
 }
 
-func headerName(id string) string { return id + ".session" }
+func HeaderName(id string) string { return id + ".session" }
 
 func chunkName(id string, index int) string { return fmt.Sprintf("%s.%06d", id, index+1) }
 
-// encodeLine leaves out zero values, and replaces invalid UTF-8, which a transcript may hold.
-func encodeLine(value any) ([]byte, error) {
+// EncodeLine leaves out zero values, and replaces invalid UTF-8, which a transcript may hold.
+func EncodeLine(value any) ([]byte, error) {
 	line, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true), json.OmitZeroStructFields(true))
 	return append(line, '\n'), err
 }
 
-// fileSizes returns how large the text of each file beside the manifest may be.
-func (m *manifest) fileSizes() map[string]int {
+// FileSizes returns how large the text of each file beside the manifest may be.
+func (m *Manifest) FileSizes() map[string]int {
 	sizes := map[string]int{}
 	for _, session := range m.Sessions {
-		sizes[headerName(session.ID)] = maxHeaderBytes
+		sizes[HeaderName(session.ID)] = MaxHeaderBytes
 		for i, chunk := range session.Chunks {
 			sizes[chunkName(session.ID, i)] = chunk.Size
 		}
@@ -128,7 +128,7 @@ func (m *manifest) fileSizes() map[string]int {
 	return sizes
 }
 
-func (m *manifest) rootProgress() *progress {
+func (m *Manifest) RootProgress() *Progress {
 	for _, session := range m.Sessions {
 		if session.ID == m.Root {
 			return session

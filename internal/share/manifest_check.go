@@ -15,9 +15,9 @@ import (
 var errNewer = errors.New("a newer release wrote it")
 
 // parseManifest reads the manifest that the ref of the session id has. Anyone who may push could have written it.
-func parseManifest(data []byte, id string) (*manifest, error) {
+func parseManifest(data []byte, id string) (*Manifest, error) {
 	if len(data) > maxManifestBytes {
-		return nil, overLimit("its manifest", maxManifestBytes)
+		return nil, OverLimit("its manifest", maxManifestBytes)
 	}
 
 	// Another version may give the other fields any shape.
@@ -25,20 +25,20 @@ func parseManifest(data []byte, id string) (*manifest, error) {
 		Version int `json:"version"`
 	}
 	err := json.Unmarshal(data, &versioned)
-	if versioned.Version > formatVersion {
+	if versioned.Version > FormatVersion {
 		err := fmt.Errorf("%w, in format version %d; this one reads version %d",
-			errNewer, versioned.Version, formatVersion)
+			errNewer, versioned.Version, FormatVersion)
 		return nil, hint.Wrap(err, "upgrade provenance")
 	}
 
-	m := new(manifest)
+	m := new(Manifest)
 	if err == nil {
 		err = json.Unmarshal(data, m)
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: %.200w", manifestName, err)
-	case m.Version != formatVersion:
+		return nil, fmt.Errorf("%s: %.200w", ManifestName, err)
+	case m.Version != FormatVersion:
 		return nil, fmt.Errorf("its manifest has the unknown version %d", m.Version)
 	case m.Root != id && !slices.Contains(m.Aliases, id):
 		return nil, fmt.Errorf("it is that of another session, %.80q", m.Root)
@@ -46,14 +46,14 @@ func parseManifest(data []byte, id string) (*manifest, error) {
 	return m, m.check()
 }
 
-func overLimit(what string, limit int) error {
+func OverLimit(what string, limit int) error {
 	return fmt.Errorf("%s is over the limit of %d MiB", what, limit>>20)
 }
 
 // check sees that the sessions form one tree, within the limits.
-func (m *manifest) check() error {
-	if len(m.Sessions) > maxSessions {
-		return fmt.Errorf("it has %d sessions, over the limit of %d", len(m.Sessions), maxSessions)
+func (m *Manifest) check() error {
+	if len(m.Sessions) > MaxSessions {
+		return fmt.Errorf("it has %d sessions, over the limit of %d", len(m.Sessions), MaxSessions)
 	}
 
 	ids := append([]string{m.Root}, m.Aliases...)
@@ -70,7 +70,7 @@ func (m *manifest) check() error {
 	}
 
 	for i, id := range ids {
-		if !isID(id) {
+		if !IsID(id) {
 			return fmt.Errorf("%.80q is not a session id", id)
 		}
 
@@ -86,7 +86,7 @@ func (m *manifest) check() error {
 	return m.checkSizes()
 }
 
-func isID(text string) bool {
+func IsID(text string) bool {
 	id, ok := trailer.ParseID(text)
 	return ok && id == text
 }
@@ -108,7 +108,7 @@ func checkAncestry(id, root string, parents map[string]string) error {
 	return fmt.Errorf("the parents of session %s form a loop, or go deeper than the limit of %d", id, maxDepth)
 }
 
-func (m *manifest) checkSizes() error {
+func (m *Manifest) checkSizes() error {
 	total := 0
 	for _, session := range m.Sessions {
 		for i, chunk := range session.Chunks {
@@ -118,8 +118,8 @@ func (m *manifest) checkSizes() error {
 			}
 
 			total += chunk.Size
-			if total > maxSnapshotBytes {
-				return overLimit("it", maxSnapshotBytes)
+			if total > MaxSnapshotBytes {
+				return OverLimit("it", MaxSnapshotBytes)
 			}
 		}
 	}

@@ -10,14 +10,14 @@ import (
 )
 
 func FuzzSnapshot(f *testing.F) {
-	f.Add([]byte(placeholders.Replace(goodManifest)), []byte(goodChunk))
-	f.Add([]byte(placeholders.Replace(`{"version":1,"root":"ROOT","forgotten":true,"aliases":["ONE"]}`)), []byte{})
-	f.Add([]byte(placeholders.Replace(`{"version":1,"root":"ROOT","sessions":[{"id":"ROOT"},{"id":"ONE","parentID":"ROOT",
+	f.Add([]byte(Placeholders.Replace(GoodManifest)), []byte(GoodChunk))
+	f.Add([]byte(Placeholders.Replace(`{"version":1,"root":"ROOT","forgotten":true,"aliases":["ONE"]}`)), []byte{})
+	f.Add([]byte(Placeholders.Replace(`{"version":1,"root":"ROOT","sessions":[{"id":"ROOT"},{"id":"ONE","parentID":"ROOT",
 		"chunks":[{"size":35,"first":1},{"size":19,"first":2,"reached":{"seq":2,"time":5}}],"open":[{"seq":2,"time":0,"size":24}]}]}`)),
 		[]byte(`{"seq":1}`+"\n"+`{"seq":2,"kind":"tool"} `+"\n\x00"+`{"seq":2,"time":5}`+"\n"))
 	f.Fuzz(func(t *testing.T, manifestText, chunks []byte) {
 		_, _ = git.Object{ID: strings.Repeat("0", 40), Data: chunks}.Entries() // it must not panic
-		m, err := parseManifest(manifestText, rootID)
+		m, err := parseManifest(manifestText, RootID)
 		if err != nil {
 			return
 		}
@@ -32,7 +32,7 @@ func FuzzSnapshot(f *testing.F) {
 					t.Fatalf("step %d is out of order in %v", event.Seq, events)
 				}
 			}
-			stored.push(t, []transcript.Event{reply(2, "a writer goes on from any manifest")}, 1e9)
+			stored.push(t, []transcript.Event{Reply(2, "a writer goes on from any manifest")}, 1e9)
 		}
 	})
 }

@@ -20,10 +20,10 @@ const (
 	minChunkCost = 256 << 10
 )
 
-// merger reads a session's chunks, each of which is in rising Seq, as one stream.
-type merger struct {
-	session *progress
-	read    func(name string, limit int) ([]byte, error)
+// Merger reads a session's chunks, each of which is in rising Seq, as one stream.
+type Merger struct {
+	Session *Progress
+	Read    func(name string, limit int) ([]byte, error)
 
 	// waiting are the chunks not yet opened, by their first Seq; cursors are the open ones, oldest first.
 	waiting []int
@@ -37,8 +37,8 @@ type cursor struct {
 	event       transcript.Event
 }
 
-// run yields the session's events. If it was continued in several ways, each way comes whole, after the one before.
-func (m *merger) run(yield func(transcript.Event) bool) error {
+// Run yields the session's events. If it was continued in several ways, each way comes whole, after the one before.
+func (m *Merger) Run(yield func(transcript.Event) bool) error {
 	owners, err := m.findContinuations()
 	if err != nil {
 		return err
@@ -98,9 +98,9 @@ func introduce(first, sharedPrompt transcript.Event) []transcript.Event {
 }
 
 // events yields the best record of every event, by Seq. Events of different continuations may share a Seq.
-func (m *merger) events() iter.Seq2[transcript.Event, error] {
+func (m *Merger) events() iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
-		chunks := m.session.Chunks
+		chunks := m.Session.Chunks
 		for i := range chunks {
 			m.waiting = append(m.waiting, i)
 		}
@@ -122,16 +122,16 @@ func (m *merger) events() iter.Seq2[transcript.Event, error] {
 }
 
 // next returns the events at the lowest Seq that is left.
-func (m *merger) next() (events []transcript.Event, err error) {
+func (m *Merger) next() (events []transcript.Event, err error) {
 	seq := int64(math.MaxInt64)
 	for _, c := range m.cursors {
 		seq = min(seq, c.event.Seq)
 	}
-	for ; len(m.waiting) > 0 && m.session.Chunks[m.waiting[0]].First <= seq; m.waiting = m.waiting[1:] {
+	for ; len(m.waiting) > 0 && m.Session.Chunks[m.waiting[0]].First <= seq; m.waiting = m.waiting[1:] {
 		if err := m.open(m.waiting[0]); err != nil {
 			return nil, m.inChunk(m.waiting[0], err)
 		}
-		seq = m.session.Chunks[m.waiting[0]].First
+		seq = m.Session.Chunks[m.waiting[0]].First
 	}
 
 	for _, c := range m.cursors {
@@ -166,14 +166,14 @@ func withRecord(events []transcript.Event, record transcript.Event) []transcript
 	return events
 }
 
-func (m *merger) inChunk(index int, err error) error {
-	return fmt.Errorf("chunk %s: %w", chunkName(m.session.ID, index), err)
+func (m *Merger) inChunk(index int, err error) error {
+	return fmt.Errorf("chunk %s: %w", chunkName(m.Session.ID, index), err)
 }
 
 var errOverlap = fmt.Errorf("chunks overlap by more than the limit of %d MiB", maxHeldBytes>>20)
 
-func (m *merger) open(index int) error {
-	cost := max(m.session.Chunks[index].Size, minChunkCost)
+func (m *Merger) open(index int) error {
+	cost := max(m.Session.Chunks[index].Size, minChunkCost)
 	m.held += cost
 	if m.held > maxHeldBytes {
 		return errOverlap
@@ -191,9 +191,9 @@ func (m *merger) open(index int) error {
 }
 
 // newCursor reads a chunk, and stands on its first record.
-func (m *merger) newCursor(index int) (*cursor, error) {
-	chunk := m.session.Chunks[index]
-	text, err := m.read(chunkName(m.session.ID, index), chunk.Size)
+func (m *Merger) newCursor(index int) (*cursor, error) {
+	chunk := m.Session.Chunks[index]
+	text, err := m.Read(chunkName(m.Session.ID, index), chunk.Size)
 	if err != nil {
 		return nil, err
 	}

@@ -147,7 +147,7 @@ func (p *Proposal) check() error {
 		return errors.New("an exclude that starts with '!' would publish a file that is now withheld")
 	}
 
-	_, err := newSnapshotRemote(p.Remote, git.Settings{"refprefix": {p.RefPrefix}}, git.AskPassOnly)
+	_, err := NewRemote(p.Remote, git.Settings{"refprefix": {p.RefPrefix}}, git.AskPassOnly)
 	return err
 }
 

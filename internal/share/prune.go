@@ -25,23 +25,23 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 	}
 	defer cleanup()
 
-	commits, err := remote.survey(ctx, repo)
+	commits, err := remote.Survey(ctx, repo)
 	if err != nil {
 		return nil, "", err
 	}
 	fetched := git.FetchedRefs{
-		Repo: repo, Setup: setup, Remote: remote.Remote, RemotePrefix: remote.prefix, LocalPrefix: fetchedPrefix,
+		Repo: repo, Setup: setup, Remote: remote.Remote, RemotePrefix: remote.Prefix, LocalPrefix: FetchedPrefix,
 	}
 
-	isSnapshot := func(id string) bool { return commits[id].Subject == snapshotSubject }
+	isSnapshot := func(id string) bool { return commits[id].Subject == SnapshotSubject }
 	isOld := func(id string) bool { return isSnapshot(id) && commits[id].CommitTime.Before(before) }
 	refused, err := fetched.Delete(ctx, isOld)
 	if err != nil {
-		return nil, "", fmt.Errorf("prune: %w", remote.unreachable(ctx, err))
+		return nil, "", fmt.Errorf("prune: %w", remote.Unreachable(ctx, err))
 	}
 
 	for _, id := range slices.Sorted(maps.Keys(commits)) {
-		if isOld(id) && refused[remote.prefix+id] == "" {
+		if isOld(id) && refused[remote.Prefix+id] == "" {
 			deleted = append(deleted, id)
 			delete(commits, id)
 			_ = os.RemoveAll(s.publishedDir(id)) // if it stays, publishing it again takes a request
@@ -50,13 +50,13 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 
 	// Links go second, so that a snapshot which could not be deleted keeps its own.
 	refusedLinks, err := fetched.Delete(ctx, func(name string) bool {
-		link, isLink := parseLink(name)
-		return isLink && !isSnapshot(link.root)
+		link, isLink := ParseLink(name)
+		return isLink && !isSnapshot(link.Root)
 	})
 	if err != nil {
-		err = fmt.Errorf("prune: %w", remote.unreachable(ctx, err))
+		err = fmt.Errorf("prune: %w", remote.Unreachable(ctx, err))
 	}
 
-	refusal := cmp.Or(firstRefusal(remote.refusals(refused)), firstRefusal(remote.refusals(refusedLinks)))
+	refusal := cmp.Or(FirstRefusal(remote.Refusals(refused)), FirstRefusal(remote.Refusals(refusedLinks)))
 	return deleted, remote.String(), cmp.Or(refusal, err, os.RemoveAll(s.cacheDir()))
 }

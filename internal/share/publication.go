@@ -17,7 +17,7 @@ type Outcome struct {
 	Candidate
 	Added
 	// newLinks are those of the tree that the remote lacked.
-	newLinks []link
+	newLinks []Link
 	// Forgotten is true when a tombstone stands in its place.
 	Forgotten bool
 	// Leaks are where the snapshot had a secret. If there are any, it is replaced and not added to.
@@ -41,7 +41,7 @@ func Total(outcomes []*Outcome) (total Added) {
 
 // publication is one visit to the destination.
 type publication struct {
-	snapshotRemote
+	Remote
 	sharer     *Sharer
 	setup      *git.Setup
 	cache      git.Repo
@@ -51,7 +51,7 @@ type publication struct {
 
 func (s *Sharer) newPublication() (p *publication, err error) {
 	p = &publication{sharer: s}
-	if p.recipients, err = parseRecipients(s.Terms().Recipients); err != nil {
+	if p.recipients, err = ParseRecipients(s.Terms().Recipients); err != nil {
 		return nil, err
 	}
 	p.redactor, err = redact.New(s.settings["exclude"])
@@ -68,51 +68,51 @@ func (s *Sharer) connectedPublication() (*publication, error) {
 
 // connect finds the destination.
 func (p *publication) connect() (err error) {
-	p.snapshotRemote, p.setup, err = p.sharer.destination()
+	p.Remote, p.setup, err = p.sharer.destination()
 	return err
 }
 
 // tips fetches the trees' snapshots, and notes in each outcome which of its links are new.
-func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string]tip, error) {
+func (p *publication) tips(ctx context.Context, outcomes []*Outcome) (map[string]Tip, error) {
 	var ids, linkRefspecs []string
 	for _, outcome := range outcomes {
 		ids = append(ids, outcome.ids()...)
 		if len(outcome.links()) > 0 {
-			linkRefspecs = append(linkRefspecs, p.linkRefspec("*/"+outcome.Root.ID))
+			linkRefspecs = append(linkRefspecs, p.LinkRefspec("*/"+outcome.Root.ID))
 		}
 	}
 
-	tips, err := p.fetch(ctx, p.cache, ids, linkRefspecs...)
+	tips, err := p.Fetch(ctx, p.cache, ids, linkRefspecs...)
 	if err != nil || len(linkRefspecs) == 0 {
 		return tips, err
 	}
 
-	published, err := fetchedLinks(ctx, p.cache)
+	published, err := FetchedLinks(ctx, p.cache)
 	for _, outcome := range outcomes {
-		outcome.newLinks = slices.DeleteFunc(outcome.links(), func(l link) bool { return published[l] })
+		outcome.newLinks = slices.DeleteFunc(outcome.links(), func(l Link) bool { return published[l] })
 	}
 	return tips, err
 }
 
 // extend passes emit the files that bring the snapshot at t up to date, and returns the new manifest.
-func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit emitFunc) (*manifest, error) {
-	m := t.manifest
+func (p *publication) extend(ctx context.Context, outcome *Outcome, t Tip, emit EmitFunc) (*Manifest, error) {
+	m := t.Manifest
 	if p.sharer.isWithdrawn(outcome.Root.ID) {
-		m, t.err = &manifest{Root: outcome.Root.ID, Forgotten: true}, nil
+		m, t.Err = &Manifest{Root: outcome.Root.ID, Forgotten: true}, nil
 	}
 
 	switch {
-	case t.err != nil:
-		return nil, fmt.Errorf("%w: the snapshot on %s is refused: %w", errUnfit, p, t.err)
+	case t.Err != nil:
+		return nil, fmt.Errorf("%w: the snapshot on %s is refused: %w", ErrUnfit, p, t.Err)
 	case m == nil:
-		m = &manifest{Version: formatVersion, Root: outcome.Root.ID}
+		m = &Manifest{Version: FormatVersion, Root: outcome.Root.ID}
 	case m.Forgotten:
 		outcome.Forgotten = true
 		outcome.Added = Added{}
 		outcome.newLinks = nil
 		return m, nil
 	case m.Root != outcome.Root.ID:
-		return nil, fmt.Errorf("%w: on %s it is a subagent of %s", errUnfit, p, m.Root)
+		return nil, fmt.Errorf("%w: on %s it is a subagent of %s", ErrUnfit, p, m.Root)
 	case m.Encrypted && len(p.recipients) == 0:
 		err := fmt.Errorf("the snapshot on %s is encrypted, and no recipient is set here", p)
 		return nil, hint.Wrap(err, "run 'provenance share enable --recipient KEY'")
@@ -123,19 +123,19 @@ func (p *publication) extend(ctx context.Context, outcome *Outcome, t tip, emit 
 	if err != nil {
 		return nil, err
 	}
-	e := extension{
-		store: p.sharer.Store, redactor: p.redactor.Within(scope), manifest: m,
-		until: outcome.until*1000 + 999, emit: emit,
+	e := Extension{
+		Store: p.sharer.Store, Redactor: p.redactor.Within(scope), Manifest: m,
+		Until: outcome.until*1000 + 999, Emit: emit,
 	}
-	if e.coverage, err = p.coverageOf(ctx, outcome.Candidate); err != nil {
+	if e.Coverage, err = p.coverageOf(ctx, outcome.Candidate); err != nil {
 		return nil, err
 	}
-	err = e.run(ctx, outcome.aliases)
+	err = e.Run(ctx, outcome.aliases)
 
-	outcome.Leaks = e.leaks
-	outcome.Added = e.added
+	outcome.Leaks = e.Leaks
+	outcome.Added = e.Added
 	outcome.Links = len(outcome.newLinks)
-	outcome.Unread = e.unread
+	outcome.Unread = e.Unread
 	return m, err
 }
 
@@ -148,14 +148,14 @@ func newOutcomes(candidates []Candidate) []*Outcome {
 }
 
 // readTips is tips for a caller that will send nothing.
-func (p *publication) readTips(ctx context.Context, outcomes []*Outcome) (tips map[string]tip, err error) {
+func (p *publication) readTips(ctx context.Context, outcomes []*Outcome) (tips map[string]Tip, err error) {
 	if len(outcomes) == 0 {
 		return nil, nil
 	}
 	err = p.withCache(ctx, func() (suspect bool, err error) {
 		tips, err = p.tips(ctx, outcomes)
 		for _, t := range tips {
-			suspect = suspect || t.err != nil
+			suspect = suspect || t.Err != nil
 		}
 		return suspect, err
 	})
@@ -173,7 +173,7 @@ func (s *Sharer) Preview(
 	}
 
 	outcomes := newOutcomes(candidates)
-	var tips map[string]tip
+	var tips map[string]Tip
 	if s.Enabled() {
 		if err := p.connect(); err != nil {
 			return nil, err
@@ -192,7 +192,7 @@ func (s *Sharer) Preview(
 }
 
 // preview returns only the error of show. The tree's own is in outcome.
-func (p *publication) preview(ctx context.Context, outcome *Outcome, t tip, show func([]byte) error) (err error) {
+func (p *publication) preview(ctx context.Context, outcome *Outcome, t Tip, show func([]byte) error) (err error) {
 	_, outcome.Err = p.extend(ctx, outcome, t, func(_ string, text []byte) error {
 		err = show(text)
 		return err
@@ -202,18 +202,18 @@ func (p *publication) preview(ctx context.Context, outcome *Outcome, t tip, show
 	}
 
 	for _, link := range outcome.newLinks {
-		if err := show(fmt.Appendf(nil, "{\"link\":%q}\n", link.name())); err != nil {
+		if err := show(fmt.Appendf(nil, "{\"link\":%q}\n", link.Name())); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *publication) coverageOf(ctx context.Context, tree Candidate) (all []coverage, err error) {
+func (p *publication) coverageOf(ctx context.Context, tree Candidate) (all []Coverage, err error) {
 	commits, err := p.sharer.repo.CommitsByName(ctx, tree.commits())
 	for _, m := range tree.mentions {
 		if commit, isHere := commits[m.commit]; isHere {
-			all = append(all, coverage{commit.AuthorTime.Unix(), m.second})
+			all = append(all, Coverage{commit.AuthorTime.Unix(), m.second})
 		}
 	}
 	return all, err

@@ -55,7 +55,7 @@ func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*O
 	})
 
 	// Every push that runs out of time would otherwise leave another large draft in the cache.
-	if slices.ContainsFunc(unsent, func(outcome *Outcome) bool { return outcome.Bytes > batchTarget }) {
+	if slices.ContainsFunc(unsent, func(outcome *Outcome) bool { return outcome.Bytes > BatchTarget }) {
 		p.dropCache()
 	}
 	if err != nil {
@@ -66,7 +66,7 @@ func (p *publication) publish(ctx context.Context, candidates []Candidate) ([]*O
 		switch {
 		case outcome.Err == nil && outcome.Unread != nil:
 			p.sharer.giveUpIfOld(outcome.ids())
-		case outcome.Err == nil || errors.Is(outcome.Err, errUnfit):
+		case outcome.Err == nil || errors.Is(outcome.Err, ErrUnfit):
 			p.sharer.dequeue(outcome.Candidate)
 		}
 		if outcome.Err == nil {
@@ -108,7 +108,7 @@ func (p *publication) sendRound(
 	var sent []*Outcome
 	for _, outcome := range outcomes {
 		t := tips[outcome.Root.ID]
-		if isStale := drafts[outcome] == nil || drafts[outcome].Old != t.commit; isStale {
+		if isStale := drafts[outcome] == nil || drafts[outcome].Old != t.Commit; isStale {
 			drafts[outcome], outcome.Err = p.write(ctx, outcome, t, tips)
 		}
 		if d := drafts[outcome]; d != nil && d.addsSomething() {
@@ -120,7 +120,7 @@ func (p *publication) sendRound(
 	if err := checkReaders(); err != nil {
 		return nil, err
 	}
-	refused, err := p.push(ctx, p.cache, updates)
+	refused, err := p.Push(ctx, p.cache, updates)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ type draft struct {
 func (d *draft) addsSomething() bool { return d.New != d.Old }
 
 // write commits what is new of a tree on top of t.
-func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips map[string]tip) (*draft, error) {
+func (p *publication) write(ctx context.Context, outcome *Outcome, t Tip, tips map[string]Tip) (*draft, error) {
 	if tombstone, err := p.keepWithdrawn(ctx, outcome, t); outcome.Forgotten {
 		return tombstone, err
 	}
@@ -159,12 +159,12 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 		return nil, err
 	}
 
-	commit := p.cache.Draft(t.commit, snapshotSubject)
+	commit := p.cache.Draft(t.Commit, SnapshotSubject)
 	defer commit.Discard()
 
 	m, err := p.extend(ctx, outcome, t, func(name string, text []byte) (err error) {
-		if name != manifestName {
-			if text, err = encrypt(text, p.recipients); err != nil {
+		if name != ManifestName {
+			if text, err = Encrypt(text, p.recipients); err != nil {
 				return err
 			}
 		}
@@ -174,7 +174,7 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 		return nil, err
 	}
 
-	d := &draft{Update: git.Update{Ref: p.prefix + m.Root, Old: t.commit}, aliases: map[string]bool{}}
+	d := &draft{Update: git.Update{Ref: p.Prefix + m.Root, Old: t.Commit}, aliases: map[string]bool{}}
 	if d.New, err = commit.Finish(ctx); err == nil && len(outcome.Leaks) > 0 {
 		d.New, err = p.withoutHistory(ctx, d.New, m)
 	}
@@ -185,8 +185,8 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 	for _, alias := range m.Aliases {
 		aliasTip, wasFetched := tips[alias]
 		switch {
-		case wasFetched && aliasTip.commit != d.New:
-			d.aliases[alias] = aliasTip.commit == ""
+		case wasFetched && aliasTip.Commit != d.New:
+			d.aliases[alias] = aliasTip.Commit == ""
 		case !wasFetched && d.addsSomething():
 			d.aliases[alias] = false
 		}
@@ -196,7 +196,7 @@ func (p *publication) write(ctx context.Context, outcome *Outcome, t tip, tips m
 
 // pointAtRoots pushes aliases and links. It comes only after the roots are accepted: none may outrun a tombstone.
 func (p *publication) pointAtRoots(ctx context.Context, drafts map[*Outcome]*draft) error {
-	linkTarget := sync.OnceValues(func() (string, error) { return writeLinkTarget(ctx, p.cache) })
+	linkTarget := sync.OnceValues(func() (string, error) { return WriteLinkTarget(ctx, p.cache) })
 
 	var updates []git.Update
 	// created has the refs without which a reader would not find the tree.
@@ -211,9 +211,9 @@ func (p *publication) pointAtRoots(ctx context.Context, drafts map[*Outcome]*dra
 		}
 		for alias, isNew := range d.aliases {
 			// Without Old it only moves forward. If it cannot, another machine has taken it further.
-			updates = append(updates, git.Update{Ref: p.prefix + alias, New: d.New})
+			updates = append(updates, git.Update{Ref: p.Prefix + alias, New: d.New})
 			if isNew {
-				created[p.prefix+alias] = outcome
+				created[p.Prefix+alias] = outcome
 			}
 		}
 
@@ -222,12 +222,12 @@ func (p *publication) pointAtRoots(ctx context.Context, drafts map[*Outcome]*dra
 			if err != nil {
 				return err
 			}
-			updates = append(updates, git.Update{Ref: p.prefix + link.name(), New: target})
-			created[p.prefix+link.name()] = outcome
+			updates = append(updates, git.Update{Ref: p.Prefix + link.Name(), New: target})
+			created[p.Prefix+link.Name()] = outcome
 		}
 	}
 
-	refused, err := p.push(ctx, p.cache, updates)
+	refused, err := p.Push(ctx, p.cache, updates)
 	if err != nil {
 		return err
 	}

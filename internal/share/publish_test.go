@@ -19,26 +19,26 @@ import (
 )
 
 func TestNoPlantedSecretIsInAnyObject(t *testing.T) {
-	origin := newOrigin(t)
+	origin := NewOrigin(t)
 	secrets := testenv.Secrets(5)
 	filler := strings.Repeat("a line of plain output\n", 2000)
-	source := newMemory()
-	source.title = secrets[2].Text
+	source := NewMemory()
+	source.Title = secrets[2].Text
 	add := func(event transcript.Event) {
-		event.Seq, event.Time, event.Kind = int64(len(source.events[rootID])+1), 1, transcript.Tool
-		source.events[rootID] = append(source.events[rootID], event)
+		event.Seq, event.Time, event.Kind = int64(len(source.Transcripts[RootID])+1), 1, transcript.Tool
+		source.Transcripts[RootID] = append(source.Transcripts[RootID], event)
 	}
 	for _, secret := range secrets {
-		input := must(json.Marshal(map[string]string{"body": secret.Text}))(t)
+		input := Must(json.Marshal(map[string]string{"body": secret.Text}))(t)
 		add(transcript.Event{Text: secret.Text, Command: secret.Text, Output: secret.Text, Input: string(input), Edits: []transcript.Edit{{Path: "a.go", Old: secret.Text, New: secret.Text}}})
 		// The middle of the secret falls on each place where a long output is cut.
 		half := strings.Index(secret.Text, secret.Value) + len(secret.Value)/2
-		for _, end := range []int{outputEnd, outputEnd + margin} {
+		for _, end := range []int{OutputEnd, OutputEnd + Margin} {
 			add(transcript.Event{Output: filler[:end-half-1] + "\n" + secret.Text + "\n" + filler + secret.Text + "\n" + filler[:end-1-len(secret.Text)+half]})
 		}
 	}
 	add(transcript.Event{Reads: []string{"/shop/.env"}, Output: "COLOUR=plum\n" + filler + filler})
-	if err := publish(t.Context(), newSharer(t, newClone(t, origin), source), rootID); err != nil {
+	if err := publish(t.Context(), newSharer(t, NewClone(t, origin), source), RootID); err != nil {
 		t.Fatal(err)
 	}
 	objects := testenv.Git(t, origin, "cat-file", "--batch-all-objects", "--batch")
@@ -57,21 +57,21 @@ func TestLongTextIsCutButGitsAnnouncementStays(t *testing.T) {
 		t.Skip("it redacts 20 MB")
 	}
 
-	origin := newOrigin(t)
+	origin := NewOrigin(t)
 	noise := strings.Repeat("héllo\n", 1<<20)
 	edits := make([]transcript.Edit, 100)
 	for i := range edits {
 		edits[i] = transcript.Edit{Path: "a.go", New: noise[:70_000]}
 	}
-	repo := newClone(t, origin)
-	source := newMemory(
+	repo := NewClone(t, origin)
+	source := NewMemory(
 		transcript.Event{Seq: 1, Kind: transcript.Tool, Output: "first\n" + noise + "[main 3f9c2ab] Round tax\n" + noise + "last"},
 		transcript.Event{Seq: 2, Kind: transcript.Tool, Text: noise[:350_000], Input: `"` + strings.Repeat("é ", 200_000) + `"`, Edits: edits},
 	)
-	if err := publish(t.Context(), newSharer(t, repo, source), rootID); err != nil {
+	if err := publish(t.Context(), newSharer(t, repo, source), RootID); err != nil {
 		t.Fatal(err)
 	}
-	events := must(fetchEvents(t, repo, rootID))(t)
+	events := Must(fetchEvents(t, repo, RootID))(t)
 	got := events[0].Output
 	if len(got) > 33<<10 || !strings.HasPrefix(got, "first\n") || !strings.HasSuffix(got, "\nlast") || strings.Contains(got, "\uFFFD") ||
 		!strings.Contains(got, " bytes cut ...]\n[main 3f9c2ab] Round tax\n") {
@@ -87,16 +87,16 @@ func TestTenClonesPushAtOnce(t *testing.T) {
 		t.Skip("it pushes from ten clones")
 	}
 
-	origin := newOrigin(t)
+	origin := NewOrigin(t)
 	var pushers sync.WaitGroup
 	start := make(chan struct{})
 	for n := 1; n <= 10; n++ {
 		// Each has a session of its own, and a subagent of its own under one root.
-		shared := newMemory(reply(1, "root"))
-		shared.events[sessionID(n)] = []transcript.Event{reply(1, fmt.Sprint(n))}
-		own := &memory{root: sessionID(100 + n), events: map[string][]transcript.Event{sessionID(100 + n): {reply(1, fmt.Sprint(100+n))}}}
-		repo := newClone(t, origin)
-		sharers := map[string]*Sharer{rootID: newSharer(t, repo, shared), own.root: newSharer(t, repo, own)}
+		shared := NewMemory(Reply(1, "root"))
+		shared.Transcripts[SessionID(n)] = []transcript.Event{Reply(1, fmt.Sprint(n))}
+		own := &Memory{Root: SessionID(100 + n), Transcripts: map[string][]transcript.Event{SessionID(100 + n): {Reply(1, fmt.Sprint(100+n))}}}
+		repo := NewClone(t, origin)
+		sharers := map[string]*Sharer{RootID: newSharer(t, repo, shared), own.Root: newSharer(t, repo, own)}
 		pushers.Go(func() {
 			<-start
 			for id, sharer := range sharers {
@@ -108,35 +108,35 @@ func TestTenClonesPushAtOnce(t *testing.T) {
 	}
 	close(start)
 	pushers.Wait()
-	objects := testenv.Git(t, origin, "grep", "-h", `"kind"`, defaultPrefix+rootID)
+	objects := testenv.Git(t, origin, "grep", "-h", `"kind"`, DefaultPrefix+RootID)
 	for n := 1; n <= 10; n++ {
-		own := testenv.Git(t, origin, "grep", "-h", `"kind"`, defaultPrefix+sessionID(100+n))
+		own := testenv.Git(t, origin, "grep", "-h", `"kind"`, DefaultPrefix+SessionID(100+n))
 		if !strings.Contains(objects, fmt.Sprintf(`"text":"%d"`, n)) || !strings.Contains(own, fmt.Sprintf(`"text":"%d"`, 100+n)) {
 			t.Errorf("what clone %d pushed is lost", n)
 		}
 	}
-	if got := must(fetchEvents(t, newClone(t, origin), rootID))(t); len(got) != 1 || strings.Count(objects, `"root"`) != 1 {
+	if got := Must(fetchEvents(t, NewClone(t, origin), RootID))(t); len(got) != 1 || strings.Count(objects, `"root"`) != 1 {
 		t.Errorf("the root is stored more than once, or not at all: %v", got)
 	}
 }
 
 func TestSHA256(t *testing.T) {
 	const format = "--object-format=sha256"
-	origin, source := newOrigin(t, format), newMemory(reply(1, "root"))
-	source.events[sessionID(1)] = []transcript.Event{reply(1, "subagent")}
+	origin, source := NewOrigin(t, format), NewMemory(Reply(1, "root"))
+	source.Transcripts[SessionID(1)] = []transcript.Event{Reply(1, "subagent")}
 	testenv.Git(t, origin, "config", "uploadpack.allowFilter", "true")
-	if err := publish(t.Context(), newSharer(t, newClone(t, origin, format), source), rootID); err != nil {
+	if err := publish(t.Context(), newSharer(t, NewClone(t, origin, format), source), RootID); err != nil {
 		t.Fatal(err)
 	}
-	if got := must(fetchEvents(t, newClone(t, origin, format), sessionID(1)))(t); !reflect.DeepEqual(got, source.events[sessionID(1)]) {
+	if got := Must(fetchEvents(t, NewClone(t, origin, format), SessionID(1)))(t); !reflect.DeepEqual(got, source.Transcripts[SessionID(1)]) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestOverHTTPWithAPassword(t *testing.T) {
-	origin := newOrigin(t)
+	origin := NewOrigin(t)
 	const password = "made-up-password"
-	backend := &cgi.Handler{Path: must(exec.LookPath("git"))(t), Args: []string{"http-backend"}, Env: []string{
+	backend := &cgi.Handler{Path: Must(exec.LookPath("git"))(t), Args: []string{"http-backend"}, Env: []string{
 		"GIT_PROJECT_ROOT=" + filepath.Dir(origin), "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=dev", "GIT_CONFIG_NOSYSTEM=1",
 	}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -148,10 +148,10 @@ func TestOverHTTPWithAPassword(t *testing.T) {
 		backend.ServeHTTP(w, r)
 	}))
 	defer server.Close()
-	url, source := server.URL+"/origin.git", newMemory(reply(1, "hello"))
+	url, source := server.URL+"/origin.git", NewMemory(Reply(1, "hello"))
 
-	author := newClone(t, url)
-	testenv.Git(t, author.Dir, "commit", "--allow-empty", "-m", "work", "-m", "Omp-Session: "+rootID)
+	author := NewClone(t, url)
+	testenv.Git(t, author.Dir, "commit", "--allow-empty", "-m", "work", "-m", "Omp-Session: "+RootID)
 	if err := publish(t.Context(), newSharer(t, author, source), "HEAD"); err == nil || !strings.Contains(err.Error(), "terminal prompts disabled") {
 		t.Errorf("with no password: got %v", err)
 	}
@@ -161,23 +161,23 @@ func TestOverHTTPWithAPassword(t *testing.T) {
 	}
 
 	// GitHub's checkout puts a header in a file that only this git directory includes; GitLab's, a token in the URL.
-	github := newClone(t, url)
+	github := NewClone(t, url)
 	credentials := filepath.Join(t.TempDir(), "credentials.config")
 	testenv.WriteFile(t, credentials, fmt.Sprintf("[http %q]\nextraHeader = Authorization: basic %s\n", server.URL, base64.StdEncoding.EncodeToString([]byte("dev:"+password))))
-	testenv.Git(t, github.Dir, "config", "includeIf.gitdir:"+must(filepath.EvalSymlinks(github.Dir))(t)+"/.git.path", credentials)
-	gitlab := newClone(t, strings.Replace(url, "://", "://dev:"+password+"@", 1))
+	testenv.Git(t, github.Dir, "config", "includeIf.gitdir:"+Must(filepath.EvalSymlinks(github.Dir))(t)+"/.git.path", credentials)
+	gitlab := NewClone(t, strings.Replace(url, "://", "://dev:"+password+"@", 1))
 	for _, ci := range []string{github.Dir, gitlab.Dir} {
 		author.Dir = ci
-		if got := must(fetchEvents(t, author, rootID))(t); !reflect.DeepEqual(got, source.events[rootID]) {
+		if got := Must(fetchEvents(t, author, RootID))(t); !reflect.DeepEqual(got, source.Transcripts[RootID]) {
 			t.Errorf("got %v", got)
 		}
 	}
 
 	t.Setenv("PROVENANCE_REMOTE", strings.Replace(url, "://", "://dev:wrong-password@", 1))
-	if _, err := fetchEvents(t, github, rootID); err != nil {
+	if _, err := fetchEvents(t, github, RootID); err != nil {
 		t.Errorf("the header should have served: %v", err)
 	}
-	if _, err := fetchEvents(t, gitlab, rootID); err == nil || !strings.Contains(err.Error(), "cannot reach "+url) || strings.Contains(err.Error(), "wrong-password") {
+	if _, err := fetchEvents(t, gitlab, RootID); err == nil || !strings.Contains(err.Error(), "cannot reach "+url) || strings.Contains(err.Error(), "wrong-password") {
 		t.Errorf("with a wrong password: got %v", err)
 	}
 }
@@ -197,11 +197,11 @@ func FuzzParseUpdates(f *testing.F) {
 
 func TestNothingInASnapshotDependsOnReasoning(t *testing.T) {
 	preview := func(reasoning string) (files string) {
-		events := []transcript.Event{reply(1, "Try Winter2031"), reply(2, "Done")}
+		events := []transcript.Event{Reply(1, "Try Winter2031"), Reply(2, "Done")}
 		events[1].Reasoning = reasoning
 
-		sharer := newSharer(t, newClone(t, newOrigin(t)), newMemory(events...))
-		must(sharer.Preview(t.Context(), must(sharer.Named(t.Context(), rootID))(t), func(text []byte) error {
+		sharer := newSharer(t, NewClone(t, NewOrigin(t)), NewMemory(events...))
+		Must(sharer.Preview(t.Context(), Must(sharer.Named(t.Context(), RootID))(t), func(text []byte) error {
 			files += string(text)
 			return nil
 		}))(t)

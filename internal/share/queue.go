@@ -60,7 +60,7 @@ func removeIfOld(path string) {
 func (s *Sharer) queueFile(m mention) string {
 	name := fmt.Sprintf("%s.%d.%s", m.id, m.second, m.commit)
 	if m.isLink() {
-		name += "." + formatKey(m.key)
+		name += "." + FormatKey(m.key)
 	}
 	return filepath.Join(s.queueDir(), name)
 }
@@ -73,13 +73,13 @@ func parseQueueFile(name string) (m mention, ok bool) {
 	second, err := strconv.ParseInt(digits, 10, 64)
 	m = mention{id: id, commit: commit, second: second, queued: true}
 	if isLink {
-		if m.key, ok = parseKey(keyText); !ok {
+		if m.key, ok = ParseKey(keyText); !ok {
 			return m, false
 		}
 	}
 
 	hasTime := err == nil && second < whole
-	return m, hasTime && isID(id) && git.IsWholeID(commit)
+	return m, hasTime && IsID(id) && git.IsWholeID(commit)
 }
 
 func (s *Sharer) enqueue(mentions []mention) (err error) {
@@ -105,7 +105,7 @@ func (s *Sharer) dequeue(candidate Candidate) {
 	links := candidate.links()
 	for _, m := range s.waiting() {
 		isCovered := m.second <= candidate.until && slices.Contains(candidate.ids(), m.id)
-		if isCovered && (!m.isLink() || slices.Contains(links, link{m.key, m.id})) {
+		if isCovered && (!m.isLink() || slices.Contains(links, Link{m.key, m.id})) {
 			_ = os.Remove(s.queueFile(m)) // if it stays, the next push finds nothing new
 		}
 	}

@@ -93,7 +93,7 @@ func (s *Sharer) isPublic(ctx context.Context, remote string) (bool, error) {
 		return false, nil
 	}
 
-	asked, _ := newSnapshotRemote(address, s.settings, git.NoPrompts) // publishing tells of a bad setting
+	asked, _ := NewRemote(address, s.settings, git.NoPrompts) // publishing tells of a bad setting
 	if isSSH {
 		asked.Timeout = readersTimeout
 	}

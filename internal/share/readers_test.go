@@ -15,9 +15,9 @@ import (
 )
 
 func TestAnSSHRemoteIsTriedOverHTTPS(t *testing.T) {
-	origin := newOrigin(t)
+	origin := NewOrigin(t)
 	web := httptest.NewTLSServer(&cgi.Handler{
-		Path: must(exec.LookPath("git"))(t), Args: []string{"http-backend"},
+		Path: Must(exec.LookPath("git"))(t), Args: []string{"http-backend"},
 		Env: []string{"GIT_PROJECT_ROOT=" + filepath.Dir(origin), "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_NOSYSTEM=1"},
 	})
 	defer web.Close()
@@ -27,7 +27,7 @@ func TestAnSSHRemoteIsTriedOverHTTPS(t *testing.T) {
 		if r.Host != "forge.invalid:443" {
 			t.Errorf("%s was asked", r.Host)
 		}
-		server := must(net.Dial("tcp", web.Listener.Addr().String()))(t)
+		server := Must(net.Dial("tcp", web.Listener.Addr().String()))(t)
 		defer server.Close()
 		client, _, _ := http.NewResponseController(w).Hijack()
 		defer client.Close()
@@ -38,10 +38,10 @@ func TestAnSSHRemoteIsTriedOverHTTPS(t *testing.T) {
 	}))
 	defer proxy.Close()
 
-	repo := newClone(t, origin)
+	repo := NewClone(t, origin)
 	testenv.Git(t, repo.Dir, "config", "--global", "http.proxy", proxy.URL)
 	testenv.Git(t, repo.Dir, "config", "--global", "http.sslVerify", "false")
-	sharer := newSharer(t, repo, newMemory())
+	sharer := newSharer(t, repo, NewMemory())
 
 	for path, want := range map[string]error{"origin.git": ErrPublic, "private.git": nil} {
 		err := sharer.CheckChoice(t.Context(), Choice{Remote: "git@forge.invalid:" + path}, "enable")

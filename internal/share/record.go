@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// outputEnd is how much of each end of a long output is kept, and textEnd of any other text.
-	outputEnd = 16 << 10
+	// OutputEnd is how much of each end of a long output is kept, and textEnd of any other text.
+	OutputEnd = 16 << 10
 	textEnd   = 128 << 10
-	// margin is redacted with each end and then dropped, so a secret that the cut parts is seen whole.
-	margin         = 8 << 10
+	// Margin is redacted with each end and then dropped, so a secret that the cut parts is seen whole.
+	Margin         = 8 << 10
 	maxRecordBytes = 4 << 20
 )
 
@@ -40,7 +40,7 @@ func record(ctx context.Context, redactor *redact.Redactor, event transcript.Eve
 	event.Text = cut(event.Text, textEnd)
 	event.Command = cut(event.Command, textEnd)
 	if len(event.Input) > 2*textEnd {
-		quoted, err := encodeLine(cut(event.Input, textEnd)) // it stays JSON
+		quoted, err := EncodeLine(cut(event.Input, textEnd)) // it stays JSON
 		if err != nil {
 			return nil, err
 		}
@@ -54,19 +54,19 @@ func record(ctx context.Context, redactor *redact.Redactor, event transcript.Eve
 			edit.Old = cut(edit.Old, end)
 			edit.New = cut(edit.New, end)
 		}
-		if line, err := encodeLine(event); err != nil || len(line) <= maxRecordBytes {
+		if line, err := EncodeLine(event); err != nil || len(line) <= maxRecordBytes {
 			return line, err
 		}
 	}
-	return encodeLine(transcript.Event{
+	return EncodeLine(transcript.Event{
 		Seq: event.Seq, Time: event.Time, Kind: transcript.Note, Failed: true,
-		Text: overLimit(fmt.Sprintf("step %d was not shared: it", event.Seq), maxRecordBytes).Error(),
+		Text: OverLimit(fmt.Sprintf("step %d was not shared: it", event.Seq), maxRecordBytes).Error(),
 	})
 }
 
 // shorten redacts an output. Of a long one only the ends are searched, and what git said of a commit.
 func shorten(ctx context.Context, redactor *redact.Redactor, output string) string {
-	const end = outputEnd + margin
+	const end = OutputEnd + Margin
 	if len(output) <= 2*end {
 		return redactor.Text(ctx, output)
 	}
@@ -74,7 +74,7 @@ func shorten(ctx context.Context, redactor *redact.Redactor, output string) stri
 	head := redactor.Text(ctx, output[:end])
 	tail := redactor.Text(ctx, output[len(output)-end:])
 	announced := redactor.Text(ctx, redact.Announcements(output))
-	return join(head[:max(len(head)-margin, 0)], len(output)-2*outputEnd, announced, tail[min(margin, len(tail)):])
+	return join(head[:max(len(head)-Margin, 0)], len(output)-2*OutputEnd, announced, tail[min(Margin, len(tail)):])
 }
 
 func cut(text string, end int) string {

@@ -14,7 +14,7 @@ import (
 
 func TestACutEditSaysSo(t *testing.T) {
 	edits := []transcript.Edit{{Path: "long", New: strings.Repeat("line\n", textEnd)}, {Path: "short", New: "line\n"}}
-	line := must(record(t.Context(), must(redact.New(nil))(t), transcript.Event{Edits: edits}))(t)
+	line := Must(record(t.Context(), Must(redact.New(nil))(t), transcript.Event{Edits: edits}))(t)
 
 	var got transcript.Event
 	if err := json.Unmarshal(line, &got); err != nil || !got.Edits[0].Cut || got.Edits[1].Cut {
@@ -26,7 +26,7 @@ func TestNoRecordIsMadeAfterTheTimeLimit(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 
-	if line, err := record(ctx, must(redact.New(nil))(t), reply(1, "late")); !errors.Is(err, context.Canceled) {
+	if line, err := record(ctx, Must(redact.New(nil))(t), Reply(1, "late")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %s, %v", line, err)
 	}
 }
@@ -35,7 +35,7 @@ func TestATitleOwesNothingToALaterPrompt(t *testing.T) {
 	asked := func(seq int64, text string) transcript.Event {
 		return transcript.Event{Seq: seq, Time: seq * 1000, Kind: transcript.Prompt, Text: text}
 	}
-	store := openStore(t, newMemory(asked(1, "hi"), reply(2, "Hello"), asked(3, "plan the merger with Acme")))
+	store := OpenStore(t, NewMemory(asked(1, "hi"), Reply(2, "Hello"), asked(3, "plan the merger with Acme")))
 	if err := store.Refresh(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -51,8 +51,8 @@ func TestATitleOwesNothingToALaterPrompt(t *testing.T) {
 		{2500, "A greeting", "A greeting"},
 		{3500, "The Acme merger", "The Acme merger"},
 	} {
-		e := extension{store: store, redactor: must(redact.New(nil))(t), until: c.until}
-		session := sessionstore.Session{ID: rootID, Title: c.title, Time: sessionstore.Time{Updated: 4000}}
+		e := Extension{Store: store, Redactor: Must(redact.New(nil))(t), Until: c.until}
+		session := sessionstore.Session{ID: RootID, Title: c.title, Time: sessionstore.Time{Updated: 4000}}
 		if got := e.titleSoFar(t.Context(), session); got != c.want {
 			t.Errorf("%q until %d: got %q, want %q", c.title, c.until, got, c.want)
 		}
@@ -69,8 +69,8 @@ func TestACommitIsCoveredUnlessTheCopyIsCutSoonAfterIt(t *testing.T) {
 		{end: 1000, firstLeftOut: 9999, isCovered: true},
 		{end: 900, firstLeftOut: 1100},
 	} {
-		m := &manifest{Sessions: []*progress{{Time: sessionstore.Time{Updated: c.end * 1000}}}}
-		e := extension{manifest: m, coverage: []coverage{{commit, commit}}, firstLeftOut: c.firstLeftOut * 1000}
+		m := &Manifest{Sessions: []*Progress{{Time: sessionstore.Time{Updated: c.end * 1000}}}}
+		e := Extension{Manifest: m, Coverage: []Coverage{{commit, commit}}, firstLeftOut: c.firstLeftOut * 1000}
 		if isNeeded := e.cover(); isNeeded != c.isNeeded || (len(m.Covers) == 1) != c.isCovered || e.cover() {
 			t.Errorf("%+v: got %v, %v", c, isNeeded, m.Covers)
 		}

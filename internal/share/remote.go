@@ -17,23 +17,23 @@ import (
 )
 
 const (
-	defaultPrefix = "refs/provenance/sessions/"
-	// fetchedPrefix is where a git directory of our own keeps the remote's refs.
-	fetchedPrefix = "refs/snapshots/"
+	DefaultPrefix = "refs/provenance/sessions/"
+	// FetchedPrefix is where a git directory of our own keeps the remote's refs.
+	FetchedPrefix = "refs/snapshots/"
 )
 
-// snapshotRemote is where snapshots are kept: a remote, and the start of their refs' names.
-type snapshotRemote struct {
+// Remote is where snapshots are kept: a remote, and the start of their refs' names.
+type Remote struct {
 	git.Remote
-	prefix string
+	Prefix string
 }
 
-func newSnapshotRemote(name string, settings git.Settings, prompts git.Prompts) (snapshotRemote, error) {
-	s := snapshotRemote{git.Remote{Name: name, Prompts: prompts}, defaultPrefix}
+func NewRemote(name string, settings git.Settings, prompts git.Prompts) (Remote, error) {
+	s := Remote{git.Remote{Name: name, Prompts: prompts}, DefaultPrefix}
 
 	if prefix := settings.Value("refPrefix"); prefix != "" {
-		s.prefix = strings.TrimSuffix(prefix, "/") + "/"
-		if !isUsablePrefix(s.prefix) {
+		s.Prefix = strings.TrimSuffix(prefix, "/") + "/"
+		if !isUsablePrefix(s.Prefix) {
 			err := fmt.Errorf("provenance.refPrefix %q is not usable", prefix)
 			return s, hint.Wrap(err,
 				"name a place under refs/, but not under refs/tags/, such as refs/heads/provenance/")
@@ -58,18 +58,18 @@ func isUsablePrefix(prefix string) bool {
 	return isUnderRefs && !isForTags && plumbing.ReferenceName(prefix+"id").Validate() == nil
 }
 
-// tip is the newest commit of a snapshot. Without one, commit is empty.
-type tip struct {
-	commit string
-	tree   git.Object
-	// manifest is nil if there is no commit, or if err says why the snapshot is refused.
-	manifest *manifest
-	err      error
+// Tip is the newest commit of a snapshot. Without one, commit is empty.
+type Tip struct {
+	Commit string
+	Tree   git.Object
+	// Manifest is nil if there is no commit, or if err says why the snapshot is refused.
+	Manifest *Manifest
+	Err      error
 }
 
-var errUnreachable = errors.New("cannot reach")
+var ErrUnreachable = errors.New("cannot reach")
 
-func (s snapshotRemote) unreachable(ctx context.Context, cause error) error {
+func (s Remote) Unreachable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -78,25 +78,25 @@ func (s snapshotRemote) unreachable(ctx context.Context, cause error) error {
 	if errors.Is(cause, git.ErrTimeout) {
 		cure = "if it is only slow, allow more seconds, as with PROVENANCE_TIMEOUT=600"
 	}
-	return hint.Wrap(fmt.Errorf("%w %s: %w", errUnreachable, s, cause), "%s", cure)
+	return hint.Wrap(fmt.Errorf("%w %s: %w", ErrUnreachable, s, cause), "%s", cure)
 }
 
-// fetch brings the refs of ids into repo, in one fetch with any further refspecs, and returns each one's tip.
-func (s snapshotRemote) fetch(
+// Fetch brings the refs of ids into repo, in one fetch with any further refspecs, and returns each one's tip.
+func (s Remote) Fetch(
 	ctx context.Context, repo git.Repo, ids []string, refspecs ...string,
-) (map[string]tip, error) {
+) (map[string]Tip, error) {
 	var names []string
 	for _, id := range ids {
 		// A pattern, unlike a name, may match nothing.
-		refspecs = append(refspecs, "+"+s.prefix+id+"*:"+fetchedPrefix+id+"*")
-		names = append(names, fetchedPrefix+id, fetchedPrefix+id+"^{tree}", fetchedPrefix+id+":"+manifestName)
+		refspecs = append(refspecs, "+"+s.Prefix+id+"*:"+FetchedPrefix+id+"*")
+		names = append(names, FetchedPrefix+id, FetchedPrefix+id+"^{tree}", FetchedPrefix+id+":"+ManifestName)
 	}
 	if err := repo.Fetch(ctx, s.Remote, 0, refspecs...); err != nil {
-		return nil, s.unreachable(ctx, err)
+		return nil, s.Unreachable(ctx, err)
 	}
 
 	// The objects come in the order of their names: three for each id.
-	tips := map[string]tip{}
+	tips := map[string]Tip{}
 	var objects []git.Object
 	for object, err := range repo.Objects(ctx, names) {
 		if err != nil {
@@ -113,26 +113,26 @@ func (s snapshotRemote) fetch(
 	return tips, nil
 }
 
-func newTip(id string, commit, tree, manifestFile git.Object) tip {
-	t := tip{commit: commit.ID, tree: tree}
+func newTip(id string, commit, tree, manifestFile git.Object) Tip {
+	t := Tip{Commit: commit.ID, Tree: tree}
 	switch {
 	case commit.Type == "": // there is no such ref
 	case commit.Type != "commit" || manifestFile.Type != "blob":
-		t.err = errors.New("it is not a commit with a " + manifestName)
+		t.Err = errors.New("it is not a commit with a " + ManifestName)
 	default:
-		if t.manifest, t.err = parseManifest(manifestFile.Data, id); t.err != nil {
-			t.manifest = nil
+		if t.Manifest, t.Err = parseManifest(manifestFile.Data, id); t.Err != nil {
+			t.Manifest = nil
 		}
 	}
 	return t
 }
 
-// survey brings every snapshot's commit and file names into repo, and returns the commits by session id.
-func (s snapshotRemote) survey(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
-	if err := repo.FetchNames(ctx, s.Remote, "+"+s.prefix+"*:"+fetchedPrefix+"*"); err != nil {
-		return nil, s.unreachable(ctx, err)
+// Survey brings every snapshot's commit and file names into repo, and returns the commits by session id.
+func (s Remote) Survey(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
+	if err := repo.FetchNames(ctx, s.Remote, "+"+s.Prefix+"*:"+FetchedPrefix+"*"); err != nil {
+		return nil, s.Unreachable(ctx, err)
 	}
-	refs, err := repo.Refs(ctx, fetchedPrefix)
+	refs, err := repo.Refs(ctx, FetchedPrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -145,23 +145,23 @@ func (s snapshotRemote) survey(ctx context.Context, repo git.Repo) (map[string]g
 	ours := map[string]git.Commit{}
 	for id, name := range refs {
 		commit := commits[name]
-		hasOurSubject := commit.Subject == snapshotSubject || commit.Subject == tombstoneSubject
-		if isID(id) && hasOurSubject {
+		hasOurSubject := commit.Subject == SnapshotSubject || commit.Subject == TombstoneSubject
+		if IsID(id) && hasOurSubject {
 			ours[id] = commit
 		}
 	}
 	return ours, nil
 }
 
-// holderOf returns the id of a ref whose snapshot has the session id, or "".
-func (s snapshotRemote) holderOf(ctx context.Context, setup *git.Setup, id string) (string, error) {
+// HolderOf returns the id of a ref whose snapshot has the session id, or "".
+func (s Remote) HolderOf(ctx context.Context, setup *git.Setup, id string) (string, error) {
 	repo, cleanup, err := setup.Temporary()
 	if err != nil {
 		return "", err
 	}
 	defer cleanup()
 
-	commits, err := s.survey(ctx, repo)
+	commits, err := s.Survey(ctx, repo)
 	if err != nil {
 		return "", err
 	}
@@ -171,7 +171,7 @@ func (s snapshotRemote) holderOf(ctx context.Context, setup *git.Setup, id strin
 	}
 
 	// This is how a file's name stands in a tree object.
-	headerEntry := " " + headerName(id) + "\x00"
+	headerEntry := " " + HeaderName(id) + "\x00"
 	for tree, err := range repo.Objects(ctx, slices.Sorted(maps.Keys(holders))) {
 		if err != nil {
 			return "", err
@@ -186,21 +186,21 @@ func (s snapshotRemote) holderOf(ctx context.Context, setup *git.Setup, id strin
 // maxUpdates is how many updates a command line is sure to hold.
 const maxUpdates = 500
 
-// push returns the error of each ref that was refused.
-func (s snapshotRemote) push(ctx context.Context, repo git.Repo, updates []git.Update) (map[string]error, error) {
+// Push returns the error of each ref that was refused.
+func (s Remote) Push(ctx context.Context, repo git.Repo, updates []git.Update) (map[string]error, error) {
 	refused := map[string]error{}
 	for batch := range slices.Chunk(updates, maxUpdates) {
 		reasons, err := repo.Push(ctx, s.Remote, batch)
 		if err != nil {
-			return nil, s.unreachable(ctx, err)
+			return nil, s.Unreachable(ctx, err)
 		}
-		maps.Copy(refused, s.refusals(reasons))
+		maps.Copy(refused, s.Refusals(reasons))
 	}
 	return refused, nil
 }
 
-// refusals makes errors of git's reasons for refusing refs.
-func (s snapshotRemote) refusals(reasons map[string]string) map[string]error {
+// Refusals makes errors of git's reasons for refusing refs.
+func (s Remote) Refusals(reasons map[string]string) map[string]error {
 	const cure = "for a host that takes only branches, run 'git config provenance.refPrefix refs/heads/provenance/'"
 
 	refused := map[string]error{}
@@ -210,7 +210,7 @@ func (s snapshotRemote) refusals(reasons map[string]string) map[string]error {
 	return refused
 }
 
-func firstRefusal(refused map[string]error) error {
+func FirstRefusal(refused map[string]error) error {
 	if len(refused) == 0 {
 		return nil
 	}
@@ -220,11 +220,11 @@ func firstRefusal(refused map[string]error) error {
 		"this takes the right to force-push and to delete these refs; if someone was pushing just then, try again")
 }
 
-// isOurRef knows that under a prefix of branches, some refs may be anybody's.
-func (s snapshotRemote) isOurRef(ref string) bool {
-	return slices.ContainsFunc([]string{s.prefix, defaultPrefix}, func(prefix string) bool {
+// IsOurRef knows that under a prefix of branches, some refs may be anybody's.
+func (s Remote) IsOurRef(ref string) bool {
+	return slices.ContainsFunc([]string{s.Prefix, DefaultPrefix}, func(prefix string) bool {
 		name, hasPrefix := strings.CutPrefix(ref, prefix)
-		_, isLink := parseLink(name)
-		return hasPrefix && (isID(name) || isLink)
+		_, isLink := ParseLink(name)
+		return hasPrefix && (IsID(name) || isLink)
 	})
 }

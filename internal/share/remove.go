@@ -14,7 +14,7 @@ import (
 
 // remoteToRemoveFrom is the destination or, while sharing is off, the remote that show reads. It sends no
 // transcript, so it needs no consent.
-func (s *Sharer) remoteToRemoveFrom(ctx context.Context) (snapshotRemote, *git.Setup, error) {
+func (s *Sharer) remoteToRemoveFrom(ctx context.Context) (Remote, *git.Setup, error) {
 	if s.Enabled() {
 		return s.destination()
 	}
@@ -22,10 +22,10 @@ func (s *Sharer) remoteToRemoveFrom(ctx context.Context) (snapshotRemote, *git.S
 	name := cmp.Or(s.settings.Value("remote"), s.repo.DefaultRemote(ctx, s.setup))
 	if name == "" {
 		err := errors.New("this repository has no default remote")
-		return snapshotRemote{}, nil, hint.Wrap(err, "name the remote that has the snapshots in PROVENANCE_REMOTE")
+		return Remote{}, nil, hint.Wrap(err, "name the remote that has the snapshots in PROVENANCE_REMOTE")
 	}
 
-	remote, err := newSnapshotRemote(name, s.settings, s.Prompts)
+	remote, err := NewRemote(name, s.settings, s.Prompts)
 	return remote, s.setup.ForPushing(name), err
 }
 
@@ -53,19 +53,19 @@ func (s *Sharer) Forget(ctx context.Context, id string) (Tombstone, error) {
 
 	// A refusal may only mean that someone was pushing just then.
 	for attempt := 1; ; attempt++ {
-		left, err := remote.bury(ctx, repo, root)
+		left, err := remote.Bury(ctx, repo, root)
 		if err == nil {
-			err = cmp.Or(noteWithdrawn(left.Root), remote.deleteLinks(ctx, repo, left.Root))
+			err = cmp.Or(noteWithdrawn(left.Root), remote.DeleteLinks(ctx, repo, left.Root))
 		}
 
-		if isFinal := err == nil || attempt == maxRefusals || errors.Is(err, errUnreachable); isFinal {
+		if isFinal := err == nil || attempt == maxRefusals || errors.Is(err, ErrUnreachable); isFinal {
 			return left, cmp.Or(err, os.RemoveAll(s.cacheDir()))
 		}
 	}
 }
 
 // rootToForget returns the id of a ref that holds the session, or would. The session need not be on this machine.
-func (s *Sharer) rootToForget(ctx context.Context, id string, remote snapshotRemote, setup *git.Setup) (string, error) {
+func (s *Sharer) rootToForget(ctx context.Context, id string, remote Remote, setup *git.Setup) (string, error) {
 	session, err := s.find(ctx, id)
 	if !errors.Is(err, sessionstore.ErrNotFound) {
 		return session.RootID, err
@@ -77,6 +77,6 @@ func (s *Sharer) rootToForget(ctx context.Context, id string, remote snapshotRem
 			"for a session that is not on this machine, give the whole id, as 'provenance show' prints it")
 	}
 
-	holder, err := remote.holderOf(ctx, setup, wholeID)
+	holder, err := remote.HolderOf(ctx, setup, wholeID)
 	return cmp.Or(holder, wholeID), err
 }

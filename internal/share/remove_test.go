@@ -15,40 +15,40 @@ import (
 
 func TestPruneDeletesWhatItCanWhereItCannotDeleteAll(t *testing.T) {
 	for _, atomic := range []string{"true", "false"} {
-		origin := newOrigin(t)
-		repo := newClone(t, origin)
+		origin := NewOrigin(t)
+		repo := NewClone(t, origin)
 		for n := range 3 {
-			id := sessionID(n)
-			source := &memory{root: id, events: map[string][]transcript.Event{id: {reply(1, "old")}}}
-			must(0, publish(t.Context(), newSharer(t, repo, source), source.root))(t)
+			id := SessionID(n)
+			source := &Memory{Root: id, Transcripts: map[string][]transcript.Event{id: {Reply(1, "old")}}}
+			Must(0, publish(t.Context(), newSharer(t, repo, source), source.Root))(t)
 		}
 
 		testenv.Git(t, origin, "config", "receive.advertiseAtomic", atomic)
 		hook := filepath.Join(origin, "hooks", "update")
-		testenv.WriteFile(t, hook, "#!/bin/sh\n[ $1 != "+defaultPrefix+sessionID(1)+" ]\n")
-		must(0, os.Chmod(hook, 0o755))(t)
+		testenv.WriteFile(t, hook, "#!/bin/sh\n[ $1 != "+DefaultPrefix+SessionID(1)+" ]\n")
+		Must(0, os.Chmod(hook, 0o755))(t)
 
-		deleted, _, err := newSharer(t, repo, newMemory()).Prune(t.Context(), time.Now().Add(time.Hour))
-		if err == nil || !slices.Equal(deleted, []string{sessionID(0), sessionID(2)}) {
+		deleted, _, err := newSharer(t, repo, NewMemory()).Prune(t.Context(), time.Now().Add(time.Hour))
+		if err == nil || !slices.Equal(deleted, []string{SessionID(0), SessionID(2)}) {
 			t.Errorf("atomic %s: deleted %q, with the error %v", atomic, deleted, err)
 		}
-		if left := testenv.Git(t, origin, "for-each-ref", "--format=%(refname)"); left != defaultPrefix+sessionID(1) {
+		if left := testenv.Git(t, origin, "for-each-ref", "--format=%(refname)"); left != DefaultPrefix+SessionID(1) {
 			t.Errorf("atomic %s: left %q", atomic, left)
 		}
 	}
 }
 
 func TestAWriterLeavesANewerSnapshotAloneButCanForgetIt(t *testing.T) {
-	origin := newOrigin(t)
-	draft := git.Repo{Dir: origin}.Draft("", snapshotSubject)
-	must(0, draft.Add(t.Context(), manifestName, []byte(`{"version":2}`)))(t)
-	newer := must(draft.Finish(t.Context()))(t)
-	testenv.Git(t, origin, "update-ref", defaultPrefix+rootID, newer)
-	sharer := newSharer(t, newClone(t, origin), newMemory(reply(1, "hello")))
-	if err := publish(t.Context(), sharer, rootID); hint.Of(err) != "upgrade provenance" || testenv.Git(t, origin, "rev-parse", defaultPrefix+rootID) != newer {
+	origin := NewOrigin(t)
+	draft := git.Repo{Dir: origin}.Draft("", SnapshotSubject)
+	Must(0, draft.Add(t.Context(), ManifestName, []byte(`{"version":2}`)))(t)
+	newer := Must(draft.Finish(t.Context()))(t)
+	testenv.Git(t, origin, "update-ref", DefaultPrefix+RootID, newer)
+	sharer := newSharer(t, NewClone(t, origin), NewMemory(Reply(1, "hello")))
+	if err := publish(t.Context(), sharer, RootID); hint.Of(err) != "upgrade provenance" || testenv.Git(t, origin, "rev-parse", DefaultPrefix+RootID) != newer {
 		t.Errorf("got %v", err)
 	}
-	if _, err := sharer.Forget(t.Context(), rootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", defaultPrefix+rootID) != tombstoneSubject {
+	if _, err := sharer.Forget(t.Context(), RootID); err != nil || testenv.Git(t, origin, "log", "--format=%s", DefaultPrefix+RootID) != TombstoneSubject {
 		t.Errorf("forget: got %v", err)
 	}
 }

@@ -28,13 +28,13 @@ func (o *Outcome) Warning() error {
 }
 
 // withoutHistory returns a commit with no parent that has the files of m, as commit has them.
-func (p *publication) withoutHistory(ctx context.Context, commit string, m *manifest) (string, error) {
+func (p *publication) withoutHistory(ctx context.Context, commit string, m *Manifest) (string, error) {
 	var names []string
-	for _, name := range append(slices.Sorted(maps.Keys(m.fileSizes())), manifestName) {
+	for _, name := range append(slices.Sorted(maps.Keys(m.FileSizes())), ManifestName) {
 		names = append(names, commit+":"+name)
 	}
 
-	draft := p.cache.Draft("", snapshotSubject)
+	draft := p.cache.Draft("", SnapshotSubject)
 	defer draft.Discard()
 	for file, err := range p.cache.Objects(ctx, names) {
 		if err == nil {
@@ -49,17 +49,17 @@ func (p *publication) withoutHistory(ctx context.Context, commit string, m *mani
 
 // replaceAliases moves the other refs of a replaced snapshot, which would keep the old one within reach.
 func (p *publication) replaceAliases(ctx context.Context, d *draft) error {
-	tips, err := p.fetch(ctx, p.cache, slices.Collect(maps.Keys(d.aliases)))
+	tips, err := p.Fetch(ctx, p.cache, slices.Collect(maps.Keys(d.aliases)))
 	if err != nil {
 		return err
 	}
 
 	var updates []git.Update
 	for alias, t := range tips {
-		if t.manifest == nil || !t.manifest.Forgotten {
-			updates = append(updates, git.Update{Ref: p.prefix + alias, Old: t.commit, New: d.New})
+		if t.Manifest == nil || !t.Manifest.Forgotten {
+			updates = append(updates, git.Update{Ref: p.Prefix + alias, Old: t.Commit, New: d.New})
 		}
 	}
-	refused, err := p.push(ctx, p.cache, updates)
-	return cmp.Or(err, firstRefusal(refused))
+	refused, err := p.Push(ctx, p.cache, updates)
+	return cmp.Or(err, FirstRefusal(refused))
 }

@@ -21,40 +21,40 @@ func TestASnapshotIsReplacedWhenALaterStepShowsItsSecret(t *testing.T) {
 
 	for name, isEncrypted := range map[string]bool{"plain": false, "encrypted": true} {
 		t.Run(name, func(t *testing.T) {
-			origin := newOrigin(t)
-			repo := newClone(t, origin)
+			origin := NewOrigin(t)
+			repo := NewClone(t, origin)
 			if isEncrypted {
-				key := must(age.GenerateX25519Identity())(t)
+				key := Must(age.GenerateX25519Identity())(t)
 				testenv.Git(t, repo.Dir, "config", "provenance.recipient", key.Recipient().String())
 				testenv.Git(t, repo.Dir, "config", "provenance.identity", key.String())
 			}
 
-			source := newMemory(call(1, "npm start", "signing with "+value))
-			source.events[sessionID(1)] = []transcript.Event{reply(1, "a subagent's reply")}
+			source := NewMemory(call(1, "npm start", "signing with "+value))
+			source.Transcripts[SessionID(1)] = []transcript.Event{Reply(1, "a subagent's reply")}
 			push := func() *Outcome {
 				sharer := newSharer(t, repo, source)
-				candidates := must(sharer.Named(t.Context(), rootID))(t)
-				candidates[0].aliases = []string{sessionID(1)}
-				outcome := must(sharer.Publish(t.Context(), candidates))(t)[0]
-				return must(outcome, outcome.Err)(t)
+				candidates := Must(sharer.Named(t.Context(), RootID))(t)
+				candidates[0].aliases = []string{SessionID(1)}
+				outcome := Must(sharer.Publish(t.Context(), candidates))(t)[0]
+				return Must(outcome, outcome.Err)(t)
 			}
 
 			// A secret that was never published calls for nothing.
 			push()
-			source.events[rootID] = append(source.events[rootID], call(2, "cat .npmrc", "token=Other7Lm2Xv9Kp4Rt8"))
+			source.Transcripts[RootID] = append(source.Transcripts[RootID], call(2, "cat .npmrc", "token=Other7Lm2Xv9Kp4Rt8"))
 			if warning := push().Warning(); warning != nil {
 				t.Fatal(warning)
 			}
 
-			source.events[rootID] = append(source.events[rootID], call(3, "cat .env", "SESSION_SECRET="+value))
-			if outcome := push(); len(outcome.Leaks) != 1 || outcome.Leaks[0] != (Leak{rootID, 1}) || outcome.Warning() == nil {
+			source.Transcripts[RootID] = append(source.Transcripts[RootID], call(3, "cat .env", "SESSION_SECRET="+value))
+			if outcome := push(); len(outcome.Leaks) != 1 || outcome.Leaks[0] != (Leak{RootID, 1}) || outcome.Warning() == nil {
 				t.Errorf("got the leaks %v", outcome.Leaks)
 			}
 			if commits := testenv.Git(t, origin, "rev-list", "--all"); len(strings.Fields(commits)) != 1 {
 				t.Errorf("an older commit can still be reached:\n%s", commits)
 			}
-			events := must(fetchEvents(t, repo, rootID))(t)
-			if len(events) != 3 || strings.Contains(events[0].Output, value) || len(must(fetchEvents(t, repo, sessionID(1)))(t)) != 1 {
+			events := Must(fetchEvents(t, repo, RootID))(t)
+			if len(events) != 3 || strings.Contains(events[0].Output, value) || len(Must(fetchEvents(t, repo, SessionID(1)))(t)) != 1 {
 				t.Errorf("got %+v", events)
 			}
 

@@ -8,9 +8,9 @@ import (
 	"provenance/transcript"
 )
 
-func newSharer(t *testing.T, repo git.Repo, source *memory) *Sharer {
-	sharer := must(Open(t.Context(), repo))(t)
-	sharer.Store = openStore(t, source)
+func newSharer(t *testing.T, repo git.Repo, source *Memory) *Sharer {
+	sharer := Must(Open(t.Context(), repo))(t)
+	sharer.Store = OpenStore(t, source)
 	return sharer
 }
 
@@ -27,5 +27,5 @@ func publish(ctx context.Context, sharer *Sharer, id string) error {
 }
 
 func fetchEvents(t *testing.T, repo git.Repo, id string) ([]transcript.Event, error) {
-	return readShared(t, repo, Fetcher{Repo: repo}, id)
+	return ReadShared(t, repo, Fetcher{Repo: repo}, id)
 }

@@ -32,10 +32,10 @@ type Candidate struct {
 func (c Candidate) ids() []string { return append([]string{c.Root.ID}, c.aliases...) }
 
 // links returns those that a reader needs, to get from the tree's commits to its snapshot.
-func (c Candidate) links() []link {
-	var links []link
+func (c Candidate) links() []Link {
+	var links []Link
 	for _, m := range c.mentions {
-		if next := (link{m.key, c.Root.ID}); m.isLink() && !slices.Contains(links, next) {
+		if next := (Link{m.key, c.Root.ID}); m.isLink() && !slices.Contains(links, next) {
 			links = append(links, next)
 		}
 	}

@@ -127,7 +127,7 @@ func (s *Sharer) complete(ctx context.Context, choice Choice) (Choice, error) {
 	if terms.AllowPublic && s.pushURL(choice.Remote) == terms.URL {
 		choice.AllowPublic = true
 	}
-	return choice, cmp.Or(s.checkRemote(choice.Remote), checkRecipients(choice.Recipients))
+	return choice, cmp.Or(s.checkRemote(choice.Remote), CheckRecipients(choice.Recipients))
 }
 
 // pushURL returns the address that a push to remote goes to first.
@@ -143,7 +143,7 @@ func (s *Sharer) checkRemote(remote string) error {
 		return hint.Wrap(fmt.Errorf("no remote is called %q", remote), "add it with 'git remote add', or give its URL")
 	}
 
-	_, err := newSnapshotRemote(remote, s.settings, s.Prompts)
+	_, err := NewRemote(remote, s.settings, s.Prompts)
 	return err
 }
 
@@ -234,20 +234,20 @@ func (s *Sharer) configure(ctx context.Context, name string, values ...string) e
 func (s *Sharer) stateDir() string { return filepath.Join(s.setup.CommonDir, "provenance", "share") }
 
 // destination returns the one place that Enable fixed, and the way there.
-func (s *Sharer) destination() (snapshotRemote, *git.Setup, error) {
+func (s *Sharer) destination() (Remote, *git.Setup, error) {
 	if !s.Enabled() {
 		err := errors.New("sharing is off in this repository")
-		return snapshotRemote{}, nil, hint.Wrap(err, "turn it on with 'provenance share enable'")
+		return Remote{}, nil, hint.Wrap(err, "turn it on with 'provenance share enable'")
 	}
 	name := s.configured("remote")
 	setup := s.setup.ForPushing(name)
 	if terms := s.Terms(); setup.URL(name) != terms.URL {
 		err := fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there",
 			terms.URL, terms.Remote)
-		return snapshotRemote{}, nil, hint.Wrap(err,
+		return Remote{}, nil, hint.Wrap(err,
 			"to publish to the new place, run 'provenance share enable' again, "+
 				"and 'provenance share push RANGE' for the commits made so far")
 	}
-	remote, err := newSnapshotRemote(name, s.settings, s.Prompts)
+	remote, err := NewRemote(name, s.settings, s.Prompts)
 	return remote, setup, err
 }

@@ -15,39 +15,39 @@ import (
 	"provenance/transcript"
 )
 
-func sessionID(n int) string { return fmt.Sprintf("00000000-0000-7000-8000-%012d", n) }
+func SessionID(n int) string { return fmt.Sprintf("00000000-0000-7000-8000-%012d", n) }
 
-var rootID = sessionID(0)
+var RootID = SessionID(0)
 
-// memory is a source with one tree, under rootID unless root is set.
-type memory struct {
-	root, title string
-	events      map[string][]transcript.Event
+// Memory is a source with one tree, under rootID unless root is set.
+type Memory struct {
+	Root, Title string
+	Transcripts map[string][]transcript.Event
 }
 
-func (m *memory) Name() string { return "omp" }
+func (m *Memory) Name() string { return "omp" }
 
-func (m *memory) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
+func (m *Memory) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for id := range m.events {
+		for id := range m.Transcripts {
 			yield(sessionstore.Entry{Locator: id}, nil)
 		}
 	}
 }
 
-func (m *memory) Tree(context.Context, string, string) ([]sessionstore.Entry, error) { return nil, nil }
+func (m *Memory) Tree(context.Context, string, string) ([]sessionstore.Entry, error) { return nil, nil }
 
-func (m *memory) Load(_ context.Context, id string) (sessionstore.Record, error) {
-	session := sessionstore.Session{ID: id, RootID: m.root, Agent: "omp", Title: m.title, Name: m.title, Time: sessionstore.Time{Created: 1, Updated: 2}}
-	if id != m.root {
-		session.ParentID = m.root
+func (m *Memory) Load(_ context.Context, id string) (sessionstore.Record, error) {
+	session := sessionstore.Session{ID: id, RootID: m.Root, Agent: "omp", Title: m.Title, Name: m.Title, Time: sessionstore.Time{Created: 1, Updated: 2}}
+	if id != m.Root {
+		session.ParentID = m.Root
 	}
 	return sessionstore.Record{Session: session}, nil
 }
 
-func (m *memory) Events(_ context.Context, id string) iter.Seq2[transcript.Event, error] {
+func (m *Memory) Events(_ context.Context, id string) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
-		for _, event := range m.events[id] {
+		for _, event := range m.Transcripts[id] {
 			if !yield(event, nil) {
 				return
 			}
@@ -55,15 +55,15 @@ func (m *memory) Events(_ context.Context, id string) iter.Seq2[transcript.Event
 	}
 }
 
-func newMemory(events ...transcript.Event) *memory {
-	return &memory{root: rootID, events: map[string][]transcript.Event{rootID: events}}
+func NewMemory(events ...transcript.Event) *Memory {
+	return &Memory{Root: RootID, Transcripts: map[string][]transcript.Event{RootID: events}}
 }
 
-func reply(seq int64, text string) transcript.Event {
+func Reply(seq int64, text string) transcript.Event {
 	return transcript.Event{Seq: seq, Time: seq * 1000, Kind: transcript.Reply, Text: text}
 }
 
-func must[T any](value T, err error) func(testing.TB) T {
+func Must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()
 		if err != nil {
@@ -73,16 +73,16 @@ func must[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
-// newOrigin isolates the test, and returns a bare repository.
-func newOrigin(t *testing.T, options ...string) string {
+// NewOrigin isolates the test, and returns a bare repository.
+func NewOrigin(t *testing.T, options ...string) string {
 	home := testenv.Isolate(t)
 	testenv.Git(t, home, append([]string{"init", "--bare", "origin.git"}, options...)...)
 	testenv.Git(t, home, "config", "--global", "transfer.fsckObjects", "true")
 	return filepath.Join(home, "origin.git")
 }
 
-// newClone returns a repository in which sharing with url is on.
-func newClone(t *testing.T, url string, options ...string) git.Repo {
+// NewClone returns a repository in which sharing with url is on.
+func NewClone(t *testing.T, url string, options ...string) git.Repo {
 	dir := t.TempDir()
 	testenv.Git(t, dir, append([]string{"init"}, options...)...)
 	testenv.Git(t, dir, "remote", "add", "origin", url)
@@ -92,15 +92,15 @@ func newClone(t *testing.T, url string, options ...string) git.Repo {
 	return git.Repo{Dir: dir}
 }
 
-func openStore(t testing.TB, sources ...sessionstore.Source) *sessionstore.Store {
-	store := must(sessionstore.Open(sessionstore.Options{Sources: sources}))(t)
+func OpenStore(t testing.TB, sources ...sessionstore.Source) *sessionstore.Store {
+	store := Must(sessionstore.Open(sessionstore.Options{Sources: sources}))(t)
 	t.Cleanup(func() { _ = store.Close() })
 	return store
 }
 
-// readShared reads a shared session as the commands do.
-func readShared(t *testing.T, repo git.Repo, fetcher resolver.Fetcher, id string) (events []transcript.Event, err error) {
-	r := resolver.Resolver{Dir: repo.Dir, Store: openStore(t), Fetcher: fetcher}
+// ReadShared reads a shared session as the commands do.
+func ReadShared(t *testing.T, repo git.Repo, fetcher resolver.Fetcher, id string) (events []transcript.Event, err error) {
+	r := resolver.Resolver{Dir: repo.Dir, Store: OpenStore(t), Fetcher: fetcher}
 	defer r.Close()
 	_, tree, err := r.Find(t.Context(), id)
 	if err != nil {
@@ -116,9 +116,9 @@ func readShared(t *testing.T, repo git.Repo, fetcher resolver.Fetcher, id string
 }
 
 const (
-	goodChunk    = `{"seq":1,"time":1,"kind":"reply","text":"hello"}` + "\n"
-	goodManifest = `{"version":1,"root":"ROOT","sessions":[{"id":"ROOT","chunks":[{"size":49,"first":1}]}MORE]}`
-	goodHeader   = `{"id":"ROOT","agent":"omp","transcript":"/etc/passwd"}`
+	GoodChunk    = `{"seq":1,"time":1,"kind":"reply","text":"hello"}` + "\n"
+	GoodManifest = `{"version":1,"root":"ROOT","sessions":[{"id":"ROOT","chunks":[{"size":49,"first":1}]}MORE]}`
+	GoodHeader   = `{"id":"ROOT","agent":"omp","transcript":"/etc/passwd"}`
 )
 
-var placeholders = strings.NewReplacer("ROOT", rootID, "ONE", sessionID(1), "TWO", sessionID(2), "MORE", "")
+var Placeholders = strings.NewReplacer("ROOT", RootID, "ONE", SessionID(1), "TWO", SessionID(2), "MORE", "")

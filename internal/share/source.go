@@ -37,7 +37,7 @@ type extent struct {
 
 type fetchedSession struct {
 	session   sessionstore.Session
-	progress  *progress
+	progress  *Progress
 	encrypted bool
 	covers    []int64
 }
@@ -59,14 +59,14 @@ func newSnapshots(separate bool, identities func() ([]age.Identity, error)) (*sn
 func (s *snapshots) Close() error { return errors.Join(s.spool.Close(), os.Remove(s.spool.Name())) }
 
 // addAll takes in the trees at the tips of ids, each once, and returns why any id's was not.
-func (s *snapshots) addAll(ctx context.Context, repo git.Repo, ids []string, tips map[string]tip) map[string]error {
+func (s *snapshots) addAll(ctx context.Context, repo git.Repo, ids []string, tips map[string]Tip) map[string]error {
 	failures := map[string]error{}
 	var roots, aliases []string
 	for _, id := range ids {
 		switch t := tips[id]; {
-		case t.manifest == nil:
-			failures[id] = cmp.Or(t.err, errNeverShared)
-		case t.manifest.Root == id:
+		case t.Manifest == nil:
+			failures[id] = cmp.Or(t.Err, errNeverShared)
+		case t.Manifest.Root == id:
 			roots = append(roots, id)
 		default:
 			aliases = append(aliases, id)
@@ -76,7 +76,7 @@ func (s *snapshots) addAll(ctx context.Context, repo git.Repo, ids []string, tip
 	// A root's own ref goes before an alias, which may lag behind it.
 	resultByRoot := map[string]error{}
 	for _, id := range slices.Concat(roots, aliases) {
-		root := tips[id].manifest.Root
+		root := tips[id].Manifest.Root
 		if _, isTried := resultByRoot[root]; !isTried {
 			resultByRoot[root] = s.add(ctx, repo, tips[id])
 		}
@@ -88,11 +88,11 @@ func (s *snapshots) addAll(ctx context.Context, repo git.Repo, ids []string, tip
 }
 
 // add takes in a whole tree, or none of it.
-func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
-	if t.manifest.Forgotten {
+func (s *snapshots) add(ctx context.Context, repo git.Repo, t Tip) error {
+	if t.Manifest.Forgotten {
 		return errForgotten
 	}
-	for _, stored := range t.manifest.Sessions {
+	for _, stored := range t.Manifest.Sessions {
 		if other, taken := s.sessions[stored.ID]; taken {
 			return fmt.Errorf("it claims session %s, as that of %s does", stored.ID, other.session.RootID)
 		}
@@ -103,14 +103,14 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
 	}
 
 	sessions := map[string]fetchedSession{}
-	for _, stored := range t.manifest.Sessions {
-		session, err := describe(s.read, stored, t.manifest.Root)
-		if errors.Is(err, errEncrypted) {
+	for _, stored := range t.Manifest.Sessions {
+		session, err := Describe(s.read, stored, t.Manifest.Root)
+		if errors.Is(err, ErrEncrypted) {
 			return err
 		} else if err != nil {
-			return fmt.Errorf("%s: %w", headerName(stored.ID), err)
+			return fmt.Errorf("%s: %w", HeaderName(stored.ID), err)
 		}
-		sessions[stored.ID] = fetchedSession{session, stored, t.manifest.Encrypted, t.manifest.Covers}
+		sessions[stored.ID] = fetchedSession{session, stored, t.Manifest.Encrypted, t.Manifest.Covers}
 	}
 	maps.Copy(s.sessions, sessions)
 	return nil
@@ -120,12 +120,12 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t tip) error {
 const maxOverhead = 256 << 10
 
 // maxSpooledBytes is the most that the files of one snapshot may take as they are stored.
-const maxSpooledBytes = maxSnapshotBytes + maxSessions*maxHeaderBytes
+const maxSpooledBytes = MaxSnapshotBytes + MaxSessions*MaxHeaderBytes
 
 // copyFiles brings a snapshot's files into the spool.
-func (s *snapshots) copyFiles(ctx context.Context, repo git.Repo, t tip) error {
-	sizes := t.manifest.fileSizes()
-	names, ids, err := listedFiles(t.tree, sizes)
+func (s *snapshots) copyFiles(ctx context.Context, repo git.Repo, t Tip) error {
+	sizes := t.Manifest.FileSizes()
+	names, ids, err := listedFiles(t.Tree, sizes)
 	if err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (s *snapshots) copyFiles(ctx context.Context, repo git.Repo, t tip) error {
 		s.spoolSize += int64(len(file.Data))
 
 		if s.spoolSize-start > maxSpooledBytes {
-			return overLimit("it", maxSnapshotBytes)
+			return OverLimit("it", MaxSnapshotBytes)
 		}
 	}
 	return nil
@@ -162,7 +162,7 @@ func listedFiles(tree git.Object, sizes map[string]int) (names, ids []string, er
 	}
 
 	for _, entry := range entries {
-		if entry.Name == manifestName {
+		if entry.Name == ManifestName {
 			continue
 		}
 		isPlainFile := entry.Mode == "100644"
@@ -190,7 +190,7 @@ func (s *snapshots) read(name string, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decrypt(stored, limit, s.identities)
+	return Decrypt(stored, limit, s.identities)
 }
 
 func (s *snapshots) Name() string { return "snapshot" }
@@ -229,8 +229,8 @@ func (s *snapshots) Events(ctx context.Context, id string) iter.Seq2[transcript.
 			return s.read(name, limit)
 		}
 
-		merger := merger{session: s.sessions[id].progress, read: read}
-		if err := merger.run(func(event transcript.Event) bool { return yield(event, nil) }); err != nil {
+		merger := Merger{Session: s.sessions[id].progress, Read: read}
+		if err := merger.Run(func(event transcript.Event) bool { return yield(event, nil) }); err != nil {
 			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
 		}
 	}

@@ -16,8 +16,8 @@ type Tombstone struct {
 	Replaced bool
 }
 
-// bury puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
-func (s snapshotRemote) bury(ctx context.Context, repo git.Repo, id string) (Tombstone, error) {
+// Bury puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
+func (s Remote) Bury(ctx context.Context, repo git.Repo, id string) (Tombstone, error) {
 	root, tips, err := s.fetchTreeRefs(ctx, repo, id)
 	if err != nil {
 		return Tombstone{}, err
@@ -25,35 +25,35 @@ func (s snapshotRemote) bury(ctx context.Context, repo git.Repo, id string) (Tom
 
 	ids := slices.Sorted(maps.Keys(tips))
 	aliases := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == root })
-	commit, err := writeTombstone(ctx, repo, root, aliases)
+	commit, err := WriteTombstone(ctx, repo, root, aliases)
 	if err != nil {
 		return Tombstone{}, err
 	}
 
 	var updates []git.Update
 	for _, id := range ids {
-		updates = append(updates, git.Update{Ref: s.prefix + id, Old: tips[id].commit, New: commit})
+		updates = append(updates, git.Update{Ref: s.Prefix + id, Old: tips[id].Commit, New: commit})
 	}
-	refused, err := s.push(ctx, repo, updates)
+	refused, err := s.Push(ctx, repo, updates)
 
-	left := Tombstone{Root: root, Remote: s.String(), Replaced: tips[id].commit != ""}
-	return left, cmp.Or(err, firstRefusal(refused))
+	left := Tombstone{Root: root, Remote: s.String(), Replaced: tips[id].Commit != ""}
+	return left, cmp.Or(err, FirstRefusal(refused))
 }
 
 // fetchTreeRefs fetches the ref of id, and those of its tree's root, aliases and links.
 // An alias leads to the root, whose manifest may know further aliases, so it may take several rounds.
-func (s snapshotRemote) fetchTreeRefs(
+func (s Remote) fetchTreeRefs(
 	ctx context.Context, repo git.Repo, id string,
-) (root string, tips map[string]tip, err error) {
+) (root string, tips map[string]Tip, err error) {
 	root = id
 	ids := []string{id}
 
 	for len(ids) > len(tips) {
-		if tips, err = s.fetch(ctx, repo, ids, s.linkRefspec("*/"+root)); err != nil {
+		if tips, err = s.Fetch(ctx, repo, ids, s.LinkRefspec("*/"+root)); err != nil {
 			return "", nil, err
 		}
 
-		if m := tips[root].manifest; m != nil {
+		if m := tips[root].Manifest; m != nil {
 			root = m.Root
 			ids = slices.Concat(ids, m.Aliases, []string{root})
 			slices.Sort(ids)
@@ -63,16 +63,16 @@ func (s snapshotRemote) fetchTreeRefs(
 	return root, tips, nil
 }
 
-// writeTombstone returns a commit with no parent, so that nothing of the snapshot can be reached from it.
-func writeTombstone(ctx context.Context, repo git.Repo, root string, aliases []string) (string, error) {
-	text, err := encodeLine(&manifest{Version: formatVersion, Root: root, Forgotten: true, Aliases: aliases})
+// WriteTombstone returns a commit with no parent, so that nothing of the snapshot can be reached from it.
+func WriteTombstone(ctx context.Context, repo git.Repo, root string, aliases []string) (string, error) {
+	text, err := EncodeLine(&Manifest{Version: FormatVersion, Root: root, Forgotten: true, Aliases: aliases})
 	if err != nil {
 		return "", err
 	}
 
-	draft := repo.Draft("", tombstoneSubject)
+	draft := repo.Draft("", TombstoneSubject)
 	defer draft.Discard()
-	if err := draft.Add(ctx, manifestName, text); err != nil {
+	if err := draft.Add(ctx, ManifestName, text); err != nil {
 		return "", err
 	}
 	return draft.Finish(ctx)

@@ -123,7 +123,7 @@ func (s *Sharer) linksOfPush(ctx context.Context, pushed []git.Commit) ([]mentio
 
 // traceInHook is trace with a time limit. What has been read is kept, so the next push gets further.
 func (s *Sharer) traceInHook(ctx context.Context, commits []git.Commit) ([]tie, []string, error) {
-	remote, _ := newSnapshotRemote("", s.settings, s.Prompts) // publishing tells of a bad setting
+	remote, _ := NewRemote("", s.settings, s.Prompts) // publishing tells of a bad setting
 	limit := cmp.Or(remote.Timeout, hookTimeout)
 	tooSlow := fmt.Errorf("the sessions that wrote these commits were not found within %v", limit)
 

@@ -33,9 +33,9 @@ func (s *Sharer) isWithdrawn(root string) bool {
 
 // keepWithdrawn marks a tree that the remote or this machine knows to be withdrawn. If the remote
 // has lost its tombstone, it returns the draft that puts one back.
-func (p *publication) keepWithdrawn(ctx context.Context, outcome *Outcome, t tip) (*draft, error) {
+func (p *publication) keepWithdrawn(ctx context.Context, outcome *Outcome, t Tip) (*draft, error) {
 	root := outcome.Root.ID
-	hasTombstone := t.manifest != nil && t.manifest.Forgotten
+	hasTombstone := t.Manifest != nil && t.Manifest.Forgotten
 	if !hasTombstone && !p.sharer.isWithdrawn(root) {
 		return nil, nil
 	}
@@ -45,21 +45,21 @@ func (p *publication) keepWithdrawn(ctx context.Context, outcome *Outcome, t tip
 		return nil, noteWithdrawn(root)
 	}
 
-	commit, err := writeTombstone(ctx, p.cache, root, nil)
+	commit, err := WriteTombstone(ctx, p.cache, root, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &draft{Update: git.Update{Ref: p.prefix + root, Old: t.commit, New: commit}}, nil
+	return &draft{Update: git.Update{Ref: p.Prefix + root, Old: t.Commit, New: commit}}, nil
 }
 
 // checkStillThere stops a push from bringing back a snapshot that this clone published and somebody deleted.
 // A tombstone may have stood in its place meanwhile, unseen from here.
-func (p *publication) checkStillThere(outcome *Outcome, t tip) error {
+func (p *publication) checkStillThere(outcome *Outcome, t Tip) error {
 	wasPublished := p.sharer.publishedUntil(outcome.Root.ID) != math.MinInt64
-	if t.commit != "" || !wasPublished || outcome.isRequested {
+	if t.Commit != "" || !wasPublished || outcome.isRequested {
 		return nil
 	}
 
-	err := fmt.Errorf("%w: its snapshot was deleted from %s, where it may have been withdrawn", errUnfit, p)
+	err := fmt.Errorf("%w: its snapshot was deleted from %s, where it may have been withdrawn", ErrUnfit, p)
 	return hint.Wrap(err, "to publish it again, run 'provenance share push %s'", outcome.Root.ID)
 }
