@@ -14,7 +14,7 @@ import (
 	"provenance/internal/privacy"
 	"provenance/internal/privacy/redact"
 	"provenance/internal/session/archive"
-	"provenance/internal/share"
+	"provenance/internal/share/fetch"
 	"provenance/internal/ui/server"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -132,7 +132,7 @@ func (a *app) addNoFetchFlag(cmd *cobra.Command) {
 
 // fetcher returns what gets the sessions that are not on this machine.
 func (a *app) fetcher() resolver.Fetcher {
-	return share.Fetcher{Repo: a.repo, Prompts: prompts()}
+	return fetch.Fetcher{Repo: a.repo, Prompts: prompts()}
 }
 
 // redactor returns what takes secrets, and the files that provenance.exclude names, out of anything made to travel.

@@ -5,13 +5,13 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/setup"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 )
 
-const proposalChanged = share.ProposalFile + " has changed since you accepted it, and sharing goes on as before"
+const proposalChanged = publish.ProposalFile + " has changed since you accepted it, and sharing goes on as before"
 
 func (a *app) checkSharing(ctx context.Context) []setup.Finding {
-	sharer, err := share.Open(ctx, a.repo)
+	sharer, err := publish.Open(ctx, a.repo)
 	if err != nil {
 		return nil // outside a repository; any other cause has failed the earlier checks
 	}
@@ -31,7 +31,7 @@ func (a *app) checkSharing(ctx context.Context) []setup.Finding {
 }
 
 // checkProposal says whether sharing is as the repository proposes, if it proposes any.
-func checkProposal(ctx context.Context, sharer *share.Sharer) []setup.Finding {
+func checkProposal(ctx context.Context, sharer *publish.Sharer) []setup.Finding {
 	finding := setup.Finding{
 		Check: "proposal", Subject: "sharing", Status: setup.Warning, Cure: "see it with 'provenance setup'",
 	}
@@ -45,10 +45,10 @@ func checkProposal(ctx context.Context, sharer *share.Sharer) []setup.Finding {
 		return nil
 	case sharer.HasAccepted(offer) || sharer.WillAdopt(ctx):
 		finding.Status = setup.OK
-		finding.Detail = "as " + share.ProposalFile + " proposes"
+		finding.Detail = "as " + publish.ProposalFile + " proposes"
 		finding.Cure = ""
 	default:
-		finding.Detail = share.ProposalFile + " proposes settings that you have not accepted"
+		finding.Detail = publish.ProposalFile + " proposes settings that you have not accepted"
 	}
 	return []setup.Finding{finding}
 }

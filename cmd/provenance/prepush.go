@@ -14,7 +14,7 @@ import (
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
 	"provenance/internal/setup"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -29,10 +29,10 @@ func prePush(ctx context.Context, app *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	push := share.Push{Remote: args[0], URL: args[len(args)-1], Updates: share.ParseUpdates(string(input))}
+	push := publish.Push{Remote: args[0], URL: args[len(args)-1], Updates: publish.ParseUpdates(string(input))}
 
 	app.adoptAccepted(ctx)
-	sharer, err := share.Open(ctx, app.repo)
+	sharer, err := publish.Open(ctx, app.repo)
 	if err != nil {
 		return err
 	}
@@ -49,13 +49,13 @@ func prePush(ctx context.Context, app *app, args []string) error {
 }
 
 // notePush leaves the push for afterPush, and for the process that stands in where git will not run that hook.
-func (a *app) notePush(ctx context.Context, push share.Push) error {
+func (a *app) notePush(ctx context.Context, push publish.Push) error {
 	notes, err := a.pushNotes(ctx)
 	if err != nil {
 		return err
 	}
 	process := git.ParentID()
-	if err := share.BeforePush(ctx, a.repo, notes, process, push); err != nil || process == 0 {
+	if err := publish.BeforePush(ctx, a.repo, notes, process, push); err != nil || process == 0 {
 		return err
 	}
 
@@ -63,9 +63,9 @@ func (a *app) notePush(ctx context.Context, push share.Push) error {
 	return git.StartBehind(git.SharedStderr(process), "hook", awaitPushEvent, strconv.Itoa(process))
 }
 
-func (a *app) pushNotes(ctx context.Context) (share.PushNotes, error) {
+func (a *app) pushNotes(ctx context.Context) (publish.PushNotes, error) {
 	prefix, err := setup.PushNotePrefix(ctx, a.repo)
-	return share.PushNotes{Prefix: prefix}, err
+	return publish.PushNotes{Prefix: prefix}, err
 }
 
 // afterPush is the reference-transaction hook. A push moves a remote-tracking branch only once the remote has accepted.
@@ -96,7 +96,7 @@ func awaitPush(ctx context.Context, app *app, args []string) error {
 	return notShared(err)
 }
 
-func (a *app) publishPushed(ctx context.Context, notes share.PushNotes, process int, isReal bool) error {
+func (a *app) publishPushed(ctx context.Context, notes publish.PushNotes, process int, isReal bool) error {
 	sharer, err := a.sharer(ctx)
 	if err != nil || !sharer.Enabled() {
 		return err
@@ -108,7 +108,7 @@ func (a *app) publishPushed(ctx context.Context, notes share.PushNotes, process 
 	outcomes, held, err := sharer.AfterPush(ctx, notes, process, isReal)
 	tellOfHeld(held)
 	tellOfOutcomes(outcomes)
-	if added := share.Total(outcomes); added.IsNew() {
+	if added := publish.Total(outcomes); added.IsNew() {
 		remarkf("provenance: shared %s with %s", report.Added(added), report.Line(sharer.Terms().Remote))
 	}
 	return cmp.Or(err, firstFailure(outcomes))

@@ -10,7 +10,7 @@ import (
 
 	"provenance/internal/privacy"
 	"provenance/internal/session/search"
-	"provenance/internal/share"
+	"provenance/internal/share/fetch"
 	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 )
@@ -139,7 +139,7 @@ func (a *app) searchIndex(ctx context.Context) (*search.Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	fetched, err := share.OpenFetched(settings.Value("identity"))
+	fetched, err := fetch.OpenFetched(settings.Value("identity"))
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"provenance/internal/git"
 	"provenance/internal/session/archive"
 	"provenance/internal/setup"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -32,7 +32,7 @@ func newSetupCommand(app *app) *cobra.Command {
 		GroupID: groupSetUp,
 		Short:   "Set up hooks, extensions and the sharing that this repository proposes",
 		Long: `Show what would be turned on, and ask: the git hooks, here and in your later clones; the agents'
-extensions and skill; the archive of your commits' sessions; and the sharing that the repository proposes in ` + share.ProposalFile + `.
+extensions and skill; the archive of your commits' sessions; and the sharing that the repository proposes in ` + publish.ProposalFile + `.
 That file has no effect until you accept it here, and a change to it needs accepting again.`,
 		Example: `  provenance setup
   provenance setup --dry-run
@@ -70,10 +70,10 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 		return err
 	}
 
-	var sharer *share.Sharer
-	var offer *share.Offer
+	var sharer *publish.Sharer
+	var offer *publish.Offer
 	if plan.Repository != "" && !options.noShare {
-		if sharer, err = share.Open(ctx, a.repo); err != nil {
+		if sharer, err = publish.Open(ctx, a.repo); err != nil {
 			return err
 		}
 		if offer, err = sharer.Offer(ctx); err != nil {
@@ -127,7 +127,7 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 		return nil
 	}
 
-	var key *share.Key
+	var key *publish.Key
 	if accepted {
 		if key, err = acceptOffer(ctx, sharer, offer, options, person); err != nil {
 			return err
@@ -140,7 +140,7 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 }
 
 // sharesMore reports whether accepting the offer would allow anything that the user has not agreed to yet.
-func sharesMore(ctx context.Context, sharer *share.Sharer, offer *share.Offer, forNewClones bool) bool {
+func sharesMore(ctx context.Context, sharer *publish.Sharer, offer *publish.Offer, forNewClones bool) bool {
 	return !sharer.HasAccepted(offer) || (forNewClones && !sharer.HasAcceptedForNewClones(ctx, offer))
 }
 
@@ -191,8 +191,8 @@ func installPlan(ctx context.Context, installation setup.Installation, plan setu
 
 // acceptOffer returns the key that it made, if any. The remote that a proposal names is asked nothing before this.
 func acceptOffer(
-	ctx context.Context, sharer *share.Sharer, offer *share.Offer, options setupOptions, person *prompter,
-) (*share.Key, error) {
+	ctx context.Context, sharer *publish.Sharer, offer *publish.Offer, options setupOptions, person *prompter,
+) (*publish.Key, error) {
 	choice, key, err := settleReaders(ctx, sharer, offer.Choice(), options.newKey, "provenance setup", person)
 	if err != nil {
 		return nil, fmt.Errorf("the proposal is not accepted: %w", err)
@@ -207,7 +207,7 @@ func acceptOffer(
 
 // adoptAccepted turns sharing on in a new clone of a repository whose proposal the user has accepted.
 func (a *app) adoptAccepted(ctx context.Context) {
-	adopted, err := share.AdoptAccepted(ctx, a.repo)
+	adopted, err := publish.AdoptAccepted(ctx, a.repo)
 	if err != nil && !errors.Is(err, git.ErrNoRepository) {
 		warnWithCure(err)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -32,8 +32,8 @@ from any clone. Nothing leaves this machine before 'provenance share enable'.`,
 	return cmd
 }
 
-func (a *app) sharer(ctx context.Context) (*share.Sharer, error) {
-	sharer, err := share.Open(ctx, a.repo)
+func (a *app) sharer(ctx context.Context) (*publish.Sharer, error) {
+	sharer, err := publish.Open(ctx, a.repo)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (a *app) sharer(ctx context.Context) (*share.Sharer, error) {
 
 // withSharer makes a command's RunE.
 func (a *app) withSharer(
-	run func(ctx context.Context, sharer *share.Sharer, args []string) error,
+	run func(ctx context.Context, sharer *publish.Sharer, args []string) error,
 ) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.adoptAccepted(cmd.Context())
@@ -57,7 +57,7 @@ func (a *app) withSharer(
 	}
 }
 
-func tellOfHeld(held []share.Candidate) {
+func tellOfHeld(held []publish.Candidate) {
 	const most = 3
 	for _, candidate := range held[:min(len(held), most)] {
 		remarkf("provenance: session %s is not shared, since %s; to publish it now, run: %s",
@@ -69,7 +69,7 @@ func tellOfHeld(held []share.Candidate) {
 }
 
 // firstFailure returns the error of the first tree that failed, and counts the others.
-func firstFailure(outcomes []*share.Outcome) error {
+func firstFailure(outcomes []*publish.Outcome) error {
 	var failures []error
 	for _, outcome := range outcomes {
 		if outcome.Err != nil {

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/setup"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
 func newShareEnableCommand(app *app) *cobra.Command {
-	var choice share.Choice
+	var choice publish.Choice
 	var newKey bool
 	cmd := &cobra.Command{
 		Use:   "enable",
@@ -28,7 +28,7 @@ Run again, it changes only what a flag names.`,
   provenance share enable --remote private
   provenance share enable --recipient "$(age-keygen -y ci.key)"`,
 		Args: cobra.NoArgs,
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, _ []string) error {
 			return enableSharing(ctx, sharer, choice, newKey)
 		}),
 	}
@@ -54,7 +54,7 @@ func addReaderFlags(cmd *cobra.Command, newKey, allowPublic *bool) {
 	cmd.MarkFlagsMutuallyExclusive("new-key", "allow-public")
 }
 
-func enableSharing(ctx context.Context, sharer *share.Sharer, choice share.Choice, newKey bool) error {
+func enableSharing(ctx context.Context, sharer *publish.Sharer, choice publish.Choice, newKey bool) error {
 	choice, key, err := settleReaders(ctx, sharer, choice, newKey, "provenance share enable", newPrompter())
 	if err != nil {
 		return err
@@ -82,13 +82,13 @@ func enableSharing(ctx context.Context, sharer *share.Sharer, choice share.Choic
 
 // settleReaders returns a choice that makes no transcript public unasked, and the key if it made one for that.
 func settleReaders(
-	ctx context.Context, sharer *share.Sharer, choice share.Choice, newKey bool, command string, person *prompter,
-) (share.Choice, *share.Key, error) {
+	ctx context.Context, sharer *publish.Sharer, choice publish.Choice, newKey bool, command string, person *prompter,
+) (publish.Choice, *publish.Key, error) {
 	checked := choice
 	checked.AllowPublic = choice.AllowPublic || newKey
 	err := sharer.CheckChoice(ctx, checked, command)
 
-	if errors.Is(err, share.ErrPublic) && person != nil {
+	if errors.Is(err, publish.ErrPublic) && person != nil {
 		remark("provenance:", report.Line(err.Error()))
 		if newKey = person.agrees("Make a key, and encrypt them?"); newKey {
 			err = nil
@@ -132,7 +132,7 @@ func newShareDisableCommand(app *app) *cobra.Command {
 		Use:   "disable",
 		Short: "Stop publishing; what is published stays",
 		Args:  cobra.NoArgs,
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, _ []string) error {
 			if err := sharer.Disable(ctx); err != nil {
 				return err
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -31,7 +31,7 @@ func newSharePushCommand(app *app) *cobra.Command {
   provenance share push dc70e8a0`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, args []string) error {
 			candidates, err := selectCandidates(ctx, sharer, args)
 			if err != nil {
 				return err
@@ -58,7 +58,7 @@ func newSharePreviewCommand(app *app) *cobra.Command {
   provenance share preview origin/main..HEAD | jq -r '.output // empty'`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, args []string) error {
 			candidates, err := selectCandidates(ctx, sharer, args)
 			if err != nil {
 				return err
@@ -78,30 +78,30 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 			}
 
 			tellOfOutcomes(outcomes)
-			remarkf("provenance: %s would leave; nothing was sent", report.Added(share.Total(outcomes)))
+			remarkf("provenance: %s would leave; nothing was sent", report.Added(publish.Total(outcomes)))
 			return firstFailure(outcomes)
 		}),
 	}
 }
 
-func selectCandidates(ctx context.Context, sharer *share.Sharer, args []string) ([]share.Candidate, error) {
+func selectCandidates(ctx context.Context, sharer *publish.Sharer, args []string) ([]publish.Candidate, error) {
 	if len(args) > 0 {
 		candidates, err := sharer.Named(ctx, args[0])
-		if errors.Is(err, share.ErrNoSession) {
+		if errors.Is(err, publish.ErrNoSession) {
 			err = codedError{exitNoSession, err}
-		} else if errors.Is(err, share.ErrNoTranscript) {
+		} else if errors.Is(err, publish.ErrNoTranscript) {
 			err = codedError{exitNoTranscript, err}
 		}
 		return candidates, err
 	}
 
 	candidates, err := sharer.Current(ctx)
-	candidates, held := share.SplitHeld(candidates)
+	candidates, held := publish.SplitHeld(candidates)
 	tellOfHeld(held)
 	return candidates, err
 }
 
-func tellOfOutcomes(outcomes []*share.Outcome) {
+func tellOfOutcomes(outcomes []*publish.Outcome) {
 	for _, outcome := range outcomes {
 		if warning := outcome.Warning(); warning != nil {
 			warnWithCure(warning)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -22,7 +22,7 @@ The host may keep the old objects, so a secret that was in them must be rotated.
 		Example:           `  provenance share forget dc70e8a0`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFirst(app.completeSessions),
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, args []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, args []string) error {
 			tombstone, err := sharer.Forget(ctx, args[0])
 			if err != nil {
 				return err
@@ -50,7 +50,7 @@ func newSharePruneCommand(app *app) *cobra.Command {
 all of its refs, so they should stay few. Tombstones are kept.`,
 		Example: `  provenance share prune --older-than 90d`,
 		Args:    cobra.NoArgs,
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, _ []string) error {
 			deleted, remote, err := sharer.Prune(ctx, time.Now().Add(-olderThan.Duration))
 			if err != nil && len(deleted) == 0 {
 				return err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -15,9 +15,9 @@ func newShareStatusCommand(app *app) *cobra.Command {
 		Use:   "status",
 		Short: "Say where sessions go, and which are unpublished",
 		Long: fmt.Sprintf(`Compare the remote with this machine's sessions that are behind the last %d commits of HEAD,
-and with those that an earlier push left waiting.`, share.RecentCommits),
+and with those that an earlier push left waiting.`, publish.RecentCommits),
 		Args: cobra.NoArgs,
-		RunE: app.withSharer(func(ctx context.Context, sharer *share.Sharer, _ []string) error {
+		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, _ []string) error {
 			err := printText(func(p *report.Printer) { p.Sharing(sharer.Terms()) })
 			if err != nil || !sharer.Enabled() {
 				return err

@@ -12,7 +12,7 @@ import (
 
 	"provenance/internal/git"
 	"provenance/internal/setup"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -97,14 +97,14 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 	switch {
 	case err != nil:
 		return nil, err
-	case share.MayBeEnabled(settings) && global:
+	case publish.MayBeEnabled(settings) && global:
 		changes = append(changes, setup.Change{
 			Action: "kept", Target: "sharing",
 			Note: "it is this repository's own; " +
 				"'provenance share disable' turns it off and removes .git/provenance/share",
 		})
-	case share.MayBeEnabled(settings):
-		sharer, err := share.Open(ctx, a.repo)
+	case publish.MayBeEnabled(settings):
+		sharer, err := publish.Open(ctx, a.repo)
 		if err == nil {
 			err = sharer.Disable(ctx)
 		}
@@ -129,10 +129,10 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 
 func (a *app) withdrawFromNewClones(ctx context.Context, everyRepository bool) (bool, error) {
 	if everyRepository {
-		return share.WithdrawFromAllNewClones()
+		return publish.WithdrawFromAllNewClones()
 	}
 
-	sharer, err := share.Open(ctx, a.repo)
+	sharer, err := publish.Open(ctx, a.repo)
 	if err != nil {
 		return false, err
 	}

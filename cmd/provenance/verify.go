@@ -11,7 +11,7 @@ import (
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/history/verify"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -73,7 +73,7 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 	if err != nil {
 		return verify.Report{}, err
 	}
-	sharer, err := share.Open(ctx, a.repo)
+	sharer, err := publish.Open(ctx, a.repo)
 	if err != nil {
 		return verify.Report{}, err
 	}

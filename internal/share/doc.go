@@ -1,8 +1,9 @@
-// Package share publishes redacted snapshots of sessions to a git remote, and fetches them.
+// Package share groups what carries sessions between machines through a git remote.
 //
-// A [Sharer] is the writing side. It picks the trees that pushed commits are tied to, as a [Candidate] each, and
-// appends what is new of them to one ref for each root. A [Fetcher] is the reading side: it offers those refs to a
-// resolver as one more source of sessions. Both work in a git directory of their own, never in the user's.
+//   - snapshot is the stored form: the files of a tree, their encryption, and the refs that hold them.
+//   - publish is the writing side: what the user agreed to, which trees a push takes along, and sending them.
+//   - fetch is the reading side, which offers snapshots to a resolver as one more source of sessions.
 //
+// Both sides work in a git directory of their own, never in the user's.
 // docs/snapshot-format.md describes what is stored, and docs/sharing.md what may leave a machine.
 package share

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"provenance/internal/setup"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 )
 
 // Plan prints what a set-up would install.
@@ -51,14 +51,14 @@ func (p *Printer) Plan(plan setup.Plan, archiveDir string) {
 }
 
 // Offer prints all that accepting a repository's proposal would do. The offer may be nil.
-func (p *Printer) Offer(offer *share.Offer, forNewClones bool) {
+func (p *Printer) Offer(offer *publish.Offer, forNewClones bool) {
 	if offer == nil {
 		p.println("This repository proposes no sharing, so that stays as it is. See 'provenance share --help'.")
 		p.println("")
 		return
 	}
 
-	p.println(p.paint(bold, "Sharing, as "+share.ProposalFile+" proposes"))
+	p.println(p.paint(bold, "Sharing, as "+publish.ProposalFile+" proposes"))
 	p.readers(offer.Terms())
 	if offer.RefPrefix != "" {
 		p.field("under", Line(offer.RefPrefix))

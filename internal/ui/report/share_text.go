@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"provenance/internal/base/hint"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
+	"provenance/internal/share/snapshot"
 )
 
-func destination(terms share.Terms) string {
+func destination(terms publish.Terms) string {
 	if terms.Remote == terms.URL {
 		return Line(terms.URL)
 	}
@@ -17,7 +18,7 @@ func destination(terms share.Terms) string {
 }
 
 // Sharing prints whether sharing is on, and who can read what it publishes.
-func (p *Printer) Sharing(terms share.Terms) {
+func (p *Printer) Sharing(terms publish.Terms) {
 	if terms.Since.IsZero() {
 		p.println("Sharing is off: nothing leaves this machine. 'provenance share enable' turns it on.")
 		return
@@ -32,7 +33,7 @@ func (p *Printer) Sharing(terms share.Terms) {
 	}
 }
 
-func (p *Printer) readers(terms share.Terms) {
+func (p *Printer) readers(terms publish.Terms) {
 	p.field("to", destination(terms))
 	if len(terms.Recipients) == 0 {
 		ifPublic := "sharing pauses"
@@ -50,12 +51,12 @@ func (p *Printer) readers(terms share.Terms) {
 }
 
 // SharingEnabled is [Printer.Sharing] with all that a person should know at the start.
-func (p *Printer) SharingEnabled(terms share.Terms, separate bool) {
+func (p *Printer) SharingEnabled(terms publish.Terms, separate bool) {
 	p.Sharing(terms)
 	p.whatIsShared(terms, separate)
 }
 
-func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
+func (p *Printer) whatIsShared(terms publish.Terms, separate bool) {
 	pushes := "to " + Line(terms.Remote)
 	if separate {
 		pushes = "to any remote"
@@ -77,7 +78,7 @@ func (p *Printer) whatIsShared(terms share.Terms, separate bool) {
 }
 
 // NewKey says where a key that was just made is, and who needs it. The key may be nil.
-func (p *Printer) NewKey(key *share.Key) {
+func (p *Printer) NewKey(key *publish.Key) {
 	if key == nil {
 		return
 	}
@@ -88,7 +89,7 @@ func (p *Printer) NewKey(key *share.Key) {
 }
 
 // Added says how much is new to snapshots.
-func Added(added share.Added) string {
+func Added(added snapshot.Added) string {
 	if !added.IsNew() {
 		return "nothing new"
 	}
@@ -101,19 +102,19 @@ func Added(added share.Added) string {
 }
 
 // PushCommand returns the command that publishes a tree.
-func PushCommand(candidate share.Candidate) string {
+func PushCommand(candidate publish.Candidate) string {
 	commit := candidate.Commit[:min(len(candidate.Commit), 12)]
 	return "provenance share push " + Line(cmp.Or(commit, candidate.Root.ID))
 }
 
-func (p *Printer) candidate(candidate share.Candidate) {
+func (p *Printer) candidate(candidate publish.Candidate) {
 	p.row(p.paint(bold, Line(candidate.Root.ID)) + "  " + Line(candidate.Root.Title))
 }
 
 const forgotten = "forgotten on the remote, and never published again"
 
 // Published prints what became of each tree, but for the errors.
-func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
+func (p *Printer) Published(outcomes []*publish.Outcome, terms publish.Terms) {
 	if len(outcomes) == 0 {
 		p.println("Nothing to publish. 'provenance share status' lists what is unpublished.")
 	}
@@ -137,7 +138,7 @@ func (p *Printer) Published(outcomes []*share.Outcome, terms share.Terms) {
 }
 
 // Unpublished prints the trees that the remote lacks a part of.
-func (p *Printer) Unpublished(outcomes []*share.Outcome) {
+func (p *Printer) Unpublished(outcomes []*publish.Outcome) {
 	published := 0
 	for _, outcome := range outcomes {
 		if outcome.Err == nil && !outcome.Forgotten && !outcome.IsNew() {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"provenance/internal/git"
-	"provenance/internal/share"
+	"provenance/internal/share/publish"
 	"provenance/internal/testenv"
 	"provenance/internal/ui/report"
 )
@@ -187,7 +187,7 @@ func (b Backend) published(t *testing.T) string {
 	testenv.Git(t, dir, "config", "provenance.shareURL", git.Remote{Name: remote}.String())
 	testenv.Git(t, dir, "config", "provenance.shareSince", "1")
 
-	sharer := must(share.Open(t.Context(), git.Repo{Dir: dir}))(t)
+	sharer := must(publish.Open(t.Context(), git.Repo{Dir: dir}))(t)
 	sharer.Store = b.Resolver.Store
 	candidates := must(sharer.Named(t.Context(), plantedID))(t)
 	if outcomes := must(sharer.Publish(t.Context(), candidates))(t); outcomes[0].Err != nil {
