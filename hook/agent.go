@@ -13,6 +13,10 @@ type Agent interface {
 	// and does not read a transcript's body.
 	Identify(ctx context.Context) (rootID string, marked bool)
 
+	// Variables are those of which one must be set for Identify to return a session, or to report a mark.
+	// Without any of them, the installed script does not start the program for a plain commit.
+	Variables() []string
+
 	// Extensions returns the files that the agent, as it is set up for this user, must load for
 	// Identify to work.
 	Extensions() []Extension

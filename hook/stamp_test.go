@@ -21,6 +21,7 @@ type fakeAgent struct {
 
 func (a fakeAgent) Name() string                            { return a.name }
 func (a fakeAgent) Identify(context.Context) (string, bool) { return a.identify(), true }
+func (fakeAgent) Variables() []string                       { return nil }
 func (a fakeAgent) Extensions() []Extension                 { return a.extensions }
 
 func TestBrokenAgentCostsOnlyItsOwnTrailer(t *testing.T) {

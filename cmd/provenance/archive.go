@@ -99,7 +99,14 @@ func (a *app) saveArchive(ctx context.Context) (archive.Result, error) {
 	if err != nil {
 		return archive.Result{}, err
 	}
-	return archive.Default().Save(ctx, agent.Sources(agents), roots)
+	return archive.Default().Save(ctx, archiveAgents(agents), roots)
+}
+
+func archiveAgents(agents []agent.Agent) (sources []archive.Agent) {
+	for _, known := range agents {
+		sources = append(sources, known)
+	}
+	return sources
 }
 
 func printArchived(result archive.Result, asJSON bool) (err error) {

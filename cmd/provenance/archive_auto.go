@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"provenance/agent"
 	"provenance/internal/git"
 	"provenance/internal/session/archive"
 	"provenance/resolver"
@@ -43,7 +42,7 @@ func archiveLinked(ctx context.Context, app *app, _ []string) error {
 	}
 
 	keeper := archive.Keeper{
-		Archive: archive.Default(), Repo: app.repo, Store: local.Store, Agents: agent.Sources(agents),
+		Archive: archive.Default(), Repo: app.repo, Store: local.Store, Agents: archiveAgents(agents),
 		Trace: func(ctx context.Context, commits []string) ([]string, error) { return rootsBehind(ctx, local, commits) },
 	}
 	return keeper.Run(ctx)

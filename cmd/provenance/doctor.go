@@ -77,5 +77,7 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 			Detail: "not known: " + err.Error(), Cure: "run 'provenance archive' to be safe",
 		}}
 	}
-	return slices.Concat(installed, a.checkSharing(ctx), checkStores(agents), expiring, trailers), ctx.Err()
+	return slices.Concat(
+		installed, a.checkSharing(ctx), checkStores(agents), a.checkFormats(ctx), expiring, trailers,
+	), ctx.Err()
 }

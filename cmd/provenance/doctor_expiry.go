@@ -24,7 +24,7 @@ func (a *app) checkExpiry(ctx context.Context, agents []agent.Agent) ([]setup.Fi
 
 	var findings []setup.Finding
 	for _, known := range agents {
-		if len(known.Stores()) == 0 {
+		if len(known.Stores()) == 0 || known.Retention() == "" {
 			continue
 		}
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/agent"
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/history/verify"
@@ -78,7 +79,9 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 		return verify.Report{}, err
 	}
 
-	verifier := verify.Verifier{Resolver: resolver, History: history, HasProposal: sharer.HasProposal()}
+	verifier := verify.Verifier{
+		Resolver: resolver, History: history, Signs: agent.Signs(), HasProposal: sharer.HasProposal(),
+	}
 	answer, err := verifier.Run(ctx, chosen.Revision())
 	answer.Range = chosen.Name
 	return answer, err

@@ -55,23 +55,16 @@ const skipFunction = `provenance_skip() { ` +
 	`case $(git cat-file commit HEAD 2>&1) in *-[Ss][Ee][Ss][Ss][Ii][Oo][Nn]*) return 1;; esac; ` +
 	`}`
 
-// VariableLister is an agent that shows itself only in the environment.
-type VariableLister interface {
-	// Variables are those of which one must be set for Identify to return a session, or to report a mark.
-	Variables() []string
-}
-
 // AllowSkipping lets the installed script skip this program for later commits that no agent makes.
 func AllowSkipping(messageFile string, agents []hook.Agent) error {
 	program := os.Getenv(startedAsVariable)
 	modified, isWatchable := watchableTime(program)
-	names, isComplete := variablesOf(agents)
-	if !isWatchable || !isComplete {
+	if !isWatchable {
 		return nil
 	}
 
 	path := filepath.Join(filepath.Dir(messageFile), variablesName)
-	wanted := program + "\n" + strings.Join(names, "\n") + "\n"
+	wanted := program + "\n" + strings.Join(variablesOf(agents), "\n") + "\n"
 	if info, err := os.Stat(path); err == nil && info.ModTime().Equal(modified) {
 		if present, _ := files.ReadOptional(path); present == wanted {
 			return nil
@@ -97,18 +90,13 @@ func watchableTime(program string) (modified time.Time, isWatchable bool) {
 	return info.ModTime(), info.ModTime().Year() > 2000
 }
 
-// variablesOf reports false if an agent does not list its variables.
-func variablesOf(agents []hook.Agent) (names []string, isComplete bool) {
+func variablesOf(agents []hook.Agent) (names []string) {
 	for _, agent := range agents {
-		lister, ok := agent.(VariableLister)
-		if !ok {
-			return nil, false
-		}
-		names = append(names, lister.Variables()...)
+		names = append(names, agent.Variables()...)
 	}
 
 	slices.Sort(names)
-	return slices.Compact(names), true
+	return slices.Compact(names)
 }
 
 // forgetVariables makes the next commit in this worktree start the program, which may now be another.

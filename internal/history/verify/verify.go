@@ -9,6 +9,7 @@ import (
 
 	"provenance/internal/git"
 	"provenance/resolver"
+	"provenance/trailer"
 )
 
 // Status is how a commit stands.
@@ -59,6 +60,8 @@ type Verifier struct {
 	Resolver *resolver.Resolver
 	// History must have all the commits that are asked about.
 	History *git.History
+	// Signs are how the agents show in a commit.
+	Signs []trailer.Signs
 	// HasProposal says that the repository proposes how to share, which an author should then follow.
 	HasProposal bool
 }
@@ -85,20 +88,21 @@ func (v Verifier) Run(ctx context.Context, revision string) (Report, error) {
 			return Report{}, fmt.Errorf("%w: commit %.7s could not be read", git.ErrIncomplete, commit.SHA)
 		}
 
-		judged := v.judge(commit, signsOf(stored[commit.SHA]))
+		raw := stored[commit.SHA]
+		judged := v.judge(commit, trailer.FindSigns(v.Signs, raw.Author, raw.AuthorEmail, raw.Message))
 		report.Commits = append(report.Commits, judged)
 		report.OK = report.OK && judged.Status.Passes()
 	}
 	return report, nil
 }
 
-func (v Verifier) judge(commit resolver.Commit, signs []sign) Commit {
+func (v Verifier) judge(commit resolver.Commit, signs []trailer.Sign) Commit {
 	judged := Commit{SHA: commit.SHA, Subject: commit.Subject, Author: commit.Author}
 	for _, link := range commit.Sessions {
 		judged.Signs = append(judged.Signs, link.Agent+" session "+link.ID)
 	}
 	for _, sign := range signs {
-		judged.Signs = append(judged.Signs, sign.text)
+		judged.Signs = append(judged.Signs, sign.Text)
 	}
 
 	isResolved := func(link resolver.Link) bool { return link.Status == resolver.Resolved }
@@ -126,7 +130,7 @@ func (v Verifier) whyMissing(commit resolver.Commit) resolver.Absence {
 	isUnlisted := func(link resolver.Link) bool { return link.Unlisted }
 	at := slices.IndexFunc(commit.Sessions, isUnlisted)
 	if at < 0 {
-		// The cure is not the author's: a key, credentials or a newer release.
+		// The fix is not the author's: a key, credentials or a newer release.
 		return commit.Sessions[0].Absence
 	}
 
@@ -134,13 +138,13 @@ func (v Verifier) whyMissing(commit resolver.Commit) resolver.Absence {
 }
 
 // whyUnnamed is for a commit that shows an agent, but names no session.
-func (v Verifier) whyUnnamed(commit resolver.Commit, signs []sign) resolver.Absence {
+func (v Verifier) whyUnnamed(commit resolver.Commit, signs []trailer.Sign) resolver.Absence {
 	readable := v.Resolver.Store.Agents()
 
-	isReadable := func(s sign) bool { return slices.Contains(readable, s.agent) }
+	isReadable := func(s trailer.Sign) bool { return slices.Contains(readable, s.Agent) }
 	if !slices.ContainsFunc(signs, isReadable) {
 		return resolver.Absence{
-			Reason: "provenance does not read the sessions of " + signs[0].agent,
+			Reason: "provenance does not read the sessions of " + signs[0].Agent,
 			Hint:   "no command makes it traceable; whoever merges it has to override this check",
 		}
 	}

@@ -24,6 +24,16 @@ import (
 // Archive is a directory of copies. Its zero value holds nothing, and cannot be added to.
 type Archive struct{ Dir string }
 
+// Agent is a source of originals, without [Archive.Behind].
+type Agent interface {
+	sessionstore.Source
+	// Files returns the transcript at locator and the side files with which it can be read in any place,
+	// also when compressed. It returns none if the session needs more than those.
+	Files(locator string) []string
+	// Expiry returns when a root's transcript is due to go if it does not change, or zero if that is not known.
+	Expiry(root sessionstore.Session) time.Time
+}
+
 // Default returns the user's archive. It is not in the cache directory, which may be emptied at any time.
 func Default() Archive {
 	data := os.Getenv("XDG_DATA_HOME")

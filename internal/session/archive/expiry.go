@@ -10,12 +10,6 @@ import (
 	"provenance/sessionstore"
 )
 
-// expirer is a source whose agent deletes old transcripts by itself.
-type expirer interface {
-	// Expiry returns when a root's transcript is due to go if it does not change, or zero if that is not known.
-	Expiry(root sessionstore.Session) time.Time
-}
-
 // Expiring is a tree that its agent is about to delete.
 type Expiring struct {
 	Root sessionstore.Session
@@ -23,15 +17,10 @@ type Expiring struct {
 }
 
 // Expiring returns, soonest first, the trees of an agent that the repository's commits name, that expire
-// before a time, and of which the archive lacks something. agent is as for [Archive.Save].
+// before a time, and of which the archive lacks something.
 func (a Archive) Expiring(
-	ctx context.Context, repo git.Repo, store *sessionstore.Store, agent sessionstore.Source, before time.Time,
+	ctx context.Context, repo git.Repo, store *sessionstore.Store, agent Agent, before time.Time,
 ) ([]Expiring, error) {
-	expirer, ok := agent.(expirer)
-	if !ok {
-		return nil, nil
-	}
-
 	if err := store.Refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -42,7 +31,7 @@ func (a Archive) Expiring(
 
 	var due []Expiring
 	for _, root := range slices.DeleteFunc(roots, a.Serves) {
-		if at := expirer.Expiry(root); !at.IsZero() && at.Before(before) {
+		if at := agent.Expiry(root); !at.IsZero() && at.Before(before) {
 			due = append(due, Expiring{root, at})
 		}
 	}

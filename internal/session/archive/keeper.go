@@ -36,8 +36,7 @@ type Keeper struct {
 	Archive Archive
 	Repo    git.Repo
 	Store   *sessionstore.Store
-	// Agents are as for [Archive.Save].
-	Agents []sessionstore.Source
+	Agents  []Agent
 	// Trace returns the ids of the local roots that made commits, or wrote their lines.
 	Trace func(ctx context.Context, commits []string) (rootIDs []string, err error)
 }

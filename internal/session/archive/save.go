@@ -16,13 +16,6 @@ import (
 	"provenance/sessionstore"
 )
 
-// fileSource is a source whose sessions are files that it can read from any place, also when compressed.
-type fileSource interface {
-	// Files returns the transcript at locator and the side files that reading it takes. It returns
-	// none if the session needs more than those.
-	Files(locator string) []string
-}
-
 // Result says what [Archive.Save] did. Sessions are counted with their subagents.
 type Result struct {
 	Directory string `json:"directory"`
@@ -42,11 +35,9 @@ type Result struct {
 // sessions counts those that the agent still has.
 func (r Result) sessions() int { return r.Added + r.Updated + r.Unchanged }
 
-// Save brings the copies of the roots' trees up to date. sources are the agents themselves, without
-// [Archive.Behind]. One session's failure does not stop the others: it is in the result.
-func (a Archive) Save(
-	ctx context.Context, sources []sessionstore.Source, roots []sessionstore.Session,
-) (Result, error) {
+// Save brings the copies of the roots' trees up to date. One session's failure does not stop the others:
+// it is in the result.
+func (a Archive) Save(ctx context.Context, sources []Agent, roots []sessionstore.Session) (Result, error) {
 	if a.Dir != "" && len(roots) == 0 {
 		return Result{Directory: a.Dir}, nil
 	}
@@ -88,7 +79,7 @@ func (s *saver) noteError(rootID string, err error) {
 	}
 }
 
-func (s *saver) saveTree(ctx context.Context, source sessionstore.Source, root sessionstore.Session) error {
+func (s *saver) saveTree(ctx context.Context, source Agent, root sessionstore.Session) error {
 	if files.Exists(s.forgottenPath(root.ID)) {
 		return nil
 	}
@@ -153,7 +144,7 @@ func (s *saver) countStored(tree manifest, originals []sessionstore.Entry) {
 
 // saveSession copies the session at entry if it has changed, and puts it in the manifest.
 func (s *saver) saveSession(
-	ctx context.Context, source sessionstore.Source, entry sessionstore.Entry, tree *manifest,
+	ctx context.Context, source Agent, entry sessionstore.Entry, tree *manifest,
 ) error {
 	if s.isCurrent(*tree, entry) {
 		s.result.Unchanged++
@@ -203,12 +194,8 @@ func (a Archive) isCurrent(tree manifest, entry sessionstore.Entry) bool {
 }
 
 // copySession writes the files of next. last is the earlier copy of the session, if there is one.
-func (s *saver) copySession(ctx context.Context, source sessionstore.Source, next, last member) ([]file, error) {
-	var originals []string
-	if source, ok := source.(fileSource); ok {
-		originals = source.Files(next.Locator)
-	}
-
+func (s *saver) copySession(ctx context.Context, source Agent, next, last member) ([]file, error) {
+	originals := source.Files(next.Locator)
 	if next.Restores {
 		return s.copyMerged(ctx, source, next, last)
 	}
@@ -237,7 +224,7 @@ func (s *saver) copySession(ctx context.Context, source sessionstore.Source, nex
 }
 
 // copyMerged stores the events of the last copy together with the original's. The agent's own bytes stay beside them.
-func (s *saver) copyMerged(ctx context.Context, source sessionstore.Source, next, last member) ([]file, error) {
+func (s *saver) copyMerged(ctx context.Context, source Agent, next, last member) ([]file, error) {
 	all := merge(s.eventsOf(ctx, source, last), source.Events(ctx, next.Locator), func() {})
 	copied, err := s.copyEvents(ctx, source.Name(), next, all)
 	if err != nil || copied.Name == last.Files[0].Name {

@@ -70,7 +70,7 @@ func namedRoots(
 	sessions, err := listAll(ctx, store, sessionstore.Query{})
 	rootIDs := map[string]bool{}
 	for _, session := range sessions {
-		if named[session.ID] {
+		if named[session.ID] || named[session.Metadata.Alias] {
 			rootIDs[session.RootID] = true
 		}
 	}
