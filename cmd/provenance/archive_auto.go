@@ -4,17 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"provenance/internal/git"
 	"provenance/internal/session/archive"
 	"provenance/resolver"
+	"provenance/sessionstore"
 )
 
 // archiveBehind starts archiveLinked, if setup has turned the archive on, and does not wait for it.
 func archiveBehind(ctx context.Context, app *app, _ []string) error {
 	settings, err := app.repo.Settings(ctx)
-	if err != nil || !archive.IsAutomatic(settings) {
+	if hasHome := sessionstore.DefaultPath() != ""; err != nil || !hasHome || !archive.IsAutomatic(settings) {
 		return err
 	}
 
@@ -43,7 +45,8 @@ func archiveLinked(ctx context.Context, app *app, _ []string) error {
 
 	keeper := archive.Keeper{
 		Archive: archive.Default(), Repo: app.repo, Store: local.Store, Agents: archiveAgents(agents),
-		Trace: func(ctx context.Context, commits []string) ([]string, error) { return rootsBehind(ctx, local, commits) },
+		CacheDir: filepath.Join(filepath.Dir(sessionstore.DefaultPath()), "archive-runs"),
+		Trace:    func(ctx context.Context, commits []string) ([]string, error) { return rootsBehind(ctx, local, commits) },
 	}
 	return keeper.Run(ctx)
 }

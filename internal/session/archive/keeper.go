@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -37,6 +38,9 @@ type Keeper struct {
 	Repo    git.Repo
 	Store   *sessionstore.Store
 	Agents  []Agent
+	// CacheDir has each repository's locks and the time of its last run. Nothing is written to the
+	// repository itself, which a test suite may be deleting just then.
+	CacheDir string
 	// Trace returns the ids of the local roots that made commits, or wrote their lines.
 	Trace func(ctx context.Context, commits []string) (rootIDs []string, err error)
 }
@@ -48,11 +52,15 @@ func (k Keeper) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stateDir := filepath.Join(setup.CommonDir, "provenance", "archive")
+	stateDir := filepath.Join(k.CacheDir, fmt.Sprintf("%.8x", sha256.Sum256([]byte(setup.CommonDir))))
 
 	unlock, isOurTurn := awaitTurn(ctx, stateDir)
 	if !isOurTurn {
 		return nil
+	}
+	if !files.Exists(setup.CommonDir) {
+		unlock()
+		return os.RemoveAll(stateDir)
 	}
 	roots, err := k.saveLinked(ctx, filepath.Join(stateDir, "last-run"))
 	unlock()
@@ -79,7 +87,7 @@ func awaitTurn(ctx context.Context, stateDir string) (unlock func(), isOurTurn b
 	}
 	defer stopWaiting()
 
-	// A repository that was deleted meanwhile must not be made again.
+	// A home that was deleted meanwhile must not be made again.
 	if time.Sleep(firstPause); !files.Exists(stateDir) {
 		return nil, false
 	}
