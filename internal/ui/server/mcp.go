@@ -62,7 +62,7 @@ func (b Backend) MCP(all bool) *mcp.Server {
 	addTool(t, "list_sessions", call.listSessions,
 		"List agent sessions, most recently updated first.")
 	addTool(t, "search_sessions", call.searchSessions,
-		"Find a phrase, a path or an identifier in the prompts, replies, commands and edits of all sessions.")
+		"Find sessions by words in their titles, prompts, replies, reasoning, commands and edits, best first.")
 	addTool(t, "read_transcript", call.readTranscript,
 		"Read a stretch of a session's prompts, replies and tool calls, or search in it. "+
 			"A subagent is a session of its own.")

@@ -1,17 +1,19 @@
 package server
 
 import (
+	"cmp"
 	"context"
 
 	"provenance/internal/session/search"
 )
 
 type searchInput struct {
-	Text   string `json:"text" jsonschema:"A phrase, a path or an identifier, as plain text in any letter case."`
+	Text   string `json:"text" jsonschema:"Words in any order and form, a phrase, a path, an identifier or a session id."`
 	Agent  string `json:"agent,omitempty" jsonschema:"Only the sessions of this agent."`
 	Since  string `json:"since,omitempty" jsonschema:"A date such as 2026-03-01, or an age such as 30d."`
+	Until  string `json:"until,omitempty" jsonschema:"The last day to search, or an age."`
 	File   string `json:"file,omitempty" jsonschema:"Only the sessions that edited a file whose path ends with this."`
-	Limit  count  `json:"limit,omitempty" jsonschema:"The most hits to return. The default is 20."`
+	Limit  count  `json:"limit,omitempty" jsonschema:"The most sessions, and exact hits, to return. The defaults are 10 and 20."`
 	Cursor string `json:"cursor,omitempty" jsonschema:"From the last answer, with the other arguments unchanged."`
 }
 
@@ -20,17 +22,27 @@ func (c call) searchSessions(ctx context.Context, input searchInput) (answer, er
 	if err != nil {
 		return answer{}, err
 	}
-
-	found, err := redactedSearch(ctx, c.search, c.gate, search.Query{
-		Text: input.Text, Under: c.scope, Agent: input.Agent, Since: since, File: input.File,
-		Limit: listLimit(input.Limit), Cursor: input.Cursor,
-	})
+	until, err := search.ParseUntil(input.Until)
 	if err != nil {
 		return answer{}, err
 	}
 
-	page, _ := pageFrom(ctx, c, found.Hits, 0, pageBytes)
-	result := answer{Quoted: search.Result{Hits: page.items}, Note: page.note}
+	query := search.Query{
+		Text: input.Text, Under: c.scope, Agent: input.Agent, Since: since, Until: until, File: input.File,
+		Cursor: input.Cursor,
+	}
+	if input.Limit != 0 {
+		query.Limit = listLimit(input.Limit)
+	}
+	found, err := c.gate.Search(ctx, c.search, query)
+	if err != nil {
+		return answer{}, err
+	}
+
+	// The hits have a cursor, so they get what the sessions leave.
+	sessions, _ := pageFrom(ctx, c, found.Sessions, 0, pageBytes*2/3)
+	page, _ := pageFrom(ctx, c, found.Hits, 0, pageBytes/3+sessions.room)
+	result := answer{Quoted: search.Result{Sessions: sessions.items, Hits: page.items}, Note: cmp.Or(sessions.note, page.note)}
 	if len(found.Warnings) > 0 {
 		result.Note = "Some transcripts could not be searched; 'provenance search' names them."
 	}

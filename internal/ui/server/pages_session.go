@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"provenance/internal/privacy"
 	"provenance/internal/ui/view"
@@ -47,52 +46,6 @@ func (p pageRequest) listed(ctx context.Context, sessions []sessionstore.Session
 		listed = append(listed, view.ListedSession{Session: session, Subagents: listings[i].Children})
 	}
 	return listed, nil
-}
-
-func (p pageRequest) search(ctx context.Context) (view.SearchPage, error) {
-	page := view.SearchPage{Text: strings.TrimSpace(p.parameters.Get("q"))}
-	for _, source := range p.resolver.Store.Sources() {
-		page.Agents = append(page.Agents, source.Name())
-	}
-	if page.Text == "" {
-		return page, nil
-	}
-
-	query, err := p.parseSearch(ctx, p.parameters)
-	if err != nil {
-		return page, err
-	}
-	found, err := redactedSearch(ctx, p.Search, p.gate, query)
-	if err != nil {
-		return page, err
-	}
-	page.Older = found.Next
-	page.Groups = view.GroupHits(privacy.Redacted(ctx, p.gate, found.Hits))
-	page.Warnings = privacy.Redacted(ctx, p.gate, found.Warnings)
-
-	// A title that the agent made up stands in no step.
-	if query.Cursor == "" && query.File == "" && query.Since.IsZero() {
-		err = p.addTitled(ctx, &page, sessionstore.Query{Search: page.Text, Under: query.Under, Agent: query.Agent})
-	}
-	return page, err
-}
-
-// addTitled adds the sessions whose title holds the text also once it is redacted.
-func (p pageRequest) addTitled(ctx context.Context, page *view.SearchPage, query sessionstore.Query) error {
-	const most = 10
-
-	found, err := p.resolver.Store.List(ctx, query)
-	if err != nil {
-		return err
-	}
-	titled, err := p.listed(ctx, found.Data)
-	titled = slices.DeleteFunc(titled, func(session view.ListedSession) bool {
-		return !view.Holds(session.Title, page.Text)
-	})
-
-	page.Titled = titled[:min(len(titled), most)]
-	page.MoreTitled = len(titled) > most
-	return err
 }
 
 func (p pageRequest) session(ctx context.Context) (view.SessionPage, error) {

@@ -91,6 +91,7 @@ func TestSearchPage(t *testing.T) {
 	backend := plant(t, "Notes "+token, 0)
 
 	backend.expectPage(t, "/search?q=take+notes", "<mark>Take notes</mark>", `href="/session/`+plantedID+"?step=")
+	backend.expectPage(t, "/search?q=note+taking&until=2100-01-01", `href="/session/`+plantedID+"?step=")
 	backend.expectPage(t, "/?search=NOTES", `href="/session/`+plantedID)
 	backend.expectPage(t, "/search?q="+token, "No sessions found", "!"+plantedID)
 	backend.expectPage(t, "/session/"+plantedID+"?text="+token, "No step fits")

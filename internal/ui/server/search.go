@@ -1,17 +1,17 @@
 package server
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"provenance/internal/git"
 	"provenance/internal/privacy"
 	"provenance/internal/session/search"
+	"provenance/internal/ui/view"
 	"provenance/resolver"
-	"provenance/sessionstore"
-	"provenance/transcript"
 )
 
 func (b Backend) searchSteps(w http.ResponseWriter, r *http.Request, _ *resolver.Resolver) error {
@@ -32,7 +32,7 @@ func (b Backend) searchSteps(w http.ResponseWriter, r *http.Request, _ *resolver
 }
 
 func (b Backend) parseSearch(ctx context.Context, values url.Values) (query search.Query, err error) {
-	limit, err := number(values, "limit", search.DefaultLimit, 1, search.MaxLimit)
+	limit, err := number(values, "limit", 0, 1, search.MaxLimit)
 	if err != nil {
 		return query, err
 	}
@@ -44,23 +44,38 @@ func (b Backend) parseSearch(ctx context.Context, values url.Values) (query sear
 	if query.Since, err = search.ParseSince(values.Get("since")); err != nil {
 		return query, err
 	}
+	if query.Until, err = search.ParseUntil(values.Get("until")); err != nil {
+		return query, err
+	}
 	if values.Get("here") == "true" {
 		query.Under, err = git.Repo{Dir: b.Resolver.Dir}.Places(ctx)
 	}
 	return query, err
 }
 
-// redactedSearch matches only what the gate lets through. The rest of each hit has yet to pass it.
-func redactedSearch(ctx context.Context, x *search.Index, gate *privacy.Gate, q search.Query) (search.Result, error) {
-	q.Redact = func(rootID string, event transcript.Event) (transcript.Event, error) {
-		root, err := x.Store.Get(ctx, rootID)
-		switch {
-		case errors.Is(err, sessionstore.ErrNotFound): // only a subagent's transcript is left
-			root = sessionstore.Session{ID: rootID, RootID: rootID}
-		case err != nil:
-			return transcript.Event{}, err
-		}
-		return gate.Event(ctx, resolver.Tree{Root: root, Store: x.Store}, event), nil
+func (p pageRequest) search(ctx context.Context) (view.SearchPage, error) {
+	page := view.SearchPage{Text: strings.TrimSpace(p.parameters.Get("q"))}
+	for _, source := range p.resolver.Store.Sources() {
+		page.Agents = append(page.Agents, source.Name())
 	}
-	return x.Search(ctx, q)
+	if page.Text == "" {
+		return page, nil
+	}
+
+	query, err := p.parseSearch(ctx, p.parameters)
+	if err != nil {
+		return page, err
+	}
+	query.Limit = cmp.Or(query.Limit, search.DefaultSessions)
+	found, err := p.gate.Search(ctx, p.Search, query)
+	if err != nil {
+		return page, err
+	}
+
+	page.Sessions = privacy.Redacted(ctx, p.gate, found.Sessions)
+	page.Warnings = privacy.Redacted(ctx, p.gate, found.Warnings)
+	if len(page.Sessions) == query.Limit {
+		page.More = min(3*query.Limit, search.MaxLimit)
+	}
+	return page, nil
 }

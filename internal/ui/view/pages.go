@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"provenance/internal/session/search"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -23,13 +24,10 @@ type ListedSession struct {
 
 // SearchPage is the answer to a search, or without a Text, only its form.
 type SearchPage struct {
-	Text string
-	// Titled are the sessions whose title holds the text. MoreTitled says that there are others.
-	Titled     []ListedSession
-	MoreTitled bool
-	Groups     []HitGroup
-	// Older is the cursor for more hits.
-	Older    string
+	Text     string
+	Sessions []search.Session
+	// More is the limit that would show more sessions, and zero if there are none.
+	More     int
 	Warnings []string
 	// Agents are those that the form offers.
 	Agents []string
