@@ -19,7 +19,7 @@ import (
 // A step's id starts with its time, so that FTS5 yields the newest first and need not sort.
 // Its body is the searched part of its event, as JSON. The table "term" has the same ids.
 // The table "stem" has those of "passage", which passage.go explains.
-var schema = cachedb.Schema{Version: 2, SQL: `
+var schema = cachedb.Schema{Version: 3, SQL: `
 CREATE TABLE IF NOT EXISTS session (
 	number  INTEGER PRIMARY KEY,
 	id      TEXT NOT NULL UNIQUE,

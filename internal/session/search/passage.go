@@ -81,8 +81,9 @@ func withinLimit(passages []*passage) (joined []*passage) {
 
 // tokens returns what the index is given of a passage.
 func (p *passage) tokens() string {
-	// These are BM25's k1 and b. The usual length is fixed, so that no passage depends on the others.
-	const saturation, lengthShare, usualLength = 1.2, 0.75, 800
+	// These are BM25's k1 and b. k1 is higher than for web pages, since a session repeats its subject many
+	// times. The usual length is fixed, so that no passage depends on the others.
+	const saturation, lengthShare, usualLength = 3, 0.75, 800
 
 	damping := saturation * (1 - lengthShare + lengthShare*p.length/usualLength)
 	var tokens strings.Builder

@@ -50,7 +50,7 @@ type tree struct {
 }
 
 // shares are how much a tree's best passages count. A session that came back to a subject was more about it.
-var shares = []float64{1, 0.3, 0.1}
+var shares = []float64{1, 0.15}
 
 // counted returns the matches that make up the score.
 func (t *tree) counted() []*match { return t.matches[:min(len(t.matches), len(shares))] }
