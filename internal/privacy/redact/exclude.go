@@ -124,13 +124,17 @@ func stemOf(line string) string {
 // Excludes reports whether a file's contents are withheld. Its name may be a shell's pattern.
 func (r *Redactor) Excludes(file string) bool {
 	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
-	if r.copies[file] || r.copiedNames[path.Base(file)] || r.excluded.match(file) {
+	if r.copies[file] || r.copiedNames[path.Base(file)] {
 		return true
 	}
-	if original := withoutBackupEnding(file); original != file && r.excluded.match(original) {
-		return true
+	if isExcluded, isKnown := r.judged.Load(file); isKnown {
+		return isExcluded.(bool)
 	}
-	return r.excluded.matchGlob(file)
+
+	original := withoutBackupEnding(file)
+	isExcluded := r.excluded.match(file) || (original != file && r.excluded.match(original)) || r.excluded.matchGlob(file)
+	r.judged.Store(file, isExcluded)
+	return isExcluded
 }
 
 // matchGlob reports whether a shell's pattern is meant for an excluded file.

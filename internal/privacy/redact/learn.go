@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"provenance/internal/privacy/touch"
 	"provenance/sessionstore"
@@ -78,6 +79,7 @@ func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionst
 
 func (r *Redactor) clone() *Redactor {
 	clone := *r
+	clone.judged = new(sync.Map) // a server's first redactor lasts, and must not grow
 	clone.learned = learned{
 		values:      r.values.clone(),
 		copies:      maps.Clone(r.copies),

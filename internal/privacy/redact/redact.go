@@ -16,6 +16,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -26,6 +27,8 @@ import (
 type Redactor struct {
 	rules    *ruleSet
 	excluded patterns
+	// judged has, by path, what the patterns say. A search's output names the same few files on every line.
+	judged *sync.Map
 	// scope is nil unless the text is for a snapshot.
 	scope *Scope
 	learned
@@ -51,7 +54,7 @@ func New(exclude []string) (*Redactor, error) {
 		steps:       map[step]transcript.Event{},
 		foreign:     newForeign(),
 	}
-	return &Redactor{rules: rules, excluded: excluded, learned: nothingYet}, nil
+	return &Redactor{rules: rules, excluded: excluded, judged: new(sync.Map), learned: nothingYet}, nil
 }
 
 // Text returns text with each secret replaced by "[REDACTED:rule]". It drops terminal escape
