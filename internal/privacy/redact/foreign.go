@@ -38,12 +38,14 @@ func (r *Redactor) isForeign(file string) bool {
 func (l *learner) noteForeign(event transcript.Event, touches []touch.Touch) {
 	const shortestQuote = 24
 
-	showsForeign := slices.ContainsFunc(touches, l.readsForeign)
+	showsForeign := false
 	for _, t := range touches {
+		showsForeign = showsForeign || l.readsForeign(t)
 		for _, file := range t.Writes {
 			isOutput := len(t.Texts) == 0 && len(t.Commands) > 0 && len(t.Copies) == 0
 			where := l.scope.Locate(file)
-			isOwn := !where.InOtherRepository && (where.IsTemporary || isOutput)
+			isPlan := strings.Contains(file, "/.claude/plans/") // it is the session's answer to a request
+			isOwn := isPlan || (!where.InOtherRepository && (where.IsTemporary || isOutput))
 			l.foreign.scratch[file] = isOwn && !showsForeign && !slices.ContainsFunc(t.Copies, l.isForeign)
 		}
 	}
@@ -127,6 +129,7 @@ func (r *Redactor) withoutForeign(event transcript.Event, touches []touch.Touch)
 	event = withoutSpelled(event, touches, spelled, outsideFile)
 
 	switch {
+	case event.Kind == transcript.Prompt:
 	case !r.showsForeign(event, touches):
 		// A reply, or a subagent's report, may quote what was read.
 		event.Text = r.foreign.lines.without(event.Text, outsideFile, nil)

@@ -32,7 +32,10 @@ var (
 		"identified by", "_password by", "securestring",
 		"kennwort", "mot de passe", "contraseña", "senha", "wachtwoord", "пароль", "Пароль", "密码", "パスワード", "비밀번호",
 	}
-	loginPhrases = []string{"log in", "logs in", "logged in", "sign in", "new pdo"}
+	loginPhrases = []string{
+		"log in", "logs in", "logged in", "sign in", "new pdo", "net user", "net use ", "acl setuser", "alias set", "create_superuser", "create_user",
+		"server community", "recovery code", "access code", "fernet(",
+	}
 )
 
 func labelOf(name string) label {
@@ -64,7 +67,7 @@ func labelOf(name string) label {
 		isAmong(" pat bearer credential credentials creds passwords sig ", word),
 		word == "key" && isAmong(secretKeys, before):
 		return tokenLabelled
-	case isAmong(" auth login authenticate connect connection hmac bcrypt jwt ", word), before == "jwt", before == "bcrypt":
+	case isAmong(" auth login authenticate connect connection hmac bcrypt jwt ", word), isAmong(" jwt bcrypt ", before):
 		return loginLabelled
 	case isAmong(" key signature salt pepper authorization ", word):
 		return keyLabelled
@@ -87,7 +90,7 @@ var (
 		`|[)\]]*[ \t]*(?:[,(|│>]|\|\||\?\?|[=!]==?)` +
 		`|[ \t]+(?:(?:is|was|to|ist|est|es)(?: now| still)?:?[ \t])?|是|は)[ \t]*`)
 	// follows is as in `use VALUE as the admin `.
-	follows = lazy.Regexp(`(\S+) (?:is|as|for) (?:the|my|our|your|an?|its) (?:\w+ ){0,2}$`)
+	follows = lazy.Regexp(`(\S+) (?:(?:is|as|for) (?:the|my|our|your|an?|its) (?:\w+ ){0,2}|to )$`)
 )
 
 // findNamed returns the values that the name around a keyword says are secret.
@@ -167,7 +170,7 @@ func (s *ruleSet) valueOf(text string, name span, says label) (value literal, is
 
 	switch {
 	case like >= elaborate:
-		return value, like == generated || says > keyLabelled
+		return value, like == generated || says > keyLabelled || strings.Contains(joint, " is")
 	case like == mixed && says == passwordLabelled:
 		return value, value.isQuoted || !strings.ContainsAny(joint, ",(")
 	case like == mixed && says == tokenLabelled:
@@ -224,7 +227,7 @@ func (s *ruleSet) valuesAfter(text string, at int, says label) []span {
 		return nil // the name is a directory's
 	}
 
-	previous := ""
+	var previous literal
 	for range maxWords {
 		word, found := nextWord(text, at)
 		if !found {
@@ -233,7 +236,8 @@ func (s *ruleSet) valuesAfter(text string, at int, says label) []span {
 		at = word.next
 
 		isCandidate := len(word.text) >= shortest && (!hasOnlyLettersAnd(word.text, "_-") || looksRandom(word.text))
-		isExplained := previous != "" && isOrdinaryName(previous) && !isAmong(" user username root ", previous)
+		isExplained := isOrdinaryName(previous.text) && !isAmong(" user username root ", previous.text) &&
+			!strings.Contains(text[previous.end:word.start], ",")
 		if isCandidate && !isExplained {
 			if like := s.likenessOf(word); like == generated || (like == elaborate && says > keyLabelled) {
 				return []span{word.span}
@@ -245,7 +249,7 @@ func (s *ruleSet) valuesAfter(text string, at int, says label) []span {
 		if strings.HasPrefix(after, ". ") || (startsOtherSetting && !isAmong(" default value user username ", word.text)) {
 			break
 		}
-		previous = word.text
+		previous = word
 	}
 	return nil
 }
@@ -304,12 +308,12 @@ func wordBelow(text string, lineEnd int) (word literal, found bool) {
 	return literalAt(text, lineEnd+match[2]), true
 }
 
-// valueBefore is for "VALUE is the password".
+// valueBefore is for "VALUE is the password" and "use VALUE to log in".
 func (s *ruleSet) valueBefore(text string, name span, says label) []span {
 	const reach = 120
 	from := max(name.start-reach, 0)
 	before := text[from:name.start]
-	if says < tokenLabelled || !strings.HasSuffix(before, " ") {
+	if !strings.HasSuffix(before, " ") || (says == loginLabelled) != strings.HasSuffix(before, " to ") {
 		return nil
 	}
 

@@ -16,6 +16,7 @@ var namingPlaces = []string{
 	"Here is the API key: §", "take this token for the release §", "use § as the admin password", "§ is my password",
 	"**Password:** §", "The password is:\n\n```\n§\n```", "I changed the passphrase to “§”", "Das Passwort ist §", "密码是§",
 	"Generated root password: §", "the client secret (§) expires soon", "user ana, password §",
+	"Use § to log in", "the key is §", "recovery code: §",
 
 	// Commands.
 	`psql -c "ALTER ROLE app PASSWORD '§'"`, "CREATE USER a IDENTIFIED WITH mysql_native_password BY '§';",
@@ -28,6 +29,7 @@ var namingPlaces = []string{
 	"oc login -u ana -p §", "inhouse -u ana -p §", "tool --db-password §", "tool --api-key '§'", "gpg --passphrase § -c a",
 	"helm install a --set auth.rootPassword=§", "java -Dspring.datasource.password=§ -jar a", "sqlplus ana/§@db",
 	"ConvertTo-SecureString '§' -AsPlainText", "nmcli dev wifi connect home password §", "redis-cli AUTH §",
+	"curl -su ana:§ host", "net user ana § /add", "xfreerdp /u:ana /p:§", "migrate -database ana:§@db:5432",
 
 	// Code.
 	`sql.Open("mysql", "shop:§@tcp(db)/shop")`, "define('DB_PASS', '§');", "SECRET_KEY = '§'", `auth=("ana", "§")`,
@@ -35,6 +37,7 @@ var namingPlaces = []string{
 	`os.getenv("DB_PASSWORD", "§")`, `process.env.JWT_SECRET || '§'`, `jwt.sign(claims, '§')`, `jwtSecret = []byte("§")`,
 	`mysqli_connect("db", "root", "§", "shop")`, `DriverManager.getConnection(url, "sa", "§")`, `config["password"] = "§"`,
 	`page.fill('#password', '§')`, `if password == "§":`, `'secret' => '§',`, `#define WIFI_PASS "§"`, `app.secret_key = b'§'`,
+	`createHmac('sha256', '§')`, `create_superuser('ana', 'ana@shop.invalid', '§')`,
 
 	// Configuration.
 	"requirepass §", "export JIRA_PAT=\"§\"", "ENV API_TOKEN §", "  db_password: §", "PASSWORD: ${PASSWORD:-§}",

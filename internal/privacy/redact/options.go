@@ -23,7 +23,10 @@ var passwordOptions = []struct{ programs, options string }{
 	{"openssl", "-k -passin: -passout: -pass: -password:"},
 	{"snmpwalk snmpget", "-c -A -X"},
 	{"unlock-keychain create-keychain", "-p"},
-	{"curl", "-u: -U: --user: --proxy-user:"},
+	{"useradd usermod", "-p"},
+	{"xfreerdp", "/p"},
+	{"signtool", "/p"},
+	{"curl", "-u: -su: -sSu: -fsSLu: -ku: -U: --user: --proxy-user:"},
 	{"http https xh", "-a: --auth:"},
 	{"lftp smbclient rpcclient", "-u: -U: --user:"},
 	{"htpasswd mosquitto_passwd add_user change_password authenticate_user wpa_passphrase", "last"},
@@ -87,7 +90,7 @@ func optionValue(text string, args []literal, option string) (value literal, fou
 	case !hasOption:
 		return literal{}, false
 	case attached != "":
-		value = literalAt(text, args[0].end-len(strings.TrimPrefix(attached, "=")))
+		value = literalAt(text, args[0].end-len(strings.TrimLeft(attached, "=:")))
 	case len(args) > 1:
 		value = args[1]
 	}

@@ -106,6 +106,12 @@ var contextRules = []ownRule{
 		pattern:  `(?:(?:sqlplus|expdp|impdp)(?: -\w+)* |oracle:thin:)\w+/([^\s'"\x60$<{\[%@][^\s'"\x60@]{3,})`,
 	},
 
+	{
+		id:       "dsn-password",
+		keywords: []string{":5432", ":3306", ":6379", ":27017", ":1433"},
+		pattern:  `(?:^|[\s"'=])\w+:([^\s:/'"\x60$<{\[%@][^\s'"\x60@]{5,})@[\w.-]+:\d{4}`,
+	},
+
 	// What a program reads in place of a typed password.
 	{
 		id:       "secret-input",
