@@ -44,16 +44,27 @@ func (l *tracedLink) describeRequests(commit *tracedCommit) {
 // requestWeights returns the prompts behind the tree's edits in a commit, with how many lines each changed.
 func (l *tracedLink) requestWeights(commit *tracedCommit) map[*activity.Prompt]int {
 	lines := map[*activity.Edit]int{}
-	for _, line := range slices.Concat(commit.added[l.Root.ID], commit.removed[l.Root.ID]) {
-		lines[line.Edit]++
+	var opaque []*activity.Edit
+	for file := range commit.attribution.AllFiles() {
+		for _, run := range slices.Concat(file.AddedBy, file.RemovedBy) {
+			if edit := commit.editOf(run.Edit); edit != nil && edit.Session.RootID == l.Root.ID {
+				lines[edit] += run.Count
+			}
+		}
+		for _, index := range slices.Backward(file.Edits) {
+			if last := commit.editOf(index); last != nil && last.Session.RootID == l.Root.ID {
+				if last.Cut || last.Op == transcript.Delete {
+					opaque = append(opaque, last)
+				}
+				break
+			}
+		}
 	}
 
 	// An edit that does not show its text, as that of a generator, is known only by its file.
 	if len(lines) == 0 {
-		for _, edit := range commit.lastEdits[l.Root.ID] {
-			if edit.Cut || edit.Op == transcript.Delete {
-				lines[edit] = 0
-			}
+		for _, edit := range opaque {
+			lines[edit] = 0
 		}
 	}
 

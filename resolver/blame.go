@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"provenance/internal/git"
+	"provenance/internal/trace/attribution"
 )
 
 // FileLines names lines of a file.
@@ -22,7 +23,7 @@ type Blame struct {
 	// File is the path from the top of the repository.
 	File  string       `json:"file"`
 	Lines []BlamedLine `json:"lines"`
-	// Commits are those of the Lines, with the sessions that wrote lines of this file or that they name.
+	// Commits are those of the Lines, as [Resolver.Log] gives them.
 	Commits []Commit `json:"commits"`
 }
 
@@ -42,18 +43,16 @@ type BlamedLine struct {
 // and looks through commits that changed only white space.
 func (r *Resolver) Blame(ctx context.Context, lines FileLines) (Blame, error) {
 	t := r.newTracing(ctx)
-	t.searchesAll = true
-	defer t.history.Close()
+	defer t.close()
 
 	file, sources, err := t.history.Blame(ctx, git.BlameTarget(lines))
 	if err != nil {
 		return Blame{}, err
 	}
 
-	var ids, paths []string
+	var ids []string
 	for _, source := range sources {
 		ids = append(ids, source.Commit)
-		paths = append(paths, source.Path, source.PreviousPath)
 	}
 	selected, err := t.history.Commits(ctx, distinct(ids))
 	if err != nil {
@@ -61,8 +60,8 @@ func (r *Resolver) Blame(ctx context.Context, lines FileLines) (Blame, error) {
 	}
 	slices.SortStableFunc(selected, func(a, b git.Commit) int { return b.CommitTime.Compare(a.CommitTime) })
 
-	commits, err := t.traceFiles(ctx, selected, distinct(paths))
-	if err != nil {
+	commits := t.withMentions(selected)
+	if err := t.trace(ctx, commits, false); err != nil {
 		return Blame{}, err
 	}
 	return newBlame(file, sources, commits), nil
@@ -74,60 +73,20 @@ func distinct(names []string) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-// traceFiles reads as little of the commits as it takes to trace the lines of some files.
-func (t *tracing) traceFiles(ctx context.Context, selected []git.Commit, paths []string) ([]*tracedCommit, error) {
-	commits := t.withMentions(selected)
-	t.paths = paths
-	if err := t.trace(ctx, commits); err != nil {
-		return nil, err
-	}
-
-	// A few lines prove nothing by themselves. What else their session wrote of the commit decides.
-	var doubtful []*tracedCommit
-	for i, commit := range commits {
-		if commit.isInDoubt {
-			commits[i] = t.withMentions(selected[i : i+1])[0]
-			doubtful = append(doubtful, commits[i])
-		}
-	}
-	t.paths = nil
-	return commits, t.trace(ctx, doubtful)
-}
-
 func newBlame(file string, sources []git.LineSource, commits []*tracedCommit) Blame {
 	blame := Blame{File: file, Lines: []BlamedLine{}, Commits: []Commit{}}
-
-	type place struct {
-		commit, path string
-		line         int
-	}
-	writers := map[place]TracedLine{}
-	for _, traced := range commits {
-		commit := traced.brief()
-		for _, change := range commit.Changes {
-			for _, line := range change.Traced {
-				writers[place{commit.SHA, change.Path, line.Number}] = line
-			}
-		}
-		blame.Commits = append(blame.Commits, withoutCounts(commit))
+	attributions := map[string]*attribution.Attribution{}
+	for _, commit := range commits {
+		attributions[commit.SHA] = commit.attribution
+		blame.Commits = append(blame.Commits, commit.report())
 	}
 
 	for _, source := range sources {
-		writer := writers[place{source.Commit, source.Path, source.Line}]
-		blame.Lines = append(blame.Lines, BlamedLine{
-			Line: source.Number, Text: source.Text, SHA: source.Commit,
-			SessionID: writer.SessionID, Seq: writer.Seq, RootID: writer.RootID, Model: writer.Model,
-		})
+		line := BlamedLine{Line: source.Number, Text: source.Text, SHA: source.Commit}
+		if edit := attributions[source.Commit].AddedBy(source.Path, source.Line); edit != nil {
+			line.SessionID, line.Seq, line.RootID, line.Model = edit.SessionID, edit.Seq, edit.RootID, edit.Model
+		}
+		blame.Lines = append(blame.Lines, line)
 	}
 	return blame
-}
-
-// withoutCounts drops the numbers that would be wrong for a commit of which only a part was read.
-func withoutCounts(commit Commit) Commit {
-	commit.Added = 0
-	commit.Changes = nil
-	for i := range commit.Sessions {
-		commit.Sessions[i].Lines = 0
-	}
-	return commit
 }

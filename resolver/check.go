@@ -78,17 +78,17 @@ type changeEdits map[string][]*activity.Edit
 
 func (l *tracedLink) describeChecks(commit *tracedCommit) {
 	edits := changeEdits{}
-	if commit.diff != nil {
-		for _, file := range commit.diff.Files {
-			edits[file.Path] = nil
+	for file := range commit.attribution.AllFiles() {
+		indexes := slices.Clone(file.Edits)
+		for _, run := range slices.Concat(file.AddedBy, file.RemovedBy) {
+			indexes = append(indexes, run.Edit)
 		}
-	}
-	for _, link := range commit.links {
-		for file, edit := range commit.lastEdits[link.Root.ID] {
-			edits[file] = append(edits[file], edit)
-		}
-		for _, line := range slices.Concat(commit.added[link.Root.ID], commit.removed[link.Root.ID], commit.amended[link.Root.ID]) {
-			edits[line.File] = append(edits[line.File], line.Edit)
+
+		edits[file.Path] = nil
+		for _, index := range indexes {
+			if edit := commit.editOf(index); edit != nil {
+				edits[file.Path] = append(edits[file.Path], edit)
+			}
 		}
 	}
 	l.Checked = checkedOf(l.activity, l.end, edits)
@@ -188,7 +188,7 @@ func lastEditOfCode(tree activity.Tree, end, last activity.Step) activity.Step {
 		for i := range slices.Backward(session.Edits) {
 			edit := &session.Edits[i]
 			isOutput := edit.Command != "" && edit.Cut // as of "go test > log"
-			if !edit.StandsAt(end) || isOutput || isProse(edit.Path) {
+			if !edit.UpTo(end) || edit.IsDiscardedBy(end) || isOutput || isProse(edit.Path) {
 				continue
 			}
 			if edit.Compare(last) > 0 {

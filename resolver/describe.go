@@ -4,25 +4,110 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
+	"golang.org/x/sync/errgroup"
+
+	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 )
 
-// describe fills in what a resolved link's tree says about a commit.
-func (l *tracedLink) describe(ctx context.Context, commit *tracedCommit) (err error) {
-	if l.Children, err = childrenOf(ctx, l.Tree); err != nil {
+// describeAll reports on traced commits in full. Unless readsAll is set, a commit without a session keeps its diff unread.
+func (t *tracing) describeAll(ctx context.Context, commits []*tracedCommit, readsAll bool) (Report, error) {
+	report := Report{Commits: []Commit{}}
+	for batch := range slices.Chunk(commits, diffsAtOnce) {
+		// Git works out the diffs while the transcripts are read.
+		var diffs map[string]*git.Diff
+		var reading sync.WaitGroup
+		reading.Go(func() { diffs = t.diffsOf(ctx, batch, readsAll) })
+		err := t.describe(ctx, batch)
+		reading.Wait()
+		if err != nil {
+			return Report{}, err
+		}
+
+		for _, commit := range batch {
+			reported := commit.report()
+			reported.describeTests(diffs[commit.SHA])
+			report.Commits = append(report.Commits, reported)
+		}
+	}
+	return report, ctx.Err()
+}
+
+// diffsAtOnce bounds the diffs that are held in memory.
+const diffsAtOnce = 200
+
+func (t *tracing) diffsOf(ctx context.Context, commits []*tracedCommit, readsAll bool) map[string]*git.Diff {
+	var wanted []git.Commit
+	for _, commit := range commits {
+		if commit.uncommitted != nil {
+			return map[string]*git.Diff{"": commit.uncommitted}
+		}
+		if commit.attribution != nil || (readsAll && commit.unread == nil) {
+			wanted = append(wanted, commit.Commit)
+		}
+	}
+
+	t.history.FetchParents(ctx, wanted) // a diff without its parent fails, and says why
+	return t.history.Diffs(ctx, wanted)
+}
+
+// describe fills in what the trees of resolved links say about their commits.
+func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) (err error) {
+	if err := t.readActivity(ctx, commits); err != nil {
 		return err
 	}
 
-	l.Lines = len(commit.added[l.Root.ID])
-	l.describeShape()
-	l.describeWork(commit)
-	l.describeRequests(commit)
-	l.describeChecks(commit)
-	l.describeSquashed(commit)
+	for _, commit := range commits {
+		for _, l := range commit.resolvedLinks() {
+			if l.Children, err = childrenOf(ctx, l.Tree); err != nil {
+				return err
+			}
+
+			l.describeShape()
+			l.describeWork(commit)
+			l.describeRequests(commit)
+			l.describeSquashed(commit)
+			if l.endsEarly {
+				l.Warnings = append(l.Warnings, "its archived copy ends before the commit, so what it last ran is not known")
+			} else {
+				l.describeChecks(commit)
+			}
+		}
+	}
+	return nil
+}
+
+// readActivity gives each resolved link all that its tree did.
+func (t *tracing) readActivity(ctx context.Context, commits []*tracedCommit) error {
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, commit := range commits {
+		for _, link := range commit.resolvedLinks() {
+			readers.Go(func() error {
+				for _, outline := range link.outlines {
+					link.activity = append(link.activity, t.reader.Session(ctx, link.Store, outline.Session))
+				}
+				return ctx.Err()
+			})
+		}
+	}
+	return readers.Wait()
+}
+
+// editOf returns the edit that the commit's attribution has at an index, or nil. Its links have been read.
+func (c *tracedCommit) editOf(index int) *activity.Edit {
+	ref := c.attribution.Edits[index]
+	if link := c.linkTo(ref.RootID); link != nil {
+		if session := link.activity.Find(ref.SessionID); session != nil {
+			return session.EditAt(ref.Index, ref.Seq)
+		}
+	}
 	return nil
 }
 

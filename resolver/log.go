@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"provenance/internal/git"
-	"provenance/internal/session/activity"
+	"provenance/sessionstore"
 	"provenance/transcript"
 )
 
@@ -21,21 +21,19 @@ type Selection struct {
 	Commits []string
 	// Session keeps only the commits that are linked to its tree. Without a Revision, every branch is searched.
 	Session string
+	// Since, if set, leaves out the history that was committed before it.
+	Since time.Time
 	// Limit, if above zero, keeps only so many of the newest commits.
 	Limit int
-	// CountsLines asks for the Changes of every commit, and not only of those with a session.
+	// CountsLines asks for the Attribution of every commit, and for each link's tokens.
 	CountsLines bool
 }
-
-// commitsAtOnce bounds the diffs that are held in memory.
-const commitsAtOnce = 2000
 
 // Log lists commits, newest first, each with every session that made it or wrote its lines.
 // A link has its tree and its count of lines, but not the rest of what [Resolver.Resolve] says.
 func (r *Resolver) Log(ctx context.Context, selection Selection) (Report, error) {
 	t := r.newTracing(ctx)
-	t.searchesAll = true
-	defer t.history.Close()
+	defer t.close()
 
 	var tree Tree
 	if selection.Session != "" {
@@ -49,22 +47,22 @@ func (r *Resolver) Log(ctx context.Context, selection Selection) (Report, error)
 		return Report{}, err
 	}
 
-	report := Report{Commits: []Commit{}}
-	for batch := range slices.Chunk(selected, commitsAtOnce) {
-		commits := t.withMentions(batch)
-		if selection.CountsLines {
-			t.readDiffs(ctx, commits)
-		}
-		if err := t.trace(ctx, commits); err != nil {
+	commits := t.withMentions(selected)
+	if err := t.trace(ctx, commits, selection.CountsLines); err != nil {
+		return Report{}, err
+	}
+	if selection.CountsLines {
+		if err := t.countTokens(ctx, commits); err != nil {
 			return Report{}, err
 		}
+	}
 
-		for _, commit := range commits {
-			if selection.Session == "" || commit.linkTo(tree.Root.ID) != nil {
-				report.Commits = append(report.Commits, commit.brief())
-			} else if commit.failure != nil {
-				t.warn(ctx, commit.failure, "%.7s may be one of the session's", commit.SHA)
-			}
+	report := Report{Commits: []Commit{}}
+	for _, commit := range commits {
+		if selection.Session == "" || commit.linkTo(tree.Root.ID) != nil {
+			report.Commits = append(report.Commits, commit.report())
+		} else if commit.failure != nil {
+			t.warn(ctx, commit.failure, "%.7s may be one of the session's", commit.SHA)
 		}
 	}
 
@@ -93,13 +91,17 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 		if selection.Session == "" && selection.Limit > 0 {
 			arguments = append(arguments, fmt.Sprint("--max-count=", selection.Limit))
 		}
+		if !selection.Since.IsZero() {
+			arguments = append(arguments, fmt.Sprint("--max-age=", selection.Since.Unix()))
+		}
 		if commits, err = t.history.List(ctx, arguments...); err != nil {
 			return nil, err
 		}
 	}
 
 	if selection.Session != "" {
-		return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !mayBeOf(tree, commit) }), nil
+		sessions, err := tree.Store.Tree(ctx, tree.Root.ID)
+		return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !t.mayBeOf(sessions, commit) }), err
 	}
 	if selection.Limit > 0 {
 		commits = commits[:min(len(commits), selection.Limit)]
@@ -107,55 +109,30 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 	return commits, nil
 }
 
-// mayBeOf spares the search for one tree's commits those that were made before it began.
-func mayBeOf(tree Tree, commit git.Commit) bool {
-	began := time.UnixMilli(tree.Root.Time.Created).Add(-editsLast)
-	isLater := commit.CommitTime.After(began) || commit.AuthorTime.After(began)
-	return isLater || strings.Contains(commit.Message, tree.Root.ID)
+// mayBeOf spares the search for one tree's commits those that were made long before or after it.
+func (t *tracing) mayBeOf(tree []sessionstore.Session, commit git.Commit) bool {
+	period := (&tracedCommit{Commit: commit}).period()
+	mayBeSquash := !t.NoFetch && (len(commit.Parents) > 1 || commit.AuthorEmail != commit.CommitterEmail || pullRequestOf(commit) != "")
+
+	return slices.ContainsFunc(tree, func(session sessionstore.Session) bool {
+		isLater := period.Latest() >= session.Time.Created
+		return period.Follows(session.Time) || (isLater && mayBeSquash) || strings.Contains(commit.Message, session.ID)
+	})
 }
 
-// brief is the commit as [Resolver.Log] gives it.
-func (c *tracedCommit) brief() Commit {
-	for _, link := range c.resolvedLinks() {
-		link.Lines = len(c.added[link.Root.ID])
-		link.UsageByModel = map[string]transcript.Usage{}
-		for _, session := range link.activity {
-			session.AddUsageByModel(link.UsageByModel, link.lastSecond(c))
+// countTokens gives each link what its tree had spent by the commit.
+func (t *tracing) countTokens(ctx context.Context, commits []*tracedCommit) error {
+	if err := t.readActivity(ctx, commits); err != nil {
+		return err
+	}
+
+	for _, commit := range commits {
+		for _, link := range commit.resolvedLinks() {
+			link.UsageByModel = map[string]transcript.Usage{}
+			for _, session := range link.activity {
+				session.AddUsageByModel(link.UsageByModel, link.lastSecond(commit))
+			}
 		}
 	}
-
-	commit := c.report()
-	commit.Changes = c.changes()
-	return commit
-}
-
-func (c *tracedCommit) changes() []FileChange {
-	if c.diff == nil {
-		return nil
-	}
-
-	byFile := map[string][]TracedLine{}
-	for _, link := range c.resolvedLinks() {
-		for _, line := range c.added[link.Root.ID] {
-			byFile[line.File] = append(byFile[line.File], TracedLine{
-				Number: line.Number,
-				Step:   stepOf(line.Edit.Step),
-				RootID: link.Root.ID,
-				Model:  modelOf(link.activity, line.Edit),
-			})
-		}
-	}
-
-	var changes []FileChange
-	for _, file := range c.diff.Files {
-		changes = append(changes, FileChange{Path: file.Path, Added: len(file.Added), Traced: byFile[file.Path]})
-	}
-	return changes
-}
-
-func modelOf(tree activity.Tree, edit *activity.Edit) string {
-	if session := tree.Find(edit.Session.ID); session != nil {
-		return session.TurnAt(edit.Time / 1000).Model
-	}
-	return ""
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
@@ -12,23 +13,43 @@ import (
 // loggingDelay is how many milliseconds after a call began a busy agent may log its start, as Copilot CLI does.
 const loggingDelay = 250
 
+// clockSkew is how far the clocks of an agent and of git may disagree, as when one runs in a container.
+const clockSkew = 3 * time.Minute
+
 // candidate is a call with what ties it to a commit.
 type candidate struct {
 	*activity.CommitCall
 	proof Proof
 	// needsDelay is true if its span, as it was logged, holds neither of the commit's times.
 	needsDelay bool
+	// needsSkew is true if it misses them even so, though git gave it the commit's hash and subject.
+	needsSkew bool
+}
+
+// isNear reports whether a call ran at about some time.
+func isNear(call *activity.CommitCall, t time.Time) bool {
+	const slack = int64(clockSkew / time.Second)
+	return call.Time/1000-slack <= t.Unix() && t.Unix()-slack <= call.Last
 }
 
 func newCandidate(call *activity.CommitCall, commit git.Commit) candidate {
 	c := candidate{CommitCall: call}
 	c.needsDelay = !call.Holds(commit.AuthorTime.Unix()) && !call.Holds(commit.CommitTime.Unix())
-	c.proof = proofOf(c, commit)
+	if c.proof = proofOf(c, commit); c.proof != "" || !call.Commits || call.Replays {
+		return c
+	}
+
+	if hash := c.announcedHash(commit.Subject); hash != "" && strings.HasPrefix(commit.SHA, hash) {
+		c.proof, c.needsSkew = ByHash, true
+	}
 	return c
 }
 
 // ranIn reports whether the call is taken to have been running in a second.
 func (c candidate) ranIn(second int64) bool {
+	if c.needsSkew {
+		return isNear(c.CommitCall, time.Unix(second, 0))
+	}
 	if c.needsDelay {
 		return (c.Time-loggingDelay)/1000 <= second && second <= c.Last
 	}
@@ -36,11 +57,16 @@ func (c candidate) ranIn(second int64) bool {
 }
 
 // madeBy returns the one call among the sessions that made the commit. counts says which candidates may be considered.
-func madeBy(commit git.Commit, sessions []*activity.Session, counts func(candidate) bool) (candidate, bool) {
+func madeBy(commit git.Commit, sessions []*activity.Outline, counts func(candidate) bool) (candidate, bool) {
 	var best []candidate
 	for _, session := range sessions {
 		for i := range session.Commits {
-			c := newCandidate(&session.Commits[i], commit)
+			call := &session.Commits[i]
+			if !isNear(call, commit.AuthorTime) && !isNear(call, commit.CommitTime) {
+				continue
+			}
+
+			c := newCandidate(call, commit)
 			if c.proof == "" || !counts(c) {
 				continue
 			}
@@ -113,13 +139,17 @@ func (c candidate) announcedHash(subject string) string {
 }
 
 // rank is lower for a better candidate: one that was logged in time, then the stronger proof,
-// then an original before a fork's copy.
+// then an original before a fork's copy. A hash at the wrong time still beats a call with no message at the right one.
 func (c candidate) rank() int {
 	proofs := []Proof{ByHash, BySubject, ByTrailer}
 	rank := 2 * slices.Index(proofs, c.proof)
 	if c.needsDelay {
 		rank += 2 * len(proofs)
 	}
+	if c.needsSkew {
+		rank = 2*slices.Index(proofs, ByTrailer) - 1
+	}
+	rank *= 2
 	if c.Copied {
 		rank++
 	}

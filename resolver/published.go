@@ -41,13 +41,13 @@ func KeyOf(authorEmail string, authorTime time.Time) CommitKey {
 }
 
 // searchRemote fetches the sessions that are published for the commits, and returns the commits that have any.
-func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]*tracedCommit, pool, error) {
+func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]*tracedCommit, error) {
 	fetcher, hasLinks := t.Fetcher.(LinkFetcher)
-	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *tracedCommit) bool {
-		return !t.mayBePublished(commit)
-	})
-	if !hasLinks || t.NoFetch || len(commits) == 0 {
-		return nil, pool{}, nil
+	if !hasLinks || t.NoFetch {
+		return nil, nil
+	}
+	if commits = only(commits, t.mayBePublished); len(commits) == 0 {
+		return nil, nil
 	}
 
 	from, to := timeAround(commits)
@@ -81,9 +81,8 @@ func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]
 		}
 	}
 
-	commits = slices.DeleteFunc(commits, func(commit *tracedCommit) bool { return len(commit.published) == 0 })
-	fetched, err := t.fetchLeads(ctx, commits, leads)
-	return commits, fetched, err
+	commits = only(commits, func(commit *tracedCommit) bool { return len(commit.published) > 0 })
+	return commits, t.fetchLeads(ctx, commits, leads)
 }
 
 // mayBeUnnumberedSquash is true of a commit that someone else made afresh in its author's name,
@@ -99,7 +98,7 @@ func (c *tracedCommit) recentOfAuthor(leads []Lead) (ids []string) {
 
 	key := KeyOf(c.AuthorEmail, c.AuthorTime)
 	for _, lead := range leads {
-		isShortlyBefore := lead.Commit.Second <= key.Second && lead.Commit.Second >= c.earliestEdit().Unix()
+		isShortlyBefore := lead.Commit.Second <= key.Second && lead.Commit.Second >= c.period().Earliest()/1000
 		mayHaveWritten := lead.Commit.Author == key.Author && isShortlyBefore
 		if mayHaveWritten && len(ids) < most && !slices.Contains(ids, lead.RootID) {
 			ids = append(ids, lead.RootID)
@@ -111,30 +110,29 @@ func (c *tracedCommit) recentOfAuthor(leads []Lead) (ids []string) {
 // mayBePublished spares the network a commit that the user wrote here, where its sessions would be.
 func (t *tracing) mayBePublished(commit *tracedCommit) bool {
 	isLinkedHere := slices.ContainsFunc(commit.resolvedLinks(), func(link *tracedLink) bool { return !link.Snapshot })
-	if !commit.isSearched || isLinkedHere || len(commit.Parents) > 1 {
+	if commit.uncommitted != nil || isLinkedHere || len(commit.Parents) > 1 {
 		return false
 	}
 	return commit.sessionsBefore == 0 || !t.isByUser(commit.Commit)
 }
 
-func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads map[string]*Link) (pool, error) {
-	fetched := pool{isFetched: true, trees: map[string]Tree{}}
+// fetchLeads makes the trees of the leads candidates of their commits.
+func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads map[string]*Link) error {
 	if err := t.locate(ctx, slices.Collect(maps.Values(leads))); err != nil {
-		return fetched, err
+		return err
 	}
 
-	for _, id := range slices.Sorted(maps.Keys(leads)) {
-		lead := leads[id]
-		if lead.Status != Resolved {
-			continue
+	for _, commit := range commits {
+		commit.candidates = nil
+		for _, id := range commit.published {
+			if lead := leads[id]; lead.Status == Resolved {
+				outlines, err := t.outlinesOf(ctx, lead.Tree)
+				if err != nil {
+					return err
+				}
+				commit.candidates = append(commit.candidates, outlines...)
+			}
 		}
-
-		tree, err := t.reader.Tree(ctx, lead.Store, lead.Root.ID)
-		if err != nil {
-			return fetched, err
-		}
-		fetched.sessions = append(fetched.sessions, tree...)
-		fetched.trees[lead.Root.ID] = lead.Tree
 	}
 
 	// A lead that cannot be checked is no link, but nor is the commit known to have none.
@@ -146,5 +144,5 @@ func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads
 			}
 		}
 	}
-	return fetched, ctx.Err()
+	return ctx.Err()
 }

@@ -3,6 +3,7 @@ package resolver
 import (
 	"slices"
 
+	"provenance/internal/trace/attribution"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -33,29 +34,27 @@ type Commit struct {
 	// SearchFailed is true when some place that may have a session of the commit could not be
 	// searched. Absence then says which, whether or not there are Sessions.
 	SearchFailed bool `json:"searchFailed,omitempty"`
-	// Changes are set by [Resolver.Log], for the commits that it counts the lines of.
-	Changes []FileChange `json:"-"`
+
+	attribution *attribution.Attribution
 }
 
-// IsIncomplete reports whether a search for the commit failed, or a transcript that it names cannot be had.
+// Attribution says which edit wrote which line. It is nil if no session can have lines of the
+// commit and nobody asked for them to be counted, and in a copy that was redacted.
+func (c Commit) Attribution() *attribution.Attribution { return c.attribution }
+
+// IsIncomplete reports whether a search for the commit failed, its diff could not be read, or a transcript that it names cannot be had.
 func (c Commit) IsIncomplete() bool {
-	return c.SearchFailed || slices.ContainsFunc(c.Sessions, func(link Link) bool { return link.Status == Missing })
+	return c.SearchFailed || c.DiffUnread || slices.ContainsFunc(c.Sessions, func(link Link) bool { return link.Status == Missing })
 }
 
-// FileChange is what a commit added to one file.
-type FileChange struct {
-	Path  string
-	Added int
-	// Traced are those of the added lines whose edit is known.
-	Traced []TracedLine
-}
-
-// TracedLine is a line with the step that wrote it.
-type TracedLine struct {
-	// Number is the line's in the commit's version of the file.
-	Number int
-	Step
-	RootID, Model string
+// LinkTo returns the commit's resolved link to a tree, or nil.
+func (c Commit) LinkTo(rootID string) *Link {
+	for i, link := range c.Sessions {
+		if link.Status == Resolved && link.Root.ID == rootID {
+			return &c.Sessions[i]
+		}
+	}
+	return nil
 }
 
 // Basis is what a link between a commit and a session rests on.
@@ -105,13 +104,15 @@ type Link struct {
 	Requests []Request `json:"requests,omitempty"`
 	// Lines counts the commit's added lines that are traced to this tree.
 	Lines int `json:"lines,omitempty"`
+	// Removed counts the same for the lines that it removes.
+	Removed int `json:"removed,omitempty"`
 	Checked
 	// Files holds, by session id at any depth, the files changed with the agent's edit tools.
 	Files map[string][]string `json:"files,omitempty"`
 	Model string              `json:"model,omitempty"`
 	// Usage is the whole tree's, from its start to the commit.
 	Usage transcript.Usage `json:"usage,omitzero"`
-	// UsageByModel is set in the place of Usage by [Resolver.Log].
+	// UsageByModel is set in the place of Usage by a [Resolver.Log] that counts lines.
 	UsageByModel map[string]transcript.Usage `json:"-"`
 	// Until is the time, in Unix milliseconds, after which no step of the tree began that went into the commit.
 	Until int64 `json:"-"`

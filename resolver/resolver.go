@@ -12,6 +12,7 @@ import (
 	"errors"
 	"strings"
 
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 )
 
@@ -29,11 +30,17 @@ type Resolver struct {
 	Warn func(error)
 	// Checks are further commands that count as checks. Each stands for any command that starts with its words.
 	Checks []string
-	// CacheDir, if set, keeps what each session did, so that a search reads each transcript once.
+	// SignOfAgent, if set, says in words how a commit shows an agent other than by a session's id, or returns "".
+	SignOfAgent func(authorEmail, message string) string
+	// RetentionOf, if set, says in a sentence when an agent deletes its transcripts, or returns "".
+	RetentionOf func(agent string) string
+	// CacheDir, if set, keeps what each session did, and the attribution of each commit.
 	CacheDir string
-	// Progress, if set, is told how far such a search has got with the transcripts that it must read.
+	// Progress, if set, is told how far the reading of the transcripts, and then of the commits, has got.
 	Progress func(done, total int)
 
+	// fetched has where each fetched tree came from, by its root.
+	fetched map[string]Snapshots
 	// cleanups release what has been fetched.
 	cleanups []func() error
 }
@@ -45,26 +52,15 @@ func (r *Resolver) Close() error {
 	for _, cleanup := range r.cleanups {
 		err = errors.Join(err, cleanup())
 	}
-	r.cleanups = nil
+	r.fetched, r.cleanups = nil, nil
 	return err
 }
 
 // Resolve reports on whatever git rev-parse takes for a commit, or on a range such as A..B, newest
 // first. A merge that names no session is followed by the commits that it brings in.
 func (r *Resolver) Resolve(ctx context.Context, revision string) (Report, error) {
-	return r.newTracing(ctx).resolve(ctx, revision)
-}
-
-// ResolveFully is [Resolver.Resolve], but it searches a commit that names a session
-// for others that wrote its lines too.
-func (r *Resolver) ResolveFully(ctx context.Context, revision string) (Report, error) {
 	t := r.newTracing(ctx)
-	t.searchesAll = true
-	return t.resolve(ctx, revision)
-}
-
-func (t *tracing) resolve(ctx context.Context, revision string) (Report, error) {
-	defer t.history.Close()
+	defer t.close()
 
 	selected, err := t.history.Select(ctx, revision)
 	if err != nil {
@@ -77,33 +73,34 @@ func (t *tracing) resolve(ctx context.Context, revision string) (Report, error) 
 	if !isRange {
 		commits = append(commits, t.mergedBy(ctx, commits[0])...)
 	}
-	if err := t.trace(ctx, commits); err != nil {
+	if err := t.trace(ctx, commits, false); err != nil {
 		return Report{}, err
 	}
 
 	// A review names the tests that a commit takes away, whoever made it.
-	if isRange || len(commits) > 1 {
-		t.readDiffs(ctx, commits)
-	}
-
-	report := Report{Commits: []Commit{}}
-	for _, commit := range commits {
-		if err := t.describe(ctx, commit); err != nil {
-			return Report{}, err
-		}
-
-		reported := commit.report()
-		commit.describeTests(&reported)
-		report.Commits = append(report.Commits, reported)
-	}
-	return report, nil
+	return t.describeAll(ctx, commits, isRange || len(commits) > 1)
 }
 
-func (t *tracing) describe(ctx context.Context, commit *tracedCommit) error {
-	for _, link := range commit.resolvedLinks() {
-		if err := link.describe(ctx, commit); err != nil {
-			return err
-		}
+// ResolveUncommitted is [Resolver.Resolve] for the index, or for all that is not committed, untracked
+// files included. The commit that it reports on has no SHA.
+func (r *Resolver) ResolveUncommitted(ctx context.Context, onlyStaged bool) (Commit, error) {
+	t := r.newTracing(ctx)
+	defer t.close()
+
+	change, err := t.traceUncommitted(ctx, onlyStaged)
+	if err != nil {
+		return Commit{}, err
 	}
-	return nil
+	report, err := t.describeAll(ctx, []*tracedCommit{change}, true)
+	if err != nil {
+		return Commit{}, err
+	}
+	return report.Commits[0], nil
+}
+
+// NewReader returns a reader of what sessions did, with the resolver's rules and cache. Close must follow.
+func (r *Resolver) NewReader() *activity.Reader {
+	reader := activity.NewReader(r.Store, activity.Rules{Checks: r.Checks}, r.CacheDir)
+	reader.Progress = r.Progress
+	return reader
 }

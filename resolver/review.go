@@ -3,6 +3,7 @@ package resolver
 import (
 	"slices"
 
+	"provenance/internal/git"
 	"provenance/internal/trace/testchange"
 )
 
@@ -21,18 +22,18 @@ type Squashed struct {
 }
 
 // describeTests says which tests a commit's diff takes away.
-func (c *tracedCommit) describeTests(commit *Commit) {
-	if c.diff == nil {
+func (c *Commit) describeTests(diff *git.Diff) {
+	if diff == nil {
 		return
 	}
 
-	commit.DiffUnread = c.diff.Err != nil
-	deleted, skipped := testchange.Find(c.diff.Files)
+	c.DiffUnread = c.DiffUnread || diff.Err != nil
+	deleted, skipped := testchange.Find(diff.Files)
 	for _, test := range deleted {
-		commit.DeletedTests = append(commit.DeletedTests, Test{File: test.File, Name: test.Name})
+		c.DeletedTests = append(c.DeletedTests, Test{File: test.File, Name: test.Name})
 	}
 	for _, test := range skipped {
-		commit.SkippedTests = append(commit.SkippedTests, Test{File: test.File, Line: test.Line})
+		c.SkippedTests = append(c.SkippedTests, Test{File: test.File, Line: test.Line})
 	}
 }
 
@@ -42,7 +43,7 @@ func (l *tracedLink) describeSquashed(commit *tracedCommit) {
 	isProven := func(c candidate) bool { return c.proof != ByTrailer }
 
 	for _, behind := range slices.Backward(commit.squashed) {
-		if maker, found := madeBy(behind, l.activity, isProven); found {
+		if maker, found := madeBy(behind, l.outlines, isProven); found {
 			l.Squashed = append(l.Squashed, Squashed{behind.SHA, behind.Subject, *maker.call()})
 		}
 	}

@@ -3,158 +3,58 @@ package resolver
 import (
 	"context"
 	"fmt"
-	"slices"
+	"os"
+	"path/filepath"
 	"sync"
-	"time"
 
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/internal/trace/attribution"
+	"provenance/internal/trace/identity"
+	"provenance/sessionstore"
 	"provenance/trailer"
 )
 
-// tracing is the work on one answer.
+// tracing is the work on one answer. What it finds of a commit depends neither on the
+// command that asks, nor on the commits that are asked about with it.
 type tracing struct {
 	*Resolver
-	history  *git.History
-	reader   *activity.Reader
-	isByUser func(git.Commit) bool
+	history    *git.History
+	repository *identity.Repository
+	reader     *activity.Reader
+	attributor *attribution.Attributor
+	isByUser   func(git.Commit) bool
 
-	// searchesAll says that commits which name a session are searched for others too.
-	searchesAll bool
-	// paths, if set, are the only files whose lines are traced.
-	paths []string
+	// trees has those that have been read, by their roots.
+	trees map[string]outlinedTree
+}
+
+type outlinedTree struct {
+	Tree
+	outlines []*activity.Outline
 }
 
 func (r *Resolver) newTracing(ctx context.Context) *tracing {
 	repo := git.Repo{Dir: r.Dir}
 	isByUser := sync.OnceValue(func() func(git.Commit) bool { return repo.IsByUser(ctx) })
 
-	return &tracing{
-		Resolver: r,
-		history:  git.NewHistory(r.Dir, r.NoFetch),
-		reader:   activity.NewReader(ctx, repo, r.Store, activity.Rules{Checks: r.Checks}),
-		isByUser: func(commit git.Commit) bool { return isByUser()(commit) },
+	t := &tracing{
+		Resolver:   r,
+		history:    git.NewHistory(r.Dir, r.NoFetch),
+		repository: identity.Of(ctx, repo),
+		reader:     r.NewReader(),
+		isByUser:   func(commit git.Commit) bool { return isByUser()(commit) },
+		trees:      map[string]outlinedTree{},
 	}
+	t.attributor = attribution.New(ctx, t.history, t.repository, t.reader, r.CacheDir)
+	t.attributor.Progress = r.Progress
+	return t
 }
 
-// tracedCommit is a commit with all that has been found out about it so far.
-type tracedCommit struct {
-	git.Commit
-	links []*tracedLink
-	// squashed are the commits of the pull request that it may be the squash of.
-	squashed []git.Commit
-	diff     *git.Diff
-
-	// isSearched says that sessions which it does not name may be linked to it.
-	isSearched bool
-	// sessionsBefore counts this machine's sessions that ran in the repository shortly before it.
-	sessionsBefore int
-	// published has the trees that the remote says wrote it.
-	published []string
-	// leadsAreGuesses says that those wrote other commits, which this one may be the squash of.
-	leadsAreGuesses bool
-
-	// These are by the id of a root. lastEdits has the tree's last edit of each of the commit's files.
-	// amended has those of the added lines that came in by an amend.
-	added, removed, amended map[string][]attribution.Line
-	lastEdits               map[string]map[string]*activity.Edit
-
-	// isInDoubt says that a tree wrote some of its lines, but too few for a link.
-	isInDoubt bool
-
-	// failure is why a place that may have one of its sessions could not be searched.
-	failure error
-	absence Absence
-}
-
-// tracedLink is a link with what its tree did.
-type tracedLink struct {
-	Link
-	activity activity.Tree
-	// end is the last step that can have gone into the commit.
-	end activity.Step
-	// endsLate says that this step made the commit, though it was logged in the second after it.
-	endsLate bool
-}
-
-func (l *tracedLink) setMaker(maker candidate) {
-	l.MadeBy = maker.call()
-	l.end = maker.Step
-	l.endsLate = maker.needsDelay
-}
-
-// written is the end of the second in which the commit was first made. A rebase keeps that time.
-func (c *tracedCommit) written() activity.Step {
-	last := c.AuthorTime
-	for _, squashed := range c.squashed {
-		if squashed.AuthorTime.After(last) {
-			last = squashed.AuthorTime
-		}
-	}
-	return activity.Step{Time: last.UnixMilli() + 999}
-}
-
-// committed is the end of the second in which this version of the commit was made.
-func (c *tracedCommit) committed() activity.Step {
-	return activity.Step{Time: c.CommitTime.UnixMilli() + 999}
-}
-
-// editsLast is how long after an edit a commit may still be taken for its result.
-const editsLast = 7 * 24 * time.Hour
-
-// firstWritten is the author's time, or for a squash, that of the first commit behind it.
-func (c *tracedCommit) firstWritten() time.Time {
-	first := c.AuthorTime
-	for _, squashed := range c.squashed {
-		if squashed.AuthorTime.Before(first) {
-			first = squashed.AuthorTime
-		}
-	}
-	return first
-}
-
-// earliestEdit is the time before which an edit of a session that the commit does not name proves nothing.
-func (c *tracedCommit) earliestEdit() time.Time { return c.firstWritten().Add(-editsLast) }
-
-func (c *tracedCommit) resolvedLinks() []*tracedLink {
-	return slices.DeleteFunc(slices.Clone(c.links), func(link *tracedLink) bool { return link.Status != Resolved })
-}
-
-func (c *tracedCommit) linkTo(rootID string) *tracedLink {
-	for _, link := range c.links {
-		if link.ID == rootID || link.Root.ID == rootID {
-			return link
-		}
-	}
-	return nil
-}
-
-func (c *tracedCommit) fail(cause error, format string, args ...any) {
-	if cause != nil && c.failure == nil {
-		c.failure = fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), cause)
-	}
-}
-
-func (c *tracedCommit) report() Commit {
-	commit := Commit{
-		SHA:          c.SHA,
-		Subject:      c.Subject,
-		Author:       c.Author,
-		Time:         c.CommitTime.UnixMilli(),
-		AuthorTime:   c.AuthorTime.UnixMilli(),
-		Sessions:     []Link{},
-		Absence:      c.absence,
-		SearchFailed: c.failure != nil,
-	}
-	for _, link := range c.links {
-		link.Until = link.end.Time
-		commit.Sessions = append(commit.Sessions, link.Link)
-	}
-	if c.diff != nil && len(c.resolvedLinks()) > 0 {
-		commit.Added = c.diff.Added()
-	}
-	return commit
+func (t *tracing) close() {
+	t.attributor.Close()
+	t.reader.Close()
+	t.history.Close()
 }
 
 // withMentions starts a link for each session that a commit's message names.
@@ -176,13 +76,67 @@ func (t *tracing) withMentions(commits []git.Commit) []*tracedCommit {
 }
 
 // trace finds the sessions of commits, and the edits behind their lines. It asks their messages
-// first, then this machine's transcripts, and for what is left, the remote.
-func (t *tracing) trace(ctx context.Context, commits []*tracedCommit) error {
+// first, for what is left this machine's transcripts, and then the remote. With readsAll, a
+// commit in which no session can have had a hand gets an attribution too.
+func (t *tracing) trace(ctx context.Context, commits []*tracedCommit, readsAll bool) error {
+	if err := t.traceNamed(ctx, commits); err != nil {
+		return err
+	}
+
+	// A commit whose own sessions explain every line costs no search, however large the store.
+	open := only(commits, func(c *tracedCommit) bool {
+		return len(c.resolvedLinks()) == 0 || (c.attribution != nil && c.attribution.HasOpenLines)
+	})
+	if err := t.searchHere(ctx, open); err != nil {
+		return err
+	}
+	if err := t.linkCandidates(ctx, open, readsAll); err != nil {
+		return err
+	}
+
+	shared, err := t.searchRemote(ctx, open)
+	if err != nil {
+		return err
+	}
+	if err := t.linkCandidates(ctx, shared, readsAll); err != nil {
+		return err
+	}
+
+	for _, commit := range commits {
+		commit.extendToAmend()
+	}
+	return t.explain(ctx, commits)
+}
+
+// traceUncommitted traces the index, or the worktree, as if it were committed now.
+func (t *tracing) traceUncommitted(ctx context.Context, onlyStaged bool) (*tracedCommit, error) {
+	repo := git.Repo{Dir: t.Dir}
+	read := repo.WorktreeDiff
+	if onlyStaged {
+		read = repo.StagedDiff
+	}
+	diff, err := read(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	// Work may lie in a checkout for longer than an edit is otherwise taken to last.
+	change := &tracedCommit{Commit: diff.Commit, uncommitted: diff, firstChanged: diff.Commit.AuthorTime}
+	for _, file := range diff.Files {
+		info, err := os.Lstat(filepath.Join(t.attributor.Worktree(), file.Path))
+		if err == nil && info.ModTime().Before(change.firstChanged) {
+			change.firstChanged = info.ModTime()
+		}
+	}
+	return change, t.trace(ctx, []*tracedCommit{change}, true)
+}
+
+// traceNamed resolves the links that the commits, or their pull requests, name.
+func (t *tracing) traceNamed(ctx context.Context, commits []*tracedCommit) error {
 	t.linkSquashes(ctx, commits)
 
 	var named []*Link
 	for _, commit := range commits {
-		commit.isSearched = t.searchesAll || len(commit.links) == 0 || commit.links[0].Basis == PullRequest
 		for _, link := range commit.links {
 			named = append(named, &link.Link)
 		}
@@ -191,128 +145,134 @@ func (t *tracing) trace(ctx context.Context, commits []*tracedCommit) error {
 		return err
 	}
 
-	local, err := t.searchHere(ctx, commits)
-	if err != nil {
+	for _, commit := range commits {
+		commit.dropRepeatedLinks()
+		t.noteRetention(commit)
+	}
+
+	commits = only(commits, func(c *tracedCommit) bool { return len(c.resolvedLinks()) > 0 })
+	if err := t.readOutlines(ctx, commits); err != nil {
 		return err
 	}
-	if err := t.link(ctx, commits, local); err != nil {
+	if err := t.attribute(ctx, commits); err != nil {
 		return err
 	}
 
-	shared, fetched, err := t.searchRemote(ctx, commits)
-	if err != nil {
-		return err
-	}
-	if err := t.link(ctx, shared, fetched); err != nil {
-		return err
-	}
-	return t.explain(ctx, commits)
+	barred := only(commits, func(c *tracedCommit) bool { return t.barStaleCopies(ctx, c) })
+	return t.attribute(ctx, barred)
 }
 
-// pool is the sessions that a search has found for some commits.
-type pool struct {
-	sessions []*activity.Session
-	// isFetched is true if they are not this machine's. trees then has the way to each root.
-	isFetched bool
-	trees     map[string]Tree
-}
-
-// link gives commits their links to the sessions of a pool, and traces their lines.
-func (t *tracing) link(ctx context.Context, commits []*tracedCommit, pool pool) error {
-	t.linkByEvidence(ctx, commits, pool)
-	if err := t.attachFound(ctx, commits, pool); err != nil {
-		return err
+// linkCandidates links commits to those of their candidates that made them, or wrote their lines.
+func (t *tracing) linkCandidates(ctx context.Context, commits []*tracedCommit, readsAll bool) error {
+	for _, commit := range commits {
+		if err := t.linkByEvidence(ctx, commit); err != nil {
+			return err
+		}
 	}
 
-	// Git works out the diffs while the transcripts are read.
-	var diffs sync.WaitGroup
-	diffs.Go(func() { t.readDiffs(ctx, withLinesToTrace(commits)) })
-	err := t.readTrees(ctx, commits)
-	diffs.Wait()
-	if err != nil {
-		return err
-	}
-
-	if err := t.traceLines(ctx, commits, pool); err != nil {
+	commits = only(commits, func(c *tracedCommit) bool {
+		return readsAll || len(c.resolvedLinks()) > 0 || t.attributor.HasEditsIn(c.period())
+	})
+	if err := t.attribute(ctx, commits); err != nil {
 		return err
 	}
 
 	for _, commit := range commits {
-		commit.linkByEdits(len(t.paths) == 0)
+		if err := t.linkWriters(ctx, commit); err != nil {
+			return err
+		}
 	}
-	if err := t.attachFound(ctx, commits, pool); err != nil {
-		return err
-	}
-	return t.readTrees(ctx, commits)
+	return nil
 }
 
-// attachFound resolves the links that a search has made.
-func (t *tracing) attachFound(ctx context.Context, commits []*tracedCommit, pool pool) error {
-	for _, commit := range commits {
-		for _, link := range commit.links {
-			if link.Status != "" {
-				continue
-			}
-			if link.Tree = pool.trees[link.ID]; pool.isFetched {
-				link.Status = Resolved
-				continue
-			}
+func (t *tracing) attribute(ctx context.Context, commits []*tracedCommit) error {
+	questions := make([]*attribution.Question, len(commits))
+	for i, commit := range commits {
+		questions[i] = commit.question()
+	}
 
-			lacking, err := attach(ctx, []*Link{&link.Link}, t.Store)
-			if err != nil {
+	answers, err := t.attributor.Attribute(ctx, questions)
+	for i, answer := range answers {
+		commits[i].attribution, commits[i].unread = answer.Attribution, answer.Err
+	}
+	return err
+}
+
+// readOutlines gives the named links their trees' outlines, and the calls that made the commits.
+func (t *tracing) readOutlines(ctx context.Context, commits []*tracedCommit) error {
+	// This machine's are read together, on every core and with one progress bar.
+	var roots []string
+	for _, commit := range commits {
+		for _, link := range commit.resolvedLinks() {
+			if !link.Snapshot {
+				roots = append(roots, link.Root.ID)
+			}
+		}
+	}
+	var sessions []sessionstore.Session
+	for _, id := range distinct(roots) {
+		tree, err := t.Store.Tree(ctx, id)
+		if err != nil {
+			return err
+		}
+		sessions = append(sessions, tree...)
+	}
+	outlines, err := t.reader.Outlines(ctx, t.Store, sessions)
+	if err != nil {
+		return err
+	}
+	t.attributor.Add(t.Store, true, outlines)
+
+	for _, commit := range commits {
+		for _, link := range commit.resolvedLinks() {
+			if link.outlines, err = t.outlinesOf(ctx, link.Tree); err != nil {
 				return err
 			}
-			if len(lacking) > 0 { // only a subagent's transcript is left
-				link.Status = Missing
-				link.Absence = t.notHere(link.Agent)
+
+			link.end = attribution.EndOf(commit.period().Written)
+			counts := func(c candidate) bool { return c.proof != ByTrailer || link.Basis == Trailer }
+			if maker, found := madeBy(commit.Commit, link.outlines, counts); found {
+				link.setMaker(maker)
 			}
 		}
 	}
 	return nil
 }
 
-// readTrees gives each resolved link what its tree did, and the call that made the commit.
-func (t *tracing) readTrees(ctx context.Context, commits []*tracedCommit) error {
-	if t.searchesAll {
-		if err := t.loadCachedTrees(ctx, commits); err != nil {
-			return err
-		}
+// outlinesOf reads a tree once, and makes it known to the attributor.
+func (t *tracing) outlinesOf(ctx context.Context, tree Tree) ([]*activity.Outline, error) {
+	if known, isKnown := t.trees[tree.Root.ID]; isKnown {
+		return known.outlines, nil
 	}
 
-	for _, commit := range commits {
-		if err := t.readTreesOf(ctx, commit); err != nil {
-			return err
-		}
+	sessions, err := tree.Store.Tree(ctx, tree.Root.ID)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	outlines, err := t.reader.Outlines(ctx, tree.Store, sessions)
+	if err != nil {
+		return nil, err
+	}
+
+	t.attributor.Add(tree.Store, !tree.Snapshot, outlines)
+	t.trees[tree.Root.ID] = outlinedTree{tree, outlines}
+	return outlines, nil
 }
 
-func (t *tracing) readTreesOf(ctx context.Context, commit *tracedCommit) (err error) {
-	for _, link := range commit.resolvedLinks() {
-		if link.activity != nil {
-			continue
-		}
-		if link.activity, err = t.reader.Tree(ctx, link.Store, link.Root.ID); err != nil {
-			return err
-		}
-		if link.MadeBy != nil {
-			continue
-		}
-
-		link.end = commit.written()
-		if amended := commit.amended[link.Root.ID]; len(amended) > 0 {
-			link.end = commit.committed()
-			for _, line := range amended {
-				commit.noteLastEdits(line.File, []*activity.Edit{line.Edit})
-			}
-		}
-
-		counts := func(c candidate) bool { return c.proof != ByTrailer || link.Basis == Trailer }
-		if maker, found := madeBy(commit.Commit, link.activity, counts); found && link.Basis != Edits {
-			link.setMaker(maker)
+// newLink returns a link to a tree that a search has found.
+func (t *tracing) newLink(ctx context.Context, rootID, agent string, basis Basis) (*tracedLink, error) {
+	link := &tracedLink{Link: Link{ID: rootID, Agent: agent, Basis: basis, Status: Resolved, Tree: t.trees[rootID].Tree}}
+	if link.Store == nil {
+		lacking, err := attach(ctx, []*Link{&link.Link}, t.Store)
+		if err != nil || len(lacking) > 0 { // only a subagent's transcript is left
+			link.Status, link.Absence = Missing, t.notHere(agent)
+			return link, err
 		}
 	}
-	return nil
+
+	var err error
+	link.outlines, err = t.outlinesOf(ctx, link.Tree)
+	return link, err
 }
 
 func (t *tracing) warn(ctx context.Context, cause error, format string, args ...any) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"provenance/internal/base/hint"
 	"provenance/sessionstore"
@@ -28,6 +27,8 @@ type Snapshots interface {
 	// Private reports whether a tree is hidden from some who can read the code:
 	// it is encrypted, or on a remote of its own.
 	Private(rootID string) bool
+	// Covers reports whether a tree was published, whole, for the commit that was written in a second.
+	Covers(rootID string, authorSecond int64) bool
 	// Close releases what the fetch left behind.
 	Close() error
 }
@@ -60,6 +61,11 @@ func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, T
 		}
 	}
 	if link.Status == Missing {
+		// A subagent can be read though its root is gone.
+		if orphan, err := r.Store.Get(ctx, link.ID); err == nil {
+			return orphan, Tree{Root: orphan, Store: r.Store}, nil
+		}
+
 		err := fmt.Errorf("%w %.80q: %s", sessionstore.ErrNotFound, id, link.Reason)
 		return sessionstore.Session{}, Tree{}, hint.Wrap(err, "%s", link.Hint)
 	}
@@ -88,7 +94,7 @@ func (r *Resolver) fetchByRoot(ctx context.Context, link *Link) error {
 
 // locate gives each link its Tree or its Absence, looking on this machine first.
 func (r *Resolver) locate(ctx context.Context, links []*Link) error {
-	if err := r.Store.RefreshTrees(ctx, idsOf(links)...); err != nil {
+	if err := r.refresh(ctx, idsOf(links)); err != nil {
 		return err
 	}
 	lacking, err := attach(ctx, links, r.Store)
@@ -117,6 +123,16 @@ func (r *Resolver) locate(ctx context.Context, links []*Link) error {
 	return r.fetch(ctx, wanted)
 }
 
+// refresh brings the trees of some sessions up to date.
+func (r *Resolver) refresh(ctx context.Context, ids []string) error {
+	// Each tree is looked for in every agent's store, which soon costs more than one look at everything.
+	const fewTrees = 50
+	if len(ids) > fewTrees {
+		return r.Store.Refresh(ctx)
+	}
+	return r.Store.RefreshTrees(ctx, ids...)
+}
+
 // fetch gives each link its Tree from a snapshot, or adds to its Absence.
 func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
 	found, missing, err := r.Fetcher.Fetch(ctx, idsOf(links))
@@ -139,10 +155,16 @@ func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
 		return err
 	}
 
+	if r.fetched == nil {
+		r.fetched = map[string]Snapshots{}
+	}
 	_, err = attach(ctx, links, store)
 	for _, link := range links {
 		link.Snapshot = link.Status == Resolved
 		link.Private = link.Snapshot && found.Private(link.Root.ID)
+		if link.Snapshot {
+			r.fetched[link.Root.ID] = found
+		}
 	}
 	return err
 }
@@ -178,6 +200,9 @@ func idsOf(links []*Link) []string {
 func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lacking []*Link, err error) {
 	for _, link := range links {
 		session, err := store.Get(ctx, link.ID)
+		if err == nil && session.Metadata.Alias == link.ID {
+			link.ID = session.ID
+		}
 		// Only a person may shorten an id: a commit's is whole.
 		if err == nil && link.Basis != "" && session.ID != link.ID {
 			err = sessionstore.ErrNotFound
@@ -202,7 +227,7 @@ func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lack
 	return lacking, nil
 }
 
-// notHere explains a missing transcript. For an agent that deletes old ones, it says so.
+// notHere explains a missing transcript.
 func (r *Resolver) notHere(agent string) Absence {
 	absence := Absence{
 		Reason: "no transcript on this machine",
@@ -211,13 +236,6 @@ func (r *Resolver) notHere(agent string) Absence {
 	}
 	if agent == "" {
 		absence.Hint = "'provenance sessions' lists the sessions on this machine"
-	}
-
-	for _, source := range r.Store.Sources() {
-		expiring, canExpire := source.(interface{ Retention() string })
-		if source.Name() == agent && canExpire && expiring.Retention() != "" {
-			absence.Reason += " (" + strings.TrimSuffix(expiring.Retention(), ".") + ")"
-		}
 	}
 	return absence
 }

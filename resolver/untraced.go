@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
+	"provenance/internal/trace/attribution"
 	"provenance/sessionstore"
 )
 
@@ -22,12 +26,13 @@ func (t *tracing) explain(ctx context.Context, commits []*tracedCommit) error {
 	oldest := sync.OnceValues(func() (sessionstore.Page, error) {
 		return t.Store.List(ctx, sessionstore.Query{Order: sessionstore.Ascending, Limit: 1})
 	})
+	hasRemote := sync.OnceValue(func() bool { return len(git.Repo{Dir: t.Dir}.RemoteURLs(ctx)) > 0 })
 
 	for _, commit := range commits {
-		if commit.diff != nil && len(commit.links) == 0 {
-			commit.fail(commit.diff.Err, "its changes could not be read")
-		} else if commit.diff != nil {
-			t.warn(ctx, commit.diff.Err, "the lines of %.7s are not traced", commit.SHA)
+		if len(commit.links) == 0 {
+			commit.fail(commit.unread, "its changes could not be read")
+		} else {
+			t.warn(ctx, commit.unread, "the lines of %.7s are not traced", commit.SHA)
 		}
 
 		switch {
@@ -43,22 +48,66 @@ func (t *tracing) explain(ctx context.Context, commits []*tracedCommit) error {
 			if err != nil {
 				return err
 			}
-			commit.absence = t.whyUntraced(commit, page.Data)
+			commit.absence = t.whyUntraced(commit, page.Data, hasRemote)
 		}
 	}
 	return ctx.Err()
 }
 
-// whyUntraced takes the oldest session on this machine, if there is any.
-func (t *tracing) whyUntraced(commit *tracedCommit, oldest []sessionstore.Session) Absence {
-	const otherStore = "if transcripts are kept in an unusual place, " +
-		"name it with 'git config --global --add provenance.store DIR'"
-
-	publish := fmt.Sprintf("if an agent wrote it, its author can publish that with "+
-		"'provenance share enable' and 'provenance share push %.7s'", commit.SHA)
-	if t.NoFetch {
-		publish = "leave out --no-fetch to ask the remote whether its author has shared a session"
+// whyUntraced gives the most particular reason that is known. It takes the oldest session on this machine, if there is any.
+func (t *tracing) whyUntraced(commit *tracedCommit, oldest []sessionstore.Session, hasRemote func() bool) Absence {
+	absence := t.whatWasFound(commit, oldest)
+	if len(commit.Parents) > 1 || commit.uncommitted != nil {
+		return absence
 	}
+
+	if sign := t.signOfAgent(commit.Commit); sign != "" {
+		absence.Reason = sign + ", but " + absence.Reason
+	} else {
+		absence.Reason = "it names no session, and " + absence.Reason
+	}
+
+	// The transcript of another person's session is on their machine.
+	if isElsewhere := len(oldest) == 0 || !t.isByUser(commit.Commit); isElsewhere {
+		absence.Hint = fmt.Sprintf("if an agent wrote it, its author can publish that with "+
+			"'provenance setup' and 'provenance share push %.7s'", commit.SHA)
+		if !hasRemote() {
+			absence.Hint = "if an agent wrote it, its transcript is on its author's machine"
+		} else if t.NoFetch {
+			absence.Hint = "leave out --no-fetch to ask the remote whether its author has shared a session"
+		}
+	}
+	return absence
+}
+
+// noteRetention adds to the reason for a missing transcript that its agent deletes old ones. None does so within a day.
+func (t *tracing) noteRetention(commit *tracedCommit) {
+	for _, link := range commit.links {
+		if link.Status != Missing || t.RetentionOf == nil || time.Since(commit.AuthorTime) < 24*time.Hour {
+			continue
+		}
+		if retention := t.RetentionOf(link.Agent); retention != "" {
+			link.Reason += " (" + strings.TrimSuffix(retention, ".") + ")"
+		}
+	}
+}
+
+func (t *tracing) signOfAgent(commit git.Commit) string {
+	if t.SignOfAgent == nil {
+		return ""
+	}
+	return t.SignOfAgent(commit.AuthorEmail, commit.Message)
+}
+
+// whatWasFound says how far the search of this machine got.
+func (t *tracing) whatWasFound(commit *tracedCommit, oldest []sessionstore.Session) Absence {
+	const (
+		otherStore = "if transcripts are kept in an unusual place, name it with 'git config --global --add provenance.store DIR'"
+		listThem   = "'provenance sessions --here' lists them; " +
+			"if an agent committed through a script, 'provenance doctor' says why there is no trailer"
+	)
+	written := commit.period().Written
+	bystander, lastEntry := t.lastBystander(commit)
 
 	switch {
 	case len(commit.Parents) > 1:
@@ -67,28 +116,52 @@ func (t *tracing) whyUntraced(commit *tracedCommit, oldest []sessionstore.Sessio
 			Hint:   fmt.Sprintf("'provenance show %.7[1]s^..%.7[1]s' shows the commits that it brings in", commit.SHA),
 		}
 	case len(oldest) == 0:
-		return Absence{Reason: "it names no session, and this machine has no transcripts", Hint: publish}
-	case !t.isByUser(commit.Commit):
+		return Absence{Reason: "this machine has no transcripts", Hint: otherStore}
+	case bystander != "" && lastEntry.Before(written.Add(-clockSkew)):
+		const text = "the transcript of session %s, which edited its files, ends %s before it and has too few of its lines"
+		return Absence{Reason: fmt.Sprintf(text, bystander, roughly(written.Sub(lastEntry))), Hint: readHint(bystander)}
+	case bystander != "":
+		return Absence{Reason: fmt.Sprintf("session %s, which edited its files, has too few of its lines", bystander), Hint: readHint(bystander)}
+	case oldest[0].Time.Created > attribution.EndOf(written).Time:
 		return Absence{
-			Reason: "it is someone else's, names no session, and matches no transcript on this machine",
-			Hint:   publish,
-		}
-	case oldest[0].Time.Created > commit.written().Time:
-		return Absence{
-			Reason: "it names no session, and is older than every transcript on this machine",
-			Hint:   "some agents delete old transcripts; 'provenance archive' keeps today's",
+			Reason: "it is older than every transcript on this machine",
+			Hint:   "some agents delete old transcripts; after 'provenance setup', those of new commits are kept",
 		}
 	case commit.sessionsBefore == 0:
-		return Absence{
-			Reason: "it names no session, and none ran in this repository in the week before it",
-			Hint:   otherStore,
-		}
+		return Absence{Reason: "no session on this machine ran in this checkout in the week before it", Hint: otherStore}
+	case commit.attribution != nil && !commit.attribution.HasOpenLines:
+		return Absence{Reason: "it changes no line of text by which a session could be known", Hint: listThem}
+	case commit.lastEntryHere < written.Add(-clockSkew).UnixMilli():
+		gap := roughly(written.Sub(time.UnixMilli(commit.lastEntryHere)))
+		return Absence{Reason: "the last transcript from this checkout ends " + gap + " before it, with no edit of its files", Hint: listThem}
 	default:
-		return Absence{
-			Reason: "it names no session, and none of those that ran here in the week before it " +
-				"made it or wrote its lines",
-			Hint: "'provenance sessions --here' lists them; " +
-				"if an agent committed through a script, 'provenance doctor' says why there is no trailer",
+		return Absence{Reason: "none of the sessions that ran here in the week before it made it or edited its files", Hint: listThem}
+	}
+}
+
+// lastBystander returns the root of the tree that went on longest of those that edited the commit's files, and when it ended.
+func (t *tracing) lastBystander(commit *tracedCommit) (rootID string, lastEntry time.Time) {
+	for _, session := range commit.candidates {
+		isBystander := commit.attribution != nil && slices.Contains(commit.attribution.Bystanders, session.RootID)
+		if updated := time.UnixMilli(session.Time.Updated); isBystander && updated.After(lastEntry) {
+			rootID, lastEntry = session.RootID, updated
 		}
+	}
+	return rootID, lastEntry
+}
+
+func readHint(id string) string {
+	return "'provenance transcript " + id + "' shows what that session did"
+}
+
+// roughly words a time of at least a few minutes.
+func roughly(d time.Duration) string {
+	switch {
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%.0f minutes", d.Minutes())
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%.0f hours", d.Hours())
+	default:
+		return fmt.Sprintf("%.0f days", d.Hours()/24)
 	}
 }

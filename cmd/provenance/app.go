@@ -98,10 +98,18 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 	}
 
 	r := &resolver.Resolver{
-		Store:    store,
-		NoFetch:  a.noFetch,
-		Checks:   settings["check"],
-		CacheDir: activityCache(),
+		Store:       store,
+		NoFetch:     a.noFetch,
+		Checks:      settings["check"],
+		CacheDir:    cacheDir(),
+		SignOfAgent: agent.SignIn,
+		RetentionOf: func(name string) string {
+			agents, _ := a.agents(ctx) // the store was opened with them
+			if at := slices.IndexFunc(agents, func(known agent.Agent) bool { return known.Name() == name }); at >= 0 {
+				return agents[at].Retention()
+			}
+			return ""
+		},
 		Progress: progressBar("reading", 20),
 		Warn: func(err error) {
 			// Only at the end is it known whether a failed search is a warning or the error.
@@ -118,10 +126,10 @@ func (a *app) resolver(ctx context.Context) (*resolver.Resolver, error) {
 	return r, nil
 }
 
-// activityCache is beside the index, and empty if that has no place.
-func activityCache() string {
+// cacheDir is that of the index, and empty if that has no place.
+func cacheDir() string {
 	if index := sessionstore.DefaultPath(); index != "" {
-		return filepath.Join(filepath.Dir(index), "activity")
+		return filepath.Dir(index)
 	}
 	return ""
 }

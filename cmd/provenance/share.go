@@ -38,7 +38,7 @@ func (a *app) sharer(ctx context.Context) (*publish.Sharer, error) {
 		return nil, err
 	}
 	sharer.Prompts = prompts()
-	sharer.ActivityCache = activityCache()
+	sharer.ActivityCache = cacheDir()
 	sharer.Store, err = a.store(ctx)
 	return sharer, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/history/stats"
+	"provenance/internal/session/dates"
 	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 )
@@ -13,18 +14,21 @@ import (
 func init() { commands = append(commands, newStatsCommand) }
 
 func newStatsCommand(app *app) *cobra.Command {
-	var by string
+	var by, since, until string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "stats [REV | A..B]",
 		GroupID: groupInvestigate,
 		Short:   "Count the lines that are traced to agents, and their tokens",
-		Long: `Count the lines that commits add, how many of them are traced to an agent's edit, and the
-tokens and cost of the sessions. REV stands for its whole history, and defaults to HEAD.
+		Long: `Count the lines that commits add, how many of them are traced to an agent's edit, how many of those
+are still there, and the tokens and cost of the sessions. REV stands for its whole history, and
+defaults to HEAD. A month, such as 2026-01, stands for HEAD's commits of that month.
 
-A session's tokens count once, up to its last commit. A line that is not traced may still be an agent's.`,
+A commit gets the tokens that its sessions spent since their commit before. A line that is not
+traced may still be an agent's.`,
 		Example: `  provenance stats
-  provenance stats v1.2..HEAD --by model`,
+  provenance stats v1.2..HEAD --by model
+  provenance stats --since 2026-01 --until 2026-03 --by month`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -33,7 +37,13 @@ A session's tokens count once, up to its last commit. A line that is not traced 
 				return err
 			}
 
-			figures, err := stats.Run(cmd.Context(), r, append(args, "")[0], stats.By(by))
+			period, err := dates.Parse(since, until)
+			if err != nil {
+				return usageError{err}
+			}
+
+			query := stats.Query{Revision: append(args, "")[0], Period: period}
+			figures, err := stats.Run(cmd.Context(), r, query, stats.By(by))
 			if errors.Is(err, sessionstore.ErrInvalidQuery) {
 				return usageError{err}
 			}
@@ -44,10 +54,11 @@ A session's tokens count once, up to its last commit. A line that is not traced 
 			if err := printJSONOrText(asJSON, figures, func(p *report.Printer) { p.Stats(figures) }); err != nil {
 				return err
 			}
-			return searchStatus(figures.Log.Commits)
+			return searchStatus(figures.Log)
 		},
 	}
-	cmd.Flags().StringVar(&by, "by", string(stats.Author), "group by `KIND`: author, agent, model, directory or week")
+	cmd.Flags().StringVar(&by, "by", string(stats.Author), "group by `KIND`: author, agent, model, directory, week or month")
+	addDateFlags(cmd, &since, &until)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 
 	var kinds []string
@@ -57,4 +68,9 @@ A session's tokens count once, up to its last commit. A line that is not traced 
 	completeFlag(cmd, "by", cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp))
 	app.addNoFetchFlag(cmd)
 	return cmd
+}
+
+func addDateFlags(cmd *cobra.Command, since, until *string) {
+	cmd.Flags().StringVar(since, "since", "", "start with `DATE`: a day or a month such as 2026-03, or an age such as 30d")
+	cmd.Flags().StringVar(until, "until", "", "end with `DATE`, which is included")
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,39 +23,50 @@ type FileChange struct {
 	// Path is the file's name after the commit, or its last one. From is set if it was moved.
 	Path, From string
 	Hunks      []Hunk
+	// OldMode and NewMode are as git writes them, and empty on the side that lacks the file.
+	// A file that was only moved has neither.
+	OldMode, NewMode string
+	IsBinary         bool
+
+	// oldBlob and newBlob are the ids of its contents, if those changed.
+	oldBlob, newBlob string
 }
 
-// Hunk is a stretch of changed lines with a few around them.
+// Hunk is a stretch of changed lines, with or without a few around them.
 type Hunk struct {
-	// Start is the number of its first line in the new file.
-	Start int
+	// Start and OldStart are the numbers of its first line in the new file and in the old one.
+	// On a side of which it has no lines, the number is that of the line before.
+	Start, OldStart int
 	// Lines each start with '+', '-' or a space.
 	Lines []string
+
+	// isUnended is true if it ends the new file, and that has no final line break.
+	isUnended bool
 }
 
-const maxDiffLineBytes = 4096
+// maxSampledLineBytes is how much [Repo.Changes] keeps of a line.
+const maxSampledLineBytes = 4096
 
 // Changes reads, by commit id, the first maxLines lines of each commit's diff. A file of over 1 MiB counts as binary.
 func (r Repo) Changes(ctx context.Context, commits []string, maxLines int) (map[string]*Changes, error) {
-	return r.changes(ctx, commits, maxLines, 2, nil)
+	args := slices.Concat([]string{"-c", "core.bigFileThreshold=1m"}, diffArguments("diff-tree", 2))
+	return r.commitChanges(ctx, args, commits, maxLines)
 }
+
+// everyLine is the limit with which readChanges keeps a diff byte for byte.
+const everyLine = -1
 
 // diffArguments start a command whose output readChanges can read.
 func diffArguments(command string, contextLines int) []string {
 	return []string{
-		"-c", "core.bigFileThreshold=1m", "-c", "diff.suppressBlankEmpty=false",
-		command, "-M", "--unified=" + strconv.Itoa(contextLines), "--no-prefix",
+		"-c", "diff.suppressBlankEmpty=false",
+		command, "-M", "--unified=" + strconv.Itoa(contextLines), "--no-prefix", "--full-index",
 	}
 }
 
-func (r Repo) changes(
-	ctx context.Context, commits []string, maxLines, contextLines int, paths []string,
-) (map[string]*Changes, error) {
-	args := append(diffArguments("diff-tree", contextLines), "--stdin", "--root", "-r", "--")
-	for _, path := range paths {
-		args = append(args, ":(top,literal)"+path)
-	}
-
+// commitChanges takes a line for each commit: its id, and after that its parent's if git is not to look it up.
+func (r Repo) commitChanges(ctx context.Context, args, commits []string, maxLines int) (map[string]*Changes, error) {
+	args = append(args, "--stdin", "--root", "-r")
 	cmd, stderr := r.command(ctx, args)
 	stdout, err := startReading(cmd, asLines(commits))
 	if err != nil {
@@ -68,7 +80,7 @@ func (r Repo) changes(
 // readChanges reads patches that each follow a line with their commit's id.
 func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 	all := map[string]*Changes{}
-	reader := bufio.NewReaderSize(patches, maxDiffLineBytes)
+	reader := bufio.NewReaderSize(patches, 64<<10)
 
 	// What comes before the first id goes into these, and is dropped.
 	commit := &Changes{}
@@ -76,12 +88,16 @@ func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 	linesLeft := 0
 
 	for {
-		line, err := readStartOfLine(reader)
+		line, err := reader.ReadString('\n')
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
 		if err != nil {
 			return nil, fmt.Errorf("read diff: %w", err)
+		}
+		line = strings.TrimSuffix(line, "\n")
+		if maxLines != everyLine {
+			line = strings.Clone(strings.TrimSuffix(line[:min(len(line), maxSampledLineBytes)], "\r"))
 		}
 
 		switch {
@@ -90,15 +106,12 @@ func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 			names := strings.TrimPrefix(line, "diff --git ")
 			commit.Files = append(commit.Files, FileChange{Path: unquotePath(names[:len(names)/2])})
 			file = &commit.Files[len(commit.Files)-1]
-		case strings.HasPrefix(line, "rename from "):
-			file.From = unquotePath(strings.TrimPrefix(line, "rename from "))
-		case strings.HasPrefix(line, "rename to "):
-			file.Path = unquotePath(strings.TrimPrefix(line, "rename to "))
 		case IsWholeID(line):
 			commit = &Changes{}
 			file = &FileChange{}
 			linesLeft = maxLines
 			all[line] = commit
+		case len(file.Hunks) == 0 && file.addHeader(line):
 		case linesLeft == 0:
 			commit.Cut = true
 		case file.add(line):
@@ -107,33 +120,56 @@ func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 	}
 }
 
-// readStartOfLine returns as much of the next line as fits the reader's buffer, and skips the rest.
-func readStartOfLine(reader *bufio.Reader) (string, error) {
-	start, hasMore, err := reader.ReadLine()
-	line := string(start)
-	for hasMore && err == nil {
-		_, hasMore, err = reader.ReadLine()
+// addHeader reports whether a line is one of those that describe the file as a whole.
+func (f *FileChange) addHeader(line string) bool {
+	fields := map[string]*string{
+		"rename from ": &f.From, "rename to ": &f.Path,
+		"old mode ": &f.OldMode, "deleted file mode ": &f.OldMode,
+		"new mode ": &f.NewMode, "new file mode ": &f.NewMode,
 	}
-	return line, err
+	for prefix, field := range fields {
+		if value, isIt := strings.CutPrefix(line, prefix); isIt {
+			*field = unquotePath(value)
+			return true
+		}
+	}
+
+	if ids, isIndex := strings.CutPrefix(line, "index "); isIndex {
+		ids, mode, isKept := strings.Cut(ids, " ")
+		f.oldBlob, f.newBlob, _ = strings.Cut(ids, "..")
+		if isKept {
+			f.OldMode, f.NewMode = mode, mode
+		}
+		return true
+	}
+
+	f.IsBinary = strings.HasPrefix(line, "Binary files ")
+	return f.IsBinary
 }
 
 // add takes a line of the file's patch, and reports whether it is one of a hunk's own.
 func (f *FileChange) add(line string) bool {
-	if strings.HasPrefix(line, "@@ ") {
-		var hunk Hunk
-		_, numbers, _ := strings.Cut(line, " +")
-		if _, err := fmt.Sscanf(numbers, "%d", &hunk.Start); err == nil {
-			f.Hunks = append(f.Hunks, hunk)
-		}
+	if ranges, startsHunk := strings.CutPrefix(line, "@@ -"); startsHunk {
+		before, after, _ := strings.Cut(ranges, " +")
+		f.Hunks = append(f.Hunks, Hunk{OldStart: leadingNumber(before), Start: leadingNumber(after)})
 		return false
 	}
-
-	hasSign := line != "" && strings.ContainsAny(line[:1], "+- ")
-	if len(f.Hunks) == 0 || !hasSign {
+	if len(f.Hunks) == 0 || line == "" {
 		return false
 	}
 
 	hunk := &f.Hunks[len(f.Hunks)-1]
-	hunk.Lines = append(hunk.Lines, line)
-	return true
+	switch line[0] {
+	case '+', '-', ' ':
+		hunk.Lines = append(hunk.Lines, line)
+		return true
+	case '\\':
+		hunk.isUnended = len(hunk.Lines) > 0 && hunk.Lines[len(hunk.Lines)-1][0] != '-'
+	}
+	return false
+}
+
+func leadingNumber(text string) int {
+	number, _ := strconv.Atoi(strings.TrimSuffix(text, strings.TrimLeft(text, "0123456789"))) // git always writes one
+	return number
 }

@@ -17,7 +17,7 @@ func (f File) IsRegular() bool { return strings.HasPrefix(f.Mode, "100") }
 // FilePair is a file as it is in a parent and in a commit.
 type FilePair struct {
 	Before, After File
-	// Hunks have no lines of context. A binary or very large file has none.
+	// Hunks have no lines of context. A binary file has none.
 	Hunks []Hunk
 }
 
@@ -27,16 +27,14 @@ func (r Repo) Compare(ctx context.Context, parent, commit string) ([]FilePair, e
 	if err != nil {
 		return nil, err
 	}
-	changes, err := r.changes(ctx, []string{commit + " " + parent}, maxDiffLines, 0, nil)
+	diff, err := r.DiffBetween(ctx, parent, commit)
 	if err != nil {
 		return nil, err
 	}
 
 	hunks := map[string][]Hunk{}
-	if found := changes[commit]; found != nil && !found.Cut {
-		for _, file := range found.Files {
-			hunks[file.Path] = file.Hunks
-		}
+	for _, file := range diff.Files {
+		hunks[file.Path] = file.Hunks
 	}
 
 	// An entry is ":MODE MODE ID ID STATUS" and a path, or two paths for a file that was moved.

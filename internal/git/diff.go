@@ -1,47 +1,32 @@
 package git
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// FileDiff is what a commit did to one file, line by line.
+// FileDiff is all that a change did to one file. Its hunks have no lines around them.
 type FileDiff struct {
-	// Path is the file's name after the commit, or its last one. From is set if it was moved.
-	Path, From string
-	// Added has the numbers of the added lines, and Removed the text of the removed ones.
-	Added   []int
-	Removed []string
-	// Hunks have the same lines by place, with none around them.
-	Hunks []Hunk
+	FileChange
+	// Added has the numbers of the added lines in the new file, and Removed those of the removed ones in the old.
+	Added, Removed []int
 	// Before and After are the file's contents, once [Repo.ReadContents] has read them.
 	Before, After string
 }
 
 // Diff is what a commit did to its parent's files. That of a merge is empty.
 type Diff struct {
+	// Commit has no SHA if the change is not committed yet.
 	Commit Commit
 	Files  []FileDiff
 	// Err says why the diff could not be had.
 	Err error
 }
 
-// Added counts the lines that the commit adds.
-func (d *Diff) Added() (count int) {
-	for _, file := range d.Files {
-		count += len(file.Added)
-	}
-	return count
-}
-
-// maxDiffLines bounds what is read of one commit's diff.
-const maxDiffLines = 200_000
-
-// Diffs returns the diff of each commit, by its id. With paths, it leaves other files out.
-func (r Repo) Diffs(ctx context.Context, commits []Commit, paths ...string) map[string]*Diff {
+// Diffs returns the diff of each commit, by its id. With a shallow clone's commits, [History.FetchParents] comes first.
+func (r Repo) Diffs(ctx context.Context, commits []Commit) map[string]*Diff {
 	diffs := map[string]*Diff{}
 	var wanted []Commit
 	for _, commit := range commits {
@@ -51,12 +36,12 @@ func (r Repo) Diffs(ctx context.Context, commits []Commit, paths ...string) map[
 		diffs[commit.SHA] = &Diff{Commit: commit}
 	}
 
-	r.fillDiffs(ctx, diffs, wanted, paths)
+	r.fillDiffs(ctx, diffs, wanted)
 	return diffs
 }
 
 // fillDiffs halves the commits for as long as git fails, so that one missing object costs one diff.
-func (r Repo) fillDiffs(ctx context.Context, diffs map[string]*Diff, commits []Commit, paths []string) {
+func (r Repo) fillDiffs(ctx context.Context, diffs map[string]*Diff, commits []Commit) {
 	if len(commits) == 0 {
 		return
 	}
@@ -67,106 +52,136 @@ func (r Repo) fillDiffs(ctx context.Context, diffs map[string]*Diff, commits []C
 		pairs = append(pairs, strings.Join(append([]string{commit.SHA}, commit.Parents...), " "))
 	}
 
-	changes, err := r.changes(ctx, pairs, maxDiffLines, 0, paths)
+	changes, err := r.commitChanges(ctx, diffArguments("diff-tree", 0), pairs, everyLine)
 	if ExitCode(err) > 0 && len(commits) > 1 {
 		for half := range slices.Chunk(commits, (len(commits)+1)/2) {
-			r.fillDiffs(ctx, diffs, half, paths)
+			r.fillDiffs(ctx, diffs, half)
 		}
 		return
 	}
 
 	for _, commit := range commits {
-		diff := diffs[commit.SHA]
-		diff.Err = err
+		diffs[commit.SHA].Err = err
 		if err == nil && changes[commit.SHA] != nil {
-			for _, file := range changes[commit.SHA].Files {
-				diff.Files = append(diff.Files, file.lineByLine())
-			}
+			diffs[commit.SHA].Files = changes[commit.SHA].lineByLine()
 		}
 	}
 }
 
-func (f FileChange) lineByLine() FileDiff {
-	diff := FileDiff{Path: f.Path, From: f.From, Hunks: f.Hunks}
-	for _, hunk := range f.Hunks {
-		number := hunk.Start
-		for _, line := range hunk.Lines {
-			switch line[0] {
-			case '-':
-				diff.Removed = append(diff.Removed, line[1:])
-				continue
-			case '+':
-				diff.Added = append(diff.Added, number)
+func (c Changes) lineByLine() []FileDiff {
+	files := make([]FileDiff, len(c.Files))
+	for i, change := range c.Files {
+		files[i].FileChange = change
+		for _, hunk := range change.Hunks {
+			removed, added := hunk.Sides()
+			for offset := range removed {
+				files[i].Removed = append(files[i].Removed, hunk.OldStart+offset)
 			}
-			number++
+			for offset := range added {
+				files[i].Added = append(files[i].Added, hunk.Start+offset)
+			}
 		}
 	}
-	return diff
+	return files
 }
 
-// FileInCommit is a file of a commit's diff.
-type FileInCommit struct {
-	Commit Commit
-	FileDiff
+// Sides divides the Lines of a hunk that has none around it. They keep their signs.
+func (h Hunk) Sides() (removed, added []string) {
+	count := 0
+	for count < len(h.Lines) && h.Lines[count][0] == '-' {
+		count++
+	}
+	return h.Lines[:count], h.Lines[count:]
 }
 
-// ReadContents calls visit with the index of each file, and the file with its Before and After.
-// It holds one file at a time.
-func (r Repo) ReadContents(ctx context.Context, files []FileInCommit, visit func(int, FileDiff)) error {
-	var names []string
+// submoduleMode is that of an entry whose id names a commit of another repository.
+const submoduleMode = "160000"
+
+// IsSubmodule reports whether the file is a submodule on either side.
+func (f FileChange) IsSubmodule() bool {
+	return f.OldMode == submoduleMode || f.NewMode == submoduleMode
+}
+
+// ReadContents gives some of a diff's files their Before and After. A missing object is an error.
+func (r Repo) ReadContents(ctx context.Context, diff *Diff, files []*FileDiff) error {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *FileDiff) bool { return len(f.Hunks) == 0 || f.IsSubmodule() })
+	isCommitted := diff.Commit.SHA != ""
+
+	var ids []string
+	var contents []*string
 	for _, file := range files {
-		parent := file.Commit.SHA + "^" // for a first commit, git says that it is missing
-		if len(file.Commit.Parents) > 0 {
-			parent = file.Commit.Parents[0]
+		if file.OldMode != "" {
+			ids, contents = append(ids, file.oldBlob), append(contents, &file.Before)
 		}
-		names = append(names, parent+":"+cmp.Or(file.From, file.Path), file.Commit.SHA+":"+file.Path)
+		if file.NewMode != "" && isCommitted {
+			ids, contents = append(ids, file.newBlob), append(contents, &file.After)
+		}
 	}
 
-	// The objects come in pairs: a file before, and after.
-	var before string
-	read := 0
-	for object, err := range r.Objects(ctx, names) {
+	for object, err := range r.Objects(ctx, ids) {
 		if err != nil {
 			return err
 		}
-
-		if read%2 == 0 {
-			before = string(object.Data)
-		} else {
-			file := files[read/2].FileDiff
-			file.Before = before
-			file.After = string(object.Data)
-			visit(read/2, file)
+		if object.Type == "" {
+			return fmt.Errorf("the repository lacks the object %s", object.Name)
 		}
-		read++
+		*contents[0], contents = string(object.Data), contents[1:]
+	}
+
+	// The file on disk may have changed again by now, so it is rebuilt from what git saw.
+	for i := 0; i < len(files) && !isCommitted; i++ {
+		files[i].After = Patched(files[i].Before, files[i].Hunks)
 	}
 	return nil
 }
 
-// Diffs is [Repo.Diffs], with the parents that a shallow clone lacks fetched first.
-func (h *History) Diffs(ctx context.Context, commits []Commit, paths ...string) map[string]*Diff {
-	diffs := h.Repo.Diffs(ctx, commits, paths...)
+// Patched returns a file's contents after some hunks of its [FileDiff].
+func Patched(before string, hunks []Hunk) string {
+	lines := slices.Collect(strings.Lines(before))
 
-	var failed []Commit
+	var after strings.Builder
+	next := 0
+	for _, hunk := range hunks {
+		removed, added := hunk.Sides()
+		start := min(hunk.OldStart-min(len(removed), 1), len(lines))
+		after.WriteString(strings.Join(lines[min(next, start):start], ""))
+		next = min(start+len(removed), len(lines))
+
+		for i, line := range added {
+			after.WriteString(line[1:])
+			if i < len(added)-1 || !hunk.isUnended {
+				after.WriteByte('\n')
+			}
+		}
+	}
+	return after.String() + strings.Join(lines[next:], "")
+}
+
+// FetchParents gets the parents that a shallow clone lacks. It returns, by commit, why that failed.
+func (h *History) FetchParents(ctx context.Context, commits []Commit) map[string]error {
+	isHere := map[string]bool{}
+	for _, commit := range commits {
+		isHere[commit.SHA] = true
+	}
 	var parents []string
 	for _, commit := range commits {
-		if diffs[commit.SHA].Err != nil {
-			failed = append(failed, commit)
-			parents = append(parents, commit.Parents...)
+		if len(commit.Parents) == 1 && !isHere[commit.Parents[0]] {
+			parents = append(parents, commit.Parents[0])
 		}
 	}
 
 	missing, err := h.missingCommits(ctx, parents)
 	if err != nil || len(missing) == 0 {
-		return diffs
+		return nil // the diff will fail too, and say why
 	}
 
+	failures := map[string]error{}
 	if err := h.fetch(ctx, 1, missing); err != nil {
-		for _, commit := range failed {
-			diffs[commit.SHA].Err = err
+		for _, commit := range commits {
+			if len(commit.Parents) == 1 && slices.Contains(missing, commit.Parents[0]) {
+				failures[commit.SHA] = err
+			}
 		}
-		return diffs
 	}
-	maps.Copy(diffs, h.Repo.Diffs(ctx, failed, paths...))
-	return diffs
+	return failures
 }

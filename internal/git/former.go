@@ -33,17 +33,33 @@ func NoteWorktree() error {
 	return files.Create(path, []byte(noted+checkout.Top+"\n"), 0o644)
 }
 
-// formerWorktrees leaves out a path that exists, since something else may be there now.
-func formerWorktrees(commonDir string) []string {
+// FormerWorktrees returns the tops that were noted, or that git has yet to prune.
+// It leaves out a path that exists, since something else may be there now.
+func FormerWorktrees(commonDir string) []string {
 	noted, _ := files.ReadOptional(placesFile(commonDir)) // without the notes, fewer sessions count as ours
+	tops := strings.Split(noted, "\n")
 
-	var gone []string
-	for top := range strings.SplitSeq(noted, "\n") {
-		if filepath.IsAbs(top) && !files.Exists(top) {
-			gone = append(gone, top)
-		}
+	registered, _ := os.ReadDir(filepath.Join(commonDir, "worktrees"))
+	for _, entry := range registered {
+		tops = append(tops, filepath.Dir(followPointer(filepath.Join(commonDir, "worktrees", entry.Name(), "gitdir"), "", "")))
 	}
-	return gone
+	return slices.DeleteFunc(tops, func(top string) bool { return !filepath.IsAbs(top) || files.Exists(top) })
+}
+
+// isInWorktree reports whether a directory, which may be gone, lies in a present or former worktree of a repository.
+func isInWorktree(commonDir, dir string) bool {
+	if !filepath.IsAbs(dir) {
+		return false
+	}
+	if slices.ContainsFunc(FormerWorktrees(commonDir), func(top string) bool { return files.IsWithin(top, dir) }) {
+		return true
+	}
+
+	for !files.Exists(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	checkout, found := Locate(dir)
+	return found && files.IsSame(checkout.CommonDir, commonDir)
 }
 
 // Places returns the directories under which a session counts as this repository's: the
@@ -58,5 +74,5 @@ func (r Repo) Places(ctx context.Context) ([]string, error) {
 	if checkout, found := Locate(tops[0]); found && checkout.Top == tops[0] {
 		commonDir = checkout.CommonDir
 	}
-	return append(tops, formerWorktrees(commonDir)...), nil
+	return append(tops, FormerWorktrees(commonDir)...), nil
 }

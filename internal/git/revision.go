@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"provenance/internal/base/hint"
 )
@@ -123,4 +124,17 @@ func (r Repo) IsSquashOf(ctx context.Context, commit Commit, head string) (bool,
 // Latest reads the newest commits of HEAD, of which a new branch has none.
 func (r Repo) Latest(ctx context.Context, count int) ([]Commit, error) {
 	return r.List(ctx, "--max-count="+strconv.Itoa(count), "HEAD")
+}
+
+// AuthorTimes is [Repo.List] for a caller that needs only when each commit was written.
+func (r Repo) AuthorTimes(ctx context.Context, selection ...string) (map[string]time.Time, error) {
+	list := []string{"rev-list", "--ignore-missing", "--no-commit-header", "--format=%H %at"}
+	out, err := r.Output(ctx, slices.Concat(list, selection, []string{"--"})...)
+
+	times := map[string]time.Time{}
+	for line := range strings.Lines(string(out)) {
+		id, seconds, _ := strings.Cut(line, " ")
+		times[id] = time.Unix(int64(leadingNumber(seconds)), 0)
+	}
+	return times, err
 }

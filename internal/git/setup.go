@@ -139,5 +139,5 @@ func (s *Setup) Settings() Settings {
 // Holds reports whether dir lies in one of the repository's worktrees, present or gone,
 // and in no other repository inside it.
 func (s *Setup) Holds(dir string) bool {
-	return whereabouts(s.CommonDir, dir).IsOurs
+	return isInWorktree(s.CommonDir, dir)
 }

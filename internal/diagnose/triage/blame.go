@@ -41,7 +41,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 	}
 	source := sources[0]
 
-	resolved, err := r.ResolveFully(ctx, source.Commit)
+	resolved, err := r.Resolve(ctx, source.Commit)
 	if err != nil {
 		return Attribution{}, err
 	}
@@ -51,7 +51,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, place string) (Attribution
 	}
 
 	a := newCommitActivity(resolved.Commits[0], []rank.Line{line})
-	if err := readTranscripts(ctx, r, history, []*commitActivity{a}, failureFinder{}); err != nil {
+	if err := readTranscripts(ctx, r, []*commitActivity{a}, failureFinder{}); err != nil {
 		return Attribution{}, err
 	}
 

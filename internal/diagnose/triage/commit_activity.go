@@ -2,13 +2,9 @@ package triage
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"provenance/internal/diagnose/rank"
-	"provenance/internal/git"
 	"provenance/internal/session/activity"
-	"provenance/internal/trace/attribution"
 	"provenance/resolver"
 )
 
@@ -21,9 +17,8 @@ type commitActivity struct {
 	// writers has the edit behind each of the lines, or nil.
 	writers []*activity.Edit
 	trees   []activity.Tree
-	// edits and runs are those of the trees up to the commit, oldest first.
-	edits []*activity.Edit
-	runs  []checkRun
+	// runs are those of the trees up to the commit, oldest first.
+	runs []checkRun
 	// previousCommit is the step at which its sessions made the commit before it, if that is known.
 	previousCommit activity.Step
 }
@@ -33,10 +28,9 @@ func newCommitActivity(commit resolver.Commit, lines []rank.Line) *commitActivit
 }
 
 // readTranscripts fills in the activities. It reads each transcript once.
-func readTranscripts(
-	ctx context.Context, r *resolver.Resolver, history *git.History, activities []*commitActivity, finder failureFinder,
-) error {
-	reader := activity.NewReader(ctx, git.Repo{Dir: r.Dir}, r.Store, activity.Rules{Checks: r.Checks})
+func readTranscripts(ctx context.Context, r *resolver.Resolver, activities []*commitActivity, finder failureFinder) error {
+	reader := r.NewReader()
+	defer reader.Close()
 
 	for _, a := range activities {
 		for _, link := range a.commit.Sessions {
@@ -51,22 +45,18 @@ func readTranscripts(
 			end := a.addTree(tree, link)
 			a.addRuns(tree.ChecksUpTo(end), finder.shownIn(ctx, link.Store, tree))
 		}
+		a.findWriters()
 	}
-	return findWriters(ctx, history, activities)
+	return nil
 }
 
-// addTree takes in a tree's edits, and returns its last step that came before the commit.
+// addTree returns the tree's last step that came before the commit.
 func (a *commitActivity) addTree(tree activity.Tree, link resolver.Link) (end activity.Step) {
-	// Git keeps whole seconds, so the commit may be from the end of its second.
-	end = activity.Step{Time: a.commit.Time + 999}
+	end = activity.Step{Time: link.Until}
 	if call := link.MadeBy; call != nil && tree.Find(call.SessionID) != nil {
 		end = activity.Step{Session: &tree.Find(call.SessionID).Session, Seq: call.Seq, Time: call.Time}
-	} else if link.Basis == resolver.Edits {
-		end.Time = link.Until
 	}
-
 	a.trees = append(a.trees, tree)
-	a.edits = append(a.edits, tree.EditsUpTo(end)...)
 
 	for _, session := range tree {
 		for _, call := range session.Commits {
@@ -80,56 +70,17 @@ func (a *commitActivity) addTree(tree activity.Tree, link resolver.Link) (end ac
 	return end
 }
 
-// findWriters reads only the files that have a line in question, in commits whose sessions made edits.
-func findWriters(ctx context.Context, history *git.History, activities []*commitActivity) error {
-	hasNothingToMatch := func(a *commitActivity) bool { return len(a.edits) == 0 || len(a.lines) == 0 }
-	activities = slices.DeleteFunc(slices.Clone(activities), hasNothingToMatch)
-
-	var ids []string
-	for _, a := range activities {
-		ids = append(ids, a.commit.SHA)
-	}
-	commits, err := history.Commits(ctx, ids)
-	if err != nil {
-		return err
-	}
-	diffs := history.Diffs(ctx, commits)
-
-	var owners []*commitActivity
-	var files []git.FileInCommit
-	for _, a := range activities {
-		diff := diffs[a.commit.SHA]
-		if diff == nil {
-			continue
-		}
-		for _, file := range diff.Files {
-			if slices.ContainsFunc(a.lines, func(line rank.Line) bool { return line.File == file.Path }) {
-				owners = append(owners, a)
-				files = append(files, git.FileInCommit{Commit: diff.Commit, FileDiff: file})
-			}
-		}
-	}
-	return history.ReadContents(ctx, files, func(i int, file git.FileDiff) { owners[i].findWritersIn(file) })
-}
-
-func (a *commitActivity) findWritersIn(file git.FileDiff) {
-	edits := attribution.NewIndex(a.edits).Of(file, func(edit *activity.Edit) bool { return !edit.Place.Foreign })
-	traced := attribution.Trace(file, edits)
-
+// findWriters looks the lines up in the commit's attribution.
+func (a *commitActivity) findWriters() {
 	for i, line := range a.lines {
-		if line.File != file.Path {
-			continue
+		ref := a.commit.Attribution().AddedBy(line.File, line.Number)
+		if line.Removed {
+			ref = a.commit.Attribution().RemovedLike(line.File, line.Text)
 		}
 
-		for _, added := range traced.Added {
-			if !line.Removed && added.Number == line.Number {
-				a.writers[i] = added.Edit
-			}
-		}
-		// A removed line has no number in the commit's version.
-		for _, removed := range traced.Removed {
-			if line.Removed && strings.TrimSpace(removed.Text) == line.Text {
-				a.writers[i] = removed.Edit
+		for _, tree := range a.trees {
+			if ref != nil && tree.Find(ref.SessionID) != nil {
+				a.writers[i] = tree.Find(ref.SessionID).EditAt(ref.Index, ref.Seq)
 			}
 		}
 	}

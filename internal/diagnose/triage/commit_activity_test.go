@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"provenance/internal/diagnose/rank"
-	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
 	"provenance/internal/session/activity"
 	"provenance/resolver"
@@ -15,7 +14,7 @@ import (
 
 const suspectLine = "return cents * rate"
 
-// activityOf asks a session's events, numbered from 1, about one line. The commit is made at step 9.
+// activityOf takes a session's events, numbered from 1, whose one edit wrote the suspect line. The commit is made at step 9.
 func activityOf(events ...transcript.Event) *commitActivity {
 	session := sessionstore.Session{ID: "s", RootID: "s", Location: sessionstore.Location{Directory: "/home/dev/shop"}}
 	recorder := activity.NewRecorder(session, activity.Rules{})
@@ -30,7 +29,7 @@ func activityOf(events ...transcript.Event) *commitActivity {
 		recorder.Add(event)
 		shown[event.Seq] = log.firstIn(event.Output)
 	}
-	tree := activity.Tree{recorder.FromElsewhere()}
+	tree := activity.Tree{recorder.Session}
 
 	link := resolver.Link{
 		Status: resolver.Resolved,
@@ -47,66 +46,12 @@ func activityOf(events ...transcript.Event) *commitActivity {
 	a := newCommitActivity(resolver.Commit{Sessions: []resolver.Link{link}}, []rank.Line{line})
 	end := a.addTree(tree, link)
 	a.addRuns(tree.ChecksUpTo(end), shownFailures{&tree[0].Session: shown})
-	a.findWritersIn(git.FileDiff{
-		Path:   line.File,
-		Added:  []int{2},
-		Before: "func Round() {\n\treturn 0\n}\n",
-		After:  "func Round() {\n\t" + suspectLine + "\n}\n",
-	})
+	a.writers[0] = &tree[0].Edits[0]
 	return a
 }
 
 func edits(path, before, after string) transcript.Event {
 	return transcript.Event{Edits: []transcript.Edit{{Path: path, Old: before, New: after}}}
-}
-
-func TestOnlyTheStepThatWroteALineIsNamed(t *testing.T) {
-	const file, function = "tax/round.go", "func Round() {\n\t" + suspectLine + "\n}\n"
-	wrote := edits(file, "\treturn 0\n", "\t"+suspectLine+"\n")
-	failed := wrote
-	failed.Failed = true
-	late := wrote
-	late.Seq = 10
-
-	for name, c := range map[string]struct {
-		events []transcript.Event
-		seq    int64
-	}{
-		"not a later edit of the file": {[]transcript.Event{wrote, edits(file, "var a = 1", "var a = 2")}, 1},
-		"not one that only shows it": {
-			[]transcript.Event{wrote, edits(file, function, "// Round rounds.\n"+function)},
-			1,
-		},
-		"not a rewrite of the file": {[]transcript.Event{wrote, edits(file, "", "package tax\n"+function)}, 1},
-		"not its twin elsewhere": {
-			[]transcript.Event{
-				edits(file, "func Round() {\n}\n", function),
-				edits(file, "func Other() {\n", "func Other() {\n"+suspectLine),
-			},
-			1,
-		},
-		"the last of two": {[]transcript.Event{wrote, edits(file, suspectLine, "return 0"), wrote}, 3},
-		"a part of the line": {
-			[]transcript.Event{
-				edits("/elsewhere/clone/"+file, "", "return cents + rate\n"),
-				edits(file, "cents + rate", "cents * rate"),
-			},
-			2,
-		},
-		"a here-document": {[]transcript.Event{{Command: "cat >tax/round.go <<EOF\n" + function + "EOF"}}, 1},
-		"not a search":    {[]transcript.Event{{Command: "cd tax && grep -n '" + suspectLine + "' round.go 2>&1"}}, 0},
-		"not a file of a longer name": {
-			[]transcript.Event{{Command: "cat >tax/round.go.orig <<EOF\n" + function + "EOF"}},
-			0,
-		},
-		"not another directory's file": {[]transcript.Event{edits("cart/round.go", "", function)}, 0},
-		"not a failed edit":            {[]transcript.Event{failed}, 0},
-		"not after the commit":         {[]transcript.Event{late}, 0},
-	} {
-		if _, origin := activityOf(c.events...).origin(); origin.Seq != c.seq {
-			t.Errorf("%s: step %d, want %d", name, origin.Seq, c.seq)
-		}
-	}
 }
 
 func TestChecksAfterTheEdit(t *testing.T) {

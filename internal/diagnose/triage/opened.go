@@ -96,7 +96,7 @@ func (o *Opened) Rank(ctx context.Context, logged cilog.Result) (Report, error) 
 	}
 	if len(report.Failures) > 0 {
 		finder := newFailureFinder(logged.Failures, o.Files)
-		if err := readTranscripts(ctx, o.resolver, o.History, activities, finder); err != nil {
+		if err := readTranscripts(ctx, o.resolver, activities, finder); err != nil {
 			return Report{}, err
 		}
 	}
@@ -120,7 +120,7 @@ func (o *Opened) Attribute(ctx context.Context, questions []Question, failure ci
 	}
 
 	finder := newFailureFinder([]cilog.Failure{failure}, o.Files)
-	if err := readTranscripts(ctx, o.resolver, o.History, activities, finder); err != nil {
+	if err := readTranscripts(ctx, o.resolver, activities, finder); err != nil {
 		return nil, err
 	}
 

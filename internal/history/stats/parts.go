@@ -23,32 +23,34 @@ func (p parts) of(name string) *Totals {
 // An origin is where some lines or tokens of a commit belong.
 type origin struct{ path, agent, model string }
 
-// partsOf divides a commit's lines, and what was spent on it, among the groups.
-func partsOf(commit resolver.Commit, spendings []spending, by By) parts {
-	agents := map[string]string{}
-	for _, link := range commit.Sessions {
-		agents[link.Root.ID] = link.Root.Agent
-	}
+// partsBy divides a commit's lines, and what was spent on it, among the groups.
+func (c countedCommit) partsBy(by By) parts {
+	commit := c.Commit
 	tracedTo := func(path, rootID, model string) origin {
-		return origin{path: path, agent: agents[rootID], model: cmp.Or(model, unknownModel)}
+		from := origin{path: path, agent: commit.Attribution().Writer(rootID).Agent, model: cmp.Or(model, unknownModel)}
+		if link := commit.LinkTo(rootID); link != nil {
+			from.agent = link.Root.Agent
+		}
+		return from
 	}
 
 	p := parts{}
 	partFor := func(from origin) *Totals { return p.of(by.groupName(commit, from)) }
 
-	for _, change := range commit.Changes {
-		for _, line := range change.Traced {
-			part := partFor(tracedTo(change.Path, line.RootID, line.Model))
-			part.Added++
-			part.Traced++
+	for file := range commit.Attribution().AllFiles() {
+		untraced := file.Added
+		for i, run := range file.AddedBy {
+			edit := commit.Attribution().Edits[run.Edit]
+			partFor(tracedTo(file.Path, edit.RootID, edit.Model)).add(Totals{Added: run.Count, Traced: run.Count, Kept: c.kept[runAt{file.Path, i}]})
+			untraced -= run.Count
 		}
-		if untraced := change.Added - len(change.Traced); untraced > 0 {
-			partFor(origin{path: change.Path, agent: NotTraced, model: NotTraced}).Added += untraced
+		if untraced > 0 {
+			partFor(origin{path: file.Path, agent: NotTraced, model: NotTraced}).Added += untraced
 		}
 	}
 
-	for _, spent := range spendings {
-		for path, usage := range spent.byFile(commit) {
+	for _, spent := range c.spendings {
+		for path, usage := range spent.byFile(commit.Attribution()) {
 			part := partFor(tracedTo(path, spent.rootID, spent.model))
 			part.Usage = part.Usage.Add(usage)
 		}
@@ -56,7 +58,7 @@ func partsOf(commit resolver.Commit, spendings []spending, by By) parts {
 
 	// A commit that adds nothing is still its author's, its week's and its agent's.
 	switch by {
-	case Author, Week:
+	case Author, Week, Month:
 		partFor(origin{})
 	case Agent:
 		for _, link := range commit.Sessions {
@@ -82,6 +84,8 @@ func (by By) groupName(commit resolver.Commit, from origin) string {
 	case Week:
 		year, week := time.UnixMilli(commit.AuthorTime).UTC().ISOWeek()
 		return fmt.Sprintf("%d-W%02d", year, week)
+	case Month:
+		return time.UnixMilli(commit.AuthorTime).Format("2006-01")
 	default:
 		return commit.Author
 	}

@@ -26,10 +26,11 @@ const (
 	Model     By = "model"
 	Directory By = "directory" // the first part of the path
 	Week      By = "week"      // the ISO week of the author's time, in UTC
+	Month     By = "month"     // the month of the author's time, in this machine's zone, as dates are read
 )
 
 // Groupings lists every [By].
-var Groupings = []By{Author, Agent, Model, Directory, Week}
+var Groupings = []By{Author, Agent, Model, Directory, Week, Month}
 
 // The names of groups that have none of their own.
 const (
@@ -41,20 +42,22 @@ const (
 // Totals are the figures of some commits, or of a part of them.
 type Totals struct {
 	// Added counts lines, and Traced those of them whose edit is known.
-	Added   int `json:"added"`
-	Traced  int `json:"traced"`
+	Added  int `json:"added"`
+	Traced int `json:"traced"`
+	// Kept counts the traced lines that the range's last commit still has.
+	Kept    int `json:"kept"`
 	Commits int `json:"commits"`
-	// Usage is what the commits' sessions spent up to the last of them. Each token is in one group only.
+	// Usage is what the commits' sessions spent on them. Each token is in one group only.
 	Usage transcript.Usage `json:"usage"`
 }
 
-// Group is one author's, agent's, model's, directory's or week's part. A commit can count in several.
+// Group is one author's, agent's, model's, directory's, week's or month's part. A commit can count in several.
 type Group struct {
 	Name string `json:"name"`
 	Totals
 }
 
-// Report is the answer. Weeks are in the order of time, and other groups largest first.
+// Report is the answer. Weeks and months are in the order of time, and other groups largest first.
 type Report struct {
 	Totals
 	By     By      `json:"by"`
@@ -62,38 +65,28 @@ type Report struct {
 	// Incomplete counts the commits whose search failed, or that name a session whose transcript cannot be had.
 	Incomplete int `json:"incomplete,omitempty"`
 	// Log is what the figures are made of.
-	Log resolver.Report `json:"-"`
+	Log []resolver.Commit `json:"-"`
 }
 
-// Run adds up a range, or a commit's whole history. An empty revision means HEAD, and an empty by, [Author].
-func Run(ctx context.Context, r *resolver.Resolver, revision string, by By) (Report, error) {
+// Run adds up some commits. An empty by means [Author].
+func Run(ctx context.Context, r *resolver.Resolver, query Query, by By) (Report, error) {
 	by = cmp.Or(by, Author)
 	if !slices.Contains(Groupings, by) {
 		err := fmt.Errorf("%w grouping %.80q", sessionstore.ErrInvalidQuery, by)
-		return Report{}, hint.Wrap(err, "group by author, agent, model, directory or week")
+		return Report{}, hint.Wrap(err, "group by author, agent, model, directory, week or month")
 	}
 
-	log, err := r.Log(ctx, resolver.Selection{Revision: revision, CountsLines: true})
-	if err != nil {
-		return Report{}, err
-	}
-	return Of(log, by), nil
+	figures, err := Count(ctx, r, query)
+	return figures.By(by), err
 }
 
-// Of adds up a log that counts lines.
-func Of(log resolver.Report, by By) Report {
-	report := Report{By: by, Groups: []Group{}, Log: log}
+// By groups the figures.
+func (f Figures) By(by By) Report {
+	report := Report{By: by, Groups: []Group{}}
 	groups := map[string]*Group{}
-	counted := ledger{}
 
-	// Oldest first, so that each commit gets the tokens that were spent since the one before.
-	// Reversing first keeps commits of the same second in their order.
-	commits := slices.Clone(log.Commits)
-	slices.Reverse(commits)
-	slices.SortStableFunc(commits, func(a, b resolver.Commit) int { return cmp.Compare(a.AuthorTime, b.AuthorTime) })
-
-	for _, commit := range commits {
-		for name, part := range partsOf(commit, counted.charge(commit), by) {
+	for _, commit := range f.commits {
+		for name, part := range commit.partsBy(by) {
 			if groups[name] == nil {
 				groups[name] = &Group{Name: name}
 			}
@@ -106,12 +99,13 @@ func Of(log resolver.Report, by By) Report {
 		if commit.IsIncomplete() {
 			report.Incomplete++
 		}
+		report.Log = append(report.Log, commit.Commit)
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		report.Groups = append(report.Groups, *groups[name])
 	}
-	if by != Week {
+	if by != Week && by != Month {
 		slices.SortStableFunc(report.Groups, func(a, b Group) int { return cmp.Compare(b.Added, a.Added) })
 	}
 	return report
@@ -120,5 +114,6 @@ func Of(log resolver.Report, by By) Report {
 func (t *Totals) add(part Totals) {
 	t.Added += part.Added
 	t.Traced += part.Traced
+	t.Kept += part.Kept
 	t.Usage = t.Usage.Add(part.Usage)
 }

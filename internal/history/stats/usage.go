@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"provenance/internal/trace/attribution"
 	"provenance/resolver"
 	"provenance/transcript"
 )
@@ -40,21 +41,21 @@ func (l ledger) charge(commit resolver.Commit) (spendings []spending) {
 func Tokens(u transcript.Usage) int64 { return u.Input + u.Output + u.CacheRead + u.CacheWrite }
 
 // byFile divides the usage among a commit's files.
-func (s spending) byFile(commit resolver.Commit) map[string]transcript.Usage {
-	if len(commit.Changes) == 0 {
+func (s spending) byFile(change *attribution.Attribution) map[string]transcript.Usage {
+	if change == nil || len(change.Files) == 0 {
 		return map[string]transcript.Usage{"": s.usage}
 	}
-	weights, total := s.weightsOf(commit)
+	weights, total := s.weightsOf(change)
 
 	// Each share is the difference of two running totals, so that rounding loses no token.
 	shares := map[string]transcript.Usage{}
 	var given transcript.Usage
 	var weighed int64
-	for i, change := range commit.Changes {
+	for i, file := range change.Files {
 		if weights[i] > 0 {
 			weighed += weights[i]
 			due := fraction(s.usage, weighed, total)
-			shares[change.Path] = due.Sub(given)
+			shares[file.Path] = shares[file.Path].Add(due.Sub(given))
 			given = due
 		}
 	}
@@ -62,13 +63,13 @@ func (s spending) byFile(commit resolver.Commit) map[string]transcript.Usage {
 }
 
 // weightsOf counts the lines that the tree wrote in each of a commit's files. If it wrote none, the files count alike.
-func (s spending) weightsOf(commit resolver.Commit) (weights []int64, total int64) {
-	weights = make([]int64, len(commit.Changes))
-	for i, change := range commit.Changes {
-		for _, line := range change.Traced {
-			if line.RootID == s.rootID {
-				weights[i]++
-				total++
+func (s spending) weightsOf(change *attribution.Attribution) (weights []int64, total int64) {
+	weights = make([]int64, len(change.Files))
+	for i, file := range change.Files {
+		for _, run := range file.AddedBy {
+			if change.Edits[run.Edit].RootID == s.rootID {
+				weights[i] += int64(run.Count)
+				total += int64(run.Count)
 			}
 		}
 	}

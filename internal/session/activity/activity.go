@@ -126,12 +126,6 @@ func NewRecorder(session sessionstore.Session, rules Rules) *Recorder {
 	return &Recorder{Session: &Session{Session: session}, rules: rules}
 }
 
-// FromElsewhere returns the session, with its paths read as those of another machine.
-func (r *Recorder) FromElsewhere() *Session {
-	(*Repository)(nil).locate(r.Session, sessionstore.Session{})
-	return r.Session
-}
-
 // Add takes the next event.
 func (r *Recorder) Add(event transcript.Event) {
 	step := Step{Session: &r.Session.Session, Seq: event.Seq, Time: event.Time}

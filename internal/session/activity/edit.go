@@ -20,10 +20,6 @@ type Edit struct {
 	Copied  bool   `json:",omitempty"`
 	// Discarded is when git was told to throw the change away, if it was.
 	Discarded int64 `json:",omitempty"`
-
-	// Place and Destination are Path and To as the repository sees them.
-	Place       Place `json:"-"`
-	Destination Place `json:"-"`
 }
 
 // Form says what the texts of an edit are.
@@ -35,11 +31,6 @@ const (
 	Pattern Form = "pattern" // Old is a regular expression for one line, and New its replacement
 	Program Form = "program" // New is a program that writes to the file, and has the new lines somewhere in it
 )
-
-// StandsAt reports whether the edit had been made, and not discarded, by a step.
-func (e *Edit) StandsAt(end Step) bool {
-	return e.UpTo(end) && (e.Discarded == 0 || e.Discarded > end.Time)
-}
 
 func (r *Recorder) addToolEdits(step Step, event transcript.Event) {
 	if event.Failed {
@@ -72,4 +63,15 @@ func resolve(directory, name string) string {
 		return path.Clean(name)
 	}
 	return path.Join(strings.ReplaceAll(directory, `\`, "/"), name)
+}
+
+// IsDiscardedBy reports whether git had thrown the edit away by a step.
+func (e *Edit) IsDiscardedBy(end Step) bool { return e.Discarded != 0 && e.Discarded <= end.Time }
+
+// EditAt returns the edit with an index, or nil if that is no longer the one of a step.
+func (s *Session) EditAt(index int, seq int64) *Edit {
+	if index >= len(s.Edits) || s.Edits[index].Seq != seq {
+		return nil
+	}
+	return &s.Edits[index]
 }

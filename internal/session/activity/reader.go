@@ -3,37 +3,103 @@ package activity
 import (
 	"context"
 	"runtime"
-	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"provenance/internal/git"
+	"provenance/internal/base/cachedb"
 	"provenance/sessionstore"
 )
 
-// Reader reads each transcript once, however often it is asked. It is for one goroutine.
+// Reader reads each transcript once, however often it is asked. It is safe for concurrent use.
 type Reader struct {
-	Repository *Repository
+	// Progress, if set, is told how many transcripts have been read of those that have to be.
+	Progress func(done, total int)
 
 	rules Rules
-	// local is the store of this machine's sessions, whose paths Repository can look up.
+	// local is the store of this machine's sessions. Only those are cached.
 	local *sessionstore.Store
-	known map[sessionKey]*Session
-}
+	cache *cachedb.Entries
 
-// NewReader returns a reader that gives paths as repo sees them. local has this machine's sessions.
-func NewReader(ctx context.Context, repo git.Repo, local *sessionstore.Store, rules Rules) *Reader {
-	return &Reader{
-		Repository: &Repository{whereabouts: repo.Whereabouts(ctx)},
-		rules:      rules,
-		local:      local,
-		known:      map[sessionKey]*Session{},
-	}
+	// Both are by sessionKey. wholes has a function for each, which loads it once.
+	outlines, wholes sync.Map
 }
 
 type sessionKey struct {
 	store *sessionstore.Store
 	id    string
+}
+
+// NewReader returns a reader with its cache in a directory, or with none if that is empty. Close must follow.
+func NewReader(local *sessionstore.Store, rules Rules, cacheDir string) *Reader {
+	return &Reader{rules: rules, local: local, cache: cacheIn(cacheDir)}
+}
+
+// Close releases the cache.
+func (r *Reader) Close() { r.cache.Close() }
+
+// Outlines returns the outline of each session. One whose transcript cannot be read says so in Unread.
+func (r *Reader) Outlines(ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session) ([]*Outline, error) {
+	outlines := make([]*Outline, len(sessions))
+	var lacking []string
+	for i, session := range sessions {
+		if known, isKnown := r.outlines.Load(sessionKey{store, session.ID}); isKnown {
+			outlines[i] = known.(*Outline)
+		} else if store == r.local {
+			lacking = append(lacking, session.ID)
+		}
+	}
+
+	versions, err := r.local.Versions(ctx, lacking)
+	if err != nil {
+		return nil, err
+	}
+	cached := r.cache.Get(outlineEntry, lacking...)
+	isCached := func(id string) bool { return cached[id].Value != nil && cached[id].Key == versions[id] }
+
+	toRead := 0
+	for _, id := range lacking {
+		if !isCached(id) {
+			toRead++
+		}
+	}
+	advance := r.progressOf(toRead)
+
+	return outlines, onEveryCore(ctx, len(sessions), func(i int) {
+		session := sessions[i]
+		if outlines[i] != nil {
+			return
+		}
+
+		if outlines[i] = new(Outline); decode(cached[session.ID], versions[session.ID], outlines[i]) {
+			outlines[i].adopt(session)
+		} else {
+			outlines[i] = r.readOutline(ctx, store, session, versions[session.ID])
+			advance()
+		}
+		r.outlines.Store(sessionKey{store, session.ID}, outlines[i])
+	})
+}
+
+// readOutline also holds on to the whole session, unless that can be had from the cache.
+func (r *Reader) readOutline(ctx context.Context, store *sessionstore.Store, session sessionstore.Session, version int64) *Outline {
+	whole, outline, isSaved := r.read(ctx, store, session, version)
+	if !isSaved {
+		r.wholes.Store(sessionKey{store, session.ID}, func() *Session { return whole })
+	}
+	return outline
+}
+
+func (r *Reader) progressOf(total int) (advance func()) {
+	var mutex sync.Mutex
+	done := 0
+	return func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done++; r.Progress != nil && done <= total {
+			r.Progress(done, total)
+		}
+	}
 }
 
 // Tree returns what a root and all its subagents did.
@@ -42,47 +108,38 @@ func (r *Reader) Tree(ctx context.Context, store *sessionstore.Store, rootID str
 	if err != nil {
 		return nil, err
 	}
-	return r.Sessions(ctx, store, sessions)
+
+	tree := make(Tree, len(sessions))
+	return tree, onEveryCore(ctx, len(sessions), func(i int) { tree[i] = r.Session(ctx, store, sessions[i]) })
 }
 
-// Sessions returns what each of the sessions did. It reads them on every core.
-func (r *Reader) Sessions(
-	ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session,
-) ([]*Session, error) {
-	read := func(session sessionstore.Session) *Session { return r.read(ctx, store, session) }
-	return r.gather(ctx, store, sessions, read)
-}
+// Session returns what one session did. If its transcript cannot be read, Unread says so.
+func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session sessionstore.Session) *Session {
+	load := sync.OnceValue(func() *Session {
+		var version int64
+		if store == r.local {
+			versions, _ := store.Versions(ctx, []string{session.ID}) // reading it will fail too
+			version = versions[session.ID]
 
-// gather calls get for the sessions that are not known yet, and leaves out those for which it returns nil.
-func (r *Reader) gather(
-	ctx context.Context, store *sessionstore.Store, sessions []sessionstore.Session,
-	get func(sessionstore.Session) *Session,
-) ([]*Session, error) {
-	all := make([]*Session, len(sessions))
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, session := range sessions {
-		if all[i] = r.known[sessionKey{store, session.ID}]; all[i] == nil {
-			readers.Go(func() error {
-				if all[i] = get(session); all[i] != nil {
-					r.locate(ctx, store, all[i])
-				}
-				return ctx.Err()
-			})
+			whole := new(Session)
+			if decode(r.cache.Get(wholeEntry, session.ID)[session.ID], r.rules.wholeKey(version), whole) {
+				whole.adopt(session)
+				return whole
+			}
 		}
-	}
-	if err := readers.Wait(); err != nil {
-		return nil, err
-	}
 
-	all = slices.DeleteFunc(all, func(session *Session) bool { return session == nil })
-	for _, session := range all {
-		r.known[sessionKey{store, session.ID}] = session
-	}
-	return all, nil
+		whole, _, _ := r.read(ctx, store, session, version)
+		return whole
+	})
+
+	first, _ := r.wholes.LoadOrStore(sessionKey{store, session.ID}, load)
+	return first.(func() *Session)()
 }
 
-func (r *Reader) read(ctx context.Context, store *sessionstore.Store, session sessionstore.Session) *Session {
+// read reads a transcript, and saves one of this machine's in the cache.
+func (r *Reader) read(
+	ctx context.Context, store *sessionstore.Store, session sessionstore.Session, version int64,
+) (whole *Session, outline *Outline, isSaved bool) {
 	recorder := NewRecorder(session, r.rules)
 	for event, err := range store.Events(ctx, session.ID) {
 		if err != nil {
@@ -93,18 +150,27 @@ func (r *Reader) read(ctx context.Context, store *sessionstore.Store, session se
 		}
 		recorder.Add(event)
 	}
-	return recorder.Session
+
+	whole, outline = recorder.Session, recorder.Outline()
+	if store == r.local && whole.Unread == nil && ctx.Err() == nil && r.cache.IsOn() {
+		r.cache.Put(
+			encode(session.ID, outlineEntry, version, outline),
+			encode(session.ID, wholeEntry, r.rules.wholeKey(version), whole),
+		)
+		isSaved = r.cache.IsOn()
+	}
+	return whole, outline, isSaved
 }
 
-func (r *Reader) locate(ctx context.Context, store *sessionstore.Store, session *Session) {
-	root := session.Session
-	if session.ParentID != "" && len(session.Edits) > 0 {
-		root, _ = store.Get(ctx, session.RootID) // without its root, a subagent is judged by its own paths
+func onEveryCore(ctx context.Context, count int, work func(int)) error {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		workers.Go(func() error {
+			work(i)
+			return nil
+		})
 	}
-
-	var repository *Repository
-	if store == r.local {
-		repository = r.Repository
-	}
-	repository.locate(session, root)
+	_ = workers.Wait() // none fails
+	return ctx.Err()
 }

@@ -8,8 +8,8 @@ import (
 	"provenance/transcript"
 )
 
-// anyFile stands for the files that xargs or find hand to a command.
-const anyFile = "**"
+// AnyFile stands for the files that xargs or find hand to a command.
+const AnyFile = "**"
 
 // streamEdits reads "sed -i" and "perl -pi". A script that is not understood still marks its files as changed.
 func streamEdits(command shell.Command) []Edit {
@@ -41,7 +41,7 @@ func streamEdits(command shell.Command) []Edit {
 		targets = targets[1:]
 	}
 	if len(targets) == 0 || targets[0] == "{}" || strings.HasPrefix(targets[0], "$(") {
-		targets = []string{anyFile}
+		targets = []string{AnyFile}
 	}
 	if command.HasLists {
 		targets = strings.Fields(strings.Join(targets, " "))

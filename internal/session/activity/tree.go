@@ -39,18 +39,3 @@ func (t Tree) ChecksUpTo(end Step) []Check {
 	slices.SortStableFunc(checks, func(a, b Check) int { return a.Compare(b.Step) })
 	return checks
 }
-
-// EditsUpTo returns the edits that had been made, and not discarded, by a step. They are oldest first.
-func (t Tree) EditsUpTo(end Step) []*Edit {
-	var edits []*Edit
-	for _, session := range t {
-		for i := range session.Edits {
-			if edit := &session.Edits[i]; edit.StandsAt(end) {
-				edits = append(edits, edit)
-			}
-		}
-	}
-
-	slices.SortStableFunc(edits, func(a, b *Edit) int { return a.Compare(b.Step) })
-	return edits
-}

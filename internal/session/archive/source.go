@@ -44,14 +44,6 @@ type backedSource struct {
 	earlier sync.Map
 }
 
-// Retention passes on the agent's own, by which the resolver explains a missing transcript.
-func (s *backedSource) Retention() string {
-	if expiring, ok := s.Source.(interface{ Retention() string }); ok {
-		return expiring.Retention()
-	}
-	return ""
-}
-
 // Scan yields the agent's own entries, and then the copies of those that it no longer has.
 func (s *backedSource) Scan(ctx context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {

@@ -14,6 +14,7 @@ import (
 	"provenance/internal/base/files"
 	"provenance/internal/git"
 	"provenance/internal/privacy/redact"
+	"provenance/internal/trace/identity"
 )
 
 // A snapshot has this repository's pushed work, and no other. This file tells the redactor which that is.
@@ -31,46 +32,37 @@ func (p *publication) scopeOf(ctx context.Context, tree Candidate) (redact.Scope
 
 // locator returns a function that places the paths of a tree's calls, and remembers its answers.
 func (p *publication) locator(ctx context.Context, tree Candidate) func(string) redact.Location {
-	whereabouts := p.sharer.repo.Whereabouts(ctx)
-	standIn := p.standIn(ctx, whereabouts, tree.Root.Location.Directory)
+	repository := identity.Of(ctx, p.sharer.repo)
+	standIn := standInFor(repository, tree.Root.Location.Directory)
 
 	var known sync.Map
 	return func(path string) redact.Location {
 		location, isKnown := known.Load(path)
 		if !isKnown {
-			location = locate(whereabouts, standIn, path)
+			location = locate(repository, standIn, path)
 			known.Store(path, location)
 		}
 		return location.(redact.Location)
 	}
 }
 
-// standIn returns the directory that stood for the repository in a session that ran in none of its
+// standInFor returns the directory that stood for the repository in a session that ran in none of its
 // worktrees: another clone, or a place that is not on this machine, such as a container's. Otherwise it is "".
-func (p *publication) standIn(ctx context.Context, whereabouts func(string) git.Whereabouts, directory string) string {
-	switch where := whereabouts(directory); {
-	case where.IsOurs:
+func standInFor(repository *identity.Repository, directory string) string {
+	switch {
+	case repository.HasWorktree(directory):
 		return ""
-	case where.Top != "":
-		roots, _ := git.Repo{Dir: where.Top}.Output(ctx, "rev-list", "--max-parents=0", "HEAD") // then it is no clone
-		if shared, _ := p.sharer.repo.CommitsByName(ctx, strings.Fields(string(roots))); len(shared) > 0 {
-			return where.Top
-		}
-		return ""
-	case files.Exists(directory):
-		return ""
+	case !files.Exists(directory):
+		return repository.Resolve(directory)[0]
+	case repository.KinOf(directory) == identity.Ours:
+		return repository.CheckoutOf(directory)
 	default:
-		return directory
+		return ""
 	}
 }
 
-func locate(whereabouts func(string) git.Whereabouts, standIn, path string) redact.Location {
-	for _, variable := range []string{"~", "$HOME", "${HOME}"} {
-		if rest, found := strings.CutPrefix(path+"/", variable+"/"); found {
-			home, _ := os.UserHomeDir() // without one, the path is still outside
-			path = home + "/" + rest
-		}
-	}
+func locate(repository *identity.Repository, standIn, path string) redact.Location {
+	path = repository.Resolve(path)[0]
 
 	// Where another variable leads is not known, and a device is no file.
 	path = filepath.Clean(filepath.FromSlash(path))
@@ -79,19 +71,19 @@ func locate(whereabouts func(string) git.Whereabouts, standIn, path string) reda
 		return redact.Location{Name: filepath.ToSlash(path)}
 	}
 
-	where := whereabouts(path)
+	top := repository.WorktreeOf(path)
 	if standIn != "" && files.IsWithin(standIn, path) {
-		where = git.Whereabouts{Top: standIn, IsOurs: true}
+		top = standIn
 	}
-	if where.IsOurs {
-		name, _ := filepath.Rel(where.Top, path) // without a top it has no name
+	if top != "" {
+		name, _ := filepath.Rel(top, path) // it lies within
 		return redact.Location{Name: filepath.ToSlash(name)}
 	}
 
 	info, err := os.Stat(path)
 	return redact.Location{
 		IsOutside:         true,
-		InOtherRepository: where.Top != "" || isInCheckout(path),
+		InOtherRepository: isInCheckout(path),
 		IsData:            err == nil && info.Mode().IsRegular() && info.Mode()&0o111 == 0,
 		IsTemporary:       slices.Contains([]string{"/tmp", filepath.Clean(os.TempDir())}, filepath.Dir(path)),
 	}

@@ -1,198 +1,147 @@
-// Package attribution says which edit wrote which line of a commit.
+// Package attribution says which edit wrote, or removed, each line of a change: a commit, the index or the worktree.
 //
-// It replays the edits backwards: it starts from the file as it was committed, and takes back one
-// edit after another, the newest first. The lines that vanish with an edit are the ones that it
-// wrote. So it needs no copy of the file as the session found it.
+// An [Attribution] is plain data, and every command reads the same one. It is made in three steps:
+//  1. A plan lists, from the sessions' outlines alone, the edits that can have gone into each file.
+//  2. Edits from a directory that is not on this machine must fit the repository, or are dropped.
+//  3. The rest are replayed, and the trees that wrote enough of the change keep their lines.
 //
-// An edit cannot be taken back once a formatter or a person has changed its text. It then gets
-// the lines that still have its distinctive text, and replay goes on with the edit before.
+// The plan holds all that the result depends on, so its digest is the cache's key. A session that
+// grows after a commit leaves that commit's plan as it was.
 package attribution
 
 import (
-	"path"
+	"hash/fnv"
+	"iter"
 	"slices"
-	"strings"
-	"time"
 
-	"provenance/internal/git"
-	"provenance/internal/session/activity"
-	"provenance/transcript"
+	"provenance/internal/trace/replay"
 )
 
-// Line is a line that a commit added or removed, with the edit that did so.
-type Line struct {
-	File string
-	// Number is the line's in the commit's version of the file. A removed line has none.
-	Number int
-	Text   string
-	Edit   *activity.Edit
-	// Proves is true of a line that nobody would be likely to write by chance, and that the file did not have before.
-	Proves bool
+// Attribution has no text of a transcript or of a file.
+type Attribution struct {
+	Files []File
+	// Edits are those that the Files refer to by their index.
+	Edits []Edit
+	// Writers are the trees that have lines of the change, the one with most first.
+	Writers []Writer
+	// Bystanders are the roots of the trees that edited its files, but wrote too little of it to tell.
+	Bystanders []string
+	// HasOpenLines is true if some line that says more than punctuation does has no edit.
+	HasOpenLines bool
 
-	// isExact is true if the edit was taken back to the letter.
-	isExact bool
+	// key is the digest of the plan.
+	key int64
 }
 
-// Result has the lines that could be traced to an edit.
-type Result struct {
-	Added, Removed []Line
+// File is what a change did to one file.
+type File struct {
+	// Path is from the top of the repository. From is set if the file was moved.
+	Path, From     string
+	Added, Removed int
+	// AddedBy counts lines in the new version of the file, and RemovedBy in the old one.
+	AddedBy, RemovedBy []Run
+	// Edits are those that the change's trees made to the file, oldest first, whether or not a line of them is left.
+	Edits []int
+	// AddedPrints and RemovedPrints have the [Fingerprint] of each line of AddedBy and RemovedBy, in order.
+	AddedPrints, RemovedPrints []uint32
 }
 
-// Trace finds, among edits in the order in which they were made, those that are in a commit's change to a file.
-func Trace(file git.FileDiff, edits []*activity.Edit) Result {
-	if len(edits) == 0 {
-		return Result{}
-	}
+// Run is some adjacent lines with one edit.
+type Run struct{ Line, Count, Edit int }
 
-	r := newReplay(file, edits)
-	for i, edit := range slices.Backward(edits) {
-		if r.isSettled(i + 1) {
-			break
-		}
-		r.takeBack(edit)
-	}
-	return Result{Added: r.added(), Removed: removedBy(file, edits)}
+// Edit refers to one of a session's edits.
+type Edit struct {
+	RootID, SessionID string
+	// Name is the subagent's, and empty for the root.
+	Name      string
+	Seq, Time int64
+	// Index is its place among the edits of the session's activity.
+	Index int
+	Model string
 }
 
-// Amended returns the lines that edits made after a commit's author time have put into it, beside those that
-// are traced already. The commit may as well have been rebased, so such an edit must fit to the letter.
-func Amended(file git.FileDiff, later []*activity.Edit, traced []Line) []Line {
-	isTraced := map[int]bool{}
-	for _, line := range traced {
-		isTraced[line.Number] = true
-	}
-	if len(isTraced) == len(file.Added) {
-		return nil
-	}
-
-	return slices.DeleteFunc(Trace(file, later).Added, func(line Line) bool {
-		return !line.isExact || isTraced[line.Number]
-	})
+// Writer is a tree's part in a change.
+type Writer struct {
+	RootID, Agent  string
+	Added, Removed int
+	// IsAmended is true if some of its lines came in after the commit was first made.
+	IsAmended bool
 }
 
-// removedBy gives each removed line to the last edit that dropped its text.
-func removedBy(file git.FileDiff, edits []*activity.Edit) []Line {
-	if len(file.Removed) == 0 {
-		return nil
+// Added counts the lines that the change adds. A nil attribution, here and below, has none.
+func (a *Attribution) Added() (count int) {
+	for file := range a.AllFiles() {
+		count += file.Added
 	}
-
-	dropper := map[string]*activity.Edit{}
-	var deleter *activity.Edit
-	for _, edit := range edits {
-		if edit.Op == transcript.Delete && file.After == "" {
-			deleter = edit
-		}
-		for key := range dropped(edit) {
-			dropper[key] = edit
-		}
-	}
-
-	var lines []Line
-	for _, text := range file.Removed {
-		edit := deleter
-		if key := keyOf(text); dropper[key] != nil && len(key) >= shortestTelling {
-			edit = dropper[key]
-		}
-		if edit != nil {
-			lines = append(lines, Line{File: file.Path, Text: text, Edit: edit})
-		}
-	}
-	return lines
+	return count
 }
 
-// Index finds the edits of a file among many.
-type Index struct {
-	byName map[string][]*activity.Edit
-	// patterns are the edits that may be of any file.
-	patterns []*activity.Edit
+// AllFiles yields the Files.
+func (a *Attribution) AllFiles() iter.Seq[File] {
+	if a == nil {
+		return slices.Values([]File{})
+	}
+	return slices.Values(a.Files)
 }
 
-// NewIndex takes edits in the order in which they were made.
-func NewIndex(edits []*activity.Edit) *Index {
-	index := &Index{byName: map[string][]*activity.Edit{}}
-	for _, edit := range edits {
-		if edit.Place.IsPattern() {
-			index.patterns = append(index.patterns, edit)
-			continue
+// Writer returns a tree's part, which is zero if it has none.
+func (a *Attribution) Writer(rootID string) Writer {
+	for i := 0; a != nil && i < len(a.Writers); i++ {
+		if a.Writers[i].RootID == rootID {
+			return a.Writers[i]
 		}
-
-		name := path.Base(edit.Path)
-		if edit.Op == transcript.Rename {
-			name = path.Base(edit.To)
-		}
-		index.byName[name] = append(index.byName[name], edit)
 	}
-	return index
+	return Writer{}
 }
 
-// Of returns those edits of a file, also under its earlier names, that count. They are oldest first.
-func (x *Index) Of(file git.FileDiff, counts func(*activity.Edit) bool) []*activity.Edit {
-	names := []string{file.Path}
-	if file.From != "" {
-		names = append(names, file.From)
-	}
+// AddedBy returns the edit that wrote a line of a file's new version, or nil.
+func (a *Attribution) AddedBy(path string, line int) *Edit {
+	return a.editAt(path, line, func(file File) []Run { return file.AddedBy })
+}
 
-	var edits []*activity.Edit
-	for i := 0; i < len(names); i++ {
-		for _, edit := range slices.Concat(x.byName[path.Base(names[i])], x.patterns) {
-			switch {
-			case !counts(edit):
-			case edit.Op != transcript.Rename:
-				if edit.Place.Is(names[i]) && (i == 0 || !slices.Contains(edits, edit)) {
-					edits = append(edits, edit)
+// RemovedBy returns the edit that removed a line of a file's old version, or nil. path is the file's new name.
+func (a *Attribution) RemovedBy(path string, line int) *Edit {
+	return a.editAt(path, line, func(file File) []Run { return file.RemovedBy })
+}
+
+// RemovedLike is [Attribution.RemovedBy] for a line that is known by its text.
+func (a *Attribution) RemovedLike(path, text string) *Edit {
+	wanted := Fingerprint(text)
+	for file := range a.AllFiles() {
+		if at := slices.Index(file.RemovedPrints, wanted); file.Path == path && wanted != 0 && at >= 0 {
+			for _, run := range file.RemovedBy {
+				if at -= run.Count; at < 0 {
+					return &a.Edits[run.Edit]
 				}
-			case edit.Destination.Is(names[i]) && !slices.Contains(names, edit.Place.File):
-				names = append(names, edit.Place.File)
 			}
 		}
 	}
-
-	slices.SortStableFunc(edits, func(a, b *activity.Edit) int { return a.Compare(b.Step) })
-	return withoutCopies(edits)
+	return nil
 }
 
-// withoutCopies drops the edits that a fork took over, where their originals are there too.
-// Several forks' copies of one edit count once.
-func withoutCopies(edits []*activity.Edit) []*activity.Edit {
-	type call struct {
-		id   string
-		time int64
-	}
-	owners := map[call]*activity.Edit{}
-	for _, edit := range edits {
-		key := call{edit.CallID, edit.Time}
-		if owner := owners[key]; owner == nil || (owner.Copied && !edit.Copied) {
-			owners[key] = edit
+func (a *Attribution) editAt(path string, line int, side func(File) []Run) *Edit {
+	for file := range a.AllFiles() {
+		if file.Path != path {
+			continue
+		}
+
+		runs := side(file)
+		at, _ := slices.BinarySearchFunc(runs, line, func(run Run, line int) int { return run.Line + run.Count - 1 - line })
+		if at < len(runs) && runs[at].Line <= line {
+			return &a.Edits[runs[at].Edit]
 		}
 	}
-
-	return slices.DeleteFunc(edits, func(edit *activity.Edit) bool {
-		return edit.Copied && owners[call{edit.CallID, edit.Time}].Session != edit.Session
-	})
+	return nil
 }
 
-// linesOf splits text into lines without their endings.
-func linesOf(text string) []string { return strings.Split(unixText(text), "\n") }
-
-func unixText(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-// Proves reports whether the lines that one tree wrote of a commit show that it worked on it, and
-// are not there by chance. added counts all the lines that the commit adds.
-func Proves(lines []Line, added int, committed time.Time) bool {
-	const few, many = 3, 20
-
-	proving := 0
-	var lastEdit int64
-	for _, line := range lines {
-		if line.Proves {
-			proving++
-			lastEdit = max(lastEdit, line.Edit.Time)
-		}
+// Fingerprint stands for a line's text, whatever a formatter does to it. It is zero for a brace or a blank line.
+func Fingerprint(line string) uint32 {
+	key := replay.TellingKey(line)
+	if key == "" {
+		return 0
 	}
 
-	// After a day, the lines have had time to be committed elsewhere, and copied from there.
-	if committed.Sub(time.UnixMilli(lastEdit)) > 24*time.Hour {
-		return proving >= many || (proving >= few && 5*len(lines) >= added)
-	}
-	return proving >= few || (proving > 0 && 3*len(lines) >= added)
+	digest := fnv.New32a()
+	digest.Write([]byte(key))
+	return max(digest.Sum32(), 1)
 }

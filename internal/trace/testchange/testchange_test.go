@@ -11,7 +11,7 @@ import (
 
 // diffOf makes a file's diff of hunks that "|" splits into lines. Each starts at line 10.
 func diffOf(path string, hunks ...string) git.FileDiff {
-	file := git.FileDiff{Path: path}
+	file := git.FileDiff{FileChange: git.FileChange{Path: path}}
 	for _, hunk := range hunks {
 		file.Hunks = append(file.Hunks, git.Hunk{Start: 10, Lines: strings.Split(hunk, "|")})
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,12 +16,19 @@ func (p *Printer) Stats(figures stats.Report) {
 		return
 	}
 
-	groupedBy := strings.ToUpper(string(figures.By))
-	rows := [][]string{{groupedBy, "COMMITS", "ADDED", "TRACED", "SHARE", "TOKENS", "COST"}}
-	for _, group := range figures.Groups {
-		rows = append(rows, figuresRow(clip(group.Name, 60), group.Totals))
+	columns := slices.DeleteFunc(slices.Clone(statsColumns), func(column statsColumn) bool { return column.saysNothing(figures) })
+	row := func(name string, cell func(statsColumn) string) []string {
+		cells := []string{name}
+		for _, column := range columns {
+			cells = append(cells, cell(column))
+		}
+		return cells
 	}
-	rows = append(rows, figuresRow("total", figures.Totals))
+
+	rows := [][]string{row(strings.ToUpper(string(figures.By)), func(c statsColumn) string { return c.heading })}
+	for _, group := range append(slices.Clone(figures.Groups), stats.Group{Name: "total", Totals: figures.Totals}) {
+		rows = append(rows, row(clip(group.Name, 60), func(c statsColumn) string { return c.cell(group.Totals) }))
+	}
 	alignRight(rows)
 
 	for column := range rows[0] {
@@ -31,25 +39,52 @@ func (p *Printer) Stats(figures stats.Report) {
 
 	p.println("")
 	p.println(p.paint(faint, "A traced line has a known edit of an agent. Who wrote the others is not known."))
+	if figures.Kept < figures.Traced {
+		p.println(p.paint(faint, "KEPT is the share of the traced lines that the last commit still has."))
+	}
+	if stats.Tokens(figures.Usage) > 0 && figures.Usage.Cost == 0 {
+		p.println(p.paint(faint, "There is no cost, since the agents of these sessions record none."))
+	}
 	if figures.Incomplete > 0 {
-		p.println(p.paint(yellow, "!") + " The sessions of " + plural(figures.Incomplete, "commit") +
+		p.println(p.paint(yellow, "!") + " The sessions or the changes of " + plural(figures.Incomplete, "commit") +
 			" could not be read; 'provenance log' marks them.")
 	}
 }
 
-func figuresRow(name string, t stats.Totals) []string {
-	share := "-"
-	if t.Added > 0 {
-		share = percent(float64(t.Traced) / float64(t.Added))
-	}
+type statsColumn struct {
+	heading string
+	cell    func(stats.Totals) string
+}
 
-	cost := "-"
-	if t.Usage.Cost > 0 {
-		cost = fmt.Sprintf("$%.2f", t.Usage.Cost)
-	}
+var statsColumns = []statsColumn{
+	{"COMMITS", func(t stats.Totals) string { return strconv.Itoa(t.Commits) }},
+	{"ADDED", func(t stats.Totals) string { return strconv.Itoa(t.Added) }},
+	{"TRACED", func(t stats.Totals) string { return strconv.Itoa(t.Traced) }},
+	{"SHARE", func(t stats.Totals) string { return shareCell(t.Traced, t.Added) }},
+	{"KEPT", func(t stats.Totals) string { return shareCell(t.Kept, t.Traced) }},
+	{"TOKENS", func(t stats.Totals) string { return roughly(stats.Tokens(t.Usage) - t.Usage.CacheRead) }},
+	{"CACHE READS", func(t stats.Totals) string { return roughly(t.Usage.CacheRead) }},
+	{"COST", func(t stats.Totals) string {
+		if t.Usage.Cost == 0 {
+			return "-"
+		}
+		return fmt.Sprintf("$%.2f", t.Usage.Cost)
+	}},
+}
 
-	tokens := roughly(stats.Tokens(t.Usage))
-	return []string{name, strconv.Itoa(t.Commits), strconv.Itoa(t.Added), strconv.Itoa(t.Traced), share, tokens, cost}
+func shareCell(part, whole int) string {
+	if whole == 0 {
+		return "-"
+	}
+	return percent(float64(part) / float64(whole))
+}
+
+// saysNothing is true of a column whose groups are all empty or 100%. Lines that are not traced have a share of 0% by definition.
+func (c statsColumn) saysNothing(figures stats.Report) bool {
+	return !slices.ContainsFunc(figures.Groups, func(group stats.Group) bool {
+		cell := c.cell(group.Totals)
+		return cell != "-" && cell != "100%" && (group.Name != stats.NotTraced || cell != "0%")
+	})
 }
 
 // alignRight pads every column but the first on its left.

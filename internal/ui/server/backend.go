@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"sync/atomic"
 
 	"provenance/internal/privacy"
 	"provenance/internal/privacy/redact"
@@ -23,9 +22,6 @@ type Backend struct {
 	Version string
 	// Warn is told of trouble that no client caused.
 	Warn func(any)
-
-	// lastFound is shared by the requests of one Handler.
-	lastFound *atomic.Pointer[foundCommits]
 }
 
 // newResolver returns a resolver for one request, and what releases the snapshots that it fetched.

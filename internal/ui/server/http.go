@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"provenance/internal/ui/report"
@@ -67,7 +66,6 @@ func (b Backend) routes() map[string]route {
 
 // Handler returns the read-only HTTP interface. It takes any user name with the password.
 func (b Backend) Handler(password string) http.Handler {
-	b.lastFound = new(atomic.Pointer[foundCommits])
 	routes := b.routes()
 	maps.Copy(routes, b.pages())
 

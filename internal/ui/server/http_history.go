@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
+	"provenance/internal/session/dates"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -79,9 +82,18 @@ func countLines(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) 
 		return err
 	}
 
-	figures, err := stats.Run(r.Context(), res, values.Get("revision"), stats.By(values.Get("by")))
+	query, err := statsQuery(values)
+	if err != nil {
+		return err
+	}
+	figures, err := stats.Run(r.Context(), res, query, stats.By(values.Get("by")))
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, figures)
+}
+
+func statsQuery(values url.Values) (stats.Query, error) {
+	period, err := dates.Parse(values.Get("since"), values.Get("until"))
+	return stats.Query{Revision: strings.TrimSpace(values.Get("revision")), Period: period}, err
 }

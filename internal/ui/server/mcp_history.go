@@ -6,6 +6,7 @@ import (
 
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
+	"provenance/internal/session/dates"
 	"provenance/resolver"
 )
 
@@ -62,12 +63,18 @@ func (c call) listCommits(ctx context.Context, input logInput) (answer, error) {
 
 type statsInput struct {
 	Revision string `json:"revision,omitempty" jsonschema:"A range, or a commit for its history. The default is HEAD."`
-	By       string `json:"by,omitempty" jsonschema:"author (the default), agent, model, directory or week."`
+	By       string `json:"by,omitempty" jsonschema:"author (the default), agent, model, directory, week or month."`
+	Since    string `json:"since,omitempty" jsonschema:"The first day or month to count, such as 2026-03, or an age such as 30d."`
+	Until    string `json:"until,omitempty" jsonschema:"The last day or month to count."`
 	Offset   count  `json:"offset,omitempty" jsonschema:"How many groups to skip."`
 }
 
 func (c call) countLines(ctx context.Context, input statsInput) (answer, error) {
-	figures, err := stats.Run(ctx, c.resolver, input.Revision, stats.By(input.By))
+	period, err := dates.Parse(input.Since, input.Until)
+	if err != nil {
+		return answer{}, err
+	}
+	figures, err := stats.Run(ctx, c.resolver, stats.Query{Revision: input.Revision, Period: period}, stats.By(input.By))
 	if err != nil {
 		return answer{}, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
+	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
 	"provenance/internal/ui/report"
 	"provenance/internal/ui/view"
@@ -40,24 +41,15 @@ func (p pageRequest) history(ctx context.Context) (view.History, error) {
 	}
 
 	log, err := p.resolver.Log(ctx, resolver.Selection{Commits: ids})
-	page.Commits = privacy.Redacted(ctx, p.gate, withoutChanges(log.Commits))
+	page.Commits = privacy.Redacted(ctx, p.gate, log.Commits)
 	return page, err
-}
-
-// withoutChanges spares the gate what a list of commits does not show.
-func withoutChanges(commits []resolver.Commit) []resolver.Commit {
-	for i := range commits {
-		commits[i].Changes = nil
-	}
-	return commits
 }
 
 // commit shows one commit, or the review of a range.
 func (p pageRequest) commit(ctx context.Context) (any, error) {
 	revision := cmp.Or(p.revision(), "HEAD")
 
-	// The page of a session lists the commits that have only its lines too, and each must lead back to it.
-	answer, err := p.resolver.ResolveFully(ctx, revision)
+	answer, err := p.resolver.Resolve(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
@@ -66,15 +58,7 @@ func (p pageRequest) commit(ctx context.Context) (any, error) {
 	}
 
 	commit := answer.Commits[0]
-	log, err := p.resolver.Log(ctx, resolver.Selection{Commits: []string{commit.SHA}, CountsLines: true})
-	if err != nil {
-		return nil, err
-	}
-	page := view.CommitPage{Commit: commit}
-	for _, counted := range log.Commits {
-		page.Files = view.ChangedFiles(counted)
-	}
-	page = privacy.Redacted(ctx, p.gate, page)
+	page := privacy.Redacted(ctx, p.gate, view.CommitPage{Commit: commit, Files: view.ChangedFiles(commit)})
 
 	spotlight := view.SpotlightOnCommits(answer.Commits)
 	for _, tree := range spotlight.Trees {
@@ -131,9 +115,13 @@ func (p pageRequest) file(ctx context.Context) (view.FilePage, error) {
 }
 
 func (p pageRequest) statistics(ctx context.Context) (view.Statistics, error) {
-	log, err := p.resolver.Log(ctx, resolver.Selection{Revision: p.revision(), CountsLines: true})
+	query, err := statsQuery(p.parameters)
 	if err != nil {
 		return view.Statistics{}, err
 	}
-	return privacy.Redacted(ctx, p.gate, view.StatisticsOf(log, p.revision())), nil
+	figures, err := stats.Count(ctx, p.resolver, query)
+	if err != nil {
+		return view.Statistics{}, err
+	}
+	return privacy.Redacted(ctx, p.gate, view.StatisticsOf(figures, p.revision())), nil
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"provenance/internal/history/stats"
-	"provenance/resolver"
 )
 
 // Statistics are the figures of some commits, grouped in every way.
@@ -38,14 +37,14 @@ type Bar struct {
 // LastName is that of the last bar. The chart must have one.
 func (c Chart) LastName() string { return c.Bars[len(c.Bars)-1].Name }
 
-// StatisticsOf adds up a log that counts lines.
-func StatisticsOf(log resolver.Report, revision string) Statistics {
-	weeks := stats.Of(log, stats.Week)
+// StatisticsOf groups some figures in every way.
+func StatisticsOf(figures stats.Figures, revision string) Statistics {
+	weeks := figures.By(stats.Week)
 	weeks.Groups = withQuietWeeks(weeks.Groups)
 
 	all := Statistics{Revision: revision, Totals: weeks.Totals, Incomplete: weeks.Incomplete, Weeks: chartOf(weeks)}
 	for _, by := range []stats.By{stats.Agent, stats.Model, stats.Directory, stats.Author} {
-		all.Charts = append(all.Charts, chartOf(stats.Of(log, by)))
+		all.Charts = append(all.Charts, chartOf(figures.By(by)))
 	}
 	return all
 }

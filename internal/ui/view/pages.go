@@ -55,21 +55,19 @@ type ChangedFile struct {
 	Steps         []resolver.Step
 }
 
-// ChangedFiles takes a commit from a log that counts lines.
-func ChangedFiles(commit resolver.Commit) []ChangedFile {
-	var files []ChangedFile
-	for _, change := range commit.Changes {
-		file := ChangedFile{Path: change.Path, Added: change.Added, Traced: len(change.Traced)}
-
-		isListed := map[resolver.Step]bool{}
-		for _, line := range change.Traced {
-			if !isListed[line.Step] {
-				file.Steps = append(file.Steps, line.Step)
+// ChangedFiles takes a commit that has yet to be redacted.
+func ChangedFiles(commit resolver.Commit) (files []ChangedFile) {
+	for change := range commit.Attribution().AllFiles() {
+		file := ChangedFile{Path: change.Path, Added: change.Added}
+		for _, run := range change.AddedBy {
+			edit := commit.Attribution().Edits[run.Edit]
+			step := resolver.Step{SessionID: edit.SessionID, Name: edit.Name, Seq: edit.Seq, Time: edit.Time}
+			if file.Traced += run.Count; !slices.Contains(file.Steps, step) {
+				file.Steps = append(file.Steps, step)
 			}
-			isListed[line.Step] = true
 		}
-		slices.SortStableFunc(file.Steps, func(a, b resolver.Step) int { return cmp.Compare(a.Time, b.Time) })
 
+		slices.SortStableFunc(file.Steps, func(a, b resolver.Step) int { return cmp.Compare(a.Time, b.Time) })
 		files = append(files, file)
 	}
 	return files

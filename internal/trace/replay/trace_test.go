@@ -1,11 +1,10 @@
-package attribution
+package replay
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -42,14 +41,18 @@ func trace(before, after string, events ...transcript.Event) Result {
 		recorder.Add(event)
 	}
 
-	file := git.FileDiff{Path: "tax.py", Before: before, After: after}
+	file := git.FileDiff{Before: before, After: after}
 	for i, earlier := range counterparts(linesOf(before), linesOf(after)) {
 		if earlier < 0 {
 			file.Added = append(file.Added, i+1)
 		}
 	}
-	edits := activity.Tree{recorder.FromElsewhere()}.EditsUpTo(activity.Step{Time: 1000})
-	return Trace(file, NewIndex(edits).Of(file, func(*activity.Edit) bool { return true }))
+
+	var edits []*activity.Edit
+	for i := range recorder.Edits {
+		edits = append(edits, &recorder.Edits[i])
+	}
+	return Trace(file, edits)
 }
 
 // outline gives LINE:STEP for each traced line.
@@ -80,9 +83,11 @@ func TestTrace(t *testing.T) {
 		"everywhere":                 {"a(rate)\nb(rate)\n", "a(vat)\nb(vat)\nc(vat)\n", events{everywhere}, "1:1 2:1"},
 		"line ends of Windows":       {"a\r\n", strings.ReplaceAll("a\n"+round, "\n", "\r\n"), events{replaces("a\n", "a\n"+round)}, "2:1"},
 
-		"after a formatter": {"", "x = 1\nlabel = \"the total with tax\"\n", events{writes("x=1\nlabel='the total with tax';\n")}, "1:1 2:1"},
-		"after wrapping":    {"", "send(\n  invoice.total_with_tax,\n)\n", events{writes("send(invoice.total_with_tax)\n")}, "2:1"},
-		"beside a person":   {"a\n", "a\n" + round + note + add, events{replaces("a\n", "a\n"+round+add)}, "2:1 4:1"},
+		"after a formatter":    {"", "x = 1\nlabel = \"the total with tax\"\n", events{writes("x=1\nlabel='the total with tax';\n")}, "1:1 2:1"},
+		"after wrapping":       {"", "send(\n  invoice.total_with_tax,\n)\n", events{writes("send(invoice.total_with_tax)\n")}, "2:1"},
+		"not a line cut short": {"", "allowed = user.is_admin\n", events{writes("allowed = user.is_admin and not user.is_suspended\n")}, ""},
+		"not one made longer":  {"a = 1\n", "a = roundHalfUp(x) + by_hand\n", events{replaces("1", "roundHalfUp(x)")}, ""},
+		"beside a person":      {"a\n", "a\n" + round + note + add, events{replaces("a\n", "a\n"+round+add)}, "2:1 4:1"},
 
 		"a here-document": {"", round, events{runs("cd sub && cat >../tax.py <<'EOF'\n" + round + "EOF")}, "1:1"},
 		"appended":        {"a\n", "a\n" + note, events{runs("echo '" + strings.TrimSpace(note) + "' >>tax.py")}, "2:1"},
@@ -91,43 +96,16 @@ func TestTrace(t *testing.T) {
 		"perl":            {"limit = 20\n", "limit = 20_000\n", events{runs(`perl -pi -e 's/(\d+)/$1_000/' *.py`)}, "1:1"},
 		"git apply":       {"a\n", "a\n" + round, events{runs("git apply <<'EOF'\n--- a/tax.py\n+++ b/tax.py\n@@ -1 +1,2 @@\n a\n+" + round + "EOF")}, "2:1"},
 		"a script":        {"a\n", "a\n" + round, events{runs("python3 - <<'EOF'\nopen('tax.py', 'a').write('" + strings.TrimSpace(round) + "')\nEOF")}, "2:1"},
-		"moved since":     {"", round, events{runs("cat >draft.py <<'EOF'\n" + round + "EOF"), runs("git mv draft.py tax.py")}, "1:1"},
 
 		"not a failed edit":         {"", round, events{failed}, ""},
 		"not one that was undone":   {"a\n", "a\n" + round, events{replaces("a\n", "a\n"+round), replaces("a\n"+round, "a\nb = nothing\n")}, ""},
 		"not one that was removed":  {"a\n", "a\n" + round, events{replaces("a\n", "a\n"+round), replaces(round, "")}, ""},
 		"not one written over":      {"", round, events{writes(round), writes(add)}, ""},
-		"not one that git restored": {"a\n", "a\n" + round, events{replaces("a\n", "a\n"+round), runs("git restore tax.py")}, ""},
 		"not a copy of its old one": {round, round + "b\n" + round, events{replaces("total = 0\n", round)}, ""},
-		"not another directory's":   {"", round, events{runs("cat >old/tax.py <<'EOF'\n" + round + "EOF")}, ""},
 		"not a search":              {"", round, events{runs("grep '" + strings.TrimSpace(round) + "' tax.py")}, ""},
 	} {
 		if got := outline(trace(c.before, c.after, c.events...)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
-}
-
-func TestWhatProvesALink(t *testing.T) {
-	const boilerplate = "import os.path.join\nif err != nil { return err }\n}\n"
-	others := strings.Repeat("other\n", 20)
-
-	for name, c := range map[string]struct {
-		before, written, more string
-		age                   time.Duration
-		want                  bool
-	}{
-		"a small commit":              {"", round, "", time.Hour, true},
-		"three lines of a large one":  {"", round + add + note, others, time.Hour, true},
-		"one line of a large one":     {"", round, others, time.Hour, false},
-		"three lines, days before":    {"", round + add + note, others, 72 * time.Hour, false},
-		"all of it, days before":      {"", round + add + note, "", 72 * time.Hour, true},
-		"boilerplate":                 {"", boilerplate, "", time.Hour, false},
-		"lines that the file had too": {round + add, add + round + add + round, "", time.Hour, false},
-	} {
-		lines := trace(c.before, c.written+c.more, writes(c.written)).Added
-		if got := Proves(lines, strings.Count(c.written+c.more, "\n"), time.UnixMilli(0).Add(c.age)); got != c.want {
-			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

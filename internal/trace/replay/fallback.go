@@ -1,8 +1,9 @@
-package attribution
+package replay
 
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"provenance/internal/parse/shell"
 	"provenance/internal/session/activity"
@@ -60,20 +61,66 @@ func (r *replay) claimByText(edit *activity.Edit) {
 	r.claimWrapped(edit, keys, found)
 }
 
-// claimWrapped is for the lines that a formatter has split or joined.
+// claimWrapped is for the lines that a formatter has split or joined. With their neighbours they
+// must make up whole lines of the edit: a piece alone is a line that someone has shortened.
 func (r *replay) claimWrapped(edit *activity.Edit, keys []string, found claim) {
 	before := squeeze(edit.Old)
 	after := squeeze(edit.New)
+	written := sync.OnceValue(func() unwrapped { return unwrap(keys) })
 
-	for _, l := range r.lines {
+	for i, l := range r.lines {
 		if len(l.key) < distinctiveBytes || !r.mayClaim(l, edit) {
 			continue
 		}
 		isWritten := strings.Contains(after, l.key) && !strings.Contains(before, l.key)
-		if isWritten && !slices.Contains(keys, l.key) && isDistinctive(l.text) {
+		if isWritten && !slices.Contains(keys, l.key) && isDistinctive(l.text) && written().hasWhole(r.lines, i) {
 			r.claim(l, found)
 		}
 	}
+}
+
+// unwrapped is some lines as one text, without the marks that a formatter adds where it breaks a line.
+type unwrapped struct {
+	text string
+	// isBreak has the places in text at which a line starts or ends.
+	isBreak map[int]bool
+}
+
+var wrappingMarks = strings.NewReplacer(",", "", ";", "", "(", "", ")", "", `\`, "")
+
+func unwrap(keys []string) unwrapped {
+	var text strings.Builder
+	isBreak := map[int]bool{0: true}
+	for _, key := range keys {
+		text.WriteString(wrappingMarks.Replace(key))
+		isBreak[text.Len()] = true
+	}
+	return unwrapped{text.String(), isBreak}
+}
+
+// hasWhole reports whether one of a file's lines, with those around it, stands between two breaks.
+func (u unwrapped) hasWhole(lines []line, index int) bool {
+	piece := func(i int) string { return wrappingMarks.Replace(lines[i].key) }
+
+	for from := 0; from < len(u.text); from++ {
+		at := strings.Index(u.text[from:], piece(index))
+		if at < 0 {
+			break
+		}
+		from += at
+
+		start, end := from, from+len(piece(index))
+		for i := index - 1; !u.isBreak[start] && i >= 0 && strings.HasSuffix(u.text[:start], piece(i)); i-- {
+			start -= len(piece(i))
+		}
+		for i := index + 1; !u.isBreak[end] && i < len(lines) && strings.HasPrefix(u.text[end:], piece(i)); i++ {
+			end += len(piece(i))
+		}
+		if u.isBreak[start] && u.isBreak[end] {
+			return true
+		}
+	}
+	return false
 }
 
 // claimQuoted gives a program the distinctive lines that stand in its text.

@@ -1,8 +1,10 @@
-package attribution
+package replay
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
@@ -21,6 +23,8 @@ type replay struct {
 	firstEdits map[string]int
 	// rewrites has, for each edit inside a line, what the lines that it may have made were before.
 	rewrites map[*activity.Edit]map[string]string
+	// known is, without spaces, all text that the file is known to have had before some edit.
+	known func() string
 }
 
 type line struct {
@@ -74,6 +78,14 @@ func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
 	}
 
 	r.rewrites = rewritesOf(r.parent, edits)
+	r.known = sync.OnceValue(func() string {
+		texts := []string{file.Before}
+		for _, edit := range edits {
+			texts = append(texts, edit.New)
+			texts = slices.AppendSeq(texts, maps.Keys(r.rewrites[edit]))
+		}
+		return squeezeTo(strings.Join(texts, "\n"), true)
+	})
 	return r
 }
 
@@ -226,9 +238,7 @@ func (r *replay) added() []Line {
 		text := committed[number-1]
 		isExactChange := c.isExact && c.edit.Old != "" && len(keyOf(text)) >= shortestTelling && !isBoilerplate(text)
 		proves := !inParent[keyOf(text)] && (isDistinctive(text) || isExactChange)
-		lines = append(lines, Line{
-			File: r.file.Path, Number: number, Text: text, Edit: c.edit, Proves: proves, isExact: c.isExact,
-		})
+		lines = append(lines, Line{Number: number, Text: text, Edit: c.edit, Proves: proves, IsExact: c.isExact})
 	}
 	return lines
 }

@@ -1,4 +1,4 @@
-package attribution
+package replay
 
 import (
 	"iter"
@@ -114,7 +114,22 @@ func (r *replay) likeliest(spots []spot, edit *activity.Edit) spot {
 func (r *replay) restore(s spot, before, after string, edit *activity.Edit) {
 	current := r.lines[s.first : s.last+1]
 	text := joined(current)
-	r.replaceLines(s.first, s.last+1, text[:s.column]+before+text[s.column+len(after):], edit)
+	head, tail := text[:s.column], text[s.column+len(after):]
+
+	// What stands beside the edit's text on its first and last line must have been there before.
+	// If it was not, someone has changed that line since.
+	if !r.wasThere(head) {
+		r.undo(edit, func(l line) bool { return l.number == current[0].number })
+	}
+	if !r.wasThere(tail) && !strings.HasSuffix(after, "\n") {
+		r.undo(edit, func(l line) bool { return l.number == current[len(current)-1].number })
+	}
+	r.replaceLines(s.first, s.last+1, head+before+tail, edit)
+}
+
+func (r *replay) wasThere(text string) bool {
+	key := keyOf(text)
+	return key == "" || strings.Contains(r.known(), key)
 }
 
 // replaceLines puts text in the place of some lines. The edit gets those that do not survive that.

@@ -1,8 +1,8 @@
-package attribution
+package replay
 
 import (
+	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -92,25 +92,55 @@ func counterparts(before, after []string) []int {
 		return encoded
 	}
 
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = time.Second
+	// A key that only one side has cannot be matched. Without those, a rewrite takes no longer than a small edit.
+	sharedBefore, placesBefore := alsoIn(before, after)
+	sharedAfter, placesAfter := alsoIn(after, before)
 
-	found := make([]int, 0, len(after))
-	next := 0
-	for _, change := range differ.DiffMainRunes(encode(before), encode(after), false) {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // an answer must not depend on how busy the machine is
+
+	found := slices.Repeat([]int{-1}, len(after))
+	for _, change := range differ.DiffMainRunes(encode(sharedBefore), encode(sharedAfter), false) {
 		for range change.Text {
-			switch change.Type {
-			case diffmatchpatch.DiffInsert:
-				found = append(found, -1)
-			case diffmatchpatch.DiffEqual:
-				found = append(found, next)
-				next++
-			default:
-				next++
+			if change.Type == diffmatchpatch.DiffEqual {
+				found[placesAfter[0]] = placesBefore[0]
+			}
+			if change.Type != diffmatchpatch.DiffInsert {
+				placesBefore = placesBefore[1:]
+			}
+			if change.Type != diffmatchpatch.DiffDelete {
+				placesAfter = placesAfter[1:]
 			}
 		}
 	}
 	return found
+}
+
+// alsoIn returns those of some keys that others has too, and their indexes.
+func alsoIn(keys, others []string) (shared []string, places []int) {
+	counts := countsOf(others)
+	for i, key := range keys {
+		if counts[key] > 0 {
+			shared, places = append(shared, key), append(places, i)
+		}
+	}
+	return shared, places
+}
+
+func countsOf(keys []string) map[string]int {
+	counts := make(map[string]int, len(keys))
+	for _, key := range keys {
+		counts[key]++
+	}
+	return counts
+}
+
+// TellingKey returns what is left of a line after any formatter, or "" if that is little more than punctuation.
+func TellingKey(line string) string {
+	if key := keyOf(line); len(key) >= shortestTelling {
+		return key
+	}
+	return ""
 }
 
 // dropped returns the keys of the lines that an edit took out of its file.

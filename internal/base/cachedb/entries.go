@@ -1,0 +1,144 @@
+package cachedb
+
+import (
+	"database/sql"
+	"encoding/json"
+	"sync"
+)
+
+// Entry is a cached value. It replaces any earlier one with the same Name and Kind.
+type Entry struct {
+	Name, Kind string
+	// Key stands for everything that Value depends on, so a reader compares it with its own.
+	Key   int64
+	Value []byte
+}
+
+var entriesSchema = Schema{
+	Version: 1,
+	SQL:     `CREATE TABLE IF NOT EXISTS entry (name TEXT, kind TEXT, key INTEGER, value BLOB, PRIMARY KEY (name, kind));`,
+}
+
+// Entries is a file of cached values. Whatever goes wrong with it, values are merely not found.
+// It is safe for concurrent use.
+type Entries struct {
+	path string
+
+	mutex sync.Mutex
+	db    *sql.DB
+	// isOff is true once the file has failed, so that a locked one is waited for only once.
+	isOff bool
+}
+
+// EntriesAt returns the cache in a file, which is opened on first use. With an empty path, nothing is kept.
+func EntriesAt(path string) *Entries { return &Entries{path: path, isOff: path == ""} }
+
+// Close releases the file.
+func (e *Entries) Close() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.turnOff()
+}
+
+func (e *Entries) turnOff() {
+	if e.db != nil {
+		_ = e.db.Close() // every write has been committed
+	}
+	e.db, e.isOff = nil, true
+}
+
+func (e *Entries) use(operation func(*sql.DB) error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.isOff {
+		return
+	}
+
+	var err error
+	if e.db == nil {
+		e.db, err = entriesSchema.OpenFile(e.path)
+	}
+	if err == nil {
+		err = operation(e.db)
+	}
+	if err != nil {
+		e.turnOff()
+		RemoveIfSpoiled(e.path, err)
+	}
+}
+
+// Get returns, by name, the entries of one kind that some names have.
+func (e *Entries) Get(kind string, names ...string) map[string]Entry {
+	const query = "SELECT name, key, value FROM entry WHERE kind = ? AND name IN (SELECT value FROM json_each(?))"
+
+	found := map[string]Entry{}
+	if len(names) == 0 {
+		return found
+	}
+
+	e.use(func(db *sql.DB) error {
+		rows, err := db.Query(query, kind, JSONArray(names))
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+
+		for rows.Next() {
+			entry := Entry{Kind: kind}
+			if err := rows.Scan(&entry.Name, &entry.Key, &entry.Value); err != nil {
+				return err
+			}
+			found[entry.Name] = entry
+		}
+		return rows.Err()
+	})
+	return found
+}
+
+// Put stores all of the entries, or none.
+func (e *Entries) Put(entries ...Entry) {
+	if len(entries) == 0 {
+		return
+	}
+
+	e.use(func(db *sql.DB) error {
+		tx, err := db.Begin()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback() }() // does nothing after the commit
+
+		statements := Prepared(tx)
+		for _, entry := range entries {
+			_, err := statements.Exec("REPLACE INTO entry VALUES (?, ?, ?, ?)", entry.Name, entry.Kind, entry.Key, entry.Value)
+			if err != nil {
+				return err
+			}
+		}
+		return tx.Commit()
+	})
+}
+
+// Delete removes every entry of some names, and leaves nothing of them in the file or its log.
+func (e *Entries) Delete(names ...string) {
+	e.use(func(db *sql.DB) error {
+		_, err := db.Exec("DELETE FROM entry WHERE name IN (SELECT value FROM json_each(?))", JSONArray(names))
+		if err == nil {
+			_, err = db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
+		}
+		return err
+	})
+}
+
+// JSONArray returns a list as one argument of a query, which reads it with json_each.
+func JSONArray[T string | int64](items []T) string {
+	encoded, _ := json.Marshal(items) // strings and numbers cannot fail
+	return string(encoded)
+}
+
+// IsOn reports whether values are being kept.
+func (e *Entries) IsOn() bool {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return !e.isOff
+}

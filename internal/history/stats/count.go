@@ -1,0 +1,121 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"provenance/internal/git"
+	"provenance/internal/session/dates"
+	"provenance/resolver"
+)
+
+// Query says which commits to count.
+type Query struct {
+	// Revision is a range, a commit that stands for its whole history, or a month. Empty means HEAD.
+	Revision string
+	// Period keeps the commits that were written in it.
+	Period dates.Period
+}
+
+// Figures are what some commits added and cost, before they are grouped.
+type Figures struct{ commits []countedCommit }
+
+type countedCommit struct {
+	resolver.Commit
+	spendings []spending
+	// kept counts the lines of each run that are still there.
+	kept map[runAt]int
+}
+
+// Count traces the commits of a query.
+func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, error) {
+	log, err := r.Log(ctx, resolver.Selection{Revision: query.Revision, Since: query.Period.Since, CountsLines: true})
+	if month, notMonth := dates.Parse(query.Revision, query.Revision); errors.Is(err, git.ErrUnknownRevision) && notMonth == nil && query.Revision != "" {
+		return Count(ctx, r, Query{Period: month})
+	}
+	if err != nil || len(log.Commits) == 0 {
+		return Figures{}, err
+	}
+
+	spendings, err := charge(ctx, r, log.Commits)
+	if err != nil {
+		return Figures{}, err
+	}
+	kept, err := countKept(ctx, git.Repo{Dir: r.Dir}, log.Commits)
+	if err != nil {
+		return Figures{}, err
+	}
+
+	var figures Figures
+	for i, commit := range log.Commits {
+		if query.Period.Has(commit.AuthorTime) {
+			figures.commits = append(figures.commits, countedCommit{commit, spendings[commit.SHA], kept[i]})
+		}
+	}
+	return figures, nil
+}
+
+// charge gives each commit the tokens that its trees spent since their commit before. That one may
+// lie outside the range, so a commit has the same tokens in every range.
+func charge(ctx context.Context, r *resolver.Resolver, commits []resolver.Commit) (map[string][]spending, error) {
+	outside, err := outsideOf(ctx, r, commits)
+	if err != nil {
+		return nil, err
+	}
+
+	lastStep := func(commit resolver.Commit) (until int64) {
+		for _, link := range commit.Sessions {
+			until = max(until, link.Until)
+		}
+		return until
+	}
+	all := slices.DeleteFunc(slices.Concat(commits, outside), func(commit resolver.Commit) bool { return len(commit.Sessions) == 0 })
+	slices.SortFunc(all, func(a, b resolver.Commit) int {
+		return cmp.Or(cmp.Compare(a.AuthorTime, b.AuthorTime), cmp.Compare(lastStep(a), lastStep(b)), cmp.Compare(a.SHA, b.SHA))
+	})
+
+	spendings := map[string][]spending{}
+	counted := ledger{}
+	for _, commit := range all {
+		spendings[commit.SHA] = counted.charge(commit)
+	}
+	return spendings, nil
+}
+
+// outsideOf returns the other commits, of HEAD or of the range's own history, that the range's sessions may have made first.
+func outsideOf(ctx context.Context, r *resolver.Resolver, commits []resolver.Commit) ([]resolver.Commit, error) {
+	isInside := map[string]bool{}
+	var began, ended int64 = math.MaxInt64, 0
+	for _, commit := range commits {
+		isInside[commit.SHA] = true
+		for _, link := range commit.Sessions {
+			if link.Status == resolver.Resolved {
+				began, ended = min(began, link.Root.Time.Created), max(ended, commit.AuthorTime)
+			}
+		}
+	}
+	if ended == 0 {
+		return nil, nil
+	}
+
+	history, err := git.Repo{Dir: r.Dir}.AuthorTimes(ctx, fmt.Sprint("--max-age=", began/1000), "HEAD", commits[0].SHA)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for id, written := range history {
+		if !isInside[id] && written.UnixMilli() <= ended {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+
+	log, err := r.Log(ctx, resolver.Selection{Commits: ids, CountsLines: true})
+	return log.Commits, err
+}

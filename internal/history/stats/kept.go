@@ -1,0 +1,93 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"provenance/internal/git"
+	"provenance/internal/trace/attribution"
+	"provenance/resolver"
+)
+
+// runAt names one of the runs that a commit added to a file.
+type runAt struct {
+	path  string
+	index int
+}
+
+// countKept counts, for each of some commits, its traced lines that the first of them still has. They are
+// newest first. Lines are known by their text, since a blame of every file would take a hundred times as long.
+func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([]map[runAt]int, error) {
+	type addition struct {
+		commit int
+		file   attribution.File
+	}
+
+	// Going back in time, each rename tells what an older name has become.
+	var names []string
+	additions := map[string][]addition{}
+	renamed := map[string]string{}
+	for i, commit := range commits {
+		moves := map[string]string{}
+		for file := range commit.Attribution().AllFiles() {
+			path := cmp.Or(renamed[file.Path], file.Path)
+			if file.From != "" {
+				moves[file.From] = path
+			}
+
+			if name := commits[0].SHA + ":" + path; len(file.AddedBy) > 0 {
+				if additions[name] == nil {
+					names = append(names, name)
+				}
+				additions[name] = append(additions[name], addition{i, file})
+			}
+		}
+		maps.Copy(renamed, moves)
+	}
+
+	kept := make([]map[runAt]int, len(commits))
+	for i := range kept {
+		kept[i] = map[runAt]int{}
+	}
+	for object, err := range repo.Objects(ctx, names) {
+		if err != nil {
+			return nil, err
+		}
+
+		unclaimed := map[uint32]int{}
+		for line := range strings.Lines(string(object.Data)) {
+			unclaimed[attribution.Fingerprint(line)]++
+		}
+		for _, added := range additions[object.Name] {
+			claim(added.file, unclaimed, kept[added.commit])
+		}
+	}
+	return kept, nil
+}
+
+// claim takes a file's traced lines from those that are there now, so that each of those counts once.
+func claim(file attribution.File, unclaimed map[uint32]int, kept map[runAt]int) {
+	prints := file.AddedPrints
+
+	// A brace or a blank line fares as the line before it does, or at the start, the line after it.
+	isKept := true
+	if first := slices.IndexFunc(prints, func(fingerprint uint32) bool { return fingerprint != 0 }); first >= 0 {
+		isKept = unclaimed[prints[first]] > 0
+	}
+
+	for i, run := range file.AddedBy {
+		for _, fingerprint := range prints[:run.Count] {
+			if fingerprint != 0 {
+				isKept = unclaimed[fingerprint] > 0
+			}
+			if isKept && unclaimed[fingerprint] > 0 {
+				unclaimed[fingerprint]--
+				kept[runAt{file.Path, i}]++
+			}
+		}
+		prints = prints[run.Count:]
+	}
+}

@@ -1,0 +1,222 @@
+package attribution
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
+
+	"provenance/internal/base/cachedb"
+	"provenance/internal/git"
+	"provenance/internal/session/activity"
+	"provenance/internal/trace/identity"
+	"provenance/sessionstore"
+)
+
+// version rises whenever the same plan would give another attribution. It is part of the cache's
+// name, so each release keeps a cache of its own.
+const version = 1
+
+// Attributor answers questions about one repository from the sessions that it has been given.
+// It serves one goroutine.
+type Attributor struct {
+	// Progress, if set, is told how many commits have been read of those that the cache lacks.
+	Progress func(done, total int)
+	// Worktree returns the top of the checkout in which git runs.
+	Worktree func() string
+
+	history    *git.History
+	repository *identity.Repository
+	reader     *activity.Reader
+	cache      *cachedb.Entries
+	pool       *pool
+
+	// commitsNamed returns the commits that the repository has of some short hashes.
+	commitsNamed func(hashes []string) map[string]git.Commit
+	// verdicts has what transcripts say of unknown directories.
+	verdicts sync.Map
+}
+
+// New returns an attributor with its cache in a directory, or with none if that is empty. Close must follow.
+func New(ctx context.Context, history *git.History, repository *identity.Repository, reader *activity.Reader, cacheDir string) *Attributor {
+	cache := ""
+	if cacheDir != "" {
+		cache = filepath.Join(cacheDir, fmt.Sprintf("attribution-%d-%d.db", activity.Version, version))
+	}
+
+	return &Attributor{
+		history: history, repository: repository, reader: reader,
+		cache: cachedb.EntriesAt(cache),
+		pool:  newPool(repository),
+		Worktree: sync.OnceValue(func() string {
+			dir, _ := filepath.Abs(history.Dir) // then no edit is in it
+			return repository.CheckoutOf(filepath.ToSlash(dir))
+		}),
+		commitsNamed: func(hashes []string) map[string]git.Commit {
+			commits, _ := history.CommitsByName(ctx, hashes) // then the edits have to fit
+			return commits
+		},
+	}
+}
+
+// Close releases the cache.
+func (a *Attributor) Close() { a.cache.Close() }
+
+// Add makes sessions of a store candidates. isLocal is false for those of another machine.
+func (a *Attributor) Add(store *sessionstore.Store, isLocal bool, outlines []*activity.Outline) {
+	a.pool.add(store, isLocal, outlines)
+}
+
+// HasEditsIn reports whether any candidate edited anything shortly before, or during, a period.
+func (a *Attributor) HasEditsIn(period Period) bool {
+	next, _ := slices.BinarySearch(a.pool.times, period.Earliest())
+	return next < len(a.pool.times) && a.pool.times[next] <= period.Latest()
+}
+
+// Answer is an attribution, or why the change could not be read.
+type Answer struct {
+	*Attribution
+	Err error
+}
+
+// commitsAtOnce bounds the diffs that one worker holds in memory.
+const commitsAtOnce = 64
+
+// Attribute answers each question. Only a cancelled context is an error of the whole.
+func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]Answer, error) {
+	answers := a.recall(questions)
+
+	var open []int
+	var commits []git.Commit
+	for i, answer := range answers {
+		if answer.Attribution == nil {
+			open, commits = append(open, i), append(commits, questions[i].Commit)
+		}
+	}
+	unfetched := a.history.FetchParents(ctx, commits)
+
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	var mutex sync.Mutex
+	done := 0
+	for batch := range slices.Chunk(open, commitsAtOnce) {
+		workers.Go(func() error {
+			a.work(ctx, questions, answers, batch)
+
+			mutex.Lock()
+			defer mutex.Unlock()
+			if done += len(batch); a.Progress != nil {
+				a.Progress(done, len(open))
+			}
+			return ctx.Err()
+		})
+	}
+	err := workers.Wait()
+
+	for i, question := range questions {
+		if cause := unfetched[question.Commit.SHA]; cause != nil {
+			answers[i] = Answer{Err: cause}
+		}
+	}
+	return answers, err
+}
+
+// recall returns the answers that are known already. An earlier answer has the files of its
+// commit, which is all that it takes to see whether the plan is still the same.
+func (a *Attributor) recall(questions []*Question) []Answer {
+	names := map[string][]string{}
+	for _, q := range questions {
+		names[q.kind()] = append(names[q.kind()], q.Commit.SHA)
+	}
+	cached := map[string]map[string]cachedb.Entry{}
+	for kind := range names {
+		cached[kind] = a.cache.Get(kind, names[kind]...)
+	}
+
+	answers := make([]Answer, len(questions))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, q := range questions {
+		workers.Go(func() error {
+			for _, known := range []*Attribution{q.Earlier, decode(cached[q.kind()][q.Commit.SHA])} {
+				if known != nil && known.key == a.keyOf(a.plan(q, known.Files)) {
+					answers[i].Attribution = known
+					break
+				}
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // none fails
+	return answers
+}
+
+func decode(entry cachedb.Entry) *Attribution {
+	known := &Attribution{key: entry.Key}
+	if json.Unmarshal(entry.Value, known) != nil {
+		return nil
+	}
+	return known
+}
+
+// work answers the questions with some indexes, and saves the answers about commits.
+func (a *Attributor) work(ctx context.Context, questions []*Question, answers []Answer, batch []int) {
+	var commits []git.Commit
+	for _, i := range batch {
+		if questions[i].Diff == nil {
+			commits = append(commits, questions[i].Commit)
+		}
+	}
+	diffs := a.history.Diffs(ctx, commits)
+
+	var entries []cachedb.Entry
+	for _, i := range batch {
+		q := questions[i]
+		found, err := a.answer(ctx, q, cmp.Or(q.Diff, diffs[q.Commit.SHA]))
+		answers[i] = Answer{found, err}
+		if err != nil || q.Diff != nil || ctx.Err() != nil {
+			continue
+		}
+
+		// A path that is not UTF-8 fails here, and its commit is worked out each time.
+		if value, err := json.Marshal(found, json.OmitZeroStructFields(true)); err == nil {
+			entries = append(entries, cachedb.Entry{Name: q.Commit.SHA, Kind: q.kind(), Key: found.key, Value: value})
+		}
+	}
+	a.cache.Put(entries...)
+}
+
+func (a *Attributor) answer(ctx context.Context, q *Question, whole *git.Diff) (*Attribution, error) {
+	if whole.Err != nil {
+		return nil, whole.Err
+	}
+	p := a.plan(q, filesOf(whole))
+	key := a.keyOf(p)
+
+	// The contents go into a copy, and are freed with it.
+	diff := &git.Diff{Commit: whole.Commit, Files: slices.Clone(whole.Files)}
+	var edited []*git.FileDiff
+	for i := range diff.Files {
+		if len(p.edits[i]) > 0 {
+			edited = append(edited, &diff.Files[i])
+		}
+	}
+	if err := a.history.ReadContents(ctx, diff, edited); err != nil {
+		return nil, err
+	}
+	if err := a.dropMisfits(ctx, p, diff); err != nil {
+		return nil, err
+	}
+
+	found, err := a.carryOut(ctx, p, diff)
+	if err == nil {
+		found.key = key
+	}
+	return found, err
+}

@@ -1,0 +1,206 @@
+package attribution
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"provenance/internal/trace/identity"
+)
+
+// plan has all that the attribution of a change depends on, beside the change itself.
+type plan struct {
+	*Question
+	// edits has, for each file of the change, the edits that can have gone into it. They are oldest first.
+	edits [][]plannedEdit
+}
+
+// plannedEdit is an edit that is taken for one of a file.
+type plannedEdit struct {
+	*pooledEdit
+	// top is the directory that is then the top of its checkout.
+	top    string
+	trust  trust
+	timing timing
+}
+
+// plan needs only the files' names.
+func (a *Attributor) plan(q *Question, files []File) plan {
+	p := plan{Question: q, edits: make([][]plannedEdit, len(files))}
+	for i, file := range files {
+		edits := a.editsOf(q, file)
+		slices.SortFunc(edits, func(x, y plannedEdit) int {
+			return cmp.Or(x.Compare(y.Step), cmp.Compare(x.Session.Time.Created, y.Session.Time.Created),
+				cmp.Compare(x.Session.ID, y.Session.ID), cmp.Compare(x.index, y.index), cmp.Compare(y.trust, x.trust))
+		})
+		edits = slices.CompactFunc(edits, func(x, y plannedEdit) bool { return x.EditOutline == y.EditOutline })
+
+		// Work that is not committed lies in one worktree, whatever another has done to its own copy of the file.
+		if q.Diff != nil && slices.ContainsFunc(edits, a.isInThisWorktree) {
+			edits = slices.DeleteFunc(edits, func(edit plannedEdit) bool { return !a.isInThisWorktree(edit) })
+		}
+		p.edits[i] = edits
+	}
+	return p
+}
+
+func (a *Attributor) isInThisWorktree(edit plannedEdit) bool { return edit.top == a.Worktree() }
+
+// editsOf returns the edits of a file, also under its earlier names, in no order.
+func (a *Attributor) editsOf(q *Question, file File) (edits []plannedEdit) {
+	for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.From, file.Path)}) {
+		take := func(edit *pooledEdit, top string) (plannedEdit, bool) {
+			planned := plannedEdit{pooledEdit: edit, top: top, timing: q.timingOf(edit)}
+			if planned.timing != never {
+				planned.trust = a.trustIn(q, edit, top, name)
+			}
+			return planned, planned.trust != distrusted
+		}
+
+		for _, edit := range a.pool.byName[nameOf(name)] {
+			if top, isThatFile := a.repository.TopFor(edit.path, name); isThatFile {
+				if planned, counts := take(edit, top); counts {
+					edits = append(edits, planned)
+				}
+			}
+		}
+
+		for _, edit := range a.pool.patterns {
+			if q.timingOf(edit) == never {
+				continue
+			}
+			if top := a.topOfPattern(edit); edit.matches(top + "/" + name) {
+				if planned, counts := take(edit, top); counts {
+					edits = append(edits, planned)
+				}
+			}
+		}
+
+		for move, rest := range a.movesOnto(name) {
+			for _, target := range move.targets() {
+				if top, isThatFile := a.repository.TopFor(target+rest, name); isThatFile {
+					if planned, counts := take(move, top); counts {
+						edits = append(edits, a.editsBefore(q, planned, move.path+rest, maxMoves)...)
+					}
+				}
+			}
+		}
+	}
+	return edits
+}
+
+// topOfPattern has no file's path to go by, so it takes the checkout's top or the session's.
+func (a *Attributor) topOfPattern(edit *pooledEdit) string {
+	fixed, _, _ := strings.Cut(edit.path, "*")
+	if top := a.repository.CheckoutOf(path.Dir(fixed)); top != "" && edit.member.isLocal {
+		return top
+	}
+	return strings.TrimSuffix(edit.member.directory, "/"+edit.Session.Subpath)
+}
+
+// movesOnto yields the moves that may have put a file, or a directory above it, in its place.
+// Each comes with the part of the file's path that lies below what was moved.
+func (a *Attributor) movesOnto(file string) iter.Seq2[*pooledEdit, string] {
+	return func(yield func(*pooledEdit, string) bool) {
+		for moved := file; moved != path.Dir(moved); moved = path.Dir(moved) {
+			for _, move := range a.pool.moves[nameOf(moved)] {
+				if !yield(move, file[len(moved):]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// targets returns where a move may have put its file or directory: mv renames it, or puts it into a directory that exists.
+func (e *pooledEdit) targets() []string { return []string{e.to, path.Join(e.to, path.Base(e.path))} }
+
+// maxMoves bounds how many moves one file is followed through.
+const maxMoves = 4
+
+// editsBefore returns the edits that were made at a path before a move took the file away from there.
+func (a *Attributor) editsBefore(q *Question, move plannedEdit, earlier string, movesLeft int) (edits []plannedEdit) {
+	inherit := func(edit *pooledEdit) (plannedEdit, bool) {
+		planned := plannedEdit{pooledEdit: edit, top: move.top, trust: move.trust, timing: q.timingOf(edit)}
+		return planned, planned.timing != never && edit != move.pooledEdit && edit.Compare(move.Step) <= 0
+	}
+
+	for _, edit := range a.pool.byName[nameOf(earlier)] {
+		if planned, counts := inherit(edit); counts && edit.path == earlier {
+			edits = append(edits, planned)
+		}
+	}
+	for previous, rest := range a.movesOnto(earlier) {
+		isOntoIt := slices.Contains(previous.targets(), strings.TrimSuffix(earlier, rest))
+		if planned, counts := inherit(previous); counts && isOntoIt && movesLeft > 1 {
+			edits = append(edits, a.editsBefore(q, planned, previous.path+rest, movesLeft-1)...)
+		}
+	}
+	return edits
+}
+
+// workplace is a directory in which a tree made edits.
+type workplace struct{ rootID, top string }
+
+func (e plannedEdit) workplace() workplace { return workplace{e.Session.RootID, e.top} }
+
+// unproven returns the workplaces whose edits have to fit, in a fixed order.
+func (p plan) unproven() (places []workplace) {
+	for _, edits := range p.edits {
+		for _, edit := range edits {
+			if edit.trust == ifItFits && !slices.Contains(places, edit.workplace()) {
+				places = append(places, edit.workplace())
+			}
+		}
+	}
+	return places
+}
+
+// editsIn returns all that a tree edited in a workplace before the change, oldest first.
+func (a *Attributor) editsIn(q *Question, place workplace) (edits []*pooledEdit) {
+	for _, m := range a.pool.trees[place.rootID] {
+		for _, edit := range m.edits {
+			if identity.Contains(place.top, edit.path) && q.Follows(m.Time) && edit.Time >= q.Earliest() && q.timingOf(edit) != never {
+				edits = append(edits, edit)
+			}
+		}
+	}
+
+	slices.SortStableFunc(edits, func(x, y *pooledEdit) int {
+		return cmp.Or(x.Compare(y.Step), cmp.Compare(x.Session.ID, y.Session.ID))
+	})
+	return edits
+}
+
+// keyOf returns the digest of a plan.
+func (a *Attributor) keyOf(p plan) int64 {
+	key := fnv.New64a()
+	fmt.Fprintln(key, p.First.Unix(), slices.Sorted(maps.Keys(p.Linked)))
+
+	var record []byte
+	add := func(edit *pooledEdit, details ...byte) {
+		record = append(append(record[:0], edit.Session.RootID...), edit.Session.ID...)
+		record = binary.AppendUvarint(binary.AppendUvarint(record, uint64(edit.index)), edit.Digest)
+		key.Write(append(record, details...))
+	}
+
+	for _, edits := range p.edits {
+		for _, edit := range edits {
+			add(edit.pooledEdit, byte(edit.trust), byte(edit.timing))
+		}
+		key.Write([]byte{'\n'})
+	}
+	for _, place := range p.unproven() {
+		key.Write([]byte(place.top))
+		for _, edit := range a.editsIn(p.Question, place) {
+			add(edit)
+		}
+	}
+	return int64(key.Sum64())
+}

@@ -1,0 +1,105 @@
+package attribution
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"provenance/internal/git"
+	"provenance/internal/trace/identity"
+	"provenance/sessionstore"
+)
+
+// trust says whether a directory in which a session made edits is a checkout of this repository.
+type trust int
+
+const (
+	distrusted trust = iota
+	ifItFits
+	trusted
+)
+
+// trustIn judges the directory top, below which an edit has a path of the repository.
+func (a *Attributor) trustIn(q *Question, edit *pooledEdit, top, file string) trust {
+	m := edit.member
+	kin := identity.Unknown
+	if m.isLocal {
+		kin = a.repository.KinOfTop(top, file)
+	}
+	ranThere := identity.Contains(top, m.directory)
+
+	switch {
+	case kin == identity.Ours:
+		return trusted
+	case q.isLinked(m.RootID) || slices.Contains(q.Published, m.RootID):
+		// The commit's own word counts for more than a path, as when it came here as a patch.
+		if ranThere && (kin == identity.Unknown || a.repository.CheckoutOf(m.directory) == top) {
+			return trusted
+		}
+	case kin == identity.Unknown:
+		kin = a.kinByTranscript(m, top)
+	}
+
+	return map[identity.Kin]trust{identity.Unknown: ifItFits, identity.Ours: trusted}[kin]
+}
+
+// KinOf says whether a session of this machine worked in the repository while it was in a directory.
+func (a *Attributor) KinOf(session *sessionstore.Session, dir string) identity.Kin {
+	kin := a.repository.KinOf(dir)
+	if m := a.pool.find(session.RootID, session.ID); kin == identity.Unknown && m != nil {
+		return a.kinByTranscript(m, a.repository.Resolve(dir)[0])
+	}
+	return kin
+}
+
+// kinByTranscript judges a directory that is not on this machine by what a session says of it.
+func (a *Attributor) kinByTranscript(m *member, top string) identity.Kin {
+	type question struct {
+		member *member
+		top    string
+	}
+
+	decide := sync.OnceValue(func() identity.Kin {
+		ranThere := identity.Contains(top, m.directory)
+		switch {
+		case a.madeOurCommit(m, top):
+			return identity.Ours
+		case a.repository.KinOf(m.directory) == identity.Unrelated:
+			return identity.Unrelated
+		case !ranThere:
+			return identity.Unknown
+		}
+		return a.kinByHeader(m)
+	})
+	first, _ := a.verdicts.LoadOrStore(question{m, top}, decide)
+	return first.(func() identity.Kin)()
+}
+
+// kinByHeader goes by the commit and the remote that some agents note at a session's start.
+func (a *Attributor) kinByHeader(m *member) identity.Kin {
+	// A whole id would make a partial clone ask its remote.
+	if start := m.Metadata.Commit; git.IsWholeID(start) && len(a.commitsNamed([]string{start[:20]})) > 0 {
+		return identity.Ours
+	}
+	return a.repository.KinOfRemote(m.Metadata.Remote)
+}
+
+// madeOurCommit reports whether git, in a directory, told a session of a commit that this repository has.
+func (a *Attributor) madeOurCommit(m *member, top string) bool {
+	subjects := map[string]string{}
+	for _, call := range m.Commits {
+		if identity.Contains(top, a.repository.Resolve(call.Directory)[0]) {
+			for _, announced := range call.Announced {
+				subjects[announced.Hash] = announced.Subject
+			}
+		}
+	}
+
+	// A short hash alone may be that of another commit.
+	for hash, commit := range a.commitsNamed(slices.Collect(maps.Keys(subjects))) {
+		if commit.Subject == subjects[hash] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,231 @@
+package attribution
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"provenance/internal/git"
+	"provenance/internal/session/activity"
+	"provenance/internal/trace/replay"
+)
+
+// replayed is what the edits of one file came to.
+type replayed struct {
+	replay.Result
+	// amended are those of the added lines that came in by an amend.
+	amended []replay.Line
+	// edits are those that were made before the commit, or else have a line in it.
+	edits []*activity.Edit
+}
+
+// weighing is the attribution of one change in the making.
+type weighing struct {
+	plan
+	diff  *git.Diff
+	files []replayed
+	// planned and refs lead back from a whole edit.
+	planned map[*activity.Edit]plannedEdit
+	refs    map[*activity.Edit]Edit
+}
+
+var errRewritten = errors.New("a transcript was rewritten while it was being read")
+
+// carryOut replays the edits of a plan. The diff has the contents of the files that have any.
+func (a *Attributor) carryOut(ctx context.Context, p plan, diff *git.Diff) (*Attribution, error) {
+	w := weighing{plan: p, diff: diff, planned: map[*activity.Edit]plannedEdit{}, refs: map[*activity.Edit]Edit{}}
+	atWork := map[string]bool{}
+	for _, edit := range slices.Concat(p.edits...) {
+		atWork[edit.Session.RootID] = atWork[edit.Session.RootID] || edit.timing == inTime
+	}
+
+	for i, file := range diff.Files {
+		var edits, later []*activity.Edit
+		for _, planned := range p.edits[i] {
+			session := a.sessionOf(ctx, planned.pooledEdit)
+			edit := session.EditAt(planned.index, planned.Seq)
+			if edit == nil {
+				return nil, cmp.Or(ctx.Err(), errRewritten)
+			}
+			w.planned[edit] = planned
+			w.refs[edit] = Edit{session.RootID, session.ID, session.Name, edit.Seq, edit.Time, planned.index, session.ModelAt(edit.Step)}
+
+			// A file that is written whole may have had all those lines before, unless its tree has been at work on the commit.
+			if planned.timing == inTime {
+				edits = append(edits, edit)
+			} else if !planned.IsWhole || atWork[session.RootID] {
+				later = append(later, edit)
+			}
+		}
+		w.files = append(w.files, replayFile(file, edits, later))
+	}
+
+	return w.attribution(func(edit *activity.Edit) bool { return p.Diff != nil && a.isInThisWorktree(w.planned[edit]) }), nil
+}
+
+func replayFile(file git.FileDiff, edits, later []*activity.Edit) replayed {
+	result := replayed{edits: edits}
+	if len(file.Hunks) == 0 || file.IsSubmodule() {
+		return result
+	}
+
+	result.Result = replay.Trace(file, edits)
+	result.amended = replay.Amended(file, later, result.Added)
+	for _, line := range result.amended {
+		result.Added = append(result.Added, line)
+		result.edits = append(result.edits, line.Edit)
+	}
+	slices.SortFunc(result.Added, func(a, b replay.Line) int { return a.Number - b.Number })
+	return result
+}
+
+// attribution keeps the lines of the trees that are shown to have worked on the change.
+// isOnTheSpot is true of an edit that was made to the very files that are not committed yet.
+func (w *weighing) attribution(isOnTheSpot func(*activity.Edit) bool) *Attribution {
+	result := &Attribution{Files: filesOf(w.diff)}
+	added, removed := map[string][]replay.Line{}, map[string][]replay.Line{}
+	editors := map[string]*Writer{}
+	removedCount := 0
+
+	for i, file := range w.files {
+		removedCount += result.Files[i].Removed
+		for _, edit := range file.edits {
+			if root := edit.Session.RootID; editors[root] == nil && !w.planned[edit].isPattern() {
+				editors[root] = &Writer{RootID: root, Agent: edit.Session.Agent}
+			}
+		}
+		for _, line := range slices.Concat(file.Added, file.Removed) {
+			root := line.Edit.Session.RootID
+			editors[root] = cmp.Or(editors[root], &Writer{RootID: root, Agent: line.Edit.Session.Agent})
+		}
+		for _, line := range file.amended {
+			editors[line.Edit.Session.RootID].IsAmended = true
+		}
+		groupByRoot(added, file.Added)
+		groupByRoot(removed, file.Removed)
+	}
+
+	counts := map[string]bool{}
+	for _, root := range slices.Sorted(maps.Keys(editors)) {
+		isSure := func(line replay.Line) bool { return (line.Proves || line.IsExact) && isOnTheSpot(line.Edit) }
+		counts[root] = w.isLinked(root) || slices.ContainsFunc(slices.Concat(added[root], removed[root]), isSure) ||
+			proves(added[root], result.Added(), w.First) || proves(removed[root], removedCount+result.Added(), w.First)
+
+		writer := editors[root]
+		writer.Added, writer.Removed = len(added[root]), len(removed[root])
+		if !counts[root] {
+			result.Bystanders = append(result.Bystanders, root)
+		} else if writer.Added+writer.Removed > 0 {
+			result.Writers = append(result.Writers, *writer)
+		}
+	}
+	slices.SortStableFunc(result.Writers, func(a, b Writer) int { return cmp.Or(b.Added-a.Added, b.Removed-a.Removed) })
+
+	w.fillFiles(result, func(edit *activity.Edit) bool { return counts[edit.Session.RootID] })
+	return result
+}
+
+func groupByRoot(groups map[string][]replay.Line, lines []replay.Line) {
+	for _, line := range lines {
+		groups[line.Edit.Session.RootID] = append(groups[line.Edit.Session.RootID], line)
+	}
+}
+
+// proves reports whether the lines that one tree has of a change show that it worked on it, and
+// are not there by chance. size counts the lines that they are a part of.
+func proves(lines []replay.Line, size int, committed time.Time) bool {
+	const few, many = 3, 20
+
+	proving := 0
+	var lastEdit int64
+	for _, line := range lines {
+		if line.Proves {
+			proving++
+			lastEdit = max(lastEdit, line.Edit.Time)
+		}
+	}
+
+	// After a day, the lines have had time to be committed elsewhere, and copied from there.
+	if committed.Sub(time.UnixMilli(lastEdit)) > 24*time.Hour {
+		return proving >= many || (proving >= few && 5*len(lines) >= size)
+	}
+	return proving >= few || (proving > 0 && 3*len(lines) >= size)
+}
+
+// fillFiles writes down the lines and the edits that count.
+func (w *weighing) fillFiles(result *Attribution, counts func(*activity.Edit) bool) {
+	indexes := map[*activity.Edit]int{}
+	indexOf := func(edit *activity.Edit) int {
+		if _, isListed := indexes[edit]; !isListed {
+			indexes[edit] = len(result.Edits)
+			result.Edits = append(result.Edits, w.refs[edit])
+		}
+		return indexes[edit]
+	}
+	isDropped := func(line replay.Line) bool { return !counts(line.Edit) }
+
+	for i, found := range w.files {
+		file := &result.Files[i]
+		added, removed := slices.DeleteFunc(found.Added, isDropped), slices.DeleteFunc(found.Removed, isDropped)
+		file.AddedBy, file.RemovedBy = runsOf(added, indexOf), runsOf(removed, indexOf)
+		file.AddedPrints, file.RemovedPrints = printsOf(added), printsOf(removed)
+		result.HasOpenLines = result.HasOpenLines || hasOpenLines(w.diff.Files[i], slices.Concat(added, removed))
+
+		// An edit by a pattern may not have reached this file.
+		for _, edit := range found.edits {
+			if counts(edit) && !w.planned[edit].isPattern() && !slices.Contains(file.Edits, indexOf(edit)) {
+				file.Edits = append(file.Edits, indexOf(edit))
+			}
+		}
+	}
+}
+
+func runsOf(lines []replay.Line, indexOf func(*activity.Edit) int) (runs []Run) {
+	for _, line := range lines {
+		edit := indexOf(line.Edit)
+		if last := len(runs) - 1; last >= 0 && runs[last].Edit == edit && runs[last].Line+runs[last].Count == line.Number {
+			runs[last].Count++
+		} else {
+			runs = append(runs, Run{Line: line.Number, Count: 1, Edit: edit})
+		}
+	}
+	return runs
+}
+
+func printsOf(lines []replay.Line) (prints []uint32) {
+	for _, line := range lines {
+		prints = append(prints, Fingerprint(line.Text))
+	}
+	return prints
+}
+
+func hasOpenLines(file git.FileDiff, traced []replay.Line) bool {
+	tracedCount := 0
+	for _, line := range traced {
+		if replay.TellingKey(line.Text) != "" {
+			tracedCount++
+		}
+	}
+
+	for _, hunk := range file.Hunks {
+		for _, line := range hunk.Lines {
+			if replay.TellingKey(line[1:]) != "" {
+				if tracedCount--; tracedCount < 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func filesOf(diff *git.Diff) []File {
+	files := make([]File, len(diff.Files))
+	for i, file := range diff.Files {
+		files[i] = File{Path: file.Path, From: file.From, Added: len(file.Added), Removed: len(file.Removed)}
+	}
+	return files
+}

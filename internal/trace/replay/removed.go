@@ -1,0 +1,133 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"provenance/internal/git"
+	"provenance/internal/session/activity"
+	"provenance/transcript"
+)
+
+// removed returns the removed lines whose edit is known. added are the lines that have found theirs.
+func (r *replay) removed(edits []*activity.Edit, added []Line) (lines []Line) {
+	if len(r.file.Removed) == 0 {
+		return nil
+	}
+
+	writers := map[int]*activity.Edit{}
+	for _, line := range added {
+		writers[line.Number] = line.Edit
+	}
+	takers := r.takers(edits, added)
+	remaining := countsOf(keysOf(r.file.After))
+
+	for _, hunk := range r.file.Hunks {
+		texts, _ := hunk.Sides()
+		found := r.removersOf(hunk, takers, writers)
+
+		for i, edit := range found {
+			if text := strings.TrimSuffix(texts[i][1:], "\r"); edit != nil {
+				proves := remaining[keyOf(text)] == 0 && isDistinctive(text) && stands(edit, remaining)
+				lines = append(lines, Line{Number: hunk.OldStart + i, Text: text, Edit: edit, Proves: proves, IsExact: proves})
+			}
+		}
+	}
+	return lines
+}
+
+// takers has the edits that took lines out of a file.
+type takers struct {
+	// byKey has those that show the line, oldest first.
+	byKey map[string][]*activity.Edit
+	// whole is the last that deleted the file or wrote it anew, if the change has its result.
+	whole *activity.Edit
+}
+
+func (r *replay) takers(edits []*activity.Edit, added []Line) takers {
+	t := takers{byKey: map[string][]*activity.Edit{}}
+	for _, edit := range edits {
+		wroteSome := func() bool { return slices.ContainsFunc(added, func(line Line) bool { return line.Edit == edit }) }
+		switch {
+		case edit.Op == transcript.Delete && r.file.After == "":
+			t.whole = edit
+		case edit.Op == transcript.Write && !edit.Cut && (wroteSome() || squeeze(edit.New) == squeeze(r.file.After)):
+			t.whole = edit
+		}
+
+		for result, original := range r.rewrites[edit] {
+			if keyOf(result) != keyOf(original) {
+				t.byKey[keyOf(original)] = append(t.byKey[keyOf(original)], edit)
+			}
+		}
+		if edit.Form == activity.Literal && edit.Old != "" && !r.isInParent(edit) {
+			kept := countsOf(keysOf(edit.New))
+			for key, count := range countsOf(keysOf(edit.Old)) {
+				if count > kept[key] {
+					t.byKey[key] = append(t.byKey[key], edit)
+				}
+			}
+		}
+	}
+	return t
+}
+
+// removersOf returns the edit behind each line that a hunk removes, or nil.
+func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.Edit) []*activity.Edit {
+	removed, added := hunk.Sides()
+	var replacers []*activity.Edit
+	for i := range added {
+		if edit := writers[hunk.Start+i]; edit != nil && !slices.Contains(replacers, edit) {
+			replacers = append(replacers, edit)
+		}
+	}
+
+	var keptByWhole map[string]int
+	if t.whole != nil {
+		keptByWhole = countsOf(keysOf(t.whole.New))
+	}
+
+	found := make([]*activity.Edit, len(removed))
+	for i, text := range removed {
+		key := keyOf(text[1:])
+		if len(key) < shortestTelling {
+			continue
+		}
+
+		// The same line may have been taken out in several places, so the edit that wrote this hunk goes first.
+		takers := t.byKey[key]
+		if at := slices.IndexFunc(takers, func(edit *activity.Edit) bool { return slices.Contains(replacers, edit) }); at >= 0 {
+			found[i] = takers[at]
+		} else if len(takers) > 0 {
+			found[i] = takers[len(takers)-1]
+		} else if t.whole != nil && (keptByWhole[key] == 0 || slices.Contains(replacers, t.whole)) {
+			found[i] = t.whole
+		} else if len(replacers) == 1 && replacers[0].Form == activity.Program {
+			found[i] = replacers[0]
+		}
+	}
+
+	// Braces and blank lines go with the lines around them, or else with what took their place.
+	nearest := cmp.Or(slices.Concat(found, replacers, []*activity.Edit{t.whole})...)
+	for i, text := range removed {
+		if TellingKey(text[1:]) != "" {
+			nearest = found[i]
+		} else {
+			found[i] = nearest
+		}
+	}
+	return found
+}
+
+// stands reports whether the file still has what an edit left in the place of its old text.
+func stands(edit *activity.Edit, remaining map[string]int) bool {
+	if edit.Form != activity.Literal {
+		return true
+	}
+
+	// The first and last line of a replacement may be parts of lines.
+	keys := keysOf(edit.New)
+	isLost := func(key string) bool { return len(key) >= distinctiveBytes && remaining[key] == 0 }
+	return len(keys) <= 2 || !slices.ContainsFunc(keys[1:len(keys)-1], isLost)
+}
