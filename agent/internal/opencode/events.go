@@ -32,6 +32,10 @@ func (a *source) Events(ctx context.Context, locator string) iter.Seq2[transcrip
 			}
 		}
 
+		// The rest of the total went on calls that leave no message, such as that for the title.
+		if err == nil {
+			r.queue.Spend(r.total.Beyond(r.counted))
+		}
 		if r.queue.Drain(yield) && err != nil {
 			yield(transcript.Event{}, err)
 		}
@@ -43,6 +47,8 @@ type reader struct {
 	// created is when the session began. Older messages came from a fork's source.
 	created int64
 	unread  []messageRef
+	// total is 2.x's own count for the session, and counted that of its messages so far.
+	total, counted transcript.Usage
 
 	current   *message
 	seq       int64
@@ -60,6 +66,9 @@ func (r *reader) begin(ctx context.Context, db *database, id string) error {
 	}
 	r.created = s.created
 
+	if r.total, err = db.total(ctx, id); err != nil {
+		return err
+	}
 	if r.unread, err = db.messages(ctx, id, allMessages); err != nil {
 		return err
 	}
@@ -86,6 +95,9 @@ func (r *reader) read(m message) {
 	r.current = &m
 	r.directory = cmp.Or(m.Path.Directory, m.Location.Directory, r.directory)
 	r.queue.Spend(m.usage())
+	if int64(m.Time.Created) >= r.created { // a fork's total leaves out what it copied
+		r.counted = r.counted.Add(m.usage())
+	}
 	r.seq++
 
 	switch m.Role {

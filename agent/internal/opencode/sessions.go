@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"provenance/trailer"
+	"provenance/transcript"
 )
 
 // maxDepth ends a chain of parents that leads in a circle.
@@ -91,6 +92,19 @@ func (db *database) session(ctx context.Context, id string) (session, error) {
 		err = fmt.Errorf("%w: %s", errNoSession, id)
 	}
 	return newest, err
+}
+
+// total returns what 2.x has counted for a session. That of 1.x is only the sum of its messages.
+func (db *database) total(ctx context.Context, id string) (spent transcript.Usage, err error) {
+	if !slices.Contains(db.columns[v2Sessions], "tokens_cache_write") {
+		return spent, nil
+	}
+
+	const query = `SELECT ifnull(tokens_input, 0), ifnull(tokens_output + tokens_reasoning, 0),
+		ifnull(tokens_cache_read, 0), ifnull(tokens_cache_write, 0), ifnull(cost, 0) FROM session_v2 WHERE id = ?`
+	columns := []any{&spent.Input, &spent.Output, &spent.CacheRead, &spent.CacheWrite, &spent.Cost}
+	err = db.each(ctx, query, []any{id}, columns, nil)
+	return spent, err
 }
 
 // rootOf returns the topmost session that the rows name, even if its own row is gone.
