@@ -22,47 +22,26 @@ type scoredHit struct {
 // maxHits is how many steps are shown of a tree.
 const maxHits = 3
 
+// batchSteps is how many steps are read before it is asked whether the rest could add much.
+const batchSteps = 50
+
 // read finds the best steps of a match, and drops the score of each stem that none of its steps shows.
+// It stops early in a long passage that has shown every word of the query.
 func (r *ranking) read(ctx context.Context, m *match) error {
-	events, err := r.eventsOf(ctx, m)
-	if err != nil {
-		return err
-	}
-
-	type candidate struct {
-		event transcript.Event
-		hit   scoredHit
-	}
-	var candidates []candidate
-	for _, event := range events {
-		if hit := r.hitIn(m.session, event); hit.score > 0 {
-			candidates = append(candidates, candidate{event, hit})
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.hit.score, a.hit.score) })
-
-	// Redaction is slow, so it is spent only on steps that may yet add a stem or be among the best.
 	shown := make([]bool, len(r.stems))
-	for _, c := range candidates {
-		mayBeBest := len(m.hits) < maxHits || c.hit.score >= m.hits[maxHits-1].score
-		if !mayBeBest && !addsStem(c.hit.has, shown) {
-			continue
+	for after := int64(0); len(m.hits) < maxHits || slices.Contains(shown, false); {
+		events, err := r.eventsOf(ctx, m, after)
+		if err == nil {
+			err = r.addHits(m, events, shown)
+		}
+		if err != nil {
+			return err
 		}
 
-		if r.query.Redact != nil {
-			event, err := r.query.Redact(m.session.rootID, c.event)
-			if err != nil {
-				return err
-			}
-			c.hit = r.hitIn(m.session, event)
+		if len(events) < batchSteps {
+			break
 		}
-		for i, has := range c.hit.has {
-			shown[i] = shown[i] || has
-		}
-		if c.hit.score > 0 && !m.isTitle() {
-			m.hits = append(m.hits, c.hit)
-			slices.SortFunc(m.hits, betterHitFirst)
-		}
+		after = events[len(events)-1].Seq
 	}
 
 	for i := range m.scores {
@@ -75,6 +54,46 @@ func (r *ranking) read(ctx context.Context, m *match) error {
 	return nil
 }
 
+// addHits gives a match the best of some steps, and notes which stems they show.
+func (r *ranking) addHits(m *match, events []transcript.Event, shown []bool) error {
+	type candidate struct {
+		event *transcript.Event
+		hit   *scoredHit
+	}
+	var candidates []candidate
+	for i, event := range events {
+		if hit := r.hitIn(m.session, event); hit.score > 0 {
+			candidates = append(candidates, candidate{&events[i], hit})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return betterHitFirst(a.hit, b.hit) })
+
+	// Redaction is slow, so it is spent only on steps that may yet add a stem or be among the best.
+	for _, c := range candidates {
+		mayBeBest := len(m.hits) < maxHits || betterHitFirst(c.hit, m.hits[maxHits-1]) < 0
+		if !mayBeBest && !addsStem(c.hit.has, shown) {
+			continue
+		}
+
+		if r.query.Redact != nil {
+			event, err := r.query.Redact(m.session.rootID, *c.event)
+			if err != nil {
+				return err
+			}
+			c.hit = r.hitIn(m.session, event)
+		}
+		for i, has := range c.hit.has {
+			shown[i] = shown[i] || has
+		}
+		if c.hit.score > 0 && !m.isTitle() {
+			m.hits = append(m.hits, c.hit)
+			slices.SortFunc(m.hits, betterHitFirst)
+			m.hits = m.hits[:min(len(m.hits), maxHits)]
+		}
+	}
+	return nil
+}
+
 func addsStem(has, shown []bool) bool {
 	for i := range has {
 		if has[i] && !shown[i] {
@@ -84,19 +103,20 @@ func addsStem(has, shown []bool) bool {
 	return false
 }
 
-func betterHitFirst(a, b scoredHit) int {
+func betterHitFirst(a, b *scoredHit) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Time, b.Time), cmp.Compare(a.Seq, b.Seq))
 }
 
-// eventsOf returns the steps of a passage that the query's dates allow. A title comes as a prompt.
-func (r *ranking) eventsOf(ctx context.Context, m *match) (events []transcript.Event, err error) {
+// eventsOf returns the next batch of a passage's steps that the query's dates allow. A title comes as a prompt.
+func (r *ranking) eventsOf(ctx context.Context, m *match, after int64) (events []transcript.Event, err error) {
 	if m.isTitle() {
 		session, _, err := r.session(ctx, m.session.id)
 		return []transcript.Event{{Kind: transcript.Prompt, Text: titleOf(session)}}, err
 	}
 
 	const statement = `SELECT json FROM passage CROSS JOIN step CROSS JOIN body ON body.number = step.body
-		WHERE passage.id = ? AND session = ? AND seq BETWEEN first_seq AND last_seq AND +step.id >= ? AND +step.id < ?`
+		WHERE passage.id = ? AND session = ? AND seq BETWEEN max(first_seq, ?) AND last_seq
+		AND +step.id >= ? AND +step.id < ? ORDER BY seq LIMIT ?`
 	from, to := r.query.period()
 
 	var body []byte
@@ -105,13 +125,13 @@ func (r *ranking) eventsOf(ctx context.Context, m *match) (events []transcript.E
 		event, err := r.decode(body)
 		events = append(events, event)
 		damage = cmp.Or(damage, err)
-	}, statement, m.id, m.id>>passageBits, firstIDAt(from), firstIDAt(to))
+	}, statement, m.id, m.id>>passageBits, after+1, firstIDAt(from), firstIDAt(to), batchSteps)
 	return events, cmp.Or(err, damage)
 }
 
 // hitIn returns the place in an event where the rarest stems stand together. Its score is zero if it has none.
-func (r *ranking) hitIn(session indexed, event transcript.Event) scoredHit {
-	best := scoredHit{has: make([]bool, len(r.stems))}
+func (r *ranking) hitIn(session indexed, event transcript.Event) *scoredHit {
+	best := &scoredHit{has: make([]bool, len(r.stems))}
 	for _, field := range r.query.fieldsOf(event) {
 		places := r.placesIn(field.text)
 		for _, place := range places {

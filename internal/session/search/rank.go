@@ -22,7 +22,7 @@ type match struct {
 	total  float64
 
 	isRead bool
-	hits   []scoredHit
+	hits   []*scoredHit
 }
 
 func (m *match) isTitle() bool { return m.id&maxPassages == 0 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -157,6 +158,15 @@ func TestALongSessionIsFoundByAnyTurnAndShowsItsBestPlace(t *testing.T) {
 	result, _ := ask(t, indexOf(t, talks{"long": {"", steps}}), Query{Text: "evicting caches"})
 	if hits := result.Sessions[0].Hits; hits[0].Excerpt.Match != "cache evicts" || hits[0].Seq != int64(len(steps)) {
 		t.Errorf("got %+v", hits)
+	}
+}
+
+func TestAWordAtTheEndOfALongTurnCounts(t *testing.T) {
+	steps := append(slices.Repeat([]string{"reply: Warming the cache"}, 3*batchSteps), "reply: The cache evicts too soon")
+
+	result, _ := ask(t, indexOf(t, talks{"long": {"", steps}}), Query{Text: "evicting caches"})
+	if hit := result.Sessions[0].Hits[0]; hit.Seq != int64(len(steps)) {
+		t.Errorf("got %+v", hit)
 	}
 }
 

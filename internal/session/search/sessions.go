@@ -58,7 +58,7 @@ func (x *Index) rank(ctx context.Context, query Query, roots map[string]bool, ex
 
 // bestHits leaves out those that are far behind the first.
 func (t *tree) bestHits() (hits []Hit) {
-	var all []scoredHit
+	var all []*scoredHit
 	for _, m := range t.counted() {
 		all = append(all, m.hits...)
 	}
