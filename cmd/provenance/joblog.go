@@ -39,7 +39,9 @@ func forJobLog[T any](ctx context.Context, app *app, answer T) (T, error) {
 }
 
 // eventsForJobLog is forJobLog for the events of a session. A filter must come after it, or it could confirm a secret.
-func eventsForJobLog(ctx context.Context, app *app, tree resolver.Tree, sessionID string) iter.Seq2[transcript.Event, error] {
+func eventsForJobLog(
+	ctx context.Context, app *app, tree resolver.Tree, sessionID string,
+) iter.Seq2[transcript.Event, error] {
 	events := tree.Store.Events(ctx, sessionID)
 	if !isInJob() {
 		return events

@@ -115,8 +115,8 @@ func (r *Redactor) withoutForeign(event transcript.Event, touches []touch.Touch)
 	event.Edits = slices.Clone(event.Edits)
 	for i, edit := range event.Edits {
 		if edit.Path != "" && r.isForeign(fileOf(event, edit)) {
-			event.Edits[i].Old = marked(edit.Old, outsideFile)
-			event.Edits[i].New = marked(edit.New, outsideFile)
+			event.Edits[i].Old = markedOutside(edit.Old)
+			event.Edits[i].New = markedOutside(edit.New)
 		}
 	}
 
@@ -137,10 +137,10 @@ func (r *Redactor) withoutForeign(event transcript.Event, touches []touch.Touch)
 			event.Output = r.foreign.lines.without(event.Output, outsideFile, nil)
 		}
 	case event.Kind == transcript.Note:
-		event.Text = marked(event.Text, outsideFile)
+		event.Text = markedOutside(event.Text)
 	default:
 		announced := Announcements(event.Output)
-		event.Output = marked(event.Output, outsideFile)
+		event.Output = markedOutside(event.Output)
 		if announced != "" {
 			event.Output += "\n" + announced
 		}
@@ -150,10 +150,10 @@ func (r *Redactor) withoutForeign(event transcript.Event, touches []touch.Touch)
 
 func (r *Redactor) isInside(file string) bool { return !r.scope.Locate(file).IsOutside }
 
-// marked returns the mark for a text, unless that is empty, or withheld for another reason.
-func marked(text string, why reason) string {
+// markedOutside returns the mark for a text, unless that is empty, or withheld for another reason.
+func markedOutside(text string) string {
 	if text == "" || text == string(excludedFile) || text == string(secretCommand) {
 		return text
 	}
-	return string(why)
+	return string(outsideFile)
 }

@@ -91,7 +91,8 @@ var expression = lazy.Regexp(`^[!&*(\[]*[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_]\w*|:
 
 // term finds the names of algorithms, types and services, whose digits make no password of them.
 var term = lazy.Regexp(`(?i)sha-?\d+|base\d\d|oauth\d|auth0|utf-?\d+|u?int\d+|float\d+|x\.?509|\w?25519|argon2|pbkdf2|md5` +
-	`|aes-?\d+|rsa-?\d+|[hre]s(?:256|384|512)|pkcs.?\d+|(?:rfc|iso)-?\d+|k8s|e2e|i18n|ec2|ipv\d|[am][rm][md]64|\b2fa|v\d\b|1password`)
+	`|aes-?\d+|rsa-?\d+|[hre]s(?:256|384|512)|pkcs.?\d+|(?:rfc|iso)-?\d+` +
+	`|k8s|e2e|i18n|ec2|ipv\d|[am][rm][md]64|\b2fa|v\d\b|1password`)
 
 // fillerWords make up the values of tests and manuals, and the labels of forms.
 const fillerWords = " password passwords passwd pass passphrase secret secrets token tokens key keys api auth access" +
@@ -152,5 +153,6 @@ func (s *ruleSet) isGenerated(text string) bool {
 }
 
 // ofWords finds a name such as rootNavigatorKey or parseHTTPHeaderV2, and one such as lint-cache-linux-1f3a.
-var ofWords = lazy.Regexp(`^(?:[A-Za-z][a-z]+\d{0,3})(?:_?(?:[A-Z]{1,4}[a-z]{3,}|[A-Z][a-z]?[aeiouy][a-z]?|In|Of|Is|Url)\d{0,3})+(?:V\d|[A-Z]{2,4})?$` +
+var ofWords = lazy.Regexp(`^(?:[A-Za-z][a-z]+\d{0,3})` +
+	`(?:_?(?:[A-Z]{1,4}[a-z]{3,}|[A-Z][a-z]?[aeiouy][a-z]?|In|Of|Is|Url)\d{0,3})+(?:V\d|[A-Z]{2,4})?$` +
 	`|^[a-z]{3,}(?:[.-][A-Za-z]\w{1,8}){2,}-`)

@@ -30,10 +30,12 @@ var (
 	// passwordPhrases and loginPhrases are not one English word, so no name is looked for around them.
 	passwordPhrases = []string{
 		"identified by", "_password by", "securestring",
-		"kennwort", "mot de passe", "contraseña", "senha", "wachtwoord", "пароль", "Пароль", "密码", "パスワード", "비밀번호",
+		"kennwort", "mot de passe", "contraseña", "senha", "wachtwoord",
+		"пароль", "Пароль", "密码", "パスワード", "비밀번호",
 	}
 	loginPhrases = []string{
-		"log in", "logs in", "logged in", "sign in", "new pdo", "net user", "net use ", "acl setuser", "alias set", "create_superuser", "create_user",
+		"log in", "logs in", "logged in", "sign in", "new pdo",
+		"net user", "net use ", "acl setuser", "alias set", "create_superuser", "create_user",
 		"server community", "recovery code", "access code", "fernet(",
 	}
 )

@@ -15,7 +15,7 @@ import (
 var passwordOptions = []struct{ programs, options string }{
 	{"mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump sshpass 7z 7za rar unrar", "-p"},
 	{"mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell login", "-p"},
-	{"sqlcmd bcp osql isql tsql zip unzip mosquitto_pub mosquitto_sub ipmitool", "-P"},
+	{"sqlcmd bcp osql isql tsql zip unzip mosquitto_pub mosquitto_sub ipmitool", "-P"}, //nolint:misspell // a broker
 	{"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd", "-w"},
 	{"ldappasswd slappasswd", "-s"},
 	{"redis-cli valkey-cli keydb-cli", "-a"},
@@ -29,7 +29,8 @@ var passwordOptions = []struct{ programs, options string }{
 	{"curl", "-u: -su: -sSu: -fsSLu: -ku: -U: --user: --proxy-user:"},
 	{"http https xh", "-a: --auth:"},
 	{"lftp smbclient rpcclient", "-u: -U: --user:"},
-	{"htpasswd mosquitto_passwd add_user change_password authenticate_user wpa_passphrase", "last"},
+	{"mosquitto_passwd", "last"}, //nolint:misspell // a broker
+	{"htpasswd add_user change_password authenticate_user wpa_passphrase", "last"},
 }
 
 var optionsByProgram = sync.OnceValue(func() map[string][]string {

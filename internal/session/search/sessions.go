@@ -100,7 +100,8 @@ func withExact(sessions []Session, exact []Hit, isPhrase bool) []Session {
 func distinctHits(hits []Hit) (distinct []Hit) {
 	for _, hit := range hits {
 		isRepeat := slices.ContainsFunc(distinct, func(other Hit) bool {
-			return (other.Time == hit.Time && other.Snippet == hit.Snippet) || (other.SessionID == hit.SessionID && other.Seq == hit.Seq)
+			isCopy := other.Time == hit.Time && other.Snippet == hit.Snippet
+			return isCopy || (other.SessionID == hit.SessionID && other.Seq == hit.Seq)
 		})
 		if !isRepeat && len(distinct) < maxHits {
 			distinct = append(distinct, hit)
