@@ -2,7 +2,8 @@
 //
 //	ranking plant DIR PROJECT   make the planted cases that DIR lacks; PROJECT is a clone of this repository
 //	ranking score DIR...        run the provenance on the PATH over the cases, and print the tallies as JSON
-//	ranking fit DIR...          print internal/diagnose/rank/weights.go, and on stderr how well it does
+//	ranking observe DIR...      print the clues of the cases' lines, as bench/ranking/clues.json.zst has them
+//	ranking fit FILE            from those, print internal/diagnose/rank/weights.go, and on stderr how well it does
 //
 // A case is a directory DIR/PROJECT/NAME with a git repository named "repository", the failing run's "ci.log",
 // and "case.json": {"range": "GOOD..BAD", "guilty": "WHOLE COMMIT ID"}. Real regressions can be laid out so too.
@@ -27,8 +28,10 @@ func run(args []string) error {
 		return plantAll(args[1], args[2])
 	case len(args) > 1 && args[0] == "score":
 		return score(args[1:])
-	case len(args) > 1 && args[0] == "fit":
-		return fit(args[1:])
+	case len(args) > 1 && args[0] == "observe":
+		return printExamples(args[1:])
+	case len(args) == 2 && args[0] == "fit":
+		return fit(args[1])
 	}
-	return errors.New("usage: ranking plant DIR PROJECT | score DIR... | fit DIR... (go doc ./bench/ranking has more)")
+	return errors.New("usage: ranking plant DIR PROJECT | score DIR... | observe DIR... | fit FILE")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"provenance/internal/diagnose/rank"
@@ -12,9 +13,13 @@ import (
 	"provenance/internal/parse/cilog"
 )
 
+// clueStep is what the clues are rounded to.
+const clueStep = 0.05
+
 // An example is a case as the ranking sees it.
 type example struct {
-	regression
+	set, project, name string
+	isPlanted          bool
 	// commits has the lines of each, and guilty is an index into it.
 	commits [][]lines
 	guilty  int
@@ -57,7 +62,7 @@ func observe(ctx context.Context, c regression) (example, error) {
 		return example{}, err
 	}
 
-	observed := example{regression: c, guilty: guilty}
+	observed := example{set: c.set(), project: c.project(), name: filepath.Base(c.dir), isPlanted: c.Planted, guilty: guilty}
 	for _, clues := range rank.Observe(input) {
 		observed.commits = append(observed.commits, grouped(clues))
 	}
@@ -66,13 +71,12 @@ func observe(ctx context.Context, c regression) (example, error) {
 
 // grouped rounds the clues, so that many lines become one and fitting is quick.
 func grouped(all []rank.Clues) []lines {
-	const step = 0.05
 	var groups []lines
 	index := map[[rank.ClueCount]float32]int{}
 	for _, clues := range all {
 		var key [rank.ClueCount]float32
 		for i, clue := range clues {
-			key[i] = float32(step * math.Round(clue/step))
+			key[i] = float32(clueStep * math.Round(clue/clueStep))
 		}
 
 		if _, ok := index[key]; !ok {

@@ -53,15 +53,15 @@ func bestWeights(examples []example) rank.Clues {
 func caseWeightsOf(examples []example) []float64 {
 	counts := map[string]float64{}
 	for _, e := range examples {
-		counts[e.project()]++
+		counts[e.project]++
 	}
 
 	var caseWeights []float64
 	for _, e := range examples {
-		if e.Planted {
+		if e.isPlanted {
 			caseWeights = append(caseWeights, plantedWeight)
 		} else {
-			caseWeights = append(caseWeights, min(1, math.Sqrt(fullWeightCases/counts[e.project()])))
+			caseWeights = append(caseWeights, min(1, math.Sqrt(fullWeightCases/counts[e.project])))
 		}
 	}
 	return caseWeights

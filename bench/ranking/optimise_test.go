@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -23,5 +24,23 @@ func TestFittingRaisesTheClueOfGuiltyLines(t *testing.T) {
 	}
 	if weights[misleading] < 0 {
 		t.Errorf("sibling changed its sign: %v", weights[misleading])
+	}
+}
+
+func TestTheStoredCluesGiveTheWeights(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fitting takes some seconds")
+	}
+	examples, err := readExamples("clues.json.zst")
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	fitted, err := weightsFile(bestWeights(examples))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if built, err := os.ReadFile("../../internal/diagnose/rank/weights.go"); string(built) != string(fitted) {
+		t.Errorf("weights.go is not what fitting gives (%v):\n%s", err, fitted)
 	}
 }
