@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,21 +59,6 @@ func (w *Workspace) updatedTree(base, input string, options ...string) (string, 
 	}
 	tree, err := w.git("", "write-tree", "--missing-ok")
 	return strings.TrimSpace(string(tree)), err
-}
-
-// Merge makes in ours the change from base to theirs, which wins where they conflict.
-func (w *Workspace) Merge(ours, base, theirs string) (string, error) {
-	args := []string{"merge-file", "--stdout", "--theirs"}
-	for i, content := range []string{ours, base, theirs} {
-		file := filepath.Join(w.private, fmt.Sprint("merge-", i))
-		if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
-			return "", err
-		}
-		args = append(args, file)
-	}
-
-	merged, err := w.git("", args...)
-	return string(merged), err
 }
 
 // Status is what a checkout has that its HEAD lacks. Paths are from the top, and a directory's ends in a slash.

@@ -105,7 +105,7 @@ func (w *Workspace) refuseChanges(ctx context.Context) error {
 		return err
 	}
 
-	if changed := append(status.Changed, overlooked...); len(changed) > 0 {
+	if changed := slices.Concat(status.Changed, overlooked); len(changed) > 0 {
 		err := fmt.Errorf("the checkout has uncommitted changes, as in %s", changed[0])
 		return hint.Wrap(err, "commit or stash them, or leave out --in-place")
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,10 +50,7 @@ func (w *Workspace) switchInPlace(tree string) error {
 	if err != nil {
 		return err
 	}
-	unfinished := earlier
-	for path := range differing {
-		unfinished += path + "\x00"
-	}
+	unfinished := strings.Join(slices.AppendSeq(splitNUL([]byte(earlier)), maps.Keys(differing)), "\x00") + "\x00"
 	if err := files.Create(list, []byte(unfinished), 0o600); err != nil {
 		return err
 	}

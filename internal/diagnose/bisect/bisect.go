@@ -40,6 +40,8 @@ type bisection struct {
 	spareRuns        int
 	// ranking has a failure for each target.
 	ranking ranking
+	// uncommitted has the sessions behind the checkout's changes.
+	uncommitted resolver.Commit
 
 	// Failures share the parts of a commit, by parent and commit, and the narrowings, by parent and version.
 	parts      map[[2]int][]part
@@ -138,6 +140,12 @@ func (b *bisection) addUncommitted(ctx context.Context, commits []git.Commit, fo
 	if err != nil {
 		return fmt.Errorf("read the uncommitted changes: %w", err)
 	}
+
+	// They are traced now, since work on them may go on during the runs.
+	if b.uncommitted, err = b.resolver.ResolveUncommitted(ctx, false); err != nil {
+		return err
+	}
+	b.uncommitted.Subject = "Uncommitted changes"
 
 	b.graph = newGraph(append([]git.Commit{{SHA: id, Parents: []string{b.opened.Tip}}}, commits...), fork)
 	b.graph.hasUncommitted = true

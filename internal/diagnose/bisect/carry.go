@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/utils/diff"
+	"github.com/sergi/go-diff/diffmatchpatch"
+
 	"provenance/internal/base/lazy"
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/git"
@@ -139,7 +142,7 @@ func (c *carriedTest) carryTo(ctx context.Context, v version, isPatched func(fil
 		carried := file.After
 		if file.hasLineParts() && isPatched(file.path()) {
 			var err error
-			if carried.ID, err = c.patched(ctx, v, file); err != nil {
+			if carried.ID, err = c.patched(ctx, v, parts); err != nil {
 				return version{}, err
 			}
 		}
@@ -151,20 +154,52 @@ func (c *carriedTest) carryTo(ctx context.Context, v version, isPatched func(fil
 }
 
 // patched stores a version's file with the test's lines put in, and returns its id.
-func (c *carriedTest) patched(ctx context.Context, v version, file *changedFile) (string, error) {
+func (c *carriedTest) patched(ctx context.Context, v version, parts []part) (string, error) {
 	workspace := c.testbed.workspace
-	code := slices.DeleteFunc(slices.Clone(c.others), func(p part) bool { return p.file != file })
-	content := file.contentWithout(code)
+	file := parts[0].file
+	content := strings.Join(file.before, "")
 
 	for older, err := range workspace.Repo().Objects(ctx, []string{v.id + ":" + file.Before.Path}) {
-		if err == nil && older.Type == "blob" && !slices.Contains(older.Data, 0) {
-			content, err = workspace.Merge(string(older.Data), strings.Join(file.before, ""), content)
-		}
 		if err != nil {
 			return "", err
 		}
+		if older.Type == "blob" {
+			content = string(older.Data)
+		}
 	}
-	return workspace.Store(content)
+	return workspace.Store(applyTo(content, parts))
+}
+
+// applyTo makes the changes of some parts in an older version of their file. Unlike a merge, it has no conflicts,
+// and so never brings along the neighbours of a test that the older version lacks.
+func applyTo(older string, parts []part) string {
+	var lines []string
+	at := 0 // the next line of the file that the parts were made in
+	insert := func() {
+		for _, p := range parts {
+			if !p.isFile && p.removed.start == at {
+				lines = append(lines, p.addedLines()...)
+			}
+		}
+	}
+	isRemoved := func(p part) bool { return p.removed.start <= at && at < p.removed.end }
+
+	for _, change := range diff.Do(strings.Join(parts[0].file.before, ""), older) {
+		for line := range strings.Lines(change.Text) {
+			if change.Type == diffmatchpatch.DiffInsert {
+				lines = append(lines, line)
+				continue
+			}
+
+			insert()
+			if change.Type == diffmatchpatch.DiffEqual && !slices.ContainsFunc(parts, isRemoved) {
+				lines = append(lines, line)
+			}
+			at++
+		}
+	}
+	insert()
+	return joinLines(lines)
 }
 
 func (c *carriedTest) has(file string) bool {

@@ -21,6 +21,7 @@ const (
 func (b *bisection) narrow(ctx context.Context, s *search, guilty int, finding *Finding) (repeated int, err error) {
 	parents := s.parents[guilty]
 	var sides []string
+	writesTest := false
 
 	for i, parent := range parents {
 		n, err := b.narrowing(ctx, s, parent, guilty)
@@ -32,6 +33,7 @@ func (b *bisection) narrow(ctx context.Context, s *search, guilty int, finding *
 			return 0, err
 		}
 		repeated += passes
+		writesTest = writesTest || slices.ContainsFunc(n.parts, s.target.isWrittenIn)
 
 		changes, err := b.changesOf(ctx, guilty, fix, s.target.Failure)
 		if err != nil {
@@ -50,6 +52,11 @@ func (b *bisection) narrow(ctx context.Context, s *search, guilty int, finding *
 		}
 	}
 
+	if len(finding.Changes) == 0 && writesTest {
+		finding.add("the commit adds or changes this test, and no removal of its other parts that was tried makes it pass")
+	} else if len(finding.Changes) == 0 {
+		finding.add("no removal of a part that was tried makes it pass; the commit's new tests stayed in")
+	}
 	if len(parents) > 1 {
 		finding.add("the sides that conflict are %s", strings.Join(sides, " and "))
 	}
@@ -78,19 +85,16 @@ func (b *bisection) narrowing(ctx context.Context, s *search, parent, guilty int
 
 // changesOf finds the edits behind some parts of a guilty commit.
 func (b *bisection) changesOf(ctx context.Context, guilty int, parts []part, failure cilog.Failure) ([]Change, error) {
-	changes := make([]Change, len(parts))
-	if len(parts) > 0 && !b.graph.isUncommitted(guilty) {
-		var err error
-		if changes, err = b.attribute(ctx, b.questionsOn(ctx, guilty, parts), failure); err != nil {
-			return nil, err
-		}
+	if len(parts) == 0 {
+		return nil, nil
 	}
 
+	changes, err := b.attribute(ctx, b.questionsOn(ctx, guilty, parts), failure)
 	for i := range changes {
 		changes[i].Place = parts[i].place()
 		changes[i].Text = parts[i].diff()
 	}
-	return changes, nil
+	return changes, err
 }
 
 func (b *bisection) questionsOn(ctx context.Context, guilty int, parts []part) (questions []question) {

@@ -36,6 +36,11 @@ func (s *search) guilty(commit, runs int) Finding {
 	if s.lacksTest(commit) {
 		finding.add("the test was carried back from %s", s.name(s.carried.origin))
 	}
+	for _, parent := range s.parents[commit] {
+		if s.lacksTest(parent) && s.version(parent) == s.graph.version(parent) {
+			finding.add("%s lacks code that the test needs, so there the command ran without the test", s.name(parent))
+		}
+	}
 	if s.outcome(commit) == differs {
 		finding.add("it fails there in another way than now: %s", s.messageOn(commit))
 	}
@@ -90,7 +95,8 @@ func (s *search) undecided(found edge) Finding {
 
 // notInWorkspace is the verdict on a failure that only the user's own checkout shows.
 func (s *search) notInWorkspace() Finding {
-	finding := s.finding(Undecided, "fails in the checkout, but a copy of it %s", strings.Replace(s.target.mismatch, "skipped", "is skipped", 1))
+	mismatch := strings.Replace(s.target.mismatch, "skipped", "is skipped", 1)
+	finding := s.finding(Undecided, "fails in the checkout, but a copy of it %s", mismatch)
 	finding.add("give --in-place, or a --setup that adds or builds what the copy lacks")
 	return finding
 }

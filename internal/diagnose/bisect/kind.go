@@ -18,7 +18,8 @@ const headerLines = 10
 var (
 	generatedMark = lazy.Regexp(`(?i)generated\b.*do not (?:edit|modify)|@generated\b|\bauto-?generated (?:by|from|file)`)
 	lockFile      = lazy.Regexp(`(?:^|/)(?:[^/]*[.-]lock(?:b|\.json|\.yaml)?|npm-shrinkwrap\.json|go\.sum)$`)
-	manifest      = lazy.Regexp(`(?:^|/)(?:(?:package|composer)\.json|(?:pyproject|Cargo)\.toml|go\.mod|Gemfile|Pipfile|mix\.exs)$`)
+	manifest      = lazy.Regexp(`(?:^|/)(?:(?:package|composer)\.json|(?:pyproject|Cargo)\.toml|` +
+		`go\.mod|Gemfile|Pipfile|mix\.exs)$`)
 
 	// A comment counts only with a space after its sign, which directives such as //go:build and #if lack.
 	comment        = lazy.Regexp(`^\s*(?:(?://+|#)(?:\s.*)?)?\s*$`)

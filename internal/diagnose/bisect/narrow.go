@@ -42,12 +42,8 @@ type narrowing struct {
 func (n *narrowing) narrow(ctx context.Context, t target, parent version, finding *Finding) ([]part, int, error) {
 	n.gaveUp = false
 	fix, err := n.smallestFix(ctx, t)
-	if err != nil {
+	if fix == nil || err != nil {
 		return nil, 0, err
-	}
-	if fix == nil {
-		finding.add("%s", n.whyNoFix(t))
-		return nil, 0, nil
 	}
 
 	// It is the first pass among many tries, so chance could have chosen it.
@@ -101,13 +97,6 @@ func (n *narrowing) withSources(fix []part, finding *Finding) []part {
 	return append(sources, fix...)
 }
 
-func (n *narrowing) whyNoFix(t target) string {
-	if slices.ContainsFunc(n.parts, t.isWrittenIn) {
-		return "the commit adds or changes this test, and no removal of its other parts that was tried makes it pass"
-	}
-	return "no removal of a part that was tried makes it pass; the commit's new tests stayed in"
-}
-
 // smallestFix returns nil if it finds none.
 func (n *narrowing) smallestFix(ctx context.Context, t target) (fix []part, err error) {
 	for _, parts := range n.startingPoints(t) {
@@ -124,7 +113,7 @@ func (n *narrowing) smallestFix(ctx context.Context, t target) (fix []part, err 
 	n.stalled = 0
 
 	// Hunks that need each other go together at first, or hardly any try would build.
-	// Documents and comments are one group, which comes last.
+	// Documents and comments are one group, and come last.
 	code := slices.DeleteFunc(slices.Clone(fix), part.isInert)
 	groups := groupByNames(code)
 	if len(code) < len(fix) {
@@ -168,12 +157,40 @@ func (n *narrowing) fewestLines(ctx context.Context, t target, hunks []part) ([]
 		lines = lead
 	}
 
-	// Lines that are all needed, or nearly so after the search gave up, are better told as their hunks.
 	fewer, err := n.shrink(ctx, t, eachAlone(lines))
-	if len(fewer) == needed || (n.gaveUp && 2*len(fewer) > needed) {
-		return hunks, err
+	if err != nil {
+		return nil, err
 	}
-	return fewer, err
+	if line, err := n.innerLine(ctx, t, fewer); line != nil || err != nil {
+		return line, err
+	}
+
+	// Lines that are all needed, or nearly so after the search gave up, are better told as their hunks.
+	if len(fewer) == needed || (n.gaveUp && 2*len(fewer) > needed) {
+		return hunks, nil
+	}
+	return fewer, nil
+}
+
+// innerLine looks for one line of a small fix that does alone. A block's first lines do not build without its last,
+// so shrink cannot get at those inside it.
+func (n *narrowing) innerLine(ctx context.Context, t target, lines []part) ([]part, error) {
+	const mostLines, mostRuns = 50, 3
+	if len(lines) < 3 || len(lines) > mostLines || n.unparsed == 0 {
+		return nil, nil
+	}
+
+	limit := n.runs + mostRuns
+	for _, line := range eachAlone(lines) {
+		if n.runs >= limit {
+			break
+		}
+		if found, err := n.try(ctx, t, line); found == passes || err != nil {
+			n.gaveUp = false
+			return line, err
+		}
+	}
+	return nil, nil
 }
 
 func eachAlone(parts []part) [][]part { return slices.Collect(slices.Chunk(parts, 1)) }

@@ -39,7 +39,7 @@ func (t target) outcomeIn(r *run, all []*run) outcome {
 		return differs
 	case r.retried[t.key]:
 		return varies
-	case r.succeeded() && !r.isFocused, t.isSeenToPass(r):
+	case (r.succeeded() || r.foundNoTests()) && !r.isFocused, t.isSeenToPass(r):
 		return passes
 	case r.timedOut:
 		return untestable

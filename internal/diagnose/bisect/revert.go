@@ -85,9 +85,11 @@ func (f *changedFile) contentWithout(parts []part) string {
 		lines = append(lines, p.removedLines()...)
 		next = p.added.end
 	}
-	lines = append(lines, f.after[next:]...)
+	return joinLines(append(lines, f.after[next:]...))
+}
 
-	// What was a file's last line may have no ending, and now have another after it.
+// joinLines gives an ending to what was a file's last line, if another now comes after it.
+func joinLines(lines []string) string {
 	for i := range len(lines) - 1 {
 		lines[i] = strings.TrimSuffix(lines[i], "\n") + "\n"
 	}

@@ -64,6 +64,11 @@ func (r *run) shows(key string) bool {
 	return found
 }
 
+// foundNoTests is true of Python's runners, which alone take it for an error when a project has no tests yet.
+func (r *run) foundNoTests() bool {
+	return r.exitCode == 5 && strings.Contains(strings.ToLower(r.ending), "no tests ran")
+}
+
 // lacksProgram is true of the exit codes by which a shell says that it cannot start a program.
 func (r *run) lacksProgram() bool { return r.exitCode == 126 || r.exitCode == 127 }
 

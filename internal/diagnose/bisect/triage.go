@@ -38,6 +38,9 @@ func (b *bisection) leadIn(sha string) cilog.Place {
 
 // traced returns a commit with its sessions. It may lie outside the range, on the other side of a merge.
 func (b *bisection) traced(ctx context.Context, sha string) resolver.Commit {
+	if b.graph.hasUncommitted && sha == b.graph.ids[tip] {
+		return b.uncommitted
+	}
 	for _, commit := range b.ranking.Traced.Commits {
 		if commit.SHA == sha {
 			return commit
