@@ -50,6 +50,9 @@ func serveGemini(w http.ResponseWriter, r *http.Request, model string, script pl
 	answer := script.answer(c)
 
 	var parts []object
+	if answer.thought != "" {
+		parts = append(parts, object{"text": answer.thought, "thought": true})
+	}
 	if answer.text != "" {
 		parts = append(parts, object{"text": answer.text})
 	}

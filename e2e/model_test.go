@@ -23,8 +23,8 @@ type plays map[string][]step
 type step func(*conversation) reply
 
 type reply struct {
-	text  string
-	calls []call
+	thought, text string
+	calls         []call
 }
 
 type call struct {

@@ -125,6 +125,9 @@ func marshal(value any) string {
 
 func chatCompletions(s stream, c *conversation, r reply) {
 	delta, finish := object{"role": "assistant", "content": r.text}, "stop"
+	if r.thought != "" {
+		delta["reasoning_content"] = r.thought
+	}
 	var calls []object
 	for i, call := range r.calls {
 		calls = append(calls, object{"index": i, "id": call.id, "type": "function", "function": object{"name": call.tool, "arguments": marshal(call.input)}})
@@ -151,6 +154,9 @@ func anthropicMessages(s stream, c *conversation, r reply) {
 		s.event("content_block_stop", object{"index": index})
 		index++
 	}
+	if r.thought != "" {
+		block(object{"type": "thinking", "thinking": "", "signature": "signed"}, object{"type": "thinking_delta", "thinking": r.thought})
+	}
 	if r.text != "" {
 		block(object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.text})
 	}
@@ -166,6 +172,9 @@ func responses(s stream, c *conversation, r reply) {
 	id := "resp_" + randomID()
 	s.event("response.created", object{"response": object{"id": id}})
 	var items []object
+	if r.thought != "" {
+		items = append(items, object{"type": "reasoning", "id": "rs_" + randomID(), "summary": []object{{"type": "summary_text", "text": r.thought}}})
+	}
 	if r.text != "" {
 		items = append(items, object{"type": "message", "id": "msg_" + randomID(), "role": "assistant", "content": []object{{"type": "output_text", "text": r.text}}})
 	}

@@ -37,6 +37,15 @@ func say(text string, then ...step) step {
 	}
 }
 
+// think puts reasoning before a step.
+func think(thought string, then step) step {
+	return func(c *conversation) reply {
+		r := then(c)
+		r.thought = thought
+		return r
+	}
+}
+
 // until skips a step once a call of the play has given a text.
 func until(text string, next step) step {
 	return func(c *conversation) reply {
