@@ -13,6 +13,7 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
+	"provenance/internal/privacy/redact"
 	"provenance/internal/share/snapshot"
 )
 
@@ -29,6 +30,11 @@ func (s *Sharer) AfterPush(
 ) (outcomes []*Outcome, held []Candidate, err error) {
 	pushes, err := s.takeArrived(ctx, notes, process, isReal)
 	err = cmp.Or(err, s.upgradeQueue(ctx))
+
+	// The scanner's rules take as long to load as the sessions to choose, and are then kept.
+	if len(s.waiting()) > 0 {
+		go func() { _, _ = redact.New(nil) }() // publishing tells of a failure
+	}
 
 	for _, push := range pushes {
 		published, kept, publishErr := s.publishArrived(ctx, push)
