@@ -16,7 +16,7 @@ git clone -q "file://$WORK/origin.git" ../shared 2>/dev/null
 provenance -C ../shared install >/dev/null
 provenance -C ../shared share enable >/dev/null
 git init -q --template= ../plain
-commit_ms() { minimum_ms --warmup 10 --runs 150 "git -C ../$1 $commit"; }
+commit_ms() (cd "../$1" && minimum_ms --warmup 10 --runs 150 "git $commit")
 unshared=$(commit_ms unshared)
 shared=$(commit_ms shared)
 plain=$(commit_ms plain)
