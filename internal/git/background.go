@@ -16,6 +16,9 @@ func StartBehind(stderr *os.File, args ...string) error {
 		return err
 	}
 
+	if err := keepInheritedFiles(); err != nil {
+		return err
+	}
 	cmd := exec.CommandContext(context.Background(), self, args...)
 	detach(cmd)
 	if stderr != nil {

@@ -11,3 +11,6 @@ import (
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }
+
+// keepInheritedFiles has nothing to do: a child gets only the handles that are named to it.
+func keepInheritedFiles() error { return nil }
