@@ -96,14 +96,15 @@ func (b *bisection) notFollowed(changed []git.File) (paths []string) {
 	return paths
 }
 
-// notRebuilt returns the built directories that no run has written, though code beside them changes.
+// notRebuilt returns the built files that the runs had and did not write, if what they are built from may change.
 func (b *bisection) notRebuilt(changed []git.File) []string {
-	return slices.DeleteFunc(slices.Clone(b.testbed.supply.Outputs), func(dir string) bool {
-		isSource := func(file git.File) bool {
-			return rank.IsCode(file.Path) && (path.Dir(dir) == "." || strings.HasPrefix(file.Path, path.Dir(dir)+"/"))
-		}
-		return !slices.ContainsFunc(changed, isSource) ||
-			!untracked.IsStale(filepath.Join(b.testbed.workspace.Top, dir), b.testbed.started)
+	isSource := func(file git.File) bool { return !rank.IsProse(file.Path) && !rank.IsTest(file.Path) }
+	if !slices.ContainsFunc(changed, isSource) {
+		return nil
+	}
+
+	return slices.DeleteFunc(slices.Clone(b.testbed.supply.Outputs), func(output string) bool {
+		return !untracked.IsStale(filepath.Join(b.testbed.workspace.Top, output), b.testbed.started)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"provenance/internal/base/files"
+	"provenance/internal/base/lazy"
 )
 
 // What is copied: a file or a directory up to the first size, and all together up to the second.
@@ -30,14 +31,16 @@ var (
 		"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".cache", ".vite", ".vite-temp", ".turbo", ".nx",
 		".gradle", ".tox", ".nox",
 	}
-	outputs = []string{"build", "_build", ".build", "dist", "out", "lib", "target", "bin", "obj", ".next"}
+	// output matches built directories, and generated code.
+	output = lazy.Regexp(`(?:^|/)(?:[._]?build|dist|out|lib|target|bin|obj|\.next|gen|_*generated_*)/$|` +
+		`[._](?:pb2?|gen|generated)\.\w+$`)
 )
 
 // Supply is the files that one checkout lends to one worktree.
 type Supply struct {
 	checkout, worktree string
 	entries            []entry
-	// Outputs are the directories that look built from the checkout's code. They are left out unless WithOutputs is set.
+	// Outputs are the paths that look built from the checkout's code. They are left out unless WithOutputs is set.
 	Outputs     []string
 	WithOutputs bool
 }
@@ -47,13 +50,13 @@ type entry struct {
 	isSmall, isOutput bool
 }
 
-// New takes two top directories, and paths from the top with slashes.
+// New takes two top directories, and paths from the top with slashes. A directory's ends in one.
 func New(checkout, worktree string, paths []string) *Supply {
 	s := &Supply{checkout: checkout, worktree: worktree}
 	var total int64
 
-	for _, name := range paths {
-		name, isDir := strings.CutSuffix(name, "/")
+	for _, listed := range paths {
+		name := strings.TrimSuffix(listed, "/")
 		source := filepath.Join(checkout, name)
 		isCache := slices.Contains(caches, path.Base(name)) || strings.HasSuffix(name, ".tsbuildinfo")
 		if isCache || files.IsWithin(source, worktree) {
@@ -61,7 +64,7 @@ func New(checkout, worktree string, paths []string) *Supply {
 		}
 
 		size := sizeOf(source)
-		e := entry{path: name, isOutput: isDir && slices.Contains(outputs, path.Base(name))}
+		e := entry{path: name, isOutput: output().MatchString(listed)}
 		if e.isSmall = size <= maxEntryBytes && total+size <= maxTotalBytes; e.isSmall {
 			total += size
 		}
@@ -217,7 +220,7 @@ func copyFile(source, target string, info fs.FileInfo) error {
 	return errors.Join(err, to.Close(), os.Chtimes(target, info.ModTime(), info.ModTime()))
 }
 
-// IsStale reports whether a directory has files, and none that was written since a time.
+// IsStale reports whether a path has files, and none that was written since a time.
 func IsStale(dir string, since time.Time) (isStale bool) {
 	_ = filepath.WalkDir(dir, func(_ string, found fs.DirEntry, err error) error {
 		if err != nil || !found.Type().IsRegular() {
