@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -10,13 +11,19 @@ import (
 	"provenance/transcript"
 )
 
-func (l *tracedLink) describeRequests(commit *tracedCommit) {
+func (l *tracedLink) describeRequests(ctx context.Context, reader *activity.Reader, commit *tracedCommit) {
 	root := l.activity.Root()
 	if root == nil {
 		return
 	}
 
-	weights := l.requestWeights(commit)
+	edits := l.editsByRequest(commit)
+	weights := map[*activity.Prompt]int{}
+	for asked, lines := range edits {
+		for _, count := range lines {
+			weights[asked] += count
+		}
+	}
 	if len(weights) == 0 {
 		if last := root.PromptAt(l.end); last != nil {
 			l.Requests = []Request{requestOf(last, 0)}
@@ -36,13 +43,17 @@ func (l *tracedLink) describeRequests(commit *tracedCommit) {
 		}
 	}
 	for asked, lines := range weights {
-		l.Requests = append(l.Requests, requestOf(asked, lines))
+		request := requestOf(asked, lines)
+		if len(edits[asked]) > 0 {
+			request.Why = Why(ctx, reader, l.Store, l.activity, largest(edits[asked]))
+		}
+		l.Requests = append(l.Requests, request)
 	}
 	slices.SortFunc(l.Requests, func(a, b Request) int { return cmp.Compare(a.Seq, b.Seq) })
 }
 
-// requestWeights returns the prompts behind the tree's edits in a commit, with how many lines each changed.
-func (l *tracedLink) requestWeights(commit *tracedCommit) map[*activity.Prompt]int {
+// editsByRequest returns the tree's edits in a commit by the prompts behind them, with how many lines each changed.
+func (l *tracedLink) editsByRequest(commit *tracedCommit) map[*activity.Prompt]map[*activity.Edit]int {
 	lines := map[*activity.Edit]int{}
 	var opaque []*activity.Edit
 	for file := range commit.attribution.AllFiles() {
@@ -68,13 +79,16 @@ func (l *tracedLink) requestWeights(commit *tracedCommit) map[*activity.Prompt]i
 		}
 	}
 
-	weights := map[*activity.Prompt]int{}
+	edits := map[*activity.Prompt]map[*activity.Edit]int{}
 	for edit, count := range lines {
 		if asked := l.activity.RequestBehind(edit.Step); asked != nil {
-			weights[asked] += count
+			if edits[asked] == nil {
+				edits[asked] = map[*activity.Edit]int{}
+			}
+			edits[asked][edit] = count
 		}
 	}
-	return weights
+	return edits
 }
 
 func requestOf(asked *activity.Prompt, lines int) Request {

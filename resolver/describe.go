@@ -13,6 +13,7 @@ import (
 
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
+	"provenance/internal/trace/attribution"
 	"provenance/sessionstore"
 )
 
@@ -71,7 +72,7 @@ func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) (err er
 
 			l.describeShape()
 			l.describeWork(commit)
-			l.describeRequests(commit)
+			l.describeRequests(ctx, t.reader, commit)
 			l.describeSquashed(commit)
 			if l.endsEarly {
 				l.Warnings = append(l.Warnings, "its archived copy ends before the commit, so what it last ran is not known")
@@ -90,9 +91,7 @@ func (t *tracing) readActivity(ctx context.Context, commits []*tracedCommit) err
 	for _, commit := range commits {
 		for _, link := range commit.resolvedLinks() {
 			readers.Go(func() error {
-				for _, outline := range link.outlines {
-					link.activity = append(link.activity, t.reader.Session(ctx, link.Store, outline.Session))
-				}
+				t.readActivityOf(ctx, link)
 				return ctx.Err()
 			})
 		}
@@ -100,13 +99,24 @@ func (t *tracing) readActivity(ctx context.Context, commits []*tracedCommit) err
 	return readers.Wait()
 }
 
+func (t *tracing) readActivityOf(ctx context.Context, link *tracedLink) {
+	for _, outline := range link.outlines {
+		link.activity = append(link.activity, t.reader.Session(ctx, link.Store, outline.Session))
+	}
+}
+
 // editOf returns the edit that the commit's attribution has at an index, or nil. Its links have been read.
 func (c *tracedCommit) editOf(index int) *activity.Edit {
 	ref := c.attribution.Edits[index]
 	if link := c.linkTo(ref.RootID); link != nil {
-		if session := link.activity.Find(ref.SessionID); session != nil {
-			return session.EditAt(ref.Index, ref.Seq)
-		}
+		return link.editOf(ref)
+	}
+	return nil
+}
+
+func (l *tracedLink) editOf(ref attribution.Edit) *activity.Edit {
+	if session := l.activity.Find(ref.SessionID); session != nil {
+		return session.EditAt(ref.Index, ref.Seq)
 	}
 	return nil
 }

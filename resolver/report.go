@@ -174,6 +174,8 @@ type Request struct {
 	Question string `json:"question,omitempty"`
 	// Lines counts the lines that were added or removed for it.
 	Lines int `json:"lines,omitempty"`
+	// Why has the quotes that best explain the largest of its edits, best first.
+	Why []Quote `json:"why,omitempty"`
 }
 
 // Stretch is a session's events From one Seq To another, both included.

@@ -115,6 +115,8 @@ func (t *tracing) whatWasFound(commit *tracedCommit, oldest []sessionstore.Sessi
 			Reason: "it is a merge, and no transcript here shows it being made",
 			Hint:   fmt.Sprintf("'provenance show %.7[1]s^..%.7[1]s' shows the commits that it brings in", commit.SHA),
 		}
+	case commit.uncommitted != nil:
+		return Absence{Reason: "no edit in a transcript on this machine wrote it", Hint: "'provenance sessions --here' lists the sessions that worked here"}
 	case len(oldest) == 0:
 		return Absence{Reason: "this machine has no transcripts", Hint: otherStore}
 	case bystander != "" && lastEntry.Before(written.Add(-clockSkew)):

@@ -38,6 +38,9 @@ func (s *Store) apply(ctx context.Context, db *database, d *difference, preloade
 	if len(gone) == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
+	if s.options.Changed != nil {
+		s.options.Changed()
+	}
 
 	var forgotten int64
 	err := inTransaction(db, func(tx *sql.Tx) (err error) {

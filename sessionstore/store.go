@@ -20,6 +20,8 @@ type Options struct {
 	Warn func(error)
 	// Progress, if set, is told how many of the new and changed transcripts have been read.
 	Progress func(done, total int)
+	// Changed, if set, is called when a refresh finds that a transcript has changed or gone. It must not use the store.
+	Changed func()
 }
 
 // Store is an index of sessions. It is safe for concurrent use, also by several processes.

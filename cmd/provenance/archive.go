@@ -56,7 +56,7 @@ The agent's own transcript stays, and so does a published snapshot: 'provenance 
 }
 
 func (a *app) forgetCopy(ctx context.Context, id string) error {
-	store, err := a.store(ctx)
+	store, err := a.service(ctx).Store()
 	if err != nil {
 		return err
 	}
@@ -83,11 +83,11 @@ func (a *app) forgetCopy(ctx context.Context, id string) error {
 }
 
 func (a *app) saveArchive(ctx context.Context) (archive.Result, error) {
-	agents, err := a.agents(ctx)
+	agents, err := a.service(ctx).Agents()
 	if err != nil {
 		return archive.Result{}, err
 	}
-	store, err := a.store(ctx)
+	store, err := a.service(ctx).Store()
 	if err != nil {
 		return archive.Result{}, err
 	}

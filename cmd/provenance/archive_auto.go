@@ -32,13 +32,13 @@ func archiveLinked(ctx context.Context, app *app, _ []string) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 
-	agents, err := app.agents(ctx)
+	agents, err := app.service(ctx).Agents()
 	if err != nil {
 		return err
 	}
 	app.localOnly = true
 	app.noFetch = true
-	local, err := app.resolver(ctx)
+	local, err := app.request(ctx)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func archiveLinked(ctx context.Context, app *app, _ []string) error {
 	keeper := archive.Keeper{
 		Archive: archive.Default(), Repo: app.repo, Store: local.Store, Agents: archiveAgents(agents),
 		CacheDir: filepath.Join(filepath.Dir(sessionstore.DefaultPath()), "archive-runs"),
-		Trace:    func(ctx context.Context, commits []string) ([]string, error) { return rootsBehind(ctx, local, commits) },
+		Trace:    func(ctx context.Context, commits []string) ([]string, error) { return rootsBehind(ctx, local.Resolver, commits) },
 	}
 	return keeper.Run(ctx)
 }

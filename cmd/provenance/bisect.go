@@ -16,7 +16,6 @@ import (
 	"provenance/internal/diagnose/bisect"
 	"provenance/internal/git"
 	"provenance/internal/privacy"
-	"provenance/internal/session/activity"
 	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
@@ -99,11 +98,11 @@ func (a *app) bisect(ctx context.Context, request bisect.Request, redacted bool)
 	running, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 
-	r, err := a.resolver(ctx)
+	r, err := a.request(ctx)
 	if err != nil {
 		return bisect.Report{}, err
 	}
-	gate, err := a.gate(ctx)
+	gate, err := a.service(ctx).NewGate()
 	if err != nil {
 		return bisect.Report{}, err
 	}
@@ -122,7 +121,7 @@ func (a *app) bisect(ctx context.Context, request bisect.Request, redacted bool)
 	} else if notice != "" {
 		warn(notice)
 	}
-	return bisect.Run(running, r, request)
+	return bisect.Run(running, r.Resolver, request)
 }
 
 func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report, htmlFile string) error {
@@ -133,12 +132,12 @@ func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report
 	if err != nil {
 		return err
 	}
-	gate, err := app.gate(ctx)
+	gate, err := app.service(ctx).NewGate()
 	if err != nil {
 		return err
 	}
 
-	rules := activity.Rules{Checks: app.loadedSettings["check"]}
+	rules := app.service(ctx).Rules()
 	switch {
 	case o.json:
 		err = report.JSON(os.Stdout, printed, true)

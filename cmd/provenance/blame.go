@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"os"
 	"regexp"
 	"strconv"
@@ -13,6 +13,7 @@ import (
 	"provenance/internal/base/hint"
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/history/agenttrace"
+	"provenance/internal/service"
 	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
@@ -25,28 +26,33 @@ func newBlameCommand(app *app) *cobra.Command {
 	var asJSON bool
 	var format string
 	cmd := &cobra.Command{
-		Use:     "blame FILE[:LINE | :FIRST-LAST]",
+		Use:     "blame [REV] FILE[:LINE | :FIRST-LAST | :NAME]",
 		GroupID: groupInvestigate,
-		Short:   "Show the commit, session and edit behind each line",
-		Long: `Show, for each line of a file, the commit and the agent's step that wrote it.
-For one line, also show that edit and what the agent had been asked.
-Renames are followed, and commits that changed only white space are looked through.
+		Short:   "Show who wrote each line, and why",
+		Long: `Show, for each line of a file, the commit and the agent's step that wrote it. The file may be
+uncommitted or untracked. Renames and moved code are followed, and changes of white space looked through.
+
+For one line, it says why: the request, what set the edit off, and the agent's own explanation, all as
+quotes. For a range, or the NAME of a function or a type, it tells the requests that shaped that code.
 
 For one line, exits with 3 if its commit is not traced, and with 4 if no session's transcript can be had.`,
-		Example: `  provenance blame tax/round.go
-  provenance blame tax/round.go:10-20
-  provenance blame tax/round.go:12
+		Example: `  provenance blame tax/round.go:12
+  provenance blame tax/round.go:Total
+  provenance blame v1.2 tax/round.go:10-20
   provenance blame tax/round.go --format agent-trace`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if format != "text" && format != agentTraceFormat {
 				return invalidFlag(cmd, "format", "text or "+agentTraceFormat)
 			}
-			lines, isOneLine, err := parseFileLines(args[0])
+			lines, isOneLine, err := parseFileLines(args[len(args)-1])
 			if err != nil {
 				return err
 			}
-			r, err := app.resolver(cmd.Context())
+			if len(args) == 2 {
+				lines.Revision = args[0]
+			}
+			r, err := app.request(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -55,9 +61,9 @@ For one line, exits with 3 if its commit is not traced, and with 4 if no session
 			case format == agentTraceFormat:
 				return writeAgentTrace(cmd.Context(), app, r, lines)
 			case isOneLine:
-				return blameLine(cmd.Context(), r, args[0], asJSON)
+				return blameLine(cmd.Context(), app, r, lines, asJSON)
 			default:
-				return blameFile(cmd.Context(), r, lines, asJSON)
+				return blameFile(cmd.Context(), app, r, lines, asJSON)
 			}
 		},
 	}
@@ -70,9 +76,13 @@ For one line, exits with 3 if its commit is not traced, and with 4 if no session
 	return cmd
 }
 
-// parseFileLines reads FILE, FILE:FIRST-LAST, or FILE:LINE with the column that compilers add.
+// parseFileLines reads FILE, FILE:NAME, FILE:FIRST-LAST, or FILE:LINE with the column that compilers add.
 func parseFileLines(argument string) (lines resolver.FileLines, isOneLine bool, err error) {
 	match := regexp.MustCompile(`^(.+?):(-?\d+)(?:-(\d+)|(?::\d+)?:?)$`).FindStringSubmatch(argument)
+	named := regexp.MustCompile(`^(.{2,}):([\pL_$][\pL\pN_$.]*)$`).FindStringSubmatch(argument)
+	if named != nil && !files.Exists(argument) {
+		return resolver.FileLines{File: named[1], Find: triage.Definition(named[1], named[2])}, false, nil
+	}
 	if match == nil || files.Exists(argument) {
 		return resolver.FileLines{File: argument}, false, nil
 	}
@@ -91,10 +101,10 @@ func parseFileLines(argument string) (lines resolver.FileLines, isOneLine bool, 
 	return lines, match[3] == "", nil
 }
 
-func blameLine(ctx context.Context, r *resolver.Resolver, place string, asJSON bool) error {
-	answer, err := triage.Blame(ctx, r, place)
-	if errors.Is(err, triage.ErrNoPlace) {
-		return usageError{err}
+func blameLine(ctx context.Context, app *app, r *service.Request, lines resolver.FileLines, asJSON bool) error {
+	answer, err := r.Why(ctx, lines)
+	if err == nil {
+		answer, err = forJobLog(ctx, app, answer)
 	}
 	if err != nil {
 		return err
@@ -107,8 +117,11 @@ func blameLine(ctx context.Context, r *resolver.Resolver, place string, asJSON b
 	return statusAfter(answer.Traced, !asJSON, false)
 }
 
-func blameFile(ctx context.Context, r *resolver.Resolver, lines resolver.FileLines, asJSON bool) error {
+func blameFile(ctx context.Context, app *app, r *service.Request, lines resolver.FileLines, asJSON bool) error {
 	blame, err := r.Blame(ctx, lines)
+	if err == nil {
+		blame, err = forJobLog(ctx, app, blame)
+	}
 	if err != nil {
 		return err
 	}
@@ -120,11 +133,14 @@ func blameFile(ctx context.Context, r *resolver.Resolver, lines resolver.FileLin
 	return searchStatus(blame.Commits)
 }
 
-// writeAgentTrace describes the file at HEAD, since the format counts lines at a revision.
-func writeAgentTrace(ctx context.Context, app *app, r *resolver.Resolver, lines resolver.FileLines) error {
-	head, err := app.repo.Select(ctx, "HEAD")
+// writeAgentTrace describes the file at HEAD by default, since the format counts lines at a revision.
+func writeAgentTrace(ctx context.Context, app *app, r *service.Request, lines resolver.FileLines) error {
+	head, err := app.repo.Select(ctx, cmp.Or(lines.Revision, "HEAD"))
 	if err != nil {
 		return err
+	}
+	if len(head) != 1 {
+		return usagef("%.200q is not one commit", lines.Revision)
 	}
 	lines.Revision = head[0].SHA
 

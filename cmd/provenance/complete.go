@@ -46,7 +46,7 @@ func (a *app) completeCommits(ctx context.Context) []cobra.Completion {
 }
 
 func (a *app) completeSessions(ctx context.Context) []cobra.Completion {
-	store, err := a.store(ctx)
+	store, err := a.service(ctx).Store()
 	if err != nil || store.Refresh(ctx) != nil {
 		return nil
 	}

@@ -57,7 +57,7 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	agents, err := a.agents(ctx)
+	agents, err := a.service(ctx).Agents()
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ const expiryNotice = 7 * 24 * time.Hour
 
 // checkExpiry warns of sessions that commits name, that are about to be deleted, and that are not archived.
 func (a *app) checkExpiry(ctx context.Context, agents []agent.Agent) ([]setup.Finding, error) {
-	store, err := a.store(ctx)
+	store, err := a.service(ctx).Store()
 	if err != nil {
 		return nil, err
 	}

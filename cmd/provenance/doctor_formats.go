@@ -17,7 +17,7 @@ const sampledSessions = 20
 // checkFormats warns of each release of an agent whose transcripts have parts that are not understood.
 // A store that cannot be read is left to the other checks.
 func (a *app) checkFormats(ctx context.Context) []setup.Finding {
-	store, err := a.store(ctx)
+	store, err := a.service(ctx).Store()
 	if err != nil || store.Refresh(ctx) != nil {
 		return nil
 	}

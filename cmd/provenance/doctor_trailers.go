@@ -33,7 +33,7 @@ func (a *app) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
 	}
 
 	a.noFetch = true
-	r, err := a.resolver(ctx)
+	r, err := a.request(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func forJobLog[T any](ctx context.Context, app *app, answer T) (T, error) {
 		return answer, nil
 	}
 
-	gate, err := app.gate(ctx)
+	gate, err := app.service(ctx).NewGate()
 	if err != nil {
 		return *new(T), err
 	}
@@ -48,7 +48,7 @@ func eventsForJobLog(
 	}
 
 	return func(yield func(transcript.Event, error) bool) {
-		gate, err := app.gate(ctx)
+		gate, err := app.service(ctx).NewGate()
 		if err != nil {
 			yield(transcript.Event{}, err)
 			return

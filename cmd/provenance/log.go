@@ -34,7 +34,7 @@ session that made it or wrote its lines. With --session and no REV, every branch
 				return invalidFlag(cmd, "session", "a session's id")
 			}
 
-			r, err := app.resolver(cmd.Context())
+			r, err := app.request(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -48,6 +48,9 @@ session that made it or wrote its lines. With --session and no REV, every branch
 				return err
 			}
 
+			if log, err = forJobLog(cmd.Context(), app, log); err != nil {
+				return err
+			}
 			if err := printJSONOrText(asJSON, log, func(p *report.Printer) { p.Log(log) }); err != nil {
 				return err
 			}

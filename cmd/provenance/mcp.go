@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+
+	"provenance/internal/ui/server"
 )
 
 func init() { commands = append(commands, newMCPCommand) }
@@ -22,10 +24,7 @@ this repository and its worktrees, and those that were shared with it.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			backend, err := app.backend(cmd.Context())
-			if err != nil {
-				return err
-			}
+			backend := server.Backend{Service: app.service(cmd.Context()), Version: version()}
 			return backend.MCP(all).Run(cmd.Context(), &mcp.StdioTransport{})
 		},
 	}

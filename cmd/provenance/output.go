@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"slices"
 
@@ -87,13 +88,23 @@ func (o *output) write(
 		return printText(text)
 	}
 
-	gate, err := app.gate(ctx)
+	document.Rules = app.service(ctx).Rules()
+	return o.writeDocument(ctx, app, document)
+}
+
+// document is an answer that redacts itself as it is written.
+type document interface {
+	Markdown(context.Context, io.Writer, *privacy.Gate) error
+	HTML(context.Context, io.Writer, *privacy.Gate) error
+}
+
+func (o *output) writeDocument(ctx context.Context, app *app, answer document) error {
+	gate, err := app.service(ctx).NewGate()
 	if err != nil {
 		return err
 	}
 	if o.format == "html" {
-		document.Rules.Checks = app.loadedSettings["check"]
-		return document.HTML(ctx, os.Stdout, gate)
+		return answer.HTML(ctx, os.Stdout, gate)
 	}
-	return document.Markdown(ctx, os.Stdout, gate)
+	return answer.Markdown(ctx, os.Stdout, gate)
 }

@@ -60,7 +60,7 @@ The agent's permission prompts stay as you have set them.`,
 				return codedError{exitNoTranscript, hint.Wrap(err, "'provenance transcript %s' reads it", root.ID)}
 			}
 
-			agents, err := app.agents(cmd.Context())
+			agents, err := app.service(cmd.Context()).Agents()
 			if err != nil {
 				return err
 			}
@@ -113,7 +113,7 @@ func rootToResume(ctx context.Context, app *app, args []string, newest bool) (no
 		return none, hint.Wrap(err, "pass a commit, a session id or --continue")
 	}
 
-	store, err := app.store(ctx)
+	store, err := app.service(ctx).Store()
 	if err != nil {
 		return none, err
 	}

@@ -10,9 +10,7 @@ import (
 
 	"provenance/internal/privacy"
 	"provenance/internal/session/search"
-	"provenance/internal/share/fetch"
 	"provenance/internal/ui/report"
-	"provenance/sessionstore"
 )
 
 func init() { commands = append(commands, newSearchCommand) }
@@ -112,44 +110,14 @@ func (f *searchFlags) print(result search.Result) error {
 
 // search matches only redacted text in a CI job, whose log others read.
 func (a *app) search(ctx context.Context, query search.Query) (search.Result, error) {
-	index, err := a.searchIndex(ctx)
-	if err != nil {
-		return search.Result{}, err
-	}
 	if !isInJob() {
-		return index.Search(ctx, query)
+		return a.service(ctx).Search(ctx, query, nil)
 	}
 
-	gate, err := a.gate(ctx)
+	gate, err := a.service(ctx).NewGate()
 	if err != nil {
 		return search.Result{}, err
 	}
-	result, err := gate.Search(ctx, index, query)
+	result, err := a.service(ctx).Search(ctx, query, gate)
 	return privacy.Redacted(ctx, gate, result), err
-}
-
-// searchIndex returns the user's search index, which is not opened until it is asked.
-func (a *app) searchIndex(ctx context.Context) (*search.Index, error) {
-	store, err := a.store(ctx)
-	if err != nil {
-		return nil, err
-	}
-
-	settings, err := a.settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	fetched, err := fetch.OpenFetched(settings.Value("identity"))
-	if err != nil {
-		return nil, err
-	}
-
-	index := &search.Index{
-		Store: store, Fetched: fetched, Progress: progressBar("indexing for search", 20), Warn: warnWithCure,
-	}
-	if sessions := sessionstore.DefaultPath(); sessions != "" {
-		index.Path = filepath.Join(filepath.Dir(sessions), "search.db")
-	}
-	a.closers = append(a.closers, fetched.Close, index.Close)
-	return index, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/base/hint"
+	"provenance/internal/ui/server"
 )
 
 func init() { commands = append(commands, newServeCommand) }
@@ -31,8 +32,8 @@ made and printed.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			backend, err := app.backend(cmd.Context())
-			if err != nil {
+			backend := server.Backend{Service: app.service(cmd.Context()), Version: version()}
+			if _, err := backend.Store(); err != nil {
 				return err
 			}
 

@@ -18,6 +18,7 @@ import (
 //
 //	claude ask TEXT                 the person's prompt
 //	claude say TEXT                 the model's reply
+//	claude think TEXT REPLY         the model's reasoning, and the reply that follows it
 //	claude write FILE TEXT
 //	claude edit FILE OLD NEW
 //	claude run COMMAND              runs it with sh
@@ -53,6 +54,9 @@ func (s playedStep) play(verb string, args []string) {
 		s.row("user", object{"type": "text", "text": args[0]})
 	case "say":
 		s.row("assistant", object{"type": "text", "text": args[0]})
+	case "think":
+		s.row("assistant", object{"type": "thinking", "thinking": args[0]})
+		s.row("assistant", object{"type": "text", "text": args[1]})
 	case "write":
 		s.change(args[0], args[1])
 		s.call("Write", object{"file_path": ts.MkAbs(args[0]), "content": args[1]}, "done")
@@ -102,7 +106,7 @@ func (s playedStep) row(role string, content object) {
 	defer file.Close()
 
 	s.ts.Check(json.NewEncoder(file).Encode(object{
-		"type": role, "uuid": id, "sessionId": session, "cwd": s.ts.MkAbs("."), "message": message,
+		"type": role, "uuid": fmt.Sprint(id, content["type"]), "sessionId": session, "cwd": s.ts.MkAbs("."), "message": message,
 		"timestamp": time.Unix(s.seconds, 0).UTC().Format("2006-01-02T15:04:05.000Z"),
 	}))
 }

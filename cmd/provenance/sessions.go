@@ -49,11 +49,14 @@ func newSessionsCommand(app *app) *cobra.Command {
 				return err
 			}
 
+			if page, err = forJobLog(cmd.Context(), app, page); err != nil {
+				return err
+			}
 			if flags.json {
 				return report.JSON(os.Stdout, page, true)
 			}
-			isFetched := store != app.openStore
-			return printSessions(cmd, store, page, isFetched)
+			local, _ := app.service(cmd.Context()).Store() // it has been opened
+			return printSessions(cmd, store, page, store != local)
 		},
 	}
 
@@ -102,7 +105,7 @@ func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessions
 	if id := f.query.Parent.ID(); id != "" {
 		return f.findParent(ctx, app, id)
 	}
-	if store, err = app.store(ctx); err != nil {
+	if store, err = app.service(ctx).Store(); err != nil {
 		return nil, err
 	}
 	return store, store.Refresh(ctx)
@@ -121,7 +124,7 @@ func checkListFlags(cmd *cobra.Command, limit int, agent string) error {
 
 // findParent expands a short id, and fetches a shared session's tree.
 func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*sessionstore.Store, error) {
-	resolver, err := app.resolver(ctx)
+	resolver, err := app.request(ctx)
 	if err != nil {
 		return nil, err
 	}

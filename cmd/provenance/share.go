@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/service"
 	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
@@ -38,8 +39,8 @@ func (a *app) sharer(ctx context.Context) (*publish.Sharer, error) {
 		return nil, err
 	}
 	sharer.Prompts = prompts()
-	sharer.ActivityCache = cacheDir()
-	sharer.Store, err = a.store(ctx)
+	sharer.ActivityCache = service.CacheDir()
+	sharer.Store, err = a.service(ctx).Store()
 	return sharer, err
 }
 

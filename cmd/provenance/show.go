@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -34,7 +35,7 @@ and with 1 if nothing was found because a search failed.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			resolver, err := app.resolver(cmd.Context())
+			resolver, err := app.request(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -91,7 +92,7 @@ func unanswered(answer resolver.Report) error {
 	}
 
 	newest := answer.Commits[0]
-	err := fmt.Errorf("%.7s is not traced: %s", newest.SHA, newest.Reason)
+	err := fmt.Errorf("%s is not traced: %s", cmp.Or(view.Short(newest.SHA), "uncommitted work"), newest.Reason)
 	return codedError{exitNoSession, hint.Wrap(err, "%s", newest.Hint)}
 }
 

@@ -32,7 +32,7 @@ traced may still be an agent's.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := app.resolver(cmd.Context())
+			r, err := app.request(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -43,7 +43,7 @@ traced may still be an agent's.`,
 			}
 
 			query := stats.Query{Revision: append(args, "")[0], Period: period}
-			figures, err := stats.Run(cmd.Context(), r, query, stats.By(by))
+			figures, err := r.Stats(cmd.Context(), query, stats.By(by))
 			if errors.Is(err, sessionstore.ErrInvalidQuery) {
 				return usageError{err}
 			}

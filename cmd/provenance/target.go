@@ -22,7 +22,7 @@ type target struct {
 }
 
 func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
-	r, err := a.resolver(ctx)
+	r, err := a.request(ctx)
 	if err != nil {
 		return target{}, err
 	}

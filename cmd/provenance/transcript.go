@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,7 @@ func newTranscriptCommand(app *app) *cobra.Command {
 		Long: `Read a session at any depth. An id may be shortened to any unique prefix or suffix.
 
 For a commit, this prints what led to it: from the first request behind its edits to the commit.
---from and --to choose other steps of the session. --prompts and --grep leave out the rest.`,
+--from and --to choose other steps of the session. --steps, --talk, --prompts and --grep leave out the rest.`,
 		Example: `  provenance transcript HEAD
   provenance transcript dc70e8a0 --prompts
   provenance transcript dc70e8a0 --from 120 --to 180
@@ -50,9 +51,9 @@ For a commit, this prints what led to it: from the first request behind its edit
 			}
 
 			if flags.json {
-				return flags.writeJSON(cmd.Context(), target)
+				return flags.writeJSON(cmd.Context(), app, target)
 			}
-			return app.page(cmd.Context(), func(w io.Writer) error { return flags.writeText(cmd.Context(), w, target) })
+			return app.page(cmd.Context(), func(w io.Writer) error { return flags.writeText(cmd.Context(), app, w, target) })
 		},
 	}
 
@@ -60,6 +61,8 @@ For a commit, this prints what led to it: from the first request behind its edit
 	set.Int64Var(&flags.filter.From, "from", 0, "start at step `SEQ`")
 	set.Int64Var(&flags.filter.To, "to", 0, "end with step `SEQ`")
 	set.BoolVar(&flags.filter.Prompts, "prompts", false, "print only what the session was asked")
+	set.Int64SliceVar(&flags.filter.Steps, "steps", nil, "print only the steps in `LIST`, such as 4,17,19")
+	set.BoolVar(&flags.filter.Talk, "talk", false, "print only the conversation: prompts and replies")
 	set.StringVar(&flags.filter.Text, "grep", "", "print only the steps that hold `TEXT`, in any letter case")
 	set.BoolVar(&flags.json, "json", false, "print the events of the whole session, one a line")
 	set.BoolVar(&flags.full, "full", false, "print the whole session, with long outputs uncut")
@@ -80,9 +83,9 @@ func (f transcriptFlags) validate(cmd *cobra.Command) error {
 	return nil
 }
 
-func (f transcriptFlags) writeJSON(ctx context.Context, target target) error {
+func (f transcriptFlags) writeJSON(ctx context.Context, app *app, target target) error {
 	out := bufio.NewWriter(os.Stdout)
-	for event, err := range f.filter.Apply(target.Store.Events(ctx, target.session.ID)) {
+	for event, err := range f.filter.Apply(eventsForJobLog(ctx, app, target.Tree, target.session.ID)) {
 		if err == nil {
 			err = report.JSON(out, event, false)
 		}
@@ -97,9 +100,9 @@ func (f transcriptFlags) writeJSON(ctx context.Context, target target) error {
 	return out.Flush()
 }
 
-func (f transcriptFlags) writeText(ctx context.Context, w io.Writer, target target) error {
+func (f transcriptFlags) writeText(ctx context.Context, app *app, w io.Writer, target target) error {
 	stretches := target.stretches
-	if hasSteps := f.filter.From > 0 || f.filter.To > 0; hasSteps || f.full || len(stretches) == 0 {
+	if hasSteps := f.filter.From > 0 || f.filter.To > 0 || len(f.filter.Steps) > 0; hasSteps || f.full || len(stretches) == 0 {
 		stretches = []resolver.Stretch{{SessionID: target.session.ID, From: f.filter.From, To: f.filter.To}}
 	}
 
@@ -107,6 +110,9 @@ func (f transcriptFlags) writeText(ctx context.Context, w io.Writer, target targ
 	printer.Sought = f.filter.Text
 	for i, stretch := range stretches {
 		session, err := target.Store.Get(ctx, stretch.SessionID)
+		if err == nil {
+			session, err = forJobLog(ctx, app, session)
+		}
 		if err != nil {
 			return errors.Join(err, printer.Flush())
 		}
@@ -117,7 +123,7 @@ func (f transcriptFlags) writeText(ctx context.Context, w io.Writer, target targ
 		filter.To = stretch.To
 
 		printed := 0
-		for event, err := range filter.Apply(target.Store.Events(ctx, session.ID)) {
+		for event, err := range filter.Apply(eventsForJobLog(ctx, app, target.Tree, session.ID)) {
 			if err == nil {
 				err = printer.Event(event, f.full)
 			}
@@ -126,7 +132,7 @@ func (f transcriptFlags) writeText(ctx context.Context, w io.Writer, target targ
 			}
 			printed++
 		}
-		if printed == 0 && f.filter != (view.StepFilter{}) {
+		if printed == 0 && !reflect.ValueOf(f.filter).IsZero() {
 			printer.NoSteps()
 		}
 	}

@@ -35,12 +35,12 @@ Exits with 3 if no commit has a session, and with 4 if no session's transcript c
 			if err != nil {
 				return err
 			}
-			r, err := app.resolver(cmd.Context())
+			r, err := app.request(cmd.Context())
 			if err != nil {
 				return err
 			}
 
-			answer, err := triage.Run(cmd.Context(), r, request)
+			answer, err := r.Triage(cmd.Context(), request)
 			if err != nil {
 				return err
 			}

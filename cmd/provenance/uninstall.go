@@ -61,7 +61,7 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 
 // whatIsLeft names another installation that still works after one was removed, or returns "".
 func (a *app) whatIsLeft(ctx context.Context, removed setup.Installation) (string, error) {
-	settings, err := a.settings(ctx)
+	settings, err := a.service(ctx).Settings()
 	if err != nil {
 		return "", err
 	}

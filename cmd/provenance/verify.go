@@ -70,7 +70,7 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 		return verify.Report{}, err
 	}
 
-	resolver, err := a.resolver(ctx)
+	resolver, err := a.request(ctx)
 	if err != nil {
 		return verify.Report{}, err
 	}
@@ -80,7 +80,7 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 	}
 
 	verifier := verify.Verifier{
-		Resolver: resolver, History: history, Signs: agent.Signs(), HasProposal: sharer.HasProposal(),
+		Resolver: resolver.Resolver, History: history, Signs: agent.Signs(), HasProposal: sharer.HasProposal(),
 	}
 	answer, err := verifier.Run(ctx, chosen.Revision())
 	answer.Range = chosen.Name

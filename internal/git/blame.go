@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,16 +20,6 @@ import (
 // ErrNoLines means that a file, or a line of it, cannot be blamed because it is not there.
 var ErrNoLines = errors.New("nothing to blame")
 
-// BlameTarget names lines of a file.
-type BlameTarget struct {
-	// File is absolute, or relative to the current directory.
-	File string
-	// First and Last count from 1. Zero stands for the start, or the end, of the file.
-	First, Last int
-	// Revision is the commit whose version is meant. Empty means the worktree's.
-	Revision string
-}
-
 // LineSource is where a line was written.
 type LineSource struct {
 	// Number and Text are those in the blamed version.
@@ -37,20 +28,31 @@ type LineSource struct {
 	// Commit is empty for a line that is not committed yet. Path and Line are those in Commit.
 	Commit, Path string
 	Line         int
-	// PreviousPath is the file's name in the parent of Commit, if it was there.
-	PreviousPath string
 
 	isBoundary bool
 }
 
-// Blame returns a file's path from the top, and the commit behind each of its lines. It follows renames,
-// looks through changes of white space, and fetches the history that a shallow clone lacks.
-func (h *History) Blame(ctx context.Context, target BlameTarget) (file string, lines []LineSource, err error) {
-	if file, err = h.trackedPath(ctx, target.File, target.Revision); err != nil {
+// Blame returns a file's path from the top, and the commit behind each of its lines. name is absolute, or relative
+// to the current directory. Without a revision, it is the file in the worktree, which may be untracked.
+// It follows renames and moved code, looks through changes of white space, and fetches what a shallow clone lacks.
+func (h *History) Blame(ctx context.Context, name, revision string) (file string, lines []LineSource, err error) {
+	if revision != "" {
+		if revision, err = h.oneCommit(ctx, revision); err != nil {
+			return "", nil, err
+		}
+	}
+	file, isUntracked, err := h.listedPath(ctx, name, revision)
+	if err != nil {
 		return "", nil, err
 	}
-	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w"}
-	arguments := slices.Concat(command, h.ignoredRevisions(ctx), target.arguments())
+	if isUntracked {
+		lines, err = h.untrackedLines(name, file)
+		return file, lines, err
+	}
+
+	// Code counts as moved from so many letters and digits on. Git's own 20 and 40 take common idioms for it.
+	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w", "-M100", "-C150"}
+	arguments := slices.Concat(command, h.ignoredRevisions(ctx), strings.Fields(revision), []string{"--", name})
 
 	// The commit at a shallow clone's edge seems to have written everything.
 	for _, depth := range []int{middleDepth, math.MaxInt32} {
@@ -79,48 +81,86 @@ func (r Repo) BlameLine(ctx context.Context, commit, file string, line int) (Lin
 		return LineSource{}, err
 	}
 
-	target := BlameTarget{File: up + file, First: line, Last: line, Revision: commit}
-	lines, err := r.blame(ctx, append([]string{"blame", "--porcelain", "--no-ignore-revs-file"}, target.arguments()...))
+	lines, err := r.blame(ctx, []string{"blame", "--porcelain", "--no-ignore-revs-file", fmt.Sprintf("-L%d,%[1]d", line), commit, "--", up + file})
 	if err != nil || len(lines) == 0 {
 		return LineSource{}, cmp.Or(err, ErrNoLines)
 	}
 	return lines[0], nil
 }
 
-func (t BlameTarget) arguments() (arguments []string) {
-	switch {
-	case t.Last > 0:
-		arguments = append(arguments, fmt.Sprintf("-L%d,%d", max(t.First, 1), t.Last))
-	case t.First > 1:
-		arguments = append(arguments, fmt.Sprintf("-L%d,", t.First))
+// BlameRange is [Repo.BlameLine] for a whole file. A line that no commit since base has changed gets an older one.
+func (r Repo) BlameRange(ctx context.Context, base, tip, file string) ([]LineSource, error) {
+	up, err := r.Line(ctx, "rev-parse", "--show-cdup")
+	if err != nil {
+		return nil, err
 	}
-	if t.Revision != "" {
-		arguments = append(arguments, t.Revision)
-	}
-	return append(arguments, "--", t.File)
+	return r.blame(ctx, []string{"blame", "--porcelain", "--no-ignore-revs-file", "^" + base, tip, "--", up + file})
 }
 
-// trackedPath returns the path from the top of one file that git tracks, or that a commit has.
-func (r Repo) trackedPath(ctx context.Context, file, commit string) (string, error) {
-	list := []string{"ls-files", "-z", "--full-name", "--deduplicate"}
+func (h *History) oneCommit(ctx context.Context, revision string) (string, error) {
+	if IsWholeID(revision) {
+		return revision, nil
+	}
+	commits, err := h.Select(ctx, revision)
+	if err != nil {
+		return "", err
+	}
+	if len(commits) != 1 || strings.Contains(revision, "..") {
+		return "", hint.Wrap(fmt.Errorf("%w %.200q: not one commit", ErrUnknownRevision, revision), "name one commit that this clone has")
+	}
+	return commits[0].SHA, nil
+}
+
+// listedPath returns the path from the top of one file that a commit has or, without one, that git does not ignore.
+func (r Repo) listedPath(ctx context.Context, file, commit string) (listed string, isUntracked bool, err error) {
+	list := []string{"ls-files", "-z", "-t", "--full-name", "--cached", "--others", "--exclude-standard"}
 	if commit != "" {
 		list = []string{"ls-tree", "-r", "-z", "--full-name", "--name-only", commit}
 	}
 
-	listed, err := r.Line(ctx, append(list, "--", ":(literal)"+file)...)
+	out, err := r.Output(ctx, append(list, "--", ":(literal)"+file)...)
 	isOutside := ExitCode(err) == 128 && !errors.Is(err, ErrNoRepository)
 	if err != nil && !isOutside {
-		return "", err
+		return "", false, err
 	}
 
-	// For a directory, git lists the files in it.
-	tracked := strings.TrimSuffix(listed, "\x00")
-	isThatFile := strings.Count(listed, "\x00") == 1 && path.Base(tracked) == filepath.Base(file)
-	if !isThatFile {
-		err := fmt.Errorf("%w: %.200q is not a file that git tracks", ErrNoLines, file)
-		return "", hint.Wrap(err, "give its path from the current directory")
+	// For a directory, git lists the files in it. A file in conflict is listed for each side.
+	entries := slices.Compact(splitNUL(out))
+	if len(entries) == 1 {
+		if listed = entries[0]; commit == "" {
+			isUntracked, listed = listed[0] == '?', listed[2:]
+		}
 	}
-	return tracked, nil
+	if path.Base(listed) != filepath.Base(file) || listed == "" {
+		err := fmt.Errorf("%w: %.200q is not a file that git tracks", ErrNoLines, file)
+		return "", false, hint.Wrap(err, "give its path from the current directory")
+	}
+	if _, err := os.Lstat(r.onDisk(file)); commit == "" && err != nil {
+		err := fmt.Errorf("%w: %.200q has been deleted from the worktree", ErrNoLines, file)
+		return "", false, hint.Wrap(err, "name a commit that has it, such as HEAD")
+	}
+	return listed, isUntracked, nil
+}
+
+func (r Repo) onDisk(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(r.Dir, name)
+}
+
+// untrackedLines reads a link as git does, and not the file that it leads to, which may lie anywhere.
+func (r Repo) untrackedLines(name, file string) (lines []LineSource, err error) {
+	content, err := os.Readlink(r.onDisk(name))
+	if err != nil {
+		content, err = files.ReadOptional(r.onDisk(name))
+	}
+
+	for text := range strings.Lines(content) {
+		number := len(lines) + 1
+		lines = append(lines, LineSource{Number: number, Text: strings.TrimRight(text, "\r\n"), Path: file, Line: number})
+	}
+	return lines, err
 }
 
 // ignoredRevisions gives the files of blame.ignoreRevsFile that exist. A global setting often
@@ -182,9 +222,6 @@ func parseBlame(porcelain string) (lines []LineSource) {
 			source.Number, _ = strconv.Atoi(numbers[1])
 		case key == "filename":
 			source.Path = unquotePath(value)
-		case key == "previous":
-			_, previous, _ := strings.Cut(value, " ")
-			source.PreviousPath = unquotePath(previous)
 		case key == "boundary":
 			source.isBoundary = true
 		}

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	"provenance/internal/diagnose/triage"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -33,6 +32,12 @@ func (a Audience) withhold(value any) (replacement any, done bool) {
 			return bareLink(value), true
 		}
 		return value, true
+	case resolver.Cause:
+		if !a(value.Tree) {
+			value.Request = resolver.Request{Step: bareStep(value.Step), Text: withheld, Lines: value.Lines}
+			value.Edit, value.Tree = bareStep(value.Edit), bareTree(value.Tree)
+		}
+		return value, true
 	case resolver.Tree:
 		if value.Store != nil && !a(value) {
 			return bareTree(value), true
@@ -46,52 +51,34 @@ func (a Audience) isKeptFrom(link resolver.Link) bool {
 	return link.Status == resolver.Resolved && !a(link.Tree)
 }
 
+// origin is a part of a result that tells of one edit, and knows which of its fields hold no text of a transcript.
+type origin interface {
+	WithoutText(bareSession func(sessionstore.Session) sessionstore.Session) any
+}
+
 // withoutOrigins takes the text out of a struct's origins if any link in it is withheld, since an
 // origin may draw on all of a commit's sessions.
 func (a Audience) withoutOrigins(holder reflect.Value) reflect.Value {
 	result := settableCopy(holder)
 	for _, field := range result.Fields() {
-		if !field.CanSet() || field.Type() != reflect.TypeFor[triage.Origin]() {
+		if !field.CanSet() || field.Kind() != reflect.Struct || !field.Type().Implements(reflect.TypeFor[origin]()) {
 			continue
 		}
-		if slices.ContainsFunc(findAll[resolver.Link](holder), a.isKeptFrom) {
-			field.Set(reflect.ValueOf(bareOrigin(field.Interface().(triage.Origin))))
+
+		// A struct that only embeds an origin has its method too, and is visited later.
+		bare := reflect.ValueOf(field.Interface().(origin).WithoutText(bareSession))
+		if bare.Type() == field.Type() && slices.ContainsFunc(findAll[resolver.Link](holder), a.isKeptFrom) {
+			field.Set(bare)
 		}
 	}
 	return result
-}
-
-// plainSummaries take the place of those that quote a command or its output.
-var plainSummaries = map[triage.Outcome]string{
-	triage.SawFailure: "committed after seeing the same failure",
-	triage.Failed:     "a check before the commit failed",
-	triage.Passed:     "tests passed on the committed code",
-	triage.Stale:      "tests last passed before later edits",
-	triage.Untested:   "ran no known test, only a build or a linter",
-	triage.Unknown:    "the checks before the commit have no known outcome",
-	triage.NeverRan:   "ran no test or build between the change and the commit",
-}
-
-func bareOrigin(origin triage.Origin) triage.Origin {
-	check := origin.Check
-	bare := triage.Origin{Check: triage.Check{
-		Outcome: check.Outcome, SessionID: check.SessionID, Seq: check.Seq,
-		Summary: plainSummaries[check.Outcome],
-	}}
-
-	if origin.SessionID != "" {
-		bare.SessionID = origin.SessionID
-		bare.Seq = origin.Seq
-		bare.Session = bareSession(origin.Session)
-	}
-	return bare
 }
 
 // bareLink keeps ids, steps and outcomes. It names what stays, so that a new field is left out.
 func bareLink(link resolver.Link) resolver.Link {
 	bare := resolver.Link{
 		ID: link.ID, Agent: link.Agent, Basis: link.Basis, Status: link.Status,
-		Stretch: link.Stretch, Lines: link.Lines, Tree: bareTree(link.Tree),
+		Stretch: link.Stretch, Lines: link.Lines, Removed: link.Removed, Tree: bareTree(link.Tree),
 	}
 
 	if call := link.MadeBy; call != nil {

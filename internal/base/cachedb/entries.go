@@ -119,10 +119,25 @@ func (e *Entries) Put(entries ...Entry) {
 	})
 }
 
-// Delete removes every entry of some names, and leaves nothing of them in the file or its log.
-func (e *Entries) Delete(names ...string) {
+// Names returns those that have any entry.
+func (e *Entries) Names() (names []string) {
 	e.use(func(db *sql.DB) error {
-		_, err := db.Exec("DELETE FROM entry WHERE name IN (SELECT value FROM json_each(?))", JSONArray(names))
+		var list []byte
+		if err := db.QueryRow("SELECT json_group_array(DISTINCT name) FROM entry").Scan(&list); err != nil {
+			return err
+		}
+		return json.Unmarshal(list, &names)
+	})
+	return names
+}
+
+// KeepOnly removes each entry that does not have its name's key, and leaves nothing of it in the file or its log.
+func (e *Entries) KeepOnly(keys map[string]int64) {
+	const statement = "DELETE FROM entry WHERE (name, key) NOT IN (SELECT kept.key, kept.value FROM json_each(?) AS kept)"
+
+	encoded, _ := json.Marshal(keys) // strings and numbers cannot fail
+	e.use(func(db *sql.DB) error {
+		_, err := db.Exec(statement, string(encoded))
 		if err == nil {
 			_, err = db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
 		}

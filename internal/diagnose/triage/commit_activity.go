@@ -19,6 +19,8 @@ type commitActivity struct {
 	trees   []activity.Tree
 	// runs are those of the trees up to the commit, oldest first.
 	runs []checkRun
+	// why explains the most suspect of the lines.
+	why []resolver.Quote
 	// previousCommit is the step at which its sessions made the commit before it, if that is known.
 	previousCommit activity.Step
 }
@@ -46,6 +48,13 @@ func readTranscripts(ctx context.Context, r *resolver.Resolver, activities []*co
 			a.addRuns(tree.ChecksUpTo(end), finder.shownIn(ctx, link.Store, tree))
 		}
 		a.findWriters()
+
+		line, edit := a.mostSuspect()
+		for _, tree := range a.trees {
+			if edit != nil && tree.Find(edit.Session.ID) != nil {
+				a.why = resolver.Why(ctx, reader, a.commit.LinkTo(edit.Session.RootID).Store, tree, edit, line.Text)
+			}
+		}
 	}
 	return nil
 }

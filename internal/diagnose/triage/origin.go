@@ -4,9 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/utils/diff"
+	"github.com/sergi/go-diff/diffmatchpatch"
+
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/parse/cilog"
 	"provenance/internal/session/activity"
+	"provenance/sessionstore"
 	"provenance/transcript"
 )
 
@@ -30,7 +34,7 @@ func (a *commitActivity) origin() (cilog.Place, Origin) {
 		return place, Origin{}
 	}
 
-	origin := Origin{SessionID: edit.Session.ID, Seq: edit.Seq, Session: *edit.Session, Command: edit.Command}
+	origin := Origin{SessionID: edit.Session.ID, Seq: edit.Seq, Session: *edit.Session, Command: edit.Command, Why: a.why}
 	if edit.Command == "" {
 		origin.Edit = excerpt(edit.Edit, line)
 	}
@@ -42,7 +46,7 @@ func (a *commitActivity) origin() (cilog.Place, Origin) {
 		}
 
 		if prompt := session.PromptAt(edit.Step); prompt != nil {
-			origin.Prompt = prompt.Text
+			origin.Prompt, origin.PromptSeq = prompt.Text, prompt.Seq
 			origin.Question = prompt.Question
 		}
 		isSubagent := edit.Session.ParentID != ""
@@ -70,30 +74,61 @@ func (a *commitActivity) mostSuspect() (rank.Line, *activity.Edit) {
 	return first, nil
 }
 
+// The size of an excerpt, in lines of its diff.
 const (
-	excerptLines = 12
+	linesBefore  = 3
+	excerptLines = 10
 	maxEditBytes = 4000
 )
 
-// excerpt keeps the part of an edit around a line.
+// excerpt keeps the part of an edit around a line. Both sides are cut at the same place of its diff.
 func excerpt(change transcript.Edit, line rank.Line) transcript.Edit {
 	// Part of a private key would not be recognised, and so not redacted.
 	if strings.Contains(change.Old+change.New, "-----BEGIN ") {
 		return transcript.Edit{Path: change.Path}
 	}
 
-	before := strings.SplitAfter(change.Old, "\n")
-	after := strings.SplitAfter(change.New, "\n")
-	side := after
-	if line.Removed {
-		side = before
+	var rows []diffmatchpatch.Diff
+	for _, stretch := range diff.DoWithTimeout(change.Old, change.New, 0) {
+		for text := range strings.Lines(stretch.Text) {
+			rows = append(rows, diffmatchpatch.Diff{Type: stretch.Type, Text: text})
+		}
 	}
-	at := slices.IndexFunc(side, func(other string) bool { return strings.TrimSpace(other) == line.Text })
-	from := max(0, at-excerptLines/2)
 
-	window := func(lines []string) string {
-		kept := lines[min(from, len(lines)):min(from+excerptLines, len(lines))]
-		return cilog.Cut(strings.Join(kept, ""), maxEditBytes)
+	side := diffmatchpatch.DiffInsert
+	if line.Removed {
+		side = diffmatchpatch.DiffDelete
 	}
-	return transcript.Edit{Path: change.Path, Old: window(before), New: window(after)}
+	at := slices.IndexFunc(rows, func(row diffmatchpatch.Diff) bool {
+		return row.Type == side && strings.TrimSpace(row.Text) == line.Text
+	})
+	if at < 0 {
+		at = slices.IndexFunc(rows, func(row diffmatchpatch.Diff) bool { return row.Type != diffmatchpatch.DiffEqual })
+	}
+
+	from := max(0, at-linesBefore)
+	rows = rows[from:min(from+excerptLines, len(rows))]
+	return transcript.Edit{Path: change.Path, Old: cilog.Cut(diff.Src(rows), maxEditBytes), New: cilog.Cut(diff.Dst(rows), maxEditBytes)}
+}
+
+// plainSummaries take the place of those that quote a command or its output.
+var plainSummaries = map[Outcome]string{
+	SawFailure: "committed after seeing the same failure",
+	Failed:     "a check before the commit failed",
+	Passed:     "tests passed on the committed code",
+	Stale:      "tests last passed before later edits",
+	Untested:   "ran no known test, only a build or a linter",
+	Unknown:    "the checks before the commit have no known outcome",
+	NeverRan:   "ran no test or build between the change and the commit",
+}
+
+// WithoutText returns the origin with only its ids, steps and outcome, for a reader who may not see its transcript.
+func (o Origin) WithoutText(bareSession func(sessionstore.Session) sessionstore.Session) any {
+	bare := Origin{Check: Check{
+		Outcome: o.Check.Outcome, SessionID: o.Check.SessionID, Seq: o.Check.Seq, Summary: plainSummaries[o.Check.Outcome],
+	}}
+	if o.SessionID != "" {
+		bare.SessionID, bare.Seq, bare.Session = o.SessionID, o.Seq, bareSession(o.Session)
+	}
+	return bare
 }

@@ -77,12 +77,15 @@ type Origin struct {
 	Edit    transcript.Edit `json:"edit,omitzero"`
 	Command string          `json:"command,omitempty"`
 	// Prompt is what that session had last been asked.
-	Prompt string `json:"prompt,omitempty"`
+	Prompt    string `json:"prompt,omitempty"`
+	PromptSeq int64  `json:"-"`
 	// Question is what a Prompt such as "yes" answers.
 	Question string `json:"question,omitempty"`
 	// Request is the person's prompt behind it, if the session is a subagent.
 	Request string `json:"request,omitempty"`
-	Check   Check  `json:"check,omitzero"`
+	// Why has the quotes that best say why the edit was made, best first.
+	Why   []resolver.Quote `json:"why,omitempty"`
+	Check Check            `json:"check,omitzero"`
 }
 
 // Attribution is the answer of [Blame].

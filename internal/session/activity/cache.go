@@ -1,11 +1,12 @@
 package activity
 
 import (
+	"context"
 	"fmt"
-	"hash/fnv"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,10 +19,11 @@ import (
 // cache's name, so each release keeps a cache of its own.
 const Version = 1
 
-// The kinds of entry that the cache has for each session.
+// The kinds of entry that the cache has for a session. The key of each is the transcript's version.
 const (
 	outlineEntry = "outline"
 	wholeEntry   = "whole"
+	talkEntry    = "talk"
 )
 
 func cacheIn(dir string) *cachedb.Entries {
@@ -31,28 +33,32 @@ func cacheIn(dir string) *cachedb.Entries {
 	return cachedb.EntriesAt(filepath.Join(dir, fmt.Sprintf("activity-%d.db", Version)))
 }
 
-// Forget removes the text of some sessions from the caches that any release keeps in a directory.
-func Forget(cacheDir string, ids []string) {
+// Prune removes, from the caches that any release keeps in a directory, the sessions that have changed or gone.
+func Prune(ctx context.Context, cacheDir string, store *sessionstore.Store) {
 	entries, _ := os.ReadDir(cacheDir) // without the directory there is nothing to remove
 	for _, entry := range entries {
 		if isCache, _ := filepath.Match("activity-*.db", entry.Name()); isCache {
 			cache := cachedb.EntriesAt(filepath.Join(cacheDir, entry.Name()))
-			cache.Delete(ids...)
+			if versions, err := store.Versions(ctx, cache.Names()); err == nil {
+				cache.KeepOnly(versions)
+			}
 			cache.Close()
 		}
 	}
 
 	// The first releases kept a file for each session.
-	for _, id := range ids {
-		_ = os.Remove(filepath.Join(cacheDir, "activity", url.QueryEscape(id)+".json"))
+	entries, _ = os.ReadDir(filepath.Join(cacheDir, "activity"))
+	for _, entry := range entries {
+		id, _ := url.QueryUnescape(strings.TrimSuffix(entry.Name(), ".json"))
+		if versions, err := store.Versions(ctx, []string{id}); err == nil && len(versions) == 0 {
+			_ = os.Remove(filepath.Join(cacheDir, "activity", entry.Name()))
+		}
 	}
 }
 
-// wholeKey joins a transcript's version with the rules, which decide what counts as a check.
-func (r Rules) wholeKey(version int64) int64 {
-	key := fnv.New64a()
-	fmt.Fprintf(key, "%d %q", version, r.Checks)
-	return int64(key.Sum64())
+// kind keeps apart the entries of repositories that count other commands as checks.
+func (r Rules) kind(entry string) string {
+	return strings.Join(append([]string{entry}, r.Checks...), "\n")
 }
 
 func encode(id, kind string, key int64, value any) cachedb.Entry {

@@ -21,8 +21,8 @@ type Reader struct {
 	local *sessionstore.Store
 	cache *cachedb.Entries
 
-	// Both are by sessionKey. wholes has a function for each, which loads it once.
-	outlines, wholes sync.Map
+	// These are by sessionKey. wholes and talks have a function for each, which loads it once.
+	outlines, wholes, talks sync.Map
 }
 
 type sessionKey struct {
@@ -122,7 +122,7 @@ func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session
 			version = versions[session.ID]
 
 			whole := new(Session)
-			if decode(r.cache.Get(wholeEntry, session.ID)[session.ID], r.rules.wholeKey(version), whole) {
+			if decode(r.cache.Get(r.rules.kind(wholeEntry), session.ID)[session.ID], version, whole) {
 				whole.adopt(session)
 				return whole
 			}
@@ -155,7 +155,7 @@ func (r *Reader) read(
 	if store == r.local && whole.Unread == nil && ctx.Err() == nil && r.cache.IsOn() {
 		r.cache.Put(
 			encode(session.ID, outlineEntry, version, outline),
-			encode(session.ID, wholeEntry, r.rules.wholeKey(version), whole),
+			encode(session.ID, r.rules.kind(wholeEntry), version, whole),
 		)
 		isSaved = r.cache.IsOn()
 	}

@@ -108,13 +108,18 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 		}
 	}
 
-	// Braces and blank lines go with the lines around them, or else with what took their place.
+	// A brace or a blank line goes with the nearest edit that shows it being taken out, or else with the lines around it.
 	nearest := cmp.Or(slices.Concat(found, replacers, []*activity.Edit{t.whole})...)
 	for i, text := range removed {
 		if TellingKey(text[1:]) != "" {
 			nearest = found[i]
-		} else {
-			found[i] = nearest
+			continue
+		}
+
+		tookItOut := func(edit *activity.Edit) bool { return slices.Contains(t.byKey[keyOf(text[1:])], edit) }
+		found[i] = nearest
+		if at := slices.IndexFunc(found[i+1:], tookItOut); at >= 0 && !tookItOut(nearest) {
+			found[i] = found[i+1+at]
 		}
 	}
 	return found

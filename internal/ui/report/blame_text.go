@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"slices"
@@ -11,9 +12,31 @@ import (
 	"provenance/resolver"
 )
 
-// Blame prints a line, its commit, and the edit behind it.
+// blameWords bounds the answer to why a line is there.
+const blameWords = 250
+
+// Blame prints a line, its commit, the edit behind it and the reason, with as much detail as fits the bound.
 func (p *Printer) Blame(answer triage.Attribution) {
-	p.row(p.paint(bold, Line(answer.Where())) + "  " + clip(answer.Text, 200))
+	const shortest = 6
+
+	defer func() { p.brevity = 0 }()
+	for ; p.brevity < shortest; p.brevity++ {
+		var draft strings.Builder
+		trial := *p
+		trial.out = bufio.NewWriter(&draft)
+		trial.blame(answer)
+		if trial.Flush() == nil && len(strings.Fields(draft.String())) <= blameWords {
+			break
+		}
+	}
+	p.blame(answer)
+}
+
+// fitted returns the part of a width or a count that a report may use at the printer's brevity.
+func (p *Printer) fitted(most int) int { return most * 3 / (3 + p.brevity) }
+
+func (p *Printer) blame(answer triage.Attribution) {
+	p.row(p.paint(bold, Line(answer.Where())) + "  " + clip(answer.Text, p.fitted(200)))
 
 	p.println("")
 	p.row(p.commitTitle(answer.SHA, answer.Subject))
@@ -90,7 +113,17 @@ func (p *Printer) blameLegend(blame resolver.Blame, name string) {
 	}
 
 	p.println("")
-	p.table(rows, 3)
-	p.println("")
-	p.command("why", fmt.Sprintf("provenance blame %s:%d", Line(name), writers[0].Line))
+	if len(blame.Requests) == 0 {
+		p.table(rows, 3)
+		p.println("")
+		p.command("why", fmt.Sprintf("provenance blame %s:%d", Line(name), writers[0].Line))
+	}
+
+	for i, cause := range blame.Requests {
+		if i > 0 {
+			p.println("")
+		}
+		p.row(p.paint(yellow, causeTitle(cause)) + "  " + p.paint(faint, plural(cause.Lines, "line")))
+		p.askedAndWhy(cause, 2)
+	}
 }

@@ -131,6 +131,13 @@ func wordFunctions() template.FuncMap {
 		"diff":    diffRows,
 		"pinText": pinText,
 
+		"sectionTitle":  sectionTitle,
+		"sectionCounts": sectionCounts,
+		"fileTitle":     fileTitle,
+		"hunkLines":     hunkLines,
+		"hunkClass":     func(line string) string { return map[byte]string{'+': "add", '-': "del", '@': "muted"}[line[0]] },
+		"quoteSource":   quoteSource,
+
 		"shellEdits": view.ShellEdits,
 		"editVerb":   editVerb,
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,9 +15,12 @@ import (
 // triage, blame and bisect all end with it.
 func (p *Printer) origin(suspect triage.Suspect) {
 	if len(suspect.Links) == 0 {
-		p.field("author", clip(suspect.Author, 60)+p.paint(faint, " · "+notTraced))
+		p.field("author", clip(cmp.Or(suspect.Author, "not known"), 60)+p.paint(faint, " · "+notTraced))
 	}
 	for _, link := range suspect.Links {
+		if p.brevity > 0 && suspect.SessionID != "" && link.Root.ID != suspect.Session.RootID {
+			continue
+		}
 		p.field("session", Line(view.RootID(link))+p.paint(faint, "  "+Line(link.Agent)+" · "+basisText(link)))
 		if link.Status == resolver.Missing {
 			p.absence(link)
@@ -34,9 +38,9 @@ func (p *Printer) origin(suspect triage.Suspect) {
 	// The prompt behind a subagent's edit is its task, which is not what a person asked.
 	switch {
 	case suspect.Request != "":
-		p.field("asked", requestGist(suspect.Request, 300))
+		p.field("asked", requestGist(suspect.Request, p.fitted(300)))
 	case suspect.SessionID != link.Root.ID || suspect.Prompt == "":
-		p.requests(link)
+		p.requests(link, 0)
 	}
 
 	if suspect.SessionID == "" {
@@ -46,8 +50,31 @@ func (p *Printer) origin(suspect triage.Suspect) {
 		p.editBy(suspect, link)
 	}
 
+	p.why(suspect.Why, max(3-p.brevity/2, 1), suspect.SessionID)
 	p.checkAfterEdit(suspect.Check)
-	p.command("read it", "provenance transcript "+Line(cmp.Or(suspect.SessionID, short(suspect.SHA))))
+	p.readSteps(suspect, link)
+}
+
+// readSteps prints what opens the steps that have just been quoted.
+func (p *Printer) readSteps(suspect triage.Suspect, link resolver.Link) {
+	if suspect.SessionID == "" {
+		p.command("read it", "provenance transcript "+Line(cmp.Or(short(suspect.SHA), link.Root.ID)))
+		return
+	}
+
+	steps := []int64{suspect.Seq}
+	if suspect.PromptSeq > 0 {
+		steps = append(steps, suspect.PromptSeq)
+	}
+	for _, quote := range suspect.Why {
+		if quote.SessionID == suspect.SessionID {
+			steps = append(steps, quote.Seq)
+		}
+	}
+	slices.Sort(steps)
+
+	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(slices.Compact(steps)), "[]"), " ", ",")
+	p.command("read it", "provenance transcript "+Line(suspect.SessionID)+" --steps "+list)
 }
 
 // editingLink returns the link to the tree that made a suspect's edit, or else the first that has a transcript.
@@ -74,13 +101,13 @@ func (p *Printer) editBy(suspect triage.Suspect, link resolver.Link) {
 	}
 
 	isContext := func(line string) bool { return strings.HasPrefix(line, " ") }
-	changed, _ := firstOf(slices.DeleteFunc(diffLines(suspect.Edit), isContext), maxEditRows)
+	changed, _ := firstOf(slices.DeleteFunc(diffLines(suspect.Edit), isContext), max(p.fitted(maxEditRows), 4))
 	for _, line := range changed {
 		p.diffRow(line)
 	}
 
 	if suspect.Prompt != "" && !isByRoot {
-		p.field("its task", proseGist(suspect.Prompt, 300))
+		p.field("its task", proseGist(suspect.Prompt, p.fitted(300)))
 	}
 }
 

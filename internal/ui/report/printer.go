@@ -25,6 +25,9 @@ type Printer struct {
 	// Sought is a text whose lines are kept when a long output loses its middle.
 	Sought string
 
+	// brevity is how many times over a report that must be short has had to give up detail.
+	brevity int
+
 	out  *bufio.Writer
 	home string
 	now  time.Time
@@ -113,6 +116,9 @@ func (p *Printer) mark(sign string) string {
 
 // commitTitle returns the line that opens the account of a commit.
 func (p *Printer) commitTitle(sha, subject string) string {
+	if sha == "" {
+		return p.paint(yellow, "not committed yet")
+	}
 	return p.paint(yellow, short(sha)) + "  " + p.paint(bold, clip(subject, 200))
 }
 

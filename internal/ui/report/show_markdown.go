@@ -51,6 +51,7 @@ func (m *markdown) link(link resolver.Link, links []resolver.Link, told triage.O
 		if request.Text != told.Prompt {
 			m.quote(costAnswer, "The session was asked", request.Text)
 			m.quote(costAnswer, "In answer to", request.Question)
+			m.why(request.Why[:min(len(request.Why), 1)], link.Root.ID)
 		}
 	}
 	if others > 0 {

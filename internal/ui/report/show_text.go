@@ -99,11 +99,13 @@ func (p *Printer) makers(link resolver.Link) {
 	}
 }
 
-func (p *Printer) requests(link resolver.Link) {
+// requests prints the main ones, each with up to so many of its reasons.
+func (p *Printer) requests(link resolver.Link, reasons int) {
 	requests, others := view.MainRequests(link)
 	label := "asked"
 	for _, request := range requests {
 		p.request(label, request.Text, request.Question)
+		p.why(request.Why, reasons, link.Root.ID)
 		label = "then"
 	}
 	p.smallerRequests(others)
@@ -116,9 +118,9 @@ func (p *Printer) smallerRequests(count int) {
 }
 
 func (p *Printer) request(label, text, question string) {
-	p.field(label, requestGist(text, 300))
+	p.field(label, requestGist(text, p.fitted(300)))
 	if question != "" {
-		p.field("", p.paint(faint, "  in answer to: "+ending(question, 240)))
+		p.field("", p.paint(faint, "  in answer to: "+ending(question, p.fitted(240))))
 	}
 }
 
@@ -132,7 +134,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	}
 
 	p.println("")
-	p.requests(link)
+	p.requests(link, 1)
 	if link.Lines > 0 {
 		p.field("wrote", linesText(link, commit.Added))
 	}

@@ -39,6 +39,7 @@ func (p *Printer) Event(event transcript.Event, whole bool) error {
 	p.println("")
 	p.eventHeading(event)
 
+	p.block("∴ ", event.Reasoning, whole)
 	p.prose(event.Text)
 	p.shellCommand(event.Command)
 	p.block("", event.Input, whole)

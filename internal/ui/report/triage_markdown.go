@@ -124,4 +124,5 @@ func (m *markdown) origin(suspect triage.Suspect) {
 
 	m.quote(costAnswer, "It was asked", suspect.Prompt)
 	m.quote(costAnswer, "In answer to", suspect.Question)
+	m.why(suspect.Why, suspect.SessionID)
 }

@@ -14,8 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"provenance/internal/service"
 	"provenance/internal/ui/report"
-	"provenance/resolver"
 )
 
 // Serve answers requests on listener until ctx ends, and returns once those under way have ended too.
@@ -47,7 +47,7 @@ func (b Backend) Serve(ctx context.Context, listener net.Listener, password stri
 }
 
 // route answers one request. It writes nothing if it returns an error.
-type route func(http.ResponseWriter, *http.Request, *resolver.Resolver) error
+type route func(http.ResponseWriter, *http.Request, *service.Request) error
 
 // routes has every path that the OpenAPI document describes.
 func (b Backend) routes() map[string]route {
@@ -59,6 +59,7 @@ func (b Backend) routes() map[string]route {
 		"/api/search":               b.searchSteps,
 		"/api/log":                  listCommits,
 		"/api/blame":                b.blameFile,
+		"/api/diff":                 b.showDiff,
 		"/api/stats":                countLines,
 		"/openapi.json":             b.describeAPI,
 	}
@@ -72,10 +73,11 @@ func (b Backend) Handler(password string) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, answer := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			res, release := b.newResolver()
-			defer release()
-
-			err := answer(w, r, res)
+			res, err := b.NewRequest()
+			if err == nil {
+				defer b.release(res)
+				err = answer(w, r, res)
+			}
 			if hasLeft := r.Context().Err() != nil; err != nil && !hasLeft {
 				b.writeError(w, r, err)
 			}

@@ -10,12 +10,13 @@ import (
 
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
+	"provenance/internal/service"
 	"provenance/internal/session/dates"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
 
-func showCommit(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func showCommit(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	answer, err := res.Resolve(r.Context(), cmp.Or(r.PathValue("revision"), "HEAD"))
 	if err != nil {
 		return err
@@ -23,7 +24,7 @@ func showCommit(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) 
 	return writeJSON(w, http.StatusOK, answer)
 }
 
-func listCommits(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func listCommits(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func listCommits(w http.ResponseWriter, r *http.Request, res *resolver.Resolver)
 }
 
 // blameFile alone of the API's routes passes the gate: it shows files that no transcript has, as they are on disk.
-func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -69,14 +70,14 @@ func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *resolver
 		return err
 	}
 
-	gate, err := b.newGate()
+	gate, err := b.NewGate()
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, privacy.Redacted(r.Context(), gate, blame))
 }
 
-func countLines(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func countLines(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -86,7 +87,7 @@ func countLines(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) 
 	if err != nil {
 		return err
 	}
-	figures, err := stats.Run(r.Context(), res, query, stats.By(values.Get("by")))
+	figures, err := res.Stats(r.Context(), query, stats.By(values.Get("by")))
 	if err != nil {
 		return err
 	}

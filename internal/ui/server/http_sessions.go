@@ -4,7 +4,7 @@ import (
 	"math"
 	"net/http"
 
-	"provenance/resolver"
+	"provenance/internal/service"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -15,13 +15,13 @@ const (
 	maxEvents     = 10_000
 )
 
-func listSessions(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func listSessions(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	query, err := parseQuery(r)
 	if err != nil {
 		return err
 	}
 
-	page, err := list(r.Context(), res.Store, query)
+	page, err := service.List(r.Context(), res.Store, query)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ type oneSession struct {
 	Data sessionstore.Session `json:"data"`
 }
 
-func getSession(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func getSession(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	session, _, err := res.Find(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ type eventPage struct {
 	Next *int64             `json:"next" jsonschema:"The from of the next page, or null at the end."`
 }
 
-func listEvents(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) error {
+func listEvents(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err

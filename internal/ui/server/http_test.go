@@ -65,7 +65,7 @@ func FuzzListQuery(f *testing.F) {
 		f.Add(seed)
 	}
 	backend := newShop(f)
-	backend.Warn = func(any) {}
+	backend.Warn = func(error) {}
 
 	f.Fuzz(func(t *testing.T, query string) {
 		request := newRequest("/api/session")

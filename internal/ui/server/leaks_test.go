@@ -97,9 +97,9 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 func TestBlameShowsNoKeyAndNoExcludedFile(t *testing.T) {
 	key := testenv.Secrets(1)[20].Text
 	backend := plant(t, "Our key:\n"+key, 0)
-	testenv.WriteFile(t, filepath.Join(backend.Resolver.Dir, ".env"), testenv.Excluded+"\n")
-	testenv.Git(t, backend.Resolver.Dir, "add", ".env")
-	testenv.Git(t, backend.Resolver.Dir, "commit", "-m", "Add settings\n\nOmp-Session: "+plantedID)
+	testenv.WriteFile(t, filepath.Join(backend.Dir, ".env"), testenv.Excluded+"\n")
+	testenv.Git(t, backend.Dir, "add", ".env")
+	testenv.Git(t, backend.Dir, "commit", "-m", "Add settings\n\nOmp-Session: "+plantedID)
 	client := connect(t, backend, false)
 
 	for name, answer := range map[string]string{
@@ -145,6 +145,8 @@ func waysOut(t *testing.T, backend Backend) []wayOut {
 		{"page of a search", backend.page(t, "/search?q=take+notes"), false},
 		{"MCP read_transcript", tool("read_transcript", arguments{"sessionID": plantedID}), true},
 		{"HTTP blame", backend.page(t, "/api/blame?file=notes.txt"), false},
+		{"HTTP diff", backend.page(t, "/api/diff?revision=HEAD"), false},
+		{"MCP show_diff", tool("show_diff", arguments{"revision": "HEAD"}), false},
 		{"MCP search_sessions", tool("search_sessions", arguments{"text": "milk"}), false},
 		{"MCP list_commits", tool("list_commits", arguments{}), false},
 		{"MCP list_sessions", tool("list_sessions", arguments{}), false},
@@ -164,15 +166,15 @@ func (b Backend) page(t *testing.T, target string) string {
 
 // documents returns the Markdown and the HTML of HEAD, each through a gate of its own.
 func (b Backend) documents(t *testing.T) (markdown, page string) {
-	resolver, release := b.newResolver()
-	defer release()
-	document := report.OfCommits(must(resolver.Resolve(t.Context(), "HEAD"))(t))
+	request := must(b.NewRequest())(t)
+	defer b.release(request)
+	document := report.OfCommits(must(request.Resolve(t.Context(), "HEAD"))(t))
 
 	var first, second strings.Builder
-	if err := document.Markdown(t.Context(), &first, must(b.newGate())(t)); err != nil {
+	if err := document.Markdown(t.Context(), &first, must(b.NewGate())(t)); err != nil {
 		t.Fatal(err)
 	}
-	if err := document.HTML(t.Context(), &second, must(b.newGate())(t)); err != nil {
+	if err := document.HTML(t.Context(), &second, must(b.NewGate())(t)); err != nil {
 		t.Fatal(err)
 	}
 	return first.String(), second.String()
@@ -180,7 +182,7 @@ func (b Backend) documents(t *testing.T) (markdown, page string) {
 
 // published shares the planted session, and returns every object that the remote then has.
 func (b Backend) published(t *testing.T) string {
-	dir, remote := b.Resolver.Dir, t.TempDir()
+	dir, remote := b.Dir, t.TempDir()
 	testenv.Git(t, remote, "init", "--bare")
 	testenv.Git(t, dir, "remote", "add", "origin", remote)
 	testenv.Git(t, dir, "config", "provenance.remote", "origin")
@@ -188,7 +190,7 @@ func (b Backend) published(t *testing.T) string {
 	testenv.Git(t, dir, "config", "provenance.shareSince", "1")
 
 	sharer := must(publish.Open(t.Context(), git.Repo{Dir: dir}))(t)
-	sharer.Store = b.Resolver.Store
+	sharer.Store = must(b.Store())(t)
 	candidates := must(sharer.Named(t.Context(), plantedID))(t)
 	if outcomes := must(sharer.Publish(t.Context(), candidates))(t); outcomes[0].Err != nil {
 		t.Fatal(outcomes[0].Err)

@@ -12,9 +12,8 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/privacy"
-	"provenance/internal/session/search"
+	"provenance/internal/service"
 	"provenance/internal/ui/report"
-	"provenance/resolver"
 )
 
 const instructions = "Finds the coding-agent session behind a commit, a line or a failing CI log, " +
@@ -33,9 +32,9 @@ type tools struct {
 
 // call is what one tool call works with.
 type call struct {
-	resolver *resolver.Resolver
+	resolver *service.Request
 	gate     *privacy.Gate
-	search   *search.Index
+	service  *service.Service
 	scope    scope
 	cursors  *sync.Map
 }
@@ -52,9 +51,12 @@ func (b Backend) MCP(all bool) *mcp.Server {
 		"Rank the commits that may have caused the failures in a test, build or CI log, "+
 			"with the agent's edit and prompt behind each.")
 	addTool(t, "blame_line", call.blameLine,
-		"Show the commit, agent session, edit and prompt behind one line of a file.")
+		"Show the commit, agent session, edit, prompt and reason behind one line of a file.")
 	addTool(t, "blame_file", call.blameFile,
 		"Show the commit, agent session and step behind each run of lines in a file.")
+	addTool(t, "show_diff", call.showDiff,
+		"Show uncommitted work, a commit or a range, grouped by the requests that led to it, with the reasons. "+
+			"Use it before you change or commit what another agent has in this checkout.")
 	addTool(t, "list_commits", call.listCommits,
 		"List commits with the agent sessions that made them or wrote their lines, or the commits of one session.")
 	addTool(t, "count_lines", call.countLines,
@@ -82,7 +84,7 @@ func addTool[In any](t *tools, name string, method func(call, context.Context, I
 	}
 
 	handle := func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
-		gate, err := t.newGate()
+		gate, err := t.NewGate()
 		if err != nil {
 			return nil, nil, err
 		}
@@ -113,10 +115,13 @@ func inputSchema[In any]() *jsonschema.Schema {
 
 // run makes one call of a tool, and returns its answer as JSON.
 func (t *tools) run(ctx context.Context, gate *privacy.Gate, tool func(call) (answer, error)) (text string, err error) {
-	res, release := t.newResolver()
-	defer release()
+	res, err := t.NewRequest()
+	if err != nil {
+		return "", err
+	}
+	defer t.release(res)
 
-	c := call{resolver: res, gate: gate, search: t.Search, cursors: &t.cursors}
+	c := call{resolver: res, gate: gate, service: t.Service, cursors: &t.cursors}
 	if !t.all {
 		if c.scope, err = scopeOf(ctx, res.Dir); err != nil {
 			return "", err

@@ -2,7 +2,7 @@ package server
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 
 	"provenance/internal/diagnose/triage"
@@ -16,7 +16,10 @@ type blameLineInput struct {
 }
 
 func (c call) blameLine(ctx context.Context, input blameLineInput) (answer, error) {
-	found, err := triage.Blame(ctx, c.resolver, fmt.Sprintf("%s:%d", input.File, input.Line))
+	if input.Line < 1 {
+		return answer{}, errors.New("lines count from 1")
+	}
+	found, err := c.resolver.Why(ctx, resolver.FileLines{File: input.File, First: int(input.Line), Last: int(input.Line)})
 	if err != nil {
 		return answer{}, err
 	}

@@ -74,7 +74,7 @@ func (c call) countLines(ctx context.Context, input statsInput) (answer, error) 
 	if err != nil {
 		return answer{}, err
 	}
-	figures, err := stats.Run(ctx, c.resolver, stats.Query{Revision: input.Revision, Period: period}, stats.By(input.By))
+	figures, err := c.resolver.Stats(ctx, stats.Query{Revision: input.Revision, Period: period}, stats.By(input.By))
 	if err != nil {
 		return answer{}, err
 	}

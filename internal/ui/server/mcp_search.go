@@ -34,7 +34,7 @@ func (c call) searchSessions(ctx context.Context, input searchInput) (answer, er
 	if input.Limit != 0 {
 		query.Limit = listLimit(input.Limit)
 	}
-	found, err := c.gate.Search(ctx, c.search, query)
+	found, err := c.service.Search(ctx, query, c.gate)
 	if err != nil {
 		return answer{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/hint"
+	"provenance/internal/service"
 	"provenance/sessionstore"
 )
 
@@ -50,7 +51,7 @@ func (c call) listSessions(ctx context.Context, input listInput) (answer, error)
 		query.Under = nil
 	}
 
-	listed, err := list(ctx, store, query)
+	listed, err := service.List(ctx, store, query)
 	page, _ := pageFrom(ctx, c, listed.Data, 0, pageBytes)
 	if len(page.items) < len(listed.Data) {
 		// The cursor has to follow the last session that fits.

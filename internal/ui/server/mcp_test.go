@@ -85,7 +85,7 @@ func (c client) whole(tool string, input arguments) string {
 
 func plant(t *testing.T, text string, steps int) Backend {
 	backend := newShop(t)
-	testenv.Plant(t, filepath.Dir(backend.Resolver.Dir), backend.Resolver.Dir, plantedID, text, steps)
+	testenv.Plant(t, filepath.Dir(backend.Dir), backend.Dir, plantedID, text, steps)
 	return backend
 }
 
@@ -118,7 +118,7 @@ func TestListToolFiltersByParent(t *testing.T) {
 
 		want := decode[sessionstore.Page](t, backend.answer(newRequest("/api/session?"+query)).Body.String()).Data
 		want = slices.DeleteFunc(want, func(s sessionstore.Session) bool {
-			return !strings.HasPrefix(s.Location.Directory+"/", backend.Resolver.Dir+"/")
+			return !strings.HasPrefix(s.Location.Directory+"/", backend.Dir+"/")
 		})
 		if len(want) < 2 || !slices.Equal(got, want) {
 			t.Errorf("%q: got %+v, want %+v", query, got, want)
@@ -129,8 +129,8 @@ func TestListToolFiltersByParent(t *testing.T) {
 func TestToolsSeeOnlyThisRepository(t *testing.T) {
 	backend := plant(t, "Notes\nkumquat", 0)
 	// A neighbour whose path starts alike has the commit, but none of the sessions.
-	testenv.Git(t, backend.Resolver.Dir, "clone", ".", "../sho")
-	backend.Resolver.Dir = strings.TrimSuffix(backend.Resolver.Dir, "p")
+	testenv.Git(t, backend.Dir, "clone", ".", "../sho")
+	backend.Dir = strings.TrimSuffix(backend.Dir, "p")
 	cursor := decode[sessionstore.Page](t, backend.answer(newRequest("/api/session?limit=1")).Body.String()).Cursor.Next
 	narrow := connect(t, backend, false)
 	wide := connect(t, backend, true)
@@ -142,6 +142,7 @@ func TestToolsSeeOnlyThisRepository(t *testing.T) {
 		{"show_commit", "kumquat", arguments{}},
 		{"list_commits", `"title":"Notes"`, arguments{}},
 		{"blame_line", "Take notes.", arguments{"file": "notes.txt", "line": 1}},
+		{"show_diff", "Take notes.", arguments{"revision": "HEAD"}},
 		{"triage_log", "Take notes.", arguments{"log": notesLog, "range": "HEAD~2..HEAD"}},
 		{"read_transcript", "kumquat", arguments{"sessionID": plantedID}},
 		{"list_sessions", plantedID, arguments{"search": "notes"}},
@@ -218,7 +219,7 @@ func TestPagesReachEverything(t *testing.T) {
 	}
 
 	for range 6 {
-		testenv.Git(t, backend.Resolver.Dir, "commit", "--allow-empty", "-C", "HEAD")
+		testenv.Git(t, backend.Dir, "commit", "--allow-empty", "-C", "HEAD")
 	}
 	commits := 0
 	pages := c.pages("show_commit", arguments{"revision": "HEAD~8..HEAD"})
@@ -236,7 +237,7 @@ func TestTriageToolPagesSuspectsAndFailures(t *testing.T) {
 	for i := range 40 {
 		fmt.Fprintf(&log, "--- FAIL: TestMilk%d (0.00s)\n    notes.txt:1: %s\n", i, strings.Repeat("no milk ", 20))
 	}
-	testenv.WriteFile(t, filepath.Join(backend.Resolver.Dir, "ci.log"), log.String())
+	testenv.WriteFile(t, filepath.Join(backend.Dir, "ci.log"), log.String())
 
 	var all triage.Report
 	c := connect(t, backend, false)

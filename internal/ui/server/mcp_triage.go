@@ -37,7 +37,7 @@ func (c call) triageLog(ctx context.Context, input triageInput) (answer, error) 
 		log = triage.Log{Name: input.File, Reader: file}
 	}
 
-	ranking, err := triage.Run(ctx, c.resolver, triage.Request{Range: input.Range, Logs: []triage.Log{log}})
+	ranking, err := c.resolver.Triage(ctx, triage.Request{Range: input.Range, Logs: []triage.Log{log}})
 	if err != nil {
 		return answer{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"provenance/internal/history/stats"
+	"provenance/internal/service"
 	"provenance/internal/session/search"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -21,7 +22,7 @@ import (
 //go:embed openapi.json
 var openAPIPaths []byte
 
-func (b Backend) describeAPI(w http.ResponseWriter, _ *http.Request, _ *resolver.Resolver) error {
+func (b Backend) describeAPI(w http.ResponseWriter, _ *http.Request, _ *service.Request) error {
 	var document struct {
 		OpenAPI    string          `json:"openapi"`
 		Info       map[string]any  `json:"info"`
@@ -55,6 +56,7 @@ func schemas() (map[string]*jsonschema.Schema, error) {
 		"Hit":          reflect.TypeFor[search.Hit](),
 		"Error":        reflect.TypeFor[apiError](),
 		"Blame":        reflect.TypeFor[resolver.Blame](),
+		"Diff":         reflect.TypeFor[resolver.Diff](),
 		"Stats":        reflect.TypeFor[stats.Report](),
 	}
 

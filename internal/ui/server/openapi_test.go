@@ -43,7 +43,7 @@ func TestDocumentMatchesHandlers(t *testing.T) {
 			"/api/commit/HEAD", "/api/commit/HEAD~1", "/api/commit/HEAD~2", "/api/commit/HEAD..HEAD",
 			"/api/search?q=cart&limit=1&here=true&since=2026-01-01", "/api/search?q=%22",
 			"/api/log", "/api/log?limit=2&session=" + treeRoot,
-			"/api/blame?file=notes.txt&first=2", "/api/stats?by=model",
+			"/api/blame?file=notes.txt&first=2", "/api/stats?by=model", "/api/diff", "/api/diff?revision=HEAD&blame=true",
 		},
 		http.StatusBadRequest: {
 			"/api/session?parentID=NULL", "/api/session?parentID=a.b",

@@ -10,10 +10,9 @@ import (
 
 	"provenance/internal/git"
 	"provenance/internal/privacy"
-	"provenance/internal/session/activity"
+	"provenance/internal/service"
 	"provenance/internal/ui/report"
 	"provenance/internal/ui/view"
-	"provenance/resolver"
 )
 
 // pageRequest is what one request for a page works with.
@@ -21,7 +20,7 @@ type pageRequest struct {
 	Backend
 	request    *http.Request
 	parameters url.Values
-	resolver   *resolver.Resolver
+	resolver   *service.Request
 	repo       git.Repo
 	gate       *privacy.Gate
 	reader     view.Reader
@@ -47,15 +46,15 @@ func (b Backend) pages() map[string]route {
 
 // pageRoute takes what makes a page's view. That must have passed the request's gate.
 func pageRoute[T any](b Backend, viewFor func(pageRequest, context.Context) (T, error)) route {
-	return func(w http.ResponseWriter, r *http.Request, res *resolver.Resolver) (err error) {
+	return func(w http.ResponseWriter, r *http.Request, res *service.Request) (err error) {
 		p := pageRequest{Backend: b, request: r, resolver: res, repo: git.Repo{Dir: res.Dir}}
 		if p.parameters, err = parameters(r); err != nil {
 			return err
 		}
-		if p.gate, err = b.newGate(); err != nil {
+		if p.gate, err = b.NewGate(); err != nil {
 			return err
 		}
-		p.reader = view.Reader{Gate: p.gate, Rules: activity.Rules{Checks: res.Checks}}
+		p.reader = view.Reader{Gate: p.gate, Rules: b.Rules()}
 
 		shown, err := viewFor(p, r.Context())
 		if err != nil {
@@ -85,7 +84,7 @@ func (b Backend) writeFailurePage(w http.ResponseWriter, r *http.Request, failur
 	shown := view.Failure{Message: failure.Message, Hint: failure.Hint}
 
 	// Without a gate no transcript has been read, and the failure is most likely the gate's own.
-	if gate, err := b.newGate(); err == nil {
+	if gate, err := b.NewGate(); err == nil {
 		shown = privacy.Redacted(r.Context(), gate, shown)
 	}
 	return writePage(w, failure.status, shown, nil)

@@ -10,7 +10,6 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
-	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
 	"provenance/internal/ui/report"
 	"provenance/internal/ui/view"
@@ -119,7 +118,7 @@ func (p pageRequest) statistics(ctx context.Context) (view.Statistics, error) {
 	if err != nil {
 		return view.Statistics{}, err
 	}
-	figures, err := stats.Count(ctx, p.resolver, query)
+	figures, err := p.resolver.Figures(ctx, query)
 	if err != nil {
 		return view.Statistics{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"provenance/internal/privacy"
+	"provenance/internal/service"
 	"provenance/internal/ui/view"
 	"provenance/sessionstore"
 )
@@ -19,7 +20,7 @@ func (p pageRequest) home(ctx context.Context) (any, error) {
 	}
 
 	query := sessionstore.Query{Parent: sessionstore.Roots(), Cursor: p.parameters.Get("cursor")}
-	page, err := list(ctx, p.resolver.Store, query)
+	page, err := service.List(ctx, p.resolver.Store, query)
 	if err != nil {
 		return nil, err
 	}

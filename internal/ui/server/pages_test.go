@@ -126,7 +126,7 @@ func TestALongSessionIsPagedAndFiltered(t *testing.T) {
 
 func TestAFoldedStepNamesItsArguments(t *testing.T) {
 	backend := newShop(t)
-	dir := backend.Resolver.Dir
+	dir := backend.Dir
 	call := testenv.Call{Tool: "lookup", Arguments: arguments{"a": 1, "b": "Total", "c": []string{dir + "/cart", "x"}}}
 	testenv.Plant(t, filepath.Dir(dir), dir, plantedID, "a", 0, call)
 
@@ -142,7 +142,7 @@ func TestASessionListsAllItsCommits(t *testing.T) {
 	backend := plant(t, "a", 0)
 	for i := range commits {
 		message := fmt.Sprintf("Work %d.\n\nOmp-Session: %s", i, plantedID)
-		testenv.Git(t, backend.Resolver.Dir, "commit", "--allow-empty", "-m", message)
+		testenv.Git(t, backend.Dir, "commit", "--allow-empty", "-m", message)
 	}
 
 	backend.expectPage(t, "/session/"+plantedID, "Work 0.", "Work 54.", "Note a")
@@ -154,7 +154,7 @@ func TestASessionListsAllItsCommits(t *testing.T) {
 
 func TestASessionsCommitsFollowTheRepository(t *testing.T) {
 	backend := plant(t, "a", 0)
-	dir := backend.Resolver.Dir
+	dir := backend.Dir
 	handler := backend.Handler(password)
 	lists := func(subject string) bool {
 		response := httptest.NewRecorder()
@@ -181,7 +181,7 @@ func TestASessionsCommitsFollowTheRepository(t *testing.T) {
 
 func TestACommitsPageListsEveryDeletedTest(t *testing.T) {
 	backend := newShop(t)
-	dir := backend.Resolver.Dir
+	dir := backend.Dir
 	const tests = "package shop\n" +
 		"func TestSum(t *testing.T) {}\nfunc TestRate(t *testing.T) {}\nfunc TestRound(t *testing.T) {}\n"
 
@@ -196,7 +196,7 @@ func TestACommitsPageListsEveryDeletedTest(t *testing.T) {
 
 func TestABlamedFileIsRedacted(t *testing.T) {
 	backend := plant(t, "a", 0)
-	dir := backend.Resolver.Dir
+	dir := backend.Dir
 
 	keyLines := []string{generated(1) + generated(2), generated(3) + generated(4), generated(5) + generated(6)}
 	const edge = " RSA PRIVATE KEY-----\n"

@@ -52,6 +52,7 @@ func TestReplayOfOpencode(t *testing.T) {
 
 	lines := slices.Collect(strings.Lines(string(recording)))
 	ids := loadRows(t, filepath.Join(home, ".local/share/opencode/opencode.db"), lines[0])
+	testenv.Git(t, home, "init", "shop")
 	backend := newBackend(t, home)
 
 	differing := 0

@@ -9,12 +9,12 @@ import (
 
 	"provenance/internal/git"
 	"provenance/internal/privacy"
+	"provenance/internal/service"
 	"provenance/internal/session/search"
 	"provenance/internal/ui/view"
-	"provenance/resolver"
 )
 
-func (b Backend) searchSteps(w http.ResponseWriter, r *http.Request, _ *resolver.Resolver) error {
+func (b Backend) searchSteps(w http.ResponseWriter, r *http.Request, _ *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (b Backend) searchSteps(w http.ResponseWriter, r *http.Request, _ *resolver
 		return err
 	}
 
-	result, err := b.Search.Search(r.Context(), query)
+	result, err := b.Search(r.Context(), query, nil)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (b Backend) parseSearch(ctx context.Context, values url.Values) (query sear
 		return query, err
 	}
 	if values.Get("here") == "true" {
-		query.Under, err = git.Repo{Dir: b.Resolver.Dir}.Places(ctx)
+		query.Under, err = git.Repo{Dir: b.Dir}.Places(ctx)
 	}
 	return query, err
 }
@@ -67,7 +67,7 @@ func (p pageRequest) search(ctx context.Context) (view.SearchPage, error) {
 		return page, err
 	}
 	query.Limit = cmp.Or(query.Limit, search.DefaultSessions)
-	found, err := p.gate.Search(ctx, p.Search, query)
+	found, err := p.Search(ctx, query, p.gate)
 	if err != nil {
 		return page, err
 	}

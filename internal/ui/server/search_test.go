@@ -51,7 +51,7 @@ func TestPagesOfHitsAddUp(t *testing.T) {
 
 func TestSearchKeepsToTheRepository(t *testing.T) {
 	backend := newShop(t)
-	home := strings.TrimSuffix(backend.Resolver.Dir, "shop")
+	home := strings.TrimSuffix(backend.Dir, "shop")
 	testenv.Git(t, home, "init", "other")
 	testenv.Plant(t, home, home+"other", plantedID, "kumquat", 0)
 

@@ -6,12 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"provenance/agent"
-	"provenance/internal/privacy/redact"
-	"provenance/internal/session/search"
+	"provenance/internal/service"
 	"provenance/internal/testenv"
-	"provenance/resolver"
-	"provenance/sessionstore"
 )
 
 const (
@@ -23,23 +19,9 @@ const (
 // newBackend serves the agents' stores under home, and the repository home/shop.
 func newBackend(t testing.TB, home string) Backend {
 	t.Helper()
-	store, err := sessionstore.Open(sessionstore.Options{
-		Sources: agent.Sources(agent.All()),
-		Warn:    func(err error) { t.Error(err) },
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { store.Close() })
-	index := &search.Index{Store: store}
-	t.Cleanup(func() { index.Close() })
-
-	return Backend{
-		Search:   index,
-		Resolver: resolver.Resolver{Dir: filepath.Join(home, "shop"), Store: store},
-		Redactor: func() (*redact.Redactor, error) { return redact.New(nil) },
-		Version:  "test", Warn: func(problem any) { t.Error(problem) },
-	}
+	served := service.New(t.Context(), service.Options{Dir: filepath.Join(home, "shop"), Warn: func(err error) { t.Error(err) }})
+	t.Cleanup(func() { served.Close() })
+	return Backend{Service: served, Version: "test"}
 }
 
 // newShop has the recorded omp store, and three commits: a person's, one of a lost session, and one of treeRoot.

@@ -14,6 +14,10 @@ type StepFilter struct {
 	From, To int64
 	// Prompts takes only what the session was asked.
 	Prompts bool
+	// Talk takes only the prompts and the replies, without the model's reasoning.
+	Talk bool
+	// Steps, if there are any, are the only Seqs that are taken.
+	Steps []int64
 	// Text takes only the events that hold it, in any letter case.
 	Text string
 }
@@ -27,6 +31,9 @@ func (f StepFilter) Apply(events iter.Seq2[transcript.Event, error]) iter.Seq2[t
 				return
 			}
 
+			if f.Talk {
+				event.Reasoning = ""
+			}
 			isTaken := event.Seq >= f.From && (event.Unreadable() || f.Fits(event))
 			if (err != nil || isTaken) && !yield(event, err) {
 				return
@@ -37,7 +44,8 @@ func (f StepFilter) Apply(events iter.Seq2[transcript.Event, error]) iter.Seq2[t
 
 // Fits reports whether an event has what the filter asks for, wherever it stands.
 func (f StepFilter) Fits(event transcript.Event) bool {
-	if f.Prompts && !event.Asks() {
+	isOtherKind := !event.Asks() && (f.Prompts || (f.Talk && event.Kind != transcript.Reply))
+	if isOtherKind || (len(f.Steps) > 0 && !slices.Contains(f.Steps, event.Seq)) {
 		return false
 	}
 
@@ -46,7 +54,7 @@ func (f StepFilter) Fits(event transcript.Event) bool {
 
 // TextsOf returns all the texts of an event in which a filter looks.
 func TextsOf(event transcript.Event) []string {
-	texts := append([]string{event.Text, event.Command, event.Input, event.Output}, event.Reads...)
+	texts := append([]string{event.Text, event.Reasoning, event.Command, event.Input, event.Output}, event.Reads...)
 	for _, edit := range event.Edits {
 		texts = append(texts, edit.Path, edit.To, edit.Old, edit.New)
 	}

@@ -1,0 +1,209 @@
+// Package service answers what a user can ask, for the commands, the pages, the HTTP API and MCP alike.
+//
+// A [Service] holds what lasts: the settings, the indexes and the redactor. Each is made on first use, so
+// that a hook pays for none of it. A [Request] holds what one question fetches, and has a method for each question.
+package service
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"provenance/agent"
+	"provenance/internal/git"
+	"provenance/internal/privacy"
+	"provenance/internal/privacy/redact"
+	"provenance/internal/session/activity"
+	"provenance/internal/session/archive"
+	"provenance/internal/session/search"
+	"provenance/internal/share/fetch"
+	"provenance/resolver"
+	"provenance/sessionstore"
+)
+
+// Options say where a service works, and how it tells of its work.
+type Options struct {
+	// Dir is a directory of the repository. Empty means the current one.
+	Dir string
+	// NoFetch forbids every use of the network.
+	NoFetch bool
+	// Fetcher gets the sessions that are not on this machine.
+	Fetcher resolver.Fetcher
+	// Warn is told, once, of each thing that could not be read.
+	Warn func(error)
+	// Progress, if set, returns what is told how far some work has got. Work with fewer than least steps is not worth showing.
+	Progress func(work string, least int) func(done, total int)
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	Options
+
+	// Each of these gives the same answer whenever it is called.
+	Settings func() (git.Settings, error)
+	Agents   func() ([]agent.Agent, error)
+	// Store returns the user's index, not yet refreshed.
+	Store    func() (*sessionstore.Store, error)
+	redactor func() (*redact.Redactor, error)
+	index    func() (*search.Index, error)
+
+	// isUntidy is true once a refresh has seen a transcript change or go.
+	isUntidy atomic.Bool
+
+	mutex   sync.Mutex
+	closers []func() error
+}
+
+// New returns a service that lasts until it is closed, or ctx ends.
+func New(ctx context.Context, options Options) *Service {
+	s := &Service{Options: options}
+	repo := git.Repo{Dir: options.Dir}
+
+	s.Settings = sync.OnceValues(func() (git.Settings, error) { return repo.Settings(ctx) })
+	s.Agents = sync.OnceValues(func() ([]agent.Agent, error) {
+		settings, err := s.Settings()
+		return agent.All(settings.Paths("store")...), err
+	})
+	s.Store = sync.OnceValues(s.openStore)
+	s.index = sync.OnceValues(s.openIndex)
+
+	// The rules take a while to load, and omp starts without an MCP server that has not answered in a quarter of a second.
+	s.redactor = sync.OnceValues(func() (*redact.Redactor, error) {
+		settings, err := repo.Settings(ctx) // setup may just have changed them
+		if err != nil {
+			return nil, err
+		}
+		return redact.New(settings["exclude"])
+	})
+	return s
+}
+
+// Close releases the indexes.
+func (s *Service) Close() (err error) {
+	s.tidy()
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	s.closers = nil
+	return err
+}
+
+func (s *Service) atClose(closers ...func() error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.closers = append(s.closers, closers...)
+}
+
+// tidy takes out of the caches the text of transcripts that have changed or gone.
+func (s *Service) tidy() {
+	if s.isUntidy.Swap(false) {
+		store, _ := s.Store() // it has been refreshed, so it is open
+		activity.Prune(context.Background(), CacheDir(), store)
+	}
+}
+
+// CacheDir holds the index and the caches. It is empty if the user has no such directory.
+func CacheDir() string {
+	if index := sessionstore.DefaultPath(); index != "" {
+		return filepath.Dir(index)
+	}
+	return ""
+}
+
+func (s *Service) progress(work string, least int) func(done, total int) {
+	if s.Progress == nil {
+		return nil
+	}
+	return s.Progress(work, least)
+}
+
+func (s *Service) openStore() (*sessionstore.Store, error) {
+	agents, err := s.Agents()
+	if err != nil {
+		return nil, err
+	}
+
+	// A command may refresh twice, and a server does so all the time.
+	var warned sync.Map
+	store, err := sessionstore.Open(sessionstore.Options{
+		Path:     sessionstore.DefaultPath(),
+		Sources:  archive.Default().Behind(agent.Sources(agents)),
+		Progress: s.progress("indexing", 1000),
+		Changed:  func() { s.isUntidy.Store(true) },
+		Warn: func(err error) {
+			if _, repeated := warned.LoadOrStore(err.Error(), true); !repeated {
+				s.Warn(err)
+			}
+		},
+	})
+	if err == nil {
+		s.atClose(store.Close)
+	}
+	return store, err
+}
+
+func (s *Service) openIndex() (*search.Index, error) {
+	store, err := s.Store()
+	if err != nil {
+		return nil, err
+	}
+	settings, _ := s.Settings() // the store was opened with them
+	fetched, err := fetch.OpenFetched(settings.Value("identity"))
+	if err != nil {
+		return nil, err
+	}
+
+	index := &search.Index{Store: store, Fetched: fetched, Progress: s.progress("indexing for search", 20), Warn: s.Warn}
+	if dir := CacheDir(); dir != "" {
+		index.Path = filepath.Join(dir, "search.db")
+	}
+	s.atClose(fetched.Close, index.Close)
+	return index, nil
+}
+
+// NewGate returns what a result must pass before it is written in a form that is made to travel.
+func (s *Service) NewGate() (*privacy.Gate, error) {
+	redactor, err := s.redactor()
+	if err != nil {
+		return nil, err
+	}
+	store, err := s.Store()
+	if err != nil {
+		return nil, err
+	}
+	return privacy.NewGate(redactor, store), nil
+}
+
+// Rules say which commands are checks.
+func (s *Service) Rules() activity.Rules {
+	settings, _ := s.Settings() // whatever has a session to show has read them
+	return activity.Rules{Checks: settings["check"]}
+}
+
+// Search finds sessions. Given a gate, it matches only what that lets through, and the rest of each result has yet to pass it.
+func (s *Service) Search(ctx context.Context, query search.Query, gate *privacy.Gate) (search.Result, error) {
+	index, err := s.index()
+	if err != nil {
+		return search.Result{}, err
+	}
+	if gate != nil {
+		return gate.Search(ctx, index, query)
+	}
+	return index.Search(ctx, query)
+}
+
+func (s *Service) retentionOf(name string) string {
+	agents, _ := s.Agents() // the store was opened with them
+	for _, known := range agents {
+		if known.Name() == name {
+			return known.Retention()
+		}
+	}
+	return ""
+}

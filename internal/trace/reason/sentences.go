@@ -1,0 +1,140 @@
+package reason
+
+import (
+	"strings"
+
+	"provenance/internal/base/lazy"
+	"provenance/internal/session/activity"
+)
+
+// sentence is a sentence of prose, an item of a list, or a line of output.
+type sentence struct {
+	text  string
+	words map[string]bool
+	// length counts its words as a reader would.
+	length int
+	// givesCause is true if it has a word such as "because" or "otherwise".
+	givesCause bool
+	// isFiller is true if it only announces or reports a step.
+	isFiller bool
+	// followsOn is true if it comes right after the sentence before, in the same paragraph.
+	followsOn bool
+}
+
+var (
+	// A review that was fetched as JSON has its line breaks escaped.
+	lineBreak   = lazy.Regexp(`\r?\n|(?:\\r)?\\n`)
+	sentenceEnd = lazy.Regexp("[a-z0-9)`*\"][.!?] +[A-Z`*]")
+	lineMarker  = lazy.Regexp(`^(?:[-*+>|]|#+|\d+[.)]|\[[ x]\]|"?body"?:)\s+`)
+
+	causeWord = lazy.Regexp(`(?i)\b(?:because|since|so that|so (?:it|we|the|they)|otherwise|instead|rather than|to (?:avoid|prevent|ensure|keep|allow)|` +
+		`avoids|prevents|ensures|(?:issue|problem|bug|reason|cause) (?:is|was)|root cause|causes|causing|means|would|fails?|failing|breaks?|` +
+		`must|should|needs? to be|no longer|doesn't|does not|can't|cannot|never|missing|wrong|incorrect\w*|unnecessary|redundant|unused)\b`)
+	// musing is a model talking to itself of what it will do, where "should" and "would" give no cause.
+	musing = lazy.Regexp(`(?i)\bI(?:['’]m| am)? (?:should|might|think I|wonder\w*|guess|consider\w*|can['’]t forget|want to|would)\b`)
+	// wrappedLine is a break that a writer put into a sentence.
+	wrappedLine = lazy.Regexp(`([\w,])\r?\n[ \t]*([a-z(])`)
+	fillerStart = lazy.Regexp(`(?i)^\W*(?:now|next)\b|^\W*(?:(?:now|next|first|then|finally|also|ok(?:ay)?|good|great|perfect|done|right)\b[,.!:]?\s*)*` +
+		`(?:$|let me|let's|i'll|i will|i'm (?:going|now|updating|adding|checking|running)|i (?:also |still |just )?need to|` +
+		`(?:update|add|fix|run|check|create|remove|do)\b.*:$|here's|here is|all (?:\w+ )*pass|the user (?:wants|is asking|asked))`)
+)
+
+func sentencesOf(p activity.Passage) (sentences []sentence) {
+	isProse := p.Source != activity.Failure
+	isInCode := false
+
+	text := p.Text
+	if isProse {
+		text = wrappedLine().ReplaceAllString(text, "$1 $2")
+	}
+
+	for _, line := range lineBreak().Split(text, -1) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "```") {
+			isInCode = !isInCode
+			continue
+		}
+		if isInCode && p.Source != activity.Asked || line == "" || (isProse && isCodeOrHeading(line)) {
+			continue
+		}
+
+		line = lineMarker().ReplaceAllString(line, "")
+		for followsOn := false; line != ""; followsOn = true {
+			end := len(line)
+			if at := sentenceEnd().FindStringIndex(line); at != nil && isProse {
+				end = at[0] + 2
+			}
+			sentences = append(sentences, newSentence(line[:end], followsOn || !isProse))
+			line = strings.TrimSpace(line[end:])
+		}
+	}
+	return sentences
+}
+
+// isCodeOrHeading is true of a line that names things, and says nothing of them.
+func isCodeOrHeading(line string) bool {
+	isTitle := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2
+	return line[0] == '#' || isTitle || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ";") || strings.Contains(line, " := ") && !strings.Contains(line, "`")
+}
+
+func newSentence(text string, followsOn bool) sentence {
+	s := sentence{text: text, words: map[string]bool{}, length: len(strings.Fields(text)), followsOn: followsOn}
+	eachTerm(text, func(term string, _ bool) { s.words[term] = true })
+	return s
+}
+
+// judged reads the wording of a sentence, which takes too long to do for those that have nothing of the code.
+func (s sentence) judged() sentence {
+	isMusing := musing().MatchString(s.text)
+	s.givesCause = causeWord().MatchString(s.text) && (!isMusing || strings.Contains(s.text, "because"))
+	s.isFiller = !s.givesCause && (isMusing || fillerStart().MatchString(s.text))
+	return s
+}
+
+// quotedWords bounds a quote.
+const quotedWords = 48
+
+// quoted returns a sentence with those beside it that go on about the same code, or give its cause.
+func (c *candidate) quoted(at int, t terms) string {
+	first, last, length := at, at, c.sentences[at].length
+	takes := func(i, joint int) bool {
+		if i < 0 || i >= len(c.sentences) || !c.sentences[joint].followsOn || length+c.sentences[i].length > quotedWords {
+			return false
+		}
+
+		s := c.sentences[i].judged()
+		return !s.isFiller && (s.givesCause || t.shared(s) > leastScore) && (c.Source != activity.Failure || last-first < 1)
+	}
+	for takes(last+1, last+1) {
+		last++
+		length += c.sentences[last].length
+	}
+	for takes(first-1, first) {
+		first--
+		length += c.sentences[first].length
+	}
+
+	separator := " "
+	if c.Source == activity.Failure {
+		separator = " … "
+	}
+	var texts []string
+	for _, s := range c.sentences[first : last+1] {
+		texts = append(texts, s.text)
+	}
+	return shortened(strings.Join(texts, separator))
+}
+
+// shortened cuts between words, since half a secret would not be redacted.
+func shortened(text string) string {
+	const mostBytes = 10 * quotedWords
+
+	words := strings.Fields(text)
+	size := 0
+	for i, word := range words {
+		if size += len(word) + 1; i == quotedWords || size > mostBytes {
+			return strings.Join(append(words[:i], "…"), " ")
+		}
+	}
+	return strings.Join(words, " ")
+}
