@@ -14,6 +14,7 @@ import (
 
 // linkByEvidence links a commit that has no transcript yet to the one among its candidates that is shown making it.
 func (t *tracing) linkByEvidence(ctx context.Context, commit *tracedCommit) error {
+	commit.amends = t.amendsOf(ctx, commit)
 	if len(commit.resolvedLinks()) > 0 || commit.uncommitted != nil {
 		return nil
 	}
@@ -42,6 +43,31 @@ func (t *tracing) linkByEvidence(ctx context.Context, commit *tracedCommit) erro
 		return named.Agent == link.Agent && strings.Contains(maker.Command, named.ID)
 	}), link)
 	return err
+}
+
+// amendsOf returns, by root, the last call that amended some version of a commit. A later
+// amend or rebase leaves neither that call's hash nor its time, so it goes by the subject.
+func (t *tracing) amendsOf(ctx context.Context, commit *tracedCommit) map[string]activity.Step {
+	if !commit.CommitTime.After(commit.AuthorTime) {
+		return nil
+	}
+
+	amends := map[string]activity.Step{}
+	for _, session := range commit.candidates {
+		for i := range session.Commits {
+			c := candidate{CommitCall: &session.Commits[i]}
+			isBetween := commit.AuthorTime.Unix() <= c.Last && c.Time/1000 <= commit.CommitTime.Unix()
+			if !c.Reuses || c.Replays || !isBetween || c.Time < amends[session.RootID].Time {
+				continue
+			}
+
+			announced := c.announcedHash(commit.Subject)
+			if announced != "" && t.kinOf(c) == identity.Ours && t.mayBeVersionOf(ctx, announced, commit) {
+				amends[session.RootID] = c.Step
+			}
+		}
+	}
+	return amends
 }
 
 // makerAmong returns the call that made a commit which does not name its session. Many repositories
@@ -111,7 +137,12 @@ func (t *tracing) madeItsOriginal(ctx context.Context, c candidate, commit *trac
 	if !wasRewritten || !c.ranIn(commit.AuthorTime.Unix()) {
 		return false
 	}
-	originals, _ := t.history.Commits(ctx, []string{announced}) // git may well have dropped it
+	return t.mayBeVersionOf(ctx, announced, commit)
+}
+
+// mayBeVersionOf is false if a hash is known to be that of a commit which was written at another time.
+func (t *tracing) mayBeVersionOf(ctx context.Context, hash string, commit *tracedCommit) bool {
+	originals, _ := t.history.Commits(ctx, []string{hash}) // git may well have dropped it
 	return len(originals) == 0 || originals[0].AuthorTime.Equal(commit.AuthorTime)
 }
 

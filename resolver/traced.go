@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -31,6 +32,8 @@ type tracedCommit struct {
 	lastEntryHere int64
 	// amender is a call that made it out of a commit that another tree, or a person, had made.
 	amender *candidate
+	// amends has, by root, the last call that amended any version of it.
+	amends map[string]activity.Step
 	// barred are the roots of the copies that end before it.
 	barred []string
 	// published has the trees that the remote says wrote it.
@@ -91,8 +94,10 @@ func (c *tracedCommit) question() *attribution.Question {
 			q.Linked[link.Root.ID] = link.end
 		}
 	}
+	q.Amenders = map[string]activity.Step{}
+	maps.Copy(q.Amenders, c.amends)
 	if c.amender != nil {
-		q.Amenders = map[string]activity.Step{c.amender.Session.RootID: c.amender.Step}
+		q.Amenders[c.amender.Session.RootID] = c.amender.Step
 	}
 	return q
 }

@@ -91,11 +91,10 @@ func (q *Question) timingOf(edit *pooledEdit) timing {
 		if !isInvited || slices.Contains(q.Barred, rootID) || edit.Time < q.Earliest() || !q.Follows(edit.Session.Time) {
 			return never
 		}
-
-		var isAmender bool
-		if end, isAmender = q.Amenders[rootID]; !isAmender {
-			end = EndOf(q.Written)
-		}
+		end = EndOf(q.Written)
+	}
+	if amend, isAmender := q.Amenders[rootID]; isAmender && amend.Time > end.Time {
+		end = amend
 	}
 
 	mayBeAmended := q.Committed.After(q.Commit.AuthorTime) && q.Commit.CommitterEmail == q.Commit.AuthorEmail
