@@ -2,13 +2,13 @@
 # How many runs bisect takes to find a planted bug's commit, beside git bisect. docs/bisect.md has the method.
 #
 # The cases are those of ranking.sh. Their commits need not build, so a stand-in takes the place of the tests:
-# it prints the case's log, and fails, on the guilty commit and after it.
+# it prints the case's log, and fails, on the guilty commit and after it, with or without a test that is carried back.
 cases=${GOCACHE%/*}/provenance-planted
 ranking plant "$cases" "$ROOT"
 
 cat >stand-in <<'SCRIPT'
 echo >>"$WORK/runs"
-git merge-base --is-ancestor "$guilty" HEAD && git diff --quiet HEAD || exit 0
+git merge-base --is-ancestor "$guilty" HEAD && git diff --quiet HEAD -- ':!*_test.go' ':!*testdata/*' || exit 0
 cat "$log"
 exit 1
 SCRIPT

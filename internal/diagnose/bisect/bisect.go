@@ -170,7 +170,14 @@ func (b *bisection) judge(ctx context.Context, logged []cilog.Failure) ([]Findin
 	searches := make([]*search, len(targets))
 	findings := make([]Finding, len(targets))
 	for i, t := range targets {
-		if searches[i], err = b.newSearch(ctx, t, b.ranking.Failures[i].Score); err != nil {
+		// Failures tend to have one cause.
+		score := func(sha string) float64 {
+			if slices.ContainsFunc(findings[:i], func(earlier Finding) bool { return earlier.SHA == sha }) {
+				return 10
+			}
+			return b.ranking.Failures[i].Score(sha)
+		}
+		if searches[i], err = b.newSearch(ctx, t, score); err != nil {
 			return nil, err
 		}
 		if findings[i], err = b.verdict(ctx, searches[i]); err != nil {
