@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"provenance/internal/base/cachedb"
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/internal/trace/attribution"
@@ -45,6 +46,9 @@ func (r *Resolver) newTracing(ctx context.Context) *tracing {
 		reader:     r.NewReader(),
 		isByUser:   func(commit git.Commit) bool { return isByUser()(commit) },
 		trees:      map[string]outlinedTree{},
+	}
+	if r.CacheDir != "" {
+		t.history.Blames = cachedb.EntriesAt(filepath.Join(r.CacheDir, "blame-1.db"))
 	}
 	t.attributor = attribution.New(ctx, t.history, t.repository, t.reader, r.CacheDir)
 	t.attributor.Progress = r.Progress

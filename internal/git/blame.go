@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math"
 	"os"
 	"path"
@@ -13,6 +14,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
+	"provenance/internal/base/cachedb"
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
 )
@@ -54,23 +58,63 @@ func (h *History) Blame(ctx context.Context, name, revision string) (file string
 	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w", "-M100", "-C150"}
 	arguments := slices.Concat(command, h.ignoredRevisions(ctx), strings.Fields(revision), []string{"--", name})
 
+	entry := cachedb.Entry{Name: h.CommonDir(ctx) + "/" + file, Kind: "blame", Key: h.blameKey(ctx, name, revision, arguments)}
+	if known := h.Blames.Get(entry.Kind, entry.Name)[entry.Name]; known.Key == entry.Key && json.Unmarshal(known.Value, &lines) == nil {
+		return file, lines, nil
+	}
+	if lines, err = h.blameWhole(ctx, arguments); err != nil {
+		return "", nil, err
+	}
+
+	// Text that is not UTF-8 fails here. What is fetched for one command, or not committed, is gone by the next.
+	isLasting := h.removeView == nil && !slices.ContainsFunc(lines, func(line LineSource) bool { return line.Commit == "" })
+	if entry.Value, err = json.Marshal(lines); err == nil && isLasting {
+		h.Blames.Put(entry)
+	}
+	return file, lines, nil
+}
+
+// blameKey stands for all that a blame depends on: its commit, its options, and the files that those name.
+func (h *History) blameKey(ctx context.Context, name, revision string, arguments []string) int64 {
+	key := fnv.New64a()
+	head, _ := h.Commits(ctx, []string{cmp.Or(revision, "HEAD")}) // blame will fail too
+	fmt.Fprintln(key, idsOf(head), arguments)
+
+	var paths []string
+	if revision == "" {
+		paths = append(paths, h.onDisk(name))
+	}
+	for _, argument := range arguments {
+		if path, isList := strings.CutPrefix(argument, "--ignore-revs-file="); isList {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			content, _ := os.ReadFile(path) // as above
+			key.Write(content)
+		}
+	}
+	return int64(key.Sum64())
+}
+
+func (h *History) blameWhole(ctx context.Context, arguments []string) (lines []LineSource, err error) {
 	// The commit at a shallow clone's edge seems to have written everything.
 	for _, depth := range []int{middleDepth, math.MaxInt32} {
 		if lines, err = h.blame(ctx, arguments); err != nil {
-			return "", nil, err
+			return nil, err
 		}
 
 		edges, err := h.shallowEdges(ctx, lines)
 		if err != nil || len(edges) == 0 {
-			return file, lines, err
+			return lines, err
 		}
 		if err := h.Deepen(ctx, depth, edges...); err != nil {
-			return "", nil, err
+			return nil, err
 		}
 	}
 
-	lines, err = h.blame(ctx, arguments)
-	return file, lines, err
+	return h.blame(ctx, arguments)
 }
 
 // BlameLine finds the commit behind one line of a commit's file, by its path from the top. Unlike

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"provenance/internal/base/cachedb"
 )
 
 // History is a repository that gets from its default remote what a shallow clone lacks. At the
@@ -16,6 +18,8 @@ type History struct {
 	Repo
 	// NoFetch forbids the network.
 	NoFetch bool
+	// Blames keeps the last blame of each file, since to follow moved code takes git two or three times as long.
+	Blames *cachedb.Entries
 
 	// Both are set at the first fetch.
 	remote     Remote
@@ -24,7 +28,7 @@ type History struct {
 
 // NewHistory returns the history of the repository that holds dir. Close must follow.
 func NewHistory(dir string, noFetch bool) *History {
-	history := &History{Repo: Repo{Dir: dir, spare: &spareCatFile{}}, NoFetch: noFetch}
+	history := &History{Repo: Repo{Dir: dir, spare: &spareCatFile{}}, NoFetch: noFetch, Blames: cachedb.EntriesAt("")}
 	if noFetch {
 		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
 	}
@@ -34,6 +38,7 @@ func NewHistory(dir string, noFetch bool) *History {
 // Close discards what was fetched, and ends the git process that read objects.
 func (h *History) Close() {
 	h.spare.close()
+	h.Blames.Close()
 	if h.removeView != nil {
 		h.removeView()
 	}
