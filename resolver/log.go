@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"provenance/internal/git"
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -122,17 +126,30 @@ func (t *tracing) mayBeOf(tree []sessionstore.Session, commit git.Commit) bool {
 
 // countTokens gives each link what its tree had spent by the commit.
 func (t *tracing) countTokens(ctx context.Context, commits []*tracedCommit) error {
-	if err := t.readActivity(ctx, commits); err != nil {
-		return err
-	}
-
+	links := map[string][]func(*activity.Session){}
+	trees := map[string]*tracedLink{}
 	for _, commit := range commits {
 		for _, link := range commit.resolvedLinks() {
 			link.UsageByModel = map[string]transcript.Usage{}
-			for _, session := range link.activity {
+			trees[link.Root.ID] = link
+			links[link.Root.ID] = append(links[link.Root.ID], func(session *activity.Session) {
 				session.AddUsageByModel(link.UsageByModel, link.lastSecond(commit))
-			}
+			})
 		}
 	}
-	return nil
+
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for rootID, tree := range trees {
+		readers.Go(func() error {
+			for _, outline := range tree.outlines {
+				session := t.reader.Spending(ctx, tree.Store, outline)
+				for _, addUsage := range links[rootID] {
+					addUsage(session)
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return readers.Wait()
 }

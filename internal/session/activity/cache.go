@@ -23,6 +23,7 @@ const Version = 1
 const (
 	outlineEntry = "outline"
 	wholeEntry   = "whole"
+	turnsEntry   = "turns"
 	talkEntry    = "talk"
 )
 

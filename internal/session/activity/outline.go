@@ -19,6 +19,9 @@ type Outline struct {
 	Commits []CommitCall
 	// Unread is why the transcript could not be read to its end.
 	Unread error `json:"-"`
+
+	// version is that of the transcript that it was made from.
+	version int64
 }
 
 // EditOutline is an [Edit] without its text.

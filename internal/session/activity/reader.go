@@ -77,6 +77,7 @@ func (r *Reader) Outlines(ctx context.Context, store *sessionstore.Store, sessio
 			outlines[i] = r.readOutline(ctx, store, session, versions[session.ID])
 			advance()
 		}
+		outlines[i].version = versions[session.ID]
 		r.outlines.Store(sessionKey{store, session.ID}, outlines[i])
 	})
 }
@@ -136,6 +137,15 @@ func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session
 	return first.(func() *Session)()
 }
 
+// Spending is [Reader.Session] for a caller that needs only the Turns, which are a small part of it.
+func (r *Reader) Spending(ctx context.Context, store *sessionstore.Store, outline *Outline) *Session {
+	var turns Session
+	if store == r.local && decode(r.cache.Get(turnsEntry, outline.ID)[outline.ID], outline.version, &turns.Turns) {
+		return &turns
+	}
+	return r.Session(ctx, store, outline.Session)
+}
+
 // read reads a transcript, and saves one of this machine's in the cache.
 func (r *Reader) read(
 	ctx context.Context, store *sessionstore.Store, session sessionstore.Session, version int64,
@@ -155,6 +165,7 @@ func (r *Reader) read(
 	if store == r.local && whole.Unread == nil && ctx.Err() == nil && r.cache.IsOn() {
 		r.cache.Put(
 			encode(session.ID, outlineEntry, version, outline),
+			encode(session.ID, turnsEntry, version, whole.Turns),
 			encode(session.ID, r.rules.kind(wholeEntry), version, whole),
 		)
 		isSaved = r.cache.IsOn()

@@ -16,6 +16,7 @@ import (
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/internal/trace/identity"
+	"provenance/internal/trace/replay"
 	"provenance/sessionstore"
 )
 
@@ -36,6 +37,7 @@ type Attributor struct {
 	reader     *activity.Reader
 	cache      *cachedb.Entries
 	pool       *pool
+	replayer   replay.Replayer
 
 	// commitsNamed returns the commits that the repository has of some short hashes.
 	commitsNamed func(hashes []string) map[string]git.Commit

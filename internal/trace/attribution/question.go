@@ -21,7 +21,7 @@ type Period struct {
 }
 
 // Earliest is the time, in Unix milliseconds, before which an edit of a session that the change does not name proves nothing.
-func (p Period) Earliest() int64 { return p.First.Add(-EditsLast).UnixMilli() }
+func (p Period) Earliest() int64 { return p.First.UnixMilli() - EditsLast.Milliseconds() }
 
 // Latest is the time after which no step can have gone into the change.
 func (p Period) Latest() int64 { return max(EndOf(p.Written).Time, EndOf(p.Committed).Time) }

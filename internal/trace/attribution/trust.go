@@ -40,7 +40,7 @@ func (a *Attributor) trustIn(q *Question, edit *pooledEdit, top, file string) tr
 		kin = a.kinByTranscript(m, top)
 	}
 
-	return map[identity.Kin]trust{identity.Unknown: ifItFits, identity.Ours: trusted}[kin]
+	return [...]trust{identity.Unrelated: distrusted, identity.Unknown: ifItFits, identity.Ours: trusted}[kin]
 }
 
 // KinOf says whether a session of this machine worked in the repository while it was in a directory.

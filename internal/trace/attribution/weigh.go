@@ -60,20 +60,20 @@ func (a *Attributor) carryOut(ctx context.Context, p plan, diff *git.Diff) (*Att
 				later = append(later, edit)
 			}
 		}
-		w.files = append(w.files, replayFile(file, edits, later))
+		w.files = append(w.files, a.replayFile(file, edits, later))
 	}
 
 	return w.attribution(func(edit *activity.Edit) bool { return p.Diff != nil && a.isInThisWorktree(w.planned[edit]) }), nil
 }
 
-func replayFile(file git.FileDiff, edits, later []*activity.Edit) replayed {
+func (a *Attributor) replayFile(file git.FileDiff, edits, later []*activity.Edit) replayed {
 	result := replayed{edits: edits}
 	if len(file.Hunks) == 0 || file.IsSubmodule() {
 		return result
 	}
 
-	result.Result = replay.Trace(file, edits)
-	result.amended = replay.Amended(file, later, result.Added)
+	result.Result = a.replayer.Trace(file, edits)
+	result.amended = a.replayer.Amended(file, later, result.Added)
 	for _, line := range result.amended {
 		result.Added = append(result.Added, line)
 		result.edits = append(result.edits, line.Edit)

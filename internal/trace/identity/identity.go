@@ -138,9 +138,11 @@ func (r *Repository) isWorktree(c *git.Checkout) bool {
 }
 
 func (r *Repository) isOurs(c *git.Checkout) bool {
-	decide := sync.OnceValue(func() bool { return r.isWorktree(c) || r.sharesHistory(c.Top) })
-	first, _ := r.kin.LoadOrStore(c.CommonDir, decide)
-	return first.(func() bool)()
+	decide, isKnown := r.kin.Load(c.CommonDir)
+	if !isKnown {
+		decide, _ = r.kin.LoadOrStore(c.CommonDir, sync.OnceValue(func() bool { return r.isWorktree(c) || r.sharesHistory(c.Top) }))
+	}
+	return decide.(func() bool)()
 }
 
 func isHome(dir string) bool {

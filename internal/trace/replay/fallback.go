@@ -13,12 +13,17 @@ import (
 // claimByText gives an edit that cannot be taken back the lines that have its distinctive text,
 // and those around them that go on as the edit does.
 func (r *replay) claimByText(edit *activity.Edit) {
-	if !slices.ContainsFunc(r.lines, func(l line) bool { return r.mayClaim(l, edit) }) {
+	// Most edits of a file went into other commits, and have none of this one's open lines.
+	text := r.textOf(edit)
+	isInEdit := func(l line) bool {
+		return len(l.key) >= distinctiveBytes && r.mayClaim(l, edit) && strings.Contains(text.newSqueezed, l.key)
+	}
+	if !slices.ContainsFunc(r.lines, isInEdit) {
 		return
 	}
 
-	keys := keysOf(edit.New)
-	earlier := counterparts(keysOf(edit.Old), keys)
+	keys := text.newKeys
+	earlier := counterparts(text.oldKeys, keys)
 	found := claim{edit: edit, strength: byText}
 	if edit.Op == transcript.Write {
 		found.strength = passedOn
@@ -64,8 +69,8 @@ func (r *replay) claimByText(edit *activity.Edit) {
 // claimWrapped is for the lines that a formatter has split or joined. With their neighbours they
 // must make up whole lines of the edit: a piece alone is a line that someone has shortened.
 func (r *replay) claimWrapped(edit *activity.Edit, keys []string, found claim) {
-	before := squeeze(edit.Old)
-	after := squeeze(edit.New)
+	before := r.textOf(edit).oldSqueezed
+	after := r.textOf(edit).newSqueezed
 	written := sync.OnceValue(func() unwrapped { return unwrap(keys) })
 
 	for i, l := range r.lines {

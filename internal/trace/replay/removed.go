@@ -21,7 +21,10 @@ func (r *replay) removed(edits []*activity.Edit, added []Line) (lines []Line) {
 		writers[line.Number] = line.Edit
 	}
 	takers := r.takers(edits, added)
-	remaining := countsOf(keysOf(r.file.After))
+	remaining := make(map[string]int, len(r.committed))
+	for _, l := range r.committed {
+		remaining[l.key]++
+	}
 
 	for _, hunk := range r.file.Hunks {
 		texts, _ := hunk.Sides()
@@ -29,7 +32,7 @@ func (r *replay) removed(edits []*activity.Edit, added []Line) (lines []Line) {
 
 		for i, edit := range found {
 			if text := strings.TrimSuffix(texts[i][1:], "\r"); edit != nil {
-				proves := remaining[keyOf(text)] == 0 && isDistinctive(text) && stands(edit, remaining)
+				proves := remaining[keyOf(text)] == 0 && isDistinctive(text) && r.stands(edit, remaining)
 				lines = append(lines, Line{Number: hunk.OldStart + i, Text: text, Edit: edit, Proves: proves, IsExact: proves})
 			}
 		}
@@ -42,17 +45,25 @@ type takers struct {
 	// byKey has those that show the line, oldest first.
 	byKey map[string][]*activity.Edit
 	// whole is the last that deleted the file or wrote it anew, if the change has its result.
-	whole *activity.Edit
+	whole       *activity.Edit
+	keptByWhole map[string]int
 }
 
 func (r *replay) takers(edits []*activity.Edit, added []Line) takers {
+	isRemoved := map[string]bool{}
+	for _, number := range r.file.Removed {
+		isRemoved[r.parent[min(number, len(r.parent))-1].key] = true
+	}
+	hasKey := func(key string, l line) bool { return key == l.key }
+	isOfRemoved := func(key string) bool { return isRemoved[key] }
+
 	t := takers{byKey: map[string][]*activity.Edit{}}
 	for _, edit := range edits {
 		wroteSome := func() bool { return slices.ContainsFunc(added, func(line Line) bool { return line.Edit == edit }) }
 		switch {
 		case edit.Op == transcript.Delete && r.file.After == "":
 			t.whole = edit
-		case edit.Op == transcript.Write && !edit.Cut && (wroteSome() || squeeze(edit.New) == squeeze(r.file.After)):
+		case edit.Op == transcript.Write && !edit.Cut && (wroteSome() || slices.EqualFunc(r.textOf(edit).newKeys, r.committed, hasKey)):
 			t.whole = edit
 		}
 
@@ -61,14 +72,15 @@ func (r *replay) takers(edits []*activity.Edit, added []Line) takers {
 				t.byKey[keyOf(original)] = append(t.byKey[keyOf(original)], edit)
 			}
 		}
-		if edit.Form == activity.Literal && edit.Old != "" && !r.isInParent(edit) {
-			kept := countsOf(keysOf(edit.New))
-			for key, count := range countsOf(keysOf(edit.Old)) {
-				if count > kept[key] {
-					t.byKey[key] = append(t.byKey[key], edit)
-				}
+		if fewer := r.textOf(edit).fewer; slices.ContainsFunc(fewer, isOfRemoved) && !r.isInParent(edit) {
+			for _, key := range fewer {
+				t.byKey[key] = append(t.byKey[key], edit)
 			}
 		}
+	}
+
+	if t.whole != nil {
+		t.keptByWhole = countsOf(r.textOf(t.whole).newKeys)
 	}
 	return t
 }
@@ -81,11 +93,6 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 		if edit := writers[hunk.Start+i]; edit != nil && !slices.Contains(replacers, edit) {
 			replacers = append(replacers, edit)
 		}
-	}
-
-	var keptByWhole map[string]int
-	if t.whole != nil {
-		keptByWhole = countsOf(keysOf(t.whole.New))
 	}
 
 	found := make([]*activity.Edit, len(removed))
@@ -101,7 +108,7 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 			found[i] = takers[at]
 		} else if len(takers) > 0 {
 			found[i] = takers[len(takers)-1]
-		} else if t.whole != nil && (keptByWhole[key] == 0 || slices.Contains(replacers, t.whole)) {
+		} else if t.whole != nil && (t.keptByWhole[key] == 0 || slices.Contains(replacers, t.whole)) {
 			found[i] = t.whole
 		} else if len(replacers) == 1 && replacers[0].Form == activity.Program {
 			found[i] = replacers[0]
@@ -126,13 +133,13 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 }
 
 // stands reports whether the file still has what an edit left in the place of its old text.
-func stands(edit *activity.Edit, remaining map[string]int) bool {
+func (r *replay) stands(edit *activity.Edit, remaining map[string]int) bool {
 	if edit.Form != activity.Literal {
 		return true
 	}
 
 	// The first and last line of a replacement may be parts of lines.
-	keys := keysOf(edit.New)
+	keys := r.textOf(edit).newKeys
 	isLost := func(key string) bool { return len(key) >= distinctiveBytes && remaining[key] == 0 }
 	return len(keys) <= 2 || !slices.ContainsFunc(keys[1:len(keys)-1], isLost)
 }

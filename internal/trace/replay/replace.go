@@ -16,7 +16,7 @@ func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
 	after := unixText(edit.New)
 
 	// A short text may stand anywhere by chance.
-	if len(squeeze(after)) < shortestTelling {
+	if len(r.textOf(edit).newSqueezed) < shortestTelling {
 		return false
 	}
 
@@ -54,7 +54,10 @@ func find(lines []line, wanted string) (spots []spot) {
 	// free is the first column that no spot has taken.
 	free := 0
 	for first := 0; first+height < len(lines); {
-		column := columnOf(parts, lines[first:], free)
+		column := -1
+		if height < 2 || lines[first+1].text == parts[1] { // most lines fail this, and it is quick
+			column = columnOf(parts, lines[first:], free)
+		}
 		switch {
 		case column < 0:
 			first++

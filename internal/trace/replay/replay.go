@@ -13,8 +13,13 @@ import (
 
 // replay is a file on its way back from the commit to the parent.
 type replay struct {
+	*Replayer
 	file   git.FileDiff
 	parent []line
+	// parentText has the line breaks of Unix.
+	parentText string
+	// committed is the file as the commit has it.
+	committed []line
 	// lines is the file as it was before the edits that have been taken back so far.
 	lines []line
 	// claims has an entry for each line that the commit adds, by its number.
@@ -62,14 +67,17 @@ func workingFileOf(edit *activity.Edit) workingFile {
 	return workingFile{edit.Session.RootID, edit.Path}
 }
 
-func newReplay(file git.FileDiff, edits []*activity.Edit) *replay {
+func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *replay {
 	r := &replay{
 		file:       file,
 		parent:     numbered(file.Before),
-		lines:      numbered(file.After),
+		Replayer:   replayer,
+		parentText: unixText(file.Before),
+		committed:  numbered(file.After),
 		claims:     map[int]*claim{},
 		firstEdits: map[string]int{},
 	}
+	r.lines = slices.Clone(r.committed)
 	for _, number := range file.Added {
 		r.claims[number] = &claim{}
 	}
@@ -159,8 +167,10 @@ func (r *replay) takeBack(edit *activity.Edit) {
 		if !r.isInParent(edit) {
 			r.claimByText(edit)
 		}
-		removed := dropped(edit)
-		r.undo(edit, func(l line) bool { return removed[l.key] && len(l.key) >= shortestTelling })
+		removed := r.textOf(edit).dropped
+		if len(removed) > 0 {
+			r.undo(edit, func(l line) bool { return removed[l.key] && len(l.key) >= shortestTelling })
+		}
 	}
 }
 
@@ -175,7 +185,9 @@ func (r *replay) isInParent(edit *activity.Edit) bool {
 	return strings.Contains(after, before) || !r.parentHas(before)
 }
 
-func (r *replay) parentHas(text string) bool { return len(find(r.parent, text)) > 0 }
+func (r *replay) parentHas(text string) bool {
+	return text == "" || strings.Contains(r.parentText, text)
+}
 
 // takeBackWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
 func (r *replay) takeBackWrite(edit *activity.Edit) {
@@ -192,7 +204,7 @@ func (r *replay) takeBackWrite(edit *activity.Edit) {
 
 	r.claimByText(edit)
 	if !edit.Cut {
-		whole := squeeze(edit.New)
+		whole := r.textOf(edit).newSqueezed
 		r.undo(edit, func(l line) bool { return !strings.Contains(whole, l.key) })
 	}
 }
@@ -226,18 +238,17 @@ func (r *replay) added() []Line {
 		inParent[l.key] = true
 	}
 
-	committed := linesOf(r.file.After)
 	var lines []Line
 	for _, number := range r.file.Added {
 		c := r.claims[number]
-		if c.edit == nil || number > len(committed) {
+		if c.edit == nil || number > len(r.committed) {
 			continue
 		}
 
 		// A small change is no accident either, if it was made in just this place.
-		text := committed[number-1]
-		isExactChange := c.isExact && c.edit.Old != "" && len(keyOf(text)) >= shortestTelling && !isBoilerplate(text)
-		proves := !inParent[keyOf(text)] && (isDistinctive(text) || isExactChange)
+		text, key := r.committed[number-1].text, r.committed[number-1].key
+		isExactChange := c.isExact && c.edit.Old != "" && len(key) >= shortestTelling && !isBoilerplate(text)
+		proves := !inParent[key] && (isDistinctive(text) || isExactChange)
 		lines = append(lines, Line{Number: number, Text: text, Edit: c.edit, Proves: proves, IsExact: c.isExact})
 	}
 	return lines

@@ -8,7 +8,6 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/internal/base/lazy"
-	"provenance/internal/session/activity"
 )
 
 const (
@@ -141,20 +140,4 @@ func TellingKey(line string) string {
 		return key
 	}
 	return ""
-}
-
-// dropped returns the keys of the lines that an edit took out of its file.
-func dropped(edit *activity.Edit) map[string]bool {
-	if edit.Form != activity.Literal || edit.Old == "" {
-		return nil
-	}
-
-	keys := map[string]bool{}
-	for _, key := range keysOf(edit.Old) {
-		keys[key] = true
-	}
-	for _, key := range keysOf(edit.New) {
-		delete(keys, key)
-	}
-	return keys
 }

@@ -34,13 +34,13 @@ type Result struct {
 }
 
 // Trace finds, among edits in the order in which they were made, those that are in a commit's change to a file.
-func Trace(file git.FileDiff, edits []*activity.Edit) Result {
+func (p *Replayer) Trace(file git.FileDiff, edits []*activity.Edit) Result {
 	if len(edits) == 0 {
 		return Result{}
 	}
 
 	edits = withoutCopies(edits)
-	r := newReplay(file, edits)
+	r := newReplay(p, file, edits)
 	for i, edit := range slices.Backward(edits) {
 		if r.isSettled(i + 1) {
 			break
@@ -53,7 +53,11 @@ func Trace(file git.FileDiff, edits []*activity.Edit) Result {
 
 // Amended returns the lines that edits made after a commit's author time have put into it, beside those that
 // are traced already. The commit may as well have been rebased, so such an edit must fit to the letter.
-func Amended(file git.FileDiff, later []*activity.Edit, traced []Line) []Line {
+func (p *Replayer) Amended(file git.FileDiff, later []*activity.Edit, traced []Line) []Line {
+	if len(later) == 0 {
+		return nil
+	}
+
 	isTraced := map[int]bool{}
 	for _, line := range traced {
 		isTraced[line.Number] = true
@@ -62,7 +66,7 @@ func Amended(file git.FileDiff, later []*activity.Edit, traced []Line) []Line {
 		return nil
 	}
 
-	return slices.DeleteFunc(Trace(file, later).Added, func(line Line) bool {
+	return slices.DeleteFunc(p.Trace(file, later).Added, func(line Line) bool {
 		return !line.IsExact || isTraced[line.Number]
 	})
 }

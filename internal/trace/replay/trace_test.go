@@ -52,7 +52,7 @@ func trace(before, after string, events ...transcript.Event) Result {
 	for i := range recorder.Edits {
 		edits = append(edits, &recorder.Edits[i])
 	}
-	return Trace(file, edits)
+	return new(Replayer).Trace(file, edits)
 }
 
 // outline gives LINE:STEP for each traced line.
