@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -69,4 +70,31 @@ func TestCommitOutsideTheAgent(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Two agents work in one checkout. diff tells their changes apart, and one's can be committed alone.
+func TestTwoAgentsInOneCheckout(t *testing.T) {
+	const tax, cart = "Round the tax per line, as the invoice does.", "Count the items in the cart."
+	const counting = "def count_items(cart):\n    return sum(line.quantity for line in cart.lines)\n"
+	s := withAgents(t, plays{tax: {write("tax.py", rounding)}, cart: {write("cart.py", counting)}}, omp18, claudeCode)
+	first, second := s.start(omp18, tax), s.start(claudeCode, cart)
+	s.sh("echo 'LIMIT = 99  # by hand' >limits.py")
+
+	sections := strings.Split(s.run("provenance", "diff"), "━━ ")[1:]
+	want := [][]string{{"omp", tax, "+def round_per_line"}, {"claude-code", cart, "+def count_items"}, {"No edit", "+LIMIT"}}
+	if len(sections) != len(want) {
+		t.Fatalf("diff has the sections %q, want %d", sections, len(want))
+	}
+	for i, texts := range want {
+		for _, text := range texts {
+			if !strings.Contains(sections[i], text) {
+				t.Errorf("section %d lacks %q:\n%s", i+1, text, sections[i])
+			}
+		}
+	}
+
+	s.sh("provenance diff --session " + second.id + " --patch | git apply --cached && git commit -qm 'the cart alone'")
+	if links := s.show("the cart alone"); len(links) != 1 || links[0].Root.ID != second.id || links[0].Lines != 2 {
+		t.Errorf("show gives %+v, want 2 lines of %s and none of %s", links, second.id, first.id)
+	}
 }

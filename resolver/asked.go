@@ -11,7 +11,7 @@ import (
 	"provenance/transcript"
 )
 
-func (l *tracedLink) describeRequests(ctx context.Context, reader *activity.Reader, commit *tracedCommit) {
+func (l *tracedLink) describeRequests(ctx context.Context, t *tracing, commit *tracedCommit) {
 	root := l.activity.Root()
 	if root == nil {
 		return
@@ -45,7 +45,7 @@ func (l *tracedLink) describeRequests(ctx context.Context, reader *activity.Read
 	for asked, lines := range weights {
 		request := requestOf(asked, lines)
 		if len(edits[asked]) > 0 {
-			request.Why = Why(ctx, reader, l.Store, l.activity, largest(edits[asked]))
+			request.Why = Why(ctx, t.reader, t.StoreOf(l.Tree), l.activity, largest(edits[asked]))
 		}
 		l.Requests = append(l.Requests, request)
 	}

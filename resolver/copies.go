@@ -79,7 +79,7 @@ func (t *tracing) reach(tree Tree, written time.Time) (isCopy, isKnownToReach bo
 // ranScriptAt reports whether a command that may have committed unseen, such as a script, was running at a time.
 func (t *tracing) ranScriptAt(ctx context.Context, link *tracedLink, session *activity.Outline, at time.Time) bool {
 	rules := activity.Rules{Checks: t.Checks}
-	for event, err := range link.Store.Events(ctx, session.ID) {
+	for event, err := range t.StoreOf(link.Tree).Events(ctx, session.ID) {
 		wasRunning := event.Time/1000 <= at.Unix() && (event.Running() || event.EndTime/1000 >= at.Unix())
 		if err != nil || event.Kind != transcript.Tool || event.Command == "" || !wasRunning {
 			continue

@@ -66,13 +66,13 @@ func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) (err er
 
 	for _, commit := range commits {
 		for _, l := range commit.resolvedLinks() {
-			if l.Children, err = childrenOf(ctx, l.Tree); err != nil {
+			if l.Children, err = t.childrenOf(ctx, l.Tree); err != nil {
 				return err
 			}
 
 			l.describeShape()
 			l.describeWork(commit)
-			l.describeRequests(ctx, t.reader, commit)
+			l.describeRequests(ctx, t, commit)
 			l.describeSquashed(commit)
 			if l.endsEarly {
 				l.Warnings = append(l.Warnings, "its archived copy ends before the commit, so what it last ran is not known")
@@ -101,7 +101,7 @@ func (t *tracing) readActivity(ctx context.Context, commits []*tracedCommit) err
 
 func (t *tracing) readActivityOf(ctx context.Context, link *tracedLink) {
 	for _, outline := range link.outlines {
-		link.activity = append(link.activity, t.reader.Session(ctx, link.Store, outline.Session))
+		link.activity = append(link.activity, t.reader.Session(ctx, t.StoreOf(link.Tree), outline.Session))
 	}
 }
 
@@ -121,10 +121,10 @@ func (l *tracedLink) editOf(ref attribution.Edit) *activity.Edit {
 	return nil
 }
 
-func childrenOf(ctx context.Context, tree Tree) ([]sessionstore.Session, error) {
+func (t *tracing) childrenOf(ctx context.Context, tree Tree) ([]sessionstore.Session, error) {
 	children := []sessionstore.Session{}
 	for query := (sessionstore.Query{Parent: sessionstore.ChildrenOf(tree.Root.ID), Limit: 500}); ; {
-		page, err := tree.Store.List(ctx, query)
+		page, err := t.StoreOf(tree).List(ctx, query)
 		if err != nil {
 			return nil, err
 		}

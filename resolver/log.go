@@ -104,7 +104,7 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 	}
 
 	if selection.Session != "" {
-		sessions, err := tree.Store.Tree(ctx, tree.Root.ID)
+		sessions, err := t.StoreOf(tree).Tree(ctx, tree.Root.ID)
 		return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !t.mayBeOf(sessions, commit) }), err
 	}
 	if selection.Limit > 0 {
@@ -143,7 +143,7 @@ func (t *tracing) countTokens(ctx context.Context, commits []*tracedCommit) erro
 	for rootID, tree := range trees {
 		readers.Go(func() error {
 			for _, outline := range tree.outlines {
-				session := t.reader.Spending(ctx, tree.Store, outline)
+				session := t.reader.Spending(ctx, t.StoreOf(tree.Tree), outline)
 				for _, addUsage := range links[rootID] {
 					addUsage(session)
 				}

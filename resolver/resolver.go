@@ -40,7 +40,7 @@ type Resolver struct {
 	Progress func(done, total int)
 
 	// fetched has where each fetched tree came from, by its root.
-	fetched map[string]Snapshots
+	fetched map[string]fetchedTree
 	// cleanups release what has been fetched.
 	cleanups []func() error
 }

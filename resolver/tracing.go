@@ -249,16 +249,16 @@ func (t *tracing) outlinesOf(ctx context.Context, tree Tree) ([]*activity.Outlin
 		return known.outlines, nil
 	}
 
-	sessions, err := tree.Store.Tree(ctx, tree.Root.ID)
+	sessions, err := t.StoreOf(tree).Tree(ctx, tree.Root.ID)
 	if err != nil {
 		return nil, err
 	}
-	outlines, err := t.reader.Outlines(ctx, tree.Store, sessions)
+	outlines, err := t.reader.Outlines(ctx, t.StoreOf(tree), sessions)
 	if err != nil {
 		return nil, err
 	}
 
-	t.attributor.Add(tree.Store, !tree.Snapshot, outlines)
+	t.attributor.Add(t.StoreOf(tree), !tree.Snapshot, outlines)
 	t.trees[tree.Root.ID] = outlinedTree{tree, outlines}
 	return outlines, nil
 }
@@ -266,7 +266,7 @@ func (t *tracing) outlinesOf(ctx context.Context, tree Tree) ([]*activity.Outlin
 // newLink returns a link to a tree that a search has found.
 func (t *tracing) newLink(ctx context.Context, rootID, agent string, basis Basis) (*tracedLink, error) {
 	link := &tracedLink{Link: Link{ID: rootID, Agent: agent, Basis: basis, Status: Resolved, Tree: t.trees[rootID].Tree}}
-	if link.Store == nil {
+	if link.Root.ID == "" {
 		lacking, err := attach(ctx, []*Link{&link.Link}, t.Store)
 		if err != nil || len(lacking) > 0 { // only a subagent's transcript is left
 			link.Status, link.Absence = Missing, t.notHere(agent)

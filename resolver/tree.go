@@ -33,14 +33,31 @@ type Snapshots interface {
 	Close() error
 }
 
-// Tree is a root session and the way to its descendants.
+// Tree is a root session. [Resolver.StoreOf] leads to its descendants and their events.
 type Tree struct {
 	Root sessionstore.Session `json:"root,omitzero"`
 	// Snapshot is true when the tree was fetched, and so is redacted and cut. For Private, see [Snapshots].
 	Snapshot bool `json:"snapshot,omitempty"`
 	Private  bool `json:"private,omitempty"`
-	// Store has the tree's sessions and events.
-	Store *sessionstore.Store `json:"-"`
+	// IsWithheld is true once its text has been taken out, for a reader who may not see it.
+	IsWithheld bool `json:"-"`
+}
+
+// IsReadable reports whether the tree was found, and may be shown.
+func (t Tree) IsReadable() bool { return t.Root.ID != "" && !t.IsWithheld }
+
+// StoreOf returns the store that has the sessions and events of one of the resolver's trees.
+func (r *Resolver) StoreOf(tree Tree) *sessionstore.Store {
+	if tree.Snapshot {
+		return r.fetched[tree.Root.ID].store
+	}
+	return r.Store
+}
+
+// fetchedTree is where a tree from a snapshot is kept.
+type fetchedTree struct {
+	Snapshots
+	store *sessionstore.Store
 }
 
 // Find returns a session, at any depth, with its tree. A local session's id may be shortened to a
@@ -63,14 +80,14 @@ func (r *Resolver) Find(ctx context.Context, id string) (sessionstore.Session, T
 	if link.Status == Missing {
 		// A subagent can be read though its root is gone.
 		if orphan, err := r.Store.Get(ctx, link.ID); err == nil {
-			return orphan, Tree{Root: orphan, Store: r.Store}, nil
+			return orphan, Tree{Root: orphan}, nil
 		}
 
 		err := fmt.Errorf("%w %.80q: %s", sessionstore.ErrNotFound, id, link.Reason)
 		return sessionstore.Session{}, Tree{}, hint.Wrap(err, "%s", link.Hint)
 	}
 
-	session, err := link.Store.Get(ctx, link.ID)
+	session, err := r.StoreOf(link.Tree).Get(ctx, link.ID)
 	return session, link.Tree, err
 }
 
@@ -156,14 +173,14 @@ func (r *Resolver) fetch(ctx context.Context, links []*Link) error {
 	}
 
 	if r.fetched == nil {
-		r.fetched = map[string]Snapshots{}
+		r.fetched = map[string]fetchedTree{}
 	}
 	_, err = attach(ctx, links, store)
 	for _, link := range links {
 		link.Snapshot = link.Status == Resolved
 		link.Private = link.Snapshot && found.Private(link.Root.ID)
 		if link.Snapshot {
-			r.fetched[link.Root.ID] = found
+			r.fetched[link.Root.ID] = fetchedTree{found, store}
 		}
 	}
 	return err
@@ -221,7 +238,7 @@ func attach(ctx context.Context, links []*Link, store *sessionstore.Store) (lack
 		default:
 			link.Status = Resolved
 			link.Absence = Absence{}
-			link.Tree = Tree{Root: session, Store: store}
+			link.Tree = Tree{Root: session}
 		}
 	}
 	return lacking, nil

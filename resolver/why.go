@@ -132,7 +132,7 @@ func (c causes) causeOf(ctx context.Context, g *gathered, lines int) Cause {
 	if g.asked != nil {
 		cause.Request = requestOf(g.asked, lines)
 	}
-	cause.Why = Why(ctx, c.reader, g.link.Store, g.link.activity, edit, g.texts[edit]...)
+	cause.Why = Why(ctx, c.reader, c.StoreOf(g.link.Tree), g.link.activity, edit, g.texts[edit]...)
 
 	slices.SortFunc(g.commits, func(a, b *tracedCommit) int { return a.AuthorTime.Compare(b.AuthorTime) })
 	for _, commit := range g.commits {

@@ -38,9 +38,6 @@ func (s *Store) apply(ctx context.Context, db *database, d *difference, preloade
 	if len(gone) == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if s.options.Changed != nil {
-		s.options.Changed()
-	}
 
 	var forgotten int64
 	err := inTransaction(db, func(tx *sql.Tx) (err error) {
@@ -52,6 +49,10 @@ func (s *Store) apply(ctx context.Context, db *database, d *difference, preloade
 		_, err = s.write(tx, displaced)
 		return err
 	})
+
+	if err == nil && s.options.Changed != nil {
+		s.options.Changed(forgotten > 0)
+	}
 
 	// While another process has the index open, the log would keep the titles that were just deleted.
 	if err == nil && forgotten > 0 {

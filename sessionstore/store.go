@@ -21,7 +21,7 @@ type Options struct {
 	// Progress, if set, is told how many of the new and changed transcripts have been read.
 	Progress func(done, total int)
 	// Changed, if set, is called when a refresh finds that a transcript has changed or gone. It must not use the store.
-	Changed func()
+	Changed func(anyIsGone bool)
 }
 
 // Store is an index of sessions. It is safe for concurrent use, also by several processes.

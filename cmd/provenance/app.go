@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/git"
+	"provenance/internal/privacy"
 	"provenance/internal/service"
 	"provenance/internal/share/fetch"
 )
@@ -26,6 +27,7 @@ type app struct {
 	mustFinish sync.Mutex
 
 	openService *service.Service
+	openRequest *service.Request
 	// closers run, last first, when the command ends.
 	closers []func() error
 }
@@ -51,19 +53,28 @@ func (a *app) service(ctx context.Context) *service.Service {
 	return a.openService
 }
 
-// request starts on a question, which lasts until the command ends.
-func (a *app) request(ctx context.Context) (*service.Request, error) {
-	r, err := a.service(ctx).NewRequest()
+// request returns the command's one question, which lasts until the command ends.
+func (a *app) request(ctx context.Context) (r *service.Request, err error) {
+	if a.openRequest == nil {
+		if a.openRequest, err = a.service(ctx).NewRequest(); err != nil {
+			return nil, err
+		}
+		a.closers = append(a.closers, a.openRequest.Close)
+	}
+
+	a.openRequest.NoFetch = a.noFetch
+	if a.localOnly {
+		a.openRequest.Fetcher = nil
+	}
+	return a.openRequest, nil
+}
+
+func (a *app) gate(ctx context.Context) (*privacy.Gate, error) {
+	r, err := a.request(ctx)
 	if err != nil {
 		return nil, err
 	}
-
-	r.NoFetch = a.noFetch
-	if a.localOnly {
-		r.Fetcher = nil
-	}
-	a.closers = append(a.closers, r.Close)
-	return r, nil
+	return r.NewGate()
 }
 
 func (a *app) addNoFetchFlag(cmd *cobra.Command) {

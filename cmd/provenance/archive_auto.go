@@ -46,7 +46,9 @@ func archiveLinked(ctx context.Context, app *app, _ []string) error {
 	keeper := archive.Keeper{
 		Archive: archive.Default(), Repo: app.repo, Store: local.Store, Agents: archiveAgents(agents),
 		CacheDir: filepath.Join(filepath.Dir(sessionstore.DefaultPath()), "archive-runs"),
-		Trace:    func(ctx context.Context, commits []string) ([]string, error) { return rootsBehind(ctx, local.Resolver, commits) },
+		Trace: func(ctx context.Context, commits []string) ([]string, error) {
+			return rootsBehind(ctx, local.Resolver, commits)
+		},
 	}
 	return keeper.Run(ctx)
 }

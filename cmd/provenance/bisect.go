@@ -102,7 +102,7 @@ func (a *app) bisect(ctx context.Context, request bisect.Request, redacted bool)
 	if err != nil {
 		return bisect.Report{}, err
 	}
-	gate, err := a.service(ctx).NewGate()
+	gate, err := a.gate(ctx)
 	if err != nil {
 		return bisect.Report{}, err
 	}
@@ -132,7 +132,7 @@ func (o *output) writeBisect(ctx context.Context, app *app, answer bisect.Report
 	if err != nil {
 		return err
 	}
-	gate, err := app.service(ctx).NewGate()
+	gate, err := app.gate(ctx)
 	if err != nil {
 		return err
 	}

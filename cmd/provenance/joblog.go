@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"provenance/internal/privacy"
-	"provenance/resolver"
 	"provenance/transcript"
 )
 
@@ -31,7 +30,7 @@ func forJobLog[T any](ctx context.Context, app *app, answer T) (T, error) {
 		return answer, nil
 	}
 
-	gate, err := app.service(ctx).NewGate()
+	gate, err := app.gate(ctx)
 	if err != nil {
 		return *new(T), err
 	}
@@ -40,21 +39,21 @@ func forJobLog[T any](ctx context.Context, app *app, answer T) (T, error) {
 
 // eventsForJobLog is forJobLog for the events of a session. A filter must come after it, or it could confirm a secret.
 func eventsForJobLog(
-	ctx context.Context, app *app, tree resolver.Tree, sessionID string,
+	ctx context.Context, app *app, target target, sessionID string,
 ) iter.Seq2[transcript.Event, error] {
-	events := tree.Store.Events(ctx, sessionID)
+	events := target.store.Events(ctx, sessionID)
 	if !isInJob() {
 		return events
 	}
 
 	return func(yield func(transcript.Event, error) bool) {
-		gate, err := app.service(ctx).NewGate()
+		gate, err := app.gate(ctx)
 		if err != nil {
 			yield(transcript.Event{}, err)
 			return
 		}
 		for event, err := range events {
-			if !yield(gate.Event(ctx, tree, event), err) {
+			if !yield(gate.Event(ctx, target.Tree, event), err) {
 				return
 			}
 		}

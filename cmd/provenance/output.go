@@ -99,7 +99,7 @@ type document interface {
 }
 
 func (o *output) writeDocument(ctx context.Context, app *app, answer document) error {
-	gate, err := app.service(ctx).NewGate()
+	gate, err := app.gate(ctx)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (a *app) promptAbout(ctx context.Context, finding string) (string, error) {
 		return "", hint.Wrap(err, "give the report of triage or bisect in place of a whole log")
 	}
 
-	gate, err := a.service(ctx).NewGate()
+	gate, err := a.gate(ctx)
 	if err != nil {
 		return "", err
 	}

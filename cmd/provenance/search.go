@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/internal/privacy"
+	"provenance/internal/session/dates"
 	"provenance/internal/session/search"
 	"provenance/internal/ui/report"
 )
@@ -74,12 +75,11 @@ func (f *searchFlags) complete(cmd *cobra.Command, app *app) (err error) {
 	if err := f.query.Validate(); err != nil {
 		return usageError{err}
 	}
-	if f.query.Since, err = search.ParseSince(f.since); err != nil {
+	period, err := dates.Parse(f.since, f.until)
+	if err != nil {
 		return usageError{err}
 	}
-	if f.query.Until, err = search.ParseUntil(f.until); err != nil {
-		return usageError{err}
-	}
+	f.query.Since, f.query.Until = period.Since, period.Until
 
 	if strings.HasPrefix(f.query.File, "..") {
 		if f.query.File, err = filepath.Abs(f.query.File); err != nil {
@@ -114,7 +114,7 @@ func (a *app) search(ctx context.Context, query search.Query) (search.Result, er
 		return a.service(ctx).Search(ctx, query, nil)
 	}
 
-	gate, err := a.service(ctx).NewGate()
+	gate, err := a.gate(ctx)
 	if err != nil {
 		return search.Result{}, err
 	}

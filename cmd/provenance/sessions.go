@@ -140,7 +140,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 	}
 
 	f.query.Parent = sessionstore.ChildrenOf(parent.ID)
-	return tree.Store, err
+	return resolver.StoreOf(tree), err
 }
 
 func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page, fetched bool) error {

@@ -16,6 +16,7 @@ import (
 // target is the session that an "ID | REV" argument stands for.
 type target struct {
 	resolver.Tree
+	store   *sessionstore.Store
 	session sessionstore.Session
 	// stretches are what led to the commit, and none for an id.
 	stretches []resolver.Stretch
@@ -29,7 +30,7 @@ func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
 
 	answer, err := r.Resolve(ctx, argument)
 	if err == nil {
-		return targetIn(ctx, answer)
+		return targetIn(ctx, r.Resolver, answer)
 	}
 	if !errors.Is(err, git.ErrUnknownRevision) && !errors.Is(err, git.ErrNoRepository) {
 		return target{}, err
@@ -42,11 +43,11 @@ func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
 		err = hint.Wrap(fmt.Errorf("%.80q is neither a commit here nor a session", argument),
 			"'provenance sessions' lists the sessions on this machine; a shared one needs its whole id")
 	}
-	return target{Tree: tree, session: session}, err
+	return target{Tree: tree, store: r.StoreOf(tree), session: session}, err
 }
 
 // targetIn takes, of several sessions, the last one that is shown committing.
-func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
+func targetIn(ctx context.Context, r *resolver.Resolver, answer resolver.Report) (target, error) {
 	if err := unanswered(answer); err != nil {
 		return target{}, err
 	}
@@ -69,8 +70,8 @@ func targetIn(ctx context.Context, answer resolver.Report) (target, error) {
 		remarkf("provenance: taking %s, one of %d sessions; 'provenance show' lists them",
 			report.Line(best.Root.ID), len(roots))
 	}
-	session, err := best.Store.Get(ctx, best.Stretch.SessionID)
-	return target{best.Tree, session, stretchesOf(best)}, err
+	session, err := r.StoreOf(best.Tree).Get(ctx, best.Stretch.SessionID)
+	return target{best.Tree, r.StoreOf(best.Tree), session, stretchesOf(best)}, err
 }
 
 func committedLater(link, other resolver.Link) bool {

@@ -85,7 +85,7 @@ func (f transcriptFlags) validate(cmd *cobra.Command) error {
 
 func (f transcriptFlags) writeJSON(ctx context.Context, app *app, target target) error {
 	out := bufio.NewWriter(os.Stdout)
-	for event, err := range f.filter.Apply(eventsForJobLog(ctx, app, target.Tree, target.session.ID)) {
+	for event, err := range f.filter.Apply(eventsForJobLog(ctx, app, target, target.session.ID)) {
 		if err == nil {
 			err = report.JSON(out, event, false)
 		}
@@ -109,7 +109,7 @@ func (f transcriptFlags) writeText(ctx context.Context, app *app, w io.Writer, t
 	printer := report.NewPrinter(w, stdoutTerminal())
 	printer.Sought = f.filter.Text
 	for i, stretch := range stretches {
-		session, err := target.Store.Get(ctx, stretch.SessionID)
+		session, err := target.store.Get(ctx, stretch.SessionID)
 		if err == nil {
 			session, err = forJobLog(ctx, app, session)
 		}
@@ -123,7 +123,7 @@ func (f transcriptFlags) writeText(ctx context.Context, app *app, w io.Writer, t
 		filter.To = stretch.To
 
 		printed := 0
-		for event, err := range filter.Apply(eventsForJobLog(ctx, app, target.Tree, session.ID)) {
+		for event, err := range filter.Apply(eventsForJobLog(ctx, app, target, session.ID)) {
 			if err == nil {
 				err = printer.Event(event, f.full)
 			}

@@ -39,7 +39,7 @@ func (a Audience) withhold(value any) (replacement any, done bool) {
 		}
 		return value, true
 	case resolver.Tree:
-		if value.Store != nil && !a(value) {
+		if value.IsReadable() && !a(value) {
 			return bareTree(value), true
 		}
 		return value, true
@@ -99,7 +99,7 @@ func bareLink(link resolver.Link) resolver.Link {
 }
 
 func bareTree(tree resolver.Tree) resolver.Tree {
-	return resolver.Tree{Root: bareSession(tree.Root), Snapshot: tree.Snapshot, Private: tree.Private}
+	return resolver.Tree{Root: bareSession(tree.Root), Snapshot: tree.Snapshot, Private: tree.Private, IsWithheld: true}
 }
 
 func bareSession(s sessionstore.Session) sessionstore.Session {
@@ -114,5 +114,5 @@ func bareStep(step resolver.Step) resolver.Step {
 
 // IsWithheld reports whether [For] has taken the text out of link.
 func IsWithheld(link resolver.Link) bool {
-	return link.Status == resolver.Resolved && link.Store == nil
+	return link.IsWithheld
 }

@@ -25,7 +25,8 @@ import (
 // Gate is what a result passes before it leaves the machine. It serves one command or request, on one goroutine.
 type Gate struct {
 	redactor *redact.Redactor
-	local    *sessionstore.Store
+	// trees is the resolver that gave the results.
+	trees *resolver.Resolver
 	// learned has the sessions that the redactor knows.
 	learned map[sessionKey]bool
 	// hasFailed is true once a tree could not be learned. Its secrets could then be in any text.
@@ -37,10 +38,13 @@ type sessionKey struct {
 	id    string
 }
 
-// NewGate returns a gate. local has this machine's sessions.
-func NewGate(redactor *redact.Redactor, local *sessionstore.Store) *Gate {
-	return &Gate{redactor: redactor, local: local, learned: map[sessionKey]bool{}}
+// NewGate returns a gate for the results of a resolver.
+func NewGate(redactor *redact.Redactor, trees *resolver.Resolver) *Gate {
+	return &Gate{redactor: redactor, trees: trees, learned: map[sessionKey]bool{}}
 }
+
+// StoreOf returns the store of a result's tree. What is read from it has yet to pass the gate.
+func (g *Gate) StoreOf(tree resolver.Tree) *sessionstore.Store { return g.trees.StoreOf(tree) }
 
 // Redacted returns a copy of a result with no secret in it. It visits every field, so that one
 // added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
@@ -63,7 +67,7 @@ func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 
 // Event is [Redacted] for an event of a tree.
 func (g *Gate) Event(ctx context.Context, tree resolver.Tree, event transcript.Event) transcript.Event {
-	g.learn(ctx, tree.Store, tree.Root.ID)
+	g.learn(ctx, g.StoreOf(tree), tree.Root.ID)
 	return g.event(ctx, event)
 }
 
@@ -110,14 +114,16 @@ func isDroppedByRenderers(r rune) bool {
 func (g *Gate) learnFrom(ctx context.Context, found reflect.Value) {
 	switch value := found.Interface().(type) {
 	case resolver.Tree:
-		g.learn(ctx, value.Store, value.Root.ID)
+		if value.IsReadable() {
+			g.learn(ctx, g.StoreOf(value), value.Root.ID)
+		}
 	case sessionstore.Session:
 		// A list of sessions would otherwise read every transcript.
 		if g.redactor.MayHoldValue(value.Title + " " + value.Name) {
-			g.learn(ctx, g.local, value.ID)
+			g.learn(ctx, g.trees.Store, value.ID)
 		}
 	default:
-		g.learn(ctx, g.local, stringField(found, "SessionID"))
+		g.learn(ctx, g.trees.Store, stringField(found, "SessionID"))
 	}
 }
 

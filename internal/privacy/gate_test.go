@@ -52,7 +52,7 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 	}
 	store, redactor := open(t, events)
 
-	tree := resolver.Tree{Store: store, Root: sessionstore.Session{ID: plantedID}}
+	tree := resolver.Tree{Root: sessionstore.Session{ID: plantedID}}
 	link := resolver.Link{Status: resolver.Resolved, Tree: tree}
 	for _, event := range events {
 		step := resolver.Step{SessionID: plantedID, Seq: event.Seq}
@@ -61,7 +61,7 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 	}
 	answer := resolver.Report{Commits: []resolver.Commit{{Sessions: []resolver.Link{link}}}}
 
-	gate := privacy.NewGate(redactor, store)
+	gate := privacy.NewGate(redactor, &resolver.Resolver{Store: store})
 	var markdown, page, data strings.Builder
 	document := report.OfCommits(answer)
 	if err := errors.Join(document.Markdown(t.Context(), &markdown, gate), document.HTML(t.Context(), &page, gate),
@@ -111,7 +111,7 @@ func TestANewViewNeedsNoListing(t *testing.T) {
 		Files: map[string]any{"a": annotated{".env", lines}, "b": annotated{"door.txt", lines}},
 	}
 
-	got := fmt.Sprint(privacy.Redacted(t.Context(), privacy.NewGate(redactor, store), view))
+	got := fmt.Sprint(privacy.Redacted(t.Context(), privacy.NewGate(redactor, &resolver.Resolver{Store: store}), view))
 	want := "{[{ID 1 [REDACTED:excluded-file]} {ID 1 cat .env} {ID 2 I tried [REDACTED:known-value]}] " +
 		"map[a:{.env [{3f9c2ab [REDACTED:excluded-file]}]} b:{door.txt [{3f9c2ab DOOR=ajar}]}]}"
 	if got = strings.ReplaceAll(got, plantedID, "ID"); got != want {
@@ -122,12 +122,12 @@ func TestANewViewNeedsNoListing(t *testing.T) {
 func TestAnEventWithoutItsTreeDoesNotPass(t *testing.T) {
 	event := transcript.Event{Seq: 1, Kind: transcript.Reply, Text: "plum"}
 	store, redactor := open(t, oneSession{event})
-	gate := privacy.NewGate(redactor, store)
+	gate := privacy.NewGate(redactor, &resolver.Resolver{Store: store})
 
 	if got := privacy.Redacted(t.Context(), gate, event); got.Text != redact.UncheckedMark {
 		t.Errorf("without its tree: got %+v", got)
 	}
-	tree := resolver.Tree{Store: store, Root: sessionstore.Session{ID: plantedID}}
+	tree := resolver.Tree{Root: sessionstore.Session{ID: plantedID}}
 	if got := gate.Event(t.Context(), tree, event); got.Text != event.Text {
 		t.Errorf("with its tree: got %+v", got)
 	}

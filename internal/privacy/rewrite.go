@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"provenance/sessionstore"
 )
 
 // Shortened returns a copy of a result in which cut has been applied to every string, and no list
@@ -37,8 +35,7 @@ func rewritten[T any](r rewriter, value T) T {
 
 // hasNoText reports whether a value is to be passed on as it is.
 func hasNoText(value reflect.Value) bool {
-	isOpaque := value.Type() == reflect.TypeFor[*sessionstore.Store]() || value.Type() == reflect.TypeFor[time.Time]()
-	return isOpaque || value.IsZero()
+	return value.Type() == reflect.TypeFor[time.Time]() || value.IsZero()
 }
 
 func (r rewriter) copy(from reflect.Value) reflect.Value {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"provenance/internal/session/search"
-	"provenance/resolver"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -17,7 +16,8 @@ func (g *Gate) Search(ctx context.Context, index *search.Index, query search.Que
 		if stores[rootID] == nil {
 			stores[rootID] = index.StoreOf(ctx, rootID)
 		}
-		return g.Event(ctx, resolver.Tree{Root: sessionstore.Session{ID: rootID}, Store: stores[rootID]}, event), nil
+		g.learn(ctx, stores[rootID], rootID)
+		return g.event(ctx, event), nil
 	}
 	return index.Search(ctx, query)
 }

@@ -7,6 +7,7 @@ import (
 	"provenance/agent"
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/history/stats"
+	"provenance/internal/privacy"
 	"provenance/resolver"
 	"provenance/sessionstore"
 )
@@ -48,6 +49,12 @@ func (s *Service) NewRequest() (*Request, error) {
 func (r *Request) Close() error {
 	r.service.tidy()
 	return r.Resolver.Close()
+}
+
+// NewGate returns what the request's results must pass before they are written in a form that is made to travel.
+func (r *Request) NewGate() (*privacy.Gate, error) {
+	redactor, err := r.service.redactor()
+	return privacy.NewGate(redactor, r.Resolver), err
 }
 
 // Why says which edit wrote the first of some lines, what was asked, and why.

@@ -7,6 +7,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -50,8 +51,8 @@ type Service struct {
 	redactor func() (*redact.Redactor, error)
 	index    func() (*search.Index, error)
 
-	// isUntidy is true once a refresh has seen a transcript change or go.
-	isUntidy atomic.Bool
+	// anyChanged and anyIsGone say what refreshes have seen of transcripts since the caches were last tidied.
+	anyChanged, anyIsGone atomic.Bool
 
 	mutex   sync.Mutex
 	closers []func() error
@@ -102,9 +103,19 @@ func (s *Service) atClose(closers ...func() error) {
 
 // tidy takes out of the caches the text of transcripts that have changed or gone.
 func (s *Service) tidy() {
-	if s.isUntidy.Swap(false) {
+	if s.anyChanged.Swap(false) {
 		store, _ := s.Store() // it has been refreshed, so it is open
 		activity.Prune(context.Background(), CacheDir(), store)
+	}
+
+	if s.anyIsGone.Swap(false) {
+		index, err := s.index()
+		if err == nil {
+			err = index.Prune(context.Background())
+		}
+		if err != nil {
+			s.Warn(fmt.Errorf("the search index may still have the text of a session that is gone: %w", err))
+		}
 	}
 }
 
@@ -135,7 +146,10 @@ func (s *Service) openStore() (*sessionstore.Store, error) {
 		Path:     sessionstore.DefaultPath(),
 		Sources:  archive.Default().Behind(agent.Sources(agents)),
 		Progress: s.progress("indexing", 1000),
-		Changed:  func() { s.isUntidy.Store(true) },
+		Changed: func(anyIsGone bool) {
+			s.anyChanged.Store(true)
+			s.anyIsGone.CompareAndSwap(false, anyIsGone)
+		},
 		Warn: func(err error) {
 			if _, repeated := warned.LoadOrStore(err.Error(), true); !repeated {
 				s.Warn(err)
@@ -165,19 +179,6 @@ func (s *Service) openIndex() (*search.Index, error) {
 	}
 	s.atClose(fetched.Close, index.Close)
 	return index, nil
-}
-
-// NewGate returns what a result must pass before it is written in a form that is made to travel.
-func (s *Service) NewGate() (*privacy.Gate, error) {
-	redactor, err := s.redactor()
-	if err != nil {
-		return nil, err
-	}
-	store, err := s.Store()
-	if err != nil {
-		return nil, err
-	}
-	return privacy.NewGate(redactor, store), nil
 }
 
 // Rules say which commands are checks.

@@ -40,19 +40,19 @@ func readTranscripts(ctx context.Context, r *resolver.Resolver, activities []*co
 				continue
 			}
 
-			tree, err := reader.Tree(ctx, link.Store, link.Root.ID)
+			tree, err := reader.Tree(ctx, r.StoreOf(link.Tree), link.Root.ID)
 			if err != nil {
 				return err
 			}
 			end := a.addTree(tree, link)
-			a.addRuns(tree.ChecksUpTo(end), finder.shownIn(ctx, link.Store, tree))
+			a.addRuns(tree.ChecksUpTo(end), finder.shownIn(ctx, r.StoreOf(link.Tree), tree))
 		}
 		a.findWriters()
 
 		line, edit := a.mostSuspect()
 		for _, tree := range a.trees {
 			if edit != nil && tree.Find(edit.Session.ID) != nil {
-				a.why = resolver.Why(ctx, reader, a.commit.LinkTo(edit.Session.RootID).Store, tree, edit, line.Text)
+				a.why = resolver.Why(ctx, reader, r.StoreOf(a.commit.LinkTo(edit.Session.RootID).Tree), tree, edit, line.Text)
 			}
 		}
 	}

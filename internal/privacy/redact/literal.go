@@ -106,6 +106,23 @@ var identifier = lazy.Regexp(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64}|[0-9a
 	`|[0-7][0-9A-HJKMNP-TV-Z]{25}|(?:toolu|call|msg|req|ses|resp)_\w+|(?:h1|sha\d+)[:-].*|Test[A-Z_].*)$`)
 
 func (s *ruleSet) likenessOf(value literal) likeness {
+	// The same few words stand beside "key" and "token" again and again, and judging one takes several patterns.
+	const mostRemembered, longestRemembered = 1 << 16, 200
+
+	key := literal{text: value.text, isQuoted: value.isQuoted}
+	if known, isKnown := s.likenesses.Load(key); isKnown {
+		return known.(likeness)
+	}
+
+	like := s.judgeLikeness(value)
+	if len(key.text) <= longestRemembered && s.remembered.Add(1) <= mostRemembered {
+		key.text = strings.Clone(key.text)
+		s.likenesses.Store(key, like)
+	}
+	return like
+}
+
+func (s *ruleSet) judgeLikeness(value literal) likeness {
 	const shortest, shortestMixed, shortestElaborate = 4, 6, 8
 
 	text := value.text

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/coregx/ahocorasick"
 )
@@ -37,6 +38,10 @@ type ruleSet struct {
 	commonWords func() *ahocorasick.Automaton
 	// byContext has only the rules that know a secret by what stands beside it, and so miss a bare repeat.
 	byContext *ruleSet
+
+	// likenesses has those of the values that have been judged, and remembered counts them.
+	likenesses sync.Map
+	remembered atomic.Int64
 }
 
 var loadRules = sync.OnceValues(func() (*ruleSet, error) {

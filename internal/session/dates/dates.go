@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"provenance/internal/base/hint"
 	"provenance/sessionstore"
 )
 
@@ -56,6 +55,6 @@ func parse(name, text string) (start, end time.Time, err error) {
 		return start, start, nil
 	}
 
-	err = fmt.Errorf("%w %s %.80q", sessionstore.ErrInvalidQuery, name, text)
-	return start, end, hint.Wrap(err, "give a day such as 2026-03-01, a month such as 2026-03, or an age such as 12h, 30d or 8w")
+	const want = "want a date such as 2026-03-01, a month such as 2026-03, or an age such as 36h, 90d or 12w"
+	return start, end, fmt.Errorf("%w %s %.80q: %s", sessionstore.ErrInvalidQuery, name, text, want)
 }

@@ -109,34 +109,3 @@ func (q Query) end() (int64, error) {
 	}
 	return id, nil
 }
-
-// ParseSince reads a date such as 2026-03-01, a time in RFC 3339, or an age such as 36h, 90d or 12w.
-// An empty text is the zero time.
-func ParseSince(text string) (time.Time, error) { return parseTime("since", text) }
-
-// ParseUntil is [ParseSince] for the end of a period. A date stands for the end of its day.
-func ParseUntil(text string) (time.Time, error) {
-	if day, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
-		return day.AddDate(0, 0, 1), nil
-	}
-	return parseTime("until", text)
-}
-
-func parseTime(name, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if since, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return since, nil
-		}
-	}
-
-	hours := map[byte]int64{'h': 1, 'd': 24, 'w': 7 * 24}[text[len(text)-1]]
-	if count, err := strconv.ParseUint(text[:len(text)-1], 10, 24); err == nil && hours > 0 {
-		return time.Unix(time.Now().Unix()-int64(count)*hours*3600, 0), nil
-	}
-
-	const want = "want a date such as 2026-03-01, or an age such as 36h, 90d or 12w"
-	return time.Time{}, fmt.Errorf("%w %s %.80q: %s", sessionstore.ErrInvalidQuery, name, text, want)
-}

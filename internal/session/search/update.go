@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"provenance/internal/base/cachedb"
+	"provenance/internal/base/files"
 )
 
 // batchBytes is how much text goes into one transaction. What an interrupted update has written stays.
@@ -25,24 +26,47 @@ func (x *Index) update(ctx context.Context) (unread []reading, err error) {
 		return nil, err
 	}
 
-	var changed, gone []string
+	var changed []string
 	for id, version := range current {
 		if known := indexed[id]; known == nil || *known != version {
 			changed = append(changed, id)
 		}
 	}
-	for id := range indexed {
-		if _, isPresent := current[id]; !isPresent {
-			gone = append(gone, id)
-		}
-	}
-	if err := x.write(ctx, nil, gone); err != nil {
+	if err := x.write(ctx, nil, goneFrom(current, indexed)); err != nil {
 		return nil, err
 	}
 
 	// Most ids start with their time, and steps in the order of time make the smallest index.
 	slices.Sort(changed)
 	return x.readAll(ctx, changed, current)
+}
+
+// Prune erases the sessions that are gone. It reads no transcript, and makes no index where there is none.
+func (x *Index) Prune(ctx context.Context) error {
+	if !files.Exists(x.Path) {
+		return nil
+	}
+
+	return x.use(ctx, func() error {
+		indexed, err := x.versions()
+		if err != nil {
+			return err
+		}
+		current, err := x.currentVersions(ctx)
+		if err != nil {
+			return err
+		}
+		return x.write(ctx, nil, goneFrom(current, indexed))
+	})
+}
+
+func goneFrom(current map[string]int64, indexed map[string]*int64) (gone []string) {
+	for id := range indexed {
+		if _, isPresent := current[id]; !isPresent {
+			gone = append(gone, id)
+		}
+	}
+	return gone
 }
 
 // versions has nil for a session that must be read again.

@@ -118,7 +118,7 @@ func ReadShared(t *testing.T, repo git.Repo, fetcher resolver.Fetcher, id string
 	if err != nil {
 		return nil, err
 	}
-	for event, err := range tree.Store.Events(t.Context(), id) {
+	for event, err := range r.StoreOf(tree).Events(t.Context(), id) {
 		if err != nil {
 			return events, err
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // showDiff passes the gate, since it shows files as they are on disk.
-func (b Backend) showDiff(w http.ResponseWriter, r *http.Request, res *service.Request) error {
+func showDiff(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (b Backend) showDiff(w http.ResponseWriter, r *http.Request, res *service.R
 		return err
 	}
 
-	gate, err := b.NewGate()
+	gate, err := res.NewGate()
 	if err != nil {
 		return err
 	}

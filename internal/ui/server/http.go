@@ -58,8 +58,8 @@ func (b Backend) routes() map[string]route {
 		"/api/commit/{revision...}": showCommit,
 		"/api/search":               b.searchSteps,
 		"/api/log":                  listCommits,
-		"/api/blame":                b.blameFile,
-		"/api/diff":                 b.showDiff,
+		"/api/blame":                blameFile,
+		"/api/diff":                 showDiff,
 		"/api/stats":                countLines,
 		"/openapi.json":             b.describeAPI,
 	}

@@ -47,7 +47,7 @@ func listCommits(w http.ResponseWriter, r *http.Request, res *service.Request) e
 }
 
 // blameFile alone of the API's routes passes the gate: it shows files that no transcript has, as they are on disk.
-func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *service.Request) error {
+func blameFile(w http.ResponseWriter, r *http.Request, res *service.Request) error {
 	values, err := parameters(r)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (b Backend) blameFile(w http.ResponseWriter, r *http.Request, res *service.
 		return err
 	}
 
-	gate, err := b.NewGate()
+	gate, err := res.NewGate()
 	if err != nil {
 		return err
 	}

@@ -93,7 +93,7 @@ func listEvents(w http.ResponseWriter, r *http.Request, res *service.Request) er
 	}
 
 	page := eventPage{Data: []transcript.Event{}}
-	for event, err := range tree.Store.Events(r.Context(), session.ID) {
+	for event, err := range res.StoreOf(tree).Events(r.Context(), session.ID) {
 		if err != nil {
 			return err
 		}

@@ -171,10 +171,10 @@ func (b Backend) documents(t *testing.T) (markdown, page string) {
 	document := report.OfCommits(must(request.Resolve(t.Context(), "HEAD"))(t))
 
 	var first, second strings.Builder
-	if err := document.Markdown(t.Context(), &first, must(b.NewGate())(t)); err != nil {
+	if err := document.Markdown(t.Context(), &first, must(request.NewGate())(t)); err != nil {
 		t.Fatal(err)
 	}
-	if err := document.HTML(t.Context(), &second, must(b.NewGate())(t)); err != nil {
+	if err := document.HTML(t.Context(), &second, must(request.NewGate())(t)); err != nil {
 		t.Fatal(err)
 	}
 	return first.String(), second.String()

@@ -84,13 +84,18 @@ func addTool[In any](t *tools, name string, method func(call, context.Context, I
 	}
 
 	handle := func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
-		gate, err := t.NewGate()
+		request, err := t.NewRequest()
+		if err != nil {
+			return nil, nil, err
+		}
+		defer t.release(request)
+		gate, err := request.NewGate()
 		if err != nil {
 			return nil, nil, err
 		}
 
 		// A failure is a result, which the model reads, and no error of the protocol.
-		text, err := t.run(ctx, gate, func(c call) (answer, error) { return method(c, ctx, input) })
+		text, err := t.run(ctx, request, gate, func(c call) (answer, error) { return method(c, ctx, input) })
 		if err != nil {
 			text = explain(ctx, gate, err)
 		}
@@ -114,13 +119,7 @@ func inputSchema[In any]() *jsonschema.Schema {
 }
 
 // run makes one call of a tool, and returns its answer as JSON.
-func (t *tools) run(ctx context.Context, gate *privacy.Gate, tool func(call) (answer, error)) (text string, err error) {
-	res, err := t.NewRequest()
-	if err != nil {
-		return "", err
-	}
-	defer t.release(res)
-
+func (t *tools) run(ctx context.Context, res *service.Request, gate *privacy.Gate, tool func(call) (answer, error)) (text string, err error) {
 	c := call{resolver: res, gate: gate, service: t.Service, cursors: &t.cursors}
 	if !t.all {
 		if c.scope, err = scopeOf(ctx, res.Dir); err != nil {

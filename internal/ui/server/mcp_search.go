@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"provenance/internal/session/dates"
 	"provenance/internal/session/search"
 )
 
@@ -18,17 +19,13 @@ type searchInput struct {
 }
 
 func (c call) searchSessions(ctx context.Context, input searchInput) (answer, error) {
-	since, err := search.ParseSince(input.Since)
-	if err != nil {
-		return answer{}, err
-	}
-	until, err := search.ParseUntil(input.Until)
+	period, err := dates.Parse(input.Since, input.Until)
 	if err != nil {
 		return answer{}, err
 	}
 
 	query := search.Query{
-		Text: input.Text, Under: c.scope, Agent: input.Agent, Since: since, Until: until, File: input.File,
+		Text: input.Text, Under: c.scope, Agent: input.Agent, Since: period.Since, Until: period.Until, File: input.File,
 		Cursor: input.Cursor,
 	}
 	if input.Limit != 0 {

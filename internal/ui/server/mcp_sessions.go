@@ -46,7 +46,7 @@ func (c call) listSessions(ctx context.Context, input listInput) (answer, error)
 		if err != nil {
 			return answer{}, err
 		}
-		store = tree.Store
+		store = c.resolver.StoreOf(tree)
 		query.Parent = sessionstore.ChildrenOf(parent.ID)
 		query.Under = nil
 	}

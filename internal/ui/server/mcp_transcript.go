@@ -48,7 +48,7 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 	isOneEvent := input.From == input.To && input.To > 0
 
 	var result answer
-	for event, err := range tree.Store.Events(ctx, session.ID) {
+	for event, err := range c.resolver.StoreOf(tree).Events(ctx, session.ID) {
 		if err != nil {
 			return answer{}, err
 		}

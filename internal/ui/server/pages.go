@@ -51,7 +51,7 @@ func pageRoute[T any](b Backend, viewFor func(pageRequest, context.Context) (T, 
 		if p.parameters, err = parameters(r); err != nil {
 			return err
 		}
-		if p.gate, err = b.NewGate(); err != nil {
+		if p.gate, err = res.NewGate(); err != nil {
 			return err
 		}
 		p.reader = view.Reader{Gate: p.gate, Rules: b.Rules()}
@@ -84,8 +84,11 @@ func (b Backend) writeFailurePage(w http.ResponseWriter, r *http.Request, failur
 	shown := view.Failure{Message: failure.Message, Hint: failure.Hint}
 
 	// Without a gate no transcript has been read, and the failure is most likely the gate's own.
-	if gate, err := b.NewGate(); err == nil {
-		shown = privacy.Redacted(r.Context(), gate, shown)
+	if request, err := b.NewRequest(); err == nil {
+		defer b.release(request)
+		if gate, err := request.NewGate(); err == nil {
+			shown = privacy.Redacted(r.Context(), gate, shown)
+		}
 	}
 	return writePage(w, failure.status, shown, nil)
 }

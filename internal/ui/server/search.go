@@ -10,6 +10,7 @@ import (
 	"provenance/internal/git"
 	"provenance/internal/privacy"
 	"provenance/internal/service"
+	"provenance/internal/session/dates"
 	"provenance/internal/session/search"
 	"provenance/internal/ui/view"
 )
@@ -41,12 +42,12 @@ func (b Backend) parseSearch(ctx context.Context, values url.Values) (query sear
 		Text: values.Get("q"), Agent: values.Get("agent"), File: values.Get("file"),
 		Limit: int(limit), Cursor: values.Get("cursor"),
 	}
-	if query.Since, err = search.ParseSince(values.Get("since")); err != nil {
+	period, err := dates.Parse(values.Get("since"), values.Get("until"))
+	if err != nil {
 		return query, err
 	}
-	if query.Until, err = search.ParseUntil(values.Get("until")); err != nil {
-		return query, err
-	}
+	query.Since, query.Until = period.Since, period.Until
+
 	if values.Get("here") == "true" {
 		query.Under, err = git.Repo{Dir: b.Dir}.Places(ctx)
 	}

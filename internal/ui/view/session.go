@@ -81,7 +81,7 @@ func (r Reader) Session(
 	spotlight.SessionID = heading.Session.ID
 
 	page = SessionPage{SessionHeading: heading, Query: query, Counts: map[Only]int{}}
-	if page.Members, err = membersOf(ctx, tree); err != nil {
+	if page.Members, err = r.membersOf(ctx, tree); err != nil {
 		return SessionPage{}, err
 	}
 	if page.Timeline, err = r.Overview(ctx, tree, spotlight); err != nil {
@@ -97,7 +97,7 @@ func (r Reader) Session(
 	}
 	listed, page.Paging = pageOf(listed, query.Page, stepsPerPage)
 
-	for event, err := range tree.Store.Events(ctx, heading.Session.ID) {
+	for event, err := range r.Gate.StoreOf(tree).Events(ctx, heading.Session.ID) {
 		if err != nil || len(page.Steps) == len(listed) {
 			break // the survey has reported the error
 		}
@@ -123,7 +123,7 @@ func (r Reader) survey(ctx context.Context, tree resolver.Tree, page *SessionPag
 	}
 
 	edits := map[string]int{}
-	for event, err := range tree.Store.Events(ctx, page.Session.ID) {
+	for event, err := range r.Gate.StoreOf(tree).Events(ctx, page.Session.ID) {
 		if err != nil {
 			page.Problems = append(page.Problems, err.Error())
 			break

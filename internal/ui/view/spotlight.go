@@ -63,8 +63,7 @@ func (s *Spotlight) addTrees(links []resolver.Link) {
 			return tree.Root.ID == link.Root.ID
 		})
 
-		// A tree that is missing or withheld has no store.
-		if !isKnown && link.Store != nil {
+		if !isKnown && link.IsReadable() {
 			s.Trees = append(s.Trees, link.Tree)
 			s.SessionID = cmp.Or(s.SessionID, link.Stretch.SessionID)
 		}

@@ -74,8 +74,8 @@ type Member struct {
 }
 
 // membersOf returns a tree's sessions, each followed by its subagents. They are not redacted.
-func membersOf(ctx context.Context, tree resolver.Tree) ([]Member, error) {
-	sessions, err := tree.Store.Tree(ctx, tree.Root.ID)
+func (r Reader) membersOf(ctx context.Context, tree resolver.Tree) ([]Member, error) {
+	sessions, err := r.Gate.StoreOf(tree).Tree(ctx, tree.Root.ID)
 	isPresent := map[string]bool{}
 	for _, session := range sessions {
 		isPresent[session.ID] = true

@@ -41,7 +41,7 @@ type Lane struct {
 
 // Overview returns the timeline of a whole tree, without the text of its steps.
 func (r Reader) Overview(ctx context.Context, tree resolver.Tree, spotlight Spotlight) (Timeline, error) {
-	members, err := membersOf(ctx, tree)
+	members, err := r.membersOf(ctx, tree)
 	if err != nil {
 		return Timeline{}, err
 	}
@@ -49,7 +49,7 @@ func (r Reader) Overview(ctx context.Context, tree resolver.Tree, spotlight Spot
 	timeline := Timeline{Root: tree.Root}
 	for _, member := range spotlight.fewOf(members) {
 		lane := Lane{Member: member, IsOpen: member.Session.ID == spotlight.SessionID}
-		for event, err := range tree.Store.Events(ctx, member.Session.ID) {
+		for event, err := range r.Gate.StoreOf(tree).Events(ctx, member.Session.ID) {
 			if err != nil {
 				lane.Problem = err.Error()
 				break

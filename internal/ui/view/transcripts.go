@@ -30,11 +30,11 @@ func (r Reader) Transcripts(ctx context.Context, spotlight Spotlight) (Transcrip
 	all := Transcripts{MoreTrees: len(spotlight.Trees) - len(trees), Shown: map[StepKey]bool{}}
 
 	for _, tree := range trees {
-		members, err := membersOf(ctx, tree)
+		members, err := r.membersOf(ctx, tree)
 		if err != nil {
 			return Transcripts{}, err
 		}
-		for _, key := range chooseSteps(ctx, tree, members, spotlight.Flags, maxSteps/len(trees)) {
+		for _, key := range r.chooseSteps(ctx, tree, members, spotlight.Flags, maxSteps/len(trees)) {
 			all.Shown[key] = true
 		}
 
@@ -62,7 +62,7 @@ func (r Reader) laneOf(
 	ctx context.Context, tree resolver.Tree, member Member, flags map[StepKey]Flag, shown map[StepKey]bool,
 ) Lane {
 	lane := Lane{Member: member}
-	for event, err := range tree.Store.Events(ctx, member.Session.ID) {
+	for event, err := range r.Gate.StoreOf(tree).Events(ctx, member.Session.ID) {
 		if err != nil {
 			lane.Problem = err.Error()
 			break
@@ -86,7 +86,7 @@ func (r Reader) laneOf(
 
 // chooseSteps returns at most limit events: the flagged ones, each session's first, and then those
 // nearest in time to a flagged one, or else to the end. It holds no text, however long the transcripts are.
-func chooseSteps(
+func (r Reader) chooseSteps(
 	ctx context.Context, tree resolver.Tree, members []Member, flags map[StepKey]Flag, limit int,
 ) (chosen []StepKey) {
 	// These distances put a step before all that are merely near.
@@ -105,7 +105,7 @@ func chooseSteps(
 
 	for _, member := range members {
 		distance := int64(ofFirst)
-		for event, err := range tree.Store.Events(ctx, member.Session.ID) {
+		for event, err := range r.Gate.StoreOf(tree).Events(ctx, member.Session.ID) {
 			if err != nil {
 				break // the second reading reports it
 			}
