@@ -36,4 +36,4 @@ label="bisect, $(jq -s length counts) planted cases"
 figure "$label: the right commit" "$(mean 'if .right then 100 else 0 end')" % '>=' 100
 figure "$label: runs to find it" "$(mean .search)" runs '<=' 3.5 "$(printf 'git bisect %.2f' "$(mean .git)")"
 figure "$label: most runs to find it" "$(most .search)" runs '<=' 9 "git bisect $(most .git)"
-figure "$label: runs to reproduce and confirm" "$(mean '.reproduce + .confirm')" runs '<=' 9
+figure "$label: runs to reproduce and confirm" "$(mean '.reproduce + .confirm')" runs '<=' 7
