@@ -67,8 +67,11 @@ func pullRequestsOf(commits []*tracedCommit) map[string]string {
 
 // linkSquashes links what a forge made of a pull request to the sessions that the request's commits name.
 func (t *tracing) linkSquashes(ctx context.Context, commits []*tracedCommit) {
+	if t.NoFetch {
+		return
+	}
 	requests := pullRequestsOf(commits)
-	if len(requests) == 0 || t.NoFetch {
+	if len(requests) == 0 {
 		return
 	}
 

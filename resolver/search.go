@@ -49,7 +49,7 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) error
 		ranHere := t.repository.HasWorktree(session.Location.Directory)
 		for i, commit := range commits {
 			if periods[i].Follows(session.Time) {
-				commit.addCandidate(session, ranHere)
+				commit.addCandidate(session, ranHere && session.Time.Created <= periods[i].Latest())
 			}
 		}
 	}
@@ -58,7 +58,7 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) error
 
 func (c *tracedCommit) addCandidate(session *activity.Outline, ranHere bool) {
 	c.candidates = append(c.candidates, session)
-	if !ranHere || session.Time.Created > c.period().Latest() {
+	if !ranHere {
 		return
 	}
 

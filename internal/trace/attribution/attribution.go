@@ -10,6 +10,8 @@
 package attribution
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"hash/fnv"
 	"iter"
 	"slices"
@@ -43,7 +45,26 @@ type File struct {
 	// Edits are those that the change's trees made to the file, oldest first, whether or not a line of them is left.
 	Edits []int
 	// AddedPrints and RemovedPrints have the [Fingerprint] of each line of AddedBy and RemovedBy, in order.
-	AddedPrints, RemovedPrints []uint32
+	AddedPrints, RemovedPrints Prints
+}
+
+// Prints are fingerprints. They are most of an attribution, so they are cached as one text, which is quicker to read than a list.
+type Prints []uint32
+
+// MarshalText implements [encoding.TextMarshaler].
+func (p Prints) MarshalText() ([]byte, error) {
+	packed, err := binary.Append(nil, binary.BigEndian, []uint32(p))
+	return base64.StdEncoding.AppendEncode(nil, packed), err
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *Prints) UnmarshalText(text []byte) error {
+	packed, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err == nil {
+		*p = make(Prints, len(packed)/4)
+		_, err = binary.Decode(packed, binary.BigEndian, []uint32(*p))
+	}
+	return err
 }
 
 // Run is some adjacent lines with one edit.

@@ -195,7 +195,7 @@ func runsOf(lines []replay.Line, indexOf func(*activity.Edit) int) (runs []Run) 
 	return runs
 }
 
-func printsOf(lines []replay.Line) (prints []uint32) {
+func printsOf(lines []replay.Line) (prints Prints) {
 	for _, line := range lines {
 		prints = append(prints, Fingerprint(line.Text))
 	}

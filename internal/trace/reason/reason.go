@@ -88,7 +88,7 @@ func For(subject Subject, talks []Talk) []Quote {
 	for i := range candidates {
 		c := &candidates[i]
 		for at, s := range c.sentences {
-			if score := c.nearness * terms.score(s, c); score > best[c.role].score {
+			if score := c.nearness * terms.score(s, c, best[c.role].score/c.nearness); score > best[c.role].score {
 				best[c.role] = choice{c, at, score}
 			}
 		}

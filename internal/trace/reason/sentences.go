@@ -2,6 +2,8 @@ package reason
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"provenance/internal/base/lazy"
 	"provenance/internal/session/activity"
@@ -22,18 +24,13 @@ type sentence struct {
 }
 
 var (
-	// A review that was fetched as JSON has its line breaks escaped.
-	lineBreak   = lazy.Regexp(`\r?\n|(?:\\r)?\\n`)
-	sentenceEnd = lazy.Regexp("[a-z0-9)`*\"][.!?] +[A-Z`*]")
-	lineMarker  = lazy.Regexp(`^(?:[-*+>|]|#+|\d+[.)]|\[[ x]\]|"?body"?:)\s+`)
+	lineMarker = lazy.Regexp(`^(?:[-*+>|]|#+|\d+[.)]|\[[ x]\]|"?body"?:)\s+`)
 
 	causeWord = lazy.Regexp(`(?i)\b(?:because|since|so that|so (?:it|we|the|they)|otherwise|instead|rather than|to (?:avoid|prevent|ensure|keep|allow)|` +
 		`avoids|prevents|ensures|(?:issue|problem|bug|reason|cause) (?:is|was)|root cause|causes|causing|means|would|fails?|failing|breaks?|` +
 		`must|should|needs? to be|no longer|doesn't|does not|can't|cannot|never|missing|wrong|incorrect\w*|unnecessary|redundant|unused)\b`)
 	// musing is a model talking to itself of what it will do, where "should" and "would" give no cause.
-	musing = lazy.Regexp(`(?i)\bI(?:['’]m| am)? (?:should|might|think I|wonder\w*|guess|consider\w*|can['’]t forget|want to|would)\b`)
-	// wrappedLine is a break that a writer put into a sentence.
-	wrappedLine = lazy.Regexp(`([\w,])\r?\n[ \t]*([a-z(])`)
+	musing      = lazy.Regexp(`(?i)\bI(?:['’]m| am)? (?:should|might|think I|wonder\w*|guess|consider\w*|can['’]t forget|want to|would)\b`)
 	fillerStart = lazy.Regexp(`(?i)^\W*(?:now|next)\b|^\W*(?:(?:now|next|first|then|finally|also|ok(?:ay)?|good|great|perfect|done|right)\b[,.!:]?\s*)*` +
 		`(?:$|let me|let's|i'll|i will|i'm (?:going|now|updating|adding|checking|running)|i (?:also |still |just )?need to|` +
 		`(?:update|add|fix|run|check|create|remove|do)\b.*:$|here's|here is|all (?:\w+ )*pass|the user (?:wants|is asking|asked))`)
@@ -43,13 +40,7 @@ func sentencesOf(p activity.Passage) (sentences []sentence) {
 	isProse := p.Source != activity.Failure
 	isInCode := false
 
-	text := p.Text
-	if isProse {
-		text = wrappedLine().ReplaceAllString(text, "$1 $2")
-	}
-
-	for _, line := range lineBreak().Split(text, -1) {
-		line = strings.TrimSpace(line)
+	for _, line := range linesOf(p.Text, isProse) {
 		if strings.HasPrefix(line, "```") {
 			isInCode = !isInCode
 			continue
@@ -61,14 +52,45 @@ func sentencesOf(p activity.Passage) (sentences []sentence) {
 		line = lineMarker().ReplaceAllString(line, "")
 		for followsOn := false; line != ""; followsOn = true {
 			end := len(line)
-			if at := sentenceEnd().FindStringIndex(line); at != nil && isProse {
-				end = at[0] + 2
+			if isProse {
+				end = endOfSentence(line)
 			}
 			sentences = append(sentences, newSentence(line[:end], followsOn || !isProse))
 			line = strings.TrimSpace(line[end:])
 		}
 	}
 	return sentences
+}
+
+// endOfSentence returns the length of a line's first sentence. "e.g. this" and "v1. 2" do not end one.
+func endOfSentence(line string) int {
+	for i := 1; i+2 < len(line); i++ {
+		isStop := (line[i] == '.' || line[i] == '!' || line[i] == '?') && line[i+1] == ' '
+		if next := rune(line[i+2]); isStop && !unicode.IsUpper(rune(line[i-1])) && (unicode.IsUpper(next) || next == '`' || next == '*') {
+			return i + 1
+		}
+	}
+	return len(line)
+}
+
+// A review that was fetched as JSON has its line breaks escaped.
+var escapedBreaks = strings.NewReplacer(`\r\n`, "\n", `\n`, "\n")
+
+// linesOf trims each line. In prose, it joins those that a writer broke in the middle of a sentence.
+func linesOf(text string, isProse bool) (lines []string) {
+	isOpen := false
+	for line := range strings.Lines(escapedBreaks.Replace(text)) {
+		line = strings.TrimSpace(line)
+		if first, _ := utf8.DecodeRuneInString(line); isProse && isOpen && (unicode.IsLower(first) || first == '(') {
+			lines[len(lines)-1] += " " + line
+		} else {
+			lines = append(lines, line)
+		}
+
+		last, _ := utf8.DecodeLastRuneInString(line)
+		isOpen = (unicode.IsLetter(last) || last == ',') && !strings.HasPrefix(line, "```")
+	}
+	return lines
 }
 
 // isCodeOrHeading is true of a line that names things, and says nothing of them.

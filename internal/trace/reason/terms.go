@@ -113,16 +113,16 @@ func (t terms) shared(s sentence) (sum float64) {
 	return sum
 }
 
-// score says how well a sentence of a candidate would explain the code.
-func (t terms) score(s sentence, c *candidate) float64 {
-	const shortest = 4
+// score says how well a sentence of a candidate would explain the code. One that cannot reach toBeat gets zero.
+func (t terms) score(s sentence, c *candidate, toBeat float64) float64 {
+	const shortest, forCause = 4, 1.7
 
 	// The words just before an edit are about it, whichever names they use.
 	score := t.shared(s)
 	if c.Source == activity.Said && c.role == explanation && c.nearness > 0.8 {
 		score += 0.6
 	}
-	if score == 0 || s.length < shortest {
+	if forCause*score <= toBeat || s.length < shortest {
 		return 0
 	}
 
@@ -130,7 +130,7 @@ func (t terms) score(s sentence, c *candidate) float64 {
 	case s.isFiller:
 		return 0
 	case s.givesCause:
-		return 1.7 * score
+		return forCause * score
 	case c.Source != activity.Failure && s.length < 2*shortest:
 		return 0.6 * score
 	default:

@@ -28,6 +28,8 @@ type replay struct {
 	firstEdits map[string]int
 	// rewrites has, for each edit inside a line, what the lines that it may have made were before.
 	rewrites map[*activity.Edit]map[string]string
+	// inParent remembers which edits had gone into the parent, since that takes a search of it.
+	inParent map[*activity.Edit]bool
 	// known is, without spaces, all text that the file is known to have had before some edit.
 	known func() string
 }
@@ -74,6 +76,7 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 		Replayer:   replayer,
 		parentText: unixText(file.Before),
 		committed:  numbered(file.After),
+		inParent:   map[*activity.Edit]bool{},
 		claims:     map[int]*claim{},
 		firstEdits: map[string]int{},
 	}
@@ -177,6 +180,13 @@ func (r *replay) takeBack(edit *activity.Edit) {
 // isInParent reports whether the parent has what the edit left behind, so that it wrote no line of
 // this commit. Its text would otherwise be found again in a copy that someone made.
 func (r *replay) isInParent(edit *activity.Edit) bool {
+	if _, isKnown := r.inParent[edit]; !isKnown {
+		r.inParent[edit] = r.parentShows(edit)
+	}
+	return r.inParent[edit]
+}
+
+func (r *replay) parentShows(edit *activity.Edit) bool {
 	before := unixText(edit.Old)
 	after := unixText(edit.New)
 	if after == "" || !r.parentHas(after) {
