@@ -47,9 +47,7 @@ func (r *Resolver) newTracing(ctx context.Context) *tracing {
 		isByUser:   func(commit git.Commit) bool { return isByUser()(commit) },
 		trees:      map[string]outlinedTree{},
 	}
-	if r.CacheDir != "" {
-		t.history.Blames = cachedb.EntriesAt(filepath.Join(r.CacheDir, "blame-1.db"))
-	}
+	t.history.Blames = cachedb.EntriesIn(r.CacheDir, "blame-1.db")
 	t.attributor = attribution.New(ctx, t.history, t.repository, t.reader, r.CacheDir)
 	t.attributor.Progress = r.Progress
 	return t

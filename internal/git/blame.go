@@ -54,8 +54,7 @@ func (h *History) Blame(ctx context.Context, name, revision string) (file string
 		return file, lines, err
 	}
 
-	// Code counts as moved from so many letters and digits on. Git's own 20 and 40 take common idioms for it.
-	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w", "-M100", "-C150"}
+	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w"}
 	arguments := slices.Concat(command, h.ignoredRevisions(ctx), strings.Fields(revision), []string{"--", name})
 
 	entry := cachedb.Entry{Name: h.CommonDir(ctx) + "/" + file, Kind: "blame", Key: h.blameKey(ctx, name, revision, arguments)}
@@ -101,7 +100,7 @@ func (h *History) blameKey(ctx context.Context, name, revision string, arguments
 func (h *History) blameWhole(ctx context.Context, arguments []string) (lines []LineSource, err error) {
 	// The commit at a shallow clone's edge seems to have written everything.
 	for _, depth := range []int{middleDepth, math.MaxInt32} {
-		if lines, err = h.blame(ctx, arguments); err != nil {
+		if lines, err = h.blameThroughMoves(ctx, arguments); err != nil {
 			return nil, err
 		}
 
@@ -114,7 +113,7 @@ func (h *History) blameWhole(ctx context.Context, arguments []string) (lines []L
 		}
 	}
 
-	return h.blame(ctx, arguments)
+	return h.blameThroughMoves(ctx, arguments)
 }
 
 // BlameLine finds the commit behind one line of a commit's file, by its path from the top. Unlike

@@ -31,20 +31,20 @@ func TestChanges(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var got string
+	var got strings.Builder
 	for _, commit := range []*Changes{changes[first], changes[second]} {
 		for _, file := range commit.Files {
-			got += fmt.Sprintf("%s<%s binary=%t", file.Path, file.From, file.IsBinary)
+			fmt.Fprintf(&got, "%s<%s binary=%t", file.Path, file.From, file.IsBinary)
 			for _, hunk := range file.Hunks {
-				got += fmt.Sprint(" ", hunk.OldStart, hunk.Start, hunk.Lines)
+				fmt.Fprint(&got, " ", hunk.OldStart, hunk.Start, hunk.Lines)
 			}
-			got += "; "
+			got.WriteString("; ")
 		}
-		got += fmt.Sprintln("cut:", commit.Cut)
+		fmt.Fprintln(&got, "cut:", commit.Cut)
 	}
 	const want = "old name< binary=false 0 1 [+1 +2 +3 +4 +5]; ü\tb< binary=false 0 1 [+-- x]; cut: true\n" +
 		"image< binary=true; new näme<old name binary=false 3 3 [ 3  4 -5 +6]; cut: false\n"
-	if got != want {
+	if got := got.String(); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

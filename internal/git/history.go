@@ -18,7 +18,7 @@ type History struct {
 	Repo
 	// NoFetch forbids the network.
 	NoFetch bool
-	// Blames keeps the last blame of each file, since to follow moved code takes git two or three times as long.
+	// Blames, if set, keeps the last blame of each file, since to follow moved code takes git two or three times as long.
 	Blames *cachedb.Entries
 
 	// Both are set at the first fetch.
@@ -28,7 +28,7 @@ type History struct {
 
 // NewHistory returns the history of the repository that holds dir. Close must follow.
 func NewHistory(dir string, noFetch bool) *History {
-	history := &History{Repo: Repo{Dir: dir, spare: &spareCatFile{}}, NoFetch: noFetch, Blames: cachedb.EntriesAt("")}
+	history := &History{Repo: Repo{Dir: dir, spare: &spareCatFile{}}, NoFetch: noFetch}
 	if noFetch {
 		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
 	}

@@ -3,6 +3,7 @@ package cachedb
 import (
 	"database/sql"
 	"encoding/json"
+	"path/filepath"
 	"sync"
 )
 
@@ -20,7 +21,7 @@ var entriesSchema = Schema{
 }
 
 // Entries is a file of cached values. Whatever goes wrong with it, values are merely not found.
-// It is safe for concurrent use.
+// It is safe for concurrent use, and a nil one keeps nothing.
 type Entries struct {
 	path string
 
@@ -30,11 +31,20 @@ type Entries struct {
 	isOff bool
 }
 
-// EntriesAt returns the cache in a file, which is opened on first use. With an empty path, nothing is kept.
-func EntriesAt(path string) *Entries { return &Entries{path: path, isOff: path == ""} }
+// EntriesIn returns the cache in a file of a directory, which is opened on first use. Without a directory it is nil.
+func EntriesIn(dir, name string) *Entries {
+	if dir == "" {
+		return nil
+	}
+	return &Entries{path: filepath.Join(dir, name)}
+}
 
 // Close releases the file.
 func (e *Entries) Close() {
+	if e == nil {
+		return
+	}
+
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.turnOff()
@@ -48,6 +58,10 @@ func (e *Entries) turnOff() {
 }
 
 func (e *Entries) use(operation func(*sql.DB) error) {
+	if e == nil {
+		return
+	}
+
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.isOff {
@@ -153,6 +167,10 @@ func JSONArray[T string | int64](items []T) string {
 
 // IsOn reports whether values are being kept.
 func (e *Entries) IsOn() bool {
+	if e == nil {
+		return false
+	}
+
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	return !e.isOff

@@ -28,18 +28,19 @@ const (
 )
 
 func cacheIn(dir string) *cachedb.Entries {
-	if dir == "" {
-		return cachedb.EntriesAt("")
-	}
-	return cachedb.EntriesAt(filepath.Join(dir, fmt.Sprintf("activity-%d.db", Version)))
+	return cachedb.EntriesIn(dir, fmt.Sprintf("activity-%d.db", Version))
 }
 
 // Prune removes, from the caches that any release keeps in a directory, the sessions that have changed or gone.
 func Prune(ctx context.Context, cacheDir string, store *sessionstore.Store) {
+	if cacheDir == "" {
+		return
+	}
+
 	entries, _ := os.ReadDir(cacheDir) // without the directory there is nothing to remove
 	for _, entry := range entries {
 		if isCache, _ := filepath.Match("activity-*.db", entry.Name()); isCache {
-			cache := cachedb.EntriesAt(filepath.Join(cacheDir, entry.Name()))
+			cache := cachedb.EntriesIn(cacheDir, entry.Name())
 			if versions, err := store.Versions(ctx, cache.Names()); err == nil {
 				cache.KeepOnly(versions)
 			}

@@ -47,14 +47,9 @@ type Attributor struct {
 
 // New returns an attributor with its cache in a directory, or with none if that is empty. Close must follow.
 func New(ctx context.Context, history *git.History, repository *identity.Repository, reader *activity.Reader, cacheDir string) *Attributor {
-	cache := ""
-	if cacheDir != "" {
-		cache = filepath.Join(cacheDir, fmt.Sprintf("attribution-%d-%d.db", activity.Version, version))
-	}
-
 	return &Attributor{
 		history: history, repository: repository, reader: reader,
-		cache: cachedb.EntriesAt(cache),
+		cache: cachedb.EntriesIn(cacheDir, fmt.Sprintf("attribution-%d-%d.db", activity.Version, version)),
 		pool:  newPool(repository),
 		Worktree: sync.OnceValue(func() string {
 			dir, _ := filepath.Abs(history.Dir) // then no edit is in it

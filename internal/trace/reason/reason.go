@@ -159,6 +159,9 @@ func around(step activity.Step, talk Talk, weight float64) (candidates []candida
 			if turns, takesUpReply = turns+1, len(p.Text) <= shownPrompt; !takesUpReply {
 				add(p, trigger, 0.9*ofTurn)
 			}
+			if !takesUpReply && turns == 1 {
+				candidates[len(candidates)-1].dropStart()
+			}
 		case p.Source == activity.Said && takesUpReply:
 			add(p, trigger, ofTurn/0.7)
 			takesUpReply = false

@@ -37,6 +37,8 @@ var (
 )
 
 func sentencesOf(p activity.Passage) (sentences []sentence) {
+	const longestMessage = 400
+
 	isProse := p.Source != activity.Failure
 	isInCode := false
 
@@ -45,7 +47,9 @@ func sentencesOf(p activity.Passage) (sentences []sentence) {
 			isInCode = !isInCode
 			continue
 		}
-		if isInCode && p.Source != activity.Asked || line == "" || (isProse && isCodeOrHeading(line)) {
+		// A prompt may quote a log in a block. A very long line of output is data, and no message.
+		isNoise := (isProse && isCodeOrHeading(line)) || (!isProse && len(line) > longestMessage)
+		if line == "" || isNoise || (isInCode && p.Source != activity.Asked) {
 			continue
 		}
 
@@ -96,7 +100,9 @@ func linesOf(text string, isProse bool) (lines []string) {
 // isCodeOrHeading is true of a line that names things, and says nothing of them.
 func isCodeOrHeading(line string) bool {
 	isTitle := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2
-	return line[0] == '#' || isTitle || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ";") || strings.Contains(line, " := ") && !strings.Contains(line, "`")
+	startsSo := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+	endsSo := strings.HasSuffix(line, "{") || strings.HasSuffix(line, ";")
+	return isTitle || startsSo || endsSo || (strings.Contains(line, " := ") && !strings.Contains(line, "`"))
 }
 
 func newSentence(text string, followsOn bool) sentence {
@@ -111,6 +117,13 @@ func (s sentence) judged() sentence {
 	s.givesCause = causeWord().MatchString(s.text) && (!isMusing || strings.Contains(s.text, "because"))
 	s.isFiller = !s.givesCause && (isMusing || fillerStart().MatchString(s.text))
 	return s
+}
+
+// dropStart leaves out the first sentences of a request, which a report shows anyway.
+func (c *candidate) dropStart() {
+	for size := 0; len(c.sentences) > 1 && size+len(c.sentences[0].text) <= shownPrompt; c.sentences = c.sentences[1:] {
+		size += len(c.sentences[0].text)
+	}
 }
 
 // quotedWords bounds a quote.

@@ -104,13 +104,15 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 
 		// The same line may have been taken out in several places, so the edit that wrote this hunk goes first.
 		takers := t.byKey[key]
-		if at := slices.IndexFunc(takers, func(edit *activity.Edit) bool { return slices.Contains(replacers, edit) }); at >= 0 {
+		at := slices.IndexFunc(takers, func(edit *activity.Edit) bool { return slices.Contains(replacers, edit) })
+		switch {
+		case at >= 0:
 			found[i] = takers[at]
-		} else if len(takers) > 0 {
+		case len(takers) > 0:
 			found[i] = takers[len(takers)-1]
-		} else if t.whole != nil && (t.keptByWhole[key] == 0 || slices.Contains(replacers, t.whole)) {
+		case t.whole != nil && (t.keptByWhole[key] == 0 || slices.Contains(replacers, t.whole)):
 			found[i] = t.whole
-		} else if len(replacers) == 1 && replacers[0].Form == activity.Program {
+		case len(replacers) == 1 && replacers[0].Form == activity.Program:
 			found[i] = replacers[0]
 		}
 	}

@@ -27,6 +27,8 @@ import (
 
 const plantedID = "01a2ae1d-0000-7000-8000-000000000001"
 
+func TestMain(m *testing.M) { testenv.Main(m) }
+
 // planted resolves the commit of a session that has text everywhere.
 func planted(t *testing.T, text string, steps int) resolver.Report {
 	home := testenv.Isolate(t)
@@ -73,11 +75,21 @@ func bothForms(t *testing.T, document report.Document) (markdown, page string) {
 		t.Fatal(err)
 	}
 
-	var first, second strings.Builder
-	if err := document.Markdown(t.Context(), &first, privacy.NewGate(redactor, nil)); err != nil {
+	store, err := sessionstore.Open(sessionstore.Options{Sources: agent.Sources(agent.All())})
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := document.HTML(t.Context(), &second, privacy.NewGate(redactor, nil)); err != nil {
+	defer store.Close()
+	if err := store.Refresh(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	trees := &resolver.Resolver{Store: store}
+
+	var first, second strings.Builder
+	if err := document.Markdown(t.Context(), &first, privacy.NewGate(redactor, trees)); err != nil {
+		t.Fatal(err)
+	}
+	if err := document.HTML(t.Context(), &second, privacy.NewGate(redactor, trees)); err != nil {
 		t.Fatal(err)
 	}
 	return first.String(), second.String()
