@@ -48,8 +48,8 @@ func (t Tree) IsReadable() bool { return t.Root.ID != "" && !t.IsWithheld }
 
 // StoreOf returns the store that has the sessions and events of one of the resolver's trees.
 func (r *Resolver) StoreOf(tree Tree) *sessionstore.Store {
-	if tree.Snapshot {
-		return r.fetched[tree.Root.ID].store
+	if fetched, isFetched := r.fetched[tree.Root.ID]; isFetched && tree.Snapshot {
+		return fetched.store
 	}
 	return r.Store
 }
