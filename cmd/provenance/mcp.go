@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"provenance/internal/ui/server"
@@ -25,7 +24,7 @@ this repository and its worktrees, and those that were shared with it.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			backend := server.Backend{Service: app.service(cmd.Context()), Version: version()}
-			return backend.MCP(all).Run(cmd.Context(), &mcp.StdioTransport{})
+			return backend.MCP(all).Run(cmd.Context(), server.LineTransport(cmd.InOrStdin(), cmd.OutOrStdout()))
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "see the sessions of every directory on this machine")
