@@ -50,7 +50,13 @@ func TestServedPagesInBrowser(t *testing.T) {
 			s.t.Fatal(err)
 		}
 		testenv.Isolate(s.t) // for Plant's git
-		testenv.Plant(s.t, s.home, s.repo, id, testenv.Markup+strings.Repeat("long", 500), 1000)
+
+		// The commit needs code, since one of prose alone is not warned of a failed check.
+		const code = "package total\n"
+		testenv.WriteFile(s.t, filepath.Join(s.repo, "total.go"), code)
+		testenv.Git(s.t, s.repo, "add", "total.go")
+		write := testenv.Call{Tool: "write", Arguments: map[string]any{"path": "total.go", "content": code}}
+		testenv.Plant(s.t, s.home, s.repo, id, testenv.Markup+strings.Repeat("long", 500), 1000, write)
 
 		host, stop := s.serve(password)
 		defer stop()

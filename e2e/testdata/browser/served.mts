@@ -12,7 +12,8 @@ async function checkPage(name: string, ...conditions: string[]) {
 await checkPage("sessions", shows("Make the total test pass"));
 
 await press("[type=search]", "Enter", "echo 777");
-await checkPage("search", isAt("/search"), `${count("mark")} == 1`);
+// Sessions with only one of the words follow the one that has both.
+await checkPage("search", isAt("/search"), `document.querySelector("mark").textContent == "echo 777"`);
 
 // The hit is on a later page of its session.
 await press("dt a");
