@@ -137,11 +137,11 @@ func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session
 	return first.(func() *Session)()
 }
 
-// Spending is [Reader.Session] for a caller that needs only the Turns, which are a small part of it.
+// Spending is [Reader.Session] for a caller that needs only the Turns and SideCalls, which are a small part of it.
 func (r *Reader) Spending(ctx context.Context, store *sessionstore.Store, outline *Outline) *Session {
-	var turns Session
-	if store == r.local && decode(r.cache.Get(turnsEntry, outline.ID)[outline.ID], outline.version, &turns.Turns) {
-		return &turns
+	var spending Session
+	if store == r.local && decode(r.cache.Get(turnsEntry, outline.ID)[outline.ID], outline.version, &spending) {
+		return &spending
 	}
 	return r.Session(ctx, store, outline.Session)
 }
@@ -165,7 +165,7 @@ func (r *Reader) read(
 	if store == r.local && whole.Unread == nil && ctx.Err() == nil && r.cache.IsOn() {
 		r.cache.Put(
 			encode(session.ID, outlineEntry, version, outline),
-			encode(session.ID, turnsEntry, version, whole.Turns),
+			encode(session.ID, turnsEntry, version, &Session{Turns: whole.Turns, SideCalls: whole.SideCalls}),
 			encode(session.ID, r.rules.kind(wholeEntry), version, whole),
 		)
 		isSaved = r.cache.IsOn()
