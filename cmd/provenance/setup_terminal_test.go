@@ -23,7 +23,7 @@ func TestSetupAsksBeforeItSharesMore(t *testing.T) {
 	// setUp accepts the hooks. With no answer about sharing, that question must not come.
 	setUp := func(answer string, flags ...string) (output string) {
 		t.Helper()
-		term := inTerminal(t, 200, append([]string{"-C", "shop", "setup"}, flags...)...)
+		term := inTerminal(t, 200, append([]string{"-C", "shop", "setup", "--no-archive"}, flags...)...)
 		term.await("even if you committed by hand")
 		term.await("Install the hooks and extensions?")
 		term.press("y\n")

@@ -192,7 +192,8 @@ func TestSetupAsksOfHooksAndSharingApart(t *testing.T) {
 		{hooks: "y", sharing: "", want: "Sharing is off"},
 		{hooks: "y", sharing: "Yes", want: "Sharing is on"},
 	} {
-		term := inTerminal(t, 80, "-C", shop, "setup")
+		// The archive would go on writing to the home while the test removes it.
+		term := inTerminal(t, 80, "-C", shop, "setup", "--no-archive")
 		term.await("Install the hooks and extensions? [y/N]")
 		term.press(run.hooks + "\n")
 		if run.hooks != "" {
