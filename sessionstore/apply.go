@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+
+	"provenance/internal/base/cachedb"
 )
 
 // apply writes a difference. New rows go in before old ones go, so that another process never
@@ -78,7 +80,7 @@ func inTransaction(db *database, work func(*sql.Tx) error) error {
 // it searches only that tree.
 func forget(tx *sql.Tx, rootID string, stamps []int64) (sessions int64, err error) {
 	const hasStamp = "stamp IN (SELECT value FROM json_each(?1))"
-	list := jsonArray(stamps)
+	list := cachedb.JSONArray(stamps)
 
 	var deleted sql.Result
 	if rootID != wholeIndex {

@@ -3,6 +3,8 @@ package sessionstore
 import (
 	"context"
 	"strings"
+
+	"provenance/internal/base/cachedb"
 )
 
 // Listing is what a table of sessions shows beside a session's own fields.
@@ -54,7 +56,7 @@ func countShortIDs(db *database, sessions []Session) (map[string]int, error) {
 	for i, session := range sessions {
 		endings[i] = endOfID(session.ID)
 	}
-	fitting, err := selectColumn[string](db, query, jsonArray(endings), shortIDLength)
+	fitting, err := selectColumn[string](db, query, cachedb.JSONArray(endings), shortIDLength)
 
 	uses := map[string]int{}
 	for _, id := range fitting {

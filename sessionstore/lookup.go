@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"provenance/internal/base/cachedb"
 	"provenance/transcript"
 )
 
@@ -104,7 +105,7 @@ func (s *Store) locate(ctx context.Context, id string) (source Source, locator s
 
 // Versions returns, for those of the ids that are in the index, a number that changes with the session's transcript.
 func (s *Store) Versions(ctx context.Context, ids []string) (map[string]int64, error) {
-	return s.versions(ctx, "WHERE id IN (SELECT value FROM json_each(?))", jsonArray(ids))
+	return s.versions(ctx, "WHERE id IN (SELECT value FROM json_each(?))", cachedb.JSONArray(ids))
 }
 
 // AllVersions is [Store.Versions] for every session.

@@ -1,7 +1,6 @@
 package sessionstore
 
 import (
-	"encoding/json"
 	"strings"
 	"unicode"
 
@@ -109,10 +108,4 @@ func withoutFinalSlash(directory string) string {
 		return trimmed
 	}
 	return directory
-}
-
-// jsonArray passes a list to json_each as one parameter.
-func jsonArray[T int64 | string](values []T) string {
-	encoded, _ := json.Marshal(append([]T{}, values...)) // numbers and strings always encode
-	return string(encoded)
 }

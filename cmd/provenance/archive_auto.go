@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"provenance/internal/git"
+	"provenance/internal/service"
 	"provenance/internal/session/archive"
 	"provenance/resolver"
-	"provenance/sessionstore"
 )
 
 // archiveBehind starts archiveLinked, if setup has turned the archive on, and does not wait for it.
 func archiveBehind(ctx context.Context, app *app, _ []string) error {
 	settings, err := app.repo.Settings(ctx)
-	if hasHome := sessionstore.DefaultPath() != ""; err != nil || !hasHome || !archive.IsAutomatic(settings) {
+	if hasHome := service.CacheDir() != ""; err != nil || !hasHome || !archive.IsAutomatic(settings) {
 		return err
 	}
 
@@ -45,7 +45,7 @@ func archiveLinked(ctx context.Context, app *app, _ []string) error {
 
 	keeper := archive.Keeper{
 		Archive: archive.Default(), Repo: app.repo, Store: local.Store, Agents: archiveAgents(agents),
-		CacheDir: filepath.Join(filepath.Dir(sessionstore.DefaultPath()), "archive-runs"),
+		CacheDir: filepath.Join(service.CacheDir(), "archive-runs"),
 		Trace: func(ctx context.Context, commits []string) ([]string, error) {
 			return rootsBehind(ctx, local.Resolver, commits)
 		},

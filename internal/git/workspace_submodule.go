@@ -10,7 +10,7 @@ import (
 )
 
 // IsSubmodule reports whether f is a commit of another repository.
-func (f File) IsSubmodule() bool { return f.Mode == "160000" }
+func (f File) IsSubmodule() bool { return f.Mode == submoduleMode }
 
 // FollowSubmodules gives a temporary workspace the submodules that the user's checkout has, each at the commit that
 // the last Switch asks for. It leaves alone one that something else has filled.

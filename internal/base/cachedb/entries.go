@@ -159,9 +159,9 @@ func (e *Entries) KeepOnly(keys map[string]int64) {
 	})
 }
 
-// JSONArray returns a list as one argument of a query, which reads it with json_each.
+// JSONArray returns a list as one argument of a query, which reads it with json_each. A nil list is an empty one.
 func JSONArray[T string | int64](items []T) string {
-	encoded, _ := json.Marshal(items) // strings and numbers cannot fail
+	encoded, _ := json.Marshal(append([]T{}, items...)) // strings and numbers cannot fail
 	return string(encoded)
 }
 

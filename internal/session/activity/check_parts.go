@@ -41,7 +41,7 @@ func partsOf(commands []shell.Command, directory string, verdict cilog.Verdict) 
 		parts[i] = CheckPart{
 			Text: cut(command.Text, maxPartBytes), Kind: kindOf(args),
 			Program:   strings.Clone(shell.Command{Args: args}.Program()),
-			Directory: strings.Clone(resolve(directory, command.Dir)),
+			Directory: strings.Clone(shell.Resolve(directory, command.Dir)),
 		}
 		parts[i].Paths, parts[i].Filters = scopeOf(args)
 	}
@@ -150,7 +150,7 @@ func scopeOf(args []string) (paths, filters []string) {
 		case has(filtering, args[i-1]):
 			filters = append(filters, strings.Clone(args[i]))
 		case strings.ContainsAny(option, `/\.`) && !has(" . ./... ", option):
-			paths = append(paths, strings.Clone(strings.TrimSuffix(resolve("", args[i]), "/...")))
+			paths = append(paths, strings.Clone(strings.TrimSuffix(shell.Resolve("", args[i]), "/...")))
 		}
 	}
 	return paths, filters

@@ -115,7 +115,7 @@ func (c *CommitCall) read(event transcript.Event, command shell.Command, edits [
 
 	c.Commits = c.Commits || subcommand == "commit" || subcommand == "revert"
 	c.Reuses = c.Reuses || slices.Contains(args, "--amend") || slices.Contains(args, "--no-edit")
-	c.Directory = resolve(resolve(event.Directory, command.Dir), dir)
+	c.Directory = shell.Resolve(shell.Resolve(event.Directory, command.Dir), dir)
 	if message, given := messageIn(args, cmp.Or(messageFile(args, c.Directory, edits), command.Input)); given {
 		c.Subjects = append(c.Subjects, cut(git.SubjectOf(message), maxCommandBytes))
 	}
@@ -130,7 +130,7 @@ func messageFile(args []string, directory string, edits []Edit) string {
 	}
 
 	// The same call may go on to remove it.
-	file := resolve(directory, args[at+1])
+	file := shell.Resolve(directory, args[at+1])
 	for _, edit := range slices.Backward(edits) {
 		if edit.Path == file && edit.Op == transcript.Write {
 			return edit.New

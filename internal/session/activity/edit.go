@@ -1,9 +1,7 @@
 package activity
 
 import (
-	"path"
-	"strings"
-
+	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
 
@@ -47,22 +45,11 @@ func (r *Recorder) addEdit(step Step, event transcript.Event, directory string, 
 	edit.CallID = event.CallID
 	edit.Copied = event.Copied
 
-	edit.Path = resolve(directory, edit.Path)
+	edit.Path = shell.Resolve(directory, edit.Path)
 	if edit.To != "" {
-		edit.To = resolve(directory, edit.To)
+		edit.To = shell.Resolve(directory, edit.To)
 	}
 	r.Edits = append(r.Edits, edit)
-}
-
-// resolve returns name as seen from directory. Either may come from another system than this one.
-func resolve(directory, name string) string {
-	name = strings.ReplaceAll(name, `\`, "/")
-	hasDrive := len(name) > 2 && name[1] == ':' && name[2] == '/'
-	startsElsewhere := strings.HasPrefix(name, "$") || strings.HasPrefix(name, "~/")
-	if path.IsAbs(name) || hasDrive || startsElsewhere {
-		return path.Clean(name)
-	}
-	return path.Join(strings.ReplaceAll(directory, `\`, "/"), name)
 }
 
 // IsDiscardedBy reports whether git had thrown the edit away by a step.

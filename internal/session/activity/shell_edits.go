@@ -35,7 +35,7 @@ func (r *Recorder) addShellEdits(step Step, event transcript.Event, commands []s
 		}
 
 		_, _, gitDir := command.Git()
-		directory := resolve(resolve(event.Directory, command.Dir), gitDir)
+		directory := shell.Resolve(shell.Resolve(event.Directory, command.Dir), gitDir)
 		r.followGit(step, command, directory)
 		r.followMkdir(command, directory)
 
@@ -43,7 +43,7 @@ func (r *Recorder) addShellEdits(step Step, event transcript.Event, commands []s
 			if !strings.HasPrefix(edit.Path, "/dev/") {
 				edit.Command = commandLine()
 				r.addEdit(step, event, directory, edit)
-				editedBy[i] = append(editedBy[i], resolve(directory, edit.Path))
+				editedBy[i] = append(editedBy[i], shell.Resolve(directory, edit.Path))
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
 
 	diff := command.Input
 	for _, edit := range r.Edits {
-		isThePatch := func(name string) bool { return resolve(directory, name) == edit.Path }
+		isThePatch := func(name string) bool { return shell.Resolve(directory, name) == edit.Path }
 		if edit.Op == transcript.Write && slices.ContainsFunc(names, isThePatch) {
 			diff = edit.New
 		}
@@ -182,11 +182,11 @@ func (r *Recorder) followGit(step Step, command shell.Command, directory string)
 	for i := r.saved; i < len(r.Edits) && len(paths) > 0; i++ {
 		edit := &r.Edits[i]
 		isThrownAway := slices.ContainsFunc(paths, func(name string) bool {
-			return files.IsWithin(resolve(directory, name), edit.Path)
+			return files.IsWithin(shell.Resolve(directory, name), edit.Path)
 		})
 
 		// git leaves a file alone that it does not track yet, and a whole write may have made one.
-		isNamed := slices.ContainsFunc(paths, func(name string) bool { return resolve(directory, name) == edit.Path })
+		isNamed := slices.ContainsFunc(paths, func(name string) bool { return shell.Resolve(directory, name) == edit.Path })
 		if isThrownAway && edit.Discarded == 0 && (isNamed || edit.Op != transcript.Write) {
 			edit.Discarded = step.Time
 		}

@@ -54,9 +54,9 @@ func moveOperands(args []string) (sources []string, target string) {
 // movesInto reports whether the target of a move is a directory that exists, which only its name and
 // the session's earlier steps can show.
 func (r *Recorder) movesInto(source, target, directory string) bool {
-	resolved := resolve(directory, target)
+	resolved := shell.Resolve(directory, target)
 	wasMade := slices.ContainsFunc(r.directories, func(made string) bool { return files.IsWithin(resolved, made) })
-	holdsSource := files.IsWithin(resolved, resolve(directory, source))
+	holdsSource := files.IsWithin(resolved, shell.Resolve(directory, source))
 
 	// "mv old/ new/" is how a directory is usually renamed.
 	hasSlash := strings.HasSuffix(target, "/") && !strings.HasSuffix(source, "/")
@@ -69,7 +69,7 @@ func (r *Recorder) movesInto(source, target, directory string) bool {
 func (r *Recorder) followMkdir(command shell.Command, directory string) {
 	if command.Program() == "mkdir" {
 		for _, name := range command.Operands() {
-			r.directories = append(r.directories, resolve(directory, name))
+			r.directories = append(r.directories, shell.Resolve(directory, name))
 		}
 	}
 }

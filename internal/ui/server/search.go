@@ -55,10 +55,7 @@ func (b Backend) parseSearch(ctx context.Context, values url.Values) (query sear
 }
 
 func (p pageRequest) search(ctx context.Context) (view.SearchPage, error) {
-	page := view.SearchPage{Text: strings.TrimSpace(p.parameters.Get("q"))}
-	for _, source := range p.resolver.Store.Sources() {
-		page.Agents = append(page.Agents, source.Name())
-	}
+	page := view.SearchPage{Text: strings.TrimSpace(p.parameters.Get("q")), Agents: p.resolver.Store.Agents()}
 	if page.Text == "" {
 		return page, nil
 	}
