@@ -32,7 +32,7 @@ linters:
         - name: unused-parameter
         - name: var-naming
     depguard:
-      # Imports run one way (docs/architecture.md). Each rule keeps one layer from all that lie below it.
+      # Imports run one way (docs/internals/architecture.md). Each rule keeps one layer from all that lie below it.
       # A test may import upward.
       rules:
         agent:

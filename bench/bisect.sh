@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# How many runs bisect takes to find a planted bug's commit, beside git bisect. docs/bisect.md has the method.
+# How many runs bisect takes to find a planted bug's commit, beside git bisect. docs/internals/bisect.md has the method.
 #
 # The cases are those of ranking.sh. Their commits need not build, so a stand-in takes the place of the tests:
 # it prints the case's log, and fails, on the guilty commit and after it, with or without a test that is carried back.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# How often triage names the commit that planted a bug. docs/triage.md has the method.
+# How often triage names the commit that planted a bug. docs/internals/triage.md has the method.
 #
 # Making the cases runs real tests and takes about ten minutes, so they are kept beside the Go build cache.
 cases=${GOCACHE%/*}/provenance-planted

@@ -22,7 +22,7 @@ func readTop(t *testing.T, path string) string {
 func TestActionlint(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	workflow := strings.TrimPrefix(strings.Split(readTop(t, "docs/ci.md"), "```")[1], "yaml")
+	workflow := strings.TrimPrefix(strings.Split(readTop(t, "docs/reference/ci.md"), "```")[1], "yaml")
 	s.write("shop/.github/provenance/action.yml", readTop(t, "action.yml"))
 	s.write("shop/.github/workflows/test.yml", workflow)
 	s.run(program(t, "actionlint"))

@@ -46,7 +46,7 @@ func TestSharingOverSSH(t *testing.T) {
 	reader.wantText(reader.fails("provenance", "verify", "HEAD~4..HEAD"), "withdrawn")
 }
 
-// gitlab-ci-local runs the YAML of docs/ci.md. GitLab's own clone and job token are not covered.
+// gitlab-ci-local runs the YAML of docs/reference/ci.md. GitLab's own clone and job token are not covered.
 func TestGitLabJob(t *testing.T) {
 	t.Parallel()
 	tool := npmTool(t, "gitlab", ".bin/gitlab-ci-local")
@@ -61,7 +61,7 @@ func TestGitLabJob(t *testing.T) {
 	runner.useGo()
 	runner.addToPath(program(t, "node"))
 	runner.clone("file://"+author.home+"/origin.git", "job", "--depth=1", "--branch=topic")
-	for _, job := range blocksOf(t, "ci.md", "yaml") {
+	for _, job := range blocksOf(t, "reference/ci.md", "yaml") {
 		if strings.Contains(job, "after_script") {
 			runner.write("job/.gitlab-ci.yml", job)
 		}

@@ -98,7 +98,7 @@ func testArchive(s *sandbox, archive string) {
 		go version -m provenance | grep CGO_ENABLED=0
 		grep 'no-fetch' man/provenance-show.1
 		bash -ec '. completions/provenance.bash; complete -p provenance'
-		ls LICENSE docs/testing.md completions/_provenance completions/provenance.fish`)
+		ls LICENSE docs/internals/testing.md completions/_provenance completions/provenance.fish`)
 
 	s.addAgents(plays{prompt: {commit("released work")}}, omp18)
 	s.wantMadeBy("released work", s.start(omp18, prompt))
@@ -116,7 +116,7 @@ func testDeb(s *sandbox, deb string) {
 	s.sh(`cd ~/root/usr/share
 		grep 'no-fetch' man/man1/provenance-show.1
 		bash -ec '. bash-completion/completions/provenance; complete -p provenance'
-		ls doc/provenance/docs/team.md zsh/vendor-completions/_provenance fish/vendor_completions.d/provenance.fish`)
+		ls doc/provenance/docs/guide/team.md zsh/vendor-completions/_provenance fish/vendor_completions.d/provenance.fish`)
 
 	s.addAgents(plays{prompt: {commit("packaged work")}}, omp18)
 	s.wantMadeBy("packaged work", s.start(omp18, prompt))

@@ -30,10 +30,10 @@ var teamPlays = plays{
 	},
 }
 
-// The commands and the workflow of docs/team.md, with a real agent, forge and runner.
+// The commands and the workflow of docs/guide/team.md, with a real agent, forge and runner.
 func TestATeamFromNothing(t *testing.T) {
 	t.Parallel()
-	commands := blocksOf(t, "team.md", "sh")
+	commands := blocksOf(t, "guide/team.md", "sh")
 	if len(commands) != 5 {
 		t.Fatalf("team.md has %d blocks of commands, and this test runs 5", len(commands))
 	}
@@ -46,7 +46,7 @@ func TestATeamFromNothing(t *testing.T) {
 	maintainer.writeShop()
 	maintainer.sh("git add . && git commit -m 'Price an order' && git remote add origin " + shop + " && git push -u origin main")
 	maintainer.sh(commands[0])
-	maintainer.write("shop/.github/workflows/test.yml", blocksOf(t, "team.md", "yaml")[0])
+	maintainer.write("shop/.github/workflows/test.yml", blocksOf(t, "guide/team.md", "yaml")[0])
 	maintainer.run(program(t, "actionlint"))
 	maintainer.sh(commands[1])
 

@@ -50,7 +50,7 @@ type decision struct {
 	stamp credit
 }
 
-// decide is the table of docs/git.md. The first row that fits wins.
+// decide is the table of docs/internals/git.md. The first row that fits wins.
 func decide(s state) decision {
 	switch {
 	case s.rebasing && s.folding:

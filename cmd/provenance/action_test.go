@@ -53,9 +53,9 @@ func runAction(ts *testscript.TestScript, mustFail bool, args []string) {
 	}
 }
 
-// runGitLabJob runs the after_script of the job in docs/ci.md.
+// runGitLabJob runs the after_script of the job in docs/reference/ci.md.
 func runGitLabJob(ts *testscript.TestScript, _ bool, _ []string) {
-	_, section, _ := strings.Cut(ts.ReadFile(filepath.Join(testenv.Testdata(), "../docs/ci.md")), "## GitLab CI")
+	_, section, _ := strings.Cut(ts.ReadFile(filepath.Join(testenv.Testdata(), "../docs/reference/ci.md")), "## GitLab CI")
 	var jobs map[string]struct {
 		AfterScript []string `yaml:"after_script"`
 	}

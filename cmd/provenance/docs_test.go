@@ -18,7 +18,7 @@ import (
 
 // manual returns the text of each page, by its path.
 func manual(t *testing.T) map[string]string {
-	paths, err := filepath.Glob("../../docs/*.md")
+	paths, err := filepath.Glob("../../docs/*/*.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +127,7 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 }
 
 func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
-	reference := manual(t)["../../docs/reference.md"]
+	reference := manual(t)["../../docs/reference/commands.md"]
 	var check func(cmd *cobra.Command)
 	check = func(cmd *cobra.Command) {
 		for _, sub := range cmd.Commands() {

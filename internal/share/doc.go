@@ -5,5 +5,5 @@
 //   - fetch is the reading side, which offers snapshots to a resolver as one more source of sessions.
 //
 // Both sides work in a git directory of their own, never in the user's.
-// docs/snapshot-format.md describes what is stored, and docs/sharing.md what may leave a machine.
+// docs/internals/snapshot-format.md describes what is stored, and docs/internals/sharing.md what may leave a machine.
 package share

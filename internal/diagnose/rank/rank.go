@@ -1,7 +1,7 @@
 // Package rank weighs the commits of a range against the failures of a log.
 //
 // Each changed line gets a likelihood from what ties it to the failures, and a commit has the sum
-// of its lines'. docs/triage.md explains the clues, and bench/ranking fits and measures their weights.
+// of its lines'. docs/internals/triage.md explains the clues, and bench/ranking fits and measures their weights.
 //
 // [Load] reads the diffs and the sources. [Weigh] then works in these steps:
 //

@@ -1,5 +1,5 @@
 // Package archive keeps copies of sessions on this machine, and lets a store read them once their
-// agent has deleted the originals. docs/archive.md describes what is stored.
+// agent has deleted the originals. docs/internals/archive.md describes what is stored.
 //
 // A copy is the agent's own file, compressed, and is read by the agent's own reader. So it gains from
 // whatever later releases learn to read. Only a session that is no file of its own, or whose

@@ -143,7 +143,7 @@ func (e *Extension) unlisted(ctx context.Context, listed []sessionstore.Session)
 }
 
 func unfit(cause error) error {
-	return hint.Wrap(fmt.Errorf("%w: %w", ErrUnfit, cause), "the limits of a snapshot are in docs/snapshot-format.md")
+	return hint.Wrap(fmt.Errorf("%w: %w", ErrUnfit, cause), "the limits of a snapshot are in docs/internals/snapshot-format.md")
 }
 
 func (e *Extension) write(name string, text []byte) error {
