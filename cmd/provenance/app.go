@@ -45,7 +45,7 @@ func (a *app) close() {
 func (a *app) service(ctx context.Context) *service.Service {
 	if a.openService == nil {
 		a.openService = service.New(ctx, service.Options{
-			Dir: a.repo.Dir, NoFetch: a.noFetch, Warn: warnWithCure, Progress: progressBar,
+			Dir: a.repo.Dir, NoFetch: a.noFetch, Warn: warnWithHint, Progress: progressBar,
 			Fetcher: fetch.Fetcher{Repo: a.repo, Prompts: prompts()},
 		})
 		a.closers = append(a.closers, a.openService.Close)

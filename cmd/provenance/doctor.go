@@ -66,7 +66,7 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 	if err != nil {
 		trailers = []setup.Finding{{
 			Check: "trailer", Subject: "recent", Status: setup.Fault,
-			Detail: err.Error(), Cure: "run 'provenance show' to see more",
+			Detail: err.Error(), Fix: "run 'provenance show' to see more",
 		}}
 	}
 
@@ -74,7 +74,7 @@ func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
 	if err != nil {
 		expiring = []setup.Finding{{
 			Check: "expiry", Subject: "any agent", Status: setup.Warning,
-			Detail: "not known: " + err.Error(), Cure: "run 'provenance archive' to be safe",
+			Detail: "not known: " + err.Error(), Fix: "run 'provenance archive' to be safe",
 		}}
 	}
 	return slices.Concat(

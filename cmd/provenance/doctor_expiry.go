@@ -38,7 +38,7 @@ func (a *app) checkExpiry(ctx context.Context, agents []agent.Agent) ([]setup.Fi
 		if len(due) > 0 {
 			findings = append(findings, setup.Finding{
 				Check: "expiry", Subject: known.Name(), Status: setup.Warning,
-				Detail: describeExpiry(due), Cure: "run 'provenance archive' to keep a copy",
+				Detail: describeExpiry(due), Fix: "run 'provenance archive' to keep a copy",
 			})
 		}
 	}

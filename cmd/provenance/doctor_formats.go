@@ -75,6 +75,6 @@ func (g gaps) finding(agent, version string, sampled int) setup.Finding {
 		Check: "format", Subject: agent, Status: setup.Warning,
 		Detail: fmt.Sprintf("%s: %d %s not understood in %s, and may hide an edit or a command",
 			strings.TrimSpace(agent+" "+version), g.count, what, where),
-		Cure: fmt.Sprintf("upgrade provenance; step %d of 'provenance transcript %s' is one", g.seq, g.session),
+		Fix: fmt.Sprintf("upgrade provenance; step %d of 'provenance transcript %s' is one", g.seq, g.session),
 	}
 }

@@ -26,19 +26,19 @@ func (a *app) checkSharing(ctx context.Context) []setup.Finding {
 		return findings
 	}
 	paused := setup.Finding{Check: "readers", Subject: "sharing", Status: setup.Warning}
-	paused.Detail, paused.Cure = why.Error(), hint.Of(why)
+	paused.Detail, paused.Fix = why.Error(), hint.Of(why)
 	return append(findings, paused)
 }
 
 // checkProposal says whether sharing is as the repository proposes, if it proposes any.
 func checkProposal(ctx context.Context, sharer *publish.Sharer) []setup.Finding {
 	finding := setup.Finding{
-		Check: "proposal", Subject: "sharing", Status: setup.Warning, Cure: "see it with 'provenance setup'",
+		Check: "proposal", Subject: "sharing", Status: setup.Warning, Fix: "see it with 'provenance setup'",
 	}
 	switch offer, err := sharer.Offer(ctx); {
 	case err != nil:
 		finding.Detail = err.Error()
-		finding.Cure = "fix that file"
+		finding.Fix = "fix that file"
 	case sharer.ProposalHasChanged(ctx):
 		finding.Detail = proposalChanged
 	case offer == nil:
@@ -46,7 +46,7 @@ func checkProposal(ctx context.Context, sharer *publish.Sharer) []setup.Finding 
 	case sharer.HasAccepted(offer) || sharer.WillAdopt(ctx):
 		finding.Status = setup.OK
 		finding.Detail = "as " + publish.ProposalFile + " proposes"
-		finding.Cure = ""
+		finding.Fix = ""
 	default:
 		finding.Detail = publish.ProposalFile + " proposes settings that you have not accepted"
 	}

@@ -7,7 +7,7 @@ import (
 	"provenance/internal/setup"
 )
 
-const storeCure = "if transcripts are kept elsewhere, " +
+const storeFix = "if transcripts are kept elsewhere, " +
 	"name the place with 'git config --global --add provenance.store DIR'"
 
 // checkStores reports on each agent that has sessions on this machine.
@@ -26,7 +26,7 @@ func checkStores(agents []agent.Agent) []setup.Finding {
 	if len(findings) == 0 {
 		return []setup.Finding{{
 			Check: "store", Subject: "any agent", Status: setup.Warning,
-			Detail: "no sessions on this machine yet", Cure: storeCure,
+			Detail: "no sessions on this machine yet", Fix: storeFix,
 		}}
 	}
 	return findings
@@ -37,7 +37,7 @@ func checkStore(owner agent.Agent, store string) setup.Finding {
 	if err != nil {
 		return setup.Finding{
 			Check: "store", Subject: owner.Name(), Status: setup.Fault,
-			Detail: err.Error(), Cure: "make it readable for this user",
+			Detail: err.Error(), Fix: "make it readable for this user",
 		}
 	}
 	file.Close()
@@ -50,13 +50,13 @@ func limitsOf(known agent.Agent) []setup.Finding {
 	if why := known.Unstamped(); why != "" {
 		findings = append(findings, setup.Finding{
 			Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: why,
-			Cure: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
+			Fix: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
 		})
 	}
 	if retention := known.Retention(); retention != "" {
 		findings = append(findings, setup.Finding{
 			Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
-			Cure: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'",
+			Fix: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'",
 		})
 	}
 	return findings

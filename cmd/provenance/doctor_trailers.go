@@ -84,7 +84,7 @@ func (s *trailerSurvey) add(commit string, link resolver.Link, isOwn bool) {
 		s.missing = append(s.missing, setup.Finding{
 			Check: "trailer", Subject: commit, Status: setup.Warning,
 			Detail: "session " + link.ID + ": " + link.Reason,
-			Cure:   "'provenance show " + commit + "' looks for a shared snapshot; " + storeCure,
+			Fix:    "'provenance show " + commit + "' looks for a shared snapshot; " + storeFix,
 		})
 	}
 	s.seen[link.ID] = true

@@ -62,17 +62,17 @@ func reportFailure(cmd *cobra.Command, err error) int {
 		code = coded.code
 	}
 
-	cure := hint.Of(err)
+	fix := hint.Of(err)
 	if errors.As(err, new(usageError)) {
 		code = exitUsage
-		if cure == "" {
-			cure = usageHint(cmd)
+		if fix == "" {
+			fix = usageHint(cmd)
 		}
 	}
 
 	remark("provenance:", report.Line(err.Error()))
-	if cure != "" {
-		remark("hint:", report.Line(cure))
+	if fix != "" {
+		remark("hint:", report.Line(fix))
 	}
 	return code
 }

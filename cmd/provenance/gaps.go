@@ -17,7 +17,7 @@ func searchStatus(commits []resolver.Commit) error {
 	}
 
 	for _, failure := range failures {
-		warnWithCure(failure)
+		warnWithHint(failure)
 	}
 	return nil
 }

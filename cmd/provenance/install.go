@@ -76,9 +76,9 @@ func install(ctx context.Context, installations ...setup.Installation) (changed 
 		switch finding.Status {
 		case setup.Fault:
 			err := fmt.Errorf("the installation does not work: %s: %s", finding.Subject, finding.Detail)
-			return false, hint.Wrap(err, "%s", finding.Cure)
+			return false, hint.Wrap(err, "%s", finding.Fix)
 		case setup.Warning:
-			warn(finding.Detail + "; " + finding.Cure)
+			warn(finding.Detail + "; " + finding.Fix)
 		}
 	}
 

@@ -17,7 +17,7 @@ func newLogCommand(app *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "log [REV | A..B]",
-		GroupID: groupInvestigate,
+		GroupID: groupExplore,
 		Short:   "List commits with their sessions",
 		Long: `List the history of REV, which defaults to HEAD, or a range: a line a commit, with every
 session that made it or wrote its lines. With --session and no REV, every branch is searched.`,

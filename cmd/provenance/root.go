@@ -10,6 +10,7 @@ import (
 // The groups of the top-level help.
 const (
 	groupInvestigate = "investigate"
+	groupExplore     = "explore"
 	groupSetUp       = "setup"
 	groupIntegrate   = "integrate"
 )
@@ -49,6 +50,7 @@ func newRootCommand(app *app) *cobra.Command {
 
 	root.AddGroup(
 		&cobra.Group{ID: groupInvestigate, Title: "Investigate:"},
+		&cobra.Group{ID: groupExplore, Title: "Explore:"},
 		&cobra.Group{ID: groupSetUp, Title: "Set up:"},
 		&cobra.Group{ID: groupIntegrate, Title: "Integrate:"},
 	)

@@ -26,7 +26,7 @@ func newSearchCommand(app *app) *cobra.Command {
 	var flags searchFlags
 	cmd := &cobra.Command{
 		Use:     "search WORDS...",
-		GroupID: groupInvestigate,
+		GroupID: groupExplore,
 		Short:   "Find the sessions that said, ran or wrote something",
 		Long: `Find sessions by their titles, prompts, replies, reasoning, commands and edits, best first. Words match in
 any order and form, and not all of them need to. Sessions that have the exact phrase come first. An id finds

@@ -27,7 +27,7 @@ func newSessionsCommand(app *app) *cobra.Command {
 	var flags sessionsFlags
 	cmd := &cobra.Command{
 		Use:     "sessions",
-		GroupID: groupInvestigate,
+		GroupID: groupExplore,
 		Short:   "List sessions, most recently updated first",
 		Example: `  provenance sessions --roots --here
   provenance sessions --parent dc70e8a0

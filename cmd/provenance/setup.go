@@ -209,7 +209,7 @@ func acceptOffer(
 func (a *app) adoptAccepted(ctx context.Context) {
 	adopted, err := publish.AdoptAccepted(ctx, a.repo)
 	if err != nil && !errors.Is(err, git.ErrNoRepository) {
-		warnWithCure(err)
+		warnWithHint(err)
 	}
 	if !adopted {
 		return
@@ -217,6 +217,6 @@ func (a *app) adoptAccepted(ctx context.Context) {
 
 	remark("provenance: sharing is now on in this clone, as you accepted with 'provenance setup'")
 	if err := followSharing(ctx); err != nil {
-		warnWithCure(err)
+		warnWithHint(err)
 	}
 }

@@ -121,7 +121,7 @@ func warnOfMissingPushHook(ctx context.Context) error {
 	findings, err := setup.Installation{}.Check(ctx)
 	for _, finding := range findings {
 		if finding.Subject == "pre-push" && finding.Status != setup.OK {
-			warn("'git push' will publish nothing yet: pre-push hook: " + finding.Detail + "; " + finding.Cure)
+			warn("'git push' will publish nothing yet: pre-push hook: " + finding.Detail + "; " + finding.Fix)
 		}
 	}
 	return err

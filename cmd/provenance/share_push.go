@@ -104,7 +104,7 @@ func selectCandidates(ctx context.Context, sharer *publish.Sharer, args []string
 func tellOfOutcomes(outcomes []*publish.Outcome) {
 	for _, outcome := range outcomes {
 		if warning := outcome.Warning(); warning != nil {
-			warnWithCure(warning)
+			warnWithHint(warning)
 		}
 		if outcome.Unread != nil {
 			warn(fmt.Errorf("the rest of a transcript is left out: %w", outcome.Unread))

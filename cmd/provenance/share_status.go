@@ -27,7 +27,7 @@ and with those that an earlier push left waiting.`, publish.RecentCommits),
 			}
 
 			if err := sharer.CheckReaders(ctx); err != nil {
-				warnWithCure(err)
+				warnWithHint(err)
 			}
 
 			candidates, err := sharer.Recent(ctx)

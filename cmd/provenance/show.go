@@ -104,7 +104,7 @@ func statusAfter(answer resolver.Report, isText, explainsUntraced bool) error {
 
 	if err == nil || isCoded {
 		for _, failure := range failedSearches(answer.Commits) {
-			warnWithCure(failure)
+			warnWithHint(failure)
 		}
 	}
 

@@ -18,7 +18,7 @@ func newStatsCommand(app *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "stats [REV | A..B]",
-		GroupID: groupInvestigate,
+		GroupID: groupExplore,
 		Short:   "Count the lines that are traced to agents, and their tokens",
 		Long: `Count the lines that commits add, how many of them are traced to an agent's edit, how many of those
 are still there, and the tokens and cost of the sessions. REV stands for its whole history, and

@@ -83,10 +83,10 @@ func warn(problem any) {
 	remark("provenance: warning:", report.Line(fmt.Sprint(problem)))
 }
 
-// warnWithCure is warn for an error whose hint would otherwise be lost.
-func warnWithCure(err error) {
-	if cure := hint.Of(err); cure != "" {
-		err = fmt.Errorf("%w; %s", err, cure)
+// warnWithHint is warn for an error whose hint would otherwise be lost.
+func warnWithHint(err error) {
+	if fix := hint.Of(err); fix != "" {
+		err = fmt.Errorf("%w; %s", err, fix)
 	}
 	warn(err)
 }

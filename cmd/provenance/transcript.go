@@ -28,7 +28,7 @@ func newTranscriptCommand(app *app) *cobra.Command {
 	var flags transcriptFlags
 	cmd := &cobra.Command{
 		Use:     "transcript <ID | REV>",
-		GroupID: groupInvestigate,
+		GroupID: groupExplore,
 		Short:   "Read a session, or the stretch that led to a commit",
 		Long: `Read a session at any depth. An id may be shortened to any unique prefix or suffix.
 

@@ -82,7 +82,7 @@ func (j *job) checkAfterPush(ctx context.Context) []Finding {
 
 	found := j.checkHook(ctx, referenceTransaction)
 	if found.status != OK {
-		found = warning("snapshots are published only after 'git push' has returned: "+found.detail, found.cure)
+		found = warning("snapshots are published only after 'git push' has returned: "+found.detail, found.fix)
 	}
 	return []Finding{found.about("hook", referenceTransaction)}
 }

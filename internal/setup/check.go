@@ -31,8 +31,8 @@ type Finding struct {
 	Subject string `json:"subject"`
 	Status  Status `json:"status"`
 	Detail  string `json:"detail"`
-	// Cure is set unless the status is OK.
-	Cure string `json:"cure,omitempty"`
+	// Fix is set unless the status is OK. Its key in JSON is the one that was released.
+	Fix string `json:"cure,omitempty"`
 }
 
 const reinstall = "run 'provenance install'"
@@ -59,7 +59,7 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 	for _, event := range events {
 		found := j.checkHook(ctx, event)
 		if event == postCommit && found.status == Fault { // commits are stamped all the same
-			found = warning("sessions are not archived after a commit: "+found.detail, found.cure)
+			found = warning("sessions are not archived after a commit: "+found.detail, found.fix)
 		}
 		findings = append(findings, found.about("hook", event))
 	}
@@ -71,16 +71,16 @@ func (s Installation) Check(ctx context.Context) ([]Finding, error) {
 
 // verdict is the part of a [Finding] that says how its subject stands.
 type verdict struct {
-	status       Status
-	detail, cure string
+	status      Status
+	detail, fix string
 }
 
-func works(detail string) verdict         { return verdict{OK, detail, ""} }
-func warning(detail, cure string) verdict { return verdict{Warning, detail, cure} }
-func fault(detail, cure string) verdict   { return verdict{Fault, detail, cure} }
+func works(detail string) verdict        { return verdict{OK, detail, ""} }
+func warning(detail, fix string) verdict { return verdict{Warning, detail, fix} }
+func fault(detail, fix string) verdict   { return verdict{Fault, detail, fix} }
 
 func (v verdict) about(check, subject string) Finding {
-	return Finding{Check: check, Subject: subject, Status: v.status, Detail: v.detail, Cure: v.cure}
+	return Finding{Check: check, Subject: subject, Status: v.status, Detail: v.detail, Fix: v.fix}
 }
 
 func (j *job) checkHook(ctx context.Context, event string) verdict {
@@ -141,14 +141,14 @@ func (j *job) checkHookFile(ctx context.Context, event string) verdict {
 func (j *job) probeRoute(ctx context.Context, r route) verdict {
 	// Our lines end a probed script, but lefthook and pre-commit would go on to their other hooks.
 	start := r.carrier
-	cure := reinstall
+	fix := reinstall
 	if r.manager == husky {
 		start = r.entry
-		cure = "see that HUSKY=0 is not set, here or in husky's init.sh; then " + reinstall
+		fix = "see that HUSKY=0 is not set, here or in husky's init.sh; then " + reinstall
 	}
 
 	if problem := j.probe(ctx, shellQuote(filepath.ToSlash(start))); problem != "" {
-		return fault(problem, cure)
+		return fault(problem, fix)
 	}
 	if r.manager != noManager {
 		return works(fmt.Sprintf("runs through %s, from %s", r.manager, j.shorten(r.carrier)))
@@ -201,7 +201,7 @@ func (j *job) checkWorktrees(ctx context.Context) []Finding {
 			continue
 		}
 
-		unstamped := warning("commits in "+other.Top+" are not stamped: "+there.detail, "in that worktree, "+there.cure)
+		unstamped := warning("commits in "+other.Top+" are not stamped: "+there.detail, "in that worktree, "+there.fix)
 		findings = append(findings, unstamped.about("worktree", filepath.Base(other.Top)))
 	}
 	return findings

@@ -27,8 +27,8 @@ func (j *job) checkJujutsu() []Finding {
 		case hasJujutsu && hasGit:
 			return []Finding{warning(detail, "commit and push with git; or "+byHand).about("jujutsu", ".jj")}
 		case hasJujutsu:
-			cure := "work in a colocated checkout, as 'jj git clone --colocate' makes, and there " + byHand
-			return []Finding{fault(detail, cure).about("jujutsu", ".jj")}
+			fix := "work in a colocated checkout, as 'jj git clone --colocate' makes, and there " + byHand
+			return []Finding{fault(detail, fix).about("jujutsu", ".jj")}
 		case hasGit || filepath.Dir(dir) == dir:
 			return nil
 		}

@@ -50,8 +50,8 @@ func (p *Printer) Findings(findings []setup.Finding) {
 			pad(Line(finding.Subject), subjectWidth) + p.withTildes(finding.Detail)
 		p.verbatim(p.wrap(line, indent, "")...)
 
-		if finding.Cure != "" {
-			cure := pad("", subjectColumn) + p.paint(cyan, "hint: "+p.withTildes(finding.Cure))
+		if finding.Fix != "" {
+			cure := pad("", subjectColumn) + p.paint(cyan, "hint: "+p.withTildes(finding.Fix))
 			p.verbatim(p.wrap(cure, subjectColumn, "")...)
 		}
 	}
