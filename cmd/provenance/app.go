@@ -78,5 +78,5 @@ func (a *app) gate(ctx context.Context) (*privacy.Gate, error) {
 }
 
 func (a *app) addNoFetchFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.noFetch, "no-fetch", false, "use only what is on this machine")
+	cmd.Flags().BoolVar(&a.noFetch, "no-fetch", false, "do not use the network")
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +18,13 @@ func newArchiveCommand(app *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "archive",
-		GroupID: groupSetUp,
-		Short:   "Keep this repository's sessions after their agent deletes them",
+		GroupID: groupManage,
+		Short:   "Keep copies of transcripts, since some agents delete them",
 		Long: `Copy the sessions that ran in this repository, and those that its commits name, to an archive on
-this machine: compressed, and readable only by you. A second run copies only what is new.
-Every command reads the copy once the original is gone. Nothing leaves the machine.
-After 'provenance setup', the sessions that commits are linked to are copied without this command.`,
+this machine that only you can read. Every command reads the copy once the original is gone. A
+second run copies only what is new.
+
+After 'provenance setup', the sessions behind your commits are archived automatically.`,
 		Example: `  provenance archive
   provenance archive --json
   provenance archive forget dc70e8a0`,
@@ -45,9 +45,9 @@ After 'provenance setup', the sessions that commits are linked to are copied wit
 func newArchiveForgetCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "forget ID",
-		Short: "Delete a session's copy, for good",
-		Long: `Delete all that the archive has of a session's whole tree, and never copy it again.
-The agent's own transcript stays, and so does a published snapshot: 'provenance share forget' withdraws that.`,
+		Short: "Delete a session's copy permanently",
+		Long: `Delete the archive's copy of a session, its root and their subagents, and never copy them again. The
+agent's own transcript stays. To withdraw a published snapshot, use 'provenance share forget'.`,
 		Example:           `  provenance archive forget dc70e8a0`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFirst(app.completeSessions),
@@ -109,7 +109,7 @@ func archiveAgents(agents []agent.Agent) (sources []archive.Agent) {
 	return sources
 }
 
-func printArchived(result archive.Result, asJSON bool) (err error) {
+func printArchived(result archive.Result, asJSON bool) error {
 	for _, warning := range result.Warnings {
 		warn(warning)
 	}
@@ -117,11 +117,7 @@ func printArchived(result archive.Result, asJSON bool) (err error) {
 		warn("not archived: " + failure)
 	}
 
-	if asJSON {
-		err = report.JSON(os.Stdout, result, true)
-	} else {
-		err = printText(func(p *report.Printer) { p.Archived(result) })
-	}
+	err := printJSONOrText(asJSON, result, func(p *report.Printer) { p.Archived(result) })
 	if err == nil && len(result.Errors) > 0 {
 		return exitStatus(exitFailed)
 	}

@@ -26,18 +26,17 @@ func newBlameCommand(app *app) *cobra.Command {
 	var asJSON bool
 	var format string
 	cmd := &cobra.Command{
-		Use:     "blame [REV] FILE[:LINE | :FIRST-LAST | :NAME]",
-		GroupID: groupInvestigate,
-		Short:   "Show who wrote each line, and why",
-		Long: `Show, for each line of a file, the commit and the agent's step that wrote it. The file may be
-uncommitted or untracked. Renames and moved code are followed, and changes of white space looked through.
+		Use:        "blame [REV] FILE[:LINE | :FIRST-LAST | :NAME]",
+		GroupID:    groupInvestigate,
+		SuggestFor: []string{"why"},
+		Short:      "Show which session wrote a line, and why",
+		Long: `Show the commit and the agent's step behind each line of a file. The file may be uncommitted or
+untracked. Renames and moved code are followed, and changes of white space are ignored.
 
-For one line, it says why: the request, what set the edit off, and the agent's own explanation, all as
-quotes. For a range, or the NAME of a function or a type, it tells the requests that shaped that code.
-
-For one line, exits with 3 if its commit is not traced, and with 4 if no session's transcript can be had.`,
-		Example: `  provenance blame tax/round.go:12
-  provenance blame tax/round.go:Total
+For one line, blame also quotes the request, the edit and the agent's own explanation. For a range
+of lines, or the NAME of a function or a type, it quotes the requests that wrote most of that code.`,
+		Example: `  provenance blame tax/round.go:14
+  provenance blame tax/round.go:Due
   provenance blame v1.2 tax/round.go:10-20
   provenance blame tax/round.go --format agent-trace`,
 		Args: cobra.RangeArgs(1, 2),
@@ -69,7 +68,7 @@ For one line, exits with 3 if its commit is not traced, and with 4 if no session
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().StringVar(&format, "format", "text",
-		"print `FORMAT`: text, or an agent-trace record of the file at HEAD")
+		"the `FORMAT`: text, or agent-trace for an Agent Trace 0.1.0 record")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	completeFlag(cmd, "format", oneOf("text", agentTraceFormat))
 	app.addNoFetchFlag(cmd)

@@ -22,13 +22,13 @@ func newDemoCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "demo",
 		GroupID: groupSetUp,
-		Short:   "See it work, on a throwaway repository",
-		Long: `Make a throwaway home and repository from the recording of a real omp run with a scripted model,
-commit through the real hook, show the last commit, and prove with bisect which edit broke a test.
+		Short:   "Try it on a throwaway repository",
+		Long: `Make a throwaway home and repository from the recording of a real omp run with a scripted model. The
+demo commits through the real hook, shows the last commit, and proves which edit broke a test.
 
-It needs git, and Go for the proof, but no agent or network. It reads none of your settings and
-sessions. It writes only inside its own directory, which stays for you to look around in, and in
-Go's build cache if GOCACHE is set.`,
+It needs git, and Go for the proof, but no agent or network. It reads none of your settings or
+sessions. It writes only to its own directory, which stays for you to explore, and to Go's build
+cache if GOCACHE is set.`,
 		Example: `  provenance demo
   provenance demo --dir /tmp/try`,
 		Args:              cobra.NoArgs,

@@ -27,12 +27,13 @@ func newDiffCommand(app *app) *cobra.Command {
 		Use:     "diff [REV | A..B] [-- PATH...]",
 		GroupID: groupInvestigate,
 		Short:   "Show a change, grouped by the requests that led to it",
-		Long: `Show each request with its reason, and then the hunks that it led to. What no edit of an agent
-explains comes last. Without a revision, this is all uncommitted work, untracked files included.
-A range shows what its commits changed since they parted from A.
+		Long: `Show each request with its reason, followed by the hunks that it led to. Changes that no agent's
+edit explains come last. Without a revision, diff shows all uncommitted work, including untracked
+files. A range shows what B has changed since it diverged from A.
 
-With --session and --patch, it prints that session's part as a patch, so that it can be committed
-alone. It fails where that part cannot be separated from another session's. It changes nothing itself.`,
+With --session and --patch, diff prints that session's part as a patch, so that you can commit it
+alone. It exits with 1 if the part cannot be separated from another session's, and with 3 if it is
+empty.`,
 		Example: `  provenance diff
   provenance diff origin/main..HEAD --format markdown
   provenance diff HEAD --blame -- tax/
@@ -49,8 +50,10 @@ alone. It fails where that part cannot be separated from another session's. It c
 				return hint.Wrap(usagef("diff takes one commit or range"), "write a range as A..B, and put paths after --")
 			case change.Staged && len(args) > 0:
 				return usagef("--staged takes no revision")
-			case isGivenEmpty(cmd, "session") || (asPatch && change.Session == ""):
+			case isGivenEmpty(cmd, "session"):
 				return invalidFlag(cmd, "session", "a session's id")
+			case asPatch && change.Session == "":
+				return hint.Wrap(usagef("--patch needs --session"), "'provenance diff' shows each session's id above its hunks")
 			}
 
 			r, err := app.request(cmd.Context())
@@ -67,7 +70,7 @@ alone. It fails where that part cannot be separated from another session's. It c
 	}
 
 	set := cmd.Flags()
-	set.BoolVar(&change.Staged, "staged", false, "show what a commit of the index would change")
+	set.BoolVar(&change.Staged, "staged", false, "show only what is staged")
 	set.StringVar(&change.Session, "session", "", "show only the lines of the session `ID` and, for a root, of its subagents")
 	set.BoolVar(&asPatch, "patch", false, "print that session's part as a patch for git apply")
 	set.BoolVar(&change.Blame, "blame", false, "say who had written the removed lines")

@@ -7,11 +7,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"provenance/internal/testenv"
 )
@@ -24,13 +24,31 @@ func manual(t *testing.T) map[string]string {
 	}
 	pages := map[string]string{}
 	for _, path := range append(paths, "../../README.md") {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		pages[path] = string(text)
+		pages[path] = readFile(t, path)
 	}
 	return pages
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// wantPage fails unless a page has this text. Under -update it writes the text instead.
+func wantPage(t *testing.T, path, text string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if changes := diff.Diff(path, []byte(readFile(t, path)), "the product", []byte(text)); changes != nil {
+		t.Errorf("the page is out of date; run 'go generate ./cmd/provenance'\n%s", changes)
+	}
 }
 
 func mustRun(t *testing.T, program string, args ...string) string {
@@ -50,55 +68,61 @@ func newDemoDir(t *testing.T) string {
 	return filepath.Join(home, "demo")
 }
 
-// Each page's commands run in order, in a demo of their own.
+// Each page's commands run in order, in a demo of their own. The guide has a stricter test.
 func TestCommandsInTheDocsWork(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it makes a demo for each page")
 	}
 
-	shellBlock, command := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^provenance .*`)
 	for path, page := range manual(t) {
-		commands := command.FindAllString(strings.Join(shellBlock.FindAllString(page, -1), "\n"), -1)
-		// The commands of team.md need a forge and a terminal, which the tests in e2e give them.
-		if len(commands) == 0 || filepath.Base(path) == "team.md" {
+		var commands []string
+		for _, block := range codeBlocks(page, "sh") {
+			commands = append(commands, provenanceLine.FindAllString(block, -1)...)
+		}
+		if len(commands) == 0 || isTutorial(path) {
 			continue
 		}
+
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			demo := newDemoDir(t)
-			mustRun(t, "provenance", "demo", "--dir", demo)
+			demo := newDemo(t)
 			for _, line := range commands {
-				if neverEnds := strings.HasPrefix(line, "provenance serve"); neverEnds {
-					continue
-				}
-				mustRun(t, filepath.Join(demo, "enter"), "sh", "-c", line)
+				demo.mustRun(t, line)
 			}
 		})
 	}
 }
 
-// Each command that the README shows after a "$ " prints, in the demo, just what follows it there.
-func TestTheReadmeShowsRealOutput(t *testing.T) {
-	example := regexp.MustCompile("(?m)^\\$ (.+)\n((?:(?:[^$`\n].*)?\n)+)")
-	examples := example.FindAllStringSubmatch(manual(t)["../../README.md"], -1)
-	if len(examples) < 3 {
-		t.Fatalf("the README has %d examples, want the red run, the proof and show", len(examples))
+var provenanceLine = regexp.MustCompile(`(?m)^provenance .*`)
+
+func codeBlocks(page, language string) (blocks []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		blocks = append(blocks, match[1])
 	}
+	return blocks
+}
 
-	duration := regexp.MustCompile(`\d+\.\d+s|\(cached\)`)
-	withoutTimes := func(output string) string { return duration.ReplaceAllString(strings.TrimSpace(output), "TIME") }
+// Some commands cannot run in the demo, and others are only mentioned in a sentence.
+func TestTheDocsNameOnlyRealCommandsAndFlags(t *testing.T) {
+	mention := regexp.MustCompile("(?m)(?:^|`|\\$ )provenance ([a-z][^`|#&\n]*)")
+	flag := regexp.MustCompile(` --([a-z][a-z-]*)`)
+	root := newRootCommand(&app{})
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
 
-	demo := newDemoDir(t)
-	mustRun(t, "provenance", "demo", "--dir", demo)
-	for _, match := range examples {
-		command, shown := match[1], match[2]
-		if testing.Short() && strings.Contains(command, "go test") {
-			continue
-		}
-
-		// The red run exits with an error, and any other error shows in the output.
-		got, _ := exec.CommandContext(t.Context(), filepath.Join(demo, "enter"), "sh", "-c", command).Output()
-		if withoutTimes(string(got)) != withoutTimes(shown) {
-			t.Errorf("for %s, the README has:\n%s\nbut the demo prints:\n%s", command, shown, got)
+	for path, page := range manual(t) {
+		code := strings.Join(regexp.MustCompile("(?s)```.*?```|`[^`\n]+`").FindAllString(page, -1), "\n")
+		for _, match := range mention.FindAllStringSubmatch(code, -1) {
+			line, _, _ := strings.Cut(match[1], " -- ")
+			cmd, _, err := root.Find(strings.Fields(line))
+			if err != nil {
+				t.Errorf("%s: %v", path, err)
+				continue
+			}
+			for _, name := range flag.FindAllStringSubmatch(line, -1) {
+				if cmd.Flag(name[1]) == nil && name[1] != "help" {
+					t.Errorf("%s: %s has no flag --%s", path, cmd.CommandPath(), name[1])
+				}
+			}
 		}
 	}
 }
@@ -116,35 +140,32 @@ func TestTheDemoEndsWithTheProof(t *testing.T) {
 }
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
-	for path, page := range manual(t) {
+	link := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]+))?\)`)
+	pages := manual(t)
+	pages["../../CHANGELOG.md"] = readFile(t, "../../CHANGELOG.md")
+
+	for path, page := range pages {
 		for _, match := range link.FindAllStringSubmatch(page, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+			target, anchor := filepath.Join(filepath.Dir(path), match[1]), match[2]
+			if match[1] == "" {
+				target = path
+			}
+
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
+			} else if anchor != "" && !slices.Contains(anchorsOf(pages[target]), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", path, target, anchor)
 			}
 		}
 	}
 }
 
-func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
-	reference := manual(t)["../../docs/reference/commands.md"]
-	var check func(cmd *cobra.Command)
-	check = func(cmd *cobra.Command) {
-		for _, sub := range cmd.Commands() {
-			check(sub)
-		}
-		if cmd.Hidden || cmd.HasSubCommands() {
-			return
-		}
-		_, row, found := strings.Cut(reference, "| `"+strings.TrimPrefix(cmd.CommandPath(), "provenance "))
-		if row, _, _ = strings.Cut(row, "\n"); !found {
-			t.Errorf("no row for %s", cmd.CommandPath())
-		}
-		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-			if !flag.Hidden && !strings.Contains(row, "--"+flag.Name) {
-				t.Errorf("the row of %s lacks --%s", cmd.CommandPath(), flag.Name)
-			}
-		})
+// anchorsOf returns what GitHub makes of a page's headings.
+func anchorsOf(page string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)`).FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
 	}
-	check(newRootCommand(&app{}))
+	return anchors
 }

@@ -15,13 +15,14 @@ func init() { commands = append(commands, newDoctorCommand) }
 func newDoctorCommand(app *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "doctor",
-		GroupID: groupSetUp,
-		Short:   "Check that commits are stamped and can be traced",
-		Long: `Check that the hooks really run, that each agent's extension is present, current and not hidden,
-which stores of sessions there are, whether recent trailers lead to a transcript, and whether sessions
-that commits name are about to expire.
-Each problem comes with its fix. Exits with 1 on a fault, and with 0 on warnings alone.`,
+		Use:        "doctor",
+		GroupID:    groupSetUp,
+		SuggestFor: []string{"status", "check"},
+		Short:      "Check the setup, and say how to fix each problem",
+		Long: `Check that the hooks run, that each agent's extension and skill are current, that its sessions can
+be read, and that recent commits lead to their transcripts. Doctor changes nothing, runs none of
+your own hooks, and uses no network. It exits with 1 on a fault, and with 0 if there are only
+warnings.`,
 		Example: `  provenance doctor
   provenance doctor --json`,
 		Args: cobra.NoArgs,

@@ -1,13 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
+	"provenance/internal/git"
+	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
+	"provenance/sessionstore"
 )
 
 // Exit codes.
@@ -32,55 +37,37 @@ type codedError struct {
 
 func (e codedError) Unwrap() error { return e.error }
 
-// usageError is a mistake in the command line.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// invalidFlag is worded as cobra words a value of the wrong type, so that all such mistakes read alike.
-func invalidFlag(cmd *cobra.Command, name, want string) error {
-	flag := cmd.Flag(name)
-
-	spelling := "--" + name
-	if flag.Shorthand != "" {
-		spelling = "-" + flag.Shorthand + ", " + spelling
-	}
-	return usagef("invalid argument %.80q for %q flag: want %s", flag.Value, spelling, want)
-}
-
-// isGivenEmpty is true of --name="", which is mostly an unset variable in a script.
-func isGivenEmpty(cmd *cobra.Command, name string) bool {
-	return cmd.Flag(name).Changed && cmd.Flag(name).Value.String() == ""
-}
-
 // reportFailure prints a command's error with its hint, and returns the exit code.
 func reportFailure(cmd *cobra.Command, err error) int {
-	code := exitFailed
-	if coded, ok := errors.AsType[codedError](err); ok {
-		code = coded.code
+	code := exitCodeOf(err)
+	message, fix := err.Error(), hint.Of(err)
+
+	switch argument := cmd.Flags().Arg(0); {
+	case code == exitUsage:
+		message, fix = inPlainWords(message), cmp.Or(fix, usageHint(cmd))
+	case errors.Is(err, git.ErrUnknownRevision) && files.Exists(argument):
+		fix = "for a path, run 'provenance blame FILE' or 'provenance diff -- PATH'"
 	}
 
-	fix := hint.Of(err)
-	if errors.As(err, new(usageError)) {
-		code = exitUsage
-		if fix == "" {
-			fix = usageHint(cmd)
-		}
-	}
-
-	remark("provenance:", report.Line(err.Error()))
+	remark("provenance:", report.Line(message))
 	if fix != "" {
 		remark("hint:", report.Line(fix))
 	}
 	return code
 }
 
-func usageHint(cmd *cobra.Command) string {
-	help := fmt.Sprintf("see '%s --help'", cmd.CommandPath())
-	if !cmd.HasParent() {
-		return help
+func exitCodeOf(err error) int {
+	coded, isCoded := errors.AsType[codedError](err)
+	switch {
+	case errors.As(err, new(usageError)), errors.Is(err, sessionstore.ErrInvalidQuery):
+		return exitUsage
+	case isCoded:
+		return coded.code
+	case errors.Is(err, publish.ErrNoSession):
+		return exitNoSession
+	case errors.Is(err, publish.ErrNoTranscript):
+		return exitNoTranscript
+	default:
+		return exitFailed
 	}
-	return help + "; the usage is: " + cmd.UseLine()
 }

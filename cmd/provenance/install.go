@@ -24,11 +24,11 @@ func newInstallCommand(*app) *cobra.Command {
 	var installation setup.Installation
 	cmd := &cobra.Command{
 		Use:     "install",
-		GroupID: groupSetUp,
-		Short:   "Stamp agents' commits with their session from now on",
-		Long: `Set up the git hooks of this repository, and the extensions that omp, pi and opencode 1.x need.
-Your own hooks, husky, lefthook and pre-commit go on working. Each change is listed, and the
-hooks are then tried: if commits would not be stamped, the command fails.`,
+		GroupID: groupIntegrate,
+		Short:   "Install only the hooks and extensions, without asking",
+		Long: `Install the git hooks of this repository, and the extensions that some agents need. This is the part
+of 'provenance setup' that stamps commits, for use in scripts. It lists each change, then tries the
+hooks, and fails if commits would not be stamped.`,
 		Example: `  provenance install
   provenance install --global`,
 		Args: cobra.NoArgs,
@@ -46,7 +46,7 @@ hooks are then tried: if commits would not be stamped, the command fails.`,
 			return say(installSummary(where, changed))
 		},
 	}
-	cmd.Flags().BoolVar(&installation.Global, "global", false, "for all of your repositories (needs git 2.54)")
+	cmd.Flags().BoolVar(&installation.Global, "global", false, "install for all of your repositories, which needs git 2.54")
 	return cmd
 }
 
@@ -83,7 +83,7 @@ func install(ctx context.Context, installations ...setup.Installation) (changed 
 	}
 
 	if strings.Contains(binary, "go-build") {
-		warn("the hooks start a temporary build of 'go run'; run install.sh, then 'provenance install' again")
+		warn("the hooks start a temporary build of 'go run'; run install.sh, and then 'provenance setup'")
 	}
 	return changed, nil
 }

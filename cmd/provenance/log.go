@@ -19,8 +19,8 @@ func newLogCommand(app *app) *cobra.Command {
 		Use:     "log [REV | A..B]",
 		GroupID: groupExplore,
 		Short:   "List commits with their sessions",
-		Long: `List the history of REV, which defaults to HEAD, or a range: a line a commit, with every
-session that made it or wrote its lines. With --session and no REV, every branch is searched.`,
+		Long: `List a range, or the history of REV, which defaults to HEAD. Each commit is shown with the sessions
+that made it or wrote its lines. With --session and no revision, every branch is searched.`,
 		Example: `  provenance log -n 20
   provenance log origin/main..HEAD
   provenance log --session dc70e8a0`,
@@ -58,7 +58,7 @@ session that made it or wrote its lines. With --session and no REV, every branch
 		},
 	}
 	cmd.Flags().StringVar(&selection.Session, "session", "",
-		"list only the commits of the tree that has the session `ID`")
+		"list only the commits of the session `ID`, its root and their subagents")
 	cmd.Flags().IntVarP(&selection.Limit, "limit", "n", 0, "list only the newest `N` commits")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	completeFlag(cmd, "session", completeFirst(app.completeSessions))

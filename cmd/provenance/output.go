@@ -41,9 +41,9 @@ func (f *format) Set(name string) error {
 func (o *output) addFlags(cmd *cobra.Command) {
 	o.format = "text"
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
-	cmd.Flags().Var(&o.format, "format", "print text, or markdown or html with secrets redacted")
+	cmd.Flags().Var(&o.format, "format", "print text, markdown or html; the last two are redacted")
 	cmd.Flags().BoolVar(&o.public, "public", false,
-		"withhold the text of transcripts that are unshared, encrypted or on a remote of their own")
+		"leave out the text of transcripts that are unshared, encrypted or on a separate remote")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	completeFlag(cmd, "format", oneOf(formats...))
 }

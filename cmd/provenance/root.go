@@ -7,11 +7,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// The groups of the top-level help.
+//go:generate go test -count=1 -run TestTheReferenceIsCurrent|TestTheGuideShowsRealOutput . -update
+
+// The groups of the top-level help. The first two fill its first screen.
 const (
+	groupSetUp       = "setup"
 	groupInvestigate = "investigate"
 	groupExplore     = "explore"
-	groupSetUp       = "setup"
+	groupManage      = "manage"
 	groupIntegrate   = "integrate"
 )
 
@@ -21,11 +24,9 @@ var commands []func(*app) *cobra.Command
 func newRootCommand(app *app) *cobra.Command {
 	var directories []string
 	root := &cobra.Command{
-		Use:   "provenance",
-		Short: "Go from a commit to the coding-agent session that made it",
-		Example: `  provenance demo         see it work, with no agent and nothing installed
-  provenance setup        stamp agents' commits from now on, and share as your team proposes
-  provenance show HEAD    who made this commit, asked what, after which checks`,
+		Use:           "provenance",
+		Short:         "Find the coding-agent session behind a commit, a line or a failing test",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -49,11 +50,14 @@ func newRootCommand(app *app) *cobra.Command {
 	root.PersistentFlags().StringArrayVarP(&directories, "chdir", "C", nil, "run as if started in `DIR`")
 
 	root.AddGroup(
-		&cobra.Group{ID: groupInvestigate, Title: "Investigate:"},
-		&cobra.Group{ID: groupExplore, Title: "Explore:"},
-		&cobra.Group{ID: groupSetUp, Title: "Set up:"},
-		&cobra.Group{ID: groupIntegrate, Title: "Integrate:"},
+		&cobra.Group{ID: groupSetUp, Title: "Get started:"},
+		&cobra.Group{ID: groupInvestigate, Title: "Every day:"},
+		&cobra.Group{ID: groupExplore, Title: "Explore sessions and history:"},
+		&cobra.Group{ID: groupManage, Title: "Manage:"},
+		&cobra.Group{ID: groupIntegrate, Title: "For scripts, CI jobs and agents:"},
 	)
+	root.SetHelpCommandGroupID(groupManage)
+	root.SetCompletionCommandGroupID(groupManage)
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand(app))
 	}

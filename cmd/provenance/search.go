@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -28,11 +27,12 @@ func newSearchCommand(app *app) *cobra.Command {
 		Use:     "search WORDS...",
 		GroupID: groupExplore,
 		Short:   "Find the sessions that said, ran or wrote something",
-		Long: `Find sessions by their titles, prompts, replies, reasoning, commands and edits, best first. Words match in
-any order and form, and not all of them need to. Sessions that have the exact phrase come first. An id finds
-its session. It searches this machine's sessions, and the shared ones that other commands have fetched.
+		Long: `Find sessions by their titles, prompts, replies, reasoning, commands and edits, and list the best
+first. Words match in any order and form, and not all of them have to. Sessions with the exact
+phrase come first. An id finds its session.
 
-The first search builds an index, which takes a while. Later ones read only what has changed.`,
+The search covers this machine's sessions, and the shared ones that other commands have fetched. The
+first search builds an index, and later ones read only what has changed.`,
 		Example: `  provenance search rounding of invoice totals
   provenance search TestRounding --here --since 30d
   provenance search cents --file cart/total.go
@@ -55,8 +55,7 @@ The first search builds an index, which takes a while. Later ones read only what
 	set := cmd.Flags()
 	set.BoolVar(&flags.here, "here", false, "only sessions in this repository and its worktrees")
 	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agentNames(), ", "))
-	set.StringVar(&flags.since, "since", "", "only steps from `DATE` on, such as 2026-03-01 or 30d")
-	set.StringVar(&flags.until, "until", "", "only steps up to and including `DATE`")
+	addDateFlags(cmd, &flags.since, &flags.until)
 	set.StringVar(&flags.query.File, "file", "", "only sessions that edited a file whose path ends with `PATH`")
 	set.IntVar(&flags.query.Limit, "limit", search.DefaultSessions, "print at most `N` sessions, and with --json as many exact hits (20 unless given)")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
@@ -77,7 +76,7 @@ func (f *searchFlags) complete(cmd *cobra.Command, app *app) (err error) {
 	}
 	period, err := dates.Parse(f.since, f.until)
 	if err != nil {
-		return usageError{err}
+		return err
 	}
 	f.query.Since, f.query.Until = period.Since, period.Until
 
@@ -97,15 +96,11 @@ func (f *searchFlags) print(result search.Result) error {
 		warn(warning)
 	}
 
-	switch {
-	case f.json:
-		return report.JSON(os.Stdout, result, true)
-	case len(result.Sessions) == 0:
+	if len(result.Sessions) == 0 && !f.json {
 		remark("Nothing found in titles, prompts, replies, commands or edits. Try other words, or fewer filters.")
 		return nil
-	default:
-		return printText(func(p *report.Printer) { p.Search(result.Sessions) })
 	}
+	return printJSONOrText(f.json, result, func(p *report.Printer) { p.Search(result.Sessions) })
 }
 
 // search matches only redacted text in a CI job, whose log others read.

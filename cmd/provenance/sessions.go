@@ -29,6 +29,8 @@ func newSessionsCommand(app *app) *cobra.Command {
 		Use:     "sessions",
 		GroupID: groupExplore,
 		Short:   "List sessions, most recently updated first",
+		Long: `List the sessions on this machine, with subagents unless you give --roots or --parent. All filters
+apply before the limit.`,
 		Example: `  provenance sessions --roots --here
   provenance sessions --parent dc70e8a0
   provenance sessions --search checkout --agent omp --json`,
@@ -43,9 +45,7 @@ func newSessionsCommand(app *app) *cobra.Command {
 			}
 
 			page, err := store.List(cmd.Context(), flags.query)
-			if errors.Is(err, sessionstore.ErrInvalidQuery) {
-				return usageError{err}
-			} else if err != nil {
+			if err != nil {
 				return err
 			}
 
@@ -66,10 +66,10 @@ func newSessionsCommand(app *app) *cobra.Command {
 	set.BoolVar(&flags.roots, "roots", false, "only sessions without a parent, as --parent null")
 	set.IntVar(&flags.query.Limit, "limit", 50, "list at most `N` sessions")
 	set.StringVar((*string)(&flags.query.Order), "order", "",
-		"the `ORDER` of the time updated: desc (the default) or asc")
+		"sort by the time of the last update in this `ORDER`: desc (the default) or asc")
 	set.StringVar(&flags.query.Cursor, "cursor", "",
-		"go on from the `CURSOR` of an earlier page, with that page's filters")
-	set.StringVar(&flags.query.Search, "search", "", "only titles that hold `TEXT`, in any letter case")
+		"continue from the `CURSOR` of an earlier page, with that page's filters")
+	set.StringVar(&flags.query.Search, "search", "", "only titles that contain `TEXT`, in any letter case")
 	set.StringVar(&flags.query.Directory, "directory", "", "only sessions that ran in exactly `DIR`")
 	set.StringVar(&flags.query.Project, "project", "", "only sessions with this `PROJECT` id")
 	set.StringVar(&flags.query.Subpath, "subpath", "", "only sessions that ran at `PATH` inside their project")
@@ -145,7 +145,7 @@ func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*s
 
 func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page, fetched bool) error {
 	if len(page.Data) == 0 {
-		remark("No sessions found. Try fewer filters; 'provenance doctor' shows where it looks.")
+		remark("No sessions found. Try fewer filters, or run 'provenance doctor' to see where it looks.")
 		return nil
 	}
 

@@ -28,12 +28,17 @@ type setupOptions struct {
 func newSetupCommand(app *app) *cobra.Command {
 	var options setupOptions
 	cmd := &cobra.Command{
-		Use:     "setup",
-		GroupID: groupSetUp,
-		Short:   "Set up hooks, extensions and the sharing that this repository proposes",
-		Long: `Show what would be turned on, and ask: the git hooks, here and in your later clones; the agents'
-extensions and skill; the archive of your commits' sessions; and the sharing that the repository proposes in ` + publish.ProposalFile + `.
-That file has no effect until you accept it here, and a change to it needs accepting again.`,
+		Use:        "setup",
+		GroupID:    groupSetUp,
+		SuggestFor: []string{"init"},
+		Short:      "Set up hooks, agents, the archive and sharing; it asks first",
+		Long: `Show what would be turned on, ask, and then install it: the git hooks that stamp agents' commits,
+here and in your later clones; the agents' extensions and skill; and the archive of your commits'
+sessions. Run it again after you add an agent, or when 'provenance doctor' finds a problem.
+
+If the repository proposes sharing in .provenanceconfig, setup asks about that too. The file has no
+effect until you accept it, and you must accept each change to it. Without a terminal or --yes,
+setup changes nothing and exits with 1.`,
 		Example: `  provenance setup
   provenance setup --dry-run
   provenance setup --yes --proposal FINGERPRINT`,
@@ -49,9 +54,9 @@ That file has no effect until you accept it here, and a change to it needs accep
 
 	cmd.Flags().BoolVarP(&options.yes, "yes", "y", false, "accept without asking")
 	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "only show what would be turned on")
-	cmd.Flags().BoolVar(&options.local, "local", false, "set up this clone, and no other")
+	cmd.Flags().BoolVar(&options.local, "local", false, "set up only this clone")
 	cmd.Flags().BoolVar(&options.noShare, "no-share", false, "leave sharing as it is")
-	cmd.Flags().StringVar(&options.proposal, "proposal", "", "fail unless the proposal has this `FINGERPRINT`")
+	cmd.Flags().StringVar(&options.proposal, "proposal", "", "fail unless the proposal has the `FINGERPRINT` that an earlier run showed")
 	cmd.Flags().BoolVar(&options.noArchive, "no-archive", false, "do not turn on the archive")
 	addReaderFlags(cmd, &options.newKey, &options.allowPublic)
 	for _, flag := range []string{"proposal", "new-key", "allow-public"} {

@@ -16,13 +16,13 @@ func init() { commands = append(commands, newShareCommand) }
 func newShareCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "share",
-		GroupID: groupSetUp,
-		Short:   "Publish redacted sessions through git, for CI and teammates",
-		Long: `Publish redacted snapshots of sessions to a git remote, where 'provenance show' finds them
-from any clone. Nothing leaves this machine before 'provenance share enable'.`,
+		GroupID: groupManage,
+		Short:   "Manage the redacted sessions that CI and teammates can read",
+		Long: `Publish redacted snapshots of sessions to a git remote, where every clone can find them. Nothing
+leaves this machine until you turn sharing on with 'provenance setup'.`,
 		Example: `  provenance share preview
-  provenance share enable
-  provenance share status`,
+  provenance share status
+  provenance share push origin/main..HEAD`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -65,7 +65,7 @@ func tellOfHeld(held []publish.Candidate) {
 			report.Line(candidate.Root.ID), report.Line(candidate.Held), report.PushCommand(candidate))
 	}
 	if len(held) > most {
-		remarkf("provenance: nor are %d more; see 'provenance share status'", len(held)-most)
+		remarkf("provenance: %d more are not shared either; see 'provenance share status'", len(held)-most)
 	}
 }
 

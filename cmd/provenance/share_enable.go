@@ -19,10 +19,12 @@ func newShareEnableCommand(app *app) *cobra.Command {
 	var newKey bool
 	cmd := &cobra.Command{
 		Use:   "enable",
-		Short: "Let 'git push' publish the sessions of the commits that it pushes",
-		Long: `Turn sharing on for this repository, and fix the one remote that snapshots go to.
-If anyone can read that remote, you must choose a key, another remote, or --allow-public.
-Run again, it changes only what a flag names.`,
+		Short: "Turn sharing on without asking, or change its remote or keys",
+		Long: `Let 'git push' publish the sessions behind the commits that it pushes. This is the part of
+'provenance setup' that turns sharing on, for use in scripts. It ignores the repository's
+proposal. When you run it again, it changes only what its flags name.
+
+If anyone can read the remote, you must choose a key, another remote, or --allow-public.`,
 		Example: `  provenance share enable
   provenance share enable --new-key
   provenance share enable --remote private
@@ -130,7 +132,8 @@ func warnOfMissingPushHook(ctx context.Context) error {
 func newShareDisableCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "disable",
-		Short: "Stop publishing; what is published stays",
+		Short: "Turn sharing off",
+		Long:  `Stop publishing from this repository. What is already published stays on the remote.`,
 		Args:  cobra.NoArgs,
 		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, _ []string) error {
 			if err := sharer.Disable(ctx); err != nil {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 
@@ -16,16 +15,16 @@ import (
 	"provenance/internal/ui/report"
 )
 
-const shareSelectionHelp = `A commit or a range stands for the sessions that made it or wrote its lines,
-up to the last commit. An id stands for its whole tree, up to its last commit,
-or to the end if no commit names it.
-With no argument: what a 'git push' of this branch would publish, and HEAD's sessions that ran here.`
-
 func newSharePushCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "push [RANGE | ID]",
 		Short: "Publish sessions by hand",
-		Long:  "Publish what is new of sessions, with all their subagents.\n\n" + shareSelectionHelp,
+		Long: `Publish what is new in sessions and their subagents. A commit or a range selects the sessions that
+made it or wrote its lines, up to the last commit. An id selects that session's tree up to its last
+commit, or all of it if no commit names it.
+
+Without an argument, it publishes what a 'git push' of this branch would, and the sessions of HEAD
+that ran here.`,
 		Example: `  provenance share push
   provenance share push origin/main..HEAD
   provenance share push dc70e8a0`,
@@ -52,8 +51,8 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "preview [RANGE | ID]",
 		Short: "Print exactly what 'share push' would send",
-		Long: "Print the files that 'provenance share push' would add, as JSON lines, before any encryption.\n" +
-			"While sharing is off, no remote is asked and everything counts as new.\n\n" + shareSelectionHelp,
+		Long: `Print the files that 'provenance share push' would add with the same argument, as JSON lines, before
+any encryption. While sharing is off, no remote is asked and everything counts as new.`,
 		Example: `  provenance share preview | less
   provenance share preview origin/main..HEAD | jq -r '.output // empty'`,
 		Args:              cobra.MaximumNArgs(1),
@@ -86,13 +85,7 @@ func newSharePreviewCommand(app *app) *cobra.Command {
 
 func selectCandidates(ctx context.Context, sharer *publish.Sharer, args []string) ([]publish.Candidate, error) {
 	if len(args) > 0 {
-		candidates, err := sharer.Named(ctx, args[0])
-		if errors.Is(err, publish.ErrNoSession) {
-			err = codedError{exitNoSession, err}
-		} else if errors.Is(err, publish.ErrNoTranscript) {
-			err = codedError{exitNoTranscript, err}
-		}
-		return candidates, err
+		return sharer.Named(ctx, args[0])
 	}
 
 	candidates, err := sharer.Current(ctx)

@@ -16,9 +16,9 @@ import (
 func newShareForgetCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "forget ID",
-		Short: "Withdraw a session from the remote, for good",
-		Long: `Replace the snapshot of a session's whole tree with a tombstone. No clone will publish it again.
-The host may keep the old objects, so a secret that was in them must be rotated.`,
+		Short: "Withdraw a session from the remote permanently",
+		Long: `Replace the snapshot of a session, its root and their subagents with a tombstone, so that no clone
+publishes them again. The host may keep the old objects, so rotate any secret that was in them.`,
 		Example:           `  provenance share forget dc70e8a0`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFirst(app.completeSessions),
@@ -46,8 +46,8 @@ func newSharePruneCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune --older-than AGE",
 		Short: "Delete old snapshots from the remote",
-		Long: `Delete everyone's snapshots that nothing was added to for some time. Every push to a remote lists
-all of its refs, so they should stay few. Tombstones are kept.`,
+		Long: `Delete everyone's snapshots that have not changed for some time, and keep the tombstones. Every push
+lists all of a remote's refs, so prune now and then to keep pushes fast.`,
 		Example: `  provenance share prune --older-than 90d`,
 		Args:    cobra.NoArgs,
 		RunE: app.withSharer(func(ctx context.Context, sharer *publish.Sharer, _ []string) error {
@@ -58,7 +58,7 @@ all of its refs, so they should stay few. Tombstones are kept.`,
 			return cmp.Or(printText(func(p *report.Printer) { p.Pruned(deleted, remote) }), err)
 		}),
 	}
-	cmd.Flags().TextVar(&olderThan, "older-than", snapshotAge{}, "the `AGE` in hours, days or weeks: 36h, 90d, 12w")
+	cmd.Flags().TextVar(&olderThan, "older-than", snapshotAge{}, "delete snapshots older than `AGE`, such as 36h, 90d or 12w")
 	cobra.CheckErr(cmd.MarkFlagRequired("older-than"))
 	return cmd
 }

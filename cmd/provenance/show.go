@@ -17,17 +17,18 @@ func init() { commands = append(commands, newShowCommand) }
 func newShowCommand(app *app) *cobra.Command {
 	var output output
 	cmd := &cobra.Command{
-		Use:     "show [REV | A..B]",
-		GroupID: groupInvestigate,
-		Short:   "Show the sessions behind a commit, or review a range",
-		Long: `Show which session made a commit, what it was asked, which subagent did the work,
-and which checks ran before it. REV defaults to HEAD.
+		Use:        "show [REV | A..B]",
+		GroupID:    groupInvestigate,
+		SuggestFor: []string{"review"},
+		Short:      "Show the session behind a commit, or review a range of commits",
+		Long: `Show which session made a commit, what it was asked, which subagent did the work, and which checks
+ran before the commit. REV defaults to HEAD.
 
-A range is shown as a review: first the risks (checks that failed or never ran, tests that were
-deleted or skipped), then a line a commit, then each session once, with what it was asked.
+A range, or a merge that names no session, is shown as a review. It starts with the risks, such as
+checks that failed or never ran and tests that were deleted or skipped. Then it lists the commits
+and their sessions.
 
-Exits with 3 if no commit is traced to a session, with 4 if no session's transcript can be had,
-and with 1 if nothing was found because a search failed.`,
+It exits with 3 if no commit is traced, and with 4 if no transcript is available.`,
 		Example: `  provenance show
   provenance show origin/main..HEAD
   provenance show origin/main..HEAD --format markdown

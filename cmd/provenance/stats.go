@@ -1,14 +1,11 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"provenance/internal/history/stats"
 	"provenance/internal/session/dates"
 	"provenance/internal/ui/report"
-	"provenance/sessionstore"
 )
 
 func init() { commands = append(commands, newStatsCommand) }
@@ -19,12 +16,12 @@ func newStatsCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "stats [REV | A..B]",
 		GroupID: groupExplore,
-		Short:   "Count the lines that are traced to agents, and their tokens",
-		Long: `Count the lines that commits add, how many of them are traced to an agent's edit, how many of those
-are still there, and the tokens and cost of the sessions. REV stands for its whole history, and
-defaults to HEAD. A month, such as 2026-01, stands for HEAD's commits of that month.
+		Short:   "Count the lines that agents wrote, and their tokens and cost",
+		Long: `Count the lines that commits add, how many of those are traced to an agent's edit, how many of the
+traced lines are still there, and the tokens and cost of the sessions. REV stands for its whole
+history, and defaults to HEAD. A month, such as 2026-01, stands for HEAD's commits in that month.
 
-A commit gets the tokens that its sessions spent since their commit before. A line that is not
+A commit is given the tokens that its sessions spent since their previous commit. A line that is not
 traced may still be an agent's.`,
 		Example: `  provenance stats
   provenance stats v1.2..HEAD --by model
@@ -39,14 +36,11 @@ traced may still be an agent's.`,
 
 			period, err := dates.Parse(since, until)
 			if err != nil {
-				return usageError{err}
+				return err
 			}
 
 			query := stats.Query{Revision: append(args, "")[0], Period: period}
 			figures, err := r.Stats(cmd.Context(), query, stats.By(by))
-			if errors.Is(err, sessionstore.ErrInvalidQuery) {
-				return usageError{err}
-			}
 			if err != nil {
 				return err
 			}
@@ -65,12 +59,12 @@ traced may still be an agent's.`,
 	for _, kind := range stats.Groupings {
 		kinds = append(kinds, string(kind))
 	}
-	completeFlag(cmd, "by", cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "by", oneOf(kinds...))
 	app.addNoFetchFlag(cmd)
 	return cmd
 }
 
 func addDateFlags(cmd *cobra.Command, since, until *string) {
-	cmd.Flags().StringVar(since, "since", "", "start with `DATE`: a day or a month such as 2026-03, or an age such as 30d")
+	cmd.Flags().StringVar(since, "since", "", "start at `DATE`, such as 2026-03-01, 2026-03 or 30d")
 	cmd.Flags().StringVar(until, "until", "", "end with `DATE`, which is included")
 }

@@ -29,11 +29,13 @@ func newTranscriptCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "transcript <ID | REV>",
 		GroupID: groupExplore,
-		Short:   "Read a session, or the stretch that led to a commit",
-		Long: `Read a session at any depth. An id may be shortened to any unique prefix or suffix.
+		Short:   "Read a session, or the steps that led to a commit",
+		Long: `Read a session or one of its subagents, through git's pager. The flags that select steps can be
+combined.
 
-For a commit, this prints what led to it: from the first request behind its edits to the commit.
---from and --to choose other steps of the session. --steps, --talk, --prompts and --grep leave out the rest.`,
+For a commit, transcript prints the steps from the first request behind its edits to the commit
+itself. With --from, --to, --steps, --full or --json, it reads the whole session that made the
+commit.`,
 		Example: `  provenance transcript HEAD
   provenance transcript dc70e8a0 --prompts
   provenance transcript dc70e8a0 --from 120 --to 180
@@ -63,8 +65,8 @@ For a commit, this prints what led to it: from the first request behind its edit
 	set.BoolVar(&flags.filter.Prompts, "prompts", false, "print only what the session was asked")
 	set.Int64SliceVar(&flags.filter.Steps, "steps", nil, "print only the steps in `LIST`, such as 4,17,19")
 	set.BoolVar(&flags.filter.Talk, "talk", false, "print only the conversation: prompts and replies")
-	set.StringVar(&flags.filter.Text, "grep", "", "print only the steps that hold `TEXT`, in any letter case")
-	set.BoolVar(&flags.json, "json", false, "print the events of the whole session, one a line")
+	set.StringVar(&flags.filter.Text, "grep", "", "print only the steps that contain `TEXT`, in any letter case")
+	set.BoolVar(&flags.json, "json", false, "print JSON, with one event on each line")
 	set.BoolVar(&flags.full, "full", false, "print the whole session, with long outputs uncut")
 	app.addNoFetchFlag(cmd)
 	return cmd

@@ -22,11 +22,11 @@ func newUninstallCommand(app *app) *cobra.Command {
 	var installation setup.Installation
 	cmd := &cobra.Command{
 		Use:     "uninstall",
-		GroupID: groupSetUp,
-		Short:   "Remove the hooks, and put back what was there",
-		Long: `Undo 'provenance install' or 'provenance setup'. The agents' extensions and skill go with the last installation.
-Without --global, it also turns this repository's sharing off. Your other settings stay.
-Commits keep their trailers, and 'provenance show' goes on reading them.`,
+		GroupID: groupManage,
+		Short:   "Undo the setup, and put back what was there",
+		Long: `Remove this repository's hooks and turn its sharing off. With --global, undo what covers your other
+repositories and new clones instead. The agents' extensions and skill are removed with the last
+installation. Your own settings, the archive and the trailers in commits stay.`,
 		Example: `  provenance uninstall
   provenance uninstall --global`,
 		Args: cobra.NoArgs,
@@ -55,7 +55,7 @@ Commits keep their trailers, and 'provenance show' goes on reading them.`,
 		},
 	}
 	cmd.Flags().BoolVar(&installation.Global, "global", false,
-		"undo what covers your other repositories and new clones")
+		"undo the global part of the setup")
 	return cmd
 }
 
@@ -118,7 +118,7 @@ func (a *app) leaveSharing(ctx context.Context, global bool) (changes []setup.Ch
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if name != "binary" && !strings.HasPrefix(name, "share") {
+		if !isManagedSetting(name) {
 			changes = append(changes, setup.Change{
 				Action: "kept", Target: "provenance." + name, Note: "your setting, in git config",
 			})

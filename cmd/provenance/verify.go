@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -23,13 +22,12 @@ func newVerifyCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "verify [A..B]",
 		GroupID: groupIntegrate,
-		Short:   "Fail if an agent's commit cannot be traced from here",
-		Long: `Name each commit that an agent evidently made or co-authored, but whose transcript cannot be had
-from this clone, and say what its author should run. A commit with no sign of an agent passes.
+		Short:   "Fail if an agent's commit cannot be traced from this clone",
+		Long: `Name each commit that an agent made or co-authored but whose transcript is not available from this
+clone, and say what its author should run. A commit with no sign of an agent passes.
 
-The range defaults to the CI job's pull request or push, or else to the unpushed commits.
-
-Exits with 1 if there is such a commit, or if a search failed.`,
+The range defaults to the CI job's pull request or push, or else to the unpushed commits. The
+command exits with 1 if a commit does not pass or a search failed.`,
 		Example: `  provenance verify
   provenance verify origin/main..HEAD --json`,
 		Args:              cobra.MaximumNArgs(1),
@@ -40,11 +38,7 @@ Exits with 1 if there is such a commit, or if a search failed.`,
 				return err
 			}
 
-			if asJSON {
-				err = report.JSON(os.Stdout, answer, true)
-			} else {
-				err = printText(func(p *report.Printer) { p.Verification(answer) })
-			}
+			err = printJSONOrText(asJSON, answer, func(p *report.Printer) { p.Verification(answer) })
 
 			// Even a reader that left early must not turn a failed check into a pass.
 			if !answer.OK {

@@ -27,12 +27,10 @@ func version() string {
 func newVersionCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
-		GroupID: groupSetUp,
+		GroupID: groupManage,
 		Short:   "Print the version",
-		Long: `Print the release or commit that this binary was built from, with its Go version and system.
-
-The version ends in "dirty" if the checkout had uncommitted changes. It is "unknown" if the
-build recorded none, as with go run.`,
+		Long: `Print the release or commit that this binary was built from. The version ends in "dirty" if the
+checkout had uncommitted changes, and is "unknown" after go run.`,
 		Example:           "  provenance version",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
