@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"context"
+	"provenance/internal/trace/attribution"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func (t *tracing) isStaleCopy(ctx context.Context, commit *tracedCommit, link *t
 
 	_, isShown := madeBy(made, link.outlines, func(candidate) bool { return true })
 	return !isShown && !slices.ContainsFunc(link.outlines, func(session *activity.Outline) bool {
-		goesOn := time.UnixMilli(session.Time.Updated).After(made.AuthorTime.Add(clockSkew))
+		goesOn := time.UnixMilli(session.Time.Updated).After(made.AuthorTime.Add(attribution.ClockSkew))
 		return goesOn || t.ranScriptAt(ctx, link, session, made.AuthorTime)
 	})
 }
@@ -73,7 +74,7 @@ func (t *tracing) reach(tree Tree, written time.Time) (isCopy, isKnownToReach bo
 		return true, t.fetched[tree.Root.ID].Covers(tree.Root.ID, written.Unix())
 	}
 	currentAt, isCopy := archive.Default().CurrentAt(tree.Root)
-	return isCopy, currentAt.After(written.Add(clockSkew))
+	return isCopy, currentAt.After(written.Add(attribution.ClockSkew))
 }
 
 // ranScriptAt reports whether a command that may have committed unseen, such as a script, was running at a time.

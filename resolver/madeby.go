@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"cmp"
+	"provenance/internal/trace/attribution"
 	"slices"
 	"strings"
 	"time"
@@ -12,9 +13,6 @@ import (
 
 // loggingDelay is how many milliseconds after a call began a busy agent may log its start, as Copilot CLI does.
 const loggingDelay = 250
-
-// clockSkew is how far the clocks of an agent and of git may disagree, as when one runs in a container.
-const clockSkew = 3 * time.Minute
 
 // candidate is a call with what ties it to a commit.
 type candidate struct {
@@ -28,7 +26,7 @@ type candidate struct {
 
 // isNear reports whether a call ran at about some time.
 func isNear(call *activity.CommitCall, t time.Time) bool {
-	const slack = int64(clockSkew / time.Second)
+	const slack = int64(attribution.ClockSkew / time.Second)
 	return call.Time/1000-slack <= t.Unix() && t.Unix()-slack <= call.Last
 }
 

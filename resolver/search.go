@@ -20,7 +20,7 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) error
 	}
 
 	from, to := timeAround(commits)
-	sessions, err := t.Store.During(ctx, from, to.Add(clockSkew))
+	sessions, err := t.Store.During(ctx, from, to.Add(attribution.ClockSkew))
 	if err != nil {
 		return err
 	}

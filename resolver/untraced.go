@@ -119,7 +119,7 @@ func (t *tracing) whatWasFound(commit *tracedCommit, oldest []sessionstore.Sessi
 		return Absence{Reason: "no edit in a transcript on this machine wrote it", Hint: "'provenance sessions --here' lists the sessions that worked here"}
 	case len(oldest) == 0:
 		return Absence{Reason: "this machine has no transcripts", Hint: otherStore}
-	case bystander != "" && lastEntry.Before(written.Add(-clockSkew)):
+	case bystander != "" && lastEntry.Before(written.Add(-attribution.ClockSkew)):
 		const text = "the transcript of session %s, which edited its files, ends %s before it and has too few of its lines"
 		return Absence{Reason: fmt.Sprintf(text, bystander, roughly(written.Sub(lastEntry))), Hint: readHint(bystander)}
 	case bystander != "":
@@ -133,7 +133,7 @@ func (t *tracing) whatWasFound(commit *tracedCommit, oldest []sessionstore.Sessi
 		return Absence{Reason: "no session on this machine ran in this checkout in the week before it", Hint: otherStore}
 	case commit.attribution != nil && !commit.attribution.HasOpenLines:
 		return Absence{Reason: "it changes no line of text by which a session could be known", Hint: listThem}
-	case commit.lastEntryHere < written.Add(-clockSkew).UnixMilli():
+	case commit.lastEntryHere < written.Add(-attribution.ClockSkew).UnixMilli():
 		gap := roughly(written.Sub(time.UnixMilli(commit.lastEntryHere)))
 		return Absence{Reason: "the last transcript from this checkout ends " + gap + " before it, with no edit of its files", Hint: listThem}
 	default:

@@ -1,4 +1,5 @@
 // Package patch reads edits from patches: the "*** Begin Patch" format of the apply_patch tool, and unified diffs.
+// It also computes the diff of two texts.
 package patch
 
 import (

@@ -4,6 +4,7 @@
 package prompt
 
 import (
+	"provenance/internal/base/words"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,7 +54,7 @@ func isMadeOf(text string, vocabularies ...string) bool {
 
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isBreak) {
-		hasWord := func(vocabulary string) bool { return isListed(vocabulary, word) }
+		hasWord := func(vocabulary string) bool { return words.Has(vocabulary, word) }
 
 		// A lone letter is an option's label.
 		if len(word) > 1 && !slices.ContainsFunc(vocabularies, hasWord) {
@@ -61,9 +62,4 @@ func isMadeOf(text string, vocabularies ...string) bool {
 		}
 	}
 	return true
-}
-
-// isListed looks for a whole word in a vocabulary, which starts and ends with a space.
-func isListed(vocabulary, word string) bool {
-	return strings.Contains(vocabulary, " "+word+" ")
 }

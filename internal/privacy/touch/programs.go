@@ -2,6 +2,7 @@ package touch
 
 import (
 	"path"
+	"provenance/internal/base/words"
 	"slices"
 	"strings"
 
@@ -35,13 +36,13 @@ func ShowsNoContents(command shell.Command) bool {
 	case program == "git":
 		subcommand, args, _ := command.Git()
 		return !gitShowsContents(subcommand, args)
-	case has(listers, program):
-		return !hasAny(command.Args, " -exec -execdir -ok -x -X --exec --exec-batch ")
-	case has(searchers, program):
+	case words.Has(listers, program):
+		return !hasAny(command.Args, "-exec -execdir -ok -x -X --exec --exec-batch")
+	case words.Has(searchers, program):
 		return hasShortOption(command.Args, "qlc") ||
-			hasAny(command.Args, " --quiet --count --files --files-with-matches ")
+			hasAny(command.Args, "--quiet --count --files --files-with-matches")
 	default:
-		return has(nameOnly, program)
+		return words.Has(nameOnly, program)
 	}
 }
 
@@ -51,20 +52,17 @@ func gitShowsContents(subcommand string, args []string) bool {
 	}
 
 	switch {
-	case hasAny(args, " -p -u -up -pu ") || slices.ContainsFunc(args, asksForPatch):
+	case hasAny(args, "-p -u -up -pu") || slices.ContainsFunc(args, asksForPatch):
 		return true
-	case hasAny(args, " --stat --numstat --shortstat --name-only --name-status --quiet "):
+	case hasAny(args, "--stat --numstat --shortstat --name-only --name-status --quiet"):
 		return false
 	default:
-		return has(" diff difftool show blame annotate cat-file grep format-patch archive config ", subcommand)
+		return words.Has("diff difftool show blame annotate cat-file grep format-patch archive config", subcommand)
 	}
 }
 
-// has looks for a whole name in a list that starts and ends with a space.
-func has(list, name string) bool { return name != "" && strings.Contains(list, " "+name+" ") }
-
-func hasAny(args []string, words string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return has(words, arg) })
+func hasAny(args []string, list string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return words.Has(list, arg) })
 }
 
 // hasShortOption looks for one of the letters in options such as -rl. It passes over longer
@@ -79,7 +77,7 @@ func hasShortOption(args []string, letters string) bool {
 
 func isCopy(command shell.Command) bool {
 	operands := command.Operands()
-	if !has(" cp mv ln install scp rsync ", command.Program()) || len(operands) < 2 {
+	if !words.Has("cp mv ln install scp rsync", command.Program()) || len(operands) < 2 {
 		return false
 	}
 	return !slices.ContainsFunc(operands, func(operand string) bool { return strings.HasPrefix(operand, "/dev/") })
@@ -92,14 +90,14 @@ func writesNamedFiles(command shell.Command) bool {
 	switch {
 	case program == "perl" && command.EditsInPlace():
 		return true
-	case has(filters, program):
+	case words.Has(filters, program):
 		return slices.ContainsFunc(command.Args, isInPlace) || command.EditsInPlace()
 	case program == "dd":
 		return slices.ContainsFunc(command.Args, func(arg string) bool { return strings.HasPrefix(arg, "of=") })
-	case has(" dotenv dotenvx ", program):
+	case words.Has("dotenv dotenvx", program):
 		return slices.Contains(command.Args, "set")
 	default:
-		return has(" tee sponge ed ex out-file "+settingWriters, program) || shell.WritesFile(command.Source)
+		return words.Has(" tee sponge ed ex out-file "+settingWriters, program) || shell.WritesFile(command.Source)
 	}
 }
 
@@ -107,11 +105,11 @@ func writesNamedFiles(command shell.Command) bool {
 func spelledOut(command shell.Command) []string {
 	texts := []string{command.Input, command.Source}
 	program := strings.ToLower(command.Program())
-	passesOnAll := has(" echo printf dotenv dotenvx "+settingWriters, program)
+	passesOnAll := words.Has(" echo printf dotenv dotenvx "+settingWriters, program)
 
 	for _, operand := range command.Operands() {
-		isProgram := has(filters+"perl ", program) && !plainPath().MatchString(operand)
-		isSubstitution := has(" sed gsed ", program) && strings.HasPrefix(operand, "s/")
+		isProgram := words.Has(filters+"perl ", program) && !plainPath().MatchString(operand)
+		isSubstitution := words.Has("sed gsed", program) && strings.HasPrefix(operand, "s/")
 		if passesOnAll || isProgram || isSubstitution || strings.Contains(operand, "=") {
 			texts = append(texts, operand)
 		}
@@ -119,7 +117,7 @@ func spelledOut(command shell.Command) []string {
 
 	// jq takes a value as --arg NAME VALUE.
 	for i := 2; i < len(command.Args); i++ {
-		if has(" --arg --argjson ", command.Args[i-2]) {
+		if words.Has("--arg --argjson", command.Args[i-2]) {
 			texts = append(texts, command.Args[i])
 		}
 	}
@@ -142,33 +140,33 @@ func namedFiles(command shell.Command) []string {
 	}
 
 	valued := takesNoFile
-	expectsPattern := has(searchers+filters, program) && !slices.ContainsFunc(args, givesPattern)
+	expectsPattern := words.Has(searchers+filters, program) && !slices.ContainsFunc(args, givesPattern)
 	if program == "yq" && len(command.Operands()) == 1 {
 		expectsPattern = false // its expression is optional
 	}
 	switch {
-	case has(searchers, program):
+	case words.Has(searchers, program):
 		valued += "-e -A -B -C -m -t -T "
-	case has(" ssh scp sftp ", program):
+	case words.Has("ssh scp sftp", program):
 		valued += "-i "
 	}
 
 	for i, arg := range args {
 		option, value, _ := strings.Cut(arg, "=")
-		isValue := i > 0 && has(" -g --glob --include ", args[i-1])
+		isValue := i > 0 && words.Has("-g --glob --include", args[i-1])
 		isSource := command.Source != "" && arg == command.Source
 		isBackupEnding := i > 0 && args[i-1] == "-i" && arg == "" // as BSD's sed wants it
 
 		switch {
-		case isSource || isBackupEnding || has(valued, option) || (i > 0 && has(valued, args[i-1])):
+		case isSource || isBackupEnding || words.Has(valued, option) || (i > 0 && words.Has(valued, args[i-1])):
 		case strings.HasPrefix(arg, "-"):
 			files = append(files, filesInArgument(value)...)
 		case expectsPattern && i > 0 && !isValue:
 			expectsPattern = false
-			if has(" awk gawk ", program) && strings.Contains(arg, "getline") {
+			if words.Has("awk gawk", program) && strings.Contains(arg, "getline") {
 				files = append(files, quotedFiles(arg)...)
 			}
-		case has(" curl wget ", program) && strings.Contains(arg, "://"):
+		case words.Has("curl wget", program) && strings.Contains(arg, "://"):
 			files = append(files, path.Base(arg))
 		case strings.Contains(arg, "("):
 			// It may be code, for an interpreter that is not known here.
@@ -184,7 +182,7 @@ func namedFiles(command shell.Command) []string {
 func givesPattern(arg string) bool {
 	option, _, _ := strings.Cut(arg, "=")
 	isShort := strings.HasPrefix(arg, "-e") || strings.HasPrefix(arg, "-f")
-	return isShort || has(" --regexp --expression --file --from-file ", option)
+	return isShort || words.Has("--regexp --expression --file --from-file", option)
 }
 
 // quotedFiles returns the strings in a piece of code that may be paths.
@@ -201,11 +199,11 @@ func filesInArgument(arg string) []string {
 	}
 
 	// A loop's variable holds all its files at once. Prose has few words that look like one.
-	if words := strings.Fields(arg); len(words) > 1 {
-		files := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+	if fields := strings.Fields(arg); len(fields) > 1 {
+		files := slices.DeleteFunc(slices.Clone(fields), func(word string) bool {
 			return !strings.ContainsAny(word, "./")
 		})
-		if isProse := 3*len(files) < len(words); isProse {
+		if isProse := 3*len(files) < len(fields); isProse {
 			return nil
 		}
 		return append(files, arg)
@@ -231,18 +229,18 @@ func filesInProgram(command shell.Command) []string {
 		return nil
 	}
 	source := longString().ReplaceAllString(command.Source, `""`)
-	words := shell.Literals(source)
+	literals := shell.Literals(source)
 
 	// What is not shell may be another shell's language, which needs no quotes.
 	if len(command.Args) == 0 {
 		for _, word := range shell.BareWords(source) {
 			if word = strings.TrimRight(word, ";)"); strings.HasPrefix(word, ".") || strings.ContainsAny(word, `/\`) {
-				words = append(words, word)
+				literals = append(literals, word)
 			}
 		}
 	}
 
-	files := slices.DeleteFunc(words, func(word string) bool {
+	files := slices.DeleteFunc(literals, func(word string) bool {
 		if strings.HasPrefix(word, "/") {
 			word = strings.ReplaceAll(word, " ", "") // a directory's name may have spaces
 		}
@@ -262,7 +260,7 @@ func scriptOf(command shell.Command) string {
 	}
 
 	switch {
-	case has(interpreters, program):
+	case words.Has(interpreters, program):
 		operands := slices.DeleteFunc(command.Operands(), func(operand string) bool { return operand == "run" })
 		return append(operands, "")[0]
 	case len(command.Args) > 0 && strings.ContainsAny(command.Args[0], "./"):
@@ -276,7 +274,7 @@ func scriptOf(command shell.Command) string {
 // arguments end is not known, so each of the last few may be the start.
 func remoteLines(command shell.Command) []string {
 	const maxArgs = 8
-	if !has(remotes, command.Program()) {
+	if !words.Has(remotes, command.Program()) {
 		return nil
 	}
 
@@ -287,7 +285,7 @@ func remoteLines(command shell.Command) []string {
 			arg = value
 		}
 
-		isValue := has(takesNoFile+"-i ", command.Args[i-1]) && strings.Contains(arg, ".")
+		isValue := words.Has(takesNoFile+"-i ", command.Args[i-1]) && strings.Contains(arg, ".")
 		if !strings.HasPrefix(arg, "-") && !isValue {
 			lines = append(lines, strings.Join(append([]string{arg}, command.Args[i+1:]...), " "))
 		}

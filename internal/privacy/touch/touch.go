@@ -5,6 +5,7 @@ package touch
 import (
 	"encoding/json"
 	"path"
+	"provenance/internal/base/words"
 	"slices"
 	"strings"
 
@@ -84,9 +85,9 @@ func touchesOfInput(directory, name string, value any) []Touch {
 	case string:
 		namesFile := strings.Contains(name, "path") || strings.Contains(name, "file")
 		switch {
-		case namesFile || has(" uri glob include ", name):
+		case namesFile || words.Has("uri glob include", name):
 			return []Touch{{Reads: pathsIn(directory, value)}}
-		case has(scriptArguments, name):
+		case words.Has(scriptArguments, name):
 			return touchesOfLine(directory, value, 0)
 		default:
 			return touchesOfPatch(directory, value)
@@ -148,7 +149,7 @@ func touchesOfLine(directory, line string, hops int) []Touch {
 
 	touches := make([]Touch, len(commands))
 	for i, command := range commands {
-		isPassedOn := (passesNames && len(command.Filters) > 0) || (substitutes && has(listers, command.Program()))
+		isPassedOn := (passesNames && len(command.Filters) > 0) || (substitutes && words.Has(listers, command.Program()))
 		touches[i].add(touchOfCommand(directory, command, isPassedOn))
 
 		// The next command of a pipeline is given all that this one was.
@@ -197,7 +198,7 @@ func touchOfCommand(directory string, command shell.Command, isPassedOn bool) To
 	switch {
 	case isCopy(command):
 		touch.Copies = operands[:len(operands)-1]
-		if target := operands[len(operands)-1]; !strings.HasSuffix(target, "/") && !has(" . .. ", path.Base(target)) {
+		if target := operands[len(operands)-1]; !strings.HasSuffix(target, "/") && !words.Has(". ..", path.Base(target)) {
 			touch.Writes = []string{target}
 		}
 	case writesNamedFiles(command):

@@ -1,15 +1,12 @@
 package snapshot
 
 import (
+	"provenance/internal/trace/attribution"
 	"slices"
-	"time"
 )
 
 // A reader cannot tell a copy that ends before a commit from a session that simply ended earlier.
 // So the writer lists the commits for which it left nothing out.
-
-// clockSkew is how far the clocks of git and of an agent may disagree.
-const clockSkew = 3 * time.Minute
 
 // Coverage is a commit that a tree is published for.
 type Coverage struct {
@@ -30,7 +27,7 @@ func (e *Extension) cover() (isNeeded bool) {
 	}
 
 	for _, commit := range e.Coverage {
-		isCutClose := e.firstLeftOut <= commit.Made*1000+clockSkew.Milliseconds()
+		isCutClose := e.firstLeftOut <= commit.Made*1000+attribution.ClockSkew.Milliseconds()
 		if !isCutClose && !slices.Contains(e.Manifest.Covers, commit.Author) {
 			e.Manifest.Covers = append(e.Manifest.Covers, commit.Author)
 			isNeeded = isNeeded || end < commit.Author*1000

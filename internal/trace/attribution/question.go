@@ -12,6 +12,9 @@ import (
 // EditsLast is how long after an edit a commit may still be taken for its result.
 const EditsLast = 7 * 24 * time.Hour
 
+// ClockSkew is how far the clocks of an agent and of git may disagree, as when one runs in a container.
+const ClockSkew = 3 * time.Minute
+
 // Period is the time in which a change was made.
 type Period struct {
 	// First and Written are its author's time, or for a squash, those of the first and last commit behind it.

@@ -3,6 +3,7 @@ package reason
 import (
 	"math"
 	"path"
+	"provenance/internal/base/words"
 	"slices"
 	"strings"
 	"unicode"
@@ -147,31 +148,16 @@ func eachTerm(text string, visit func(term string, isWholeName bool)) {
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 
 	for name := range strings.FieldsFuncSeq(text, isBreak) {
-		parts := partsOf(name)
-		if len(parts) > 1 {
+		parts := words.Split(name)
+		if len(parts) > 1 || strings.Contains(name, "_") {
 			visit(strings.ToLower(name), true)
 		}
 		for _, part := range parts {
-			if word := strings.ToLower(part); len(word) > 2 && !strings.Contains(commonWords, " "+word+" ") {
+			if word := strings.ToLower(part); len(word) > 2 && !words.Has(commonWords, word) {
 				visit(withoutEnding(word), false)
 			}
 		}
 	}
-}
-
-// partsOf splits a name at each underscore, and before each capital that follows a small letter.
-func partsOf(name string) (parts []string) {
-	for piece := range strings.SplitSeq(name, "_") {
-		start, previous := 0, 'A'
-		for i, r := range piece {
-			if unicode.IsUpper(r) && unicode.IsLower(previous) {
-				parts, start = append(parts, piece[start:i]), i
-			}
-			previous = r
-		}
-		parts = append(parts, piece[start:])
-	}
-	return parts
 }
 
 // withoutEnding lets "rounding" and "rounds" meet "round".

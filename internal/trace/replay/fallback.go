@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +24,7 @@ func (r *replay) claimByText(edit *activity.Edit) {
 	}
 
 	keys := text.newKeys
-	earlier := counterparts(text.oldKeys, keys)
+	earlier := patch.Match(text.oldKeys, keys)
 	found := claim{edit: edit, strength: byText}
 	if edit.Op == transcript.Write {
 		found.strength = passedOn

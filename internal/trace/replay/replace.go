@@ -3,6 +3,7 @@ package replay
 import (
 	"iter"
 	"maps"
+	"provenance/internal/parse/patch"
 	"regexp"
 	"slices"
 	"strings"
@@ -149,7 +150,7 @@ func (r *replay) replaceLines(from, to int, text string, edit *activity.Edit) {
 		currentKeys = append(currentKeys, l.key)
 	}
 
-	for i, earlier := range counterparts(restoredKeys, currentKeys) {
+	for i, earlier := range patch.Match(restoredKeys, currentKeys) {
 		switch {
 		case earlier < 0:
 			r.claim(current[i], claim{edit: edit, strength: firm, isExact: true})

@@ -1,11 +1,8 @@
 package replay
 
 import (
-	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/internal/base/lazy"
 )
@@ -74,57 +71,6 @@ func isDistinctive(line string) bool {
 }
 
 func isBoilerplate(line string) bool { return boilerplate().MatchString(strings.TrimSpace(line)) }
-
-// counterparts returns, for each of the keys after, the index of the one before that it continues, or -1.
-func counterparts(before, after []string) []int {
-	// The library compares runes, so each key gets one. Those from here on are all valid.
-	const firstRune = 0xE000
-	runes := map[string]rune{}
-	encode := func(keys []string) []rune {
-		encoded := make([]rune, len(keys))
-		for i, key := range keys {
-			if runes[key] == 0 {
-				runes[key] = firstRune + rune(len(runes))
-			}
-			encoded[i] = runes[key]
-		}
-		return encoded
-	}
-
-	// A key that only one side has cannot be matched. Without those, a rewrite takes no longer than a small edit.
-	sharedBefore, placesBefore := alsoIn(before, after)
-	sharedAfter, placesAfter := alsoIn(after, before)
-
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // an answer must not depend on how busy the machine is
-
-	found := slices.Repeat([]int{-1}, len(after))
-	for _, change := range differ.DiffMainRunes(encode(sharedBefore), encode(sharedAfter), false) {
-		for range change.Text {
-			if change.Type == diffmatchpatch.DiffEqual {
-				found[placesAfter[0]] = placesBefore[0]
-			}
-			if change.Type != diffmatchpatch.DiffInsert {
-				placesBefore = placesBefore[1:]
-			}
-			if change.Type != diffmatchpatch.DiffDelete {
-				placesAfter = placesAfter[1:]
-			}
-		}
-	}
-	return found
-}
-
-// alsoIn returns those of some keys that others has too, and their indexes.
-func alsoIn(keys, others []string) (shared []string, places []int) {
-	counts := countsOf(others)
-	for i, key := range keys {
-		if counts[key] > 0 {
-			shared, places = append(shared, key), append(places, i)
-		}
-	}
-	return shared, places
-}
 
 func countsOf(keys []string) map[string]int {
 	counts := make(map[string]int, len(keys))

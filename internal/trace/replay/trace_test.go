@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
 	"testing"
@@ -42,7 +43,7 @@ func trace(before, after string, events ...transcript.Event) Result {
 	}
 
 	file := git.FileDiff{Before: before, After: after}
-	for i, earlier := range counterparts(linesOf(before), linesOf(after)) {
+	for i, earlier := range patch.Match(linesOf(before), linesOf(after)) {
 		if earlier < 0 {
 			file.Added = append(file.Added, i+1)
 		}
