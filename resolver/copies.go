@@ -13,9 +13,9 @@ import (
 	"provenance/transcript"
 )
 
-// barStaleCopies makes a link missing if only a copy of its tree is at hand, and that ends before the commit.
+// excludeStaleCopies makes a link missing if only a copy of its tree is at hand, and that ends before the commit.
 // The copy's last prompt and checks would be those of earlier work. It reports whether there was any.
-func (t *tracing) barStaleCopies(ctx context.Context, commit *tracedCommit) bool {
+func (t *tracing) excludeStaleCopies(ctx context.Context, commit *tracedCommit) bool {
 	for _, link := range commit.resolvedLinks() {
 		if !t.isStaleCopy(ctx, commit, link) {
 			continue
@@ -30,10 +30,10 @@ func (t *tracing) barStaleCopies(ctx context.Context, commit *tracedCommit) bool
 			absence.Hint = "its author can publish the rest with 'provenance share push " + commit.SHA[:7] + "'"
 		}
 
-		commit.barred = append(commit.barred, link.Root.ID)
+		commit.excluded = append(commit.excluded, link.Root.ID)
 		*link = tracedLink{Link: Link{ID: link.ID, Agent: link.Agent, Basis: link.Basis, Status: Missing, Absence: absence}}
 	}
-	return len(commit.barred) > 0
+	return len(commit.excluded) > 0
 }
 
 // isStaleCopy wants proof that a snapshot or an archived copy reaches the commit. That its
@@ -46,7 +46,7 @@ func (t *tracing) isStaleCopy(ctx context.Context, commit *tracedCommit, link *t
 	}
 
 	// A squash that only quotes the id comes after its session, and says nothing of when that committed.
-	hasEveryLine := commit.attribution != nil && !commit.attribution.HasOpenLines && len(commit.attribution.Writers) > 0
+	hasEveryLine := commit.attribution != nil && !commit.attribution.HasUntracedLines && len(commit.attribution.Writers) > 0
 	if link.Basis == Message || hasEveryLine {
 		return false
 	}

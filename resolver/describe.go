@@ -59,17 +59,13 @@ func (t *tracing) diffsOf(ctx context.Context, commits []*tracedCommit, readsAll
 }
 
 // describe fills in what the trees of resolved links say about their commits.
-func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) (err error) {
+func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) error {
 	if err := t.readActivity(ctx, commits); err != nil {
 		return err
 	}
 
 	for _, commit := range commits {
 		for _, l := range commit.resolvedLinks() {
-			if l.Children, err = t.childrenOf(ctx, l.Tree); err != nil {
-				return err
-			}
-
 			l.describeShape()
 			l.describeWork(commit)
 			l.describeRequests(ctx, t, commit)
@@ -121,28 +117,14 @@ func (l *tracedLink) editOf(ref attribution.Edit) *activity.Edit {
 	return nil
 }
 
-func (t *tracing) childrenOf(ctx context.Context, tree Tree) ([]sessionstore.Session, error) {
-	children := []sessionstore.Session{}
-	for query := (sessionstore.Query{Parent: sessionstore.ChildrenOf(tree.Root.ID), Limit: 500}); ; {
-		page, err := t.StoreOf(tree).List(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		if children = append(children, page.Data...); page.Cursor.Next == nil {
-			break
-		}
-		query.Cursor = *page.Cursor.Next
-	}
-	slices.SortFunc(children, func(a, b sessionstore.Session) int {
-		return cmp.Or(cmp.Compare(a.Time.Created, b.Time.Created), cmp.Compare(a.ID, b.ID))
-	})
-	return children, nil
-}
-
 func (l *tracedLink) describeShape() {
 	parents := map[string]string{}
-	for _, session := range l.activity {
-		parents[session.ID] = session.ParentID
+	l.Children = []sessionstore.Session{}
+	for _, outline := range l.outlines {
+		parents[outline.ID] = outline.ParentID
+		if outline.ParentID == l.Root.ID {
+			l.Children = append(l.Children, outline.Session)
+		}
 	}
 
 	l.Subagents = map[string]int{}

@@ -81,8 +81,8 @@ type LineOrigin struct {
 	Seq       int64  `json:"seq,omitempty"`
 }
 
-// ContextLines is how many unchanged lines a diff has around a changed one.
-const ContextLines = 3
+// contextLines is how many unchanged lines a diff has around a changed one.
+const contextLines = 3
 
 // tracedDiff is a change with the edit behind each line.
 type tracedDiff struct {
@@ -171,17 +171,17 @@ func (l tracedLine) report() DiffLine {
 	return line
 }
 
-// Windows returns the stretches of some lines that hold the chosen ones, with [ContextLines] around each.
+// Windows returns the stretches of some lines that hold the chosen ones, with a few lines around each.
 func Windows[Line any](lines []Line, isChosen func(Line) bool) (windows [][]Line) {
 	start, end := 0, -1
 	for i, line := range lines {
 		if !isChosen(line) {
 			continue
 		}
-		if end < 0 || i-ContextLines > end {
-			start, windows = max(0, i-ContextLines), append(windows, nil)
+		if end < 0 || i-contextLines > end {
+			start, windows = max(0, i-contextLines), append(windows, nil)
 		}
-		end = min(i+ContextLines+1, len(lines))
+		end = min(i+contextLines+1, len(lines))
 		windows[len(windows)-1] = lines[start:end]
 	}
 	return windows

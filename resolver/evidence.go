@@ -20,7 +20,7 @@ func (t *tracing) linkByEvidence(ctx context.Context, commit *tracedCommit) erro
 	}
 
 	ranHere := func(c candidate) bool {
-		return slices.Contains(commit.published, c.Session.RootID) || t.kinOf(c) == identity.Ours
+		return slices.Contains(commit.published, c.Session.RootID) || t.relationOf(c) == identity.Ours
 	}
 	// Whoever rewords a commit, or resolves its conflict, is not its author. Only its edits can show more.
 	onlyAmends := func(c candidate) bool {
@@ -62,7 +62,7 @@ func (t *tracing) amendsOf(ctx context.Context, commit *tracedCommit) map[string
 			}
 
 			announced := c.announcedHash(commit.Subject)
-			if announced != "" && t.kinOf(c) == identity.Ours && t.mayBeVersionOf(ctx, announced, commit) {
+			if announced != "" && t.relationOf(c) == identity.Ours && t.mayBeVersionOf(ctx, announced, commit) {
 				amends[session.RootID] = c.Step
 			}
 		}
@@ -80,8 +80,8 @@ func (t *tracing) makerAmong(
 	})
 }
 
-func (t *tracing) kinOf(c candidate) identity.Kin {
-	return t.attributor.KinOf(c.Session, cmp.Or(c.Directory, c.Session.Location.Directory))
+func (t *tracing) relationOf(c candidate) identity.Relation {
+	return t.attributor.RelationOf(c.Session, cmp.Or(c.Directory, c.Session.Location.Directory))
 }
 
 // linkWriters links the trees that the commit's attribution gives lines to.
@@ -121,7 +121,7 @@ func (t *tracing) makerOfWriter(ctx context.Context, commit *tracedCommit, link 
 
 	return t.makerAmong(ctx, commit, link.outlines,
 		func(c candidate) bool { return !c.Reuses },
-		func(c candidate) bool { return t.kinOf(c) == identity.Unknown })
+		func(c candidate) bool { return t.relationOf(c) == identity.Unknown })
 }
 
 // madeItsOriginal judges a call that has a commit's subject but not its hash.
@@ -147,9 +147,7 @@ func (t *tracing) mayBeVersionOf(ctx context.Context, hash string, commit *trace
 }
 
 func wasCommitting(sessions []*activity.Outline, rootID string, at time.Time) bool {
-	holds := func(call activity.CommitCall) bool {
-		return (call.Time-loggingDelay)/1000 <= at.Unix() && at.Unix() <= call.Last
-	}
+	holds := func(call activity.CommitCall) bool { return holdsWithDelay(&call, at.Unix()) }
 	return slices.ContainsFunc(sessions, func(session *activity.Outline) bool {
 		return session.RootID == rootID && slices.ContainsFunc(session.Commits, holds)
 	})

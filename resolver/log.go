@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"provenance/internal/git"
-	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
@@ -126,26 +125,26 @@ func (t *tracing) mayBeOf(tree []sessionstore.Session, commit git.Commit) bool {
 
 // countTokens gives each link what its tree had spent by the commit.
 func (t *tracing) countTokens(ctx context.Context, commits []*tracedCommit) error {
-	links := map[string][]func(*activity.Session){}
-	trees := map[string]*tracedLink{}
+	type linkAt struct {
+		*tracedLink
+		lastSecond int64
+	}
+	byRoot := map[string][]linkAt{}
 	for _, commit := range commits {
 		for _, link := range commit.resolvedLinks() {
 			link.UsageByModel = map[string]transcript.Usage{}
-			trees[link.Root.ID] = link
-			links[link.Root.ID] = append(links[link.Root.ID], func(session *activity.Session) {
-				session.AddUsageByModel(link.UsageByModel, link.lastSecond(commit))
-			})
+			byRoot[link.Root.ID] = append(byRoot[link.Root.ID], linkAt{link, link.lastSecond(commit)})
 		}
 	}
 
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for rootID, tree := range trees {
+	for _, links := range byRoot {
 		readers.Go(func() error {
-			for _, outline := range tree.outlines {
-				session := t.reader.Spending(ctx, t.StoreOf(tree.Tree), outline)
-				for _, addUsage := range links[rootID] {
-					addUsage(session)
+			for _, outline := range links[0].outlines {
+				session := t.reader.Spending(ctx, t.StoreOf(links[0].Tree), outline)
+				for _, link := range links {
+					session.AddUsageByModel(link.UsageByModel, link.lastSecond)
 				}
 			}
 			return ctx.Err()

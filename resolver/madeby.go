@@ -30,6 +30,11 @@ func isNear(call *activity.CommitCall, t time.Time) bool {
 	return call.Time/1000-slack <= t.Unix() && t.Unix()-slack <= call.Last
 }
 
+// holdsWithDelay reports whether a call was running in a second, if its start was logged late.
+func holdsWithDelay(call *activity.CommitCall, second int64) bool {
+	return (call.Time-loggingDelay)/1000 <= second && second <= call.Last
+}
+
 func newCandidate(call *activity.CommitCall, commit git.Commit) candidate {
 	c := candidate{CommitCall: call}
 	c.needsDelay = !call.Holds(commit.AuthorTime.Unix()) && !call.Holds(commit.CommitTime.Unix())
@@ -49,7 +54,7 @@ func (c candidate) ranIn(second int64) bool {
 		return isNear(c.CommitCall, time.Unix(second, 0))
 	}
 	if c.needsDelay {
-		return (c.Time-loggingDelay)/1000 <= second && second <= c.Last
+		return holdsWithDelay(c.CommitCall, second)
 	}
 	return c.Holds(second)
 }

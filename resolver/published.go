@@ -17,12 +17,12 @@ import (
 
 // LinkFetcher is a [Fetcher] whose remote also says which sessions wrote the commits that do not name them.
 type LinkFetcher interface {
-	// Leads returns at least those that are published for commits whose authors' times lie from one time to another.
-	Leads(ctx context.Context, from, to time.Time) ([]Lead, error)
+	// PublishedLinks returns at least those that are published for commits whose authors' times lie from one time to another.
+	PublishedLinks(ctx context.Context, from, to time.Time) ([]PublishedLink, error)
 }
 
-// Lead says that a session wrote lines of a commit. The link is made only if its transcript bears that out.
-type Lead struct {
+// PublishedLink says that a session wrote lines of a commit. It becomes a [Link] only if the transcript bears that out.
+type PublishedLink struct {
 	Commit CommitKey
 	RootID string
 }
@@ -51,14 +51,14 @@ func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]
 	}
 
 	from, to := timeAround(commits)
-	published, err := fetcher.Leads(ctx, from, to)
-	slices.SortFunc(published, func(a, b Lead) int { return cmp.Compare(b.Commit.Second, a.Commit.Second) })
+	published, err := fetcher.PublishedLinks(ctx, from, to)
+	slices.SortFunc(published, func(a, b PublishedLink) int { return cmp.Compare(b.Commit.Second, a.Commit.Second) })
 	byKey := map[CommitKey][]string{}
-	for _, lead := range published {
-		byKey[lead.Commit] = append(byKey[lead.Commit], lead.RootID)
+	for _, link := range published {
+		byKey[link.Commit] = append(byKey[link.Commit], link.RootID)
 	}
 
-	leads := map[string]*Link{}
+	links := map[string]*Link{}
 	for _, commit := range commits {
 		if len(commit.links) == 0 {
 			commit.fail(err, "the remote could not be searched")
@@ -70,19 +70,19 @@ func (t *tracing) searchRemote(ctx context.Context, commits []*tracedCommit) ([]
 		}
 		if len(ids) == 0 && commit.mayBeUnnumberedSquash() {
 			ids = commit.recentOfAuthor(published)
-			commit.leadsAreGuesses = true
+			commit.publishedIsGuess = true
 		}
 
 		for _, id := range distinct(ids) {
 			if commit.linkTo(id) == nil {
 				commit.published = append(commit.published, id)
-				leads[id] = &Link{ID: id, Basis: Edits}
+				links[id] = &Link{ID: id, Basis: Edits}
 			}
 		}
 	}
 
 	commits = only(commits, func(commit *tracedCommit) bool { return len(commit.published) > 0 })
-	return commits, t.fetchLeads(ctx, commits, leads)
+	return commits, t.fetchPublished(ctx, commits, links)
 }
 
 // mayBeUnnumberedSquash is true of a commit that someone else made afresh in its author's name,
@@ -92,16 +92,16 @@ func (c *tracedCommit) mayBeUnnumberedSquash() bool {
 	return isMadeAfresh && len(c.squashed) == 0 && len(c.links) == 0
 }
 
-// recentOfAuthor returns the last few sessions that wrote commits of the same author. leads are newest first.
-func (c *tracedCommit) recentOfAuthor(leads []Lead) (ids []string) {
+// recentOfAuthor returns the last few sessions that wrote commits of the same author. links are newest first.
+func (c *tracedCommit) recentOfAuthor(links []PublishedLink) (ids []string) {
 	const most = 10
 
 	key := KeyOf(c.AuthorEmail, c.AuthorTime)
-	for _, lead := range leads {
-		isShortlyBefore := lead.Commit.Second <= key.Second && lead.Commit.Second >= c.period().Earliest()/1000
-		mayHaveWritten := lead.Commit.Author == key.Author && isShortlyBefore
-		if mayHaveWritten && len(ids) < most && !slices.Contains(ids, lead.RootID) {
-			ids = append(ids, lead.RootID)
+	for _, link := range links {
+		isShortlyBefore := link.Commit.Second <= key.Second && link.Commit.Second >= c.period().Earliest()/1000
+		mayHaveWritten := link.Commit.Author == key.Author && isShortlyBefore
+		if mayHaveWritten && len(ids) < most && !slices.Contains(ids, link.RootID) {
+			ids = append(ids, link.RootID)
 		}
 	}
 	return ids
@@ -116,17 +116,17 @@ func (t *tracing) mayBePublished(commit *tracedCommit) bool {
 	return commit.sessionsBefore == 0 || !t.isByUser(commit.Commit)
 }
 
-// fetchLeads makes the trees of the leads candidates of their commits.
-func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads map[string]*Link) error {
-	if err := t.locate(ctx, slices.Collect(maps.Values(leads))); err != nil {
+// fetchPublished makes the trees of the published links candidates of their commits.
+func (t *tracing) fetchPublished(ctx context.Context, commits []*tracedCommit, links map[string]*Link) error {
+	if err := t.locate(ctx, slices.Collect(maps.Values(links))); err != nil {
 		return err
 	}
 
 	for _, commit := range commits {
 		commit.candidates = nil
 		for _, id := range commit.published {
-			if lead := leads[id]; lead.Status == Resolved {
-				outlines, err := t.outlinesOf(ctx, lead.Tree)
+			if link := links[id]; link.Status == Resolved {
+				outlines, err := t.outlinesOf(ctx, link.Tree)
 				if err != nil {
 					return err
 				}
@@ -135,11 +135,11 @@ func (t *tracing) fetchLeads(ctx context.Context, commits []*tracedCommit, leads
 		}
 	}
 
-	// A lead that cannot be checked is no link, but nor is the commit known to have none.
+	// A published link that cannot be checked does not count, but nor is the commit known to have no session.
 	for _, commit := range commits {
 		for _, id := range commit.published {
-			if lead := leads[id]; lead.Status == Missing && !lead.Unlisted && !commit.leadsAreGuesses {
-				err := hint.Wrap(errors.New(lead.Reason), "%s", lead.Hint)
+			if link := links[id]; link.Status == Missing && !link.Unlisted && !commit.publishedIsGuess {
+				err := hint.Wrap(errors.New(link.Reason), "%s", link.Hint)
 				commit.fail(err, "session %s is said to have written it", id)
 			}
 		}

@@ -34,12 +34,12 @@ type tracedCommit struct {
 	amender *candidate
 	// amends has, by root, the last call that amended any version of it.
 	amends map[string]activity.Step
-	// barred are the roots of the copies that end before it.
-	barred []string
+	// excluded are the roots of the copies that end before it.
+	excluded []string
 	// published has the trees that the remote says wrote it.
 	published []string
-	// leadsAreGuesses says that those wrote other commits, which this one may be the squash of.
-	leadsAreGuesses bool
+	// publishedIsGuess says that those wrote other commits, which this one may be the squash of.
+	publishedIsGuess bool
 
 	// failure is why a place that may have one of its sessions could not be searched, and unread why its diff could not be had.
 	failure, unread error
@@ -49,6 +49,7 @@ type tracedCommit struct {
 // tracedLink is a link with what its tree did.
 type tracedLink struct {
 	Link
+	// outlines are those of its tree, oldest first.
 	outlines []*activity.Outline
 	// activity is read only for a report that describes the link.
 	activity activity.Tree
@@ -87,14 +88,15 @@ func (c *tracedCommit) period() attribution.Period {
 func (c *tracedCommit) question() *attribution.Question {
 	q := &attribution.Question{
 		Commit: c.Commit, Diff: c.uncommitted, Period: c.period(), Earlier: c.attribution,
-		Linked: map[string]activity.Step{}, IsOpen: c.isSearched, Published: c.published, Barred: c.barred,
+		Linked: map[string]activity.Step{}, Amenders: map[string]activity.Step{},
+		IsSearch: c.isSearched, Published: c.published, Excluded: c.excluded,
 	}
 	for _, link := range c.resolvedLinks() {
 		if link.Basis != Edits {
 			q.Linked[link.Root.ID] = link.end
 		}
 	}
-	q.Amenders = map[string]activity.Step{}
+
 	maps.Copy(q.Amenders, c.amends)
 	if c.amender != nil {
 		q.Amenders[c.amender.Session.RootID] = c.amender.Step

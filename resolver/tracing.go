@@ -87,7 +87,7 @@ func (t *tracing) trace(ctx context.Context, commits []*tracedCommit, readsAll b
 
 	// A commit whose own sessions explain every line costs no search, however large the store.
 	open := only(commits, func(c *tracedCommit) bool {
-		return len(c.resolvedLinks()) == 0 || (c.attribution != nil && c.attribution.HasOpenLines)
+		return len(c.resolvedLinks()) == 0 || (c.attribution != nil && c.attribution.HasUntracedLines)
 	})
 	if err := t.searchHere(ctx, open); err != nil {
 		return err
@@ -160,8 +160,8 @@ func (t *tracing) traceNamed(ctx context.Context, commits []*tracedCommit) error
 		return err
 	}
 
-	barred := only(commits, func(c *tracedCommit) bool { return t.barStaleCopies(ctx, c) })
-	return t.attribute(ctx, barred)
+	excluded := only(commits, func(c *tracedCommit) bool { return t.excludeStaleCopies(ctx, c) })
+	return t.attribute(ctx, excluded)
 }
 
 // linkCandidates links commits to those of their candidates that made them, or wrote their lines.

@@ -131,7 +131,7 @@ func (t *tracing) whatWasFound(commit *tracedCommit, oldest []sessionstore.Sessi
 		}
 	case commit.sessionsBefore == 0:
 		return Absence{Reason: "no session on this machine ran in this checkout in the week before it", Hint: otherStore}
-	case commit.attribution != nil && !commit.attribution.HasOpenLines:
+	case commit.attribution != nil && !commit.attribution.HasUntracedLines:
 		return Absence{Reason: "it changes no line of text by which a session could be known", Hint: listThem}
 	case commit.lastEntryHere < written.Add(-attribution.ClockSkew).UnixMilli():
 		gap := roughly(written.Sub(time.UnixMilli(commit.lastEntryHere)))

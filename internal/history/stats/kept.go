@@ -70,7 +70,7 @@ func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([
 
 // claim takes a file's traced lines from those that are there now, so that each of those counts once.
 func claim(file attribution.File, unclaimed map[uint32]int, kept map[runAt]int) {
-	prints := file.AddedPrints
+	prints := file.AddedFingerprints
 
 	// A brace or a blank line fares as the line before it does, or at the start, the line after it.
 	isKept := true

@@ -122,10 +122,10 @@ func (r *reader) absence(err error) resolver.Absence {
 	case errors.Is(err, snapshot.ErrUnreachable) || errors.Is(err, snapshot.ErrEncrypted):
 		return resolver.Absence{Reason: err.Error(), Hint: hint.Of(err)}
 	default:
-		cure := "delete the ref under " + r.Prefix + " there, and have its author run 'provenance share push' again"
+		fix := "delete the ref under " + r.Prefix + " there, and have its author run 'provenance share push' again"
 		return resolver.Absence{
 			Reason: fmt.Sprintf("its snapshot on %s is refused: %v", r, err),
-			Hint:   cmp.Or(hint.Of(err), cure),
+			Hint:   cmp.Or(hint.Of(err), fix),
 		}
 	}
 }

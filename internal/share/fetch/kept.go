@@ -158,33 +158,36 @@ func (k kept) Tree(_ context.Context, root, _ string) (entries []sessionstore.En
 	return entries, nil
 }
 
-// open returns a session's part of a tree, ready to be read.
-func (k kept) open(locator string) (*snapshot.Merger, receipt, error) {
+// open returns a session's part of a tree.
+func (k kept) open(locator string) (*snapshot.Progress, receipt, error) {
 	root, id, _ := strings.Cut(locator, "/")
 	r, err := readReceipt(filepath.Join(k.dir, root))
 	if err != nil {
 		return nil, r, err
 	}
 
-	read := func(name string, limit int) ([]byte, error) {
-		stored, err := os.ReadFile(filepath.Join(k.dir, root, name))
-		if err != nil {
-			return nil, err
-		}
-		return snapshot.Decrypt(stored, limit, k.identities)
-	}
 	for _, session := range r.Manifest.Sessions {
 		if session.ID == id {
-			return &snapshot.Merger{Session: session, Read: read}, r, nil
+			return session, r, nil
 		}
 	}
 	return nil, r, sessionstore.ErrNotSession
 }
 
+func (k kept) readerOf(r receipt) snapshot.ReadFunc {
+	return func(name string, limit int) ([]byte, error) {
+		stored, err := os.ReadFile(filepath.Join(k.dir, r.Manifest.Root, name))
+		if err != nil {
+			return nil, err
+		}
+		return snapshot.Decrypt(stored, limit, k.identities)
+	}
+}
+
 func (k kept) Load(_ context.Context, locator string) (record sessionstore.Record, err error) {
-	m, r, err := k.open(locator)
+	session, r, err := k.open(locator)
 	if err == nil {
-		record.Session, err = snapshot.Describe(m.Read, m.Session, r.Manifest.Root)
+		record.Session, err = snapshot.Describe(k.readerOf(r), session, r.Manifest.Root)
 	}
 	if err != nil {
 		return record, sessionstore.ErrNotSession
@@ -195,13 +198,11 @@ func (k kept) Load(_ context.Context, locator string) (record sessionstore.Recor
 }
 
 func (k kept) Events(_ context.Context, locator string) iter.Seq2[transcript.Event, error] {
-	return func(yield func(transcript.Event, error) bool) {
-		m, _, err := k.open(locator)
-		if err == nil {
-			err = m.Run(func(event transcript.Event) bool { return yield(event, nil) })
-		}
-		if err != nil {
+	session, r, err := k.open(locator)
+	if err != nil {
+		return func(yield func(transcript.Event, error) bool) {
 			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
 		}
 	}
+	return snapshot.Events(session, k.readerOf(r))
 }

@@ -222,19 +222,12 @@ func (s *snapshots) Load(_ context.Context, id string) (sessionstore.Record, err
 }
 
 func (s *snapshots) Events(ctx context.Context, id string) iter.Seq2[transcript.Event, error] {
-	return func(yield func(transcript.Event, error) bool) {
-		read := func(name string, limit int) ([]byte, error) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			return s.read(name, limit)
+	return snapshot.Events(s.sessions[id].progress, func(name string, limit int) ([]byte, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-
-		merger := snapshot.Merger{Session: s.sessions[id].progress, Read: read}
-		if err := merger.Run(func(event transcript.Event) bool { return yield(event, nil) }); err != nil {
-			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
-		}
-	}
+		return s.read(name, limit)
+	})
 }
 
 // Covers reports whether a tree was published for the commit that has an author's time, and lacks nothing that led to it.

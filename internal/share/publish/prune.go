@@ -26,7 +26,7 @@ func (s *Sharer) Prune(ctx context.Context, before time.Time) (deleted []string,
 	}
 	defer cleanup()
 
-	commits, err := remote.Survey(ctx, repo)
+	commits, err := remote.FetchAll(ctx, repo)
 	if err != nil {
 		return nil, "", err
 	}

@@ -54,7 +54,7 @@ func (s *Sharer) Forget(ctx context.Context, id string) (snapshot.Tombstone, err
 
 	// A refusal may only mean that someone was pushing just then.
 	for attempt := 1; ; attempt++ {
-		left, err := remote.Bury(ctx, repo, root)
+		left, err := remote.Withdraw(ctx, repo, root)
 		if err == nil {
 			err = cmp.Or(noteWithdrawn(left.Root), remote.DeleteLinks(ctx, repo, left.Root))
 		}

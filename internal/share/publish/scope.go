@@ -54,7 +54,7 @@ func standInFor(repository *identity.Repository, directory string) string {
 		return ""
 	case !files.Exists(directory):
 		return repository.Resolve(directory)[0]
-	case repository.KinOf(directory) == identity.Ours:
+	case repository.RelationOf(directory) == identity.Ours:
 		return repository.CheckoutOf(directory)
 	default:
 		return ""

@@ -41,12 +41,13 @@ func (s *storedSession) push(t testing.TB, events []transcript.Event, until int6
 }
 
 func (s *storedSession) read() (events []transcript.Event, err error) {
-	m := Merger{Session: &s.Progress, Read: func(name string, _ int) ([]byte, error) { return s.files[name], nil }}
-	err = m.Run(func(event transcript.Event) bool {
+	for event, err := range Events(&s.Progress, func(name string, _ int) ([]byte, error) { return s.files[name], nil }) {
+		if err != nil {
+			return events, err
+		}
 		events = append(events, event)
-		return true
-	})
-	return events, err
+	}
+	return events, nil
 }
 
 // Machines that are behind or ahead push one session in any order, with any cutoffs.

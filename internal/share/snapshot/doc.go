@@ -2,5 +2,5 @@
 //
 // A [Remote] has one ref for each root, and a [Link] for each commit that does not name its session. The [Tip] of a ref
 // has a [Manifest], which lists chunks of events. An [Extension] redacts and appends what is new of a local tree,
-// and a [Merger] reads a session's chunks back as events.
+// and [Events] reads a session's chunks back.
 package snapshot

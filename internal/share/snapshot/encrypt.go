@@ -120,7 +120,7 @@ func Decrypt(stored []byte, limit int, identities func() ([]age.Identity, error)
 	return text, nil
 }
 
-// decryptUpTo undoes encrypt. It stops after size bytes, since a small file may unpack to any length.
+// decryptUpTo undoes Encrypt. It stops after size bytes, since a small file may unpack to any length.
 func decryptUpTo(stored []byte, size int, keys []age.Identity) ([]byte, error) {
 	compressed, err := age.Decrypt(bytes.NewReader(stored), keys...)
 	if err != nil {

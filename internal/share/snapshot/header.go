@@ -95,7 +95,7 @@ func isIn(text string) func(word string) bool {
 }
 
 // Describe joins what the manifest and a session's header say of it.
-func Describe(read func(string, int) ([]byte, error), stored *Progress, root string) (sessionstore.Session, error) {
+func Describe(read ReadFunc, stored *Progress, root string) (sessionstore.Session, error) {
 	text, err := read(HeaderName(stored.ID), MaxHeaderBytes)
 	if err != nil {
 		return sessionstore.Session{}, err

@@ -97,7 +97,7 @@ type openEvent struct {
 	Unpushed bool `json:"unpushed,omitzero"`
 }
 
-// eventKey names an event among those of all the continuations of a session.
+// eventKey names an event among those of all the branches of a session.
 type eventKey struct {
 	seq      int64
 	identity uint32

@@ -20,10 +20,23 @@ const (
 	minChunkCost = 256 << 10
 )
 
-// Merger reads a session's chunks, each of which is in rising Seq, as one stream.
-type Merger struct {
-	Session *Progress
-	Read    func(name string, limit int) ([]byte, error)
+// ReadFunc returns the text of one of a snapshot's files, which may have at most limit bytes.
+type ReadFunc func(name string, limit int) ([]byte, error)
+
+// Events yields the events of a stored session. If it has several branches, each comes whole, after the one before.
+func Events(session *Progress, read ReadFunc) iter.Seq2[transcript.Event, error] {
+	return func(yield func(transcript.Event, error) bool) {
+		m := merger{session: session, read: read}
+		if err := m.run(func(event transcript.Event) bool { return yield(event, nil) }); err != nil {
+			yield(transcript.Event{}, fmt.Errorf("read snapshot: %w", err))
+		}
+	}
+}
+
+// merger reads a session's chunks, each of which is in rising Seq, as one stream.
+type merger struct {
+	session *Progress
+	read    ReadFunc
 
 	// waiting are the chunks not yet opened, by their first Seq; cursors are the open ones, oldest first.
 	waiting []int
@@ -37,9 +50,8 @@ type cursor struct {
 	event       transcript.Event
 }
 
-// Run yields the session's events. If it was continued in several ways, each way comes whole, after the one before.
-func (m *Merger) Run(yield func(transcript.Event) bool) error {
-	owners, err := m.findContinuations()
+func (m *merger) run(yield func(transcript.Event) bool) error {
+	owners, err := m.findBranches()
 	if err != nil {
 		return err
 	}
@@ -69,7 +81,7 @@ func (m *Merger) Run(yield func(transcript.Event) bool) error {
 			started = true
 
 			for _, event := range events {
-				// A later continuation's own numbers are taken.
+				// A later branch's own numbers are taken.
 				if number > 0 || event.Seq <= lastSeq {
 					event.Seq = lastSeq + 1
 				}
@@ -83,7 +95,7 @@ func (m *Merger) Run(yield func(transcript.Event) bool) error {
 	return nil
 }
 
-// introduce returns what comes before the first event of a later continuation. If that parted from the
+// introduce returns what comes before the first event of a later branch. If that parted from the
 // others in the middle of a request, the request is repeated, or its work would seem to answer theirs.
 func introduce(first, sharedPrompt transcript.Event) []transcript.Event {
 	events := []transcript.Event{{
@@ -97,10 +109,10 @@ func introduce(first, sharedPrompt transcript.Event) []transcript.Event {
 	return events
 }
 
-// events yields the best record of every event, by Seq. Events of different continuations may share a Seq.
-func (m *Merger) events() iter.Seq2[transcript.Event, error] {
+// events yields the best record of every event, by Seq. Events of different branches may share a Seq.
+func (m *merger) events() iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
-		chunks := m.Session.Chunks
+		chunks := m.session.Chunks
 		for i := range chunks {
 			m.waiting = append(m.waiting, i)
 		}
@@ -122,16 +134,16 @@ func (m *Merger) events() iter.Seq2[transcript.Event, error] {
 }
 
 // next returns the events at the lowest Seq that is left.
-func (m *Merger) next() (events []transcript.Event, err error) {
+func (m *merger) next() (events []transcript.Event, err error) {
 	seq := int64(math.MaxInt64)
 	for _, c := range m.cursors {
 		seq = min(seq, c.event.Seq)
 	}
-	for ; len(m.waiting) > 0 && m.Session.Chunks[m.waiting[0]].First <= seq; m.waiting = m.waiting[1:] {
+	for ; len(m.waiting) > 0 && m.session.Chunks[m.waiting[0]].First <= seq; m.waiting = m.waiting[1:] {
 		if err := m.open(m.waiting[0]); err != nil {
 			return nil, m.inChunk(m.waiting[0], err)
 		}
-		seq = m.Session.Chunks[m.waiting[0]].First
+		seq = m.session.Chunks[m.waiting[0]].First
 	}
 
 	for _, c := range m.cursors {
@@ -166,14 +178,14 @@ func withRecord(events []transcript.Event, record transcript.Event) []transcript
 	return events
 }
 
-func (m *Merger) inChunk(index int, err error) error {
-	return fmt.Errorf("chunk %s: %w", chunkName(m.Session.ID, index), err)
+func (m *merger) inChunk(index int, err error) error {
+	return fmt.Errorf("chunk %s: %w", chunkName(m.session.ID, index), err)
 }
 
 var errOverlap = fmt.Errorf("chunks overlap by more than the limit of %d MiB", maxHeldBytes>>20)
 
-func (m *Merger) open(index int) error {
-	cost := max(m.Session.Chunks[index].Size, minChunkCost)
+func (m *merger) open(index int) error {
+	cost := max(m.session.Chunks[index].Size, minChunkCost)
 	m.held += cost
 	if m.held > maxHeldBytes {
 		return errOverlap
@@ -191,9 +203,9 @@ func (m *Merger) open(index int) error {
 }
 
 // newCursor reads a chunk, and stands on its first record.
-func (m *Merger) newCursor(index int) (*cursor, error) {
-	chunk := m.Session.Chunks[index]
-	text, err := m.Read(chunkName(m.Session.ID, index), chunk.Size)
+func (m *merger) newCursor(index int) (*cursor, error) {
+	chunk := m.session.Chunks[index]
+	text, err := m.read(chunkName(m.session.ID, index), chunk.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +223,7 @@ func (m *Merger) newCursor(index int) (*cursor, error) {
 	return c, nil
 }
 
-// maxSeq leaves room to number the events of later continuations.
+// maxSeq leaves room to number the events of later branches.
 const maxSeq = 1 << 62
 
 // advance decodes the next record. After the last, event is zero.

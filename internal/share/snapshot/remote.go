@@ -78,11 +78,11 @@ func (s Remote) Unreachable(ctx context.Context, cause error) error {
 		return context.Cause(ctx)
 	}
 
-	cure := "see that 'git ls-remote " + s.String() + "' works here without a prompt"
+	fix := "see that 'git ls-remote " + s.String() + "' works here without a prompt"
 	if errors.Is(cause, git.ErrTimeout) {
-		cure = "if it is only slow, allow more seconds, as with PROVENANCE_TIMEOUT=600"
+		fix = "if it is only slow, allow more seconds, as with PROVENANCE_TIMEOUT=600"
 	}
-	return hint.Wrap(fmt.Errorf("%w %s: %w", ErrUnreachable, s, cause), "%s", cure)
+	return hint.Wrap(fmt.Errorf("%w %s: %w", ErrUnreachable, s, cause), "%s", fix)
 }
 
 // Fetch brings the refs of ids into repo, in one fetch with any further refspecs, and returns each one's tip.
@@ -131,8 +131,8 @@ func newTip(id string, commit, tree, manifestFile git.Object) Tip {
 	return t
 }
 
-// Survey brings every snapshot's commit and file names into repo, and returns the commits by session id.
-func (s Remote) Survey(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
+// FetchAll brings every snapshot's commit and file names into repo, and returns the commits by session id.
+func (s Remote) FetchAll(ctx context.Context, repo git.Repo) (map[string]git.Commit, error) {
 	if err := repo.FetchNames(ctx, s.Remote, "+"+s.Prefix+"*:"+FetchedPrefix+"*"); err != nil {
 		return nil, s.Unreachable(ctx, err)
 	}
@@ -165,7 +165,7 @@ func (s Remote) HolderOf(ctx context.Context, setup *git.Setup, id string) (stri
 	}
 	defer cleanup()
 
-	commits, err := s.Survey(ctx, repo)
+	commits, err := s.FetchAll(ctx, repo)
 	if err != nil {
 		return "", err
 	}
@@ -205,11 +205,11 @@ func (s Remote) Push(ctx context.Context, repo git.Repo, updates []git.Update) (
 
 // Refusals makes errors of git's reasons for refusing refs.
 func (s Remote) Refusals(reasons map[string]string) map[string]error {
-	const cure = "for a host that takes only branches, run 'git config provenance.refPrefix refs/heads/provenance/'"
+	const fix = "for a host that takes only branches, run 'git config provenance.refPrefix refs/heads/provenance/'"
 
 	refused := map[string]error{}
 	for ref, reason := range reasons {
-		refused[ref] = hint.Wrap(fmt.Errorf("%s refused %s: %s", s, ref, reason), cure)
+		refused[ref] = hint.Wrap(fmt.Errorf("%s refused %s: %s", s, ref, reason), fix)
 	}
 	return refused
 }

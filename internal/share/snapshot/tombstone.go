@@ -16,8 +16,8 @@ type Tombstone struct {
 	Replaced bool
 }
 
-// Bury puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
-func (s Remote) Bury(ctx context.Context, repo git.Repo, id string) (Tombstone, error) {
+// Withdraw puts a tombstone on the ref of id, whatever is there, and on the tree's other refs.
+func (s Remote) Withdraw(ctx context.Context, repo git.Repo, id string) (Tombstone, error) {
 	root, tips, err := s.fetchTreeRefs(ctx, repo, id)
 	if err != nil {
 		return Tombstone{}, err

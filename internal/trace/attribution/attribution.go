@@ -28,8 +28,8 @@ type Attribution struct {
 	Writers []Writer
 	// Bystanders are the roots of the trees that edited its files, but wrote too little of it to tell.
 	Bystanders []string
-	// HasOpenLines is true if some line that says more than punctuation does has no edit.
-	HasOpenLines bool
+	// HasUntracedLines is true if some line that says more than punctuation does has no edit.
+	HasUntracedLines bool
 
 	// key is the digest of the plan.
 	key int64
@@ -44,24 +44,24 @@ type File struct {
 	AddedBy, RemovedBy []Run
 	// Edits are those that the change's trees made to the file, oldest first, whether or not a line of them is left.
 	Edits []int
-	// AddedPrints and RemovedPrints have the [Fingerprint] of each line of AddedBy and RemovedBy, in order.
-	AddedPrints, RemovedPrints Prints
+	// AddedFingerprints and RemovedFingerprints have the [Fingerprint] of each line of AddedBy and RemovedBy, in order.
+	AddedFingerprints, RemovedFingerprints Fingerprints
 }
 
-// Prints are fingerprints. They are most of an attribution, so they are cached as one text, which is quicker to read than a list.
-type Prints []uint32
+// Fingerprints are most of an attribution, so they are cached as one text, which is quicker to read than a list.
+type Fingerprints []uint32
 
 // MarshalText implements [encoding.TextMarshaler].
-func (p Prints) MarshalText() ([]byte, error) {
+func (p Fingerprints) MarshalText() ([]byte, error) {
 	packed, err := binary.Append(nil, binary.BigEndian, []uint32(p))
 	return base64.StdEncoding.AppendEncode(nil, packed), err
 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
-func (p *Prints) UnmarshalText(text []byte) error {
+func (p *Fingerprints) UnmarshalText(text []byte) error {
 	packed, err := base64.StdEncoding.AppendDecode(nil, text)
 	if err == nil {
-		*p = make(Prints, len(packed)/4)
+		*p = make(Fingerprints, len(packed)/4)
 		_, err = binary.Decode(packed, binary.BigEndian, []uint32(*p))
 	}
 	return err
@@ -129,7 +129,7 @@ func (a *Attribution) RemovedBy(path string, line int) *Edit {
 func (a *Attribution) RemovedLike(path, text string) *Edit {
 	wanted := Fingerprint(text)
 	for file := range a.AllFiles() {
-		if at := slices.Index(file.RemovedPrints, wanted); file.Path == path && wanted != 0 && at >= 0 {
+		if at := slices.Index(file.RemovedFingerprints, wanted); file.Path == path && wanted != 0 && at >= 0 {
 			for _, run := range file.RemovedBy {
 				if at -= run.Count; at < 0 {
 					return &a.Edits[run.Edit]
@@ -157,7 +157,7 @@ func (a *Attribution) editAt(path string, line int, side func(File) []Run) *Edit
 
 // Fingerprint stands for a line's text, whatever a formatter does to it. It is zero for a brace or a blank line.
 func Fingerprint(line string) uint32 {
-	key := replay.TellingKey(line)
+	key := replay.SignificantKey(line)
 	if key == "" {
 		return 0
 	}

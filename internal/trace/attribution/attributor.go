@@ -22,7 +22,7 @@ import (
 
 // version rises whenever the same plan would give another attribution. It is part of the cache's
 // name, so each release keeps a cache of its own.
-const version = 1
+const version = 2
 
 // Attributor answers questions about one repository from the sessions that it has been given.
 // It serves one goroutine.
@@ -87,7 +87,7 @@ const commitsAtOnce = 64
 
 // Attribute answers each question. Only a cancelled context is an error of the whole.
 func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]Answer, error) {
-	answers := a.recall(questions)
+	answers := a.fromCache(questions)
 
 	var open []int
 	var commits []git.Commit
@@ -124,9 +124,9 @@ func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]An
 	return answers, err
 }
 
-// recall returns the answers that are known already. An earlier answer has the files of its
+// fromCache returns the answers that are known already. An earlier answer has the files of its
 // commit, which is all that it takes to see whether the plan is still the same.
-func (a *Attributor) recall(questions []*Question) []Answer {
+func (a *Attributor) fromCache(questions []*Question) []Answer {
 	names := map[string][]string{}
 	for _, q := range questions {
 		names[q.kind()] = append(names[q.kind()], q.Commit.SHA)
@@ -207,11 +207,11 @@ func (a *Attributor) answer(ctx context.Context, q *Question, whole *git.Diff) (
 	if err := a.history.ReadContents(ctx, diff, edited); err != nil {
 		return nil, err
 	}
-	if err := a.dropMisfits(ctx, p, diff); err != nil {
+	if err := a.dropUnfitting(ctx, p, diff); err != nil {
 		return nil, err
 	}
 
-	found, err := a.carryOut(ctx, p, diff)
+	found, err := a.execute(ctx, p, diff)
 	if err == nil {
 		found.key = key
 	}

@@ -13,8 +13,8 @@ import (
 	"provenance/internal/trace/replay"
 )
 
-// dropMisfits takes out of a plan the edits from unknown directories that do not fit the repository.
-func (a *Attributor) dropMisfits(ctx context.Context, p plan, diff *git.Diff) error {
+// dropUnfitting takes out of a plan the edits from unknown directories that do not fit the repository.
+func (a *Attributor) dropUnfitting(ctx context.Context, p plan, diff *git.Diff) error {
 	for _, place := range p.unproven() {
 		fits, err := a.fits(ctx, p, diff, place)
 		if err != nil {

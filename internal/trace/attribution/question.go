@@ -9,8 +9,8 @@ import (
 	"provenance/sessionstore"
 )
 
-// EditsLast is how long after an edit a commit may still be taken for its result.
-const EditsLast = 7 * 24 * time.Hour
+// maxEditAge is how long after an edit a commit may still be taken for its result.
+const maxEditAge = 7 * 24 * time.Hour
 
 // ClockSkew is how far the clocks of an agent and of git may disagree, as when one runs in a container.
 const ClockSkew = 3 * time.Minute
@@ -24,7 +24,7 @@ type Period struct {
 }
 
 // Earliest is the time, in Unix milliseconds, before which an edit of a session that the change does not name proves nothing.
-func (p Period) Earliest() int64 { return p.First.UnixMilli() - EditsLast.Milliseconds() }
+func (p Period) Earliest() int64 { return p.First.UnixMilli() - maxEditAge.Milliseconds() }
 
 // Latest is the time after which no step can have gone into the change.
 func (p Period) Latest() int64 { return max(EndOf(p.Written).Time, EndOf(p.Committed).Time) }
@@ -32,7 +32,7 @@ func (p Period) Latest() int64 { return max(EndOf(p.Written).Time, EndOf(p.Commi
 // Follows reports whether a session ran during, or shortly before, the period. A fork that
 // began later may hold the only copy of that history.
 func (p Period) Follows(session sessionstore.Time) bool {
-	return session.Updated >= p.Earliest() && session.Created <= p.Latest()+EditsLast.Milliseconds()
+	return session.Updated >= p.Earliest() && session.Created <= p.Latest()+maxEditAge.Milliseconds()
 }
 
 // EndOf returns the end of a time's second, since git keeps no fraction of one.
@@ -49,12 +49,12 @@ type Question struct {
 	Linked map[string]activity.Step
 	// Amenders has the same for the trees that are shown amending it, which may only have reworded it.
 	Amenders map[string]activity.Step
-	// IsOpen lets any session of this machine have lines.
-	IsOpen bool
+	// IsSearch lets any session of this machine have lines.
+	IsSearch bool
 	// Published are the roots of shared trees that are said to have written it.
 	Published []string
-	// Barred are the roots of trees that lend it nothing.
-	Barred []string
+	// Excluded are the roots of trees that lend it nothing.
+	Excluded []string
 
 	// Earlier, if set, answers a narrower question about the same change. It may answer this one too.
 	Earlier *Attribution
@@ -65,7 +65,7 @@ func (q *Question) kind() string {
 	switch {
 	case len(q.Published) > 0:
 		return "shared"
-	case q.IsOpen:
+	case q.IsSearch:
 		return "open"
 	default:
 		return "linked"
@@ -90,8 +90,8 @@ func (q *Question) timingOf(edit *pooledEdit) timing {
 	rootID := edit.Session.RootID
 	end, isLinked := q.Linked[rootID]
 	if !isLinked {
-		isInvited := (q.IsOpen && edit.member.isLocal) || slices.Contains(q.Published, rootID)
-		if !isInvited || slices.Contains(q.Barred, rootID) || edit.Time < q.Earliest() || !q.Follows(edit.Session.Time) {
+		isInvited := (q.IsSearch && edit.member.isLocal) || slices.Contains(q.Published, rootID)
+		if !isInvited || slices.Contains(q.Excluded, rootID) || edit.Time < q.Earliest() || !q.Follows(edit.Session.Time) {
 			return never
 		}
 		end = EndOf(q.Written)

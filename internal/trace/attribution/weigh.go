@@ -34,8 +34,8 @@ type weighing struct {
 
 var errRewritten = errors.New("a transcript was rewritten while it was being read")
 
-// carryOut replays the edits of a plan. The diff has the contents of the files that have any.
-func (a *Attributor) carryOut(ctx context.Context, p plan, diff *git.Diff) (*Attribution, error) {
+// execute replays the edits of a plan. The diff has the contents of the files that have any.
+func (a *Attributor) execute(ctx context.Context, p plan, diff *git.Diff) (*Attribution, error) {
 	w := weighing{plan: p, diff: diff, planned: map[*activity.Edit]plannedEdit{}, refs: map[*activity.Edit]Edit{}}
 	atWork := map[string]bool{}
 	for _, edit := range slices.Concat(p.edits...) {
@@ -83,8 +83,8 @@ func (a *Attributor) replayFile(file git.FileDiff, edits, later []*activity.Edit
 }
 
 // attribution keeps the lines of the trees that are shown to have worked on the change.
-// isOnTheSpot is true of an edit that was made to the very files that are not committed yet.
-func (w *weighing) attribution(isOnTheSpot func(*activity.Edit) bool) *Attribution {
+// isInWorktree is true of an edit that was made to the very files that are not committed yet.
+func (w *weighing) attribution(isInWorktree func(*activity.Edit) bool) *Attribution {
 	result := &Attribution{Files: filesOf(w.diff)}
 	added, removed := map[string][]replay.Line{}, map[string][]replay.Line{}
 	editors := map[string]*Writer{}
@@ -110,7 +110,7 @@ func (w *weighing) attribution(isOnTheSpot func(*activity.Edit) bool) *Attributi
 
 	counts := map[string]bool{}
 	for _, root := range slices.Sorted(maps.Keys(editors)) {
-		isSure := func(line replay.Line) bool { return (line.Proves || line.IsExact) && isOnTheSpot(line.Edit) }
+		isSure := func(line replay.Line) bool { return (line.Proves || line.IsExact) && isInWorktree(line.Edit) }
 		counts[root] = w.isLinked(root) || slices.ContainsFunc(slices.Concat(added[root], removed[root]), isSure) ||
 			proves(added[root], result.Added(), w.First) || proves(removed[root], removedCount+result.Added(), w.First)
 
@@ -171,8 +171,8 @@ func (w *weighing) fillFiles(result *Attribution, counts func(*activity.Edit) bo
 		file := &result.Files[i]
 		added, removed := slices.DeleteFunc(found.Added, isDropped), slices.DeleteFunc(found.Removed, isDropped)
 		file.AddedBy, file.RemovedBy = runsOf(added, indexOf), runsOf(removed, indexOf)
-		file.AddedPrints, file.RemovedPrints = printsOf(added), printsOf(removed)
-		result.HasOpenLines = result.HasOpenLines || hasOpenLines(w.diff.Files[i], slices.Concat(added, removed))
+		file.AddedFingerprints, file.RemovedFingerprints = fingerprintsOf(added), fingerprintsOf(removed)
+		result.HasUntracedLines = result.HasUntracedLines || hasUntracedLines(w.diff.Files[i], slices.Concat(added, removed))
 
 		// An edit by a pattern may not have reached this file.
 		for _, edit := range found.edits {
@@ -195,24 +195,24 @@ func runsOf(lines []replay.Line, indexOf func(*activity.Edit) int) (runs []Run) 
 	return runs
 }
 
-func printsOf(lines []replay.Line) (prints Prints) {
+func fingerprintsOf(lines []replay.Line) (fingerprints Fingerprints) {
 	for _, line := range lines {
-		prints = append(prints, Fingerprint(line.Text))
+		fingerprints = append(fingerprints, Fingerprint(line.Text))
 	}
-	return prints
+	return fingerprints
 }
 
-func hasOpenLines(file git.FileDiff, traced []replay.Line) bool {
+func hasUntracedLines(file git.FileDiff, traced []replay.Line) bool {
 	tracedCount := 0
 	for _, line := range traced {
-		if replay.TellingKey(line.Text) != "" {
+		if replay.SignificantKey(line.Text) != "" {
 			tracedCount++
 		}
 	}
 
 	for _, hunk := range file.Hunks {
 		for _, line := range hunk.Lines {
-			if replay.TellingKey(line[1:]) != "" {
+			if replay.SignificantKey(line[1:]) != "" {
 				if tracedCount--; tracedCount < 0 {
 					return true
 				}

@@ -17,14 +17,14 @@ import (
 	"provenance/internal/git"
 )
 
-// Kin says how a directory is related to the repository.
-type Kin int
+// Relation says how a directory is related to the repository.
+type Relation int
 
 // The relations.
 const (
-	Unrelated Kin = iota // it belongs to another project, or is not the top of a checkout
-	Unknown              // it is not on this machine
-	Ours                 // it is or was a worktree of the repository, or is a clone that shares its history
+	Unrelated Relation = iota // it belongs to another project, or is not the top of a checkout
+	Unknown                   // it is not on this machine
+	Ours                      // it is or was a worktree of the repository, or is a clone that shares its history
 )
 
 // Repository looks at each path of this machine once. It is safe for concurrent use.
@@ -37,8 +37,8 @@ type Repository struct {
 	// sharesHistory is asked about the checkouts of other git directories.
 	sharesHistory func(top string) bool
 
-	// nodes are by path, and kin by a checkout's common directory.
-	nodes, kin sync.Map
+	// nodes are by path, and isOursByDir by a checkout's common directory.
+	nodes, isOursByDir sync.Map
 }
 
 // comparedCommits is how many of two checkouts' newest commits are searched for one that both have.
@@ -83,8 +83,8 @@ func (r *Repository) WorktreeOf(name string) string {
 	return n.checkout.Top
 }
 
-// KinOf says which repository a directory, at any depth of a checkout, belongs to.
-func (r *Repository) KinOf(dir string) Kin {
+// RelationOf says which repository a directory, at any depth of a checkout, belongs to.
+func (r *Repository) RelationOf(dir string) Relation {
 	n := r.nodeAt(localSpelling(dir))
 	switch {
 	case r.formerOf(n) != "":
@@ -100,19 +100,19 @@ func (r *Repository) KinOf(dir string) Kin {
 	}
 }
 
-// KinOfTop says whose checkout it would be that has its top at a directory, and a file at a path from there.
-func (r *Repository) KinOfTop(top, file string) Kin {
+// RelationOfTop says whose checkout it would be that has its top at a directory, and a file at a path from there.
+func (r *Repository) RelationOfTop(top, file string) Relation {
 	n := r.nodeAt(top)
 	isTop := n.checkout != nil && filepath.ToSlash(n.checkout.Top) == n.path
 
 	switch {
 	case isTop || slices.Contains(r.former(), n.path):
-		return r.KinOf(top)
+		return r.RelationOf(top)
 	case n.exists && (n.checkout != nil || r.nodeAt(top+"/"+file).exists):
 		return Unrelated
 	default:
 		// A directory that is gone from one of ours may have been a worktree, or only a directory.
-		return min(r.KinOf(top), Unknown)
+		return min(r.RelationOf(top), Unknown)
 	}
 }
 
@@ -138,9 +138,9 @@ func (r *Repository) isWorktree(c *git.Checkout) bool {
 }
 
 func (r *Repository) isOurs(c *git.Checkout) bool {
-	decide, isKnown := r.kin.Load(c.CommonDir)
+	decide, isKnown := r.isOursByDir.Load(c.CommonDir)
 	if !isKnown {
-		decide, _ = r.kin.LoadOrStore(c.CommonDir, sync.OnceValue(func() bool { return r.isWorktree(c) || r.sharesHistory(c.Top) }))
+		decide, _ = r.isOursByDir.LoadOrStore(c.CommonDir, sync.OnceValue(func() bool { return r.isWorktree(c) || r.sharesHistory(c.Top) }))
 	}
 	return decide.(func() bool)()
 }
@@ -150,14 +150,14 @@ func isHome(dir string) bool {
 	return files.IsSame(home, dir)
 }
 
-// KinOfRemote says whether an address is that of one of the repository's remotes. A fork has
+// RelationOfRemote says whether an address is that of one of the repository's remotes. A fork has
 // another owner, so only another name for the project makes it unrelated.
-func (r *Repository) KinOfRemote(url string) Kin {
+func (r *Repository) RelationOfRemote(url string) Relation {
 	if url == "" || len(r.remotes()) == 0 {
 		return Unknown
 	}
 
-	kin := Unrelated
+	relation := Unrelated
 	theirs := addressOf(url)
 	for _, remote := range r.remotes() {
 		ours := addressOf(remote)
@@ -165,10 +165,10 @@ func (r *Repository) KinOfRemote(url string) Kin {
 			return Ours
 		}
 		if ours[len(ours)-1] == theirs[len(theirs)-1] {
-			kin = Unknown
+			relation = Unknown
 		}
 	}
-	return kin
+	return relation
 }
 
 // addressOf returns the host and the parts of the path, which are the same over HTTPS and SSH.

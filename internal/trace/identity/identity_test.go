@@ -43,7 +43,7 @@ func TestWhoseADirectoryIs(t *testing.T) {
 	repository, home := newShop(t)
 	for _, c := range []struct {
 		dir        string
-		kin        Kin
+		relation   Relation
 		isWorktree bool
 	}{
 		{"~/shop", Ours, true},
@@ -59,20 +59,20 @@ func TestWhoseADirectoryIs(t *testing.T) {
 		{"~/shop-2", Unknown, false},
 		{"/workspaces/shop", Unknown, false},
 	} {
-		if kin, isWorktree := repository.KinOf(c.dir), repository.HasWorktree(c.dir); kin != c.kin || isWorktree != c.isWorktree {
-			t.Errorf("%+v: got %v, %v", c, kin, isWorktree)
+		if relation, isWorktree := repository.RelationOf(c.dir), repository.HasWorktree(c.dir); relation != c.relation || isWorktree != c.isWorktree {
+			t.Errorf("%+v: got %v, %v", c, relation, isWorktree)
 		}
 	}
 }
 
 func TestWhetherADirectoryCanBeTheTopOfOurCheckout(t *testing.T) {
 	repository, home := newShop(t)
-	for top, want := range map[string]Kin{
+	for top, want := range map[string]Relation{
 		"/shop": Ours, "/clone": Ours, "/removed": Ours,
 		"/shop/tax": Unrelated, "/other": Unrelated, "/other/deleted": Unrelated,
 		"/shop/deleted": Unknown, "/nowhere": Unknown,
 	} {
-		if got := repository.KinOfTop(home+top, "tax.py"); got != want {
+		if got := repository.RelationOfTop(home+top, "tax.py"); got != want {
 			t.Errorf("%s: got %v, want %v", top, got, want)
 		}
 	}
@@ -80,12 +80,12 @@ func TestWhetherADirectoryCanBeTheTopOfOurCheckout(t *testing.T) {
 
 func TestWhoseARemoteIs(t *testing.T) {
 	repository, _ := newShop(t)
-	for url, want := range map[string]Kin{
+	for url, want := range map[string]Relation{
 		"https://forge.invalid/team/shop": Ours, "ssh://git@forge.invalid/Team/Shop.git/": Ours,
 		"https://forge.invalid/ana/shop.git": Unknown, "": Unknown,
 		"https://forge.invalid/team/shop-2": Unrelated,
 	} {
-		if got := repository.KinOfRemote(url); got != want {
+		if got := repository.RelationOfRemote(url); got != want {
 			t.Errorf("%q: got %v, want %v", url, got, want)
 		}
 	}

@@ -11,13 +11,13 @@ import (
 	"provenance/transcript"
 )
 
-// claimByText gives an edit that cannot be taken back the lines that have its distinctive text,
+// claimByText gives an edit that cannot be reverted the lines that have its distinctive text,
 // and those around them that go on as the edit does.
 func (r *replay) claimByText(edit *activity.Edit) {
 	// Most edits of a file went into other commits, and have none of this one's open lines.
 	text := r.textOf(edit)
 	isInEdit := func(l line) bool {
-		return len(l.key) >= distinctiveBytes && r.mayClaim(l, edit) && strings.Contains(text.newSqueezed, l.key)
+		return len(l.key) >= distinctiveBytes && r.mayClaim(l, edit) && strings.Contains(text.newStripped, l.key)
 	}
 	if !slices.ContainsFunc(r.lines, isInEdit) {
 		return
@@ -70,8 +70,8 @@ func (r *replay) claimByText(edit *activity.Edit) {
 // claimWrapped is for the lines that a formatter has split or joined. With their neighbours they
 // must make up whole lines of the edit: a piece alone is a line that someone has shortened.
 func (r *replay) claimWrapped(edit *activity.Edit, keys []string, found claim) {
-	before := r.textOf(edit).oldSqueezed
-	after := r.textOf(edit).newSqueezed
+	before := r.textOf(edit).oldStripped
+	after := r.textOf(edit).newStripped
 	written := sync.OnceValue(func() unwrapped { return unwrap(keys) })
 
 	for i, l := range r.lines {
@@ -131,7 +131,7 @@ func (u unwrapped) hasWhole(lines []line, index int) bool {
 
 // claimQuoted gives a program the distinctive lines that stand in its text.
 func (r *replay) claimQuoted(edit *activity.Edit) {
-	source := squeeze(edit.New) + squeeze(shell.Unescape(edit.New))
+	source := withoutSpace(edit.New) + withoutSpace(shell.Unescape(edit.New))
 	for _, l := range r.lines {
 		if r.mayClaim(l, edit) && strings.Contains(source, l.key) && isDistinctive(l.text) {
 			r.claim(l, claim{edit: edit})

@@ -22,7 +22,7 @@ const (
 
 // FitOf compares one tree's edits of a file, oldest first, with the file before and after a change.
 func FitOf(before, after string, edits []*activity.Edit) Fit {
-	f := fitting{before: squeeze(before), after: squeeze(after)}
+	f := fitting{before: withoutSpace(before), after: withoutSpace(after)}
 	for _, edit := range edits {
 		switch {
 		case edit.Op == transcript.Write:
@@ -65,13 +65,13 @@ func (f *fitting) addReplaced(edit *activity.Edit) {
 	isOwn := func(key string) bool {
 		return slices.ContainsFunc(f.written, func(text string) bool { return strings.Contains(text, key) })
 	}
-	foreign := slices.DeleteFunc(keysOf(edit.Old), func(key string) bool { return len(key) < shortestTelling || isOwn(key) })
+	foreign := slices.DeleteFunc(keysOf(edit.Old), func(key string) bool { return len(key) < significantBytes || isOwn(key) })
 	if len(foreign) == 0 || f.isWrittenWhole {
 		return
 	}
 
 	isLacking := func(key string) bool { return !strings.Contains(f.before, key) }
-	wasCommittedBefore := len(squeeze(edit.New)) >= distinctiveBytes && !slices.ContainsFunc(keysOf(edit.New), isLacking)
+	wasCommittedBefore := len(withoutSpace(edit.New)) >= distinctiveBytes && !slices.ContainsFunc(keysOf(edit.New), isLacking)
 	if wasCommittedBefore || !slices.ContainsFunc(foreign, isLacking) {
 		f.anchored++
 	} else {
@@ -83,7 +83,7 @@ func (f *fitting) addWritten(edit *activity.Edit) {
 	// A few lines of each edit are enough, and a search for all would take long in a large file.
 	const sampled = 20
 
-	f.written = append(f.written, squeeze(edit.New))
+	f.written = append(f.written, withoutSpace(edit.New))
 	lines := linesOf(edit.New)
 	for i := 0; i < len(lines); i += 1 + len(lines)/sampled {
 		if isDistinctive(lines[i]) {

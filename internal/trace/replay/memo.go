@@ -13,8 +13,8 @@ type Replayer struct{ texts sync.Map }
 // editText is an edit's text in the forms in which it is compared.
 type editText struct {
 	oldKeys, newKeys []string
-	// oldSqueezed and newSqueezed have no spaces.
-	oldSqueezed, newSqueezed string
+	// oldStripped and newStripped have no spaces.
+	oldStripped, newStripped string
 	// dropped has the keys of the lines that it took out of its file altogether, and fewer those of which it left fewer.
 	dropped map[string]bool
 	fewer   []string
@@ -27,7 +27,7 @@ func (p *Replayer) textOf(edit *activity.Edit) *editText {
 
 	text := &editText{
 		oldKeys: keysOf(edit.Old), newKeys: keysOf(edit.New),
-		oldSqueezed: squeeze(edit.Old), newSqueezed: squeeze(edit.New),
+		oldStripped: withoutSpace(edit.Old), newStripped: withoutSpace(edit.New),
 	}
 	if edit.Form == activity.Literal && edit.Old != "" {
 		text.dropped = map[string]bool{}

@@ -20,7 +20,7 @@ func (r *replay) removed(edits []*activity.Edit, added []Line) (lines []Line) {
 	for _, line := range added {
 		writers[line.Number] = line.Edit
 	}
-	takers := r.takers(edits, added)
+	removers := r.removers(edits, added)
 	remaining := make(map[string]int, len(r.committed))
 	for _, l := range r.committed {
 		remaining[l.key]++
@@ -28,7 +28,7 @@ func (r *replay) removed(edits []*activity.Edit, added []Line) (lines []Line) {
 
 	for _, hunk := range r.file.Hunks {
 		texts, _ := hunk.Sides()
-		found := r.removersOf(hunk, takers, writers)
+		found := r.removersIn(hunk, removers, writers)
 
 		for i, edit := range found {
 			if text := strings.TrimSuffix(texts[i][1:], "\r"); edit != nil {
@@ -40,8 +40,8 @@ func (r *replay) removed(edits []*activity.Edit, added []Line) (lines []Line) {
 	return lines
 }
 
-// takers has the edits that took lines out of a file.
-type takers struct {
+// removers has the edits that took lines out of a file.
+type removers struct {
 	// byKey has those that show the line, oldest first.
 	byKey map[string][]*activity.Edit
 	// whole is the last that deleted the file or wrote it anew, if the change has its result.
@@ -49,7 +49,7 @@ type takers struct {
 	keptByWhole map[string]int
 }
 
-func (r *replay) takers(edits []*activity.Edit, added []Line) takers {
+func (r *replay) removers(edits []*activity.Edit, added []Line) removers {
 	isRemoved := map[string]bool{}
 	for _, number := range r.file.Removed {
 		isRemoved[r.parent[min(number, len(r.parent))-1].key] = true
@@ -57,7 +57,7 @@ func (r *replay) takers(edits []*activity.Edit, added []Line) takers {
 	hasKey := func(key string, l line) bool { return key == l.key }
 	isOfRemoved := func(key string) bool { return isRemoved[key] }
 
-	t := takers{byKey: map[string][]*activity.Edit{}}
+	t := removers{byKey: map[string][]*activity.Edit{}}
 	for _, edit := range edits {
 		wroteSome := func() bool { return slices.ContainsFunc(added, func(line Line) bool { return line.Edit == edit }) }
 		switch {
@@ -85,8 +85,8 @@ func (r *replay) takers(edits []*activity.Edit, added []Line) takers {
 	return t
 }
 
-// removersOf returns the edit behind each line that a hunk removes, or nil.
-func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.Edit) []*activity.Edit {
+// removersIn returns the edit behind each line that a hunk removes, or nil.
+func (r *replay) removersIn(hunk git.Hunk, t removers, writers map[int]*activity.Edit) []*activity.Edit {
 	removed, added := hunk.Sides()
 	var replacers []*activity.Edit
 	for i := range added {
@@ -98,18 +98,18 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 	found := make([]*activity.Edit, len(removed))
 	for i, text := range removed {
 		key := keyOf(text[1:])
-		if len(key) < shortestTelling {
+		if len(key) < significantBytes {
 			continue
 		}
 
 		// The same line may have been taken out in several places, so the edit that wrote this hunk goes first.
-		takers := t.byKey[key]
-		at := slices.IndexFunc(takers, func(edit *activity.Edit) bool { return slices.Contains(replacers, edit) })
+		removers := t.byKey[key]
+		at := slices.IndexFunc(removers, func(edit *activity.Edit) bool { return slices.Contains(replacers, edit) })
 		switch {
 		case at >= 0:
-			found[i] = takers[at]
-		case len(takers) > 0:
-			found[i] = takers[len(takers)-1]
+			found[i] = removers[at]
+		case len(removers) > 0:
+			found[i] = removers[len(removers)-1]
 		case t.whole != nil && (t.keptByWhole[key] == 0 || slices.Contains(replacers, t.whole)):
 			found[i] = t.whole
 		case len(replacers) == 1 && replacers[0].Form == activity.Program:
@@ -120,14 +120,14 @@ func (r *replay) removersOf(hunk git.Hunk, t takers, writers map[int]*activity.E
 	// A brace or a blank line goes with the nearest edit that shows it being taken out, or else with the lines around it.
 	nearest := cmp.Or(slices.Concat(found, replacers, []*activity.Edit{t.whole})...)
 	for i, text := range removed {
-		if TellingKey(text[1:]) != "" {
+		if SignificantKey(text[1:]) != "" {
 			nearest = found[i]
 			continue
 		}
 
-		tookItOut := func(edit *activity.Edit) bool { return slices.Contains(t.byKey[keyOf(text[1:])], edit) }
+		removedIt := func(edit *activity.Edit) bool { return slices.Contains(t.byKey[keyOf(text[1:])], edit) }
 		found[i] = nearest
-		if at := slices.IndexFunc(found[i+1:], tookItOut); at >= 0 && !tookItOut(nearest) {
+		if at := slices.IndexFunc(found[i+1:], removedIt); at >= 0 && !removedIt(nearest) {
 			found[i] = found[i+1+at]
 		}
 	}

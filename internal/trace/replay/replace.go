@@ -11,31 +11,31 @@ import (
 	"provenance/internal/session/activity"
 )
 
-// takeBackReplacement puts an edit's old text back in the place of its new one, if that is still there to the letter.
-func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
+// revertReplacement puts an edit's old text back in the place of its new one, if that is still there to the letter.
+func (r *replay) revertReplacement(edit *activity.Edit) bool {
 	before := unixText(edit.Old)
 	after := unixText(edit.New)
 
 	// A short text may stand anywhere by chance.
-	if len(r.textOf(edit).newSqueezed) < shortestTelling {
+	if len(r.textOf(edit).newStripped) < significantBytes {
 		return false
 	}
 
 	// An insertion is of whole lines.
-	spots := slices.DeleteFunc(find(r.lines, after), func(s spot) bool { return before == "" && s.column > 0 })
-	if len(spots) > 0 && r.isInParent(edit) {
-		spots = slices.DeleteFunc(spots, func(s spot) bool { return r.hasAddedText(s) })
+	occurrences := slices.DeleteFunc(find(r.lines, after), func(s occurrence) bool { return before == "" && s.column > 0 })
+	if len(occurrences) > 0 && r.isInParent(edit) {
+		occurrences = slices.DeleteFunc(occurrences, func(s occurrence) bool { return r.hasAddedText(s) })
 	}
-	if len(spots) == 0 {
+	if len(occurrences) == 0 {
 		return false
 	}
 	if !edit.All {
-		spots = []spot{r.likeliest(spots, edit)}
+		occurrences = []occurrence{r.likeliest(occurrences, edit)}
 	}
 
-	// From the end, so that the earlier spots stay where they are.
+	// From the end, so that the earlier occurrences stay where they are.
 	end := len(r.lines)
-	for _, s := range slices.Backward(spots) {
+	for _, s := range slices.Backward(occurrences) {
 		if s.last < end {
 			r.restore(s, before, after, edit)
 			end = s.first
@@ -44,15 +44,15 @@ func (r *replay) takeBackReplacement(edit *activity.Edit) bool {
 	return true
 }
 
-// spot is where a text stands: from a column of its first line to somewhere in its last.
-type spot struct{ first, last, column int }
+// occurrence is where a text stands: from a column of its first line to somewhere in its last.
+type occurrence struct{ first, last, column int }
 
-// find returns the spots at which lines have a text. They do not overlap.
-func find(lines []line, wanted string) (spots []spot) {
+// find returns the occurrences at which lines have a text. They do not overlap.
+func find(lines []line, wanted string) (occurrences []occurrence) {
 	parts := strings.Split(wanted, "\n")
 	height := len(parts) - 1
 
-	// free is the first column that no spot has taken.
+	// free is the first column that no occurrence has taken.
 	free := 0
 	for first := 0; first+height < len(lines); {
 		column := -1
@@ -69,10 +69,10 @@ func find(lines []line, wanted string) (spots []spot) {
 		default:
 			free = len(parts[height])
 		}
-		spots = append(spots, spot{first, first + height, column})
+		occurrences = append(occurrences, occurrence{first, first + height, column})
 		first += height
 	}
-	return spots
+	return occurrences
 }
 
 // columnOf returns where the lines of a text start in the first of lines, at or after a column, or -1.
@@ -97,25 +97,25 @@ func columnOf(parts []string, lines []line, from int) int {
 	return len(lines[0].text) - len(parts[0])
 }
 
-func (r *replay) hasAddedText(s spot) bool {
+func (r *replay) hasAddedText(s occurrence) bool {
 	// A text that ends with a line break reaches into the next line, but has nothing of it.
 	lines := r.lines[s.first:max(s.last, s.first+1)]
 	return slices.ContainsFunc(lines, func(l line) bool { return r.claims[l.number] != nil })
 }
 
-// likeliest prefers a spot with lines that nobody has claimed, and then the one nearest to where the agent says it was.
-func (r *replay) likeliest(spots []spot, edit *activity.Edit) spot {
-	distance := func(s spot) int {
+// likeliest prefers an occurrence with lines that nobody has claimed, and then the one nearest to where the agent says it was.
+func (r *replay) likeliest(occurrences []occurrence, edit *activity.Edit) occurrence {
+	distance := func(s occurrence) int {
 		distance := max(s.first+1-edit.Line, edit.Line-s.first-1)
 		if !slices.ContainsFunc(r.lines[s.first:s.last+1], func(l line) bool { return r.mayClaim(l, edit) }) {
 			distance += len(r.lines) + edit.Line
 		}
 		return distance
 	}
-	return slices.MinFunc(spots, func(a, b spot) int { return distance(a) - distance(b) })
+	return slices.MinFunc(occurrences, func(a, b occurrence) int { return distance(a) - distance(b) })
 }
 
-func (r *replay) restore(s spot, before, after string, edit *activity.Edit) {
+func (r *replay) restore(s occurrence, before, after string, edit *activity.Edit) {
 	current := r.lines[s.first : s.last+1]
 	text := joined(current)
 	head, tail := text[:s.column], text[s.column+len(after):]
@@ -167,12 +167,12 @@ func (r *replay) replaceLines(from, to int, text string, edit *activity.Edit) {
 // of several such lines is the new one is a matter of taste, and git's may differ from ours.
 func (r *replay) isAmongChanges(index int) bool {
 	l := r.lines[index]
-	return len(l.key) < shortestTelling && r.claims[l.number] != nil
+	return len(l.key) < significantBytes && r.claims[l.number] != nil
 }
 
-// takeBackRewrite takes back an edit inside a line, such as that of sed. Its new text alone says
+// revertRewrite reverts an edit inside a line, such as that of sed. Its new text alone says
 // too little, so a line counts only if the edit turns a line that the file is known to have had into it.
-func (r *replay) takeBackRewrite(edit *activity.Edit) bool {
+func (r *replay) revertRewrite(edit *activity.Edit) bool {
 	hasText := func(l line, text string) bool { return l.text == text }
 	isNew := func(l line) bool { return l.number == 0 || r.claims[l.number] != nil }
 

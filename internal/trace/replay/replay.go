@@ -20,7 +20,7 @@ type replay struct {
 	parentText string
 	// committed is the file as the commit has it.
 	committed []line
-	// lines is the file as it was before the edits that have been taken back so far.
+	// lines is the file as it was before the edits that have been reverted so far.
 	lines []line
 	// claims has an entry for each line that the commit adds, by its number.
 	claims map[int]*claim
@@ -44,7 +44,7 @@ type line struct {
 type claim struct {
 	edit     *activity.Edit
 	strength strength
-	// isExact is true if the edit was taken back to the letter.
+	// isExact is true if the edit was reverted exactly.
 	isExact bool
 	// undoneIn has the files from which a later edit removed the line again.
 	undoneIn []workingFile
@@ -56,7 +56,7 @@ type strength int
 const (
 	// passedOn is for an edit that may only have written out, or indented, what was there. Any may.
 	passedOn strength = iota
-	// byText is for an edit that has the line's text, but could not be taken back. One that can, may.
+	// byText is for an edit that has the line's text, but could not be reverted. One that can, may.
 	byText
 	// firm is for an edit with which the line vanishes. None may.
 	firm
@@ -95,7 +95,7 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 			texts = append(texts, edit.New)
 			texts = slices.AppendSeq(texts, maps.Keys(r.rewrites[edit]))
 		}
-		return squeezeTo(strings.Join(texts, "\n"), true)
+		return stripSpace(strings.Join(texts, "\n"), true)
 	})
 	return r
 }
@@ -157,22 +157,22 @@ func (r *replay) undo(edit *activity.Edit, isRemoved func(line) bool) {
 	}
 }
 
-func (r *replay) takeBack(edit *activity.Edit) {
+func (r *replay) revert(edit *activity.Edit) {
 	switch {
 	case edit.Form == activity.Program:
 		r.claimQuoted(edit)
 	case edit.Op == transcript.Delete:
 		r.undo(edit, func(line) bool { return true })
 	case edit.Op == transcript.Write:
-		r.takeBackWrite(edit)
-	case r.takeBackRewrite(edit) || edit.Form == activity.Pattern:
-	case !r.takeBackReplacement(edit):
+		r.revertWrite(edit)
+	case r.revertRewrite(edit) || edit.Form == activity.Pattern:
+	case !r.revertReplacement(edit):
 		if !r.isInParent(edit) {
 			r.claimByText(edit)
 		}
 		removed := r.textOf(edit).dropped
 		if len(removed) > 0 {
-			r.undo(edit, func(l line) bool { return removed[l.key] && len(l.key) >= shortestTelling })
+			r.undo(edit, func(l line) bool { return removed[l.key] && len(l.key) >= significantBytes })
 		}
 	}
 }
@@ -199,8 +199,8 @@ func (r *replay) parentHas(text string) bool {
 	return text == "" || strings.Contains(r.parentText, text)
 }
 
-// takeBackWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
-func (r *replay) takeBackWrite(edit *activity.Edit) {
+// revertWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.
+func (r *replay) revertWrite(edit *activity.Edit) {
 	if r.wasWrittenBefore(edit.New) {
 		return
 	}
@@ -214,7 +214,7 @@ func (r *replay) takeBackWrite(edit *activity.Edit) {
 
 	r.claimByText(edit)
 	if !edit.Cut {
-		whole := r.textOf(edit).newSqueezed
+		whole := r.textOf(edit).newStripped
 		r.undo(edit, func(l line) bool { return !strings.Contains(whole, l.key) })
 	}
 }
@@ -257,7 +257,7 @@ func (r *replay) added() []Line {
 
 		// A small change is no accident either, if it was made in just this place.
 		text, key := r.committed[number-1].text, r.committed[number-1].key
-		isExactChange := c.isExact && c.edit.Old != "" && len(key) >= shortestTelling && !isBoilerplate(text)
+		isExactChange := c.isExact && c.edit.Old != "" && len(key) >= significantBytes && !isBoilerplate(text)
 		proves := !inParent[key] && (isDistinctive(text) || isExactChange)
 		lines = append(lines, Line{Number: number, Text: text, Edit: c.edit, Proves: proves, IsExact: c.isExact})
 	}

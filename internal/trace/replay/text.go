@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// shortestTelling is the length of the shortest key that says more than punctuation does.
-	shortestTelling = 6
+	// significantBytes is the length of the shortest key that says more than punctuation does.
+	significantBytes = 6
 	// A line is distinctive from this many bytes of key, and this many words.
 	distinctiveBytes = 16
 	distinctiveWords = 3
@@ -17,12 +17,12 @@ const (
 
 // keyOf returns what is left of a line after any formatter:
 // no spaces, one kind of quote, and no comma or semicolon at the end.
-func keyOf(line string) string { return strings.TrimRight(squeeze(line), ",;") }
+func keyOf(line string) string { return strings.TrimRight(withoutSpace(line), ",;") }
 
-func squeeze(text string) string { return squeezeTo(text, false) }
+func withoutSpace(text string) string { return stripSpace(text, false) }
 
-func squeezeTo(text string, keepsLines bool) string {
-	squeezed := make([]byte, len(text))
+func stripSpace(text string, keepsLines bool) string {
+	stripped := make([]byte, len(text))
 	size := 0
 	for i := range len(text) {
 		char := text[i]
@@ -31,17 +31,17 @@ func squeezeTo(text string, keepsLines bool) string {
 		}
 
 		// Every byte is written, and one that is not wanted is overwritten by the next.
-		squeezed[size] = char
+		stripped[size] = char
 		if char > ' ' || (char == '\n' && keepsLines) {
 			size++
 		}
 	}
-	return string(squeezed[:size])
+	return string(stripped[:size])
 }
 
 // keysOf returns the key of each line of a text. They share their memory, which is much quicker than a copy each.
 func keysOf(text string) []string {
-	keys := strings.Split(squeezeTo(text, true), "\n")
+	keys := strings.Split(stripSpace(text, true), "\n")
 	for i, key := range keys {
 		keys[i] = strings.TrimRight(key, ",;")
 	}
@@ -80,9 +80,9 @@ func countsOf(keys []string) map[string]int {
 	return counts
 }
 
-// TellingKey returns what is left of a line after any formatter, or "" if that is little more than punctuation.
-func TellingKey(line string) string {
-	if key := keyOf(line); len(key) >= shortestTelling {
+// SignificantKey returns what is left of a line after any formatter, or "" if that is little more than punctuation.
+func SignificantKey(line string) string {
+	if key := keyOf(line); len(key) >= significantBytes {
 		return key
 	}
 	return ""

@@ -1,10 +1,10 @@
 // Package replay says which of some edits wrote, or removed, each line of a change to one file.
 //
-// It replays the edits backwards: it starts from the file as it was committed, and takes back one
+// It replays the edits backwards: it starts from the file as it was committed, and reverts one
 // edit after another, the newest first. The lines that vanish with an edit are the ones that it
 // wrote. So it needs no copy of the file as the session found it.
 //
-// An edit cannot be taken back once a formatter or a person has changed its text. It then gets
+// An edit cannot be reverted once a formatter or a person has changed its text. It then gets
 // the lines that still have its distinctive text, and replay goes on with the edit before.
 package replay
 
@@ -24,7 +24,7 @@ type Line struct {
 	Edit   *activity.Edit
 	// Proves is true of a line that nobody would be likely to write by chance, and that the other version lacks.
 	Proves bool
-	// IsExact is true if the edit was taken back to the letter.
+	// IsExact is true if the edit was reverted exactly.
 	IsExact bool
 }
 
@@ -45,7 +45,7 @@ func (p *Replayer) Trace(file git.FileDiff, edits []*activity.Edit) Result {
 		if r.isSettled(i + 1) {
 			break
 		}
-		r.takeBack(edit)
+		r.revert(edit)
 	}
 	added := r.added()
 	return Result{Added: added, Removed: r.removed(edits, added)}

@@ -8,8 +8,8 @@ import (
 	"provenance/resolver"
 )
 
-// Leads implements [resolver.LinkFetcher].
-func (f Fetcher) Leads(ctx context.Context, from, to time.Time) ([]resolver.Lead, error) {
+// PublishedLinks implements [resolver.LinkFetcher].
+func (f Fetcher) PublishedLinks(ctx context.Context, from, to time.Time) ([]resolver.PublishedLink, error) {
 	r, err := f.reader(ctx)
 	if r == nil || err != nil {
 		return nil, err
@@ -21,11 +21,11 @@ func (f Fetcher) Leads(ctx context.Context, from, to time.Time) ([]resolver.Lead
 	defer cleanup()
 
 	links, err := r.FetchLinks(ctx, repo, keyPatterns(from, to))
-	var leads []resolver.Lead
+	var published []resolver.PublishedLink
 	for link := range links {
-		leads = append(leads, resolver.Lead{Commit: link.Key, RootID: link.Root})
+		published = append(published, resolver.PublishedLink{Commit: link.Key, RootID: link.Root})
 	}
-	return leads, err
+	return published, err
 }
 
 // keyPatterns match the keys of the commits between two times, so that a remote need not list all of its links.

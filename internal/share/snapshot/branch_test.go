@@ -46,7 +46,7 @@ func textsOf(events []transcript.Event) (texts []string) {
 }
 
 // Copies of one session take turns to work and to push, often from inside a call that is still running.
-func TestEachContinuationIsReadWholeAndInOrder(t *testing.T) {
+func TestEachBranchIsReadWholeAndInOrder(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it tries many histories")
 	}
@@ -103,7 +103,7 @@ func TestEachContinuationIsReadWholeAndInOrder(t *testing.T) {
 	}
 }
 
-func TestAContinuationThatPartsMidwayKeepsItsRequest(t *testing.T) {
+func TestABranchThatPartsMidwayKeepsItsRequest(t *testing.T) {
 	for _, release := range []string{"this", "an earlier"} {
 		desk := machine{name: "desk"}
 		desk.add(transcript.Prompt, 1, 1)

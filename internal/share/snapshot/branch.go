@@ -7,12 +7,12 @@ import (
 	"slices"
 )
 
-// A session whose transcript was copied to another machine can go on in both places. The two
-// continuations then use the same numbers for different events, in one snapshot. A writer cannot
+// A session whose transcript was copied to another machine can go on in both places. These two
+// branches of the session then use the same numbers for different events, in one snapshot. A writer cannot
 // always tell, since it may be unable to decrypt, so the reader sorts the chunks out.
 
 const (
-	maxContinuations = 32
+	maxBranches = 32
 	// maxSortedEvents bounds the memory that sorting takes.
 	maxSortedEvents = 1 << 20
 )
@@ -23,26 +23,26 @@ type step struct {
 	time int64
 }
 
-// continuation is one way in which a session went on.
-type continuation struct {
-	// parent is the continuation whose events it shares up to the mark after. The first has none.
-	parent *continuation
+// branch is one way in which a session went on.
+type branch struct {
+	// parent is the branch whose events it shares up to the mark after. The first has none.
+	parent *branch
 	after  mark
 	// steps are those of its own chunks, by Seq.
 	steps map[int64]step
 }
 
-// owners says which continuation each event belongs to: the first that has it.
+// owners says which branch each event belongs to: the first that has it.
 type owners struct {
-	count         int
-	of            map[eventKey]int
-	continuations []*continuation
+	count    int
+	of       map[eventKey]int
+	branches []*branch
 }
 
-// inherits reports whether an event is in a continuation's past.
+// inherits reports whether an event is in a branch's past.
 func (o owners) inherits(number int, key eventKey) bool {
 	limit := int64(math.MaxInt64)
-	for c := o.continuations[number]; c != nil; c = c.parent {
+	for c := o.branches[number]; c != nil; c = c.parent {
 		if own, has := c.steps[key.seq]; has && key.seq <= limit {
 			return own.eventKey == key
 		}
@@ -63,14 +63,14 @@ func isStraight(chunks []chunk) bool {
 	return true
 }
 
-func (m *Merger) findContinuations() (owners, error) {
-	if isStraight(m.Session.Chunks) {
+func (m *merger) findBranches() (owners, error) {
+	if isStraight(m.session.Chunks) {
 		return owners{count: 1}, nil
 	}
 
-	found := owners{of: map[eventKey]int{}, continuations: []*continuation{{steps: map[int64]step{}}}}
+	found := owners{of: map[eventKey]int{}, branches: []*branch{{steps: map[int64]step{}}}}
 	number := 0
-	for index, chunk := range m.Session.Chunks {
+	for index, chunk := range m.session.Chunks {
 		steps, err := m.stepsOf(index)
 		if err != nil {
 			return owners{}, m.inChunk(index, err)
@@ -78,25 +78,25 @@ func (m *Merger) findContinuations() (owners, error) {
 
 		number = found.place(chunk, steps, number)
 		for _, step := range steps {
-			found.continuations[number].steps[step.seq] = step
+			found.branches[number].steps[step.seq] = step
 			if _, owned := found.of[step.eventKey]; !owned {
 				found.of[step.eventKey] = number
 			}
 		}
 
-		if len(found.continuations) > maxContinuations {
-			return owners{}, fmt.Errorf("it was continued in more ways than the limit of %d", maxContinuations)
+		if len(found.branches) > maxBranches {
+			return owners{}, fmt.Errorf("it was continued in more ways than the limit of %d", maxBranches)
 		}
 		if len(found.of) > maxSortedEvents {
 			return owners{}, fmt.Errorf("its chunks overlap, and have more steps than the limit of %d", maxSortedEvents)
 		}
 	}
 
-	found.count = len(found.continuations)
+	found.count = len(found.branches)
 	return found, nil
 }
 
-func (m *Merger) stepsOf(index int) (steps []step, err error) {
+func (m *merger) stepsOf(index int) (steps []step, err error) {
 	c, err := m.newCursor(index)
 	for ; err == nil && c.event.Seq != 0; err = c.advance() {
 		steps = append(steps, step{keyOf(c.event), c.event.Time})
@@ -104,10 +104,10 @@ func (m *Merger) stepsOf(index int) (steps []step, err error) {
 	return steps, err
 }
 
-// place returns the number of the continuation that a chunk extends, which may be a new one.
+// place returns the number of the branch that a chunk extends, which may be a new one.
 // previous is that of the chunk before.
 func (o *owners) place(chunk chunk, steps []step, previous int) int {
-	parent := o.continuations[previous]
+	parent := o.branches[previous]
 	after := mark{Seq: chunk.First - 1}
 	if chunk.After != nil {
 		after = *chunk.After
@@ -115,8 +115,8 @@ func (o *owners) place(chunk chunk, steps []step, previous int) int {
 		return previous
 	}
 
-	for number, c := range o.continuations {
-		// Where the writer did not say what the chunk follows, any continuation may do.
+	for number, c := range o.branches {
+		// Where the writer did not say what the chunk follows, any branch may do.
 		if chunk.After != nil && !c.has(after) {
 			continue
 		}
@@ -128,17 +128,17 @@ func (o *owners) place(chunk chunk, steps []step, previous int) int {
 		}
 	}
 
-	o.continuations = append(o.continuations, &continuation{parent: parent, after: after, steps: map[int64]step{}})
-	return len(o.continuations) - 1
+	o.branches = append(o.branches, &branch{parent: parent, after: after, steps: map[int64]step{}})
+	return len(o.branches) - 1
 }
 
-func (c *continuation) has(at mark) bool {
+func (c *branch) has(at mark) bool {
 	step, found := c.steps[at.Seq]
 	return at == c.after || (found && step.time == at.Time)
 }
 
 // agreesWith reports whether no step's place holds another event.
-func (c *continuation) agreesWith(steps []step) bool {
+func (c *branch) agreesWith(steps []step) bool {
 	return !slices.ContainsFunc(steps, func(theirs step) bool {
 		ours, taken := c.steps[theirs.seq]
 		return taken && ours.identity != theirs.identity
@@ -146,8 +146,8 @@ func (c *continuation) agreesWith(steps []step) bool {
 }
 
 // interleaves reports whether, past a Seq, either side goes by an event that only the other has.
-// Numbers have gaps, so two continuations need not claim the same one.
-func (c *continuation) interleaves(steps []step, after int64) bool {
+// Numbers have gaps, so two branches need not claim the same one.
+func (c *branch) interleaves(steps []step, after int64) bool {
 	var end int64
 	for seq := range c.steps {
 		end = max(end, seq)
