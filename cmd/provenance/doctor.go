@@ -54,7 +54,7 @@ func printFindings(findings []setup.Finding, asJSON bool) error {
 }
 
 func (a *app) diagnose(ctx context.Context) ([]setup.Finding, error) {
-	installed, err := setup.Installation{Agents: hookAgents(), SkillHomes: skillHomes()}.Check(ctx)
+	installed, err := fullInstallation().Check(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -50,13 +50,13 @@ func limitsOf(known agent.Agent) []setup.Finding {
 	if why := known.Unstamped(); why != "" {
 		findings = append(findings, setup.Finding{
 			Check: "trailer", Subject: known.Name(), Status: setup.Warning, Detail: why,
-			Fix: "to trace them elsewhere, run 'provenance share enable', and push from your own terminal",
+			Fix: "to trace them elsewhere, run 'provenance setup --share', and push from your own terminal",
 		})
 	}
 	if retention := known.Retention(); retention != "" {
 		findings = append(findings, setup.Finding{
 			Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
-			Fix: "lengthen that time, or keep copies with 'provenance archive' or 'provenance share enable'",
+			Fix: "lengthen that time, or let 'provenance setup' keep copies in the archive",
 		})
 	}
 	return findings

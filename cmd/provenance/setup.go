@@ -19,8 +19,8 @@ import (
 func init() { commands = append(commands, newSetupCommand) }
 
 type setupOptions struct {
-	yes, dryRun, local, noShare, noArchive bool
-	newKey, allowPublic                    bool
+	yes, dryRun, local, noArchive       bool
+	share, noShare, newKey, allowPublic bool
 	// proposal is the only fingerprint that may be accepted, if it is set.
 	proposal string
 }
@@ -36,10 +36,11 @@ func newSetupCommand(app *app) *cobra.Command {
 here and in your later clones; the agents' extensions and skill; and the archive of your commits'
 sessions. Run it again after you add an agent, or when 'provenance doctor' finds a problem.
 
-If the repository proposes sharing in .provenanceconfig, setup asks about that too. The file has no
-effect until you accept it, and you must accept each change to it. Without a terminal or --yes,
-setup changes nothing and exits with 1.`,
+Sharing stays as it is unless you give --share, or the repository proposes it in .provenanceconfig.
+That file has no effect until you accept it, and you must accept each change to it. Without a
+terminal or --yes, setup changes nothing and exits with 1.`,
 		Example: `  provenance setup
+  provenance setup --share
   provenance setup --dry-run
   provenance setup --yes --proposal FINGERPRINT`,
 		Args: cobra.NoArgs,
@@ -55,85 +56,62 @@ setup changes nothing and exits with 1.`,
 	cmd.Flags().BoolVarP(&options.yes, "yes", "y", false, "accept without asking")
 	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "only show what would be turned on")
 	cmd.Flags().BoolVar(&options.local, "local", false, "set up only this clone")
+	cmd.Flags().BoolVar(&options.share, "share", false, "turn sharing on, even if the repository does not propose it")
 	cmd.Flags().BoolVar(&options.noShare, "no-share", false, "leave sharing as it is")
 	cmd.Flags().StringVar(&options.proposal, "proposal", "", "fail unless the proposal has the `FINGERPRINT` that an earlier run showed")
 	cmd.Flags().BoolVar(&options.noArchive, "no-archive", false, "do not turn on the archive")
 	addReaderFlags(cmd, &options.newKey, &options.allowPublic)
-	for _, flag := range []string{"proposal", "new-key", "allow-public"} {
+	for _, flag := range []string{"share", "proposal", "new-key", "allow-public"} {
 		cmd.MarkFlagsMutuallyExclusive("no-share", flag)
 	}
 	return cmd
 }
 
 func (a *app) setUp(ctx context.Context, options setupOptions) error {
-	installation := setup.Installation{
-		Agents: hookAgents(), SkillHomes: skillHomes(),
-		Global: !options.local, NewClones: true, Archive: !options.noArchive,
-	}
+	installation := fullInstallation()
+	installation.Global, installation.NewClones, installation.Archive = !options.local, true, !options.noArchive
 	plan, err := installation.Plan(ctx)
 	if err != nil {
 		return err
 	}
-
-	var sharer *publish.Sharer
-	var offer *publish.Offer
-	if plan.Repository != "" && !options.noShare {
-		if sharer, err = publish.Open(ctx, a.repo); err != nil {
-			return err
-		}
-		if offer, err = sharer.Offer(ctx); err != nil {
-			return err
-		}
-	}
-	if offer != nil && options.allowPublic {
-		offer.AllowPublic = true
+	sharer, offer, err := a.findOffer(ctx, plan, options)
+	if err != nil {
+		return err
 	}
 
+	forNewClones := plan.Global && offer != nil && offer.IsProposed()
 	err = printText(func(p *report.Printer) {
 		p.Plan(plan, archive.Default().Dir)
 		if sharer != nil {
-			p.Offer(offer, plan.Global)
+			p.Offer(offer, forNewClones)
 		}
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		// Not wrapped, or a closed pipe would count as success although nothing was set up.
 		return errors.New("nothing was changed: " + err.Error())
-	}
-
-	isExpected := options.proposal == "" || (offer != nil && offer.Fingerprint == options.proposal)
-	if !isExpected {
+	case options.proposal != "" && (offer == nil || offer.Fingerprint != options.proposal):
 		err := errors.New("nothing was changed: this repository's proposal is not the one that --proposal names")
-		return hint.Wrap(err,
-			"read the one above, and if you agree, give its fingerprint")
-	}
-	if options.dryRun {
+		return hint.Wrap(err, "read the one above, and if you agree, give its fingerprint")
+	case options.dryRun:
 		return nil
 	}
 
-	person := newPrompter()
-	if options.yes {
-		person = nil
-	}
-	isNewOffer := offer != nil && sharesMore(ctx, sharer, offer, plan.Global)
-	accepted, err := askToSetUp(person, options.yes, isNewOffer)
-	if err != nil {
-		return err
-	}
-
-	if err := installPlan(ctx, installation, plan); err != nil {
-		return err
-	}
-	if plan.Repository != "" {
-		if err := archiveBehind(ctx, a, nil); err != nil {
+	var person *prompter
+	wantsOffer := true
+	if !options.yes {
+		person = newPrompter()
+		if wantsOffer, err = askToSetUp(person, offer != nil && sharesMore(ctx, sharer, offer, forNewClones)); err != nil {
 			return err
 		}
 	}
-	if offer == nil {
-		return nil
+
+	if err := a.installPlan(ctx, installation, plan); err != nil || offer == nil {
+		return err
 	}
 
 	var key *publish.Key
-	if accepted {
+	if wantsOffer {
 		if key, err = acceptOffer(ctx, sharer, offer, options, person); err != nil {
 			return err
 		}
@@ -144,29 +122,53 @@ func (a *app) setUp(ctx context.Context, options setupOptions) error {
 	})
 }
 
+// findOffer returns the sharing to ask about, or nil. A repository's proposal comes first, so that --share
+// never sends in plain text what the team has agreed to encrypt. There is no sharer if sharing is left alone.
+func (a *app) findOffer(ctx context.Context, plan setup.Plan, options setupOptions) (*publish.Sharer, *publish.Offer, error) {
+	if options.noShare || (plan.Repository == "" && !options.share) {
+		return nil, nil, nil
+	}
+	sharer, err := publish.Open(ctx, a.repo)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	offer, err := sharer.Offer(ctx)
+	if offer == nil && err == nil && options.share {
+		offer, err = sharer.OwnOffer(ctx)
+	}
+
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case offer != nil:
+		offer.AllowPublic = offer.AllowPublic || options.allowPublic
+	case options.newKey || options.allowPublic:
+		return nil, nil, usagef("this repository proposes no sharing, so --new-key and --allow-public need --share")
+	}
+	return sharer, offer, nil
+}
+
 // sharesMore reports whether accepting the offer would allow anything that the user has not agreed to yet.
 func sharesMore(ctx context.Context, sharer *publish.Sharer, offer *publish.Offer, forNewClones bool) bool {
 	return !sharer.HasAccepted(offer) || (forNewClones && !sharer.HasAcceptedForNewClones(ctx, offer))
 }
 
 // askToSetUp fails unless the hooks are wanted, and reports whether the offer is too.
-func askToSetUp(person *prompter, yes, isNewOffer bool) (bool, error) {
-	if yes {
-		return true, nil
-	}
+func askToSetUp(person *prompter, isNewOffer bool) (bool, error) {
 	if person == nil {
 		return false, hint.Wrap(errors.New("nothing was changed: there is no terminal to ask on"),
-			"to accept all of the above, run 'provenance setup --yes'")
+			"to accept all of the above, run the same command with --yes")
 	}
 
 	if !person.agrees("Install the hooks and extensions?") {
 		return false, errors.New("nothing was changed")
 	}
-	return !isNewOffer || person.agrees("Share your sessions as proposed?"), nil
+	return !isNewOffer || person.agrees("Share your sessions as shown above?"), nil
 }
 
 // installPlan serves this repository as well as all, since only that joins its hook manager, and reaches "omp commit".
-func installPlan(ctx context.Context, installation setup.Installation, plan setup.Plan) error {
+func (a *app) installPlan(ctx context.Context, installation setup.Installation, plan setup.Plan) error {
 	var scopes []setup.Installation
 	if plan.Global {
 		scopes = append(scopes, installation)
@@ -191,19 +193,25 @@ func installPlan(ctx context.Context, installation setup.Installation, plan setu
 	case plan.Global:
 		where = "all of your repositories"
 	}
-	return say(installSummary(where, changed))
+	if err := say(installSummary(where, changed)); err != nil || plan.Repository == "" {
+		return err
+	}
+	return archiveBehind(ctx, a, nil)
 }
 
 // acceptOffer returns the key that it made, if any. The remote that a proposal names is asked nothing before this.
 func acceptOffer(
 	ctx context.Context, sharer *publish.Sharer, offer *publish.Offer, options setupOptions, person *prompter,
 ) (*publish.Key, error) {
-	choice, key, err := settleReaders(ctx, sharer, offer.Choice(), options.newKey, "provenance setup", person)
+	choice, key, err := settleReaders(ctx, sharer, offer.Choice(), options.newKey, "provenance setup --share", person)
 	if err != nil {
-		return nil, fmt.Errorf("the proposal is not accepted: %w", err)
+		return nil, fmt.Errorf("sharing stays as it was: %w", err)
 	}
-	offer.Recipients = choice.Recipients
+	if !offer.IsProposed() {
+		return key, turnSharingOn(ctx, sharer, choice)
+	}
 
+	offer.Recipients = choice.Recipients
 	if err := cmp.Or(sharer.Accept(ctx, offer), followSharing(ctx)); err != nil || options.local {
 		return key, err
 	}

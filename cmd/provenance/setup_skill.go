@@ -10,6 +10,11 @@ import (
 	"provenance/sessionstore"
 )
 
+// fullInstallation covers all that setup may install for the agents.
+func fullInstallation() setup.Installation {
+	return setup.Installation{Agents: hookAgents(), SkillHomes: skillHomes()}
+}
+
 func skillHomes() []setup.SkillHome {
 	var homes []setup.SkillHome
 	for _, known := range agent.All() {

@@ -28,7 +28,7 @@ func TestSetupAsksBeforeItSharesMore(t *testing.T) {
 		term.await("Install the hooks and extensions?")
 		term.press("y\n")
 		if answer != "" {
-			term.await("Share your sessions as proposed?")
+			term.await("Share your sessions as shown above?")
 			term.press(answer + "\n")
 		}
 

@@ -19,7 +19,8 @@ func newShareCommand(app *app) *cobra.Command {
 		GroupID: groupManage,
 		Short:   "Manage the redacted sessions that CI and teammates can read",
 		Long: `Publish redacted snapshots of sessions to a git remote, where every clone can find them. Nothing
-leaves this machine until you turn sharing on with 'provenance setup'.`,
+leaves this machine until you turn sharing on with 'provenance setup --share', or accept a
+repository's proposal in 'provenance setup'.`,
 		Example: `  provenance share preview
   provenance share status
   provenance share push origin/main..HEAD`,

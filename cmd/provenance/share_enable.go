@@ -61,6 +61,19 @@ func enableSharing(ctx context.Context, sharer *publish.Sharer, choice publish.C
 	if err != nil {
 		return err
 	}
+	if err := turnSharingOn(ctx, sharer, choice); err != nil {
+		return err
+	}
+
+	err = printText(func(p *report.Printer) {
+		p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx))
+		p.NewKey(key)
+	})
+	return cmp.Or(err, warnOfMissingPushHook(ctx))
+}
+
+// turnSharingOn acts on the user's own choice, as opposed to a repository's proposal.
+func turnSharingOn(ctx context.Context, sharer *publish.Sharer, choice publish.Choice) error {
 	if err := sharer.Enable(ctx, choice); err != nil {
 		return err
 	}
@@ -71,15 +84,7 @@ func enableSharing(ctx context.Context, sharer *publish.Sharer, choice publish.C
 			return err
 		}
 	}
-
-	err = printText(func(p *report.Printer) {
-		p.SharingEnabled(sharer.Terms(), sharer.IsSeparate(ctx))
-		p.NewKey(key)
-	})
-	if err := cmp.Or(followSharing(ctx), err); err != nil {
-		return err
-	}
-	return warnOfMissingPushHook(ctx)
+	return followSharing(ctx)
 }
 
 // settleReaders returns a choice that makes no transcript public unasked, and the key if it made one for that.

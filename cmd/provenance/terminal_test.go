@@ -197,7 +197,7 @@ func TestSetupAsksOfHooksAndSharingApart(t *testing.T) {
 		term.await("Install the hooks and extensions? [y/N]")
 		term.press(run.hooks + "\n")
 		if run.hooks != "" {
-			term.await("Share your sessions as proposed? [y/N]")
+			term.await("Share your sessions as shown above? [y/N]")
 			term.press(run.sharing + "\n")
 		}
 

@@ -19,7 +19,7 @@ import (
 func init() { commands = append(commands, newUninstallCommand) }
 
 func newUninstallCommand(app *app) *cobra.Command {
-	var installation setup.Installation
+	var global bool
 	cmd := &cobra.Command{
 		Use:     "uninstall",
 		GroupID: groupManage,
@@ -31,8 +31,8 @@ installation. Your own settings, the archive and the trailers in commits stay.`,
   provenance uninstall --global`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			installation.Agents = hookAgents()
-			installation.SkillHomes = skillHomes()
+			installation := fullInstallation()
+			installation.Global = global
 			changes, err := installation.Uninstall(cmd.Context())
 			if !errors.Is(err, git.ErrNoRepository) {
 				more, leaveErr := app.leaveSharing(cmd.Context(), installation.Global)
@@ -54,8 +54,7 @@ installation. Your own settings, the archive and the trailers in commits stay.`,
 			return say(strings.TrimSpace(summary + " " + left))
 		},
 	}
-	cmd.Flags().BoolVar(&installation.Global, "global", false,
-		"undo the global part of the setup")
+	cmd.Flags().BoolVar(&global, "global", false, "undo the global part of the setup")
 	return cmd
 }
 

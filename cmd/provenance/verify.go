@@ -11,7 +11,6 @@ import (
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/history/verify"
-	"provenance/internal/share/publish"
 	"provenance/internal/ui/report"
 )
 
@@ -68,14 +67,8 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 	if err != nil {
 		return verify.Report{}, err
 	}
-	sharer, err := publish.Open(ctx, a.repo)
-	if err != nil {
-		return verify.Report{}, err
-	}
 
-	verifier := verify.Verifier{
-		Resolver: resolver.Resolver, History: history, Signs: agent.Signs(), HasProposal: sharer.HasProposal(),
-	}
+	verifier := verify.Verifier{Resolver: resolver.Resolver, History: history, Signs: agent.Signs()}
 	answer, err := verifier.Run(ctx, chosen.Revision())
 	answer.Range = chosen.Name
 	return answer, err

@@ -35,7 +35,7 @@ type Finding struct {
 	Fix string `json:"cure,omitempty"`
 }
 
-const reinstall = "run 'provenance install'"
+const reinstall = "run 'provenance setup'"
 
 // Check starts each hook as git would, to see that it reaches the program, and compares the
 // agents' extensions with this release's. It runs no other tool's hooks, and changes nothing.
@@ -124,7 +124,7 @@ func (j *job) checkHookFile(ctx context.Context, event string) verdict {
 		return fault("not installed", reinstall)
 	case r.manager == husky && !files.Exists(r.entry):
 		return fault("git runs no hooks until husky is set up in the worktree",
-			"run 'npx husky', and then 'provenance install'")
+			"run 'npx husky', and then 'provenance setup'")
 	case !callsUs && r.manager != noManager:
 		return fault(fmt.Sprintf("%s runs this hook, and does not call provenance", r.manager), reinstall)
 	case !callsUs:

@@ -35,7 +35,7 @@ func (j *job) installExtensions(context.Context) error {
 			err = j.recordUnless(files.Rewrite(extension.Path, extension.Content), "updated", extension.Path)
 		default:
 			return hint.Wrap(fmt.Errorf("%s is not provenance's extension", extension.Path),
-				"rename that file, then run 'provenance install' again")
+				"rename that file, then run 'provenance setup' again")
 		}
 
 		if err != nil {

@@ -132,7 +132,7 @@ func (j *job) extendLefthookLocal(local string) error {
 	takesNoLine := regexp.MustCompile(`(?m)^\x{feff}?(extends\s*:|\{)`)
 	if !isYAML(local) || takesNoLine.MatchString(text) {
 		return hint.Wrap(fmt.Errorf("lefthook runs this repository's hooks, and %s needs an edit by hand", local),
-			"add %q to its list \"extends\", then run 'provenance install' again", lefthookExtension)
+			"add %q to its list \"extends\", then run 'provenance setup' again", lefthookExtension)
 	}
 	return j.putBlock(local, "extends: ["+lefthookExtension+"]\n", 0o644)
 }

@@ -116,8 +116,7 @@ func (s Installation) Install(ctx context.Context) ([]Change, error) {
 	if s.Global && !s.NewClones && !j.version.HasConfigHooks() {
 		err := fmt.Errorf("git %s cannot add a hook to every repository without switching off their own hooks",
 			j.version)
-		return nil, hint.Wrap(err, "run 'provenance install' in each repository, "+
-			"or 'provenance setup' to cover new clones, or upgrade to git 2.54 or later")
+		return nil, hint.Wrap(err, "run 'provenance setup', which covers this repository and new clones, or upgrade to git 2.54")
 	}
 
 	steps := []func(context.Context) error{

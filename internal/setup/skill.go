@@ -108,17 +108,15 @@ func (j *job) checkSkills(ctx context.Context) (findings []Finding) {
 }
 
 func checkSkill(path string) verdict {
-	const setUp = "run 'provenance setup'"
-
 	switch text, err := files.ReadOptional(path); {
 	case err != nil:
-		return warning(err.Error(), setUp)
+		return warning(err.Error(), reinstall)
 	case text == "":
-		return warning(path+" is missing, so the agent does not know of provenance", setUp)
+		return warning(path+" is missing, so the agent does not know of provenance", reinstall)
 	case !isOurSkill(text):
-		return warning(path+" is not provenance's skill", "rename its directory, then "+setUp)
+		return warning(path+" is not provenance's skill", "rename its directory, then "+reinstall)
 	case text != Skill:
-		return warning(path+" is not this release's", setUp)
+		return warning(path+" is not this release's", reinstall)
 	default:
 		return works(path)
 	}

@@ -62,8 +62,6 @@ type Verifier struct {
 	History *git.History
 	// Signs are how the agents show in a commit.
 	Signs []trailer.Signs
-	// HasProposal says that the repository proposes how to share, which an author should then follow.
-	HasProposal bool
 }
 
 // Run judges the commits of a revision. The report's Range is left to the caller.
@@ -134,7 +132,7 @@ func (v Verifier) whyMissing(commit resolver.Commit) resolver.Absence {
 		return commit.Sessions[0].Absence
 	}
 
-	return resolver.Absence{Reason: commit.Sessions[at].Reason, Hint: v.publishHint(commit)}
+	return resolver.Absence{Reason: commit.Sessions[at].Reason, Hint: publishHint(commit)}
 }
 
 // whyUnnamed is for a commit that shows an agent, but names no session.
@@ -148,15 +146,10 @@ func (v Verifier) whyUnnamed(commit resolver.Commit, signs []trailer.Sign) resol
 			Hint:   "no command makes it traceable; whoever merges it has to override this check",
 		}
 	}
-	return resolver.Absence{Reason: commit.Reason, Hint: v.publishHint(commit)}
+	return resolver.Absence{Reason: commit.Reason, Hint: publishHint(commit)}
 }
 
-func (v Verifier) publishHint(commit resolver.Commit) string {
-	// "share enable" alone would publish in plain text on origin, whatever the team has agreed.
-	turnOn := "provenance install && provenance share enable"
-	if v.HasProposal {
-		turnOn = "provenance setup"
-	}
-	return fmt.Sprintf("its author should run '%s && provenance share push %.12s' where the agent ran",
-		turnOn, commit.SHA)
+func publishHint(commit resolver.Commit) string {
+	const hint = "its author should run 'provenance setup --share && provenance share push %.12s' where the agent ran"
+	return fmt.Sprintf(hint, commit.SHA)
 }

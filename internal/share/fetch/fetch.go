@@ -110,7 +110,7 @@ func (r *reader) absence(err error) resolver.Absence {
 	case errors.Is(err, errNeverShared):
 		return resolver.Absence{
 			Reason: fmt.Sprintf("never shared with %s, or pruned since", r),
-			Hint: "its author can publish it with 'provenance share enable' and 'provenance share push COMMIT'; " +
+			Hint: "its author can publish it with 'provenance setup --share' and 'provenance share push COMMIT'; " +
 				"if snapshots go to another remote, name it in PROVENANCE_REMOTE",
 			Unlisted: true,
 		}

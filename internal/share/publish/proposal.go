@@ -59,20 +59,31 @@ func (s *Sharer) Offer(ctx context.Context) (*Offer, error) {
 		return nil, err
 	}
 
-	offer := &Offer{Proposal: *proposal}
+	offer, err := s.offerOf(ctx, *proposal)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ProposalFile, err)
+	}
+	return offer, nil
+}
+
+// OwnOffer is for a user who asks to share where the repository proposes nothing. It has no fingerprint.
+func (s *Sharer) OwnOffer(ctx context.Context) (*Offer, error) { return s.offerOf(ctx, Proposal{}) }
+
+// IsProposed reports whether the offer is the repository's, and not the user's own.
+func (o Offer) IsProposed() bool { return o.Fingerprint != "" }
+
+func (s *Sharer) offerOf(ctx context.Context, proposal Proposal) (*Offer, error) {
+	offer := &Offer{Proposal: proposal}
 	offer.RefPrefix = cmp.Or(proposal.RefPrefix, s.configured("refPrefix"))
 	choice, err := s.complete(ctx, offer.Choice())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", ProposalFile, err)
+		return nil, err
 	}
 	offer.Remote, offer.Recipients, offer.AllowPublic = choice.Remote, choice.Recipients, choice.AllowPublic
 	offer.URL = s.pushURL(offer.Remote)
 	offer.Separate = s.isApart(ctx, offer.Remote)
 	return offer, nil
 }
-
-// HasProposal reports whether the checkout has the file, whatever is in it.
-func (s *Sharer) HasProposal() bool { return files.Exists(s.proposalPath()) }
 
 func (s *Sharer) proposalPath() string { return filepath.Join(s.setup.Top, ProposalFile) }
 
@@ -193,7 +204,7 @@ func (s *Sharer) HasAccepted(offer *Offer) bool {
 // ProposalHasChanged reports whether sharing is on by a proposal, and the checkout now has another.
 func (s *Sharer) ProposalHasChanged(ctx context.Context) bool {
 	accepted := s.configured("shareProposal")
-	if accepted == "" || !s.HasProposal() {
+	if accepted == "" || !files.Exists(s.proposalPath()) {
 		return false
 	}
 

@@ -70,7 +70,7 @@ func (s *Sharer) checkReaders(ctx context.Context) error {
 		}
 		_ = touch(s.publicMark()) // without it, the next publication asks again
 	}
-	return fmt.Errorf("sharing is paused: %w", publicError(s.Terms().URL, "provenance share enable"))
+	return fmt.Errorf("sharing is paused: %w", publicError(s.Terms().URL, "provenance setup --share"))
 }
 
 // CheckReaders is for a caller that tells how sharing stands. It returns [ErrPublic] if sharing is paused.

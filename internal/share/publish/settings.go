@@ -136,7 +136,8 @@ func (s *Sharer) pushURL(remote string) string { return s.setup.ForPushing(remot
 
 func (s *Sharer) checkRemote(remote string) error {
 	if remote == "" {
-		return hint.Wrap(errors.New("this repository has no default remote"), "name one, or a URL, with --remote")
+		return hint.Wrap(errors.New("this repository has no default remote"),
+			"add one with 'git remote add', or choose one with 'provenance share enable --remote URL'")
 	}
 
 	mayBeURL := strings.ContainsAny(remote, `:/\`)
@@ -238,7 +239,7 @@ func (s *Sharer) stateDir() string { return filepath.Join(s.setup.CommonDir, "pr
 func (s *Sharer) destination() (snapshot.Remote, *git.Setup, error) {
 	if !s.Enabled() {
 		err := errors.New("sharing is off in this repository")
-		return snapshot.Remote{}, nil, hint.Wrap(err, "turn it on with 'provenance share enable'")
+		return snapshot.Remote{}, nil, hint.Wrap(err, "turn it on with 'provenance setup --share'")
 	}
 	name := s.configured("remote")
 	setup := s.setup.ForPushing(name)
@@ -246,7 +247,7 @@ func (s *Sharer) destination() (snapshot.Remote, *git.Setup, error) {
 		err := fmt.Errorf("sharing was enabled for %s, and the remote %q no longer leads there",
 			terms.URL, terms.Remote)
 		return snapshot.Remote{}, nil, hint.Wrap(err,
-			"to publish to the new place, run 'provenance share enable' again, "+
+			"to publish to the new place, run 'provenance setup --share' again, "+
 				"and 'provenance share push RANGE' for the commits made so far")
 	}
 	remote, err := snapshot.NewRemote(name, s.settings, s.Prompts)

@@ -50,15 +50,19 @@ func (p *Printer) Plan(plan setup.Plan, archiveDir string) {
 	}
 }
 
-// Offer prints all that accepting a repository's proposal would do. The offer may be nil.
+// Offer prints all that accepting an offer to share would do. The offer may be nil.
 func (p *Printer) Offer(offer *publish.Offer, forNewClones bool) {
 	if offer == nil {
-		p.println("This repository proposes no sharing, so that stays as it is. See 'provenance share --help'.")
+		p.println("This repository proposes no sharing, so that stays as it is. To share with CI and teammates, add --share.")
 		p.println("")
 		return
 	}
 
-	p.println(p.paint(bold, "Sharing, as "+publish.ProposalFile+" proposes"))
+	heading := "Sharing, which lets CI and teammates read your sessions"
+	if offer.IsProposed() {
+		heading = "Sharing, as " + publish.ProposalFile + " proposes"
+	}
+	p.println(p.paint(bold, heading))
 	p.readers(offer.Terms())
 	if offer.RefPrefix != "" {
 		p.field("under", Line(offer.RefPrefix))
@@ -71,6 +75,8 @@ func (p *Printer) Offer(offer *publish.Offer, forNewClones bool) {
 	if forNewClones {
 		p.field("also", "from your later clones of this repository, while they have this proposal")
 	}
-	p.field("proposal", p.paint(cyan, offer.Fingerprint))
+	if offer.IsProposed() {
+		p.field("proposal", p.paint(cyan, offer.Fingerprint))
+	}
 	p.println("")
 }

@@ -20,7 +20,7 @@ func destination(terms publish.Terms) string {
 // Sharing prints whether sharing is on, and who can read what it publishes.
 func (p *Printer) Sharing(terms publish.Terms) {
 	if terms.Since.IsZero() {
-		p.println("Sharing is off: nothing leaves this machine. 'provenance share enable' turns it on.")
+		p.println("Sharing is off: nothing leaves this machine. 'provenance setup --share' turns it on.")
 		return
 	}
 	p.println("Sharing is on, for commits made since " + terms.Since.Format(time.DateTime) + ".")
@@ -29,7 +29,7 @@ func (p *Printer) Sharing(terms publish.Terms) {
 	if terms.LinksSince.IsZero() {
 		const unsent = "sessions that wrote your commits but are not named in them; to agree to that too, run"
 		p.field("not sent", p.paint(yellow, unsent))
-		p.command("", "provenance share enable")
+		p.command("", "provenance setup --share")
 	}
 }
 
