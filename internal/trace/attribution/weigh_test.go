@@ -9,7 +9,6 @@ import (
 )
 
 func TestHowManyLinesProveThatASessionWorkedOnAChange(t *testing.T) {
-	const day = 24 * time.Hour
 	committed := time.Unix(1798000000, 0)
 
 	for _, c := range []struct {
