@@ -1,10 +1,9 @@
 package privacy_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"iter"
+	"provenance/internal/testenv/sessiontest"
 	"strings"
 	"testing"
 
@@ -16,44 +15,34 @@ import (
 	"provenance/transcript"
 )
 
-const plantedID = "01a2ae1d-6404-76c4-9a27-6ffddc70e8a0"
+var (
+	plantedID = sessiontest.ID(1)
+	childID   = sessiontest.ID(2)
+	planted   = resolver.Tree{Root: sessionstore.Session{ID: plantedID}}
+)
 
-// oneSession is a source whose only session has these events.
-type oneSession []transcript.Event
-
-func (oneSession) Name() string { return "one" }
-
-func (oneSession) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
-	return func(yield func(sessionstore.Entry, error) bool) { yield(sessionstore.Entry{Locator: plantedID}, nil) }
-}
-
-func (oneSession) Tree(context.Context, string, string) ([]sessionstore.Entry, error) {
-	return []sessionstore.Entry{{Locator: plantedID}}, nil
-}
-
-func (oneSession) Load(context.Context, string) (sessionstore.Record, error) {
-	return sessionstore.Record{Session: sessionstore.Session{ID: plantedID, RootID: plantedID, Agent: "codex"}}, nil
-}
-
-func (s oneSession) Events(context.Context, string) iter.Seq2[transcript.Event, error] {
-	return func(yield func(transcript.Event, error) bool) {
-		for _, event := range s {
-			if !yield(event, nil) {
-				return
-			}
-		}
+// newGate returns a gate for a store that has some sessions, and the store.
+func newGate(t *testing.T, sessions ...sessiontest.Session) (*privacy.Gate, *sessionstore.Store) {
+	redactor, err := redact.New(nil)
+	if err != nil {
+		t.Fatal(err)
 	}
+	store := sessiontest.Open(t, sessiontest.Source(sessions))
+	return privacy.NewGate(redactor, &resolver.Resolver{Store: store}), store
+}
+
+func root(events ...transcript.Event) sessiontest.Session {
+	return sessiontest.Session{ID: plantedID, Directory: "/shop", Events: events}
 }
 
 func TestASummaryQuotesNoExcludedFile(t *testing.T) {
-	events := oneSession{
+	events := []transcript.Event{
 		{Seq: 1, Kind: transcript.Tool, Command: "cat .env && make", Output: "DOOR=open sesame"},
 		{Seq: 2, Kind: transcript.Tool, Command: "cat go.mod && make", Output: "module shop"},
 	}
-	store, redactor := open(t, events)
+	gate, _ := newGate(t, root(events...))
 
-	tree := resolver.Tree{Root: sessionstore.Session{ID: plantedID}}
-	link := resolver.Link{Status: resolver.Resolved, Tree: tree}
+	link := resolver.Link{Status: resolver.Resolved, Tree: planted}
 	for _, event := range events {
 		step := resolver.Step{SessionID: plantedID, Seq: event.Seq}
 		check := resolver.Check{Step: step, Command: event.Command, Failed: true, Summary: event.Output}
@@ -61,7 +50,6 @@ func TestASummaryQuotesNoExcludedFile(t *testing.T) {
 	}
 	answer := resolver.Report{Commits: []resolver.Commit{{Sessions: []resolver.Link{link}}}}
 
-	gate := privacy.NewGate(redactor, &resolver.Resolver{Store: store})
 	var markdown, page, data strings.Builder
 	document := report.OfCommits(answer)
 	if err := errors.Join(document.Markdown(t.Context(), &markdown, gate), document.HTML(t.Context(), &page, gate),
@@ -97,10 +85,10 @@ type annotated struct {
 }
 
 func TestANewViewNeedsNoListing(t *testing.T) {
-	store, redactor := open(t, oneSession{
-		{Seq: 1, Kind: transcript.Tool, Command: "cat .env", Output: "DOOR=open sesame\nDB_PASS=plum-77\n"},
-		{Seq: 2, Kind: transcript.Reply, Text: "I tried plum-77"},
-	})
+	gate, _ := newGate(t, root(
+		transcript.Event{Kind: transcript.Tool, Command: "cat .env", Output: "DOOR=open sesame\nDB_PASS=plum-77\n"},
+		transcript.Event{Kind: transcript.Reply, Text: "I tried plum-77"},
+	))
 	lines := []struct{ SHA, Contents string }{{"3f9c2ab", "DOOR=ajar"}}
 	view := newView{
 		Hits: []hit{
@@ -111,7 +99,7 @@ func TestANewViewNeedsNoListing(t *testing.T) {
 		Files: map[string]any{"a": annotated{".env", lines}, "b": annotated{"door.txt", lines}},
 	}
 
-	got := fmt.Sprint(privacy.Redacted(t.Context(), privacy.NewGate(redactor, &resolver.Resolver{Store: store}), view))
+	got := fmt.Sprint(privacy.Redacted(t.Context(), gate, view))
 	want := "{[{ID 1 [REDACTED:excluded-file]} {ID 1 cat .env} {ID 2 I tried [REDACTED:known-value]}] " +
 		"map[a:{.env [{3f9c2ab [REDACTED:excluded-file]}]} b:{door.txt [{3f9c2ab DOOR=ajar}]}]}"
 	if got = strings.ReplaceAll(got, plantedID, "ID"); got != want {
@@ -121,28 +109,12 @@ func TestANewViewNeedsNoListing(t *testing.T) {
 
 func TestAnEventWithoutItsTreeDoesNotPass(t *testing.T) {
 	event := transcript.Event{Seq: 1, Kind: transcript.Reply, Text: "plum"}
-	store, redactor := open(t, oneSession{event})
-	gate := privacy.NewGate(redactor, &resolver.Resolver{Store: store})
+	gate, _ := newGate(t, root(event))
 
 	if got := privacy.Redacted(t.Context(), gate, event); got.Text != redact.UncheckedMark {
 		t.Errorf("without its tree: got %+v", got)
 	}
-	tree := resolver.Tree{Root: sessionstore.Session{ID: plantedID}}
-	if got := gate.Event(t.Context(), tree, event); got.Text != event.Text {
+	if got := gate.Event(t.Context(), planted, event); got.Text != event.Text {
 		t.Errorf("with its tree: got %+v", got)
 	}
-}
-
-func open(t *testing.T, events oneSession) (*sessionstore.Store, *redact.Redactor) {
-	store, err := sessionstore.Open(sessionstore.Options{Sources: []sessionstore.Source{events}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { store.Close() })
-
-	redactor, err := redact.New(nil)
-	if err := errors.Join(err, store.Refresh(t.Context())); err != nil {
-		t.Fatal(err)
-	}
-	return store, redactor
 }
