@@ -60,7 +60,7 @@ func TestScript(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			variables, err := testenv.NewHome(filepath.Join(env.WorkDir, "home"))
 			env.Vars = append(env.Vars, variables...)
-			env.Vars = append(env.Vars, "TESTDATA="+testenv.Testdata(), "GORACE=atexit_sleep_ms=0")
+			env.Vars = append(env.Vars, "TESTDATA="+testenv.Testdata())
 			return err
 		},
 		Condition: func(name string) (bool, error) {

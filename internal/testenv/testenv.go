@@ -35,6 +35,7 @@ func NewHome(home string) ([]string, error) {
 		"HOME=" + home,
 		"TZ=UTC",
 		"GIT_CONFIG_NOSYSTEM=1",
+		"GORACE=atexit_sleep_ms=0", // or each command that is built with -race waits a second before it exits
 		// A repository that happens to lie above the test's directory must not be found.
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(filepath.Dir(home)),
 	}
