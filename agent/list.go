@@ -69,3 +69,11 @@ func SignIn(authorEmail, message string) string {
 }
 
 var allSigns = sync.OnceValue(Signs)
+
+// Names returns the name of every agent.
+func Names() (names []string) {
+	for _, known := range All() {
+		names = append(names, known.Name())
+	}
+	return names
+}

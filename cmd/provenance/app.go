@@ -62,11 +62,23 @@ func (a *app) request(ctx context.Context) (r *service.Request, err error) {
 		a.closers = append(a.closers, a.openRequest.Close)
 	}
 
-	a.openRequest.NoFetch = a.noFetch
 	if a.localOnly {
 		a.openRequest.Fetcher = nil
 	}
 	return a.openRequest, nil
+}
+
+// withRequest makes the RunE of a command that needs nothing of its command line but the arguments and its own flags.
+func (a *app) withRequest(
+	run func(ctx context.Context, r *service.Request, args []string) error,
+) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		r, err := a.request(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), r, args)
+	}
 }
 
 func (a *app) gate(ctx context.Context) (*privacy.Gate, error) {

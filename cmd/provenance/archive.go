@@ -3,11 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"provenance/agent"
-	"provenance/internal/base/hint"
+	"provenance/internal/git"
+	"provenance/internal/service"
 	"provenance/internal/session/archive"
 	"provenance/internal/ui/report"
 )
@@ -29,13 +30,13 @@ After 'provenance setup', the sessions behind your commits are archived automati
   provenance archive --json
   provenance archive forget dc70e8a0`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			result, err := app.saveArchive(cmd.Context())
+		RunE: app.withRequest(func(ctx context.Context, r *service.Request, _ []string) error {
+			result, err := r.Archive(ctx)
 			if err != nil {
 				return err
 			}
 			return printArchived(result, asJSON)
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.AddCommand(newArchiveForgetCommand(app))
@@ -51,62 +52,18 @@ agent's own transcript stays. To withdraw a published snapshot, use 'provenance 
 		Example:           `  provenance archive forget dc70e8a0`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFirst(app.completeSessions),
-		RunE:              func(cmd *cobra.Command, args []string) error { return app.forgetCopy(cmd.Context(), args[0]) },
+		RunE: app.withRequest(func(ctx context.Context, r *service.Request, args []string) error {
+			root, hadCopy, err := r.ForgetArchived(ctx, args[0])
+			switch {
+			case err != nil:
+				return err
+			case hadCopy:
+				return say("The copy of session " + root + " and its subagents is deleted, and none will be made again.")
+			default:
+				return say("The archive had no copy of session " + root + ", and will make none.")
+			}
+		}),
 	}
-}
-
-func (a *app) forgetCopy(ctx context.Context, id string) error {
-	store, err := a.service(ctx).Store()
-	if err != nil {
-		return err
-	}
-	if err := store.Refresh(ctx); err != nil {
-		return err
-	}
-	session, err := store.Get(ctx, id)
-	if err != nil {
-		return hint.Wrap(err, "'provenance sessions' lists the sessions of this machine, also those that are only archived")
-	}
-
-	deleted, err := archive.Default().Forget(ctx, session.Agent, session.RootID)
-	if err != nil {
-		return err
-	}
-	if err := store.Refresh(ctx); err != nil {
-		return err
-	}
-
-	if deleted == 0 {
-		return say(fmt.Sprintf("The archive had no copy of session %s, and will make none.", session.RootID))
-	}
-	return say(fmt.Sprintf("The copy of session %s and its subagents is deleted, and none will be made again.", session.RootID))
-}
-
-func (a *app) saveArchive(ctx context.Context) (archive.Result, error) {
-	agents, err := a.service(ctx).Agents()
-	if err != nil {
-		return archive.Result{}, err
-	}
-	store, err := a.service(ctx).Store()
-	if err != nil {
-		return archive.Result{}, err
-	}
-	if err := store.Refresh(ctx); err != nil {
-		return archive.Result{}, err
-	}
-
-	roots, err := archive.RootsOf(ctx, a.repo, store)
-	if err != nil {
-		return archive.Result{}, err
-	}
-	return archive.Default().Save(ctx, archiveAgents(agents), roots)
-}
-
-func archiveAgents(agents []agent.Agent) (sources []archive.Agent) {
-	for _, known := range agents {
-		sources = append(sources, known)
-	}
-	return sources
 }
 
 func printArchived(result archive.Result, asJSON bool) error {
@@ -122,4 +79,30 @@ func printArchived(result archive.Result, asJSON bool) error {
 		return exitStatus(exitFailed)
 	}
 	return err
+}
+
+// archiveBehind starts archiveLatest, if setup has turned the archive on, and does not wait for it.
+func archiveBehind(ctx context.Context, app *app, _ []string) error {
+	settings, err := app.repo.Settings(ctx)
+	if hasHome := service.CacheDir() != ""; err != nil || !hasHome || !archive.IsAutomatic(settings) {
+		return err
+	}
+
+	if err := git.StartBehind(nil, "hook", archiveEvent); err != nil {
+		return fmt.Errorf("warning: sessions are not archived: %w", err)
+	}
+	return nil
+}
+
+// archiveLatest runs in the background, where nobody reads its errors. Doctor reports what is not archived.
+func archiveLatest(ctx context.Context, app *app, _ []string) error {
+	const limit = 10 * time.Minute
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	r, err := app.request(ctx)
+	if err != nil {
+		return err
+	}
+	return r.ArchiveLatest(ctx)
 }

@@ -33,7 +33,7 @@ var hookEvents = map[string]hookHandler{
 	"pre-push":              prePush,
 	"reference-transaction": afterPush,
 	awaitPushEvent:          awaitPush,
-	archiveEvent:            archiveLinked,
+	archiveEvent:            archiveLatest,
 }
 
 // These two are not git's. The hooks start them, to go on after git has ended.

@@ -102,7 +102,7 @@ func (a *app) publishPushed(ctx context.Context, notes publish.PushNotes, proces
 		return err
 	}
 	if sharer.ProposalHasChanged(ctx) {
-		warn(proposalChanged + "; see it with 'provenance setup'")
+		warn(publish.ProposalChanged + "; see it with 'provenance setup'")
 	}
 
 	outcomes, held, err := sharer.AfterPush(ctx, notes, process, isReal)
@@ -118,8 +118,8 @@ func notShared(err error) error {
 	if err == nil {
 		return nil
 	}
-	cure := cmp.Or(hint.Of(err), "see 'provenance share status'")
-	return fmt.Errorf("warning: not shared, though the push goes on: %w; %s", err, cure)
+	fix := cmp.Or(hint.Of(err), "see 'provenance share status'")
+	return fmt.Errorf("warning: not shared, though the push goes on: %w; %s", err, fix)
 }
 
 // stopPush makes git give up, and returns the exit status that the hook's script takes for that.

@@ -64,7 +64,7 @@ The agent's permission prompts stay as you have set them.`,
 			if err != nil {
 				return err
 			}
-			command, err := resumeCommand(agents[slices.Index(agentNames(), root.Agent)], root, fork, prompt)
+			command, err := resumeCommand(agents[slices.Index(agent.Names(), root.Agent)], root, fork, prompt)
 			if err != nil {
 				return err
 			}

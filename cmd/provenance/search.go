@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/agent"
 	"provenance/internal/privacy"
 	"provenance/internal/session/dates"
 	"provenance/internal/session/search"
@@ -54,12 +55,12 @@ first search builds an index, and later ones read only what has changed.`,
 
 	set := cmd.Flags()
 	set.BoolVar(&flags.here, "here", false, "only sessions in this repository and its worktrees")
-	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agentNames(), ", "))
+	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agent.Names(), ", "))
 	addDateFlags(cmd, &flags.since, &flags.until)
 	set.StringVar(&flags.query.File, "file", "", "only sessions that edited a file whose path ends with `PATH`")
 	set.IntVar(&flags.query.Limit, "limit", search.DefaultSessions, "print at most `N` sessions, and with --json as many exact hits (20 unless given)")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
-	completeFlag(cmd, "agent", oneOf(agentNames()...))
+	completeFlag(cmd, "agent", oneOf(agent.Names()...))
 	return cmd
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"provenance/agent"
 	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 	"provenance/trailer"
@@ -74,7 +75,7 @@ apply before the limit.`,
 	set.StringVar(&flags.query.Project, "project", "", "only sessions with this `PROJECT` id")
 	set.StringVar(&flags.query.Subpath, "subpath", "", "only sessions that ran at `PATH` inside their project")
 	set.StringVar(&flags.query.Workspace, "workspace", "", "only sessions of an opencode `WORKSPACE`")
-	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agentNames(), ", "))
+	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agent.Names(), ", "))
 	set.BoolVar(&flags.here, "here", false, "only sessions in this repository and its worktrees")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
 	app.addNoFetchFlag(cmd)
@@ -82,7 +83,7 @@ apply before the limit.`,
 
 	completeFlag(cmd, "parent", completeFirst(app.completeSessions))
 	completeFlag(cmd, "order", oneOf("asc", "desc"))
-	completeFlag(cmd, "agent", oneOf(agentNames()...))
+	completeFlag(cmd, "agent", oneOf(agent.Names()...))
 	return cmd
 }
 
@@ -112,12 +113,12 @@ func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessions
 }
 
 // checkListFlags judges the values of --limit and --agent.
-func checkListFlags(cmd *cobra.Command, limit int, agent string) error {
+func checkListFlags(cmd *cobra.Command, limit int, name string) error {
 	if limit < 1 {
 		return invalidFlag(cmd, "limit", "1 or more")
 	}
-	if agent != "" && !slices.Contains(agentNames(), agent) {
-		return invalidFlag(cmd, "agent", "one of "+strings.Join(agentNames(), ", "))
+	if name != "" && !slices.Contains(agent.Names(), name) {
+		return invalidFlag(cmd, "agent", "one of "+strings.Join(agent.Names(), ", "))
 	}
 	return nil
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"provenance/internal/history/stats"
+	"provenance/internal/service"
 	"provenance/internal/session/dates"
 	"provenance/internal/ui/report"
 )
@@ -28,19 +31,14 @@ traced may still be an agent's.`,
   provenance stats --since 2026-01 --until 2026-03 --by month`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := app.request(cmd.Context())
-			if err != nil {
-				return err
-			}
-
+		RunE: app.withRequest(func(ctx context.Context, r *service.Request, args []string) error {
 			period, err := dates.Parse(since, until)
 			if err != nil {
 				return err
 			}
 
 			query := stats.Query{Revision: append(args, "")[0], Period: period}
-			figures, err := r.Stats(cmd.Context(), query, stats.By(by))
+			figures, err := r.Stats(ctx, query, stats.By(by))
 			if err != nil {
 				return err
 			}
@@ -49,7 +47,7 @@ traced may still be an agent's.`,
 				return err
 			}
 			return searchStatus(figures.Log)
-		},
+		}),
 	}
 	cmd.Flags().StringVar(&by, "by", string(stats.Author), "group by `KIND`: author, agent, model, directory, week or month")
 	addDateFlags(cmd, &since, &until)

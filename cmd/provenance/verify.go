@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"provenance/agent"
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/history/verify"
@@ -63,13 +62,9 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 		return verify.Report{}, err
 	}
 
-	resolver, err := a.request(ctx)
+	r, err := a.request(ctx)
 	if err != nil {
 		return verify.Report{}, err
 	}
-
-	verifier := verify.Verifier{Resolver: resolver.Resolver, History: history, Signs: agent.Signs()}
-	answer, err := verifier.Run(ctx, chosen.Revision())
-	answer.Range = chosen.Name
-	return answer, err
+	return r.Verify(ctx, history, chosen)
 }

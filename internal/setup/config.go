@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"provenance/internal/git"
@@ -63,6 +64,14 @@ func (j *job) applyConfig(ctx context.Context, action, target string, settings .
 	return nil
 }
 
+// set is applyConfig for one key.
+func (j *job) set(ctx context.Context, key, value string) error {
+	if value == "" {
+		return j.applyConfig(ctx, "unset", key, setting{key: key})
+	}
+	return j.applyConfig(ctx, "set", key, setting{key, value})
+}
+
 // archiveSetting is true where sessions are archived after each commit and push.
 const archiveSetting = "provenance.archive"
 
@@ -86,11 +95,11 @@ func (j *job) events(ctx context.Context) []string {
 
 // installConfig notes where the program is, and adds the hooks if this git reads them from its configuration.
 func (j *job) installConfig(ctx context.Context) error {
-	if err := j.applyConfig(ctx, "set", binarySetting, setting{binarySetting, j.Binary}); err != nil {
+	if err := j.set(ctx, binarySetting, j.Binary); err != nil {
 		return err
 	}
 	if j.Archive && j.archives(ctx) {
-		if err := j.applyConfig(ctx, "set", archiveSetting, setting{archiveSetting, "true"}); err != nil {
+		if err := j.set(ctx, archiveSetting, "true"); err != nil {
 			return err
 		}
 	}
@@ -132,9 +141,9 @@ func (j *job) removeConfig(ctx context.Context) error {
 	}
 
 	if value, _ := readConfig(ctx, j.repo, "--"+j.scope(), archiveSetting); value == "true" { // a "false" is the user's
-		if err := j.applyConfig(ctx, "unset", archiveSetting, setting{key: archiveSetting}); err != nil {
+		if err := j.set(ctx, archiveSetting, ""); err != nil {
 			return err
 		}
 	}
-	return j.applyConfig(ctx, "unset", binarySetting, setting{key: binarySetting})
+	return errors.Join(j.set(ctx, skillSetting, ""), j.set(ctx, binarySetting, ""))
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"os"
 	"path/filepath"
 
 	"provenance/internal/base/files"
@@ -14,7 +15,7 @@ func (j *job) checkJujutsu() []Finding {
 		byHand = "run 'provenance archive' now and then, and 'provenance share push RANGE' after a push"
 	)
 
-	dir, err := filepath.Abs(j.Dir)
+	dir, err := os.Getwd()
 	if err != nil {
 		return nil
 	}

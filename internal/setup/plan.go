@@ -30,9 +30,12 @@ func (s Installation) Plan(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 
-	plan := Plan{Repository: j.Top, Global: s.Global, Events: j.events(ctx), Archives: j.archives(ctx), Skills: j.skills()}
+	plan := Plan{Repository: j.Top, Global: s.Global, Events: j.events(ctx), Archives: j.archives(ctx)}
 	for _, extension := range j.extensions() {
 		plan.Extensions = append(plan.Extensions, extension.Path)
+	}
+	for _, home := range j.skillHomes() {
+		plan.Skills = append(plan.Skills, home.file().path)
 	}
 
 	if s.Global && !j.version.HasConfigHooks() {

@@ -13,10 +13,8 @@ import (
 	"provenance/internal/git"
 )
 
-// Installation is the hooks of one repository or of all, with the agents' extensions.
+// Installation is the hooks of the current repository or of all, with the agents' extensions.
 type Installation struct {
-	// Dir is a directory of the repository; empty means the current one.
-	Dir string
 	// Global selects all of the user's repositories instead. It needs git 2.54.
 	Global bool
 	// NewClones lets a Global installation do with an older git, for the repositories that are cloned from now on.
@@ -51,7 +49,7 @@ type job struct {
 
 // start finds out about git and the repository. It also returns a usable job with [git.ErrNoRepository].
 func (s Installation) start(ctx context.Context) (j *job, err error) {
-	j = &job{Installation: s, repo: git.Repo{Dir: s.Dir}}
+	j = &job{Installation: s}
 	if j.version, err = j.repo.Version(ctx); err != nil {
 		return nil, err
 	}
@@ -148,7 +146,7 @@ func (s Installation) Uninstall(ctx context.Context) ([]Change, error) {
 		j.changes = other.changes
 	}
 
-	err = errors.Join(err, j.removeExtensions(ctx), j.removeSkills(ctx), j.register(ctx))
+	err = errors.Join(err, j.removeAgentFiles(ctx), j.register(ctx))
 	return j.changes, err
 }
 

@@ -80,7 +80,7 @@ func (j *job) installTemplate(ctx context.Context) error {
 	if err != nil || chosen != "" {
 		return err
 	}
-	return j.applyConfig(ctx, "set", templateSetting, setting{templateSetting, dir})
+	return j.set(ctx, templateSetting, dir)
 }
 
 // copySystemTemplate keeps for new clones all that they got before, such as an administrator's hooks.
@@ -128,7 +128,7 @@ func (j *job) removeTemplate(ctx context.Context) error {
 		return err
 	}
 
-	if err := j.applyConfig(ctx, "unset", templateSetting, setting{key: templateSetting}); err != nil {
+	if err := j.set(ctx, templateSetting, ""); err != nil {
 		return err
 	}
 	return j.recordUnless(os.RemoveAll(own), "removed", own)

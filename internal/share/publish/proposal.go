@@ -201,6 +201,9 @@ func (s *Sharer) HasAccepted(offer *Offer) bool {
 	return sharesAll && isAsOffered && s.configured("shareProposal") == offer.Fingerprint
 }
 
+// ProposalChanged is what to tell the user if [Sharer.ProposalHasChanged].
+const ProposalChanged = ProposalFile + " has changed since you accepted it, and sharing continues as before"
+
 // ProposalHasChanged reports whether sharing is on by a proposal, and the checkout now has another.
 func (s *Sharer) ProposalHasChanged(ctx context.Context) bool {
 	accepted := s.configured("shareProposal")

@@ -1,4 +1,4 @@
-package main
+package doctor
 
 import (
 	"context"
@@ -16,8 +16,8 @@ import (
 const expiryNotice = 7 * 24 * time.Hour
 
 // checkExpiry warns of sessions that commits name, that are about to be deleted, and that are not archived.
-func (a *app) checkExpiry(ctx context.Context, agents []agent.Agent) ([]setup.Finding, error) {
-	store, err := a.service(ctx).Store()
+func (d doctor) checkExpiry(ctx context.Context, agents []agent.Agent) ([]setup.Finding, error) {
+	store, err := d.Store()
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (a *app) checkExpiry(ctx context.Context, agents []agent.Agent) ([]setup.Fi
 			continue
 		}
 
-		due, err := archive.Default().Expiring(ctx, a.repo, store, known, time.Now().Add(expiryNotice))
+		due, err := archive.Default().Expiring(ctx, d.repo, store, known, time.Now().Add(expiryNotice))
 		if errors.Is(err, git.ErrNoRepository) {
 			return nil, nil
 		} else if err != nil {

@@ -1,4 +1,4 @@
-package main
+package doctor
 
 import (
 	"context"
@@ -8,10 +8,8 @@ import (
 	"provenance/internal/share/publish"
 )
 
-const proposalChanged = publish.ProposalFile + " has changed since you accepted it, and sharing goes on as before"
-
-func (a *app) checkSharing(ctx context.Context) []setup.Finding {
-	sharer, err := publish.Open(ctx, a.repo)
+func (d doctor) checkSharing(ctx context.Context) []setup.Finding {
+	sharer, err := publish.Open(ctx, d.repo)
 	if err != nil {
 		return nil // outside a repository; any other cause has failed the earlier checks
 	}
@@ -40,7 +38,7 @@ func checkProposal(ctx context.Context, sharer *publish.Sharer) []setup.Finding 
 		finding.Detail = err.Error()
 		finding.Fix = "fix that file"
 	case sharer.ProposalHasChanged(ctx):
-		finding.Detail = proposalChanged
+		finding.Detail = publish.ProposalChanged
 	case offer == nil:
 		return nil
 	case sharer.HasAccepted(offer) || sharer.WillAdopt(ctx):

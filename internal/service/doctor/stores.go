@@ -1,9 +1,10 @@
-package main
+package doctor
 
 import (
 	"os"
 
 	"provenance/agent"
+	"provenance/internal/session/archive"
 	"provenance/internal/setup"
 )
 
@@ -11,7 +12,7 @@ const storeFix = "if transcripts are kept elsewhere, " +
 	"name the place with 'git config --global --add provenance.store DIR'"
 
 // checkStores reports on each agent that has sessions on this machine.
-func checkStores(agents []agent.Agent) []setup.Finding {
+func (d doctor) checkStores(agents []agent.Agent) []setup.Finding {
 	var findings []setup.Finding
 	for _, known := range agents {
 		stores := known.Stores()
@@ -19,7 +20,7 @@ func checkStores(agents []agent.Agent) []setup.Finding {
 			findings = append(findings, checkStore(known, store))
 		}
 		if len(stores) > 0 {
-			findings = append(findings, limitsOf(known)...)
+			findings = append(findings, d.limitsOf(known)...)
 		}
 	}
 
@@ -45,7 +46,7 @@ func checkStore(owner agent.Agent, store string) setup.Finding {
 }
 
 // limitsOf warns of an agent whose commits get no trailer, or that deletes its transcripts.
-func limitsOf(known agent.Agent) []setup.Finding {
+func (d doctor) limitsOf(known agent.Agent) []setup.Finding {
 	var findings []setup.Finding
 	if why := known.Unstamped(); why != "" {
 		findings = append(findings, setup.Finding{
@@ -53,11 +54,17 @@ func limitsOf(known agent.Agent) []setup.Finding {
 			Fix: "to trace them elsewhere, run 'provenance setup --share', and push from your own terminal",
 		})
 	}
-	if retention := known.Retention(); retention != "" {
-		findings = append(findings, setup.Finding{
-			Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: retention,
-			Fix: "lengthen that time, or let 'provenance setup' keep copies in the archive",
-		})
+
+	if known.Retention() == "" {
+		return findings
 	}
-	return findings
+	retention := setup.Finding{
+		Check: "retention", Subject: known.Name(), Status: setup.Warning, Detail: known.Retention(),
+		Fix: "lengthen that time, or let 'provenance setup' keep copies in the archive",
+	}
+	if settings, _ := d.Settings(); archive.IsAutomatic(settings) { // the agents were listed with them
+		retention.Status, retention.Fix = setup.OK, ""
+		retention.Detail += "; the archive keeps those behind your commits"
+	}
+	return append(findings, retention)
 }

@@ -1,4 +1,4 @@
-package main
+package doctor
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"provenance/agent"
 	"provenance/internal/git"
 	"provenance/internal/setup"
 	"provenance/resolver"
@@ -23,8 +24,8 @@ const (
 
 // checkTrailers follows the latest trailers, without the network. A missing transcript is often a
 // colleague's, or an old one. It is a fault only if none is found for the user's own last week.
-func (a *app) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
-	commits, err := a.repo.Latest(ctx, recentCommits)
+func (d doctor) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
+	commits, err := d.repo.Latest(ctx, recentCommits)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil, nil
 	}
@@ -32,12 +33,14 @@ func (a *app) checkTrailers(ctx context.Context) ([]setup.Finding, error) {
 		return nil, err
 	}
 
-	a.noFetch = true
-	r, err := a.request(ctx)
+	r, err := d.NewRequest()
 	if err != nil {
 		return nil, err
 	}
-	user, _ := a.repo.Line(ctx, "var", "GIT_AUTHOR_IDENT") // without a name, no commit is the user's
+	defer r.Close()
+	r.NoFetch = true
+
+	user, _ := d.repo.Line(ctx, "var", "GIT_AUTHOR_IDENT") // without a name, no commit is the user's
 
 	survey := trailerSurvey{seen: map[string]bool{}}
 	for _, commit := range commits {
@@ -68,7 +71,7 @@ type trailerSurvey struct {
 
 func (s *trailerSurvey) needs(commit git.Commit) bool {
 	isNew := func(mention trailer.Mention) bool { return !s.seen[mention.ID] }
-	mentions := trailer.Find([]byte(commit.Message), agentNames())
+	mentions := trailer.Find([]byte(commit.Message), agent.Names())
 	return len(s.seen) < recentSessions && slices.ContainsFunc(mentions, isNew)
 }
 

@@ -1,4 +1,4 @@
-package main
+package doctor
 
 import (
 	"context"
@@ -16,8 +16,8 @@ const sampledSessions = 20
 
 // checkFormats warns of each release of an agent whose transcripts have parts that are not understood.
 // A store that cannot be read is left to the other checks.
-func (a *app) checkFormats(ctx context.Context) []setup.Finding {
-	store, err := a.service(ctx).Store()
+func (d doctor) checkFormats(ctx context.Context) []setup.Finding {
+	store, err := d.Store()
 	if err != nil || store.Refresh(ctx) != nil {
 		return nil
 	}
