@@ -59,7 +59,7 @@ func newMadeHistory(t *testing.T, seed uint64) *madeHistory {
 	}
 	h := &madeHistory{
 		t: t, random: rand.New(rand.NewPCG(seed, 0)), home: home, dir: filepath.Join(home, "shop"), clock: 1798000000,
-		variables: append(variables, "PATH="+os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"),
+		variables: append(variables, "PATH="+os.Getenv("PATH")),
 		files:     map[string][]string{}, writers: map[string]madeStep{}, fresh: map[string]bool{}, removers: map[string]string{},
 	}
 

@@ -1,7 +1,6 @@
 package privacy
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,11 +15,14 @@ import (
 // A result quotes pieces of events: a check's summary, an edit, a line that a search found. A piece
 // no longer shows where it came from, so it is compared with the step or the file that it names.
 
+// fileFields name the file that a struct tells of. One that was renamed is excluded under either name.
+var fileFields = []string{"File", "Path", "From"}
+
 // notQuoted are the fields that never hold a file's text or a call's output. A field that is not
 // listed is taken to.
 var notQuoted = []string{
 	"ID", "SessionID", "RootID", "ChildID", "Agent", "Model", "Name", "SHA", "Subject", "Author",
-	"File", "Path", "To", "Test", "Prompt", "Question", "Request", "Reasons", "Suspects",
+	"File", "Path", "From", "To", "Test", "Prompt", "Question", "Request", "Reasons", "Suspects",
 }
 
 // withhold takes out of one struct what it quotes of an excluded file or of a withheld step.
@@ -30,8 +32,11 @@ func (g *Gate) withhold(found any) (replacement any, done bool) {
 	}
 	value := reflect.ValueOf(found)
 
-	file := cmp.Or(stringField(value, "File"), stringField(value, "Path"))
-	if file != "" && g.redactor.Excludes(file) {
+	isExcluded := func(name string) bool {
+		file := stringField(value, name)
+		return file != "" && g.redactor.Excludes(file)
+	}
+	if slices.ContainsFunc(fileFields, isExcluded) {
 		value = withQuotes(value, func(string) string { return redact.ExcludedMark })
 	}
 

@@ -72,6 +72,7 @@ func TestWhatTheGateTakesOut(t *testing.T) {
 		"also one that only a subagent read":             {asked("try " + childsSecret + " today"), childsSecret, "today"},
 		"also in a title":                                {sessionstore.Session{ID: plantedID, Title: "Try " + rootsSecret + " today"}, rootsSecret, "today"},
 		"the lines of an excluded file go":               {blame(".env", "FLAVOUR=marzipan"), "marzipan", "3f9c2ab"},
+		"also in the diff that renames it":               {resolver.DiffFile{File: "shop.conf", From: ".env", Lines: []resolver.DiffLine{{Text: "FLAVOUR=marzipan"}}}, "marzipan", "shop.conf"},
 		"those of another file stay":                     {blame("shop.conf", "FLAVOUR=marzipan"), "REDACTED", "marzipan"},
 		"a piece of a withheld output goes":              {resolver.Check{Step: step(1), Command: "cat .env", Summary: "open sesame"}, "sesame", "cat .env"},
 		"so does a quote of it":                          {resolver.Quote{SessionID: plantedID, Seq: 1, Text: "DOOR=open …"}, "DOOR", plantedID},
