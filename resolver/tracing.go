@@ -47,7 +47,7 @@ func (r *Resolver) newTracing(ctx context.Context) *tracing {
 		isByUser:   func(commit git.Commit) bool { return isByUser()(commit) },
 		trees:      map[string]outlinedTree{},
 	}
-	t.history.Blames = cachedb.EntriesIn(r.CacheDir, "blame-1.db")
+	t.history.Blames = cachedb.EntriesIn(r.CacheDir, "blame-2.db")
 	t.attributor = attribution.New(ctx, t.history, t.repository, t.reader, r.CacheDir)
 	t.attributor.Progress = r.Progress
 	return t

@@ -14,8 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"provenance/internal/base/cachedb"
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
@@ -57,18 +55,17 @@ func (h *History) Blame(ctx context.Context, name, revision string) (file string
 	command := []string{"blame", "--porcelain", "--no-root", "--no-progress", "-w"}
 	arguments := slices.Concat(command, h.ignoredRevisions(ctx), strings.Fields(revision), []string{"--", name})
 
-	entry := cachedb.Entry{Name: h.CommonDir(ctx) + "/" + file, Kind: "blame", Key: h.blameKey(ctx, name, revision, arguments)}
-	if known := h.Blames.Get(entry.Kind, entry.Name)[entry.Name]; known.Key == entry.Key && json.Unmarshal(known.Value, &lines) == nil {
+	path, key := h.CommonDir(ctx)+"/"+file, h.blameKey(ctx, name, revision, arguments)
+	if h.Blames.Load(path, "blame", key, &lines) {
 		return file, lines, nil
 	}
 	if lines, err = h.blameWhole(ctx, arguments); err != nil {
 		return "", nil, err
 	}
 
-	// Text that is not UTF-8 fails here. What is fetched for one command, or not committed, is gone by the next.
-	isLasting := h.removeView == nil && !slices.ContainsFunc(lines, func(line LineSource) bool { return line.Commit == "" })
-	if entry.Value, err = json.Marshal(lines); err == nil && isLasting {
-		h.Blames.Put(entry)
+	// What is fetched for one command, or not committed, is gone by the next.
+	if h.removeView == nil && !slices.ContainsFunc(lines, func(line LineSource) bool { return line.Commit == "" }) {
+		h.Blames.Put(cachedb.NewEntry(path, "blame", key, lines))
 	}
 	return file, lines, nil
 }

@@ -109,6 +109,11 @@ func (e *Entries) Get(kind string, names ...string) map[string]Entry {
 	return found
 }
 
+// Load decodes the entry of one name into value, and reports whether there was one for the key.
+func (e *Entries) Load(name, kind string, key int64, value any) bool {
+	return e.Get(kind, name)[name].Decode(key, value)
+}
+
 // Put stores all of the entries, or none.
 func (e *Entries) Put(entries ...Entry) {
 	if len(entries) == 0 {

@@ -3,13 +3,9 @@ package activity
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"provenance/internal/base/cachedb"
 	"provenance/sessionstore"
@@ -17,14 +13,14 @@ import (
 
 // Version rises whenever a transcript would be read or recorded differently. It is part of the
 // cache's name, so each release keeps a cache of its own.
-const Version = 1
+const Version = 2
 
 // The kinds of entry that the cache has for a session. The key of each is the transcript's version.
 const (
-	outlineEntry = "outline"
-	wholeEntry   = "whole"
-	turnsEntry   = "turns"
-	talkEntry    = "talk"
+	outlineEntry  = "outline"
+	wholeEntry    = "whole"
+	spendingEntry = "spending"
+	talkEntry     = "talk"
 )
 
 func cacheIn(dir string) *cachedb.Entries {
@@ -48,30 +44,12 @@ func Prune(ctx context.Context, cacheDir string, store *sessionstore.Store) {
 		}
 	}
 
-	// The first releases kept a file for each session.
-	entries, _ = os.ReadDir(filepath.Join(cacheDir, "activity"))
-	for _, entry := range entries {
-		id, _ := url.QueryUnescape(strings.TrimSuffix(entry.Name(), ".json"))
-		if versions, err := store.Versions(ctx, []string{id}); err == nil && len(versions) == 0 {
-			_ = os.Remove(filepath.Join(cacheDir, "activity", entry.Name()))
-		}
-	}
+	_ = os.RemoveAll(filepath.Join(cacheDir, "activity")) // the first releases kept a file for each session
 }
 
 // kind keeps apart the entries of repositories that count other commands as checks.
 func (r Rules) kind(entry string) string {
 	return strings.Join(append([]string{entry}, r.Checks...), "\n")
-}
-
-func encode(id, kind string, key int64, value any) cachedb.Entry {
-	// Should it fail, the empty value is not decoded, and the transcript is read again.
-	encoded, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true), json.OmitZeroStructFields(true))
-	return cachedb.Entry{Name: id, Kind: kind, Key: key, Value: encoded}
-}
-
-// decode reports whether an entry, which may be zero, has a value for the key.
-func decode(entry cachedb.Entry, key int64, value any) bool {
-	return entry.Key == key && json.Unmarshal(entry.Value, value) == nil
 }
 
 // adopt gives a decoded session and its steps what is not cached.

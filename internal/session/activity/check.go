@@ -27,15 +27,15 @@ type Check struct {
 	// Parts are those of its commands that are checks. There is at least one.
 	Parts    []CheckPart
 	Outcome  Outcome
-	ExitCode int `json:",omitempty"`
+	ExitCode int
 	// Unfinished is true when the transcript has no result.
-	Unfinished bool `json:",omitempty"`
+	Unfinished bool
 	// Summary is the part of a failed check's output that says most.
-	Summary string `json:",omitempty"`
+	Summary string
 	// Stashed is true if it ran while the work in progress was stashed, and so says nothing of that work.
-	Stashed bool `json:",omitempty"`
+	Stashed bool
 	// ThenEdits has the paths of the files that the same call edited afterwards.
-	ThenEdits []string `json:",omitempty"`
+	ThenEdits []string
 }
 
 // Kind is that of the part that proves most: a test, else a build, else a linter.

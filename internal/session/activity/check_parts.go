@@ -27,8 +27,8 @@ type CheckPart struct {
 	// Program ran in Directory.
 	Program, Directory string
 	// Paths narrow it to some packages or files, and Filters to some tests. Without any, it checks all in its Directory.
-	Paths   []string `json:",omitempty"`
-	Filters []string `json:",omitempty"`
+	Paths   []string
+	Filters []string
 }
 
 // maxPartBytes is far above what is shown, since text is redacted before it is shortened.

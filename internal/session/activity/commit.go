@@ -23,26 +23,26 @@ type CommitCall struct {
 	Directory string
 	// Last is the last second of its span, which begins with its Step.
 	Last   int64
-	CallID string `json:",omitempty"`
-	Copied bool   `json:",omitempty"`
+	CallID string
+	Copied bool
 	// Succeeded is false for a call that failed or has no result.
-	Succeeded bool `json:",omitempty"`
-	Failed    bool `json:",omitempty"`
+	Succeeded bool
+	Failed    bool
 
 	// Commits is true for "git commit" and its like, and false if it only ran "git merge" or "git pull".
-	Commits bool `json:",omitempty"`
+	Commits bool
 	// Reuses is true if it makes a commit out of one that exists, or out of its message.
-	Reuses bool `json:",omitempty"`
+	Reuses bool
 	// Replays is true if it also ran a command that makes others' commits anew, such as "git rebase".
-	Replays bool `json:",omitempty"`
+	Replays bool
 
 	// Subjects are those of the messages that the command spells out.
-	Subjects []string `json:",omitempty"`
+	Subjects []string
 	// Announced holds git's own "[branch hash] subject" lines, and Hashes every hash in the output.
-	Announced []Announcement `json:",omitempty"`
-	Hashes    []string       `json:",omitempty"`
+	Announced []Announcement
+	Hashes    []string
 	// AnnouncedAll is true when git announced a commit for each time that the command runs it.
-	AnnouncedAll bool `json:",omitempty"`
+	AnnouncedAll bool
 }
 
 // Announcement is the line with which git reports a new commit.

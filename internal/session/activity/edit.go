@@ -11,13 +11,13 @@ type Edit struct {
 	Step
 	transcript.Edit
 	// Form says how Old and New are to be read.
-	Form Form `json:",omitempty"`
+	Form Form
 	// Command is set if a shell command made the change.
-	Command string `json:",omitempty"`
-	CallID  string `json:",omitempty"`
-	Copied  bool   `json:",omitempty"`
+	Command string
+	CallID  string
+	Copied  bool
 	// Discarded is when git was told to throw the change away, if it was.
-	Discarded int64 `json:",omitempty"`
+	Discarded int64
 }
 
 // Form says what the texts of an edit are.

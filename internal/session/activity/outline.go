@@ -12,13 +12,13 @@ import (
 // Outline is what it takes to tell which commits a session may have had a hand in. It is a small
 // part of a [Session], so a search can afford that of every session.
 type Outline struct {
-	sessionstore.Session `json:"-"`
+	sessionstore.Session `msgpack:"-"`
 
 	// Edits has an entry for each of the session's, in the same order.
 	Edits   []EditOutline
 	Commits []CommitCall
 	// Unread is why the transcript could not be read to its end.
-	Unread error `json:"-"`
+	Unread error `msgpack:"-"`
 
 	// version is that of the transcript that it was made from.
 	version int64
@@ -43,6 +43,7 @@ func (e *EditOutline) StandsAt(end Step) bool {
 // Outline returns the session's outline.
 func (s *Session) Outline() *Outline {
 	outline := &Outline{Session: s.Session, Commits: slices.Clone(s.Commits), Unread: s.Unread}
+	outline.Edits = slices.Grow(outline.Edits, len(s.Edits))
 	for i := range s.Edits {
 		edit := &s.Edits[i]
 		digest := fnv.New64a()
@@ -57,9 +58,6 @@ func (s *Session) Outline() *Outline {
 	outline.adopt(s.Session)
 	return outline
 }
-
-// ModelAt returns the model that was at work at one of the session's steps.
-func (s *Session) ModelAt(step Step) string { return s.TurnAt(step.Time / 1000).Model }
 
 func (o *Outline) adopt(session sessionstore.Session) {
 	o.Session = session

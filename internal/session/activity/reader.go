@@ -71,7 +71,7 @@ func (r *Reader) Outlines(ctx context.Context, store *sessionstore.Store, sessio
 			return
 		}
 
-		if outlines[i] = new(Outline); decode(cached[session.ID], versions[session.ID], outlines[i]) {
+		if outlines[i] = new(Outline); cached[session.ID].Decode(versions[session.ID], outlines[i]) {
 			outlines[i].adopt(session)
 		} else {
 			outlines[i] = r.readOutline(ctx, store, session, versions[session.ID])
@@ -123,7 +123,8 @@ func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session
 			version = versions[session.ID]
 
 			whole := new(Session)
-			if decode(r.cache.Get(r.rules.kind(wholeEntry), session.ID)[session.ID], version, whole) {
+			if r.cache.Load(session.ID, r.rules.kind(wholeEntry), version, whole) &&
+				r.cache.Load(session.ID, spendingEntry, version, &whole.Spending) {
 				whole.adopt(session)
 				return whole
 			}
@@ -137,13 +138,13 @@ func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session
 	return first.(func() *Session)()
 }
 
-// Spending is [Reader.Session] for a caller that needs only the Turns and SideCalls, which are a small part of it.
-func (r *Reader) Spending(ctx context.Context, store *sessionstore.Store, outline *Outline) *Session {
-	var spending Session
-	if store == r.local && decode(r.cache.Get(turnsEntry, outline.ID)[outline.ID], outline.version, &spending) {
+// Spending returns that part of [Reader.Session], which is much quicker to get.
+func (r *Reader) Spending(ctx context.Context, store *sessionstore.Store, outline *Outline) *Spending {
+	var spending Spending
+	if store == r.local && r.cache.Load(outline.ID, spendingEntry, outline.version, &spending) {
 		return &spending
 	}
-	return r.Session(ctx, store, outline.Session)
+	return &r.Session(ctx, store, outline.Session).Spending
 }
 
 // read reads a transcript, and saves one of this machine's in the cache.
@@ -164,9 +165,9 @@ func (r *Reader) read(
 	whole, outline = recorder.Session, recorder.Outline()
 	if store == r.local && whole.Unread == nil && ctx.Err() == nil && r.cache.IsOn() {
 		r.cache.Put(
-			encode(session.ID, outlineEntry, version, outline),
-			encode(session.ID, turnsEntry, version, &Session{Turns: whole.Turns, SideCalls: whole.SideCalls}),
-			encode(session.ID, r.rules.kind(wholeEntry), version, whole),
+			cachedb.NewEntry(session.ID, outlineEntry, version, outline),
+			cachedb.NewEntry(session.ID, spendingEntry, version, whole.Spending),
+			cachedb.NewEntry(session.ID, r.rules.kind(wholeEntry), version, whole),
 		)
 		isSaved = r.cache.IsOn()
 	}

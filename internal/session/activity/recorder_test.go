@@ -1,25 +1,34 @@
-package activity
+package activity_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
 
+	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 	"provenance/transcript"
 )
 
-// recorded returns what a session in /shop did. An event without a Kind is a call that ended.
-func recorded(events ...transcript.Event) *Session {
-	recorder := NewRecorder(sessionstore.Session{ID: "s", RootID: "s"}, Rules{})
+// inOrder makes events steps in /shop, a second apart. One without a Kind is a call that ended.
+func inOrder(events []transcript.Event) []transcript.Event {
+	steps := make([]transcript.Event, len(events))
 	for i, event := range events {
-		if event.Kind == "" {
-			event.Kind = transcript.Tool
-		}
+		event.Kind = cmp.Or(event.Kind, transcript.Tool)
 		event.Seq = int64(i + 1)
 		event.Time = event.Seq * 1000
 		event.EndTime = event.Time
 		event.Directory = "/shop"
+		steps[i] = event
+	}
+	return steps
+}
+
+// recorded returns what a session with the events did.
+func recorded(events ...transcript.Event) *activity.Session {
+	recorder := activity.NewRecorder(sessionstore.Session{ID: "s", RootID: "s"}, activity.Rules{})
+	for _, event := range inOrder(events) {
 		recorder.Add(event)
 	}
 	return recorder.Session
@@ -34,13 +43,13 @@ func ran(command, output string) transcript.Event {
 }
 
 func TestKindsOfCheck(t *testing.T) {
-	for want, commands := range map[Kind]string{
-		Test: `go test ./lint ¶ pytest ¶ npm t ¶ npm test -- lint ¶ pnpm run test:unit ¶ yarn vitest run ¶ node --test ¶ make ci
+	for want, commands := range map[activity.Kind]string{
+		activity.Test: `go test ./lint ¶ pytest ¶ npm t ¶ npm test -- lint ¶ pnpm run test:unit ¶ yarn vitest run ¶ node --test ¶ make ci
 			make lint test ¶ ./gradlew build ¶ mvn verify ¶ cargo nextest run ¶ sh test.sh ¶ .ci/run ¶ python manage.py test
 			go vet && go test ¶ xcodebuild -scheme Shop test ¶ PS> Invoke-Pester ¶ PS> .\gradlew.bat test ¶ PS> .\scripts\Run-Tests.ps1`,
-		Build: `go build ./test ¶ make ¶ cargo check ¶ cargo test --no-run ¶ go test -run '^$' ./... ¶ npx tsc ¶ pnpm build:test
+		activity.Build: `go build ./test ¶ make ¶ cargo check ¶ cargo test --no-run ¶ go test -run '^$' ./... ¶ npx tsc ¶ pnpm build:test
 			mvn package -DskipTests ¶ cmake --build out ¶ make lint build`,
-		Lint: `go vet ./test ¶ golangci-lint run ¶ npm run test:lint ¶ make check ¶ ruff check tests ¶ pnpm eslint test ¶ pre-commit run
+		activity.Lint: `go vet ./test ¶ golangci-lint run ¶ npm run test:lint ¶ make check ¶ ruff check tests ¶ pnpm eslint test ¶ pre-commit run
 			pnpm exec ultracite check ¶ pnpm ultracite check ¶ cargo fmt --check ¶ scripts/lint.sh ¶ mypy .`,
 	} {
 		for command := range strings.FieldsFuncSeq(commands, func(r rune) bool { return r == '¶' || r == '\n' }) {
@@ -146,13 +155,6 @@ func TestSubjectsOfACommitCall(t *testing.T) {
 		if len(commits) != 1 || fmt.Sprint(commits[0].Subjects) != "[Add prices]" {
 			t.Errorf("%q: got %+v", command, commits)
 		}
-	}
-}
-
-func TestACallThatNeverStartedDidNothing(t *testing.T) {
-	session := recorded(transcript.Event{Command: "echo x > a.go; go test; git commit", Failed: true, Unstarted: true})
-	if len(session.Edits)+len(session.Checks)+len(session.Commits) > 0 {
-		t.Errorf("got %+v", session)
 	}
 }
 

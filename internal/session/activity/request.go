@@ -12,7 +12,7 @@ type Prompt struct {
 	Step
 	Text string
 	// Question is the end of the reply before, if Text means little without it.
-	Question string `json:",omitempty"`
+	Question string
 }
 
 const (

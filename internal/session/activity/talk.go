@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"provenance/internal/base/cachedb"
 	"provenance/internal/base/lazy"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -41,7 +42,7 @@ func (r *Reader) Talk(ctx context.Context, store *sessionstore.Store, id string)
 	load := sync.OnceValue(func() (passages []Passage) {
 		versions, _ := r.local.Versions(ctx, []string{id}) // reading it will fail too
 		kind := r.rules.kind(talkEntry)
-		if store == r.local && decode(r.cache.Get(kind, id)[id], versions[id], &passages) {
+		if store == r.local && r.cache.Load(id, kind, versions[id], &passages) {
 			return passages
 		}
 
@@ -53,7 +54,7 @@ func (r *Reader) Talk(ctx context.Context, store *sessionstore.Store, id string)
 			passages = append(passages, r.rules.PassagesOf(event)...)
 		}
 		if store == r.local && ctx.Err() == nil {
-			r.cache.Put(encode(id, kind, versions[id], passages))
+			r.cache.Put(cachedb.NewEntry(id, kind, versions[id], passages))
 		}
 		return passages
 	})

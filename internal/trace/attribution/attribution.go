@@ -10,7 +10,6 @@
 package attribution
 
 import (
-	"encoding/base64"
 	"encoding/binary"
 	"hash/fnv"
 	"iter"
@@ -48,22 +47,18 @@ type File struct {
 	AddedFingerprints, RemovedFingerprints Fingerprints
 }
 
-// Fingerprints are most of an attribution, so they are cached as one text, which is quicker to read than a list.
+// Fingerprints are most of an attribution, so they are cached as one run of bytes, which is quicker to read than a list.
 type Fingerprints []uint32
 
-// MarshalText implements [encoding.TextMarshaler].
-func (p Fingerprints) MarshalText() ([]byte, error) {
-	packed, err := binary.Append(nil, binary.BigEndian, []uint32(p))
-	return base64.StdEncoding.AppendEncode(nil, packed), err
+// MarshalBinary implements [encoding.BinaryMarshaler].
+func (p Fingerprints) MarshalBinary() ([]byte, error) {
+	return binary.Append(nil, binary.BigEndian, []uint32(p))
 }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (p *Fingerprints) UnmarshalText(text []byte) error {
-	packed, err := base64.StdEncoding.AppendDecode(nil, text)
-	if err == nil {
-		*p = make(Fingerprints, len(packed)/4)
-		_, err = binary.Decode(packed, binary.BigEndian, []uint32(*p))
-	}
+// UnmarshalBinary implements [encoding.BinaryUnmarshaler].
+func (p *Fingerprints) UnmarshalBinary(packed []byte) error {
+	*p = make(Fingerprints, len(packed)/4)
+	_, err := binary.Decode(packed, binary.BigEndian, []uint32(*p))
 	return err
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
 	"provenance/internal/base/cachedb"
@@ -156,7 +155,7 @@ func (a *Attributor) fromCache(questions []*Question) []Answer {
 
 func decode(entry cachedb.Entry) *Attribution {
 	known := &Attribution{key: entry.Key}
-	if json.Unmarshal(entry.Value, known) != nil {
+	if !entry.Decode(entry.Key, known) {
 		return nil
 	}
 	return known
@@ -177,13 +176,8 @@ func (a *Attributor) work(ctx context.Context, questions []*Question, answers []
 		q := questions[i]
 		found, err := a.answer(ctx, q, cmp.Or(q.Diff, diffs[q.Commit.SHA]))
 		answers[i] = Answer{found, err}
-		if err != nil || q.Diff != nil || ctx.Err() != nil {
-			continue
-		}
-
-		// A path that is not UTF-8 fails here, and its commit is worked out each time.
-		if value, err := json.Marshal(found, json.OmitZeroStructFields(true)); err == nil {
-			entries = append(entries, cachedb.Entry{Name: q.Commit.SHA, Kind: q.kind(), Key: found.key, Value: value})
+		if err == nil && q.Diff == nil && ctx.Err() == nil {
+			entries = append(entries, cachedb.NewEntry(q.Commit.SHA, q.kind(), found.key, found))
 		}
 	}
 	a.cache.Put(entries...)
