@@ -85,7 +85,7 @@ func (d demoHome) mustRun(t *testing.T, line string) {
 // asTeammate runs a line in a fresh clone and an empty home, after the demo's developer has shared and pushed.
 const asTeammate = `set -e
 if [ ! -d ~/teammate ]; then
-	(provenance share enable && provenance share push origin/main..HEAD && git push) >&2
+	(provenance setup --share --yes --no-archive && provenance share push origin/main..HEAD && git push) >&2
 	git clone -q ~/origin.git ~/teammate/shop
 	cp ci.log ~/teammate/shop
 fi

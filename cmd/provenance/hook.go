@@ -49,7 +49,8 @@ func newHookCommand(app *app) *cobra.Command {
 		Short:   "Do the work of a git hook",
 		Long: `The hooks that 'provenance setup' installs call this with git's arguments and input. The events are
 prepare-commit-msg, commit-msg, post-commit, pre-push and reference-transaction. If something goes
-wrong, it prints one line and exits with 0, unless a push would delete shared sessions.`,
+wrong, it prints one line and exits with 0. It exits with 77 to refuse a push that would delete
+shared sessions.`,
 		Example:   `  provenance hook prepare-commit-msg "$@"    the line for a hook that you manage yourself`,
 		Args:      cobra.MinimumNArgs(1),
 		ValidArgs: setup.Events(),
