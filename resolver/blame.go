@@ -3,6 +3,7 @@ package resolver
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type FileLines struct {
 	Find func(lines []string) (first, last int, err error)
 	// Revision is the commit whose version is meant. Empty means the worktree's.
 	Revision string
+	// EveryRequest asks for the request behind each line, without its reasons, in place of the few that shaped a part.
+	EveryRequest bool
 }
 
 // Blame says where each line of a file came from.
@@ -42,6 +45,12 @@ type BlamedLine struct {
 	Seq       int64  `json:"seq,omitempty"`
 	RootID    string `json:"rootID,omitempty"`
 	Model     string `json:"model,omitempty"`
+
+	// Request is the place of its request in the blame's, counted from 1, or zero.
+	Request int `json:"-"`
+	// Path and LineThen are where it stood in its commit.
+	Path     string `json:"-"`
+	LineThen int    `json:"-"`
 }
 
 // shapingRequests is how many requests are told for a part of a file.
@@ -73,19 +82,28 @@ func (r *Resolver) Blame(ctx context.Context, lines FileLines) (Blame, error) {
 
 	isPart := lines.First > 1 || lines.Last > 0 || lines.Find != nil
 	causes := t.newCauses()
-	for _, source := range sources {
-		line := BlamedLine{Line: source.Number, Text: source.Text, SHA: source.Commit}
+	keys := make([]causeKey, len(sources))
+	for i, source := range sources {
+		line := BlamedLine{Line: source.Number, Text: source.Text, SHA: source.Commit, Path: source.Path, LineThen: source.Line}
 		edit := byID[source.Commit].attribution.AddedBy(source.Path, source.Line)
 		if edit != nil {
 			line.SessionID, line.Seq, line.RootID, line.Model = edit.SessionID, edit.Seq, edit.RootID, edit.Model
 		}
-		if isPart {
-			causes.add(ctx, byID[source.Commit], edit, source.Text)
+		if isPart || lines.EveryRequest {
+			keys[i] = causes.add(ctx, byID[source.Commit], edit, source.Text)
 		}
 		blame.Lines = append(blame.Lines, line)
 	}
 
-	blame.Requests, _ = causes.list(ctx, shapingRequests)
+	most := shapingRequests
+	if lines.EveryRequest {
+		most, causes.omitsReasons = math.MaxInt, true
+	}
+	var order []causeKey
+	blame.Requests, order = causes.list(ctx, most)
+	for i, key := range keys {
+		blame.Lines[i].Request = slices.Index(order, key) + 1
+	}
 	return blame, ctx.Err()
 }
 

@@ -48,6 +48,8 @@ type Cause struct {
 type causes struct {
 	*tracing
 	byRequest map[causeKey]*gathered
+	// omitsReasons leaves out each request's Why, which takes most of the time.
+	omitsReasons bool
 }
 
 type causeKey struct {
@@ -63,7 +65,7 @@ type gathered struct {
 	texts   map[*activity.Edit][]string
 }
 
-func (t *tracing) newCauses() causes { return causes{t, map[causeKey]*gathered{}} }
+func (t *tracing) newCauses() causes { return causes{tracing: t, byRequest: map[causeKey]*gathered{}} }
 
 // add notes a line, and returns the key of its request. That is zero if the line has no edit, or its tree cannot be read.
 func (c causes) add(ctx context.Context, commit *tracedCommit, ref *attribution.Edit, text string) causeKey {
@@ -132,7 +134,9 @@ func (c causes) causeOf(ctx context.Context, g *gathered, lines int) Cause {
 	if g.asked != nil {
 		cause.Request = requestOf(g.asked, lines)
 	}
-	cause.Why = Why(ctx, c.reader, c.StoreOf(g.link.Tree), g.link.activity, edit, g.texts[edit]...)
+	if !c.omitsReasons {
+		cause.Why = Why(ctx, c.reader, c.StoreOf(g.link.Tree), g.link.activity, edit, g.texts[edit]...)
+	}
 
 	slices.SortFunc(g.commits, func(a, b *tracedCommit) int { return a.AuthorTime.Compare(b.AuthorTime) })
 	for _, commit := range g.commits {

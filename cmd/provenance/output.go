@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"provenance/internal/service"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -50,7 +51,7 @@ func (o *output) addFlags(cmd *cobra.Command) {
 
 func (o *output) isText() bool { return !o.json && o.format == "text" }
 
-func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Report, isReview bool) error {
+func (o *output) writeCommits(ctx context.Context, app *app, r *service.Request, revision string, answer resolver.Report) error {
 	if o.public {
 		answer = privacy.For(privacy.Public, answer)
 	}
@@ -59,11 +60,22 @@ func (o *output) writeCommits(ctx context.Context, app *app, answer resolver.Rep
 		return err
 	}
 
-	if isReview {
-		text := func(p *report.Printer) { p.Review(view.ReviewOf(answer.Commits)) }
-		return o.write(ctx, app, answer, report.OfReview(answer), text)
+	document := report.OfCommits(answer)
+	document.IsReview = view.IsReview(revision, answer)
+	if o.format == "html" {
+		document = document.WithChange(r.Change(ctx, revision))
 	}
-	return o.write(ctx, app, answer, report.OfCommits(answer), func(p *report.Printer) { p.Show(answer.Commits[0]) })
+	if o.public {
+		document.Change = privacy.For(privacy.Public, document.Change)
+	}
+
+	return o.write(ctx, app, answer, document, func(p *report.Printer) {
+		if document.IsReview {
+			p.Review(view.ReviewOf(answer.Commits))
+		} else {
+			p.Show(answer.Commits[0])
+		}
+	})
 }
 
 func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report) error {

@@ -47,11 +47,10 @@ It exits with 3 if no commit is traced, and with 4 if no transcript is available
 			}
 			warnOfDamage(answer)
 
-			isReview := view.IsReview(revision, answer)
-			if err := output.writeCommits(cmd.Context(), app, answer, isReview); err != nil {
+			if err := output.writeCommits(cmd.Context(), app, resolver, revision, answer); err != nil {
 				return err
 			}
-			return statusAfter(answer, output.isText(), !isReview)
+			return statusAfter(answer, output.isText(), !view.IsReview(revision, answer))
 		},
 	}
 	output.addFlags(cmd)

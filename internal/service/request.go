@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 	"errors"
+	"provenance/internal/git"
+	"strings"
 
 	"provenance/agent"
 	"provenance/internal/diagnose/triage"
@@ -60,6 +62,27 @@ func (r *Request) NewGate() (*privacy.Gate, error) {
 // Why says which edit wrote the first of some lines, what was asked, and why.
 func (r *Request) Why(ctx context.Context, lines resolver.FileLines) (triage.Attribution, error) {
 	return triage.Blame(ctx, r.Resolver, lines)
+}
+
+// Change is what a commit or a range changes.
+type Change struct {
+	Revision string
+	// Message is that of the commit, and empty for a range.
+	Message string
+	Diff    resolver.Diff
+}
+
+// Change returns as much as could be read, even with an error. paths, if there are any, keep only those files.
+func (r *Request) Change(ctx context.Context, revision string, paths ...string) (change Change, err error) {
+	change.Revision = revision
+	if !strings.Contains(revision, "..") {
+		commits, _ := git.Repo{Dir: r.Dir}.Select(ctx, revision) // Diff fails too
+		if len(commits) == 1 {
+			change.Message = commits[0].Message
+		}
+	}
+	change.Diff, err = r.Diff(ctx, resolver.Change{Revision: revision, Paths: paths})
+	return change, err
 }
 
 // Triage ranks commits by what ties them to the failures of some logs.

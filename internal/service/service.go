@@ -53,6 +53,7 @@ type Service struct {
 
 	// anyChanged and anyIsGone say what refreshes have seen of transcripts since the caches were last tidied.
 	anyChanged, anyIsGone atomic.Bool
+	work                  atomic.Pointer[Work]
 
 	mutex   sync.Mutex
 	closers []func() error
@@ -127,11 +128,30 @@ func CacheDir() string {
 	return ""
 }
 
-func (s *Service) progress(work string, least int) func(done, total int) {
-	if s.Progress == nil {
-		return nil
+// Work is how far the reading or indexing of some transcripts or commits has got.
+type Work struct {
+	Name        string
+	Done, Total int
+}
+
+// Work returns what the service was last told of work that is still under way. It is zero if there is none.
+func (s *Service) Work() Work {
+	if work := s.work.Load(); work != nil && work.Done < work.Total {
+		return *work
 	}
-	return s.Progress(work, least)
+	return Work{}
+}
+
+func (s *Service) progress(work string, least int) func(done, total int) {
+	show := func(int, int) {}
+	if s.Progress != nil {
+		show = s.Progress(work, least)
+	}
+
+	return func(done, total int) {
+		s.work.Store(&Work{work, done, total})
+		show(done, total)
+	}
 }
 
 func (s *Service) openStore() (*sessionstore.Store, error) {

@@ -19,6 +19,18 @@ type Query struct {
 	Revision string
 	// Period keeps the commits that were written in it.
 	Period dates.Period
+	// Author keeps the commits of the author with that name, and Agent those that one of its sessions had a part in.
+	Author, Agent string
+}
+
+// Takes reports whether a commit has the query's period and author.
+func (q Query) Takes(commit git.Authorship) bool {
+	return q.Period.Has(commit.Time) && (q.Author == "" || q.Author == commit.Author)
+}
+
+// HasAgent reports whether a commit has the query's agent.
+func (q Query) HasAgent(commit resolver.Commit) bool {
+	return q.Agent == "" || slices.ContainsFunc(commit.Sessions, func(link resolver.Link) bool { return link.Agent == q.Agent })
 }
 
 // Figures are what some commits added and cost, before they are grouped.
@@ -35,7 +47,7 @@ type countedCommit struct {
 func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, error) {
 	log, err := r.Log(ctx, resolver.Selection{Revision: query.Revision, Since: query.Period.Since, CountsLines: true})
 	if month, notMonth := dates.Parse(query.Revision, query.Revision); errors.Is(err, git.ErrUnknownRevision) && notMonth == nil && query.Revision != "" {
-		return Count(ctx, r, Query{Period: month})
+		return Count(ctx, r, Query{Period: month, Author: query.Author, Agent: query.Agent})
 	}
 	if err != nil || len(log.Commits) == 0 {
 		return Figures{}, err
@@ -52,7 +64,7 @@ func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, err
 
 	var figures Figures
 	for i, commit := range log.Commits {
-		if query.Period.Has(commit.AuthorTime) {
+		if query.Takes(git.Authorship{Author: commit.Author, Time: commit.AuthorTime}) && query.HasAgent(commit) {
 			figures.commits = append(figures.commits, countedCommit{commit, spendings[commit.SHA], kept[i]})
 		}
 	}

@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// Marked returns a text with each match in a mark element.
+// Marked returns a text with each match in a mark element. sought may be nil.
 func Marked(text string, sought *regexp.Regexp) template.HTML {
+	if sought == nil {
+		return template.HTML(escape(text))
+	}
+
 	var out strings.Builder
 	done := 0
 	for _, match := range sought.FindAllStringIndex(text, -1) {

@@ -192,6 +192,9 @@ func (p *prose) row(tag, line string) {
 	p.WriteString("</tr>")
 }
 
+// Inline renders a part of a text that stands on one line.
+func Inline(text string) template.HTML { return template.HTML(spans(text)) }
+
 // spans renders `code`, **strong** and *emphasised* stretches.
 func spans(text string) string {
 	if !strings.ContainsAny(text, "`*") {

@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"io"
-	"strings"
 
 	"provenance/internal/diagnose/bisect"
 	"provenance/internal/diagnose/triage"
@@ -64,13 +63,9 @@ func shownCauseOf(cause view.Cause) shownCause {
 
 	var changes []bisect.Change
 	changes, shown.More = firstOf(cause.Changes, mostChanges)
-	classes := map[byte]string{'+': "add", '-': "del"}
 	for _, change := range changes {
-		var rows []diffRow
-		for line := range strings.Lines(change.Text) {
-			rows = append(rows, diffRow{classes[line[0]], strings.TrimSuffix(line, "\n")})
-		}
-		shown.Shown = append(shown.Shown, shownChange{change, rows})
+		hunk := signedLines(linesOf(change.Text), len("+"))
+		shown.Shown = append(shown.Shown, shownChange{change, hunkRows(change.File, hunk)})
 	}
 	return shown
 }

@@ -17,17 +17,16 @@ type Changes struct {
 	ShowsRest bool
 }
 
-func (c Changes) sections(ctx context.Context, gate *privacy.Gate) (headline string, sections []view.Section) {
-	c.Commits = nil
-	sections = view.SectionsOf(privacy.Redacted(ctx, gate, c.Diff), c.ShowsRest)
-	return fmt.Sprintf("%s changed for %s", plural(len(c.Files), "file"), plural(len(c.Requests), "request")), sections
+func (c Changes) headline() string {
+	return fmt.Sprintf("%s changed for %s", plural(len(c.Files), "file"), plural(len(c.Requests), "request"))
 }
 
 // Markdown writes the requests first, and as many of the hunks as the budget allows.
 func (c Changes) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
-	headline, sections := c.sections(ctx, gate)
+	c.Commits = nil
+	sections := view.SectionsOf(privacy.Redacted(ctx, gate, c.Diff), c.ShowsRest)
 	m := &markdown{}
-	m.block(0, "### "+headline)
+	m.block(0, "### "+c.headline())
 
 	for i, section := range sections {
 		m.position = i + 1
@@ -40,7 +39,7 @@ func (c Changes) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate) 
 
 		for _, file := range section.Files {
 			lines := hunkLines(file)
-			if text := code(fileTitle(file), 300); len(lines) > 0 {
+			if text := code(fileTitle(file.DiffFile), 300); len(lines) > 0 {
 				m.block(costDetail, text+"\n\n"+fenced("diff", lines))
 			} else {
 				m.block(costDetail, text)
@@ -62,7 +61,6 @@ func hunkLines(file view.FileHunks) (lines []string) {
 
 // HTML writes one page that needs nothing else.
 func (c Changes) HTML(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
-	p := page{template: "changes"}
-	p.Title, p.View = c.sections(ctx, gate)
-	return p.write(w)
+	shown := view.Reader{Gate: gate}.Diff(ctx, c.Diff, c.ShowsRest, view.ExportedLines)
+	return page{template: "changes", Title: c.headline(), View: shown}.write(w)
 }

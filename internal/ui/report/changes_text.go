@@ -68,7 +68,7 @@ func (p *Printer) askedAndWhy(cause resolver.Cause, quotes int) {
 }
 
 func (p *Printer) fileHunks(file view.FileHunks) {
-	p.verbatim(p.paint(bold, fileTitle(file)))
+	p.verbatim(p.paint(bold, fileTitle(file.DiffFile)))
 	for _, hunk := range file.Hunks {
 		p.verbatim(p.paint(cyan, resolver.HunkHeader(hunk)) + p.paint(faint, originsOf(hunk)))
 		for _, line := range hunk {
@@ -82,7 +82,7 @@ func (p *Printer) fileHunks(file view.FileHunks) {
 	}
 }
 
-func fileTitle(file view.FileHunks) string {
+func fileTitle(file resolver.DiffFile) string {
 	title := Line(file.File)
 	if file.From != "" {
 		title = Line(file.From) + " → " + title

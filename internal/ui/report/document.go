@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/diagnose/triage"
+	"provenance/internal/service"
 	"provenance/internal/session/activity"
 	"provenance/internal/ui/view"
 	"provenance/resolver"
@@ -17,6 +18,8 @@ type Document struct {
 	// Commits has one commit, unless IsReview is set.
 	Commits  []resolver.Commit
 	IsReview bool
+	// Change is what the Commits change. Only HTML shows it.
+	Change   service.Change
 	Warnings []string
 	// Rules say which commands of the transcripts are checks.
 	Rules activity.Rules
@@ -43,6 +46,15 @@ func OfCommits(report resolver.Report) Document {
 func OfReview(report resolver.Report) Document {
 	d := OfCommits(report)
 	d.IsReview = true
+	return d
+}
+
+// WithChange adds the Change, and a warning if its diff could not be read.
+func (d Document) WithChange(change service.Change, err error) Document {
+	d.Change = change
+	if err != nil {
+		d.Warnings = append(d.Warnings, "the diff could not be read: "+err.Error())
+	}
 	return d
 }
 

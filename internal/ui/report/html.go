@@ -8,14 +8,10 @@ import (
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/privacy"
 	"provenance/internal/ui/view"
-	"provenance/resolver"
 )
 
-// The limits of a report that stands alone.
-const (
-	maxCards    = 20
-	maxFailures = 50
-)
+// maxFailures is the limit of a report that stands alone.
+const maxFailures = 50
 
 // HTML writes the document, redacted, as one page that needs nothing else. It reads the transcripts.
 func (d Document) HTML(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
@@ -28,17 +24,20 @@ func (d Document) HTML(ctx context.Context, w io.Writer, gate *privacy.Gate) err
 		return err
 	}
 
-	d = privacy.Redacted(ctx, gate, d)
-	p := page{Warnings: d.Warnings, Transcripts: transcripts}
-	switch {
-	case d.isRanking():
+	p := page{Transcripts: transcripts}
+	if d.isRanking() {
+		d = privacy.Redacted(ctx, gate, d)
+		p.Warnings = d.Warnings
 		p.ranking(d.Ranking)
-	case d.IsReview:
-		p.review(d.Commits)
-		isUntraced := func(commit resolver.Commit) bool { return len(commit.Sessions) == 0 }
-		p.Cards, _ = firstOf(slices.DeleteFunc(d.Commits, isUntraced), maxCards)
-	default:
-		p.commit(view.CommitPage{Commit: d.Commits[0], Timelines: transcripts.Timelines})
+		return p.write(w)
+	}
+
+	review := d.ReviewPage(ctx, gate, view.ExportedLines)
+	p.template, p.Title, p.View = "review", review.Title(), review
+	if review.IsRange {
+		const mostCards = 20
+		isUntraced := func(commit view.ReviewedCommit) bool { return len(commit.Sessions) == 0 }
+		p.Cards, _ = firstOf(slices.DeleteFunc(slices.Clone(review.Commits), isUntraced), mostCards)
 	}
 	return p.write(w)
 }
@@ -67,17 +66,4 @@ func (p *page) ranking(ranking view.Ranking) {
 
 	p.template = "ranking"
 	p.View = shown
-}
-
-func (p *page) review(commits []resolver.Commit) {
-	review := view.ReviewOf(commits)
-	p.template = "review"
-	p.Title = reviewHeadline(review)
-	p.View = review
-}
-
-func (p *page) commit(commit view.CommitPage) {
-	p.template = "commit"
-	p.Title = commitHeadline(commit.Commit)
-	p.View = commit
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"html/template"
 	"maps"
 	"net/url"
@@ -11,7 +12,6 @@ import (
 	"strings"
 
 	"provenance/internal/ui/view"
-	"provenance/resolver"
 )
 
 // Each of these returns the attribute href, or nothing where a report that stands alone has no such place.
@@ -21,6 +21,11 @@ func href(address url.URL) template.HTMLAttr {
 }
 
 func anchor(sessionID string, seq int64) string { return fmt.Sprintf("%s-%d", sessionID, seq) }
+
+// fileAnchor names a file's hunks in a section of a diff. A path may hold any byte, so it is hashed.
+func fileAnchor(section int, file string) string {
+	return fmt.Sprintf("diff-%d-%x", section, crc32.ChecksumIEEE([]byte(file)))
+}
 
 // to leads to another of the server's pages. It leaves out the parameters, given as names and values, that are empty.
 func (p page) to(path, fragment string, parameters ...string) template.HTMLAttr {
@@ -41,7 +46,7 @@ func (p page) to(path, fragment string, parameters ...string) template.HTMLAttr 
 func (p page) toChanged(fragment, name string, value any) template.HTMLAttr {
 	query := url.Values{}
 	maps.Copy(query, p.Parameters)
-	for _, place := range []string{"page", "step", "cursor", name} {
+	for _, place := range []string{"page", "step", "line", name} {
 		query.Del(place)
 	}
 
@@ -49,6 +54,13 @@ func (p page) toChanged(fragment, name string, value any) template.HTMLAttr {
 		query.Set(name, text)
 	}
 	return href(url.URL{RawQuery: query.Encode(), ForceQuery: true, Fragment: fragment})
+}
+
+// toTheme leads to this very page, by way of the server's setting a theme.
+func (p page) toTheme(theme string) template.HTMLAttr {
+	query := url.Values{"theme": {theme}}
+	maps.Copy(query, p.Parameters)
+	return href(url.URL{RawQuery: query.Encode()})
 }
 
 func (p page) toStep(sessionID string, seq int64) template.HTMLAttr {
@@ -68,7 +80,7 @@ func (p page) toSession(id string) template.HTMLAttr {
 }
 
 func (p page) toCommit(sha string) template.HTMLAttr {
-	if slices.ContainsFunc(p.Cards, func(commit resolver.Commit) bool { return commit.SHA == sha }) {
+	if slices.ContainsFunc(p.Cards, func(commit view.ReviewedCommit) bool { return commit.SHA == sha }) {
 		return href(url.URL{Fragment: sha})
 	}
 	return p.to("/commit", "", "revision", sha)

@@ -6,16 +6,17 @@ import (
 	"html/template"
 	"io"
 	"maps"
-	"net/url"
 	"path"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
+	"provenance/internal/ui/markup"
 	"provenance/internal/ui/view"
 	"provenance/resolver"
-	"provenance/sessionstore"
 )
 
 //go:embed html
@@ -29,28 +30,41 @@ type page struct {
 	View     any
 	Warnings []string
 
-	// A served page has a Section of the menu, and the Parameters of its request.
-	IsServed   bool
-	Section    string
-	Parameters url.Values
+	// A served page has a Section of the menu and a Frame. sought finds the text by which its steps are filtered.
+	IsServed bool
+	Section  string
+	Frame
+	sought *regexp.Regexp
 
 	// A report that stands alone holds what it links to: transcripts, and Cards for the commits of a review.
 	view.Transcripts
-	Cards []resolver.Commit
+	Cards []view.ReviewedCommit
 }
 
-// write parses the templates each time, which costs little and keeps it out of the program's start.
-func (p page) write(w io.Writer) error {
+func (p page) write(w io.Writer) error { return p.execute(w, "head", "top", p.template, "bottom") }
+
+// execute parses the templates each time, which costs little and keeps it out of the program's start.
+func (p page) execute(w io.Writer, names ...string) error {
+	if text := strings.ToValidUTF8(p.Parameters.Get("text"), ""); text != "" {
+		p.sought = regexp.MustCompile("(?i)" + regexp.QuoteMeta(text))
+	}
+
 	functions := wordFunctions()
 	maps.Copy(functions, template.FuncMap{
 		"served":    func() bool { return p.IsServed },
 		"parameter": p.Parameters.Get,
 		"to":        p.to,
 		"toChanged": p.toChanged,
+		"toTheme":   p.toTheme,
 		"toStep":    p.toStep,
 		"toSession": p.toSession,
 		"toCommit":  p.toCommit,
 		"toFile":    p.toFile,
+		"stepProse": p.stepProse,
+		"stepCode":  p.stepCode,
+		"stepDiff":  p.stepDiff,
+		"matches":   p.matches,
+		"marked":    func(text string) template.HTML { return markup.Marked(text, p.sought) },
 	})
 	parsed, err := template.New("").Funcs(functions).ParseFS(templates, "html/*")
 	if err != nil {
@@ -58,7 +72,7 @@ func (p page) write(w io.Writer) error {
 	}
 
 	var html strings.Builder
-	for _, name := range []string{"top", p.template, "bottom"} {
+	for _, name := range names {
 		if err := parsed.ExecuteTemplate(&html, name, p); err != nil {
 			return err
 		}
@@ -76,27 +90,32 @@ func wordFunctions() template.FuncMap {
 	}
 
 	return template.FuncMap{
-		"date":  at("2 Jan 2006, 15:04 MST"),
-		"day":   at("2 Jan 2006"),
-		"clock": at(time.TimeOnly),
-		"age":   func(session sessionstore.Session) string { return Age(session, time.Now()) },
+		"date":    at("2 Jan 2006, 15:04 MST"),
+		"day":     at("2 Jan 2006"),
+		"clock":   at(time.TimeOnly),
+		"weekday": at("Monday, 2 January 2006"),
+		"minute":  at("15:04"),
 
-		"clip":     clip,
-		"ending":   ending,
-		"inert":    Inert,
-		"request":  requestGist,
-		"prose":    proseGist,
-		"command":  commandGist,
-		"short":    short,
-		"shortID":  shortID,
-		"some":     some,
-		"plural":   plural,
+		"clip":    clip,
+		"ending":  ending,
+		"inert":   Inert,
+		"request": requestGist,
+		"prose":   proseGist,
+		"command": commandGist,
+		"short":   short,
+		"shortID": shortID,
+		"some":    some,
+		"plural": func(count int, noun string) string {
+			return grouped(count) + strings.TrimPrefix(plural(count, noun), strconv.Itoa(count))
+		},
+		"inline":   markup.Inline,
 		"percent":  percent,
 		"share":    func(part, whole int) string { return percent(float64(part) / float64(max(whole, 1))) },
 		"grouped":  grouped,
 		"tokens":   func(totals stats.Totals) string { return roughly(stats.Tokens(totals.Usage)) },
 		"cost":     costText,
 		"contains": strings.Contains,
+		"next":     func(i int) int { return i + 1 },
 		"base":     path.Base,
 		"parents":  parentsOf,
 		"relative": view.Relative,
@@ -125,17 +144,20 @@ func wordFunctions() template.FuncMap {
 		"step":         stepText,
 		"editor":       editorText,
 
-		"anchor":  anchor,
-		"gist":    gist,
-		"stepIn":  func(session sessionstore.Session, step view.Step) shownStep { return shownStep{step, session} },
-		"diff":    diffRows,
-		"pinText": pinText,
+		"anchor":       anchor,
+		"fileAnchor":   fileAnchor,
+		"gist":         gist,
+		"pinText":      pinText,
+		"conversation": view.Conversation,
+		"foldText":     foldText,
 
+		"editRows":      editRows,
+		"hunkRows":      hunkRows,
+		"hunkSteps":     view.StepsOf,
+		"hunkOrigins":   originsOf,
+		"colouredLines": colouredLines,
 		"sectionTitle":  sectionTitle,
-		"sectionCounts": sectionCounts,
 		"fileTitle":     fileTitle,
-		"hunkLines":     hunkLines,
-		"hunkClass":     func(line string) string { return map[byte]string{'+': "add", '-': "del", '@': "muted"}[line[0]] },
 		"quoteSource":   quoteSource,
 
 		"shellEdits": view.ShellEdits,

@@ -6,14 +6,27 @@ import (
 	"io"
 	"net/url"
 
+	"provenance/internal/service"
 	"provenance/internal/ui/view"
-	"provenance/resolver"
 )
 
-// Page writes one of the server's pages, whose request had these parameters. It takes one of the
-// pages of package view, or a Document for a review. Either must be redacted already.
-func Page(w io.Writer, shown any, parameters url.Values) error {
-	p := page{IsServed: true, Parameters: parameters, View: shown}
+// Frame is what a served page has around its view.
+type Frame struct {
+	// Parameters are those of the request.
+	Parameters url.Values
+	// Theme is "light", "dark", or empty for the system's.
+	Theme string
+	// Repository is empty outside one, and Branch also on a detached HEAD.
+	Repository, Branch string
+	// IsAnonymous is true if they were not looked up.
+	IsAnonymous bool
+	// HasBegun is true once [Progress] has written the start of the page.
+	HasBegun bool
+}
+
+// Page writes one of the server's pages. It takes a [ReviewPage] or a page of package view, which must be redacted already.
+func Page(w io.Writer, shown any, frame Frame) error {
+	p := page{IsServed: true, Frame: frame, View: shown}
 	set := func(template, section, title string) {
 		p.template = template
 		p.Section = section
@@ -29,6 +42,8 @@ func Page(w io.Writer, shown any, parameters url.Values) error {
 		set("search", "Search", cmp.Or(shown.Text, "Search"))
 	case view.History:
 		set("history", "History", "History")
+	case ReviewPage:
+		set("review", "History", shown.Title())
 	case view.Directory:
 		set("directory", "Files", cmp.Or(shown.Path, "Files"))
 	case view.FilePage:
@@ -37,16 +52,13 @@ func Page(w io.Writer, shown any, parameters url.Values) error {
 		set("statistics", "Statistics", "Statistics")
 	case view.Failure:
 		set("failure-page", "", Line(shown.Message))
-	case view.CommitPage:
-		p.Section = "History"
-		p.Warnings = OfCommits(resolver.Report{Commits: []resolver.Commit{shown.Commit}}).Warnings
-		p.commit(shown)
-	case Document:
-		p.Section = "History"
-		p.Warnings = shown.Warnings
-		p.review(shown.Commits)
 	default:
 		return fmt.Errorf("there is no page for a %T", shown)
 	}
 	return p.write(w)
+}
+
+// Progress writes a notice, which the next one or the page itself hides. The first also starts the page.
+func Progress(w io.Writer, work service.Work, frame Frame) error {
+	return page{IsServed: true, Frame: frame, View: work}.execute(w, "head", "progress")
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -83,14 +84,7 @@ func (b Backend) Handler(password string) http.Handler {
 			}
 		})
 	}
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		b.writeError(w, r, &apiError{
-			status:  http.StatusNotFound,
-			Tag:     "NotFoundError",
-			Message: fmt.Sprintf("no such path: %.200q", r.URL.Path),
-			Hint:    "the pages start at /, and /openapi.json lists the paths of the API",
-		})
-	})
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { b.writeError(w, r, noSuchPath(r)) })
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
@@ -98,11 +92,17 @@ func (b Backend) Handler(password string) http.Handler {
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
 
-		if err := admit(w, r, password); err != nil {
+		switch err := admit(w, r, password); {
+		case err != nil:
 			b.writeError(w, r, err)
-			return
+		case isAPI(r):
+			mux.ServeHTTP(w, r)
+		case r.URL.Query().Has("theme"):
+			chooseTheme(w, r)
+		default:
+			r.URL.Path = cmp.Or(strings.TrimRight(r.URL.Path, "/"), "/")
+			mux.ServeHTTP(w, r)
 		}
-		mux.ServeHTTP(w, r)
 	})
 }
 

@@ -2,7 +2,10 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
@@ -50,14 +53,32 @@ func classify(err error, r *http.Request) *apiError {
 	return &failure
 }
 
-func (b Backend) writeError(w http.ResponseWriter, r *http.Request, err error) {
+func noSuchPath(r *http.Request) error {
+	return &apiError{
+		status:  http.StatusNotFound,
+		Tag:     "NotFoundError",
+		Message: fmt.Sprintf("no such path: %.200q", r.URL.Path),
+		Hint:    "the pages start at /, and /openapi.json lists the paths of the API",
+	}
+}
+
+// failureOf also warns of an error that no client caused.
+func (b Backend) failureOf(r *http.Request, err error) *apiError {
 	failure := classify(err, r)
 	if failure.status == http.StatusInternalServerError {
 		b.Warn(err)
 	}
+	return failure
+}
 
+func (e *apiError) page() view.Failure { return view.Failure{Message: e.Message, Hint: e.Hint} }
+
+// writeError is for the API, and for a page that failed before it read anything. That says nothing of the
+// repository, since the request may lack the password.
+func (b Backend) writeError(w http.ResponseWriter, r *http.Request, err error) {
+	failure := b.failureOf(r, err)
 	if b.wantsPage(r) {
-		err = b.writeFailurePage(w, r, failure)
+		err = writePage(w, failure.status, failure.page(), report.Frame{Theme: themeOf(r), IsAnonymous: true})
 	} else {
 		err = writeJSON(w, failure.status, failure)
 	}

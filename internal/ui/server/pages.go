@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"provenance/internal/git"
@@ -32,7 +33,6 @@ func (b Backend) pages() map[string]route {
 		"/{$}":                  pageRoute(b, pageRequest.home),
 		"/sessions":             pageRoute(b, pageRequest.home),
 		"/session":              pageRoute(b, pageRequest.home),
-		"/session/{$}":          pageRoute(b, pageRequest.home),
 		"/session/{id}":         pageRoute(b, pageRequest.session),
 		"/search":               pageRoute(b, pageRequest.search),
 		"/history":              pageRoute(b, pageRequest.history),
@@ -51,46 +51,70 @@ func pageRoute[T any](b Backend, viewFor func(pageRequest, context.Context) (T, 
 		if p.parameters, err = parameters(r); err != nil {
 			return err
 		}
+		if revision := r.PathValue("revision"); revision != "" {
+			p.parameters.Set("revision", revision)
+		}
 		if p.gate, err = res.NewGate(); err != nil {
 			return err
 		}
 		p.reader = view.Reader{Gate: p.gate, Rules: b.Rules()}
 
+		frame := p.frame(r.Context())
+		stopProgress := b.showProgress(w, r, frame)
 		shown, err := viewFor(p, r.Context())
-		if err != nil {
-			return err
+		frame.HasBegun = stopProgress()
+
+		switch {
+		case r.Context().Err() != nil:
+			return r.Context().Err()
+		case err != nil:
+			failure := b.failureOf(r, err)
+			return writePage(w, failure.status, privacy.Redacted(r.Context(), p.gate, failure.page()), frame)
+		default:
+			return writePage(w, http.StatusOK, shown, frame)
 		}
-		return writePage(w, http.StatusOK, shown, p.parameters)
 	}
 }
 
-func writePage(w http.ResponseWriter, status int, shown any, parameters url.Values) error {
+func (p pageRequest) frame(ctx context.Context) report.Frame {
+	frame := report.Frame{Parameters: p.parameters, Theme: themeOf(p.request)}
+
+	place, err := p.repo.Line(ctx, "rev-parse", "--show-toplevel")
+	if err != nil { // it may be bare
+		place, err = p.repo.Line(ctx, "rev-parse", "--absolute-git-dir")
+	}
+	if err == nil {
+		branch, _ := p.repo.Line(ctx, "branch", "--show-current") // then none is named
+		frame.Repository = privacy.Redacted(ctx, p.gate, filepath.Base(place))
+		frame.Branch = privacy.Redacted(ctx, p.gate, branch)
+	}
+	return frame
+}
+
+const htmlType = "text/html; charset=utf-8"
+
+func writePage(w http.ResponseWriter, status int, shown any, frame report.Frame) error {
 	var body bytes.Buffer
-	if err := report.Page(&body, shown, parameters); err != nil {
+	if err := report.Page(&body, shown, frame); err != nil {
 		return err
 	}
-	send(w, status, "text/html; charset=utf-8", body.Bytes())
+
+	if frame.HasBegun {
+		_, _ = body.WriteTo(w) // a client that has left can be told nothing
+	} else {
+		send(w, status, htmlType, body.Bytes())
+	}
 	return nil
 }
+
+func isBrowser(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), "text/html") }
+
+func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
 
 // wantsPage reports whether a request is for a page, or is a browser's for a path outside the API.
 func (b Backend) wantsPage(r *http.Request) bool {
 	_, isPage := b.pages()[r.Pattern]
-	isBrowser := strings.Contains(r.Header.Get("Accept"), "text/html")
-	return isPage || (isBrowser && !strings.HasPrefix(r.URL.Path, "/api/"))
-}
-
-func (b Backend) writeFailurePage(w http.ResponseWriter, r *http.Request, failure *apiError) error {
-	shown := view.Failure{Message: failure.Message, Hint: failure.Hint}
-
-	// Without a gate no transcript has been read, and the failure is most likely the gate's own.
-	if request, err := b.NewRequest(); err == nil {
-		defer b.release(request)
-		if gate, err := request.NewGate(); err == nil {
-			shown = privacy.Redacted(r.Context(), gate, shown)
-		}
-	}
-	return writePage(w, failure.status, shown, nil)
+	return isPage || (isBrowser(r) && !isAPI(r))
 }
 
 func (p pageRequest) pageNumber() (int, error) {

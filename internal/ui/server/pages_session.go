@@ -2,52 +2,16 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"provenance/internal/privacy"
-	"provenance/internal/service"
+	"provenance/internal/git"
 	"provenance/internal/ui/view"
+	"provenance/resolver"
 	"provenance/sessionstore"
 )
-
-// home lists the root sessions, or with the parameter search, searches.
-func (p pageRequest) home(ctx context.Context) (any, error) {
-	if text := p.parameters.Get("search"); text != "" {
-		p.parameters.Set("q", text)
-		return p.search(ctx)
-	}
-
-	query := sessionstore.Query{Parent: sessionstore.Roots(), Cursor: p.parameters.Get("cursor")}
-	page, err := service.List(ctx, p.resolver.Store, query)
-	if err != nil {
-		return nil, err
-	}
-
-	var shown view.SessionList
-	if cursor := page.Cursor.Previous; cursor != nil {
-		shown.Newer = *cursor
-	}
-	if cursor := page.Cursor.Next; cursor != nil {
-		shown.Older = *cursor
-	}
-	shown.Sessions, err = p.listed(ctx, page.Data)
-	return shown, err
-}
-
-func (p pageRequest) listed(ctx context.Context, sessions []sessionstore.Session) ([]view.ListedSession, error) {
-	listings, err := p.resolver.Store.Listings(ctx, sessions)
-	if err != nil {
-		return nil, err
-	}
-
-	var listed []view.ListedSession
-	for i, session := range privacy.Redacted(ctx, p.gate, sessions) {
-		listed = append(listed, view.ListedSession{Session: session, Subagents: listings[i].Children})
-	}
-	return listed, nil
-}
 
 func (p pageRequest) session(ctx context.Context) (view.SessionPage, error) {
 	query, err := p.sessionQuery()
@@ -60,9 +24,15 @@ func (p pageRequest) session(ctx context.Context) (view.SessionPage, error) {
 	}
 
 	// The transcript is worth showing even if its commits cannot be had.
-	heading := view.SessionHeading{Session: session}
-	heading.Commits, heading.Problems = p.commitsOf(ctx, tree)
-	return p.reader.Session(ctx, tree, heading, query)
+	heading := view.SessionHeading{Session: session, Tree: tree}
+	p.resolver.Warn = func(err error) { heading.Problems = append(heading.Problems, err.Error()) }
+	log, err := p.resolver.Log(ctx, resolver.Selection{Session: tree.Root.ID})
+	if err != nil && !errors.Is(err, git.ErrNoRepository) {
+		p.resolver.Warn(fmt.Errorf("its commits could not be searched: %w", err))
+	}
+
+	heading.Commits = log.Commits
+	return p.reader.Session(ctx, heading, query)
 }
 
 func (p pageRequest) sessionQuery() (query view.SessionQuery, err error) {

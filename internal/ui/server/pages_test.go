@@ -57,7 +57,9 @@ func TestEveryLinkLeadsToAPageWithoutSecretsOrMarkup(t *testing.T) {
 			t.Errorf("%s has a secret", target)
 		}
 		for _, link := range linksOf(t, page) {
-			visit(must(address.Parse(link))(t))
+			if !strings.Contains(link, "theme=") {
+				visit(must(address.Parse(link))(t))
+			}
 		}
 	}
 	visit(&url.URL{Path: "/"})
@@ -118,10 +120,10 @@ func TestALongSessionIsPagedAndFiltered(t *testing.T) {
 	backend.expectPage(t, session+"?step=701",
 		`id="`+plantedID+`-701"`, `<details class="step" open>`, "201 to 400 of 1,006")
 	backend.expectPage(t, session+"?step=9000", "There is no step 9000")
-	backend.expectPage(t, session+"?only=prompts", "<pre><code>x := 1</code></pre>", "Use <code>x</code>.", "!echo 0<")
+	backend.expectPage(t, session+"?only=prompts", `<pre><code>x := <span class="n">1</span></code></pre>`, "Use <code>x</code>.", "!echo 0<")
 	backend.expectPage(t, session+"?only=failures", "--- FAIL: TestNotes", "!remember the milk")
 	backend.expectPage(t, session+"?file=notes.txt", "remember the milk", "!--- FAIL")
-	backend.expectPage(t, session+"?text=ECHO+999", "echo 999<", "!echo 998<")
+	backend.expectPage(t, session+"?text=ECHO+999", "<mark>echo 999</mark>", "!echo 998<")
 }
 
 func TestAFoldedStepNamesItsArguments(t *testing.T) {
@@ -148,8 +150,8 @@ func TestASessionListsAllItsCommits(t *testing.T) {
 	backend.expectPage(t, "/session/"+plantedID, "Work 0.", "Work 54.", "Note a")
 	backend.expectPage(t, "/commit/HEAD~7", "Work 47.", `href="/session/`+plantedID+`"`)
 	backend.expectPage(t, "/commit?revision=HEAD~2..HEAD", "2 of 2 commits traced to 1 session")
-	backend.expectPage(t, "/history", "Work 5.", "!Work 4.", "Older")
-	backend.expectPage(t, "/history?page=2", "Work 4.", "!Work 5.", "!Older")
+	backend.expectPage(t, "/history", "Work 5.", "!Work 4.", "1 to 50 of 59")
+	backend.expectPage(t, "/history?page=2", "Work 4.", "!Work 5.")
 }
 
 func TestASessionsCommitsFollowTheRepository(t *testing.T) {
@@ -159,7 +161,7 @@ func TestASessionsCommitsFollowTheRepository(t *testing.T) {
 	lists := func(subject string) bool {
 		response := httptest.NewRecorder()
 		handler.ServeHTTP(response, newRequest("/session/"+plantedID+"?only=prompts"))
-		return strings.Contains(response.Body.String(), `<span class="main">`+subject)
+		return strings.Contains(response.Body.String(), ">"+subject+"</a>")
 	}
 
 	for visit := range 2 {

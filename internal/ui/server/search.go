@@ -55,7 +55,8 @@ func (b Backend) parseSearch(ctx context.Context, values url.Values) (query sear
 }
 
 func (p pageRequest) search(ctx context.Context) (view.SearchPage, error) {
-	page := view.SearchPage{Text: strings.TrimSpace(p.parameters.Get("q")), Agents: p.resolver.Store.Agents()}
+	page := view.SearchPage{Text: strings.TrimSpace(p.parameters.Get("q"))}
+	page.Agents = p.resolver.Store.Agents()
 	if page.Text == "" {
 		return page, nil
 	}

@@ -68,14 +68,9 @@ func sectionOf(cause *resolver.Cause, request int, files []resolver.DiffFile) Se
 			section.Files = append(section.Files, shown)
 		}
 
-		for _, line := range slices.Concat(shown.Hunks...) {
-			switch line.Side {
-			case resolver.Added:
-				section.Added++
-			case resolver.Removed:
-				section.Removed++
-			}
-		}
+		counts := countsOf(slices.Concat(shown.Hunks...))
+		section.Added += counts.Added
+		section.Removed += counts.Removed
 	}
 	return section
 }

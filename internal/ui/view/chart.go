@@ -9,7 +9,7 @@ import (
 
 // Statistics are the figures of some commits, grouped in every way.
 type Statistics struct {
-	Revision string
+	Choices
 	stats.Totals
 	// Incomplete counts the commits whose sessions could not be read.
 	Incomplete int
@@ -38,11 +38,11 @@ type Bar struct {
 func (c Chart) LastName() string { return c.Bars[len(c.Bars)-1].Name }
 
 // StatisticsOf groups some figures in every way.
-func StatisticsOf(figures stats.Figures, revision string) Statistics {
+func StatisticsOf(figures stats.Figures) Statistics {
 	weeks := figures.By(stats.Week)
 	weeks.Groups = withQuietWeeks(weeks.Groups)
 
-	all := Statistics{Revision: revision, Totals: weeks.Totals, Incomplete: weeks.Incomplete, Weeks: chartOf(weeks)}
+	all := Statistics{Totals: weeks.Totals, Incomplete: weeks.Incomplete, Weeks: chartOf(weeks)}
 	for _, by := range []stats.By{stats.Agent, stats.Model, stats.Directory, stats.Author} {
 		all.Charts = append(all.Charts, chartOf(figures.By(by)))
 	}

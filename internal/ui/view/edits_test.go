@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -20,10 +19,8 @@ func TestAPageListsTheEditsOfACommand(t *testing.T) {
 			t.Errorf("%s: edits %q, want %q", command, got, want)
 		}
 
-		isListed := slices.Contains(Reader{}.kindsOf(event), OnlyEdits)
-		isMarked := Reader{}.markOf(event) == MarkEdit
-		if isEdit := want != ""; isListed != isEdit || isMarked != isEdit {
-			t.Errorf("%s: listed %t, marked %t", command, isListed, isMarked)
+		if isMarked := (Reader{}).markOf(event) == MarkEdit; isMarked != (want != "") {
+			t.Errorf("%s: marked as an edit: %t", command, isMarked)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"provenance/internal/privacy"
 	"provenance/resolver"
 	"provenance/sessionstore"
-	"provenance/transcript"
 )
 
 const stepsPerPage = 200
@@ -27,7 +27,7 @@ const (
 // Kinds lists every [Only].
 var Kinds = []Only{"", OnlyPrompts, OnlyFailures, OnlyEdits}
 
-// SessionQuery says which steps of a session a page lists.
+// SessionQuery says which steps of a session a page lists. Every filter but OnlyPrompts also looks in its subagents.
 type SessionQuery struct {
 	Only Only
 	// File takes only the edits of one file, and Text only the steps that hold it.
@@ -43,7 +43,7 @@ type SessionPage struct {
 	Timeline Timeline
 
 	Query SessionQuery
-	// Counts has the number of steps of each kind.
+	// Counts has the number of steps that each kind would list, with the query's other filters.
 	Counts map[Only]int
 	Steps  []Step
 	Paging Paging
@@ -57,11 +57,12 @@ func (SessionPage) Kinds() []Only { return Kinds }
 // SessionHeading is the part of a session's page that is not made of events.
 type SessionHeading struct {
 	Session sessionstore.Session
+	Tree    resolver.Tree
 	// Members are all the sessions of its tree, the root first.
 	Members []Member
 	// Commits are the tree's, newest first.
 	Commits []resolver.Commit
-	// Files are those that this session edited.
+	// Files are those that this session and its subagents edited.
 	Files []EditedFile
 	// Problems say what could not be read or searched.
 	Problems []string
@@ -73,98 +74,196 @@ type EditedFile struct {
 	Steps int
 }
 
-// Session returns a page of a session. heading has the Session, and what is known of its Commits.
-func (r Reader) Session(
-	ctx context.Context, tree resolver.Tree, heading SessionHeading, query SessionQuery,
-) (page SessionPage, err error) {
+// Session returns a page of a session. heading has the Session, its Tree, and what is known of its Commits.
+func (r Reader) Session(ctx context.Context, heading SessionHeading, query SessionQuery) (page SessionPage, err error) {
+	tree, id := heading.Tree, heading.Session.ID
 	spotlight := SpotlightOnCommits(heading.Commits)
-	spotlight.SessionID = heading.Session.ID
+	spotlight.SessionID = id
 
-	page = SessionPage{SessionHeading: heading, Query: query, Counts: map[Only]int{}}
-	if page.Members, err = r.membersOf(ctx, tree); err != nil {
+	if heading.Members, err = r.membersOf(ctx, tree); err != nil {
 		return SessionPage{}, err
 	}
-	if page.Timeline, err = r.Overview(ctx, tree, spotlight); err != nil {
-		return SessionPage{}, err
-	}
+	outlines := r.outlinesOf(ctx, tree, heading.Members, spotlight.Flags)
+	branch := branchOf(outlines, id)
+	heading.Files = filesOf(branch)
 
-	// The transcript is read twice, so that only one page of it is held and redacted.
-	listed := r.survey(ctx, tree, &page)
+	page = SessionPage{SessionHeading: privacy.Redacted(ctx, r.Gate, heading), Query: query}
+	page.Timeline = r.timelineOf(ctx, tree, outlines, spotlight)
+
+	listed := r.list(ctx, tree, branch, &page)
 	if query.Step > 0 {
-		place, isListed := slices.BinarySearch(listed, query.Step)
-		page.LacksStep = !isListed
+		place := slices.IndexFunc(listed, func(step Step) bool { return step.Session.ID == id && step.Seq >= query.Step })
+		page.LacksStep = place < 0 || listed[place].Seq != query.Step
+		if place < 0 {
+			place = len(listed)
+		}
 		query.Page = place/stepsPerPage + 1
 	}
 	listed, page.Paging = pageOf(listed, query.Page, stepsPerPage)
 
-	for event, err := range r.Gate.StoreOf(tree).Events(ctx, heading.Session.ID) {
-		if err != nil || len(page.Steps) == len(listed) {
-			break // the survey has reported the error
-		}
-		if slices.Contains(listed, event.Seq) {
-			step := r.stepOf(event, spotlight.Flags[StepKey{heading.Session.ID, event.Seq}])
-			step.Event = r.Gate.Event(ctx, tree, event)
-			step.IsTarget = event.Seq == query.Step
-			page.Steps = append(page.Steps, step)
-		}
+	page.Steps = r.withText(ctx, tree, listed)
+	for i, step := range page.Steps {
+		page.Steps[i].IsTarget = step.Session.ID == id && step.Seq == query.Step
+		page.Steps[i].IsOpen = page.Steps[i].IsTarget || query.IsFiltered()
 	}
-
-	page.SessionHeading = privacy.Redacted(ctx, r.Gate, page.SessionHeading)
 	return page, ctx.Err()
 }
 
-// survey counts a session's steps and files for its page, and returns the Seq of each step that the query lists.
-func (r Reader) survey(ctx context.Context, tree resolver.Tree, page *SessionPage) (listed []int64) {
-	query := page.Query
-	directory := page.Session.Location.Directory
-	holdsWanted := func(event transcript.Event) bool {
-		hasFile := query.File == "" || slices.Contains(EditedPaths(event, directory), query.File)
-		return hasFile && StepFilter{Text: query.Text}.Fits(event)
+// IsFiltered reports whether the query leaves out some steps.
+func (q SessionQuery) IsFiltered() bool { return q.Only != "" || q.File != "" || q.Text != "" }
+
+// branchOf returns a session's outline, followed by those of all below it.
+func branchOf(outlines []outline, id string) []outline {
+	start := slices.IndexFunc(outlines, func(o outline) bool { return o.Session.ID == id })
+	if start < 0 {
+		return nil
 	}
 
+	end := start + 1
+	for end < len(outlines) && outlines[end].Depth > outlines[start].Depth {
+		end++
+	}
+	return outlines[start:end]
+}
+
+func filesOf(outlines []outline) (files []EditedFile) {
 	edits := map[string]int{}
-	for event, err := range r.Gate.StoreOf(tree).Events(ctx, page.Session.ID) {
-		if err != nil {
-			page.Problems = append(page.Problems, err.Error())
-			break
-		}
-
-		kinds := r.kindsOf(event)
-		for _, kind := range kinds {
-			page.Counts[kind]++
-		}
-		for _, path := range EditedPaths(event, directory) {
-			edits[path]++
-		}
-
-		// A text must also stand in the redacted step, or the filter would confirm a guess at a secret.
-		isListed := slices.Contains(kinds, query.Only) && holdsWanted(event)
-		if isListed && (query.File != "" || query.Text != "") {
-			isListed = holdsWanted(r.Gate.Event(ctx, tree, event))
-		}
-		if isListed {
-			listed = append(listed, event.Seq)
+	for _, session := range outlines {
+		for _, step := range session.steps {
+			for _, path := range step.edited {
+				edits[path]++
+			}
 		}
 	}
 
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		page.Files = append(page.Files, EditedFile{path, edits[path]})
+		files = append(files, EditedFile{path, edits[path]})
+	}
+	return files
+}
+
+// list fills in the page's counts, and returns the steps that its query takes, without their text.
+func (r Reader) list(ctx context.Context, tree resolver.Tree, branch []outline, page *SessionPage) (listed []Step) {
+	query := page.Query
+	page.Counts = map[Only]int{}
+
+	// The page's files are redacted, and so is each step that has the text: a filter must not confirm a guess at a secret.
+	isShownFile := slices.ContainsFunc(page.Files, func(file EditedFile) bool { return file.Path == query.File })
+	sessions := map[string]*sessionstore.Session{}
+	for i, member := range page.Members {
+		sessions[member.Session.ID] = &page.Members[i].Session
+	}
+
+	for i, session := range branch {
+		holdsText := r.stepsWithText(ctx, tree, session.Session.ID, query.Text)
+		started := startsOf(session, page.Members)
+
+		for _, step := range session.steps {
+			hasFile := query.File == "" || (isShownFile && slices.Contains(step.edited, query.File))
+			if !hasFile || !holdsText(step.Seq) {
+				continue
+			}
+
+			step.Session, step.Started = sessions[session.Session.ID], started[step.Seq]
+			for _, kind := range step.kinds(i == 0, query) {
+				page.Counts[kind]++
+				if kind == query.Only {
+					listed = append(listed, step.Step)
+				}
+			}
+		}
+	}
+
+	// A session's own steps keep their order, even where its clock went back.
+	if slices.ContainsFunc(listed, func(step Step) bool { return step.Session != listed[0].Session }) {
+		slices.SortStableFunc(listed, func(a, b Step) int { return cmp.Compare(a.Time, b.Time) })
 	}
 	return listed
 }
 
-func (r Reader) kindsOf(event transcript.Event) []Only {
-	kinds := []Only{""}
-	if event.Asks() {
+// kinds returns the lists that have a step, of the page's own session or of a subagent.
+func (s outlinedStep) kinds(isOwn bool, query SessionQuery) (kinds []Only) {
+	if isOwn || query.File != "" || query.Text != "" {
+		kinds = append(kinds, "")
+	}
+	if isOwn && s.Asks() {
 		kinds = append(kinds, OnlyPrompts)
 	}
-	if event.Failed || r.markOf(event) == MarkFailed {
+	if s.hasFailed() {
 		kinds = append(kinds, OnlyFailures)
 	}
-	if isEdit(event) {
+	if len(s.edited) > 0 {
 		kinds = append(kinds, OnlyEdits)
 	}
 	return kinds
+}
+
+// stepsWithText returns a test for the steps of a session that hold a text, before and after redaction.
+func (r Reader) stepsWithText(ctx context.Context, tree resolver.Tree, id, text string) func(seq int64) bool {
+	if text == "" {
+		return func(int64) bool { return true }
+	}
+
+	filter, found := StepFilter{Text: text}, map[int64]bool{}
+	for event, err := range r.Gate.StoreOf(tree).Events(ctx, id) {
+		if err != nil {
+			break // the timeline tells of it
+		}
+		found[event.Seq] = filter.Fits(event) && filter.Fits(r.Gate.Event(ctx, tree, event))
+	}
+	return func(seq int64) bool { return found[seq] }
+}
+
+// startsOf returns a session's direct subagents, by the last of its steps that began before each.
+func startsOf(parent outline, members []Member) map[int64][]sessionstore.Session {
+	started := map[int64][]sessionstore.Session{}
+	for _, member := range members {
+		if member.Session.ParentID != parent.Session.ID {
+			continue
+		}
+		for _, step := range slices.Backward(parent.steps) {
+			if step.Time <= member.Session.Time.Created {
+				started[step.Seq] = append(started[step.Seq], member.Session)
+				break
+			}
+		}
+	}
+	return started
+}
+
+// withText reads the events of some outlined steps again, and redacts them.
+func (r Reader) withText(ctx context.Context, tree resolver.Tree, outlined []Step) []Step {
+	steps := map[string]map[int64]*Step{}
+	whole := make([]Step, len(outlined))
+	for i, step := range outlined {
+		if steps[step.Session.ID] == nil {
+			steps[step.Session.ID] = map[int64]*Step{}
+		}
+		steps[step.Session.ID][step.Seq] = &whole[i]
+		whole[i] = step
+	}
+
+	for id, unread := range steps {
+		for event, err := range r.Gate.StoreOf(tree).Events(ctx, id) {
+			if err != nil || len(unread) == 0 {
+				break // the timeline tells of it
+			}
+			if step := unread[event.Seq]; step != nil {
+				step.Event = event
+				delete(unread, event.Seq)
+			}
+		}
+	}
+
+	r.redact(ctx, tree, pointersTo(whole))
+	return whole
+}
+
+func pointersTo(steps []Step) (pointers []*Step) {
+	for i := range steps {
+		pointers = append(pointers, &steps[i])
+	}
+	return pointers
 }
 
 // Relative takes a directory off the start of a path.

@@ -35,18 +35,28 @@ const (
 // Step is an event as a page shows it.
 type Step struct {
 	transcript.Event
-	Mark Mark
+	// Session is the one that took the step, and Started has the subagents that began just after it.
+	Session *sessionstore.Session
+	Started []sessionstore.Session
+	Mark    Mark
 	// Flag is what the report says of this very step.
 	Flag string
 	// Skipped counts the events that were left out just before this one.
 	Skipped int
-	// IsTarget is true of the step that the page's address names. It is shown unfolded and uncut.
-	IsTarget bool
+	// IsOpen is true if it is shown unfolded. IsTarget is true of the step that the page's address names, which is also uncut.
+	IsOpen, IsTarget bool
 }
 
 // stepOf does not redact.
 func (r Reader) stepOf(event transcript.Event, flag Flag) Step {
 	return Step{Event: event, Mark: cmp.Or(flag.Mark, r.markOf(event)), Flag: flag.Text}
+}
+
+// redact passes the events of some steps through the gate.
+func (r Reader) redact(ctx context.Context, tree resolver.Tree, steps []*Step) {
+	for _, step := range steps {
+		step.Event = r.Gate.Event(ctx, tree, step.Event)
+	}
 }
 
 func (r Reader) markOf(event transcript.Event) Mark {

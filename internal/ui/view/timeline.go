@@ -6,7 +6,6 @@ import (
 	"provenance/internal/privacy"
 	"provenance/resolver"
 	"provenance/sessionstore"
-	"provenance/transcript"
 )
 
 // Timeline is a tree of sessions, with a lane for each.
@@ -46,41 +45,37 @@ func (r Reader) Overview(ctx context.Context, tree resolver.Tree, spotlight Spot
 		return Timeline{}, err
 	}
 
-	timeline := Timeline{Root: tree.Root}
-	for _, member := range spotlight.fewOf(members) {
-		lane := Lane{Member: member, IsOpen: member.Session.ID == spotlight.SessionID}
-		for event, err := range r.Gate.StoreOf(tree).Events(ctx, member.Session.ID) {
-			if err != nil {
-				lane.Problem = err.Error()
-				break
-			}
+	outlines := r.outlinesOf(ctx, tree, members, spotlight.Flags)
+	return r.timelineOf(ctx, tree, outlines, spotlight), ctx.Err()
+}
 
-			// Only a pin's text is shown, and of that, never the output.
-			step := r.stepOf(event, spotlight.Flags[StepKey{member.Session.ID, event.Seq}])
-			step.Output = ""
-			if step.Mark == "" {
-				step.Event = transcript.Event{Seq: event.Seq, Time: event.Time}
-			}
-			lane.Steps = append(lane.Steps, step)
+func (r Reader) timelineOf(ctx context.Context, tree resolver.Tree, outlines []outline, spotlight Spotlight) Timeline {
+	timeline := Timeline{Root: tree.Root}
+	for _, session := range spotlight.fewOf(outlines) {
+		lane := Lane{Member: session.Member, Problem: session.problem, IsOpen: session.Session.ID == spotlight.SessionID}
+		for _, step := range session.steps {
+			lane.Steps = append(lane.Steps, step.Step)
 		}
 		timeline.Lanes = append(timeline.Lanes, lane)
 	}
-	timeline.Hidden = len(members) - len(timeline.Lanes)
+	timeline.Hidden = len(outlines) - len(timeline.Lanes)
 	timeline.draw()
 
 	// Redaction is slow, so it waits until the drawing has chosen the few steps that are shown.
+	var pinned []*Step
 	for i, lane := range timeline.Lanes {
 		timeline.Lanes[i].Steps = nil
-		for j, pin := range lane.Pins {
-			lane.Pins[j].Step.Event = r.Gate.Event(ctx, tree, pin.Step.Event)
+		for j := range lane.Pins {
+			pinned = append(pinned, &lane.Pins[j].Step)
 		}
 	}
+	r.redact(ctx, tree, pinned)
 	r.redactNames(ctx, &timeline)
-	return timeline, ctx.Err()
+	return timeline
 }
 
-// fewOf keeps the first members of a large tree, and those in the spotlight.
-func (s Spotlight) fewOf(members []Member) []Member {
+// fewOf keeps the first sessions of a large tree, those in the spotlight, and those that are damaged.
+func (s Spotlight) fewOf(outlines []outline) (kept []outline) {
 	const most = 16
 
 	isLit := map[string]bool{s.SessionID: true}
@@ -88,10 +83,9 @@ func (s Spotlight) fewOf(members []Member) []Member {
 		isLit[key.SessionID] = true
 	}
 
-	var kept []Member
-	for i, member := range members {
-		if i < most || isLit[member.Session.ID] {
-			kept = append(kept, member)
+	for i, session := range outlines {
+		if i < most || isLit[session.Session.ID] || session.problem != "" {
+			kept = append(kept, session)
 		}
 	}
 	return kept
@@ -102,6 +96,9 @@ func (r Reader) redactNames(ctx context.Context, timeline *Timeline) {
 	timeline.Root = privacy.Redacted(ctx, r.Gate, timeline.Root)
 	for i, lane := range timeline.Lanes {
 		timeline.Lanes[i].Session = privacy.Redacted(ctx, r.Gate, lane.Session)
+		for j := range lane.Steps {
+			lane.Steps[j].Session = &timeline.Lanes[i].Session
+		}
 		timeline.Lanes[i].Problem = privacy.Redacted(ctx, r.Gate, lane.Problem)
 	}
 }
