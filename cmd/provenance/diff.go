@@ -14,7 +14,6 @@ import (
 	"provenance/internal/ui/report"
 	"provenance/internal/ui/view"
 	"provenance/resolver"
-	"provenance/sessionstore"
 )
 
 func init() { commands = append(commands, newDiffCommand) }
@@ -57,15 +56,14 @@ empty.`,
 			}
 
 			r, err := app.request(cmd.Context())
-			if err == nil && asPatch {
-				err = writePatch(cmd.Context(), r, change)
-			} else if err == nil {
-				err = output.writeDiff(cmd.Context(), app, r, change)
+			switch {
+			case err != nil:
+				return err
+			case asPatch:
+				return forUnknownSession(writePatch(cmd.Context(), r, change))
+			default:
+				return forUnknownSession(output.writeDiff(cmd.Context(), app, r, change))
 			}
-			if errors.Is(err, sessionstore.ErrNotFound) {
-				return codedError{exitNoTranscript, err}
-			}
-			return err
 		},
 	}
 

@@ -37,6 +37,14 @@ type codedError struct {
 
 func (e codedError) Unwrap() error { return e.error }
 
+// forUnknownSession gives its exit code to the error of a --session that was not found. It leaves any other as it is.
+func forUnknownSession(err error) error {
+	if errors.Is(err, sessionstore.ErrNotFound) {
+		return codedError{exitNoTranscript, err}
+	}
+	return err
+}
+
 // reportFailure prints a command's error with its hint, and returns the exit code.
 func reportFailure(cmd *cobra.Command, err error) int {
 	code := exitCodeOf(err)

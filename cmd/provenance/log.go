@@ -1,13 +1,10 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"provenance/internal/ui/report"
 	"provenance/resolver"
-	"provenance/sessionstore"
 )
 
 func init() { commands = append(commands, newLogCommand) }
@@ -26,7 +23,7 @@ that made it or wrote its lines. With --session and no revision, every branch is
   provenance log --session dc70e8a0`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if selection.Limit < 0 {
 				return invalidFlag(cmd, "limit", "0 or more")
 			}
@@ -39,13 +36,10 @@ that made it or wrote its lines. With --session and no revision, every branch is
 				return err
 			}
 
-			selection.Revision = append(args, "")[0]
+			selection.Revision = cmd.Flags().Arg(0)
 			log, err := r.Log(cmd.Context(), selection)
-			if errors.Is(err, sessionstore.ErrNotFound) {
-				return codedError{exitNoTranscript, err}
-			}
 			if err != nil {
-				return err
+				return forUnknownSession(err)
 			}
 
 			if log, err = forJobLog(cmd.Context(), app, log); err != nil {

@@ -125,23 +125,23 @@ func checkListFlags(cmd *cobra.Command, limit int, name string) error {
 
 // findParent expands a short id, and fetches a shared session's tree.
 func (f *sessionsFlags) findParent(ctx context.Context, app *app, id string) (*sessionstore.Store, error) {
-	resolver, err := app.request(ctx)
+	r, err := app.request(ctx)
 	if err != nil {
 		return nil, err
 	}
 
-	parent, tree, err := resolver.Find(ctx, id)
+	parent, tree, err := r.Find(ctx, id)
 	_, whole := trailer.ParseID(id)
 	switch {
 	case whole && errors.Is(err, sessionstore.ErrNotFound):
 		warn(err) // as over HTTP, an unknown session has no children
-		return resolver.Store, nil
+		return r.Store, nil
 	case errors.Is(err, sessionstore.ErrNotFound) || errors.Is(err, sessionstore.ErrAmbiguous):
 		return nil, usageError{err}
 	}
 
 	f.query.Parent = sessionstore.ChildrenOf(parent.ID)
-	return resolver.StoreOf(tree), err
+	return r.StoreOf(tree), err
 }
 
 func printSessions(cmd *cobra.Command, store *sessionstore.Store, page sessionstore.Page, fetched bool) error {

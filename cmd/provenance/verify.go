@@ -30,8 +30,8 @@ command exits with 1 if a commit does not pass or a search failed.`,
   provenance verify origin/main..HEAD --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			answer, err := app.verify(cmd.Context(), append(args, "")[0])
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			answer, err := app.verify(cmd.Context(), cmd.Flags().Arg(0))
 			if err != nil {
 				return err
 			}
