@@ -25,7 +25,7 @@ func init() { commands = append(commands, newBisectCommand) }
 func newBisectCommand(app *app) *cobra.Command {
 	var output output
 	var request bisect.Request
-	var logs []string
+	var subject subjectFlags
 	var htmlFile string
 	cmd := &cobra.Command{
 		Use:     "bisect [A..B] [flags] -- COMMAND...",
@@ -40,8 +40,10 @@ submodules. Uncommitted changes count as one more commit, and a new test is carr
 A commit that does not build is skipped. If the output is not recognised, the exit code decides,
 as for git bisect run: 0 passes, 125 skips, and others fail.
 
-The range defaults to the CI job's pull request or push, or else to the unpushed commits.`,
+The range defaults to that of the run with --ci, to the CI job's pull request or push, or else to the
+unpushed commits. If a failure is older than a range that was only a guess, the search goes further back.`,
 		Example: `  provenance bisect -- go test ./...
+  provenance bisect --ci -- go test ./...
   provenance bisect v1.4..HEAD --setup 'npm ci' -- npm test
   provenance bisect --log ci.log --in-place --format markdown -- pytest -q`,
 		Args:              checkBisectArguments,
@@ -51,7 +53,7 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 				return invalidFlag(cmd, "timeout", "a time above zero, as in 90s or 10m")
 			}
 			request.Command = args[cmd.ArgsLenAtDash():]
-			if request.Subject, err = app.triageRequest(args[:cmd.ArgsLenAtDash()], logs); err != nil {
+			if request.Subject, err = subject.request(app, args[:cmd.ArgsLenAtDash()]); err != nil {
 				return err
 			}
 
@@ -68,8 +70,7 @@ The range defaults to the CI job's pull request or push, or else to the unpushed
 	}
 
 	flags := cmd.Flags()
-	flags.StringArrayVar(&logs, "log", nil,
-		"also judge the failures in `FILE`, or on standard input for -; may be repeated")
+	subject.addFlags(cmd, "also judge the failures in `FILE`, or on standard input for -; may be repeated")
 	flags.StringVar(&request.Setup, "setup", "", "run `CMD` with sh after each checkout, as to install dependencies")
 	flags.BoolVar(&request.InPlace, "in-place", false, "run in this checkout, which must have no uncommitted changes")
 	flags.DurationVar(&request.Timeout, "timeout", 0,
@@ -86,7 +87,7 @@ func checkBisectArguments(cmd *cobra.Command, args []string) error {
 	switch dash := cmd.ArgsLenAtDash(); {
 	case dash < 0 || dash == len(args):
 		return hint.Wrap(errors.New("no command to run"), "give it after --, "+example)
-	case dash > 1:
+	case dash > 2 || (dash == 2 && !cmd.Flags().Changed("ci")):
 		return hint.Wrap(fmt.Errorf("one range may stand before --, but there are %d words", dash), example)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"provenance/internal/base/files"
 	"provenance/internal/diagnose/forge"
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/ui/report"
 )
@@ -38,7 +39,7 @@ func newCIRangeCommand(app *app) *cobra.Command {
 			history := git.NewHistory(app.repo.Dir, false)
 			defer history.Close()
 
-			chosen, err := jobRange(cmd.Context(), history, "")
+			chosen, err := triage.JobRange(cmd.Context(), history, "")
 			if err != nil {
 				return err
 			}

@@ -54,7 +54,7 @@ func (a *app) verify(ctx context.Context, argument string) (verify.Report, error
 	history := git.NewHistory(a.repo.Dir, a.noFetch)
 	defer history.Close()
 
-	chosen, err := jobRange(ctx, history, argument)
+	chosen, err := triage.JobRange(ctx, history, argument)
 	if errors.Is(err, triage.ErrEmptyRange) {
 		return verify.Report{OK: true, Range: cmp.Or(chosen.Name, argument), Commits: []verify.Commit{}}, nil
 	}

@@ -45,7 +45,8 @@ func (h *History) Close() {
 }
 
 // Select is [Repo.Select]. In a shallow clone it also fetches a commit that is named by its whole
-// id, what [History.FetchFor] can get for any other name, and the rest of a range A..B.
+// id, what [History.FetchFor] can get for any other name, and the rest of a range A..B. Any clone
+// fetches a range of two whole ids, such as that of a CI run.
 func (h *History) Select(ctx context.Context, revision string) ([]Commit, error) {
 	commits, selectErr := h.Repo.Select(ctx, revision)
 	base, tip, isRange := strings.Cut(revision, "..")
@@ -55,6 +56,9 @@ func (h *History) Select(ctx context.Context, revision string) ([]Commit, error)
 	fetchMayHelp := mayBeCutShort || errors.Is(selectErr, ErrUnknownRevision)
 	if h.NoFetch || !fetchMayHelp {
 		return commits, selectErr
+	}
+	if selectErr != nil && IsWholeID(base) && IsWholeID(tip) {
+		return h.Between(ctx, []string{base}, []string{tip})
 	}
 	if shallow, err := h.isShallow(ctx); err != nil || !shallow {
 		return commits, cmp.Or(selectErr, err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"provenance/internal/diagnose/rank"
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
 	"provenance/resolver"
@@ -15,7 +16,7 @@ import (
 
 // Request is what to bisect. Logs are optional.
 type Request struct {
-	Subject
+	Subject triage.Request
 	// Command is a program and its arguments. It runs where the resolver's directory lies in the workspace.
 	Command []string
 	// Setup, if set, is run by sh each time that the files have changed.
@@ -28,10 +29,13 @@ type Request struct {
 	Progress func(Progress)
 }
 
-// A bisection is one call of [Run].
+// earlierCommits is how far a default range is widened for a failure that is older than it.
+const earlierCommits = 100
+
+// A bisection is the search of one range.
 type bisection struct {
 	resolver *resolver.Resolver
-	opened   *openedRange
+	opened   *triage.Opened
 	graph    *graph
 	testbed  *testbed
 	runner   *runner
@@ -39,7 +43,7 @@ type bisection struct {
 	startsInCheckout bool
 	spareRuns        int
 	// ranking has a failure for each target.
-	ranking ranking
+	ranking triage.Report
 	// uncommitted has the sessions behind the checkout's changes.
 	uncommitted resolver.Commit
 
@@ -50,20 +54,41 @@ type bisection struct {
 
 // Run gives each failure a verdict. It has put the files back when it returns, also after ctx has ended.
 // The report can have warnings even with an error.
-func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Report, err error) {
-	opened, err := openRange(ctx, r, request.Range)
+func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
+	opened, err := triage.Open(ctx, r, request.Subject)
 	if err != nil {
 		return Report{}, err
 	}
 	defer opened.Close()
 
+	first := newRunner(request)
+	report, err := runOn(ctx, r, opened, first)
+	if err != nil || report.count(BeforeRange) == 0 || !opened.Widen(ctx, earlierCommits) {
+		return report, err
+	}
+
+	first.note("the failure is older than " + report.Range + ", so the search goes further back")
+	second := newRunner(request)
+	second.counts = first.counts
+	wider, err := runOn(ctx, r, opened, second)
+	warnings := slices.Compact(slices.Sorted(slices.Values(append(wider.Warnings, report.Warnings...))))
+
+	// Old commits may not run with what is installed now, which leaves the first verdicts as true as they were.
+	if wider.count(Undecided) <= report.count(Undecided) {
+		report = wider
+	}
+	report.Runs, report.RunsTo, report.Warnings = second.total(), second.counts, warnings
+	return report, err
+}
+
+func runOn(ctx context.Context, r *resolver.Resolver, opened *triage.Opened, runner *runner) (report Report, err error) {
 	commits, err := opened.Commits(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	fork, _ := opened.History.Line(ctx, "merge-base", opened.Base, opened.Tip) // a first commit has none
 	b := &bisection{
-		resolver: r, opened: opened, graph: newGraph(commits, fork), runner: newRunner(request),
+		resolver: r, opened: opened, graph: newGraph(commits, fork), runner: runner,
 		parts: map[[2]int][]part{}, narrowings: map[[2]string]*narrowing{},
 	}
 
@@ -85,7 +110,7 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (report Rep
 	}
 
 	opened.Files = b.testbed.inWorkspace.files
-	logged, err := opened.ReadLogs(request.Logs)
+	logged, err := opened.ReadLogs()
 	if err != nil {
 		return Report{}, err
 	}
@@ -237,7 +262,8 @@ func (b *bisection) report(findings []Finding, logged cilog.Result) Report {
 	report := Report{
 		Range:     b.ranking.Range,
 		RangeFrom: b.ranking.RangeFrom,
-		Runs:      len(b.runner.all),
+		Run:       b.opened.Run,
+		Runs:      b.runner.total(),
 		RunsTo:    b.runner.counts,
 		Failures:  findings,
 		Commits:   []resolver.Commit{},

@@ -1,15 +1,18 @@
 package bisect
 
 import (
+	"provenance/internal/diagnose/forge"
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/parse/cilog"
 	"provenance/resolver"
 )
 
 // Report is the answer of [Run]. All text in it is untrusted, and none is redacted.
 type Report struct {
-	// Range and RangeFrom are as in triage's report.
-	Range     string `json:"range"`
-	RangeFrom string `json:"rangeFrom"`
+	// Range, RangeFrom and Run are as in triage's report.
+	Range     string        `json:"range"`
+	RangeFrom triage.Source `json:"rangeFrom"`
+	Run       forge.Run     `json:"run,omitzero"`
 	// Runs counts every run of the command, and RunsTo says what they were for.
 	Runs   int             `json:"runs"`
 	RunsTo map[Purpose]int `json:"runsTo"`
@@ -18,6 +21,15 @@ type Report struct {
 	// Commits are those that the failures name as guilty, newest first.
 	Commits  []resolver.Commit `json:"commits"`
 	Warnings []string          `json:"warnings,omitempty"`
+}
+
+func (r Report) count(verdict Verdict) (failures int) {
+	for _, finding := range r.Failures {
+		if finding.Verdict == verdict {
+			failures++
+		}
+	}
+	return failures
 }
 
 // Purpose is what a run is for.

@@ -62,7 +62,7 @@ func newRunner(request Request) *runner {
 
 // run runs the command once. Its progress tells of the failure in question, if there is one yet.
 func (r *runner) run(ctx context.Context, v version, purpose Purpose, inQuestion *target) (*run, error) {
-	progress := Progress{Number: len(r.all) + 1, Purpose: purpose, Files: v.label}
+	progress := Progress{Number: r.total() + 1, Purpose: purpose, Files: v.label}
 	r.Progress(progress)
 
 	missedTest := func(earlier *run) bool { return inQuestion != nil && inQuestion.outcomeIn(earlier, r.all) == notRun }
@@ -95,6 +95,14 @@ func (r *runner) run(ctx context.Context, v version, purpose Purpose, inQuestion
 	}
 	r.Progress(progress)
 	return done, nil
+}
+
+// total counts the runs, with those of an earlier search.
+func (r *runner) total() (runs int) {
+	for _, count := range r.counts {
+		runs += count
+	}
+	return runs
 }
 
 // note says something once, though several failures lead to it.

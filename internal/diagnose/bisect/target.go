@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/diagnose/rank"
+	"provenance/internal/diagnose/triage"
 	"provenance/internal/parse/cilog"
 )
 
@@ -96,7 +97,7 @@ func indexOf(logged cilog.Failure, seen []target) int {
 	if i := slices.IndexFunc(seen, isExactly); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(seen, func(t target) bool { return isSameFailure(t.Failure, logged) })
+	return slices.IndexFunc(seen, func(t target) bool { return triage.IsSameFailure(t.Failure, logged) })
 }
 
 // testFiles returns the files in which the test is written, as far as its output names them.

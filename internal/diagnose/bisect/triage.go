@@ -9,22 +9,9 @@ import (
 	"provenance/resolver"
 )
 
-// This file has all that bisect takes from triage.
-type (
-	// Subject is the range and the logs.
-	Subject = triage.Request
-	// Change is some lines of a commit, or a whole file. Its Text has them as a diff does.
-	// In a merge, its SHA is that of the merged commit that wrote them.
-	Change = triage.Attribution
-
-	openedRange = triage.Opened
-	ranking     = triage.Report
-)
-
-var (
-	openRange     = triage.Open
-	isSameFailure = triage.IsSameFailure
-)
+// Change is some lines of a commit, or a whole file. Its Text has them as a diff does.
+// In a merge, its SHA is that of the merged commit that wrote them.
+type Change = triage.Attribution
 
 // leadIn returns a commit's most suspect line.
 func (b *bisection) leadIn(sha string) cilog.Place {

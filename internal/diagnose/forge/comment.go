@@ -50,19 +50,15 @@ func (p *PullRequest) KeepComment(ctx context.Context, markdown string) (string,
 
 // findNumber looks among the open pull requests, since the event of a run does not name one from a fork.
 func (p *PullRequest) findNumber(ctx context.Context) error {
-	for page, hasMore := 1, true; hasMore && page <= maxPages; page++ {
-		var open []pullEvent
-		var err error
-		path := fmt.Sprintf("/repos/%s/pulls?state=open&per_page=100&page=%d", p.repository, page)
-		if hasMore, err = p.call(ctx, http.MethodGet, path, nil, &open); err != nil {
-			return err
-		}
+	open, err := p.openPulls(ctx, "/repos/"+p.repository)
+	if err != nil {
+		return err
+	}
 
-		for _, pull := range open {
-			if pull.Head.SHA == p.head {
-				p.Number = pull.Number
-				return nil
-			}
+	for _, pull := range open {
+		if pull.Head.SHA == p.head {
+			p.Number = pull.Number
+			return nil
 		}
 	}
 	return fmt.Errorf("%w that is open and still ends at %.12s", ErrNoPullRequest, p.head)
@@ -75,7 +71,7 @@ func (p *PullRequest) commentsPath() string {
 // findComment returns nil if we have made none. Anyone can write the marker, so the author counts too.
 func (p *PullRequest) findComment(ctx context.Context) (*comment, error) {
 	var self user
-	if _, err := p.call(ctx, http.MethodGet, "/user", nil, &self); err != nil && !errors.Is(err, errRefused) {
+	if err := p.get(ctx, "/user", &self); err != nil && !errors.Is(err, errRefused) {
 		return nil, err
 	}
 	isOurs := func(author user) bool {

@@ -19,9 +19,9 @@ func TestABotFindsItsCommentOnALaterPage(t *testing.T) {
 		{"id": 2, "body": "Coverage fell.", "user": {"login": "github-actions[bot]", "type": "Bot"}}]`
 	const ours = `[{"id": 3, "body": "<!-- provenance -->\nold", "user": {"login": "github-actions[bot]", "type": "Bot"}}]`
 
-	api := http.NewServeMux()
-	api.HandleFunc("GET /user", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
-	api.HandleFunc("GET /repos/dev/shop/issues/7/comments", func(w http.ResponseWriter, r *http.Request) {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /user", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
+	routes.HandleFunc("GET /repos/dev/shop/issues/7/comments", func(w http.ResponseWriter, r *http.Request) {
 		if r.FormValue("page") == "1" {
 			w.Header().Set("Link", `<?page=2>; rel="next"`)
 			fmt.Fprint(w, others)
@@ -29,30 +29,30 @@ func TestABotFindsItsCommentOnALaterPage(t *testing.T) {
 			fmt.Fprint(w, ours)
 		}
 	})
-	api.HandleFunc("PATCH /repos/dev/shop/issues/comments/{id}", func(w http.ResponseWriter, r *http.Request) {
+	routes.HandleFunc("PATCH /repos/dev/shop/issues/comments/{id}", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"html_url": "comment %s"}`, r.PathValue("id"))
 	})
-	server := httptest.NewServer(api)
+	server := httptest.NewServer(routes)
 	defer server.Close()
 
-	request := PullRequest{api: server.URL, repository: "dev/shop", token: "dummy", Number: 7}
+	request := PullRequest{api: api{send: overHTTP(server.URL, "token dummy")}, repository: "dev/shop", Number: 7}
 	if got, err := request.KeepComment(t.Context(), "new"); got != "comment 3" || err != nil {
 		t.Errorf("got %q, %v; want comment 3", got, err)
 	}
 }
 
 func TestARunCommentsOnAForksPullRequest(t *testing.T) {
-	api := http.NewServeMux()
-	api.HandleFunc("GET /repos/dev/shop/pulls", func(w http.ResponseWriter, _ *http.Request) {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /repos/dev/shop/pulls", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `[{"number": 6, "head": {"sha": "other"}}, {"number": 7, "head": {"sha": "tip"}}]`)
 	})
-	api.HandleFunc("GET /repos/dev/shop/issues/{number}/comments", func(w http.ResponseWriter, _ *http.Request) {
+	routes.HandleFunc("GET /repos/dev/shop/issues/{number}/comments", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, "[]")
 	})
-	api.HandleFunc("POST /repos/dev/shop/issues/{number}/comments", func(w http.ResponseWriter, r *http.Request) {
+	routes.HandleFunc("POST /repos/dev/shop/issues/{number}/comments", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"html_url": "on %s"}`, r.PathValue("number"))
 	})
-	server := httptest.NewServer(api)
+	server := httptest.NewServer(routes)
 	defer server.Close()
 
 	path := filepath.Join(testenv.Isolate(t), "event.json")
@@ -86,7 +86,7 @@ func TestARateLimitIsNotBlamedOnPermissions(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 			fmt.Fprintf(w, `{"message": %q}`, message)
 		}))
-		request := PullRequest{api: server.URL, repository: "dev/shop", token: "dummy", Number: 7}
+		request := PullRequest{api: api{send: overHTTP(server.URL, "token dummy")}, repository: "dev/shop", Number: 7}
 		_, err := request.KeepComment(t.Context(), "new")
 		server.Close()
 

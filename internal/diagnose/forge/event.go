@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
 )
 
-// Subject is the pull request or the run that started a CI job. Under pull_request_target, workflow_run and
+// Subject is the push, pull request or run that started a CI job. Under pull_request_target, workflow_run and
 // the like, the checkout is the default branch, and only this says which commits the job is for.
 type Subject struct {
 	// Number is zero unless the event names a pull request.
@@ -22,11 +23,15 @@ type Subject struct {
 	IsBaseGuessed bool
 	// IsPullRequest is also true of one from a fork, which a run's event does not name.
 	IsPullRequest bool
+	// Before is the branch's tip before a push, unless that push is known to have been forced.
+	Before string
+	// DefaultBranch is the remote-tracking branch, such as origin/main.
+	DefaultBranch string
 }
 
 type pullEvent struct {
 	Number     int
-	Base, Head struct{ SHA string }
+	Base, Head struct{ SHA, Ref string }
 }
 
 type runEvent struct {
@@ -37,6 +42,8 @@ type runEvent struct {
 
 // event is the part of GITHUB_EVENT_PATH that says what a job is for.
 type event struct {
+	Before      string
+	Forced      bool
 	PullRequest *pullEvent `json:"pull_request"`
 	WorkflowRun *runEvent  `json:"workflow_run"`
 	CheckSuite  *runEvent  `json:"check_suite"`
@@ -54,11 +61,11 @@ type event struct {
 	}
 }
 
-// SubjectOfJob returns a zero Subject outside CI, and for a push, whose checkout is what was pushed.
+// SubjectOfJob returns a zero Subject outside CI. That of a push has no Head, since its checkout is what was pushed.
 func SubjectOfJob() (Subject, error) {
 	path := os.Getenv("GITHUB_EVENT_PATH")
 	if path == "" {
-		return gitLabSubject(), nil
+		return gitLabSubject().withBranches(os.Getenv("CI_COMMIT_BEFORE_SHA"), os.Getenv("CI_DEFAULT_BRANCH")), nil
 	}
 
 	var e event
@@ -67,9 +74,27 @@ func SubjectOfJob() (Subject, error) {
 		err = json.Unmarshal(content, &e)
 	}
 	if err != nil {
-		return Subject{}, fmt.Errorf("read GITHUB_EVENT_PATH: %w", err)
+		return Subject{}, hint.Wrap(fmt.Errorf("read GITHUB_EVENT_PATH: %w", err), "name the range, as in origin/main..HEAD")
 	}
-	return e.subject(), nil
+
+	if e.Forced {
+		e.Before = "" // what it replaced may be gone
+	}
+	return e.subject().withBranches(e.Before, e.Repository.DefaultBranch), nil
+}
+
+func (s Subject) withBranches(before, defaultBranch string) Subject {
+	// Before a branch's first push there is an id of zeros.
+	if strings.Trim(before, "0") != "" {
+		s.Before = before
+	}
+	if defaultBranch != "" {
+		s.DefaultBranch = "origin/" + defaultBranch
+	}
+	if s.IsBaseGuessed {
+		s.Base = s.DefaultBranch
+	}
+	return s
 }
 
 func (e event) subject() Subject {
@@ -79,7 +104,7 @@ func (e event) subject() Subject {
 	case e.MergeGroup != nil:
 		return Subject{Base: e.MergeGroup.BaseSHA, Head: e.MergeGroup.HeadSHA}
 	case run != nil:
-		return run.subject(e.Repository.DefaultBranch)
+		return run.subject()
 	case e.Issue.PullRequest != nil:
 		return Subject{Number: e.Issue.Number, IsPullRequest: true}
 	default:
@@ -91,7 +116,7 @@ func (p pullEvent) subject() Subject {
 	return Subject{Number: p.Number, Base: p.Base.SHA, Head: p.Head.SHA, IsPullRequest: true}
 }
 
-func (r runEvent) subject(defaultBranch string) Subject {
+func (r runEvent) subject() Subject {
 	// The list has every open pull request of the branch as it is now, which may be later than the run.
 	for _, pull := range r.PullRequests {
 		if pull.Head.SHA == r.HeadSHA {
@@ -99,12 +124,8 @@ func (r runEvent) subject(defaultBranch string) Subject {
 		}
 	}
 
-	subject := Subject{Head: r.HeadSHA, IsBaseGuessed: true}
-	subject.IsPullRequest = r.Event == "pull_request" || r.Event == "pull_request_target"
-	if defaultBranch != "" {
-		subject.Base = "origin/" + defaultBranch
-	}
-	return subject
+	isPullRequest := r.Event == "pull_request" || r.Event == "pull_request_target"
+	return Subject{Head: r.HeadSHA, IsBaseGuessed: true, IsPullRequest: isPullRequest}
 }
 
 func gitLabSubject() Subject {

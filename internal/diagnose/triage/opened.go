@@ -1,10 +1,14 @@
 package triage
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"provenance/internal/base/hint"
+	"provenance/internal/diagnose/forge"
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
@@ -19,16 +23,36 @@ type Opened struct {
 	// Files are those of the last commit.
 	Files *cilog.Files
 
+	// Run is the failed run that was asked for, if any.
+	Run forge.Run
+
 	resolver *resolver.Resolver
 	paths    []string
+	unread   []Log
+	logged   cilog.Result
+	// own are the commits that the range had before it was widened, and nil until then.
+	own []git.Commit
 }
 
-// Open takes the argument of [ChooseRange]. Close must follow.
-func Open(ctx context.Context, r *resolver.Resolver, argument string) (*Opened, error) {
-	o := &Opened{History: git.NewHistory(r.Dir, r.NoFetch), resolver: r}
+// Open finds a request's range and logs. Close must follow.
+func Open(ctx context.Context, r *resolver.Resolver, request Request) (o *Opened, err error) {
+	o = &Opened{History: git.NewHistory(r.Dir, r.NoFetch), resolver: r, unread: request.Logs}
 
-	var err error
-	o.Range, err = ChooseRange(ctx, o.History, argument)
+	var run forge.FailedRun
+	if request.Run != "" {
+		if run, err = o.fetchRun(ctx, request.Run); err != nil {
+			return nil, err
+		}
+	}
+
+	switch {
+	case request.Range != "":
+		o.Range, err = readRange(ctx, o.History, request.Range, FromArgument)
+	case request.Run != "":
+		o.Range, err = runRange(ctx, o.History, run)
+	default:
+		o.Range, err = checkoutRange(ctx, o.History)
+	}
 	if err == nil {
 		o.paths, err = rank.FilesAt(ctx, o.History.Repo, o.Tip)
 	}
@@ -39,6 +63,27 @@ func Open(ctx context.Context, r *resolver.Resolver, argument string) (*Opened, 
 
 	o.Files = cilog.NewFiles(o.paths)
 	return o, nil
+}
+
+// fetchRun adds the logs of a failed run.
+func (o *Opened) fetchRun(ctx context.Context, which string) (forge.FailedRun, error) {
+	if o.resolver.NoFetch {
+		return forge.FailedRun{}, hint.Wrap(errors.New("a run cannot be read without the network"), "leave out --no-fetch")
+	}
+	clone := git.Repo{Dir: o.resolver.Dir}
+	run, err := forge.FindFailedRun(ctx, clone, which)
+	if err != nil {
+		return forge.FailedRun{}, err
+	}
+
+	o.Run, o.logged.Warnings = run.Run, run.Warnings
+	if lookUp(ctx, clone, run.SHA) == "" {
+		o.logged.Warnings = append(o.logged.Warnings, fmt.Sprintf("the run tested %.7s, which this clone lacks; fetch it before you go on", run.SHA))
+	}
+	for _, log := range run.Logs {
+		o.unread = append(o.unread, Log{Name: "the log of " + log.Job, Reader: bytes.NewReader(log.Text)})
+	}
+	return run, nil
 }
 
 // Close discards what was fetched.
@@ -52,28 +97,41 @@ func (o *Opened) Commits(ctx context.Context) ([]git.Commit, error) {
 	return o.History.Between(ctx, []string{o.Base}, []string{o.Tip})
 }
 
-// ReadLogs returns what all the logs say together.
-func (o *Opened) ReadLogs(logs []Log) (cilog.Result, error) {
-	var all cilog.Result
-	for _, log := range logs {
+// ReadLogs returns what all the logs say together. Only the first call reads them.
+func (o *Opened) ReadLogs() (cilog.Result, error) {
+	all := &o.logged
+	for _, log := range o.unread {
 		result, err := cilog.Parse(log, o.Files)
 		if err != nil {
 			return cilog.Result{}, fmt.Errorf("read %s: %w", log.Name, err)
 		}
 
-		all.Failures = append(all.Failures, result.Failures...)
-		all.Flaky = append(all.Flaky, result.Flaky...)
+		all.Failures = withNew(all.Failures, result.Failures)
+		all.Flaky = withNew(all.Flaky, result.Flaky)
 		for _, warning := range result.Warnings {
 			all.Warnings = append(all.Warnings, log.Name+": "+warning)
 		}
 	}
-	return all, nil
+	o.unread = nil
+	return *all, nil
+}
+
+// withNew adds the failures that no earlier log had. The jobs of a matrix mostly fail alike.
+func withNew(known, failures []cilog.Failure) []cilog.Failure {
+	type key struct{ test, where, message string }
+	isKnown := map[key]bool{}
+	for _, f := range known {
+		isKnown[key{f.Test, f.Where(), f.Message}] = true
+	}
+	return append(known, slices.DeleteFunc(failures, func(f cilog.Failure) bool {
+		return isKnown[key{f.Test, f.Where(), f.Message}]
+	})...)
 }
 
 // Rank ranks the commits by what ties them to the failures.
 func (o *Opened) Rank(ctx context.Context, logged cilog.Result) (Report, error) {
 	report := Report{
-		Range: o.Name, RangeFrom: o.From, Failures: []Failure{},
+		Range: o.Name, RangeFrom: o.From, Run: o.Run, Failures: []Failure{},
 		Flaky: append([]cilog.Failure{}, logged.Flaky...), Warnings: slices.Clone(logged.Warnings),
 	}
 	for _, failure := range logged.Failures {
@@ -101,7 +159,7 @@ func (o *Opened) Rank(ctx context.Context, logged cilog.Result) (Report, error) 
 		}
 	}
 
-	report.addSuspects(activities, ranking)
+	report.addSuspects(activities, ranking, o.priorOf)
 	report.giveVerdict()
 	return report, nil
 }

@@ -11,18 +11,30 @@ import (
 	"provenance/internal/git"
 )
 
-const (
-	maxCommits    = 1000
-	recentCommits = 20
-)
+const maxCommits = 1000
 
 // Range is the commits that Tip reaches and Base does not.
 type Range struct {
 	// Name is for people, and From says what chose the range.
-	Name, From string
+	Name string
+	From Source
 	// Base and Tip are whole ids. A first commit has no Base.
 	Base, Tip string
 }
+
+// Source is what chose a range.
+type Source string
+
+// The sources.
+const (
+	FromArgument      Source = "argument"
+	FromPassingRun    Source = "last passing run"
+	FromPullRequest   Source = "pull request"
+	FromPush          Source = "push"
+	FromUpstream      Source = "upstream"
+	FromDefaultBranch Source = "default branch"
+	FromRecentCommits Source = "recent commits"
+)
 
 // Revision returns the range as git takes it.
 func (r Range) Revision() string {
@@ -35,86 +47,8 @@ func (r Range) Revision() string {
 // ErrEmptyRange is for a range that was asked for by name.
 var ErrEmptyRange = errors.New("has no commits")
 
-// ChooseRange returns a range that is not empty, and that history has all of. Without an argument
-// it is the CI job's own, or else the unpushed commits.
-func ChooseRange(ctx context.Context, history *git.History, argument string) (Range, error) {
-	if argument != "" {
-		return readRange(ctx, history, argument, "argument")
-	}
-
-	head, err := findCommit(ctx, history, "HEAD")
-	if err != nil {
-		return Range{}, err
-	}
-	bases, err := jobBases(head)
-	if err != nil {
-		return Range{}, err
-	}
-	if len(bases) == 0 {
-		bases = localBases(ctx, history.Repo)
-	}
-
-	for _, base := range bases {
-		if base.from == fromPush && wasReplaced(ctx, history, base.revision, head.SHA) {
-			continue
-		}
-
-		chosen, err := readRange(ctx, history, base.revision+"..HEAD", base.from)
-		if errors.Is(err, ErrEmptyRange) {
-			continue
-		}
-		if git.IsWholeID(base.revision) {
-			chosen.Name = fmt.Sprintf("%.12s..HEAD", base.revision)
-		}
-		return chosen, err
-	}
-	return recentRange(ctx, history, head)
-}
-
-// recentRange returns the last commits, or as many as there are.
-func recentRange(ctx context.Context, history *git.History, head git.Commit) (Range, error) {
-	if err := history.Deepen(ctx, recentCommits+1, head.SHA); err != nil {
-		return Range{}, err
-	}
-
-	limit := fmt.Sprint("--max-count=", recentCommits+1)
-	recent, err := history.Line(ctx, "rev-list", "--first-parent", limit, head.SHA)
-	if err != nil {
-		return Range{}, err
-	}
-
-	name := "HEAD"
-	if count := strings.Count(recent, "\n"); count > 0 {
-		name = fmt.Sprintf("HEAD~%d..HEAD", count)
-	}
-	return readRange(ctx, history, name, "recent commits")
-}
-
-// wasReplaced reports whether a forced push took the branch's old tip away, of which GitLab has no flag.
-// The old tip is then no ancestor of the new, and the remote may no longer have it. If the fetch fails for
-// another cause, so will that of the next base, whose error says why.
-func wasReplaced(ctx context.Context, history *git.History, before, head string) bool {
-	lost, err := history.Between(ctx, []string{head}, []string{before})
-	return err != nil || len(lost) > 0
-}
-
-// localBases returns the upstream and the default branch, as far as the clone has them.
-func localBases(ctx context.Context, repo git.Repo) (bases []base) {
-	for _, candidate := range []string{"@{upstream}", "origin/HEAD", "origin/main", "origin/master", "main", "master"} {
-		name, err := repo.Line(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", candidate)
-		if err != nil {
-			continue
-		}
-		if candidate != "@{upstream}" {
-			return append(bases, base{name, "default branch"})
-		}
-		bases = append(bases, base{name, "upstream"})
-	}
-	return bases
-}
-
 // readRange takes A..B, or one commit, and fetches what a shallow clone lacks of it.
-func readRange(ctx context.Context, history *git.History, name, from string) (Range, error) {
+func readRange(ctx context.Context, history *git.History, name string, from Source) (Range, error) {
 	// A forge writes a pull request's commits as A...B.
 	first, last, isRange := strings.Cut(strings.Replace(name, "...", "..", 1), "..")
 	if !isRange {

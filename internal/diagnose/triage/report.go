@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"provenance/internal/diagnose/forge"
 	"provenance/internal/parse/cilog"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -9,10 +10,11 @@ import (
 
 // Report is the answer of [Run]. All text in it is untrusted, and none is redacted.
 type Report struct {
-	// Range is the commits that were ranked, and RangeFrom what chose them: "argument",
-	// "pull request", "push", "upstream", "default branch" or "recent commits".
+	// Range is the commits that were ranked, and RangeFrom what chose them.
 	Range     string `json:"range"`
-	RangeFrom string `json:"rangeFrom"`
+	RangeFrom Source `json:"rangeFrom"`
+	// Run is the failed run whose logs were fetched.
+	Run forge.Run `json:"run,omitzero"`
 	// Failures is empty when the log holds nothing recognisable.
 	Failures []Failure `json:"failures"`
 	// Flaky has the tests that failed and then passed when they were run again. They are not weighed.

@@ -14,9 +14,11 @@ import (
 
 // Request is what to triage.
 type Request struct {
-	// Range is A..B or one commit. Empty means the CI job's own range, or else the unpushed commits.
+	// Range is A..B or one commit. Empty means that of the run or of the CI job, or else the unpushed commits.
 	Range string
 	Logs  []Log
+	// Run, if set, adds the logs of a failed run, and is as for [forge.FindFailedRun].
+	Run string
 }
 
 // Log is a job's output or a JUnit file.
@@ -28,14 +30,17 @@ type Log struct {
 
 // Run ranks the commits of a range by what ties them to the failures in the logs.
 func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, error) {
-	opened, err := Open(ctx, r, request.Range)
+	opened, err := Open(ctx, r, request)
 	if err != nil {
 		return Report{}, err
 	}
 	defer opened.Close()
 
-	logged, err := opened.ReadLogs(request.Logs)
+	logged, err := opened.ReadLogs()
 	if err != nil {
+		return Report{}, err
+	}
+	if err := opened.widenIfSuspect(ctx, logged.Failures); err != nil {
 		return Report{}, err
 	}
 	return opened.Rank(ctx, logged)
@@ -73,7 +78,7 @@ func (r *Report) weigh(
 }
 
 // addSuspects joins what the ranking and the transcripts say of each commit.
-func (r *Report) addSuspects(activities []*commitActivity, ranking rank.Ranking) {
+func (r *Report) addSuspects(activities []*commitActivity, ranking rank.Ranking, priorOf func(sha string) float64) {
 	sawFailure := make([]bool, len(activities))
 	for i, a := range activities {
 		commit := a.commit
@@ -94,5 +99,5 @@ func (r *Report) addSuspects(activities []*commitActivity, ranking rank.Ranking)
 		}
 		r.Suspects = append(r.Suspects, suspect)
 	}
-	r.score(ranking, sawFailure)
+	r.score(ranking, sawFailure, priorOf)
 }

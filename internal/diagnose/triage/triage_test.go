@@ -53,7 +53,7 @@ func (s shop) triage(log string) Report {
 	}
 	defer store.Close()
 
-	request := Request{"good..HEAD", []Log{{"log", strings.NewReader(log)}}}
+	request := Request{Range: "good..HEAD", Logs: []Log{{"log", strings.NewReader(log)}}}
 	report, err := Run(s.t.Context(), &resolver.Resolver{Dir: s.dir, Store: store}, request)
 	if err != nil {
 		s.t.Fatal(err)

@@ -19,20 +19,27 @@ const (
 
 // score orders the suspects, for all failures and for each. Until then they are newest first, as in the ranking.
 // sawFailure says, for each, whether its session saw one of the failures begin.
-func (r *Report) score(ranking rank.Ranking, sawFailure []bool) {
-	for i, odds := range ranking.ByFailure {
-		favoured := make([]bool, len(sawFailure))
+func (r *Report) score(ranking rank.Ranking, sawFailure []bool, priorOf func(sha string) float64) {
+	factors := func(countsFor func(commit int) bool) (factors []float64) {
 		for commit, saw := range sawFailure {
-			favoured[commit] = saw && fitsBest(ranking.ByFailure, i, commit)
+			factors = append(factors, priorOf(r.Suspects[commit].SHA))
+			if saw && countsFor(commit) {
+				factors[commit] *= sawFailureFactor
+			}
 		}
-		r.Failures[i].rank(r.Suspects, sharesOf(odds, favoured), odds)
+		return factors
+	}
+
+	for i, odds := range ranking.ByFailure {
+		fitsThis := func(commit int) bool { return fitsBest(ranking.ByFailure, i, commit) }
+		r.Failures[i].rank(r.Suspects, sharesOf(odds, factors(fitsThis)), odds)
 	}
 
 	isTied := func(s Suspect) bool { return len(s.Reasons) > 0 }
 	if !slices.ContainsFunc(r.Suspects, isTied) {
 		return
 	}
-	for i, share := range sharesOf(ranking.Overall, sawFailure) {
+	for i, share := range sharesOf(ranking.Overall, factors(func(int) bool { return true })) {
 		r.Suspects[i].Score = share
 	}
 
@@ -55,15 +62,13 @@ func fitsBest(byFailure []rank.Odds, failure, commit int) bool {
 	return !slices.ContainsFunc(byFailure, func(other rank.Odds) bool { return other.Shares[commit] > 2*own })
 }
 
-// sharesOf adds what the transcripts show to what the log does.
-func sharesOf(odds rank.Odds, favoured []bool) []float64 {
+// sharesOf adds what else is known of each commit, as a factor, to what the log shows.
+func sharesOf(odds rank.Odds, factors []float64) []float64 {
 	shares := slices.Clone(odds.Shares)
 	total := 1.0
 	for i, share := range odds.Shares {
-		if favoured[i] {
-			shares[i] *= sawFailureFactor
-			total += shares[i] - share
-		}
+		shares[i] *= factors[i]
+		total += shares[i] - share
 	}
 
 	for i := range shares {

@@ -14,6 +14,7 @@ func (p *Printer) Bisect(answer bisect.Report) {
 		p.println("")
 	}
 
+	p.run(answer.Run)
 	p.field("range", Line(answer.Range)+p.paint(faint, "  "+runsText(answer)))
 }
 

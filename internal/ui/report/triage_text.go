@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"provenance/internal/diagnose/forge"
 	"strings"
 
 	"provenance/internal/diagnose/triage"
@@ -22,6 +23,7 @@ const (
 
 // Triage prints the failures, the verdict, the likeliest commits in full and then the others.
 func (p *Printer) Triage(report triage.Report) {
+	p.run(report.Run)
 	p.failures(report.Failures)
 	p.flaky(report.Flaky)
 
@@ -122,16 +124,24 @@ func leadOf(failure triage.Failure) string {
 	return ""
 }
 
-func rangeSource(from string) string {
+func rangeSource(from triage.Source) string {
 	switch from {
-	case "argument":
+	case triage.FromArgument:
 		return ""
-	case "upstream", "default branch":
-		return " ahead of the " + from
-	case "recent commits":
+	case triage.FromUpstream, triage.FromDefaultBranch:
+		return " ahead of the " + string(from)
+	case triage.FromPassingRun:
+		return " since the " + string(from)
+	case triage.FromRecentCommits:
 		return ", the most recent; name a range for others"
 	}
-	return " of the " + from
+	return " of the " + string(from)
+}
+
+func (p *Printer) run(run forge.Run) {
+	if run.ID != 0 {
+		p.field("run", clip(run.Workflow, 60)+" on "+short(run.SHA)+"  "+p.paint(faint, Line(run.URL)))
+	}
 }
 
 // madeText names a commit's sessions, or else its author.
