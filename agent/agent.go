@@ -5,6 +5,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"provenance/agent/internal/project"
@@ -110,6 +111,11 @@ func (a Agent) PromptArguments(prompt string) []string {
 		return nil
 	}
 	return a.spec.Prompt(prompt)
+}
+
+// StartCommand returns the command for a new session with a first message, which must start with a letter.
+func (a Agent) StartCommand(prompt string) []string {
+	return append(slices.Clone(a.spec.Start), prompt)
 }
 
 // Sources returns the agents as the sources of a store.

@@ -1,142 +1,218 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"provenance/agent"
+	"provenance/internal/base/files"
 	"provenance/internal/base/hint"
+	"provenance/internal/diagnose/handoff"
 	"provenance/internal/session/archive"
 	"provenance/internal/ui/picker"
+	"provenance/internal/ui/report"
+	"provenance/resolver"
 	"provenance/sessionstore"
 )
 
 func init() { commands = append(commands, newResumeCommand) }
 
+type resumeFlags struct {
+	newest, printOnly, fork bool
+	finding, agent          string
+}
+
 func newResumeCommand(app *app) *cobra.Command {
-	var newest, printOnly, fork bool
-	var finding string
+	var flags resumeFlags
 	cmd := &cobra.Command{
 		Use:     "resume [ID | REV]",
 		GroupID: groupInvestigate,
-		Short:   "Continue the root session behind a commit or an id",
-		Long: `Start the right agent on the root session, in that session's directory.
-A subagent's id leads to its root. With no argument, choose from a list.
+		Short:   "Hand a commit or a session to an agent, to go on with it",
+		Long: `Continue the root session in its own agent and directory. A subagent's id leads to its root.
+With no argument, choose from a list.
 
---prompt hands the session a finding, such as a failing test or the report of bisect. It is quoted
-as data, with secrets redacted, and the agent is asked to check it and fix what it shows.
-The agent's permission prompts stay as you have set them.`,
+If the session cannot go on, because it is a teammate's, is only in the archive or ran in a directory
+that is gone, start a new one here. Its first prompt is a brief of under 8 KB: the requests, the
+reasons, the change, what was tested, and how to read more.
+
+--prompt adds a finding, such as a failing test or the report of bisect, which the agent is asked to
+check and fix. The finding and the brief are redacted and quoted as data. The agent's permission
+prompts stay as you have set them.`,
 		Example: `  provenance resume HEAD
   provenance resume --continue
-  provenance resume dc70e8a0 --print
-  provenance resume HEAD --fork --prompt - < finding.md`,
+  provenance resume 6ba2a75 --agent codex --prompt 'TestRounding fails'
+  provenance resume HEAD --fork --print --prompt - < finding.md`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var prompt string
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if flags.agent != "" && !slices.Contains(agentNames(), flags.agent) {
+				return invalidFlag(cmd, "agent", "one of "+strings.Join(agentNames(), ", "))
+			}
 			if cmd.Flags().Changed("prompt") {
-				var err error
-				if prompt, err = app.promptAbout(cmd.Context(), finding); err != nil {
+				if flags.finding, err = findingOf(flags.finding); err != nil {
 					return err
 				}
 			}
 
-			root, err := rootToResume(cmd.Context(), app, args, newest)
-			if errors.Is(err, picker.ErrCancelled) {
+			launch, err := flags.launch(cmd.Context(), app, args)
+			switch {
+			case errors.Is(err, picker.ErrCancelled):
 				return exitStatus(exitInterrupted)
-			} else if err != nil {
+			case err != nil:
 				return err
-			}
-			if archive.Default().Serves(root) {
-				err := fmt.Errorf("session %s is only in the archive: %s no longer has it", root.ID, root.Agent)
-				return codedError{exitNoTranscript, hint.Wrap(err, "'provenance transcript %s' reads it", root.ID)}
-			}
-
-			agents, err := app.service(cmd.Context()).Agents()
-			if err != nil {
-				return err
-			}
-			command, err := resumeCommand(agents[slices.Index(agent.Names(), root.Agent)], root, fork, prompt)
-			if err != nil {
-				return err
-			}
-			if printOnly {
-				return printCommand(root.Location.Directory, command)
+			case flags.printOnly:
+				return launch.print()
 			}
 			app.close()
-			return startAgent(root.Location.Directory, command)
+			return launch.start()
 		},
 	}
-	cmd.Flags().BoolVarP(&newest, "continue", "c", false, "take this repository's newest root session")
-	cmd.Flags().BoolVar(&printOnly, "print", false, "only print the command")
-	cmd.Flags().StringVar(&finding, "prompt", "", "hand the session a finding: `TEXT`, or standard input for -")
-	cmd.Flags().BoolVar(&fork, "fork", false, "go on in a copy, and leave the session as it is")
+	cmd.Flags().BoolVarP(&flags.newest, "continue", "c", false, "take this repository's newest root session")
+	cmd.Flags().BoolVar(&flags.printOnly, "print", false, "only print the command")
+	cmd.Flags().StringVar(&flags.finding, "prompt", "", "hand over a finding: `TEXT`, or standard input for -")
+	cmd.Flags().BoolVar(&flags.fork, "fork", false, "go on in a copy, and leave the session as it is")
+	cmd.Flags().StringVar(&flags.agent, "agent", "", "go on in the agent `NAME`, with a brief unless the session is its own")
+	completeFlag(cmd, "agent", oneOf(agentNames()...))
+	app.addNoFetchFlag(cmd)
 	return cmd
 }
 
-func resumeCommand(owner agent.Agent, root sessionstore.Session, fork bool, prompt string) ([]string, error) {
-	command := owner.ResumeCommand(root)
-	if fork {
-		if command = owner.ForkCommand(root); command == nil {
-			return nil, hint.Wrap(fmt.Errorf("%s cannot copy a session", root.Agent), "leave out --fork")
+// launch continues the session if that can be done, and otherwise starts a new one.
+func (f resumeFlags) launch(ctx context.Context, app *app, args []string) (launch, error) {
+	argument, err := f.argument(ctx, app, args)
+	if err != nil {
+		return launch{}, err
+	}
+	tree, makeBrief, err := f.findWork(ctx, app, argument)
+	if err != nil {
+		return launch{}, err
+	}
+	agents, err := app.service(ctx).Agents()
+	if err != nil {
+		return launch{}, err
+	}
+	gate, err := app.gate(ctx)
+	if err != nil {
+		return launch{}, err
+	}
+
+	owner, _ := agentNamed(agents, tree.Root.Agent)
+	obstacle := f.obstacle(tree, owner)
+	if obstacle == "" {
+		command := owner.ResumeCommand(tree.Root)
+		if f.fork {
+			command = owner.ForkCommand(tree.Root)
+		}
+		if f.finding != "" {
+			command = append(command, owner.PromptArguments(report.Finding(ctx, gate, f.finding))...)
+		}
+		return launch{tree.Root.Location.Directory, command}, nil
+	}
+
+	successor, isNamed := agentNamed(agents, f.agent)
+	if !isNamed {
+		if successor, err = agentForBrief(ctx, app.openRequest.Store, agents, tree.Root.Agent); err != nil {
+			return launch{}, err
 		}
 	}
-	if prompt == "" {
-		return command, nil
+	brief, err := makeBrief()
+	if err != nil {
+		return launch{}, err
 	}
 
-	arguments := owner.PromptArguments(prompt)
-	if arguments == nil {
-		err := fmt.Errorf("%s takes no prompt when it resumes a session", root.Agent)
-		return nil, hint.Wrap(err, "leave out --prompt, and paste the finding in")
-	}
-	return append(command, arguments...), nil
+	remarkf("provenance: %s, so a new session of %s gets a brief", report.Line(obstacle), successor.Name())
+	here, err := os.Getwd()
+	return launch{here, successor.StartCommand(report.Brief(ctx, gate, brief))}, err
 }
 
-func rootToResume(ctx context.Context, app *app, args []string, newest bool) (none sessionstore.Session, err error) {
+// obstacle says why a session cannot go on in its own agent, and is empty if it can.
+func (f resumeFlags) obstacle(tree resolver.Tree, owner agent.Agent) string {
+	switch root := tree.Root; {
+	case root.ID == "":
+		return "no transcript of this work can be had"
+	case tree.Snapshot:
+		// It is someone else's text, and must never become an agent's own history.
+		return "the session ran on another machine"
+	case archive.Default().Serves(root):
+		return "the session is only in the archive"
+	case cmp.Or(f.agent, root.Agent) != root.Agent:
+		return "the session is one of " + root.Agent
+	case !files.Exists(root.Location.Directory):
+		return "the session's directory " + root.Location.Directory + " is gone"
+	case !f.printOnly && !isInstalled(owner):
+		return root.Agent + " is not on the PATH"
+	case f.fork && owner.ForkCommand(root) == nil:
+		return root.Agent + " cannot copy a session"
+	case f.finding != "" && owner.PromptArguments(f.finding) == nil:
+		return root.Agent + " takes no prompt when it resumes a session"
+	}
+	return ""
+}
+
+// findWork returns the session that an argument stands for, and how to make its brief. The tree is empty for
+// a commit that has no transcript, which is an error unless the flags give a new session something to do.
+func (f resumeFlags) findWork(
+	ctx context.Context, app *app, argument string,
+) (tree resolver.Tree, makeBrief func() (handoff.Brief, error), err error) {
+	r, err := app.request(ctx)
+	if err != nil {
+		return tree, nil, err
+	}
+
+	traced, err := r.Resolve(ctx, argument)
+	if err != nil || len(traced.Commits) == 0 {
+		target, err := app.findTarget(ctx, argument)
+		return target.Tree, func() (handoff.Brief, error) { return handoff.OfSession(ctx, r.Resolver, target.Tree, f.finding) }, err
+	}
+	makeBrief = sync.OnceValues(func() (handoff.Brief, error) { return handoff.OfCommits(ctx, r.Resolver, argument, f.finding) })
+
+	switch _, resolved := traced.Count(); {
+	case resolved == 0 && (f.finding != "" || f.agent != ""):
+		return resolver.Tree{}, makeBrief, nil
+	case resolved > 1 && f.finding != "":
+		brief, err := makeBrief()
+		if author, found := brief.Author(); found || err != nil {
+			return author, makeBrief, err
+		}
+	}
+	target, err := targetIn(ctx, r.Resolver, traced)
+	return target.Tree, makeBrief, err
+}
+
+// argument returns the commit or the session that is meant, and asks if the command line names none.
+func (f resumeFlags) argument(ctx context.Context, app *app, args []string) (string, error) {
 	canAsk := isTerminal(os.Stdin) && isTerminal(os.Stderr)
 	switch {
-	case len(args) > 0 && newest:
-		return none, usagef("--continue takes no argument, but got %q", args[0])
+	case len(args) > 0 && f.newest:
+		return "", usagef("--continue takes no argument, but got %q", args[0])
 	case len(args) > 0:
-		return app.localRoot(ctx, args[0])
-	case !newest && !canAsk:
+		return args[0], nil
+	case !f.newest && !canAsk:
 		err := usagef("no terminal on which to choose a session")
-		return none, hint.Wrap(err, "pass a commit, a session id or --continue")
+		return "", hint.Wrap(err, "pass a commit, a session id or --continue")
 	}
 
 	store, err := app.service(ctx).Store()
 	if err != nil {
-		return none, err
+		return "", err
 	}
 	if err := store.Refresh(ctx); err != nil {
-		return none, err
+		return "", err
 	}
 
-	if newest {
-		return app.newestRootHere(ctx, store)
+	choose := picker.Pick
+	if f.newest {
+		choose = app.newestRootHere
 	}
-	return picker.Pick(ctx, store)
-}
-
-// localRoot fetches nothing: a snapshot is someone else's text, and must never become an agent's instructions.
-func (a *app) localRoot(ctx context.Context, argument string) (sessionstore.Session, error) {
-	a.localOnly = true
-	target, err := a.findTarget(ctx, argument)
-
-	if coded, ok := errors.AsType[codedError](err); ok && coded.code == exitNoTranscript {
-		err = hint.Wrap(err,
-			"a session can be resumed only where it ran; if it was shared, 'provenance transcript' reads it")
-	}
-	return target.Root, err
+	root, err := choose(ctx, store)
+	return root.ID, err
 }
 
 func (a *app) newestRootHere(ctx context.Context, store *sessionstore.Store) (none sessionstore.Session, err error) {
@@ -154,34 +230,4 @@ func (a *app) newestRootHere(ctx context.Context, store *sessionstore.Store) (no
 		return none, hint.Wrap(err, "'provenance resume' lets you choose among all sessions")
 	}
 	return page.Data[0], nil
-}
-
-func printCommand(directory string, command []string) error {
-	words := append([]string{directory}, command...)
-	for i, word := range words {
-		quoted, err := syntax.Quote(word, syntax.LangBash)
-		if err != nil {
-			return err
-		}
-		words[i] = quoted
-	}
-	_, err := fmt.Printf("cd %s && %s\n", words[0], strings.Join(words[1:], " "))
-	return err
-}
-
-func startAgent(directory string, command []string) error {
-	program, err := exec.LookPath(command[0])
-	if err != nil {
-		err := fmt.Errorf("%s is not on the PATH", command[0])
-		return hint.Wrap(err, "install it, or add --print to see the command")
-	}
-
-	if err := os.Chdir(directory); err != nil {
-		err := fmt.Errorf("enter the session's directory: %w", err)
-		return hint.Wrap(err, "add --print, and run that command where the work is now")
-	}
-	if err := os.Setenv("PWD", directory); err != nil {
-		return err
-	}
-	return become(program, command)
 }

@@ -1,21 +1,19 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"provenance/internal/base/hint"
-	"provenance/internal/ui/report"
 )
 
 // maxFindingBytes keeps a prompt under the 128 KiB that Linux allows one argument.
 const maxFindingBytes = 100_000
 
-// promptAbout turns the value of --prompt into the message that an agent gets.
-func (a *app) promptAbout(ctx context.Context, finding string) (string, error) {
+// findingOf returns the text that the value of --prompt stands for.
+func findingOf(finding string) (string, error) {
 	if finding == "-" {
 		var err error
 		if finding, err = readFinding(); err != nil {
@@ -30,12 +28,7 @@ func (a *app) promptAbout(ctx context.Context, finding string) (string, error) {
 		err := usagef("--prompt: the finding is over the limit of %d bytes", maxFindingBytes)
 		return "", hint.Wrap(err, "give the report of triage or bisect in place of a whole log")
 	}
-
-	gate, err := a.gate(ctx)
-	if err != nil {
-		return "", err
-	}
-	return report.Finding(ctx, gate, finding), nil
+	return finding, nil
 }
 
 // readFinding reads standard input, and leaves the terminal there for the agent.

@@ -45,6 +45,7 @@ func New(extraStores []string) spec.Agent {
 		Resume: resume,
 		Fork:   spec.Then(resume, "--fork-session"),
 		Prompt: spec.After(),
+		Start:  []string{"claude"},
 		Skills: disk.Under(home, "skills"),
 	}
 }

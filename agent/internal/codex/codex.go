@@ -41,6 +41,7 @@ func New(extraStores []string) spec.Agent {
 		Resume: spec.WithID("codex", "resume"),
 		Fork:   spec.WithID("codex", "fork"),
 		Prompt: spec.After(),
+		Start:  []string{"codex"},
 		Skills: disk.Under(home, "skills"),
 	}
 }

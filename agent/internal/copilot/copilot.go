@@ -35,6 +35,7 @@ func New(extraStores []string) spec.Agent {
 
 		Resume: spec.WithID("copilot", "--resume"),
 		Prompt: spec.After("--interactive"), // --prompt does not stay interactive
+		Start:  []string{"copilot", "--interactive"},
 		Skills: disk.Under(home, "skills"),
 	}
 }

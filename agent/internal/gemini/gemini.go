@@ -42,6 +42,7 @@ func New(extraStores []string) spec.Agent {
 
 		// No prompt can be added: --prompt-interactive goes to an empty chat, before the history is loaded.
 		Resume: resume,
+		Start:  []string{"gemini", "--prompt-interactive"},
 		Fork:   func(root sessionstore.Session) []string { return []string{"gemini", "--session-file", root.Transcript} },
 		Skills: disk.Under(home, "skills"),
 	}

@@ -69,6 +69,7 @@ func (s *store) declare(resumeFlag string) spec.Agent {
 		Resume: func(root sessionstore.Session) []string { return s.commandFor(root, resumeFlag) },
 		Fork:   func(root sessionstore.Session) []string { return s.commandFor(root, "--fork") },
 		Prompt: spec.After(),
+		Start:  []string{s.agent},
 	}
 }
 

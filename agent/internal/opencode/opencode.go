@@ -77,6 +77,7 @@ func declare(name string, extraStores []string, signs trailer.Signs) spec.Agent 
 		Resume: resume,
 		Fork:   spec.Then(resume, "--fork"), // the terminal interface of 2.x has no such option, and says so
 		Prompt: a.promptArguments,
+		Start:  []string{name, "--prompt"},
 		Skills: disk.Under(a.configDir, "skills"),
 	}
 }

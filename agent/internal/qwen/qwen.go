@@ -49,6 +49,7 @@ func New(extraStores []string) spec.Agent {
 		Resume: resume,
 		Fork:   spec.Then(resume, "--fork-session"),
 		Prompt: spec.After("--prompt-interactive"), // --prompt does not stay interactive
+		Start:  []string{"qwen", "--prompt-interactive"},
 		Skills: disk.Under(home, "skills"),
 	}
 }

@@ -37,6 +37,8 @@ type Agent struct {
 	// Prompt returns what to append to either command to give a first message. The agent must stay interactive,
 	// with its permission prompts on. The prompt starts with a letter, so it cannot pass for an option.
 	Prompt func(prompt string) []string
+	// Start is the command for a new session, to which a first message is appended. The same holds of it.
+	Start []string
 	// Skills is the directory from which it loads the user's skills.
 	Skills string
 }

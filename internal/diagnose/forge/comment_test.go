@@ -86,7 +86,8 @@ func TestARateLimitIsNotBlamedOnPermissions(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 			fmt.Fprintf(w, `{"message": %q}`, message)
 		}))
-		request := PullRequest{api: api{send: overHTTP(server.URL, "token dummy")}, repository: "dev/shop", Number: 7}
+		forge := api{send: overHTTP(server.URL, "token dummy"), howToLogIn: "give it 'pull-requests: write'"}
+		request := PullRequest{api: forge, repository: "dev/shop", Number: 7}
 		_, err := request.KeepComment(t.Context(), "new")
 		server.Close()
 

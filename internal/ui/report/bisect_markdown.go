@@ -25,6 +25,7 @@ func BisectMarkdown(ctx context.Context, w io.Writer, gate *privacy.Gate, answer
 		}
 		m.cause(cause)
 	}
+	m.handoff(handoffOfCauses(causes))
 	return m.finish(w, answer.Warnings)
 }
 

@@ -9,13 +9,15 @@ import (
 
 // Bisect prints each cause with its failures, its proof and its edits, and then what was run.
 func (p *Printer) Bisect(answer bisect.Report) {
-	for _, cause := range view.CausesOf(answer) {
+	causes := view.CausesOf(answer)
+	for _, cause := range causes {
 		p.cause(cause)
 		p.println("")
 	}
 
 	p.run(answer.Run)
 	p.field("range", Line(answer.Range)+p.paint(faint, "  "+runsText(answer)))
+	p.handoff(handoffOfCauses(causes))
 }
 
 func (p *Printer) cause(cause view.Cause) {

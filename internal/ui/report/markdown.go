@@ -17,6 +17,7 @@ func (d Document) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate)
 	switch {
 	case d.isRanking():
 		m.ranking(d.Ranking)
+		m.handoff(handoffOfRanking(d.Ranking))
 	case d.IsReview:
 		m.review(view.ReviewOf(d.Commits))
 	default:

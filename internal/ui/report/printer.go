@@ -24,6 +24,8 @@ type Printer struct {
 	Terminal
 	// Sought is a text whose lines are kept when a long output loses its middle.
 	Sought string
+	// IsForModel leaves out the commands that start an agent.
+	IsForModel bool
 
 	// brevity is how many times over a report that must be short has had to give up detail.
 	brevity int
@@ -37,6 +39,15 @@ type Printer struct {
 func NewPrinter(w io.Writer, terminal Terminal) *Printer {
 	home, _ := os.UserHomeDir() // without one, paths are just not shortened
 	return &Printer{Terminal: terminal, out: bufio.NewWriter(w), home: home, now: time.Now()}
+}
+
+// Text returns what a function prints, with no line wrapped or cut.
+func Text(print func(*Printer)) string {
+	var text strings.Builder
+	p := NewPrinter(&text, Terminal{})
+	print(p)
+	_ = p.Flush() // a builder takes everything
+	return text.String()
 }
 
 // Flush writes what is buffered, and returns the first error of any write.

@@ -29,6 +29,9 @@ func (m *markdown) commit(commit resolver.Commit) {
 	for _, link := range commit.Sessions {
 		m.link(link, commit.Sessions, triage.Origin{})
 	}
+	if _, resolved := (resolver.Report{Commits: []resolver.Commit{commit}}).Count(); resolved > 0 {
+		m.handoff("provenance resume " + short(commit.SHA))
+	}
 }
 
 func (m *markdown) untraced(author string) {

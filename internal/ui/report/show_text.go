@@ -155,7 +155,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 
 	p.println("")
 	p.command("read it", "provenance transcript "+target)
-	if !link.Snapshot {
+	if !p.IsForModel {
 		p.command("go on", "provenance resume "+target)
 	}
 }

@@ -31,9 +31,13 @@ func (p *Printer) Triage(report triage.Report) {
 	p.field("range", Line(report.Range)+p.paint(faint, "  "+size))
 	p.field("verdict", p.paint(bold, Line(report.Verdict)))
 
-	hasEvidence := report.Evidence != triage.None
+	p.suspects(report.Suspects, report.Evidence != triage.None)
+	p.handoff(handoffOfRanking(OfTriage(report).Ranking))
+}
+
+func (p *Printer) suspects(suspects []triage.Suspect, hasEvidence bool) {
 	var rows [][]string
-	for i, suspect := range report.Suspects {
+	for i, suspect := range suspects {
 		isRunnerUp := i < detailedSuspects && suspect.Score >= runnerUpScore
 		if hasEvidence && (i == 0 || isRunnerUp) {
 			p.println("")
