@@ -52,8 +52,8 @@ prompts stay as you have set them.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFirst(app.completeCommits, app.completeSessions),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if flags.agent != "" && !slices.Contains(agentNames(), flags.agent) {
-				return invalidFlag(cmd, "agent", "one of "+strings.Join(agentNames(), ", "))
+			if flags.agent != "" && !slices.Contains(agent.Names(), flags.agent) {
+				return invalidFlag(cmd, "agent", "one of "+strings.Join(agent.Names(), ", "))
 			}
 			if cmd.Flags().Changed("prompt") {
 				if flags.finding, err = findingOf(flags.finding); err != nil {
@@ -79,7 +79,7 @@ prompts stay as you have set them.`,
 	cmd.Flags().StringVar(&flags.finding, "prompt", "", "hand over a finding: `TEXT`, or standard input for -")
 	cmd.Flags().BoolVar(&flags.fork, "fork", false, "go on in a copy, and leave the session as it is")
 	cmd.Flags().StringVar(&flags.agent, "agent", "", "go on in the agent `NAME`, with a brief unless the session is its own")
-	completeFlag(cmd, "agent", oneOf(agentNames()...))
+	completeFlag(cmd, "agent", oneOf(agent.Names()...))
 	app.addNoFetchFlag(cmd)
 	return cmd
 }

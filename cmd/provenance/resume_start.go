@@ -76,7 +76,7 @@ func agentForBrief(ctx context.Context, store *sessionstore.Store, agents []agen
 	for _, session := range recent.Data {
 		names = append(names, session.Agent)
 	}
-	for _, name := range append(names, agentNames()...) {
+	for _, name := range append(names, agent.Names()...) {
 		if known, found := agentNamed(agents, name); found && isInstalled(known) {
 			return known, nil
 		}

@@ -70,6 +70,11 @@ func (p *Printer) BlameFile(blame resolver.Blame, name string) {
 	p.blameLegend(blame, name)
 }
 
+// Lines prints where some neighbouring lines come from, without their text.
+func (p *Printer) Lines(first, last int, origin resolver.BlamedLine) {
+	p.row(fmt.Sprintf("%d-%d  %s  %s", first, last, cmp.Or(short(origin.SHA), "uncommitted"), cmp.Or(editOf(origin), notTraced)))
+}
+
 func editOf(line resolver.BlamedLine) string {
 	if line.SessionID == "" {
 		return ""

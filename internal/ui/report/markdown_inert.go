@@ -30,6 +30,9 @@ func fenced(language string, lines []string) string {
 	return ticks + language + "\n" + text + "\n" + ticks
 }
 
+// Fenced returns untrusted text as a block that it cannot end.
+func Fenced(text string) string { return fenced("text", linesOf(text)) }
+
 // backticksAround returns a run of backticks that the text cannot close.
 func backticksAround(text string, least int) string {
 	ticks := strings.Repeat("`", least)

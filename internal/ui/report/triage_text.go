@@ -62,6 +62,13 @@ func (p *Printer) suspects(suspects []triage.Suspect, hasEvidence bool) {
 	}
 }
 
+// Warnings prints them, for a reader who has no standard error.
+func (p *Printer) Warnings(warnings []string) {
+	for _, warning := range warnings {
+		p.field("warning", clip(warning, 300))
+	}
+}
+
 func (p *Printer) suspectRow(suspect triage.Suspect) []string {
 	score := ""
 	if suspect.Score >= leastShownScore {

@@ -107,9 +107,9 @@ func TestBlameShowsNoKeyAndNoExcludedFile(t *testing.T) {
 		"the page of .env":      backend.page(t, "/blame?file=.env"),
 		"a file with a key":     backend.page(t, "/api/blame?file=notes.txt"),
 		"the middle of the key": backend.page(t, "/api/blame?file=notes.txt&first=5&last=6"),
-		"one line of the key":   client.whole("blame_line", arguments{"file": "notes.txt", "line": 5}),
+		"one line of the key":   client.inBothFormats("blame_line", arguments{"file": "notes.txt", "line": 5}),
 		"an excluded file":      backend.page(t, "/api/blame?file=.env"),
-		"one line of that file": client.whole("blame_line", arguments{"file": ".env", "line": 1}),
+		"one line of that file": client.inBothFormats("blame_line", arguments{"file": ".env", "line": 1}),
 	} {
 		if !strings.Contains(answer, "[REDACTED:") || strings.Contains(answer, testenv.Excluded) {
 			t.Errorf("%s: got %s", name, answer)
@@ -129,7 +129,7 @@ type wayOut struct {
 
 func waysOut(t *testing.T, backend Backend) []wayOut {
 	client := connect(t, backend, false)
-	tool := func(name string, input arguments) string { return strings.Join(client.pages(name, input), "\n") }
+	tool := func(name string, input arguments) string { return client.inBothFormats(name, input) }
 	markdown, page := backend.documents(t)
 
 	return []wayOut{

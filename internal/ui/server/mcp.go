@@ -2,9 +2,9 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -16,10 +16,10 @@ import (
 	"provenance/internal/ui/report"
 )
 
-const instructions = "Finds the coding-agent session behind a commit, a line or a failing CI log, " +
-	"and reads its transcript.\n" +
-	"Start with show_commit, blame_line, triage_log or search_sessions. " +
-	"Each names a sessionID and a seq (a step), which read_transcript takes."
+const instructions = "Finds the coding-agent session, request and edit behind a commit, a line or a failed CI run. " +
+	"Use triage_log when a test that used to pass fails, blame_line before you change code that looks odd, " +
+	"and show_diff when the checkout has uncommitted work that is not yours. " +
+	"Answers name sessions and steps, which read_transcript takes as sessionID, from and to."
 
 // tools is what the calls of one MCP server share.
 type tools struct {
@@ -37,6 +37,8 @@ type call struct {
 	service  *service.Service
 	scope    scope
 	cursors  *sync.Map
+	// wantsJSON is the argument format, which every tool has.
+	wantsJSON bool
 }
 
 // MCP returns a server of read-only tools. Unless all is set, they see only the repository's sessions.
@@ -44,30 +46,31 @@ func (b Backend) MCP(all bool) *mcp.Server {
 	identity := &mcp.Implementation{Name: "provenance", Version: b.Version}
 	t := &tools{Backend: b, all: all, server: mcp.NewServer(identity, &mcp.ServerOptions{Instructions: instructions})}
 
-	addTool(t, "show_commit", call.showCommit,
-		"Show which agent session made a commit: "+
-			"what it was asked, which subagent committed, and which tests ran before.")
 	addTool(t, "triage_log", call.triageLog,
-		"Rank the commits that may have caused the failures in a test, build or CI log, "+
-			"with the agent's edit and prompt behind each.")
+		"Use when CI is red, or a test that used to pass fails, before you change anything. "+
+			"Ranks the commits that may have caused it, each with the agent's edit and the request behind it.")
+	addTool(t, "show_commit", call.showCommit,
+		"Use to review a commit, a branch or a pull request, or before you revert one. "+
+			"Shows what its agent sessions were asked, why they did it, and which tests ran.")
 	addTool(t, "blame_line", call.blameLine,
-		"Show the commit, agent session, edit, prompt and reason behind one line of a file.")
+		"Use before you change or delete code that looks odd. Shows the request, the edit and the reason behind one line.")
 	addTool(t, "blame_file", call.blameFile,
-		"Show the commit, agent session and step behind each run of lines in a file.")
+		"Use to find which parts of a file an agent wrote. Lists the commit, session and step of each run of lines.")
 	addTool(t, "show_diff", call.showDiff,
-		"Show uncommitted work, a commit or a range, grouped by the requests that led to it, with the reasons. "+
-			"Use it before you change or commit what another agent has in this checkout.")
-	addTool(t, "list_commits", call.listCommits,
-		"List commits with the agent sessions that made them or wrote their lines, or the commits of one session.")
-	addTool(t, "count_lines", call.countLines,
-		"Count the lines that commits add, how many are traced to agents, and the tokens spent, in groups.")
-	addTool(t, "list_sessions", call.listSessions,
-		"List agent sessions, most recently updated first.")
+		"Use before you discard, stash or commit uncommitted work that is not yours, or to read a change with its reasons. "+
+			"Shows uncommitted work, a commit or a range, grouped by the requests that led to it.")
 	addTool(t, "search_sessions", call.searchSessions,
-		"Find sessions by words in their titles, prompts, replies, reasoning, commands and edits, best first.")
+		"Use to find where something was discussed, tried or decided before. "+
+			"Finds sessions by words in their titles, prompts, replies, reasoning, commands and edits, best first.")
 	addTool(t, "read_transcript", call.readTranscript,
-		"Read a stretch of a session's prompts, replies and tool calls, or search in it. "+
-			"A subagent is a session of its own.")
+		"Use when another tool has named a session and a step, and you need what was said or run there. "+
+			"Reads or searches a stretch of a session. A subagent is a session of its own.")
+	addTool(t, "list_commits", call.listCommits,
+		"Use to see which commits came from which sessions, or what one session committed. Lists a line for each commit.")
+	addTool(t, "list_sessions", call.listSessions,
+		"Use to see what agents have lately worked on here, or a session's subagents. Lists the most recently updated first.")
+	addTool(t, "count_lines", call.countLines,
+		"Use when asked how much agents wrote or spent. Counts added lines, traced lines and tokens, in groups.")
 	return t.server
 }
 
@@ -83,7 +86,10 @@ func addTool[In any](t *tools, name string, method func(call, context.Context, I
 		},
 	}
 
-	handle := func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
+	handle := func(ctx context.Context, asked *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
+		var common struct{ Format string }
+		_ = json.Unmarshal(asked.Params.Arguments, &common) // they have passed the schema, and may be left out
+
 		request, err := t.NewRequest()
 		if err != nil {
 			return nil, nil, err
@@ -95,7 +101,8 @@ func addTool[In any](t *tools, name string, method func(call, context.Context, I
 		}
 
 		// A failure is a result, which the model reads, and no error of the protocol.
-		text, err := t.run(ctx, request, gate, func(c call) (answer, error) { return method(c, ctx, input) })
+		c := call{resolver: request, gate: gate, service: t.Service, cursors: &t.cursors, wantsJSON: common.Format == "json"}
+		text, err := t.run(ctx, c, func(c call) (answer, error) { return method(c, ctx, input) })
 		if err != nil {
 			text = explain(ctx, gate, err)
 		}
@@ -115,34 +122,33 @@ func inputSchema[In any]() *jsonschema.Schema {
 	if err != nil {
 		panic(err) // the types are ours
 	}
+
+	schema.Properties["format"] = &jsonschema.Schema{
+		Type: "string", Enum: []any{"text", "json"}, Description: "The default is text. json is several times as long.",
+	}
 	return schema
 }
 
-// run makes one call of a tool, and returns its answer as JSON.
-func (t *tools) run(ctx context.Context, res *service.Request, gate *privacy.Gate, tool func(call) (answer, error)) (text string, err error) {
-	c := call{resolver: res, gate: gate, service: t.Service, cursors: &t.cursors}
+// run makes one call of a tool, and returns its answer.
+func (t *tools) run(ctx context.Context, c call, tool func(call) (answer, error)) (text string, err error) {
 	if !t.all {
-		if c.scope, err = scopeOf(ctx, res.Dir); err != nil {
+		if c.scope, err = scopeOf(ctx, c.resolver.Dir); err != nil {
 			return "", err
 		}
 	}
 
 	result, err := tool(c)
-	if err != nil {
-		return "", err
+	if c.wantsJSON {
+		return result.asJSON(), err
 	}
-	result.Notice = notice
-
-	var out strings.Builder
-	err = report.JSON(&out, result, false)
-	return out.String(), err
+	return result.asText(), err
 }
 
 // explain redacts an error, which may quote a transcript or a log.
 func explain(ctx context.Context, gate *privacy.Gate, err error) string {
 	text := fmt.Sprintf("%.2000s", report.Line(privacy.Redacted(ctx, gate, err.Error())))
-	if cure := hint.Of(err); cure != "" {
-		text += "\nhint: " + report.Line(privacy.Redacted(ctx, gate, cure))
+	if fix := hint.Of(err); fix != "" {
+		text += "\nhint: " + report.Line(privacy.Redacted(ctx, gate, fix))
 	}
 	return text
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"provenance/internal/ui/report"
 	"slices"
 
 	"provenance/internal/diagnose/triage"
@@ -25,8 +26,8 @@ func (c call) blameLine(ctx context.Context, input blameLineInput) (answer, erro
 	}
 
 	found = privacy.For(c.scope.sees, found)
-	page, _ := pageFrom(ctx, c, []triage.Attribution{found}, 0, pageBytes)
-	return answer{Quoted: page.items[0], Note: withWithheldNote(page.note, found.Links)}, nil
+	page, _ := pageFrom(ctx, c, []triage.Attribution{found}, 0, pageBytes, each((*report.Printer).Blame))
+	return answer{Quoted: page.items[0], text: page.text(), Note: withWithheldNote(page.note, found.Links)}, nil
 }
 
 type blameFileInput struct {
@@ -52,8 +53,9 @@ func (c call) blameFile(ctx context.Context, input blameFileInput) (answer, erro
 	}
 
 	runs := runsOf(blame.Lines)
-	page, more := pageFrom(ctx, c, runs, 0, pageBytes)
+	page, more := pageFrom(ctx, c, runs, 0, pageBytes, each(printRun))
 	result := answer{Quoted: map[string]any{"file": privacy.Redacted(ctx, c.gate, blame.File), "runs": page.items}}
+	result.text = page.text()
 	if more != nil {
 		result.Next = nextPage{"first": runs[len(page.items)].First}
 	}
@@ -61,6 +63,10 @@ func (c call) blameFile(ctx context.Context, input blameFileInput) (answer, erro
 		result.Note = "The sessions of some commits could not be searched or read; show_commit says why."
 	}
 	return result, nil
+}
+
+func printRun(p *report.Printer, run lineRun) {
+	p.Lines(run.First, run.Last, resolver.BlamedLine{SHA: run.SHA, SessionID: run.SessionID, Seq: run.Seq})
 }
 
 func runsOf(lines []resolver.BlamedLine) (runs []lineRun) {

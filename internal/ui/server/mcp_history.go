@@ -3,6 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
@@ -20,17 +22,24 @@ func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	return c.pageOfCommits(ctx, whole, input.Offset), nil
+
+	print := each((*report.Printer).Show)
+	if view.IsReview(input.Revision, whole) {
+		print = func(p *report.Printer, commits []resolver.Commit) { p.Review(view.ReviewOf(commits)) }
+	}
+	return c.pageOfCommits(ctx, whole, input.Offset, print), nil
 }
 
-func (c call) pageOfCommits(ctx context.Context, whole resolver.Report, offset count) answer {
-	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, offset, pageBytes)
+func (c call) pageOfCommits(ctx context.Context, whole resolver.Report, offset count, print printer[resolver.Commit]) answer {
+	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, offset, pageBytes, print)
 
 	var links []resolver.Link
 	for _, commit := range page.items {
 		links = append(links, commit.Sessions...)
 	}
-	return answer{Quoted: resolver.Report{Commits: page.items}, Next: next, Note: withWithheldNote(page.note, links)}
+	return answer{
+		Quoted: resolver.Report{Commits: page.items}, text: page.text(), Next: next, Note: withWithheldNote(page.note, links),
+	}
 }
 
 type logInput struct {
@@ -40,8 +49,7 @@ type logInput struct {
 }
 
 func (c call) listCommits(ctx context.Context, input logInput) (answer, error) {
-	// No page holds so many, so the search need not go further.
-	const beyondPage = pageBytes / 100
+	const mostCommits = 50
 
 	// find refuses a session that is out of scope.
 	if input.SessionID != "" {
@@ -53,12 +61,19 @@ func (c call) listCommits(ctx context.Context, input logInput) (answer, error) {
 	log, err := c.resolver.Log(ctx, resolver.Selection{
 		Revision: input.Revision,
 		Session:  input.SessionID,
-		Limit:    int(input.Offset) + beyondPage,
+		Limit:    int(input.Offset) + mostCommits + 1,
 	})
 	if err != nil {
 		return answer{}, err
 	}
-	return c.pageOfCommits(ctx, log, input.Offset), nil
+
+	end := min(int(input.Offset)+mostCommits, len(log.Commits))
+	print := func(p *report.Printer, commits []resolver.Commit) { p.Log(resolver.Report{Commits: commits}) }
+	result := c.pageOfCommits(ctx, resolver.Report{Commits: log.Commits[:end]}, input.Offset, print)
+	if result.Next == nil && end < len(log.Commits) {
+		result.Next = nextPage{"offset": end}
+	}
+	return result, nil
 }
 
 type statsInput struct {
@@ -79,7 +94,10 @@ func (c call) countLines(ctx context.Context, input statsInput) (answer, error) 
 		return answer{}, err
 	}
 
-	page, next := pageFrom(ctx, c, figures.Groups, input.Offset, pageBytes)
+	page, next := pageFrom(ctx, c, figures.Groups, input.Offset, pageBytes, func(p *report.Printer, groups []stats.Group) {
+		figures.Groups = groups
+		p.Stats(figures)
+	})
 	figures.Groups = page.items
-	return answer{Quoted: figures, Next: next, Note: page.note}, nil
+	return answer{Quoted: figures, text: page.text(), Next: next, Note: page.note}, nil
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"provenance/internal/ui/report"
 
 	"provenance/internal/session/dates"
 	"provenance/internal/session/search"
@@ -36,15 +37,27 @@ func (c call) searchSessions(ctx context.Context, input searchInput) (answer, er
 		return answer{}, err
 	}
 
-	// The hits have a cursor, so they get what the sessions leave.
-	sessions, _ := pageFrom(ctx, c, found.Sessions, 0, pageBytes*2/3)
-	page, _ := pageFrom(ctx, c, found.Hits, 0, pageBytes/3+sessions.room)
-	result := answer{Quoted: search.Result{Sessions: sessions.items, Hits: page.items}, Note: cmp.Or(sessions.note, page.note)}
+	// Only JSON lists the exact hits, which have a cursor, and so get what the sessions leave.
+	budget := pageBytes
+	if c.wantsJSON {
+		budget = pageBytes * 2 / 3
+	} else {
+		found.Hits, found.Next = nil, ""
+	}
+	sessions, more := pageFrom(ctx, c, found.Sessions, 0, budget, (*report.Printer).Search)
+	hits, _ := pageFrom(ctx, c, found.Hits, 0, pageBytes-sizeOf(sessions.items), nil)
+
+	result := answer{
+		Quoted: search.Result{Sessions: sessions.items, Hits: hits.items}, text: sessions.text(), Note: cmp.Or(sessions.note, hits.note),
+	}
+	if more != nil {
+		result.Note = "Only the best sessions fit; more words or a filter would narrow the search."
+	}
 	if len(found.Warnings) > 0 {
 		result.Note = "Some transcripts could not be searched; 'provenance search' names them."
 	}
-	if found.Next != "" || len(page.items) < len(found.Hits) {
-		result.Next = nextPage{"cursor": found.Hits[len(page.items)-1].Cursor}
+	if found.Next != "" || len(hits.items) < len(found.Hits) {
+		result.Next = nextPage{"cursor": found.Hits[len(hits.items)-1].Cursor}
 	}
 	return result, nil
 }

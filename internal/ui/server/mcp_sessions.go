@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"provenance/internal/ui/report"
 	"strings"
 
 	"provenance/internal/base/hint"
@@ -52,15 +53,27 @@ func (c call) listSessions(ctx context.Context, input listInput) (answer, error)
 	}
 
 	listed, err := service.List(ctx, store, query)
-	page, _ := pageFrom(ctx, c, listed.Data, 0, pageBytes)
+	if err != nil {
+		return answer{}, err
+	}
+	listings, err := store.Listings(ctx, listed.Data)
+	if err != nil {
+		return answer{}, err
+	}
+	for i := range listings {
+		listings[i].ShortID = listed.Data[i].ID // only that finds a shared session
+	}
+
+	page, _ := pageFrom(ctx, c, listed.Data, 0, pageBytes, func(p *report.Printer, sessions []sessionstore.Session) {
+		p.Sessions(sessions, listings)
+	})
 	if len(page.items) < len(listed.Data) {
 		// The cursor has to follow the last session that fits.
 		query.Limit = len(page.items)
 		listed, err = store.List(ctx, query)
-		page, _ = pageFrom(ctx, c, listed.Data, 0, pageBytes)
 	}
 
-	result := answer{Quoted: map[string]any{"sessions": page.items}, Note: page.note}
+	result := answer{Quoted: map[string]any{"sessions": page.items}, text: page.text(), Note: page.note}
 	if next := listed.Cursor.Next; next != nil {
 		c.cursors.Store(*next, true)
 		result.Next = nextPage{"cursor": *next}

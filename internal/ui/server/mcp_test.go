@@ -56,6 +56,8 @@ func (c client) call(tool string, input arguments) (text string, failed bool) {
 // pages follows next to the end, and returns what each page quotes.
 func (c client) pages(tool string, input arguments) (quoted []string) {
 	c.t.Helper()
+	input = maps.Clone(input)
+	input["format"] = "json"
 	for {
 		text, failed := c.call(tool, input)
 		if failed || len(text) > pageBytes+1000 || len(quoted) > 200 {
@@ -81,6 +83,30 @@ func (c client) pages(tool string, input arguments) (quoted []string) {
 func (c client) whole(tool string, input arguments) string {
 	c.t.Helper()
 	return strings.Join(c.pages(tool, input), "\n")
+}
+
+// textPages is pages for the default format, and returns whole answers.
+func (c client) textPages(tool string, input arguments) (texts []string) {
+	c.t.Helper()
+	input = maps.Clone(input)
+	for {
+		text, failed := c.call(tool, input)
+		if failed || len(text) > pageBytes+1000 || len(texts) > 200 || !strings.HasPrefix(text, textNotice+"\n```") {
+			c.t.Fatalf("%s %v: page %d has %d bytes: %.500s", tool, input, len(texts), len(text), text)
+		}
+
+		texts = append(texts, text)
+		_, next, hasNext := strings.Cut(text[strings.LastIndex(text, "```"):], "call again with ")
+		if !hasNext {
+			return texts
+		}
+		maps.Copy(input, decode[arguments](c.t, next))
+	}
+}
+
+func (c client) inBothFormats(tool string, input arguments) string {
+	c.t.Helper()
+	return c.whole(tool, input) + strings.Join(c.textPages(tool, input), "\n")
 }
 
 func plant(t *testing.T, text string, steps int) Backend {
@@ -148,10 +174,13 @@ func TestToolsSeeOnlyThisRepository(t *testing.T) {
 		{"list_sessions", plantedID, arguments{"search": "notes"}},
 		{"list_sessions", "Alpha", arguments{"parentID": treeRoot}},
 	} {
-		text, _ := narrow.call(test.tool, test.input)
-		lacksHint := test.input["search"] == nil && !strings.Contains(text, "--all")
-		if strings.Contains(text, test.text) || lacksHint {
-			t.Errorf("%s %v: %s", test.tool, test.input, text)
+		for _, format := range []string{"text", "json"} {
+			test.input["format"] = format
+			text, _ := narrow.call(test.tool, test.input)
+			lacksHint := test.input["search"] == nil && !strings.Contains(text, "--all")
+			if strings.Contains(text, test.text) || lacksHint {
+				t.Errorf("%s %v: %s", test.tool, test.input, text)
+			}
 		}
 		if text := wide.whole(test.tool, test.input); !strings.Contains(text, test.text) {
 			t.Errorf("--all: %s %v: %s", test.tool, test.input, text)
@@ -169,7 +198,7 @@ func TestAnswersAreRedacted(t *testing.T) {
 		"show_commit": {}, "list_commits": {}, "list_sessions": {}, "read_transcript": {"sessionID": plantedID},
 		"blame_line": {"file": "notes.txt", "line": 2}, "triage_log": {"log": notesLog},
 	} {
-		text := c.whole(tool, input)
+		text := c.inBothFormats(tool, input)
 		hasSecret := strings.Contains(text, token) || strings.Contains(text, testenv.Excluded)
 		if hasSecret || !strings.Contains(text, "[REDACTED:") {
 			t.Errorf("%s: %s", tool, text)
@@ -272,6 +301,8 @@ func TestBadArgumentsAreExplained(t *testing.T) {
 		input      arguments
 	}{
 		{"show_commit", `"nothing"`, arguments{"revision": "nothing"}},
+		{"show_commit", "format", arguments{"format": "xml"}},
+		{"triage_log", "no remote", arguments{"ci": "latest"}},
 		{"show_commit", "offset", arguments{"offset": -1}},
 		{"list_sessions", "want null or a session id", arguments{"parentID": ""}},
 		{"triage_log", "either file or log", arguments{}},

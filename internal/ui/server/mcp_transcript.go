@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"provenance/internal/ui/report"
 	"regexp"
 	"slices"
 	"unicode/utf8"
@@ -43,8 +45,10 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 	}
 
 	const headingBytes = pageBytes / 10
-	heading, _ := pageFrom(ctx, c, []sessionstore.Session{session}, 0, headingBytes)
-	page := newPage[transcript.Event](pageBytes - headingBytes)
+	heading, _ := pageFrom(ctx, c, []sessionstore.Session{session}, 0, headingBytes,
+		each(func(p *report.Printer, session sessionstore.Session) { p.TranscriptHeading(session, false) }))
+	page := newPage(c, pageBytes-headingBytes,
+		each(func(p *report.Printer, event transcript.Event) { _ = p.Event(event, true) })) // it writes to memory
 	isOneEvent := input.From == input.To && input.To > 0
 
 	var result answer
@@ -66,7 +70,7 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 		}
 
 		if isOneEvent {
-			event, result.Next = partFrom(event, int(input.Offset), page.room)
+			event, result.Next = partFrom(event, int(input.Offset), page.budget)
 		} else if brief := nearMatch(event, wanted); sizeOf(brief) != sizeOf(event) {
 			event = brief
 			result.Note = cutNote
@@ -82,6 +86,7 @@ func (c call) readTranscript(ctx context.Context, input readInput) (answer, erro
 		result.Note = page.note
 	}
 	result.Quoted = stretch{heading.items[0], page.items}
+	result.text = heading.text() + cmp.Or(page.text(), "No step fits.")
 	return result, nil
 }
 
