@@ -8,7 +8,7 @@ import (
 )
 
 // Split returns the words of an identifier, as they are written. "parseHTTPDate", "parse_http_date"
-// and "parse-http-date" each have three.
+// and "parse-http-date" each have three, and "sessionIDs" has two.
 func Split(name string) []string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
@@ -16,13 +16,20 @@ func Split(name string) []string {
 	for run := range strings.FieldsFuncSeq(name, isSeparator) {
 		start := 0
 		for offset := range run {
-			if offset > 0 && StartsAt(run, offset) {
+			if offset > 0 && StartsAt(run, offset) && !endsPluralAcronym(run, offset) {
 				words, start = append(words, run[start:offset]), offset
 			}
 		}
 		words = append(words, run[start:])
 	}
 	return words
+}
+
+// endsPluralAcronym reports whether an offset is that of the "D" in "IDs".
+func endsPluralAcronym(name string, offset int) bool {
+	rest, hasS := strings.CutPrefix(name[offset+1:], "s")
+	next, _ := utf8.DecodeRuneInString(rest)
+	return hasS && unicode.IsUpper(rune(name[offset-1])) && !unicode.IsLower(next)
 }
 
 // StartsAt reports whether a capital starts a word at an offset inside an identifier, as that of

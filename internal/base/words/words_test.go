@@ -11,6 +11,8 @@ func TestSplit(t *testing.T) {
 		"parse_http_date": "parse http date",
 		"test:e2e-fast":   "test e2e fast",
 		"__DB_PASSWORD":   "DB PASSWORD",
+		"allIDsOfURLs":    "all IDs Of URLs",
+		"isHTTPUser":      "is HTTP User",
 		"sha256Sum":       "sha256 Sum",
 		"größeÄndern":     "größe Ändern",
 		"_":               "",
