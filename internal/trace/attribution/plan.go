@@ -28,13 +28,19 @@ type plannedEdit struct {
 	top    string
 	trust  trust
 	timing timing
+	// isInWorktree is true if the change is not committed, and the edit was made to those very files.
+	isInWorktree bool
 }
 
 // plan needs only the files' names.
 func (a *Attributor) plan(q *Question, files []File) plan {
 	p := plan{Question: q, edits: make([][]plannedEdit, len(files))}
 	for i, file := range files {
-		edits := a.editsOf(q, file)
+		var edits []plannedEdit
+		for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.From, file.Path)}) {
+			edits = append(append(edits, a.editsAt(q, name)...), a.editsMovedTo(q, name)...)
+		}
+
 		slices.SortFunc(edits, func(x, y plannedEdit) int {
 			return cmp.Or(x.Compare(y.Step), cmp.Compare(x.Session.Time.Created, y.Session.Time.Created),
 				cmp.Compare(x.Session.ID, y.Session.ID), cmp.Compare(x.index, y.index), cmp.Compare(y.trust, x.trust))
@@ -42,53 +48,57 @@ func (a *Attributor) plan(q *Question, files []File) plan {
 		edits = slices.CompactFunc(edits, func(x, y plannedEdit) bool { return x.EditOutline == y.EditOutline })
 
 		// Work that is not committed lies in one worktree, whatever another has done to its own copy of the file.
-		if q.Diff != nil && slices.ContainsFunc(edits, a.isInThisWorktree) {
-			edits = slices.DeleteFunc(edits, func(edit plannedEdit) bool { return !a.isInThisWorktree(edit) })
+		if slices.ContainsFunc(edits, func(edit plannedEdit) bool { return edit.isInWorktree }) {
+			edits = slices.DeleteFunc(edits, func(edit plannedEdit) bool { return !edit.isInWorktree })
 		}
 		p.edits[i] = edits
 	}
 	return p
 }
 
-func (a *Attributor) isInThisWorktree(edit plannedEdit) bool { return edit.top == a.Worktree() }
+// judge takes an edit for one of a file in the checkout at top. It reports whether the edit can then count.
+func (a *Attributor) judge(q *Question, edit *pooledEdit, top, file string) (planned plannedEdit, counts bool) {
+	planned = plannedEdit{pooledEdit: edit, top: top, timing: q.timingOf(edit), isInWorktree: q.Diff != nil && top == a.Worktree()}
+	if planned.timing != never {
+		planned.trust = a.trustIn(q, edit, top, file)
+	}
+	return planned, planned.trust != distrusted
+}
 
-// editsOf returns the edits of a file, also under its earlier names, in no order.
-func (a *Attributor) editsOf(q *Question, file File) (edits []plannedEdit) {
-	for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.From, file.Path)}) {
-		take := func(edit *pooledEdit, top string) (plannedEdit, bool) {
-			planned := plannedEdit{pooledEdit: edit, top: top, timing: q.timingOf(edit)}
-			if planned.timing != never {
-				planned.trust = a.trustIn(q, edit, top, name)
-			}
-			return planned, planned.trust != distrusted
+// editsAt returns the edits that were made at a file's path, or by a pattern that matches it.
+func (a *Attributor) editsAt(q *Question, file string) (edits []plannedEdit) {
+	add := func(edit *pooledEdit, top string) {
+		if planned, counts := a.judge(q, edit, top, file); counts {
+			edits = append(edits, planned)
 		}
+	}
 
-		for _, edit := range a.pool.byName[nameOf(name)] {
-			if top, isThatFile := a.repository.TopFor(edit.path, name); isThatFile {
-				if planned, counts := take(edit, top); counts {
-					edits = append(edits, planned)
-				}
-			}
+	for _, edit := range a.pool.byName[nameOf(file)] {
+		if top, isThatFile := a.repository.TopFor(edit.path, file); isThatFile {
+			add(edit, top)
 		}
+	}
+	for _, edit := range a.pool.patterns {
+		if q.timingOf(edit) == never {
+			continue
+		}
+		if top := a.topOfPattern(edit); edit.matches(top + "/" + file) {
+			add(edit, top)
+		}
+	}
+	return edits
+}
 
-		for _, edit := range a.pool.patterns {
-			if q.timingOf(edit) == never {
+// editsMovedTo returns the edits that were made to a file before a session moved it to its path.
+func (a *Attributor) editsMovedTo(q *Question, file string) (edits []plannedEdit) {
+	for move, rest := range a.movesOnto(file) {
+		for _, target := range move.targets() {
+			top, isThatFile := a.repository.TopFor(target+rest, file)
+			if !isThatFile {
 				continue
 			}
-			if top := a.topOfPattern(edit); edit.matches(top + "/" + name) {
-				if planned, counts := take(edit, top); counts {
-					edits = append(edits, planned)
-				}
-			}
-		}
-
-		for move, rest := range a.movesOnto(name) {
-			for _, target := range move.targets() {
-				if top, isThatFile := a.repository.TopFor(target+rest, name); isThatFile {
-					if planned, counts := take(move, top); counts {
-						edits = append(edits, a.editsBefore(q, planned, move.path+rest, maxMoves)...)
-					}
-				}
+			if planned, counts := a.judge(q, move, top, file); counts {
+				edits = append(edits, a.editsBefore(q, planned, move.path+rest, maxMoves)...)
 			}
 		}
 	}
@@ -127,7 +137,8 @@ const maxMoves = 4
 // editsBefore returns the edits that were made at a path before a move took the file away from there.
 func (a *Attributor) editsBefore(q *Question, move plannedEdit, earlier string, movesLeft int) (edits []plannedEdit) {
 	inherit := func(edit *pooledEdit) (plannedEdit, bool) {
-		planned := plannedEdit{pooledEdit: edit, top: move.top, trust: move.trust, timing: q.timingOf(edit)}
+		planned := move
+		planned.pooledEdit, planned.timing = edit, q.timingOf(edit)
 		return planned, planned.timing != never && edit != move.pooledEdit && edit.Compare(move.Step) <= 0
 	}
 

@@ -63,7 +63,7 @@ func (a *Attributor) execute(ctx context.Context, p plan, diff *git.Diff) (*Attr
 		w.files = append(w.files, a.replayFile(file, edits, later))
 	}
 
-	return w.attribution(func(edit *activity.Edit) bool { return p.Diff != nil && a.isInThisWorktree(w.planned[edit]) }), nil
+	return w.attribution(), nil
 }
 
 func (a *Attributor) replayFile(file git.FileDiff, edits, later []*activity.Edit) replayed {
@@ -82,56 +82,70 @@ func (a *Attributor) replayFile(file git.FileDiff, edits, later []*activity.Edit
 	return result
 }
 
-// attribution keeps the lines of the trees that are shown to have worked on the change.
-// isInWorktree is true of an edit that was made to the very files that are not committed yet.
-func (w *weighing) attribution(isInWorktree func(*activity.Edit) bool) *Attribution {
-	result := &Attribution{Files: filesOf(w.diff)}
-	added, removed := map[string][]replay.Line{}, map[string][]replay.Line{}
-	editors := map[string]*Writer{}
-	removedCount := 0
+// contribution is what one tree has of a change.
+type contribution struct {
+	Writer
+	added, removed []replay.Line
+}
 
-	for i, file := range w.files {
-		removedCount += result.Files[i].Removed
-		for _, edit := range file.edits {
-			if root := edit.Session.RootID; editors[root] == nil && !w.planned[edit].isPattern() {
-				editors[root] = &Writer{RootID: root, Agent: edit.Session.Agent}
-			}
+// contributions returns, by root, that of each tree which edited the change's files.
+func (w *weighing) contributions() map[string]*contribution {
+	contributions := map[string]*contribution{}
+	contributionOf := func(edit *activity.Edit) *contribution {
+		root := edit.Session.RootID
+		if contributions[root] == nil {
+			contributions[root] = &contribution{Writer: Writer{RootID: root, Agent: edit.Session.Agent}}
 		}
-		for _, line := range slices.Concat(file.Added, file.Removed) {
-			root := line.Edit.Session.RootID
-			editors[root] = cmp.Or(editors[root], &Writer{RootID: root, Agent: line.Edit.Session.Agent})
-		}
-		for _, line := range file.amended {
-			editors[line.Edit.Session.RootID].IsAmended = true
-		}
-		groupByRoot(added, file.Added)
-		groupByRoot(removed, file.Removed)
+		return contributions[root]
 	}
 
-	counts := map[string]bool{}
-	for _, root := range slices.Sorted(maps.Keys(editors)) {
-		isSure := func(line replay.Line) bool { return (line.Proves || line.IsExact) && isInWorktree(line.Edit) }
-		counts[root] = w.isLinked(root) || slices.ContainsFunc(slices.Concat(added[root], removed[root]), isSure) ||
-			proves(added[root], result.Added(), w.First) || proves(removed[root], removedCount+result.Added(), w.First)
+	for _, file := range w.files {
+		for _, edit := range file.edits {
+			if !w.planned[edit].isPattern() {
+				contributionOf(edit)
+			}
+		}
+		for _, line := range file.Added {
+			c := contributionOf(line.Edit)
+			c.added, c.Added = append(c.added, line), c.Added+1
+		}
+		for _, line := range file.Removed {
+			c := contributionOf(line.Edit)
+			c.removed, c.Removed = append(c.removed, line), c.Removed+1
+		}
+		for _, line := range file.amended {
+			contributionOf(line.Edit).IsAmended = true
+		}
+	}
+	return contributions
+}
 
-		writer := editors[root]
-		writer.Added, writer.Removed = len(added[root]), len(removed[root])
+// attribution keeps the lines of the trees that are shown to have worked on the change.
+func (w *weighing) attribution() *Attribution {
+	result := &Attribution{Files: filesOf(w.diff)}
+	added, changed := result.Added(), 0
+	for _, file := range result.Files {
+		changed += file.Added + file.Removed
+	}
+	isSure := func(line replay.Line) bool { return (line.Proves || line.IsExact) && w.planned[line.Edit].isInWorktree }
+
+	contributions := w.contributions()
+	counts := map[string]bool{}
+	for _, root := range slices.Sorted(maps.Keys(contributions)) {
+		c := contributions[root]
+		counts[root] = w.isLinked(root) || slices.ContainsFunc(slices.Concat(c.added, c.removed), isSure) ||
+			proves(c.added, added, w.First) || proves(c.removed, changed, w.First)
+
 		if !counts[root] {
 			result.Bystanders = append(result.Bystanders, root)
-		} else if writer.Added+writer.Removed > 0 {
-			result.Writers = append(result.Writers, *writer)
+		} else if c.Added+c.Removed > 0 {
+			result.Writers = append(result.Writers, c.Writer)
 		}
 	}
 	slices.SortStableFunc(result.Writers, func(a, b Writer) int { return cmp.Or(b.Added-a.Added, b.Removed-a.Removed) })
 
 	w.fillFiles(result, func(edit *activity.Edit) bool { return counts[edit.Session.RootID] })
 	return result
-}
-
-func groupByRoot(groups map[string][]replay.Line, lines []replay.Line) {
-	for _, line := range lines {
-		groups[line.Edit.Session.RootID] = append(groups[line.Edit.Session.RootID], line)
-	}
 }
 
 // proves reports whether the lines that one tree has of a change show that it worked on it, and
