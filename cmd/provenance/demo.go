@@ -115,15 +115,16 @@ To look around, start a shell in the demo:
 
   %s
 
-  provenance triage origin/main..HEAD --log ci.log   from the red log to the edit
-  provenance bisect -- go test ./...                 the proof, by running the tests
-  provenance transcript HEAD                         the steps before the commit
-  provenance blame tax/round.go:14                   from a line to its prompt
-  provenance sessions                                the session and its subagents
-  provenance share preview                           what a push would take along
-  git log                                            the trailers that the hook added
+  provenance triage --log ci.log       from the red log to the edit
+  provenance bisect -- go test ./...   the proof, by running the tests
+  provenance blame tax/round.go:14     why a line is there
+  provenance diff origin/main..HEAD    each change under its request
+  provenance transcript HEAD           the steps before the commit
+  provenance serve                     all of this in a browser
+  git log                              the trailers that the hook added
 
 When you are done, exit that shell and delete %s
+To use provenance in a repository of yours, run 'provenance setup' there.
 `, script, home)
 	return err
 }
