@@ -76,7 +76,7 @@ func npmTool(t *testing.T, directory, path string) string {
 // program returns the path of a program that .ci/run has installed, or that is on the PATH.
 func program(t *testing.T, name string) string {
 	t.Helper()
-	for _, environment := range []string{"node", "tools", "forge"} {
+	for _, environment := range []string{"node", "tools", "forge", "clients"} {
 		if path, err := exec.LookPath(filepath.Join(toolsDir, environment, "bin", name)); err == nil {
 			return path
 		}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -45,6 +46,8 @@ type conversation struct {
 	earlier []turn
 	// size is the request's length in bytes, from which token counts are made up.
 	size int
+	// whole is the request as it came, with the system prompt.
+	whole string
 	// repo is where the agent works.
 	repo string
 }
@@ -72,13 +75,15 @@ func (s *sandbox) serveModel(script plays) string {
 			return
 		}
 		var body request
-		if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+		var whole strings.Builder
+		if err := json.NewDecoder(io.TeeReader(r.Body, &whole)).Decode(&body); err != nil {
 			t.Logf("model: %v", err) // an agent may hang up on a request for a title
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
 		c := body.conversation()
 		c.size = int(r.ContentLength)
+		c.whole = whole.String()
 		c.repo = s.repo
 		w.Header().Set("Content-Type", "text/event-stream")
 		speak(stream{w}, c, script.answer(c))

@@ -45,6 +45,23 @@ func TestResumeWithAFinding(t *testing.T) {
 	})
 }
 
+// Each agent takes a brief as the first prompt of a new session, in its terminal interface. omp and Claude Code do so in the story.
+func TestResumeInAnotherAgent(t *testing.T) {
+	const answer = "Taking over"
+
+	each(t, []agent{pi, opencode1, opencode2, codex, copilot, qwen, kilo, gemini}, func(t *testing.T, a agent) {
+		s := newSandbox(t)
+		s.addAgents(plays{"You are taking over": {func(c *conversation) reply {
+			s.wantText(c.turns[0].prompt, "TestShop fails", "+# shop")
+			return reply{text: answer}
+		}}}, a)
+
+		name := strings.TrimRight(a.release, "-12")
+		terminal := s.startInTerminal("provenance resume HEAD --prompt 'TestShop fails' --agent " + name)
+		terminal.await("a root with the answer", func() bool { return s.rootThatSaid(answer) != "" })
+	})
+}
+
 func TestResumeWithoutAFinding(t *testing.T) {
 	t.Parallel()
 	const request = "Add the cart."
