@@ -21,8 +21,6 @@ type app struct {
 	repo git.Repo
 	// noFetch is the flag --no-fetch.
 	noFetch bool
-	// localOnly rules out snapshots altogether.
-	localOnly bool
 	// mustFinish is held during work that Ctrl-C may cancel but must not cut short, such as restoring a checkout.
 	mustFinish sync.Mutex
 
@@ -60,10 +58,6 @@ func (a *app) request(ctx context.Context) (r *service.Request, err error) {
 			return nil, err
 		}
 		a.closers = append(a.closers, a.openRequest.Close)
-	}
-
-	if a.localOnly {
-		a.openRequest.Fetcher = nil
 	}
 	return a.openRequest, nil
 }

@@ -51,11 +51,16 @@ func (o *output) addFlags(cmd *cobra.Command) {
 
 func (o *output) isText() bool { return !o.json && o.format == "text" }
 
-func (o *output) writeCommits(ctx context.Context, app *app, r *service.Request, revision string, answer resolver.Report) error {
+// forReaders takes out of an answer what those who will read this output may not see.
+func forReaders[T any](ctx context.Context, app *app, o *output, answer T) (T, error) {
 	if o.public {
 		answer = privacy.For(privacy.Public, answer)
 	}
-	answer, err := forJobLog(ctx, app, answer)
+	return forJobLog(ctx, app, answer)
+}
+
+func (o *output) writeCommits(ctx context.Context, app *app, r *service.Request, revision string, answer resolver.Report) error {
+	answer, err := forReaders(ctx, app, o, answer)
 	if err != nil {
 		return err
 	}
@@ -79,10 +84,7 @@ func (o *output) writeCommits(ctx context.Context, app *app, r *service.Request,
 }
 
 func (o *output) writeTriage(ctx context.Context, app *app, answer triage.Report) error {
-	if o.public {
-		answer = privacy.For(privacy.Public, answer)
-	}
-	answer, err := forJobLog(ctx, app, answer)
+	answer, err := forReaders(ctx, app, o, answer)
 	if err != nil {
 		return err
 	}
