@@ -3,11 +3,9 @@ package bisect
 import (
 	"context"
 	"path"
+	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/utils/diff"
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/internal/base/lazy"
 	"provenance/internal/diagnose/rank"
@@ -184,19 +182,17 @@ func applyTo(older string, parts []part) string {
 	}
 	isRemoved := func(p part) bool { return p.removed.start <= at && at < p.removed.end }
 
-	for _, change := range diff.Do(strings.Join(parts[0].file.before, ""), older) {
-		for line := range strings.Lines(change.Text) {
-			if change.Type == diffmatchpatch.DiffInsert {
-				lines = append(lines, line)
-				continue
-			}
-
-			insert()
-			if change.Type == diffmatchpatch.DiffEqual && !slices.ContainsFunc(parts, isRemoved) {
-				lines = append(lines, line)
-			}
-			at++
+	for _, line := range patch.Diff(strings.Join(parts[0].file.before, ""), older) {
+		if line.Op == patch.Add {
+			lines = append(lines, line.Text)
+			continue
 		}
+
+		insert()
+		if line.Op == patch.Keep && !slices.ContainsFunc(parts, isRemoved) {
+			lines = append(lines, line.Text)
+		}
+		at++
 	}
 	insert()
 	return joinLines(lines)

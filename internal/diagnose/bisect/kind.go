@@ -68,7 +68,7 @@ func sourcesOf(generated *changedFile, parts []part) []part {
 func (p part) isInert() bool {
 	file := p.file.path()
 	if p.isFile || !rank.IsCode(file) {
-		return rank.IsProse(file) && !rank.IsTest(file)
+		return rank.IsDocumentation(file) && !rank.IsTest(file)
 	}
 	return !slices.ContainsFunc(p.changedCode(), func(line string) bool { return !comment().MatchString(line) })
 }

@@ -98,7 +98,7 @@ func (b *bisection) notFollowed(changed []git.File) (paths []string) {
 
 // notRebuilt returns the built files that the runs had and did not write, if what they are built from may change.
 func (b *bisection) notRebuilt(changed []git.File) []string {
-	isSource := func(file git.File) bool { return !rank.IsProse(file.Path) && !rank.IsTest(file.Path) }
+	isSource := func(file git.File) bool { return !rank.IsDocumentation(file.Path) && !rank.IsTest(file.Path) }
 	if !slices.ContainsFunc(changed, isSource) {
 		return nil
 	}

@@ -37,8 +37,8 @@ var (
 // IsTest reports whether a file holds tests or their data, by its path.
 func IsTest(file string) bool { return testPath().MatchString(file) }
 
-// IsProse is true of documentation, and of other files that no test runs.
-func IsProse(file string) bool { return !IsCode(file) && prosePath().MatchString(file) }
+// IsDocumentation is true of documentation, and of other files that no test runs.
+func IsDocumentation(file string) bool { return !IsCode(file) && prosePath().MatchString(file) }
 
 // stem returns a file's name without what marks its language, or marks it as a test.
 func stem(file string) string {

@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"fmt"
+	"provenance/internal/base/words"
 	"slices"
 	"strings"
 )
@@ -104,25 +105,25 @@ func (e *evidence) sharesWords(s *symptom, c *change) string {
 		return fmt.Sprintf("changed a line with the text %q, which the failure shows", quoted)
 	}
 
-	var words []string
+	var shared []string
 	for name := range strings.FieldsFuncSeq(c.Text, separatesNames) {
-		for _, word := range append(partsOf(name), name) {
+		for _, word := range append(words.Split(name), name) {
 			word = strings.ToLower(word)
 			_, isPrinted := slices.BinarySearch(s.words, wordRoot(word))
 			// A key in lower case would escape redaction.
 			isPlain := len(word) >= shortest && !strings.ContainsAny(word, "0123456789")
 			isRare := e.rarity(wordRoot(word)) >= rare
-			if isPrinted && isPlain && isRare && !slices.Contains(words, word) {
-				words = append(words, word)
+			if isPrinted && isPlain && isRare && !slices.Contains(shared, word) {
+				shared = append(shared, word)
 			}
 		}
 	}
-	if len(words) == 0 {
+	if len(shared) == 0 {
 		return ""
 	}
 
-	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	return "its diff shares rare words with the failure: " + strings.Join(words[:min(len(words), 3)], ", ")
+	slices.SortStableFunc(shared, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return "its diff shares rare words with the failure: " + strings.Join(shared[:min(len(shared), 3)], ", ")
 }
 
 func (u *unit) title() string {

@@ -47,7 +47,7 @@ func addShapes(changes []change) {
 			declaration:     oneIf(inCode && declares(*c)),
 			outsideFunction: oneIf(inCode && c.unit.kind != functionKind),
 			dataFile:        oneIf(!inCode),
-			prose:           oneIf(IsProse(c.File)),
+			prose:           oneIf(IsDocumentation(c.File)),
 			testCode:        oneIf(c.unit.inTests),
 		}
 	}

@@ -3,6 +3,7 @@ package rank
 import (
 	"iter"
 	"math"
+	"provenance/internal/base/words"
 	"slices"
 	"strings"
 	"unicode"
@@ -64,7 +65,7 @@ func withDotAndBracket(text string, start, end int) string {
 func wordsIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for name := range strings.FieldsFuncSeq(text, separatesNames) {
-			parts := partsOf(name)
+			parts := words.Split(name)
 			if len(parts) > 1 {
 				parts = append(parts, name)
 			}
@@ -88,25 +89,6 @@ func wordRoot(word string) string {
 		}
 	}
 	return word
-}
-
-// partsOf splits "parseHTTPDate" and "parse_http_date" alike.
-func partsOf(name string) []string {
-	isUpper := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
-	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
-	startsWord := func(i int) bool { return i > 0 && isUpper(i) && (!isUpper(i-1) || isLower(i+1)) }
-
-	var parts []string
-	start := 0
-	for i := range len(name) + 1 {
-		if i == len(name) || name[i] == '_' || startsWord(i) {
-			if part := strings.TrimPrefix(name[start:i], "_"); part != "" {
-				parts = append(parts, part)
-			}
-			start = i
-		}
-	}
-	return parts
 }
 
 func distinctWords(text string) []string { return slices.Compact(slices.Sorted(wordsIn(text))) }

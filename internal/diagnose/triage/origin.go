@@ -1,11 +1,9 @@
 package triage
 
 import (
+	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/utils/diff"
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/parse/cilog"
@@ -88,27 +86,19 @@ func excerpt(change transcript.Edit, line rank.Line) transcript.Edit {
 		return transcript.Edit{Path: change.Path}
 	}
 
-	var rows []diffmatchpatch.Diff
-	for _, stretch := range diff.DoWithTimeout(change.Old, change.New, 0) {
-		for text := range strings.Lines(stretch.Text) {
-			rows = append(rows, diffmatchpatch.Diff{Type: stretch.Type, Text: text})
-		}
-	}
-
-	side := diffmatchpatch.DiffInsert
+	rows := patch.Diff(change.Old, change.New)
+	side := patch.Add
 	if line.Removed {
-		side = diffmatchpatch.DiffDelete
+		side = patch.Remove
 	}
-	at := slices.IndexFunc(rows, func(row diffmatchpatch.Diff) bool {
-		return row.Type == side && strings.TrimSpace(row.Text) == line.Text
-	})
+	at := slices.IndexFunc(rows, func(row patch.Line) bool { return row.Op == side && strings.TrimSpace(row.Text) == line.Text })
 	if at < 0 {
-		at = slices.IndexFunc(rows, func(row diffmatchpatch.Diff) bool { return row.Type != diffmatchpatch.DiffEqual })
+		at = slices.IndexFunc(rows, func(row patch.Line) bool { return row.Op != patch.Keep })
 	}
 
 	from := max(0, at-linesBefore)
-	rows = rows[from:min(from+excerptLines, len(rows))]
-	return transcript.Edit{Path: change.Path, Old: cilog.Cut(diff.Src(rows), maxEditBytes), New: cilog.Cut(diff.Dst(rows), maxEditBytes)}
+	before, after := patch.Sides(rows[from:min(from+excerptLines, len(rows))])
+	return transcript.Edit{Path: change.Path, Old: cilog.Cut(before, maxEditBytes), New: cilog.Cut(after, maxEditBytes)}
 }
 
 // plainSummaries take the place of those that quote a command or its output.

@@ -1,28 +1,17 @@
 package report
 
 import (
+	"provenance/internal/parse/patch"
 	"strings"
-	"time"
-
-	"github.com/go-git/go-git/v5/utils/diff"
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"provenance/transcript"
 )
 
 // diffLines returns an edit as lines that start with "+ ", "- " or two spaces. They are not inert.
 func diffLines(edit transcript.Edit) []string {
-	marks := map[diffmatchpatch.Operation]string{
-		diffmatchpatch.DiffInsert: "+ ",
-		diffmatchpatch.DiffDelete: "- ",
-		diffmatchpatch.DiffEqual:  "  ",
-	}
-
 	var lines []string
-	for _, change := range diff.DoWithTimeout(edit.Old, edit.New, time.Second) {
-		for line := range strings.Lines(change.Text) {
-			lines = append(lines, marks[change.Type]+strings.TrimRight(line, "\r\n"))
-		}
+	for _, line := range patch.Diff(edit.Old, edit.New) {
+		lines = append(lines, string(line.Op)+" "+strings.TrimRight(line.Text, "\r\n"))
 	}
 	return lines
 }
