@@ -133,7 +133,7 @@ func TestHookManagers(t *testing.T) {
 	}
 }
 
-// Where only hook files exist, a manager can drop ours. doctor must see it, and install mend it.
+// Where only hook files exist, a manager can drop ours. doctor must see it, and install fix it.
 func TestDisplacedHooks(t *testing.T) {
 	for name, displace := range map[string]string{
 		"lefthook":   "rm lefthook.yml; provenance install; git checkout lefthook.yml; lefthook install",

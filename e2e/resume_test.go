@@ -16,13 +16,13 @@ func TestResumeWithAFinding(t *testing.T) {
 	const request, finding, answer = "Add the cart.", "TestCart fails.", "Mending"
 
 	each(t, []agent{omp18, pi, opencode1, opencode2, claudeCode, codex, copilot, qwen, kilo}, func(t *testing.T, a agent) {
-		mend := func(c *conversation) reply {
+		fix := func(c *conversation) reply {
 			if !slices.ContainsFunc(c.earlier, func(old turn) bool { return strings.Contains(old.prompt, request) }) {
 				t.Errorf("the finding came without the session's history, after %+v", c.earlier)
 			}
 			return reply{text: answer}
 		}
-		s := withAgents(t, plays{request: {commit("cart work")}, finding: {mend}}, a)
+		s := withAgents(t, plays{request: {commit("cart work")}, finding: {fix}}, a)
 		original := s.start(a, request)
 
 		resume := "echo " + finding + " | provenance resume HEAD --prompt -"

@@ -88,9 +88,9 @@ func TestATeamFromNothing(t *testing.T) {
 	if log, passed := runJob(forge, newcomer, writer); passed {
 		t.Fatalf("the job passed with a commit that cannot be traced:\n%s", log)
 	}
-	_, cure, _ := strings.Cut(forge.onlyComment(), "its author should run '")
-	cure, _, _ = strings.Cut(cure, "'")
-	newcomer.inTerminal(cure, "y\n")
+	_, fix, _ := strings.Cut(forge.onlyComment(), "its author should run '")
+	fix, _, _ = strings.Cut(fix, "'")
+	newcomer.inTerminal(fix, "y\n")
 
 	if log, passed := runJob(forge, newcomer, writer); !passed {
 		t.Fatalf("the job failed:\n%s", log)

@@ -3,7 +3,6 @@ package bisect
 import (
 	"context"
 	"path"
-	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
+	"provenance/internal/parse/patch"
 )
 
 // A carriedTest is what a commit changed of a failing test, to be tried on the commits that lack it.

@@ -3,9 +3,10 @@ package rank
 import (
 	"cmp"
 	"fmt"
-	"provenance/internal/base/words"
 	"slices"
 	"strings"
+
+	"provenance/internal/base/words"
 )
 
 // An explainer puts one kind of tie between a failure and a changed line into words, or returns "".

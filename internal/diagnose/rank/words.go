@@ -3,10 +3,11 @@ package rank
 import (
 	"iter"
 	"math"
-	"provenance/internal/base/words"
 	"slices"
 	"strings"
 	"unicode"
+
+	"provenance/internal/base/words"
 )
 
 func separatesNames(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -1,12 +1,12 @@
 package triage
 
 import (
-	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
 
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/parse/cilog"
+	"provenance/internal/parse/patch"
 	"provenance/internal/session/activity"
 	"provenance/sessionstore"
 	"provenance/transcript"

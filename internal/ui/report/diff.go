@@ -1,9 +1,9 @@
 package report
 
 import (
-	"provenance/internal/parse/patch"
 	"strings"
 
+	"provenance/internal/parse/patch"
 	"provenance/transcript"
 )
 

@@ -22,7 +22,7 @@ func (p *Printer) Changes(changes []setup.Change) {
 	}
 }
 
-// Findings prints the results of doctor's checks, each problem with its cure.
+// Findings prints the results of doctor's checks, each problem with its fix.
 func (p *Printer) Findings(findings []setup.Finding) {
 	const (
 		markWidth  = 2
@@ -43,16 +43,17 @@ func (p *Printer) Findings(findings []setup.Finding) {
 	}
 
 	count := map[setup.Status]int{}
-	for _, finding := range findings {
+	for i, finding := range findings {
 		count[finding.Status]++
 
 		line := pad(p.mark(marks[finding.Status]), markWidth) + pad(p.paint(faint, finding.Check), checkWidth) +
 			pad(Line(finding.Subject), subjectWidth) + p.withTildes(finding.Detail)
 		p.verbatim(p.wrap(line, indent, "")...)
 
-		if finding.Fix != "" {
-			cure := pad("", subjectColumn) + p.paint(cyan, "hint: "+p.withTildes(finding.Fix))
-			p.verbatim(p.wrap(cure, subjectColumn, "")...)
+		isRepeatedBelow := i+1 < len(findings) && findings[i+1].Fix == finding.Fix
+		if finding.Fix != "" && !isRepeatedBelow {
+			hint := pad("", subjectColumn) + p.paint(cyan, "hint: "+p.withTildes(finding.Fix))
+			p.verbatim(p.wrap(hint, subjectColumn, "")...)
 		}
 	}
 

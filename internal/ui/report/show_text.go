@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"provenance/internal/ui/view"
@@ -103,9 +104,17 @@ func (p *Printer) makers(link resolver.Link) {
 func (p *Printer) requests(link resolver.Link, reasons int) {
 	requests, others := view.MainRequests(link)
 	label := "asked"
+	told := map[string]bool{}
 	for _, request := range requests {
 		p.request(label, request.Text, request.Question)
-		p.why(request.Why, reasons, link.Root.ID)
+
+		// One reply can sum up the work of several requests.
+		quotes := slices.DeleteFunc(slices.Clone(request.Why), func(quote resolver.Quote) bool { return told[quote.Text] })
+		quotes, _ = firstOf(quotes, reasons)
+		for _, quote := range quotes {
+			told[quote.Text] = true
+		}
+		p.why(quotes, reasons, link.Root.ID)
 		label = "then"
 	}
 	p.smallerRequests(others)

@@ -43,7 +43,7 @@ func (p *Printer) Stats(figures stats.Report) {
 		p.println(p.paint(faint, "KEPT is the share of the traced lines that the last commit still has."))
 	}
 	if stats.Tokens(figures.Usage) > 0 && figures.Usage.Cost == 0 {
-		p.println(p.paint(faint, "There is no cost, since the agents of these sessions record none."))
+		p.println(p.paint(faint, "Cost is not shown, because the agents of these sessions do not record it."))
 	}
 	if figures.Incomplete > 0 {
 		p.println(p.paint(yellow, "!") + " The sessions or the changes of " + plural(figures.Incomplete, "commit") +

@@ -6,7 +6,7 @@ import (
 	"provenance/internal/history/verify"
 )
 
-// Verification prints each commit that does not pass, with its cure, and then the counts.
+// Verification prints each commit that does not pass, with its fix, and then the counts.
 func (p *Printer) Verification(answer verify.Report) {
 	for _, commit := range answer.Commits {
 		if commit.Status.Passes() {
