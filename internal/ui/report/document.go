@@ -42,13 +42,6 @@ func OfCommits(report resolver.Report) Document {
 	return d
 }
 
-// OfReview is [OfCommits] for a range, which may have one commit.
-func OfReview(report resolver.Report) Document {
-	d := OfCommits(report)
-	d.IsReview = true
-	return d
-}
-
 // WithChange adds the Change, and a warning if its diff could not be read.
 func (d Document) WithChange(change service.Change, err error) Document {
 	d.Change = change
