@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/shell"
 )
 
@@ -78,7 +79,7 @@ func storedSecrets(command shell.Command) (values []string, stores bool) {
 		isOption := strings.HasPrefix(arg, "-") && !isLiteral
 
 		switch {
-		case isAmong(takeSecret, previous):
+		case words.Has(takeSecret, previous):
 			values = append(values, arg)
 		case isOption:
 		case isPair:
@@ -134,20 +135,20 @@ func asksForSecret(command shell.Command) bool {
 			" kubectl oc k "
 	)
 	// A bare verb is no program, but the rest of a line such as "kubectl get secrets".
-	if isAmong(others+verbs, command.Program()) || slices.Contains(command.Args, "--help") {
+	if words.Has(others+verbs, command.Program()) || slices.Contains(command.Args, "--help") {
 		return false
 	}
 
-	words := wordsOf(command.Program())
+	parts := wordsOf(command.Program())
 	operands := command.Operands()
 	for _, operand := range operands[:min(len(operands), maxWords)] {
 		if isFileOrProse := strings.ContainsAny(operand, ". \n"); !isFileOrProse {
-			words = append(words, wordsOf(operand)...)
+			parts = append(parts, wordsOf(operand)...)
 		}
 	}
 
 	hasOneOf := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return isAmong(list, word) })
+		return slices.ContainsFunc(parts, func(word string) bool { return words.Has(list, word) })
 	}
 	asks := hasOneOf(" decrypt ") || (hasOneOf(verbs) && hasOneOf(nouns))
 	return asks && !hasOneOf(" test tests ")

@@ -13,6 +13,7 @@ import (
 
 	"provenance/internal/base/hint"
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 )
 
 var defaultExclude = []string{
@@ -152,7 +153,7 @@ func (p patterns) matchGlob(file string) bool {
 
 // withoutBackupEnding returns the name of the file that a backup was made of.
 func withoutBackupEnding(file string) string {
-	if ending := path.Ext(file); isAmong(" .bak .backup .old .orig .save .tmp .gz .bz2 .xz .zst ", ending) {
+	if ending := path.Ext(file); words.Has(".bak .backup .old .orig .save .tmp .gz .bz2 .xz .zst", ending) {
 		return strings.TrimSuffix(file, ending)
 	}
 	return strings.TrimSuffix(file, "~")

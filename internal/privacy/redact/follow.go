@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/privacy/touch"
 	"provenance/transcript"
 )
@@ -49,7 +50,7 @@ func writesProgram(t touch.Touch) bool {
 func outputFiles(t touch.Touch) []string {
 	var files []string
 	for _, command := range t.Commands {
-		at := slices.IndexFunc(command.Args, func(arg string) bool { return isAmong(" -o -out --output ", arg) })
+		at := slices.IndexFunc(command.Args, func(arg string) bool { return words.Has("-o -out --output", arg) })
 		if at < 0 || at == len(command.Args)-1 {
 			continue
 		}
@@ -73,14 +74,14 @@ func (l *learner) noteWrites(t touch.Touch) {
 			l.written[file] = true
 		}
 		if isScript(file) && len(l.scripts[file]) < maxScriptBytes {
-			l.scripts[file] += strings.Join(t.Texts, "\n") + "\n"
+			l.scripts[file] = append(l.scripts[file], strings.Join(t.Texts, "\n")+"\n"...)
 		}
 	}
 }
 
 func isScript(file string) bool {
 	extension := path.Ext(file)
-	return extension == "" || isAmong(" .sh .bash .zsh .py .js .mjs .cjs .ts .rb .pl .php .go ", extension)
+	return extension == "" || words.Has(".sh .bash .zsh .py .js .mjs .cjs .ts .rb .pl .php .go", extension)
 }
 
 // noteDrafts marks a file that the tree spelled out, once it goes into an excluded one.
@@ -101,11 +102,11 @@ func (l *learner) noteDrafts(event transcript.Event, t touch.Touch) {
 // noteScriptRun judges a call that runs a script of the tree's own as if the script stood in its command line.
 func (l *learner) noteScriptRun(event transcript.Event, t touch.Touch) {
 	script := l.scripts[t.Script]
-	if script == "" || event.CallID == "" {
+	if len(script) == 0 || event.CallID == "" {
 		return
 	}
 
-	run := transcript.Event{Command: script, Directory: event.Directory}
+	run := transcript.Event{Command: string(script), Directory: event.Directory}
 	if why := l.reasonFor(run, touch.Of(run)); why != "" {
 		l.calls[event.CallID] = why
 	}

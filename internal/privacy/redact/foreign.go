@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/base/words"
 	"provenance/internal/privacy/touch"
 	"provenance/transcript"
 )
@@ -90,7 +91,7 @@ func (r *Redactor) readsForeign(t touch.Touch) bool {
 	}
 
 	command := lastCommand(t)
-	searches := isAmong(searchers, command.Program())
+	searches := words.Has(searchers, command.Program())
 	if !touch.ShowsNoContents(command) && len(t.Commands) == 1 {
 		where := r.scope.Locate(t.Directory)
 		if where.InOtherRepository || (where.IsOutside && searches && len(t.Reads) == 0) {
@@ -98,7 +99,7 @@ func (r *Redactor) readsForeign(t touch.Touch) bool {
 		}
 	}
 
-	prints := searches || isAmong(printers, command.Program())
+	prints := searches || words.Has(printers, command.Program())
 	return slices.ContainsFunc(t.Reads, func(file string) bool {
 		if !r.isForeign(file) {
 			return false

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/coregx/ahocorasick"
+
+	"provenance/internal/base/words"
 )
 
 // The generic rule matches wherever a "key" or a "token" has a value. Its own filter is an
@@ -41,8 +43,8 @@ func isSentence(finding map[string]any) bool {
 
 func hasKeyword(name string) bool {
 	for _, word := range wordsOf(name) {
-		endsInKey := strings.HasSuffix(word, "key") && !isAmong(" monkey donkey turkey hotkey pubkey ", word)
-		isKeyword := isAmong(" api access keys tokens oauth authorization authentication ", word)
+		endsInKey := strings.HasSuffix(word, "key") && !words.Has("monkey donkey turkey hotkey pubkey", word)
+		isKeyword := words.Has("api access keys tokens oauth authorization authentication", word)
 		if endsInKey || isKeyword || isSecretName(word) {
 			return true
 		}

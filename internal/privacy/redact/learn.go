@@ -45,7 +45,7 @@ type step struct {
 func (r *Redactor) Learn(ctx context.Context, from Transcripts, tree []sessionstore.Session) (*Redactor, error) {
 	l := learner{
 		Redactor:  r.clone(),
-		scripts:   map[string]string{},
+		scripts:   map[string][]byte{},
 		written:   map[string]bool{},
 		found:     map[string]bool{},
 		repeating: map[step]transcript.Event{},
@@ -113,7 +113,7 @@ func (r *Redactor) Withheld(sessionID string, seq int64) (event transcript.Event
 type learner struct {
 	*Redactor
 	// scripts has, by path, the text that the tree wrote to files that can be run.
-	scripts map[string]string
+	scripts map[string][]byte
 	// written has the files into which the tree spelled text out.
 	written map[string]bool
 	// foundDraft is true if one of those then became an excluded file, as by "mv draft .env".

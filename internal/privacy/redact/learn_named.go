@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/base/words"
 	"provenance/transcript"
 )
 
@@ -72,7 +73,7 @@ func (l *learner) answers(event transcript.Event) (values []string) {
 // lastOfList returns the last pipeline of a command line, unless its words are names in code, or text to print.
 func lastOfList(line string) string {
 	last := strings.TrimSpace(line[strings.LastIndexAny(line, ";&\n")+1:])
-	if program, _, _ := strings.Cut(last, " "); isAmong(" git echo go cargo ", program) || strings.Contains(last, "test") {
+	if program, _, _ := strings.Cut(last, " "); words.Has("git echo go cargo", program) || strings.Contains(last, "test") {
 		return ""
 	}
 	return last

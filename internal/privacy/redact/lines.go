@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 )
 
 // A search of a directory, or a diff of a commit, shows excluded files among others. Each line's
@@ -72,7 +73,7 @@ func (r *Redactor) withholdLines(directory, text string) (kept, hidden string) {
 // withoutGutter drops the number that an agent's tool, or cat -n, puts before each line of a file.
 func withoutGutter(line string) string {
 	number := strings.TrimLeft(line, " ")
-	rest := strings.TrimLeft(number, digits)
+	rest := withoutLeadingDigits(number)
 	if rest == number {
 		return line
 	}
@@ -169,6 +170,9 @@ func (f *lineFilter) startsSection(line string) bool {
 
 // isBanner knows the line that head prints before a file, and those that loops print, such as "=== FILE ===".
 func isBanner(line string) bool {
+	if !startsWithOneOf(line, "=->") {
+		return false
+	}
 	start, rest, _ := strings.Cut(line, " ")
 	name, end, _ := strings.Cut(rest, " ")
 	isRule := len(start) >= 2 && strings.Trim(start, "=->") == ""
@@ -197,7 +201,7 @@ func (f *lineFilter) continuesSection(line string) bool {
 
 func belongsToDiff(line string) bool {
 	word, _, _ := strings.Cut(line, " ")
-	isHeader := isAmong(" index new old deleted similarity rename copy ", word)
+	isHeader := words.Has("index new old deleted similarity rename copy", word)
 	isPlainHunk := strings.Trim(line, "0123456789,acd") == "" // as in 3c3, from a diff with no options
 	isOfContextDiff := word == "!" || strings.HasPrefix(word, "***")
 
@@ -207,7 +211,7 @@ func belongsToDiff(line string) bool {
 // isNumbered knows the lines of a search, and those that it puts between its matches.
 func isNumbered(line string) bool {
 	number := strings.TrimPrefix(strings.TrimLeft(line, " \t*>"), "Line ")
-	rest := strings.TrimLeft(number, digits)
+	rest := withoutLeadingDigits(number)
 	hasNumber := rest != number && startsWithOneOf(rest, ":-|#")
 	return hasNumber || line == "--" || line == "..."
 }
@@ -232,10 +236,11 @@ func (f *lineFilter) searchLabel(line string) string {
 	// The file's name is the first field, or the second if a revision stands before it.
 	var from, colons int
 	for i := 0; i < len(start) && colons < 2; i++ {
-		if isNoPath := isOneOf(start[i], "\t\"'(="); isNoPath {
-			break
-		}
-		if isSeparator := isOneOf(start[i], ":-\x00"); !isSeparator {
+		switch start[i] {
+		case '\t', '"', '\'', '(', '=':
+			return "" // no path has these
+		case ':', '-', 0:
+		default:
 			continue
 		}
 
@@ -256,8 +261,10 @@ func (f *lineFilter) searchLabel(line string) string {
 
 // mayBeFile tells a path from a word or a sentence.
 func mayBeFile(text string) bool {
-	isProse := strings.HasPrefix(text, " ") || strings.Contains(path.Base(text), " ")
-	return strings.ContainsAny(text, "./_") && !isProse
+	if strings.HasPrefix(text, " ") || !strings.ContainsAny(text, "./_") {
+		return false
+	}
+	return !strings.Contains(path.Base(text), " ")
 }
 
 // startsContext tells the text after "FILE-" from the rest of a name that has a hyphen.
@@ -274,13 +281,27 @@ func startsContext(text string) bool {
 // headingOf returns the file of a line that may have nothing else:
 // FILE, FILE:, "## FILE", "File: FILE" or [FILE#TAG].
 func headingOf(line string) string {
+	for i := 0; i < len(line) && line[i] != '#'; i++ {
+		if isOfCode(rune(line[i])) {
+			return "" // most lines are told apart this way, which is quick
+		}
+	}
+
 	line = strings.TrimPrefix(line, "File: ")
 	file, _, _ := strings.Cut(strings.Trim(line, "#[]:└─ "), "#")
-	isCode := strings.ContainsAny(file, "\t\"'(){}=,;>")
-	if isCode || !mayBeFile(file) {
+	if strings.ContainsFunc(file, isOfCode) || !mayBeFile(file) {
 		return ""
 	}
 	return file
+}
+
+func isOfCode(r rune) bool {
+	switch r {
+	case '\t', '"', '\'', '(', ')', '{', '}', '=', ',', ';', '>':
+		return true
+	default:
+		return false
+	}
 }
 
 func (f *lineFilter) excludes(file string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 )
 
 // This file reads a value out of text in any language, and says how much it looks like a secret.
@@ -27,13 +28,14 @@ var quotePairs = [][2]string{
 // literalAt reads the value that starts at a place. Its text is empty if none does.
 func literalAt(text string, at int) literal {
 	rest := text[at:min(at+maxLiteral, len(text))]
-	rest, _, _ = strings.Cut(rest, "\n")
 
-	for _, pair := range quotePairs {
+	for i := 0; rest != "" && classOf(rest[0]) == other && i < len(quotePairs); i++ {
+		pair := quotePairs[i]
 		inner, isOpened := strings.CutPrefix(rest, pair[0])
 		if !isOpened {
 			continue
 		}
+		inner, _, _ = strings.Cut(inner, "\n")
 		start := at + len(pair[0])
 		if quoted, _, isClosed := strings.Cut(inner, pair[1]); isClosed {
 			return literal{span{start, start + len(quoted)}, quoted, true, start + len(quoted) + len(pair[1])}
@@ -42,7 +44,7 @@ func literalAt(text string, at int) literal {
 	}
 
 	end := 0
-	for end < len(rest) && !endsWord(rest[end:]) {
+	for end < len(rest) && (classOf(rest[end]) != other || !endsWord(rest[end:])) {
 		end++
 	}
 	word := strings.TrimRight(rest[:end], ".:)]}*?")
@@ -76,21 +78,44 @@ const (
 	generated
 )
 
-// reference finds what stands where a value would, and is none.
-var reference = lazy.Regexp(`^[<{\[(%*#@&:=?/~.-]+(?:[A-Za-z_ ./-]*|\d*)[>}\])%]*$` + // a placeholder or an option
-	`|^\$[A-Za-z_]+\d?$|^\$\d$|^\$env:|\$[{(]|\{\{|\{\w*\}|<\w[^>]*>|%[sdvq]\b|^%\w+%$` + // a variable or a template
-	`|\.\.\.|…|\*\*\*|REDACTED|(?i:^your|change.?(?:me|this|it)|example|placeholder|xxxx)` + // a manual's value
-	`|^[~.]*/[\w.@-]+/|^\.+/|^\w+://|^[A-Za-z]:[\\/]|^[\w./@-]+\.[a-z]{1,5}(?::\d+)*$` + // a path or an address
-	`|^[\d.,]+(?:-?[a-zA-Z]{1,7}|%)$|^[v^~]?\d+(?:[.:/-]\d+)+|^0x[0-9a-fA-F]{1,8}$` + // a size, a version or a date
-	`|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$`) // a constant
+// These patterns are asked about every word near a keyword. One that may match anywhere is slow, so those stand
+// apart from the ones that match at the start, and are first tested for the words that they need.
 
-// expression finds code. Between quotes it may be a password all the same.
+// isReference knows what stands where a value would, and is none.
+func isReference(text string) bool {
+	return referenceStart().MatchString(text) || strings.Contains(text, "…") ||
+		(referencePart().mayMatch(strings.ToLower(text)) && referencePart().MatchString(text))
+}
+
+var (
+	referenceStart = lazy.Regexp(`^(?:[<{\[(%*#@&:=?/~.-]+(?:[A-Za-z_ ./-]*|\d*)[>}\])%]*$` + // a placeholder or an option
+		`|\$[A-Za-z_]+\d?$|\$\d$|\$env:|%\w+%$|(?i:your)` + // a variable, or a manual's value
+		`|[~.]*/[\w.@-]+/|\.+/|\w+://|[A-Za-z]:[\\/]|[\w./@-]+\.[a-z]{1,5}(?::\d+)*$` + // a path or an address
+		`|[\d.,]+(?:-?[a-zA-Z]{1,7}|%)$|[v^~]?\d+(?:[.:/-]\d+)+|0x[0-9a-fA-F]{1,8}$` + // a size, a version or a date
+		`|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$)`) // a constant
+	referencePart = compileLazily(`\$[{(]|\{\{|\{\w*\}|<\w[^>]*>|%[sdvq]\b` + // a variable or a template
+		`|\.\.\.|\*\*\*|REDACTED|(?i:change.?(?:me|this|it)|example|placeholder|xxxx)`) // a manual's value
+)
+
+// isExpression knows code. Between quotes it may be a password all the same.
+func isExpression(text string) bool {
+	hasSign := !hasOnlyLettersAnd(text, digits+"_-")
+	return hasSign && expression().MatchString(text)
+}
+
 var expression = lazy.Regexp(`^[!&*(\[]*[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_]\w*|::\w+|->\w+)*[(\[{]` +
 	`|^[!&*(\[]*[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_]\w*|::\w+|->\w+)+[!?]?$|^[!&*(\[]+[A-Za-z_]+$|^[A-Za-z_]+[!?]$` +
 	`|^[\w.-]+=[^=]|\w\[\w+\]|%20`)
 
-// term finds the names of algorithms, types and services, whose digits make no password of them.
-var term = lazy.Regexp(`(?i)sha-?\d+|base\d\d|oauth\d|auth0|utf-?\d+|u?int\d+|float\d+|x\.?509|\w?25519|argon2|pbkdf2|md5` +
+// withoutTerms drops the names of algorithms, types and services, whose digits make no password of them.
+func withoutTerms(text string) string {
+	if !strings.ContainsAny(text, digits) || !term().mayMatch(strings.ToLower(text)) {
+		return text
+	}
+	return term().ReplaceAllString(text, "")
+}
+
+var term = compileLazily(`(?i)sha-?\d+|base\d\d|oauth\d|auth0|utf-?\d+|u?int\d+|float\d+|x\.?509|\w?25519|argon2|pbkdf2|md5` +
 	`|aes-?\d+|rsa-?\d+|[hre]s(?:256|384|512)|pkcs.?\d+|(?:rfc|iso)-?\d+` +
 	`|k8s|e2e|i18n|ec2|ipv\d|[am][rm][md]64|\b2fa|v\d\b|1password`)
 
@@ -100,7 +125,7 @@ const fillerWords = " password passwords passwd pass passphrase secret secrets t
 	" old my some any the a an is be to of not no must enter here foo bar baz abc xyz value string str text none null nil" +
 	" true false undefined required optional hidden empty include omit same origin user id name "
 
-func isFiller(word string) bool { return isAmong(fillerWords, word) }
+func isFiller(word string) bool { return words.Has(fillerWords, word) }
 
 var identifier = lazy.Regexp(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}` +
 	`|[0-7][0-9A-HJKMNP-TV-Z]{25}|(?:toolu|call|msg|req|ses|resp)_\w+|(?:h1|sha\d+)[:-].*|Test[A-Z_].*)$`)
@@ -126,21 +151,22 @@ func (s *ruleSet) judgeLikeness(value literal) likeness {
 	const shortest, shortestMixed, shortestElaborate = 4, 6, 8
 
 	text := value.text
-	if len(text) < shortest || reference().MatchString(text) || (!value.isQuoted && expression().MatchString(text)) {
-		return unlike
-	}
-
-	words := wordsOf(text)
-	bare := term().ReplaceAllString(text, "")
-	hasDigit := strings.ContainsAny(bare, digits)
-	hasSign := strings.ContainsAny(strings.TrimRight(bare, "*?"), "!@#$%^&*+?~")
 	isPhrase := strings.Contains(text, " ")
-
 	switch {
+	case len(text) < shortest || isReference(text) || (!value.isQuoted && isExpression(text)):
+		return unlike
 	case identifier().MatchString(text):
 		return mixed
 	case !isPhrase && s.isGenerated(text):
 		return generated
+	}
+
+	words := wordsOf(text)
+	bare := withoutTerms(text)
+	hasDigit := strings.ContainsAny(bare, digits)
+	hasSign := strings.ContainsAny(strings.TrimRight(bare, "*?"), "!@#$%^&*+?~")
+
+	switch {
 	case isPhrase && (slices.ContainsFunc(words, isFiller) || !hasOnlyLettersAnd(text, digits+" -!")):
 		return unlike
 	case isPhrase || len(words) == 0:
@@ -152,10 +178,10 @@ func (s *ruleSet) judgeLikeness(value literal) likeness {
 	}
 
 	endsInNumber := len(strings.TrimRight(bare, digits)) < len(bare)-1
-	isOfCode := strings.ContainsAny(text, "/=:()[]{}") || (!hasSign && strings.ContainsAny(text, "._"))
+	hasSyntax := strings.ContainsAny(text, "/=:()[]{}") || (!hasSign && strings.ContainsAny(text, "._"))
 	isOfTest := !slices.ContainsFunc(words, func(word string) bool { return !isFiller(word) })
 	isVaried := (hasSign && (hasDigit || hasBothCases(text))) || (endsInNumber && hasBothCases(text))
-	if isVaried && len(text) >= shortestElaborate && !isOfCode && !isOfTest {
+	if isVaried && len(text) >= shortestElaborate && !hasSyntax && !isOfTest {
 		return elaborate
 	}
 	return mixed
@@ -166,7 +192,7 @@ func (s *ruleSet) isGenerated(text string) bool {
 	if strings.ContainsAny(text, `"' `) || strings.Count(text, "/") > 1+len(text)/20 {
 		return false
 	}
-	return !ofWords().MatchString(text) && (looksRandom(text) || s.mayBeGenerated(strings.TrimRight(text, "=")))
+	return (looksRandom(text) || s.mayBeGenerated(strings.TrimRight(text, "="))) && !ofWords().MatchString(text)
 }
 
 // ofWords finds a name such as rootNavigatorKey or parseHTTPHeaderV2, and one such as lint-cache-linux-1f3a.

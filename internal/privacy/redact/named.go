@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 )
 
 // This file finds a value by a word beside it that says what it is, in prose, code or configuration.
@@ -41,37 +42,37 @@ var (
 )
 
 func labelOf(name string) label {
-	words := wordsOf(name)
-	if len(words) == 0 || name == "PWD" || name == "PASS" || name == "OLDPWD" {
+	parts := wordsOf(name)
+	if len(parts) == 0 || name == "PWD" || name == "PASS" || name == "OLDPWD" {
 		return unlabelled
 	}
 
 	// In SECRET_KEY_BASE and PASSWORD_PROD the telling word is not the last.
-	last := len(words) - 1
-	if last > 0 && isAmong(" base value prod production staging dev live plain hex b confirm confirmation ", words[last]) {
+	last := len(parts) - 1
+	if last > 0 && words.Has("base value prod production staging dev live plain hex b confirm confirmation", parts[last]) {
 		last--
 	}
-	word, before := words[last], ""
+	word, before := parts[last], ""
 	if last > 0 {
-		before = words[last-1]
+		before = parts[last-1]
 	}
 
 	endsIn := func(endings ...string) bool {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 	}
 	switch {
-	case isAmong(publicWords+"page next continuation max ", before) && endsIn("key", "token"):
+	case words.Has(publicWords+"page next continuation max ", before) && endsIn("key", "token"):
 		return unlabelled
 	case endsIn("password", "passwd", "passphrase", "passwort", "passcode", "pwd", "storepass", "keypass"),
-		isAmong(" pass pw psk pin requirepass masterauth rootpw bindpw dbpass sshpass ", word):
+		words.Has("pass pw psk pin requirepass masterauth rootpw bindpw dbpass sshpass", word):
 		return passwordLabelled
 	case endsIn("secret", "token", "apikey", "secretkey", "accesskey", "authkey"),
-		isAmong(" pat bearer credential credentials creds passwords sig ", word),
-		word == "key" && isAmong(secretKeys, before):
+		words.Has("pat bearer credential credentials creds passwords sig", word),
+		word == "key" && words.Has(secretKeys, before):
 		return tokenLabelled
-	case isAmong(" auth login authenticate connect connection hmac bcrypt jwt ", word), isAmong(" jwt bcrypt ", before):
+	case words.Has("auth login authenticate connect connection hmac bcrypt jwt", word), words.Has("jwt bcrypt", before):
 		return loginLabelled
-	case isAmong(" key signature salt pepper authorization ", word):
+	case words.Has("key signature salt pepper authorization", word):
 		return keyLabelled
 	default:
 		return unlabelled
@@ -160,13 +161,13 @@ func (s *ruleSet) valueOf(text string, name span, says label) (value literal, is
 		joint = strings.TrimRight(joint, `"'`) // that of b"..."
 	}
 
-	value = literalAt(text, name.end+len(joint))
+	value = literalAt(text, name.end+len(joint)+gapToValueBelow(text, name, joint))
 	like := s.likenessOf(value)
 	word := text[name.start:name.end]
 	isOption := strings.HasPrefix(word, "-")
 
 	// These are ordinary words too, as in "pass base2 to it".
-	if isAmong(" pass pin pw pwd pat ", strings.ToLower(word)) && !isAssigned {
+	if words.Has("pass pin pw pwd pat", strings.ToLower(word)) && !isAssigned {
 		return value, like >= elaborate || (like == plain && word == "PIN" && strings.Trim(value.text, digits) == "")
 	}
 
@@ -189,6 +190,24 @@ func (s *ruleSet) valueOf(text string, name span, says label) (value literal, is
 	default:
 		return value, false
 	}
+}
+
+var indentedValue = lazy.Regexp(`^((?:[|>][-+]?)?[ \t]*\r?\n[ \t]+)\S*[^\s:][ \t\r]*(?:\n|$)`)
+
+// gapToValueBelow returns how far it is from a YAML key's colon to a value that has the next line to itself, or 0.
+func gapToValueBelow(text string, name span, joint string) int {
+	at := name.end + len(joint)
+	if !strings.Contains(joint, ":") || !startsWithOneOf(text[at:], "|>\r\n") {
+		return 0
+	}
+
+	// In "if password:" the next line is code.
+	before := text[max(name.start-maxHeading, 0):name.start]
+	isKey := strings.Trim(withoutGutter(before[strings.LastIndexByte(before, '\n')+1:]), " \t+-\"'") == ""
+	if match := indentedValue().FindStringSubmatch(text[at:min(at+maxLiteral, len(text))]); isKey && match != nil {
+		return len(match[1])
+	}
+	return 0
 }
 
 // mayBeToken tells a token that a person made up from a variable, and from a test's "token-123".
@@ -238,9 +257,7 @@ func (s *ruleSet) valuesAfter(text string, at int, says label) []span {
 		at = word.next
 
 		isCandidate := len(word.text) >= shortest && (!hasOnlyLettersAnd(word.text, "_-") || looksRandom(word.text))
-		isExplained := isOrdinaryName(previous.text) && !isAmong(" user username root ", previous.text) &&
-			!strings.Contains(text[previous.end:word.start], ",")
-		if isCandidate && !isExplained {
+		if isCandidate && !explains(previous, text[previous.end:word.start]) {
 			if like := s.likenessOf(word); like == generated || (like == elaborate && says > keyLabelled) {
 				return []span{word.span}
 			}
@@ -248,12 +265,17 @@ func (s *ruleSet) valuesAfter(text string, at int, says label) []span {
 
 		after := text[word.end:]
 		startsOtherSetting := strings.HasPrefix(after, "=") || strings.HasPrefix(after, `":`) || strings.HasPrefix(after, `\":`)
-		if strings.HasPrefix(after, ". ") || (startsOtherSetting && !isAmong(" default value user username ", word.text)) {
+		if strings.HasPrefix(after, ". ") || (startsOtherSetting && !words.Has("default value user username", word.text)) {
 			break
 		}
 		previous = word
 	}
 	return nil
+}
+
+// explains reports whether a word says that the one after a gap is no secret, as "host" does.
+func explains(word literal, gap string) bool {
+	return isOrdinaryName(word.text) && !words.Has("user username root", word.text) && !strings.Contains(gap, ",")
 }
 
 // nextWord returns the next word of a line, whatever quotes and brackets stand around it. At the
@@ -286,7 +308,7 @@ func nextWord(text string, at int) (word literal, found bool) {
 
 	// A name is followed by its value, a call by its arguments, and a user by the password.
 	cut := strings.IndexAny(strings.TrimRight(word.text, "="), "=(:")
-	if user, _, hasSlash := strings.Cut(word.text, "/"); hasSlash && isAmong(" admin root user ", user) {
+	if user, _, hasSlash := strings.Cut(word.text, "/"); hasSlash && words.Has("admin root user", user) {
 		cut = len(user)
 	}
 	if cut > 0 {
@@ -316,6 +338,17 @@ func (s *ruleSet) valueBefore(text string, name span, says label) []span {
 	from := max(name.start-reach, 0)
 	before := text[from:name.start]
 	if !strings.HasSuffix(before, " ") || (says == loginLabelled) != strings.HasSuffix(before, " to ") {
+		return nil
+	}
+
+	// The pattern is slow, and spans five words at most.
+	start := len(before) - 1
+	for range 5 {
+		start = max(strings.LastIndexByte(before[:start], ' '), 0)
+	}
+	from, before = from+start, before[start:]
+	hasLink := strings.Contains(before, " is ") || strings.Contains(before, " as ") || strings.Contains(before, " for ")
+	if !hasLink && !strings.HasSuffix(before, " to ") {
 		return nil
 	}
 

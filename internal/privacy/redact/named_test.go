@@ -79,6 +79,20 @@ func TestAWeakPasswordGoesWhereItsPlaceLeavesNoDoubt(t *testing.T) {
 	}
 }
 
+func TestAYAMLValueMayStandOnTheNextLine(t *testing.T) {
+	for text, isSecret := range map[string]bool{
+		"password:\n  Winter2031x\n":               true,
+		"db:\n  - password: >-\n      Winter2031x": true,
+		"password:\n  Winter2031x:\n":              false,
+		"password:\nWinter2031x\n":                 false,
+		"if password:\n    Winter2031x\n":          false,
+	} {
+		if got := redactorFor(t).Text(t.Context(), text); strings.Contains(got, "Winter") == isSecret {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
 func TestALoneAnswerIsKnownByItsQuestion(t *testing.T) {
 	for _, tree := range []events{
 		{{Kind: transcript.Reply, Text: "What is the API key?"}, {Kind: transcript.Prompt, Text: planted}},

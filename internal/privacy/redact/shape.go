@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"provenance/internal/base/words"
 )
 
 // This file judges names and values by how they look.
@@ -48,14 +50,14 @@ func wordsOf(name string) []string {
 
 // isOrdinaryName reports whether a name says that its value is no secret.
 func isOrdinaryName(name string) bool {
-	words := wordsOf(name)
-	if len(words) == 0 {
+	parts := wordsOf(name)
+	if len(parts) == 0 {
 		return false
 	}
 
-	last := words[len(words)-1]
-	isPublic := len(words) > 1 && isAmong(" key token ", last) && isAmong(publicWords, words[len(words)-2])
-	return name == "PWD" || isPublic || isAmong(ordinaryEndings, last)
+	last := parts[len(parts)-1]
+	isPublic := len(parts) > 1 && words.Has("key token", last) && words.Has(publicWords, parts[len(parts)-2])
+	return name == "PWD" || isPublic || words.Has(ordinaryEndings, last)
 }
 
 // isSecretName reports whether a name says that its value is a secret.
@@ -69,7 +71,7 @@ func isSecretWord(word string) bool {
 			return true
 		}
 	}
-	return isAmong(secretWords, word)
+	return words.Has(secretWords, word)
 }
 
 // looksRandom tells a generated value from words, versions and dates, by how often it changes

@@ -8,12 +8,17 @@ import (
 
 const digits = "0123456789"
 
-// isAmong looks for a whole word in a list that starts and ends with a space.
-func isAmong(words, word string) bool { return strings.Contains(words, " "+word+" ") }
-
 func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
 func startsWithOneOf(text, set string) bool { return text != "" && isOneOf(text[0], set) }
+
+// withoutLeadingDigits is several times quicker than [strings.TrimLeft], and is asked of every line.
+func withoutLeadingDigits(text string) string {
+	for text != "" && classOf(text[0]) == digit {
+		text = text[1:]
+	}
+	return text
+}
 
 func isLetter(b byte) bool { return classOf(b) == lower || classOf(b) == upper }
 

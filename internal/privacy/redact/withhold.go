@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/privacy/touch"
 	"provenance/transcript"
 )
@@ -101,7 +102,7 @@ func (w *withholder) fromEdits() {
 		case w.writesExcluded(touch.Of(alone)[0]):
 			w.hideAll(&edit.Old, excludedFile)
 			w.hideAll(&edit.New, excludedFile)
-		case isAmong(" .patch .diff ", path.Ext(edit.Path)):
+		case words.Has(".patch .diff", path.Ext(edit.Path)):
 			w.hideLines(&edit.New)
 		default:
 			w.hideSecretData(&edit.Old)
