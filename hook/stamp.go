@@ -69,7 +69,7 @@ func (c commit) stamp(ctx context.Context) (pending, error) {
 	carried := c.sessionsIn(seen.messages[decided.carry]...)
 	own, warning := c.ownSessions(ctx, decided.stamp, carried)
 	if len(own) > 0 {
-		_ = git.NoteWorktree() // it matters only once the worktree is gone, and a push then names the cure
+		_ = git.NoteWorktree() // it matters only once the worktree is gone, and a push then names the fix
 	}
 	sessions := withoutRepeats(slices.Concat(carried, own))
 	if len(sessions) == 0 {

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"provenance/internal/base/parallel"
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/internal/trace/attribution"
@@ -82,17 +80,15 @@ func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) error {
 
 // readActivity gives each resolved link all that its tree did.
 func (t *tracing) readActivity(ctx context.Context, commits []*tracedCommit) error {
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
+	var links []*tracedLink
 	for _, commit := range commits {
-		for _, link := range commit.resolvedLinks() {
-			readers.Go(func() error {
-				t.readActivityOf(ctx, link)
-				return ctx.Err()
-			})
-		}
+		links = append(links, commit.resolvedLinks()...)
 	}
-	return readers.Wait()
+
+	return parallel.Each(ctx, links, func(_ int, link *tracedLink) error {
+		t.readActivityOf(ctx, link)
+		return nil
+	})
 }
 
 func (t *tracing) readActivityOf(ctx context.Context, link *tracedLink) {

@@ -3,12 +3,10 @@ package resolver
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"provenance/internal/base/parallel"
 	"provenance/internal/git"
 	"provenance/internal/trace/attribution"
 )
@@ -54,27 +52,22 @@ func (t *tracing) attributeRange(ctx context.Context, diff *git.Diff, traced tra
 		byID[commit.SHA] = commit
 	}
 
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, file := range traced.files {
-		workers.Go(func() (err error) {
-			var sources []git.LineSource
-			if len(file.Added) > 0 && !file.IsSubmodule() {
-				sources, err = t.history.BlameRange(ctx, traced.base, diff.Commit.SHA, file.Path)
-			}
+	return parallel.Each(ctx, traced.files, func(_ int, file tracedFile) (err error) {
+		var sources []git.LineSource
+		if len(file.Added) > 0 && !file.IsSubmodule() {
+			sources, err = t.history.BlameRange(ctx, traced.base, diff.Commit.SHA, file.Path)
+		}
 
-			for i, line := range file.lines {
-				if line.side == Added && line.new <= len(sources) && byID[sources[line.new-1].Commit] != nil {
-					source := sources[line.new-1]
-					file.lines[i].commit = byID[source.Commit]
-					file.lines[i].edit = byID[source.Commit].attribution.AddedBy(source.Path, source.Line)
-				}
+		for i, line := range file.lines {
+			if line.side == Added && line.new <= len(sources) && byID[sources[line.new-1].Commit] != nil {
+				source := sources[line.new-1]
+				file.lines[i].commit = byID[source.Commit]
+				file.lines[i].edit = byID[source.Commit].attribution.AddedBy(source.Path, source.Line)
 			}
-			file.attributeRemoved(traced.commits)
-			return err
-		})
-	}
-	return workers.Wait()
+		}
+		file.attributeRemoved(traced.commits)
+		return err
+	})
 }
 
 // attributeRemoved gives each removed line to the first of some commits, which are newest first, that removed its text.

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"provenance/internal/base/parallel"
 	"provenance/internal/git"
-	"provenance/sessionstore"
+	"provenance/internal/session/activity"
 	"provenance/transcript"
 )
 
@@ -103,7 +102,7 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 	}
 
 	if selection.Session != "" {
-		sessions, err := t.StoreOf(tree).Tree(ctx, tree.Root.ID)
+		sessions, err := t.outlinesOf(ctx, tree)
 		return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !t.mayBeOf(sessions, commit) }), err
 	}
 	if selection.Limit > 0 {
@@ -112,14 +111,27 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 	return commits, nil
 }
 
-// mayBeOf spares the search for one tree's commits those that were made long before or after it.
-func (t *tracing) mayBeOf(tree []sessionstore.Session, commit git.Commit) bool {
+// mayBeOf spares the search for one tree's commits those in which it can have had no hand.
+func (t *tracing) mayBeOf(tree []*activity.Outline, commit git.Commit) bool {
 	period := (&tracedCommit{Commit: commit}).period()
 	mayBeSquash := !t.NoFetch && (len(commit.Parents) > 1 || commit.AuthorEmail != commit.CommitterEmail || pullRequestOf(commit) != "")
 
-	return slices.ContainsFunc(tree, func(session sessionstore.Session) bool {
-		isLater := period.Latest() >= session.Time.Created
-		return period.Follows(session.Time) || (isLater && mayBeSquash) || strings.Contains(commit.Message, session.ID)
+	mayHaveWritten := func(edit activity.EditOutline) bool {
+		return period.Earliest() <= edit.Time && edit.Time <= period.Latest()
+	}
+	mayHaveMade := func(call activity.CommitCall) bool {
+		return isNear(&call, commit.AuthorTime) || isNear(&call, commit.CommitTime)
+	}
+
+	return slices.ContainsFunc(tree, func(session *activity.Outline) bool {
+		alias := session.Metadata.Alias
+		isNamed := strings.Contains(strings.ToLower(commit.Message), strings.ToLower(session.ID)) ||
+			(alias != "" && strings.Contains(commit.Message, alias))
+		if isNamed || (mayBeSquash && period.Latest() >= session.Time.Created) {
+			return true
+		}
+		return period.Follows(session.Time) &&
+			(session.Unread != nil || slices.ContainsFunc(session.Edits, mayHaveWritten) || slices.ContainsFunc(session.Commits, mayHaveMade))
 	})
 }
 
@@ -137,18 +149,13 @@ func (t *tracing) countTokens(ctx context.Context, commits []*tracedCommit) erro
 		}
 	}
 
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, links := range byRoot {
-		readers.Go(func() error {
-			for _, outline := range links[0].outlines {
-				session := t.reader.Spending(ctx, t.StoreOf(links[0].Tree), outline)
-				for _, link := range links {
-					session.AddUsageByModel(link.UsageByModel, link.lastSecond)
-				}
+	return parallel.Each(ctx, slices.Collect(maps.Values(byRoot)), func(_ int, links []linkAt) error {
+		for _, outline := range links[0].outlines {
+			session := t.reader.Spending(ctx, t.StoreOf(links[0].Tree), outline)
+			for _, link := range links {
+				session.AddUsageByModel(link.UsageByModel, link.lastSecond)
 			}
-			return ctx.Err()
-		})
-	}
-	return readers.Wait()
+		}
+		return nil
+	})
 }

@@ -36,6 +36,23 @@ func (s *Store) List(ctx context.Context, query Query) (Page, error) {
 	return page, err
 }
 
+// All returns the sessions of every page of a query.
+func (s *Store) All(ctx context.Context, query Query) (sessions []Session, err error) {
+	query.Limit = 10_000
+	for {
+		page, err := s.List(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+
+		sessions = append(sessions, page.Data...)
+		if page.Cursor.Next == nil {
+			return sessions, nil
+		}
+		query.Cursor = *page.Cursor.Next
+	}
+}
+
 func list(db *database, start position) (Page, error) {
 	// One row more than the page tells whether anything lies beyond it.
 	clauses, args := start.sql(start.Limit + 1)

@@ -2,10 +2,11 @@ package sessionstore
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"provenance/internal/base/parallel"
 )
 
 // A batch is a fifth of the work, within these bounds. Each commit rewrites much of every index, but a
@@ -91,19 +92,8 @@ func loadBatches(ctx context.Context, entries []stampedEntry, preloaded []loaded
 
 // loadInto loads entries on every core. Once ctx has ended, it leaves the rest of batch zero.
 func loadInto(ctx context.Context, batch []loadedEntry, entries []stampedEntry) {
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-
-	for range min(runtime.GOMAXPROCS(0), len(entries)) {
-		workers.Go(func() {
-			for ctx.Err() == nil {
-				i := int(taken.Add(1)) - 1
-				if i >= len(entries) {
-					return
-				}
-				batch[i] = load(ctx, entries[i])
-			}
-		})
-	}
-	workers.Wait()
+	_ = parallel.Each(ctx, entries, func(i int, entry stampedEntry) error { // the caller looks at ctx
+		batch[i] = load(ctx, entry)
+		return nil
+	})
 }

@@ -74,37 +74,41 @@ func (s *Store) During(ctx context.Context, from, to time.Time) (sessions []Sess
 // Events streams a session's events from its source. An error ends the stream.
 func (s *Store) Events(ctx context.Context, id string) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
-		source, locator, err := s.locate(ctx, id)
+		entry, err := s.locate(ctx, id)
 		if err != nil {
 			yield(transcript.Event{}, err)
 			return
 		}
-		source.Events(ctx, locator)(yield)
+		s.held.Load().or(entry.stamp, entry.source.Events(ctx, entry.locator))(yield)
 	}
 }
 
-func (s *Store) locate(ctx context.Context, id string) (source Source, locator string, err error) {
+func (s *Store) locate(ctx context.Context, id string) (entry stampedEntry, err error) {
 	var name string
 	err = s.use(ctx, func(db *database) error {
-		return db.ScanRow([]any{&name, &locator}, "SELECT source, locator FROM session WHERE id = ?", id)
+		return db.ScanRow([]any{&name, &entry.locator, &entry.stamp}, "SELECT source, locator, stamp FROM session WHERE id = ?", id)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil, "", notFound(id)
+		return entry, notFound(id)
 	}
 	if err != nil {
-		return nil, "", err
+		return entry, err
 	}
 
 	// Another process may have indexed it, from a source that this one lacks.
 	at := slices.IndexFunc(s.options.Sources, func(source Source) bool { return source.Name() == name })
 	if at < 0 {
-		return nil, "", notFound(id)
+		return entry, notFound(id)
 	}
-	return s.options.Sources[at], locator, nil
+	entry.source = s.options.Sources[at]
+	return entry, nil
 }
 
 // Versions returns, for those of the ids that are in the index, a number that changes with the session's transcript.
 func (s *Store) Versions(ctx context.Context, ids []string) (map[string]int64, error) {
+	if len(ids) == 0 {
+		return map[string]int64{}, nil
+	}
 	return s.versions(ctx, "WHERE id IN (SELECT value FROM json_each(?))", cachedb.JSONArray(ids))
 }
 

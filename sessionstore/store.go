@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"provenance/internal/base/cachedb"
 )
@@ -27,6 +28,7 @@ type Options struct {
 // Store is an index of sessions. It is safe for concurrent use, also by several processes.
 type Store struct {
 	options Options
+	held    atomic.Pointer[heldEvents]
 
 	mutex      sync.Mutex
 	db         *database

@@ -110,6 +110,17 @@ func (u Usage) Beyond(other Usage) Usage {
 	return Usage{max(d.Input, 0), max(d.Output, 0), max(d.CacheRead, 0), max(d.CacheWrite, 0), max(d.Cost, 0)}
 }
 
+// RoughSize is about how many bytes e takes, in memory or as JSON.
+func (e Event) RoughSize() int {
+	const fixedFields = 200
+
+	size := fixedFields + len(e.Text) + len(e.Reasoning) + len(e.Command) + len(e.Input) + len(e.Output)
+	for _, edit := range e.Edits {
+		size += len(edit.Old) + len(edit.New)
+	}
+	return size
+}
+
 // Ran reports whether e is a call that started.
 func (e Event) Ran() bool { return e.Kind == Tool && !e.Refused && !e.Unstarted }
 

@@ -27,6 +27,8 @@ type Entries struct {
 
 	mutex sync.Mutex
 	db    *sql.DB
+	// statements are those of db.
+	statements *Statements
 	// isOff is true once the file has failed, so that a locked one is waited for only once.
 	isOff bool
 }
@@ -71,6 +73,7 @@ func (e *Entries) use(operation func(*sql.DB) error) {
 	var err error
 	if e.db == nil {
 		e.db, err = entriesSchema.OpenFile(e.path)
+		e.statements = Prepared(e.db)
 	}
 	if err == nil {
 		err = operation(e.db)
@@ -90,8 +93,8 @@ func (e *Entries) Get(kind string, names ...string) map[string]Entry {
 		return found
 	}
 
-	e.use(func(db *sql.DB) error {
-		rows, err := db.Query(query, kind, JSONArray(names))
+	e.use(func(*sql.DB) error {
+		rows, err := e.statements.Query(query, kind, JSONArray(names))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/files"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/cilog"
 	"provenance/internal/parse/shell"
 )
@@ -60,34 +61,36 @@ func partsOf(commands []shell.Command, directory string, verdict cilog.Verdict) 
 }
 
 // isTask reports whether the project itself says what the command does, as for a script or a target of make.
-func (p CheckPart) isTask() bool { return !has(checkers, p.Program) && !has(tools, p.Program) }
+func (p CheckPart) isTask() bool {
+	return !words.Has(checkers, p.Program) && !words.Has(tools, p.Program)
+}
 
 // kindOf goes by the names in a command that is known to be a check.
 func kindOf(args []string) Kind {
 	program := shell.Command{Args: args}.Program()
 	names := namesIn(program, args)
 	isNamed := func(lists ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return has(strings.Join(lists, ""), name) })
+		return slices.ContainsFunc(names, func(name string) bool { return words.Has(strings.Join(lists, ""), name) })
 	}
 
 	switch {
 	case onlyCompilesTests(program, args):
 		return Build
-	case has(testRunners, program) || slices.Contains(args, "--test") && !has(tools, program):
+	case words.Has(testRunners, program) || slices.Contains(args, "--test") && !words.Has(tools, program):
 		return Test
-	case has(" mvn mvnw gradle gradlew ", program) && isNamed(" build check verify package install "):
+	case words.Has("mvn mvnw gradle gradlew", program) && isNamed(" build check verify package install "):
 		return Test
 	case program == "xcodebuild" && slices.Contains(args, "test"):
 		return Test
-	case has(compilers, program) || program == "cmake" || (program == "cargo" && isNamed(" check ")):
+	case words.Has(compilers, program) || program == "cmake" || (program == "cargo" && isNamed(" check ")):
 		return Build
-	case has(linters, program) || isBuiltInRunner(program, args):
+	case words.Has(linters, program) || isBuiltInRunner(program, args):
 		return Lint
 	case isNamed(testWords, testRunners):
 		return Test
 	case isNamed(buildWords, compilers):
 		return Build
-	case isNamed(lintWords, linters, " check checks verify validate ") || has(tools, program):
+	case isNamed(lintWords, linters, " check checks verify validate ") || words.Has(tools, program):
 		return Lint
 	case program == "make" || program == "gmake":
 		if isNamed(" ci ") {
@@ -103,25 +106,25 @@ func kindOf(args []string) Kind {
 func namesIn(program string, args []string) []string {
 	tasks := operandsOf(args)
 	switch {
-	case has(tools, program):
+	case words.Has(tools, program):
 		tasks = tasks[:min(len(tasks), 1)]
-	case !has(runners, program):
+	case !words.Has(runners, program):
 		tasks = append(tasks[:min(len(tasks), 1)], program)
 	}
 
 	var names []string
 	for _, task := range tasks {
-		if has(checkers, task) {
+		if words.Has(checkers, task) {
 			return append(names, task) // the rest are its arguments
 		}
 
-		words := wordsOf(task)
-		if at := slices.IndexFunc(words, func(word string) bool { return has(lintWords+buildWords, word) }); at >= 0 {
-			words = words[at : at+1]
+		parts := wordsOf(task)
+		if at := slices.IndexFunc(parts, func(word string) bool { return words.Has(lintWords+buildWords, word) }); at >= 0 {
+			parts = parts[at : at+1]
 		}
-		names = append(names, words...)
+		names = append(names, parts...)
 
-		if has(" npm pnpm yarn bun ", program) && isCheckTask(task) {
+		if words.Has("npm pnpm yarn bun", program) && isCheckTask(task) {
 			break // the rest are the script's arguments
 		}
 	}
@@ -144,12 +147,12 @@ func scopeOf(args []string) (paths, filters []string) {
 	for i := 1; i < len(args); i++ {
 		option, value, hasValue := strings.Cut(args[i], "=")
 		switch {
-		case has(filtering, option) && hasValue:
+		case words.Has(filtering, option) && hasValue:
 			filters = append(filters, strings.Clone(value))
 		case strings.HasPrefix(option, "-"):
-		case has(filtering, args[i-1]):
+		case words.Has(filtering, args[i-1]):
 			filters = append(filters, strings.Clone(args[i]))
-		case strings.ContainsAny(option, `/\.`) && !has(" . ./... ", option):
+		case strings.ContainsAny(option, `/\.`) && !words.Has(". ./...", option):
 			paths = append(paths, strings.Clone(strings.TrimSuffix(shell.Resolve("", args[i]), "/...")))
 		}
 	}

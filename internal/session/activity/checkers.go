@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
+	"provenance/internal/base/words"
 	"provenance/internal/parse/shell"
 )
 
@@ -62,25 +62,6 @@ const (
 		--showConfig --init `
 )
 
-// has reports whether a list of names has the name. White space parts the names, and stands at both ends.
-func has(list, name string) bool {
-	for offset := 0; name != ""; {
-		at := strings.Index(list[offset:], name)
-		if at < 0 {
-			return false
-		}
-
-		start := offset + at
-		end := start + len(name)
-		isWholeName := start > 0 && list[start-1] <= ' ' && end < len(list) && list[end] <= ' '
-		if isWholeName {
-			return true
-		}
-		offset = start + 1
-	}
-	return false
-}
-
 // IsCheck reports whether a command line runs tests, a build or a linter.
 func (r Rules) IsCheck(commandLine string) bool {
 	return slices.ContainsFunc(shell.Parse(commandLine), r.isCheck)
@@ -95,21 +76,21 @@ func (r Rules) isCheck(command shell.Command) bool {
 	}
 
 	args := withoutInterpreter(command)
-	if slices.ContainsFunc(args[1:], func(arg string) bool { return has(inquiries, arg) }) {
+	if slices.ContainsFunc(args[1:], func(arg string) bool { return words.Has(inquiries, arg) }) {
 		return false
 	}
 
 	program := shell.Command{Args: args}.Program()
-	words := operandsOf(args)
+	parts := operandsOf(args)
 	switch {
-	case has(checkers, program) || isBuiltInRunner(program, args):
-		return len(words) == 0 || !has(" cache config ", words[0])
-	case has(tools, program):
-		return len(words) > 0 && (has(checkWords, words[0]) || strings.HasPrefix(words[0], "test:"))
-	case has(runners, program):
-		return runsCheckTask(program, args, words)
+	case words.Has(checkers, program) || isBuiltInRunner(program, args):
+		return len(parts) == 0 || !words.Has("cache config", parts[0])
+	case words.Has(tools, program):
+		return len(parts) > 0 && (words.Has(checkWords, parts[0]) || strings.HasPrefix(parts[0], "test:"))
+	case words.Has(runners, program):
+		return runsCheckTask(program, args, parts)
 	default:
-		return isCheckScript(args[0]) || (len(words) > 0 && has(anyToolWords, words[0]) && mayCheck(command))
+		return isCheckScript(args[0]) || (len(parts) > 0 && words.Has(anyToolWords, parts[0]) && mayCheck(command))
 	}
 }
 
@@ -131,7 +112,7 @@ func startsAs(command shell.Command, added string) bool {
 func withoutInterpreter(command shell.Command) []string {
 	interpreter := strings.TrimRight(command.Program(), "0123456789.")
 	operands := command.Operands()
-	isInterpreter := has(" python node tsx ruby php perl coverage ", interpreter)
+	isInterpreter := words.Has("python node tsx ruby php perl coverage", interpreter)
 	if !isInterpreter || len(operands) == 0 || command.Source != "" || slices.Contains(command.Args, "--test") {
 		return command.Args
 	}
@@ -161,78 +142,69 @@ func isBuiltInRunner(program string, args []string) bool {
 
 // operandsOf returns the words that may be subcommands or tasks. What follows "--" is a task's own.
 func operandsOf(args []string) []string {
-	var words []string
+	var parts []string
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
 		arg := args[i]
 		switch target, isTarget := strings.CutPrefix(arg, "--target="); {
 		case isTarget:
-			words = append(words, target)
-		case has(valuedOptions, arg) || arg == "workspace":
+			parts = append(parts, target)
+		case words.Has(valuedOptions, arg) || arg == "workspace":
 			i++
 		case !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") && !strings.Contains(arg, "="):
-			words = append(words, arg)
+			parts = append(parts, arg)
 		}
 	}
-	return words
+	return parts
 }
 
-func runsCheckTask(program string, args, words []string) bool {
+func runsCheckTask(program string, args, parts []string) bool {
 	switch {
 	case program == "make" || program == "gmake":
-		buildsAll := len(words) == 0 || slices.Contains(words, "all")
-		return !slices.Contains(args, "-n") && (buildsAll || slices.ContainsFunc(words, isCheckTask))
+		buildsAll := len(parts) == 0 || slices.Contains(parts, "all")
+		return !slices.Contains(args, "-n") && (buildsAll || slices.ContainsFunc(parts, isCheckTask))
 	case program == "mvn" || program == "mvnw":
-		runsTests := func(goal string) bool { return has(" package install ", goal) || isCheckTask(goal) }
-		return slices.ContainsFunc(words, runsTests)
-	case len(words) == 0 || has(managing, words[0]):
+		runsTests := func(goal string) bool { return words.Has("package install", goal) || isCheckTask(goal) }
+		return slices.ContainsFunc(parts, runsTests)
+	case len(parts) == 0 || words.Has(managing, parts[0]):
 		return false
-	case has(" npm pnpm yarn bun ", program):
-		return runsCheckScript(words)
+	case words.Has("npm pnpm yarn bun", program):
+		return runsCheckScript(parts)
 	default:
-		return slices.ContainsFunc(words, isCheckTask)
+		return slices.ContainsFunc(parts, isCheckTask)
 	}
 }
 
 // runsCheckScript is for the npm family, where the words after the script's name are its arguments.
-func runsCheckScript(words []string) bool {
-	if words[0] == "ci" { // installs
+func runsCheckScript(parts []string) bool {
+	if parts[0] == "ci" { // installs
 		return false
 	}
 
-	for len(words) > 1 && has(" run run-script exec workspaces foreach recursive ", words[0]) {
-		words = words[1:]
+	for len(parts) > 1 && words.Has("run run-script exec workspaces foreach recursive", parts[0]) {
+		parts = parts[1:]
 	}
-	if has(runners, words[0]) || has(tools, words[0]) {
-		return Rules{}.isCheck(shell.Command{Args: words})
+	if words.Has(runners, parts[0]) || words.Has(tools, parts[0]) {
+		return Rules{}.isCheck(shell.Command{Args: parts})
 	}
 
-	isFile := has(" .ts .js .mjs .tsx ", path.Ext(words[0]))
+	isFile := words.Has(".ts .js .mjs .tsx", path.Ext(parts[0]))
 	if isFile {
-		return isCheckScript(words[0])
+		return isCheckScript(parts[0])
 	}
-	isAnyTool := len(words) > 1 && has(anyToolWords, words[1])
-	return words[0] == "t" || has(checkers, words[0]) || isCheckTask(words[0]) || isAnyTool
+	isAnyTool := len(parts) > 1 && words.Has(anyToolWords, parts[1])
+	return parts[0] == "t" || words.Has(checkers, parts[0]) || isCheckTask(parts[0]) || isAnyTool
 }
 
 // isCheckTask goes by the words of a name such as test:unit, type-check or :app:integrationTest.
 func isCheckTask(name string) bool {
-	words := wordsOf(name)
-	isCheckWord := func(word string) bool { return has(checkWords, word) }
-	takesItBack := func(word string) bool { return has(notChecks, word) }
-	return slices.ContainsFunc(words, isCheckWord) && !slices.ContainsFunc(words, takesItBack)
+	parts := wordsOf(name)
+	isCheckWord := func(word string) bool { return words.Has(checkWords, word) }
+	takesItBack := func(word string) bool { return words.Has(notChecks, word) }
+	return slices.ContainsFunc(parts, isCheckWord) && !slices.ContainsFunc(parts, takesItBack)
 }
 
 func wordsOf(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.Fields(strings.ToLower(strings.Join(words.Split(name), " ")))
 }
 
 // isCheckScript knows a project's own script by its name, or by a directory called ci.
@@ -246,5 +218,5 @@ func isCheckScript(file string) bool {
 
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	inCI := strings.TrimPrefix(path.Base(path.Dir(file)), ".") == "ci"
-	return inCI || isCheckTask(name) || has(" runtests cibuild presubmit ", name)
+	return inCI || isCheckTask(name) || words.Has("runtests cibuild presubmit", name)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/git"
 	"provenance/internal/parse/shell"
 	"provenance/transcript"
@@ -108,8 +109,8 @@ func (c *CommitCall) read(event transcript.Event, command shell.Command, edits [
 		subcommand = "commit"
 	}
 
-	c.Replays = c.Replays || has(" rebase cherry-pick am pull ", subcommand)
-	if !has(" commit revert merge pull ", subcommand) || slices.Contains(args, "--dry-run") {
+	c.Replays = c.Replays || words.Has("rebase cherry-pick am pull", subcommand)
+	if !words.Has("commit revert merge pull", subcommand) || slices.Contains(args, "--dry-run") {
 		return false
 	}
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/shell"
 )
 
@@ -29,9 +30,9 @@ var plainCmdlet = lazy.Regexp(`(?i)^(?:Get|Set|Out|Write|Select|Where|ForEach|So
 func mayCheck(command shell.Command) bool {
 	program := command.Program()
 	operands := command.Operands()
-	isManaging := (has(runners, program) || has(tools, program)) && len(operands) > 0 &&
-		has(managing+" fmt format mod get doc env version ", operands[0])
-	return program != "" && !plainCmdlet().MatchString(program) && !has(plainPrograms, program) && !isManaging
+	isManaging := (words.Has(runners, program) || words.Has(tools, program)) && len(operands) > 0 &&
+		words.Has(managing+" fmt format mod get doc env version ", operands[0])
+	return program != "" && !plainCmdlet().MatchString(program) && !words.Has(plainPrograms, program) && !isManaging
 }
 
 func (r *Recorder) addOther(step Step, label string) {

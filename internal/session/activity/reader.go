@@ -2,12 +2,10 @@ package activity
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"provenance/internal/base/cachedb"
+	"provenance/internal/base/parallel"
 	"provenance/sessionstore"
 )
 
@@ -65,10 +63,9 @@ func (r *Reader) Outlines(ctx context.Context, store *sessionstore.Store, sessio
 	}
 	advance := r.progressOf(toRead)
 
-	return outlines, onEveryCore(ctx, len(sessions), func(i int) {
-		session := sessions[i]
+	return outlines, parallel.Each(ctx, sessions, func(i int, session sessionstore.Session) error {
 		if outlines[i] != nil {
-			return
+			return nil
 		}
 
 		if outlines[i] = new(Outline); cached[session.ID].Decode(versions[session.ID], outlines[i]) {
@@ -79,6 +76,7 @@ func (r *Reader) Outlines(ctx context.Context, store *sessionstore.Store, sessio
 		}
 		outlines[i].version = versions[session.ID]
 		r.outlines.Store(sessionKey{store, session.ID}, outlines[i])
+		return nil
 	})
 }
 
@@ -111,7 +109,10 @@ func (r *Reader) Tree(ctx context.Context, store *sessionstore.Store, rootID str
 	}
 
 	tree := make(Tree, len(sessions))
-	return tree, onEveryCore(ctx, len(sessions), func(i int) { tree[i] = r.Session(ctx, store, sessions[i]) })
+	return tree, parallel.Each(ctx, sessions, func(i int, session sessionstore.Session) error {
+		tree[i] = r.Session(ctx, store, session)
+		return nil
+	})
 }
 
 // Session returns what one session did. If its transcript cannot be read, Unread says so.
@@ -172,17 +173,4 @@ func (r *Reader) read(
 		isSaved = r.cache.IsOn()
 	}
 	return whole, outline, isSaved
-}
-
-func onEveryCore(ctx context.Context, count int, work func(int)) error {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < count && ctx.Err() == nil; i++ {
-		workers.Go(func() error {
-			work(i)
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
-	return ctx.Err()
 }

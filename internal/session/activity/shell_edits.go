@@ -7,6 +7,7 @@ import (
 
 	"provenance/internal/base/files"
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/patch"
 	"provenance/internal/parse/shell"
 	"provenance/transcript"
@@ -120,7 +121,7 @@ func teeEdits(command shell.Command) []Edit {
 
 // patchEdits reads a patch from the command's input, or from a file that the session wrote.
 func (r *Recorder) patchEdits(command shell.Command, directory string) []Edit {
-	if slices.ContainsFunc(command.Args, func(arg string) bool { return has(" --check --dry-run --stat -R --reverse ", arg) }) {
+	if slices.ContainsFunc(command.Args, func(arg string) bool { return words.Has("--check --dry-run --stat -R --reverse", arg) }) {
 		return nil
 	}
 
@@ -171,7 +172,7 @@ func (r *Recorder) followGit(step Step, command shell.Command, directory string)
 
 	var paths []string
 	switch {
-	case has(" add commit stash ", subcommand):
+	case words.Has("add commit stash", subcommand):
 		r.saved = len(r.Edits)
 	case subcommand == "reset" && slices.Contains(args, "--hard"):
 		paths = []string{"."}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"provenance/internal/base/files"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/shell"
 	"provenance/transcript"
 )
@@ -62,7 +63,7 @@ func (r *Recorder) movesInto(source, target, directory string) bool {
 	hasSlash := strings.HasSuffix(target, "/") && !strings.HasSuffix(source, "/")
 	losesExtension := path.Ext(source) != "" && path.Ext(target) == ""
 	return wasMade || holdsSource || hasSlash || losesExtension ||
-		has(" . .. ", path.Base(target)) || strings.Contains(source, "*")
+		words.Has(". ..", path.Base(target)) || strings.Contains(source, "*")
 }
 
 // followMkdir notes the directories that a command makes.

@@ -3,6 +3,7 @@ package activity
 import (
 	"slices"
 
+	"provenance/internal/base/words"
 	"provenance/internal/parse/shell"
 )
 
@@ -26,10 +27,10 @@ func (r *Recorder) followStash(commands []shell.Command) {
 		}
 
 		switch {
-		case subcommand == "stash" && has(" push save ", action):
+		case subcommand == "stash" && words.Has("push save", action):
 			keepsWork := slices.Contains(args, "--keep-index") || slices.Contains(args, "-k")
 			r.stash = stash{isOpen: !keepsWork}
-		case subcommand == "stash" && has(" pop apply ", action):
+		case subcommand == "stash" && words.Has("pop apply", action):
 			for _, i := range r.stash.checks {
 				r.Checks[i].Stashed = true
 			}

@@ -24,7 +24,7 @@ func (a Archive) Expiring(
 	if err := store.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	roots, err := listAll(ctx, store, sessionstore.Query{Parent: sessionstore.Roots(), Agent: agent.Name()})
+	roots, err := store.All(ctx, sessionstore.Query{Parent: sessionstore.Roots(), Agent: agent.Name()})
 	if err != nil {
 		return nil, err
 	}

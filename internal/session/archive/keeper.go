@@ -150,7 +150,7 @@ func (k Keeper) linkedSince(ctx context.Context, since time.Time) ([]sessionstor
 		}
 	}
 
-	sessions, err := listAll(ctx, k.Store, sessionstore.Query{})
+	sessions, err := k.Store.All(ctx, sessionstore.Query{})
 	for _, session := range sessions {
 		if session.Time.Updated >= since.UnixMilli() && files.Exists(k.Archive.manifestPath(session.Agent, session.RootID)) {
 			rootIDs[session.RootID] = true

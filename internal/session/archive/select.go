@@ -18,7 +18,7 @@ func RootsOf(ctx context.Context, repo git.Repo, store *sessionstore.Store) ([]s
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := listAll(ctx, store, sessionstore.Query{Under: places})
+	sessions, err := store.All(ctx, sessionstore.Query{Under: places})
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func namedRoots(
 	}
 
 	// Most ids in a long history are other people's, and each miss of Get would search the index.
-	sessions, err := listAll(ctx, store, sessionstore.Query{})
+	sessions, err := store.All(ctx, sessionstore.Query{})
 	rootIDs := map[string]bool{}
 	for _, session := range sessions {
 		if named[session.ID] || named[session.Metadata.Alias] {
@@ -84,23 +84,4 @@ func lookUp(ctx context.Context, store *sessionstore.Store, id string) (sessions
 		return session, false, nil
 	}
 	return session, session.ID == id, err
-}
-
-// listAll returns all the pages of a query.
-func listAll(ctx context.Context, store *sessionstore.Store, query sessionstore.Query) ([]sessionstore.Session, error) {
-	query.Limit = 10_000
-
-	var sessions []sessionstore.Session
-	for {
-		page, err := store.List(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-
-		sessions = append(sessions, page.Data...)
-		if page.Cursor.Next == nil {
-			return sessions, nil
-		}
-		query.Cursor = *page.Cursor.Next
-	}
 }

@@ -23,18 +23,23 @@ const (
 	hookRounds  = 6
 )
 
+// maxHeldBytes is how much of the transcripts a publication keeps in memory, so as to read them once.
+const maxHeldBytes = 64 << 20
+
 // AfterPush publishes the sessions of the commits that a git process has pushed, and what earlier pushes left
 // waiting. It also returns the trees of this push that are held. isReal says that the push is known to be no dry run.
 func (s *Sharer) AfterPush(
 	ctx context.Context, notes PushNotes, process int, isReal bool,
 ) (outcomes []*Outcome, held []Candidate, err error) {
 	pushes, err := s.takeArrived(ctx, notes, process, isReal)
-	err = cmp.Or(err, s.upgradeQueue(ctx))
 
 	// The scanner's rules take as long to load as the sessions to choose, and are then kept.
 	if len(s.waiting()) > 0 {
 		go func() { _, _ = redact.New(nil) }() // publishing tells of a failure
 	}
+
+	// A transcript is gone through to trace its edits, to learn its secrets, and to send what is new.
+	defer s.Store.HoldEvents(maxHeldBytes)()
 
 	for _, push := range pushes {
 		published, kept, publishErr := s.publishArrived(ctx, push)

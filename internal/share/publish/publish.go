@@ -18,6 +18,8 @@ func (s *Sharer) Publish(ctx context.Context, candidates []Candidate) ([]*Outcom
 	if err != nil {
 		return nil, err
 	}
+	defer s.Store.HoldEvents(maxHeldBytes)()
+
 	candidates = slices.Clone(candidates)
 	for i := range candidates {
 		candidates[i].isRequested = true

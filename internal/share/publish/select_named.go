@@ -29,11 +29,11 @@ func (s *Sharer) Named(ctx context.Context, argument string) ([]Candidate, error
 	}
 
 	if len(mentions) == 0 {
-		cure := "no session on this machine wrote it either; to publish one all the same, give its id"
+		fix := "no session on this machine wrote it either; to publish one all the same, give its id"
 		if !s.mayLink() {
-			cure = "to publish the sessions that wrote its lines, run 'provenance setup --share' first"
+			fix = "to publish the sessions that wrote its lines, run 'provenance setup --share' first"
 		}
-		return nil, hint.Wrap(fmt.Errorf("%w in %.80q", ErrNoSession, argument), "%s", cure)
+		return nil, hint.Wrap(fmt.Errorf("%w in %.80q", ErrNoSession, argument), "%s", fix)
 	}
 
 	candidates, err := s.candidates(ctx, mentions)

@@ -2,13 +2,12 @@ package snapshot
 
 import (
 	"cmp"
+	"context"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"provenance/internal/base/parallel"
 	"provenance/transcript"
 )
 
@@ -121,7 +120,7 @@ func (a *appender) addToBatch(event transcript.Event) error {
 	}
 
 	a.batch = append(a.batch, event)
-	a.batchSize += roughSize(event)
+	a.batchSize += event.RoughSize()
 	return nil
 }
 
@@ -133,14 +132,6 @@ func (a *appender) isLate(event transcript.Event) bool {
 		return max(event.Time, event.EndTime) > a.until
 	}
 	return event.Time > a.until
-}
-
-func roughSize(event transcript.Event) int {
-	size := 200 + len(event.Text) + len(event.Command) + len(event.Input) + len(event.Output)
-	for _, edit := range event.Edits {
-		size += len(edit.Old) + len(edit.New)
-	}
-	return size
 }
 
 func (a *appender) finish() error {
@@ -251,15 +242,8 @@ func (a *appender) store(next newChunk, mayDiverge bool) error {
 // records redacts the batch on every core.
 func (a *appender) records() ([][]byte, error) {
 	lines := make([][]byte, len(a.batch))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for from := 0; from < len(a.batch); from += 8 {
-		workers.Go(func() (err error) {
-			for i := from; i < min(from+8, len(a.batch)) && err == nil; i++ {
-				lines[i], err = a.record(a.batch[i])
-			}
-			return err
-		})
-	}
-	return lines, workers.Wait()
+	return lines, parallel.Each(context.Background(), a.batch, func(i int, event transcript.Event) (err error) {
+		lines[i], err = a.record(event)
+		return err
+	})
 }

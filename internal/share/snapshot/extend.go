@@ -41,7 +41,7 @@ type Added struct{ Sessions, Events, Bytes, Links int }
 // IsNew reports whether there is anything.
 func (a Added) IsNew() bool { return a.Sessions > 0 || a.Links > 0 }
 
-// ErrUnfit marks a failure that another try would not mend.
+// ErrUnfit marks a failure that another try would not fix.
 var ErrUnfit = errors.New("cannot be shared")
 
 // Run emits the new files, and brings the manifest up to date. aliases are the subagents that commits name.
@@ -53,8 +53,8 @@ func (e *Extension) Run(ctx context.Context, aliases []string) error {
 	e.Unread = e.unlisted(ctx, sessions)
 
 	// A secret that one session shows in context must also be hidden where another shows it bare.
-	unlearned := e.Redactor
-	if e.Redactor, err = unlearned.Learn(ctx, lessons{store: e.Store}, sessions); err != nil {
+	unlearned, whole := e.Redactor, lessons{store: e.Store, reached: map[string]int64{}}
+	if e.Redactor, err = unlearned.Learn(ctx, whole, sessions); err != nil {
 		return err
 	}
 	if e.Leaks, err = e.findLeaks(ctx, unlearned, sessions); err != nil {
@@ -75,6 +75,9 @@ func (e *Extension) Run(ctx context.Context, aliases []string) error {
 			stored.Time.Created = session.Time.Created
 			e.Manifest.Sessions = append(e.Manifest.Sessions, stored)
 		}
+
+		// The transcript may have grown since it was learned.
+		stored.Learned = max(stored.Learned, whole.reached[session.ID])
 		if err := e.extendSession(ctx, session, stored, !isKnown); err != nil {
 			return err
 		}
@@ -206,7 +209,6 @@ func (e *Extension) extendSession(
 			break
 		}
 
-		stored.Learned = max(stored.Learned, event.Time, event.EndTime)
 		if appender.isLate(event) {
 			e.firstLeftOut = min(e.firstLeftOut, max(event.Time, e.Until))
 		}

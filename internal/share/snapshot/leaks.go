@@ -24,13 +24,20 @@ type lessons struct {
 	store *sessionstore.Store
 	// until, if set, gives the last millisecond of a session that counts.
 	until func(sessionID string) int64
+	// reached, if set, gets the last millisecond that was read of each session.
+	reached map[string]int64
 }
 
 func (l lessons) Events(ctx context.Context, sessionID string) iter.Seq2[transcript.Event, error] {
 	return func(yield func(transcript.Event, error) bool) {
 		for event, err := range l.store.Events(ctx, sessionID) {
 			event.Reasoning = "" // nothing in a snapshot depends on it
-			isLater := l.until != nil && max(event.Time, event.EndTime) > l.until(sessionID)
+			ended := max(event.Time, event.EndTime)
+			if l.reached != nil {
+				l.reached[sessionID] = max(l.reached[sessionID], ended)
+			}
+
+			isLater := l.until != nil && ended > l.until(sessionID)
 			if !isLater && !yield(event, err) {
 				return
 			}
@@ -57,7 +64,7 @@ func (e *Extension) findLeaks(
 	if !slices.ContainsFunc(e.Manifest.Sessions, isBehind) {
 		return nil, nil
 	}
-	earlier, err := unlearned.Learn(ctx, lessons{e.Store, e.Manifest.learnedUntil}, sessions)
+	earlier, err := unlearned.Learn(ctx, lessons{store: e.Store, until: e.Manifest.learnedUntil}, sessions)
 	if err != nil {
 		return nil, err
 	}

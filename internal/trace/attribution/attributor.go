@@ -5,13 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"provenance/internal/base/cachedb"
+	"provenance/internal/base/parallel"
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/internal/trace/identity"
@@ -86,7 +84,7 @@ const commitsAtOnce = 64
 
 // Attribute answers each question. Only a cancelled context is an error of the whole.
 func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]Answer, error) {
-	answers := a.fromCache(questions)
+	answers := a.fromCache(ctx, questions)
 
 	var open []int
 	var commits []git.Commit
@@ -97,23 +95,18 @@ func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]An
 	}
 	unfetched := a.history.FetchParents(ctx, commits)
 
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
 	var mutex sync.Mutex
 	done := 0
-	for batch := range slices.Chunk(open, commitsAtOnce) {
-		workers.Go(func() error {
-			a.work(ctx, questions, answers, batch)
+	err := parallel.Each(ctx, slices.Collect(slices.Chunk(open, commitsAtOnce)), func(_ int, batch []int) error {
+		a.work(ctx, questions, answers, batch)
 
-			mutex.Lock()
-			defer mutex.Unlock()
-			if done += len(batch); a.Progress != nil {
-				a.Progress(done, len(open))
-			}
-			return ctx.Err()
-		})
-	}
-	err := workers.Wait()
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done += len(batch); a.Progress != nil {
+			a.Progress(done, len(open))
+		}
+		return nil
+	})
 
 	for i, question := range questions {
 		if cause := unfetched[question.Commit.SHA]; cause != nil {
@@ -125,7 +118,7 @@ func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]An
 
 // fromCache returns the answers that are known already. An earlier answer has the files of its
 // commit, which is all that it takes to see whether the plan is still the same.
-func (a *Attributor) fromCache(questions []*Question) []Answer {
+func (a *Attributor) fromCache(ctx context.Context, questions []*Question) []Answer {
 	names := map[string][]string{}
 	for _, q := range questions {
 		names[q.kind()] = append(names[q.kind()], q.Commit.SHA)
@@ -136,20 +129,15 @@ func (a *Attributor) fromCache(questions []*Question) []Answer {
 	}
 
 	answers := make([]Answer, len(questions))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, q := range questions {
-		workers.Go(func() error {
-			for _, known := range []*Attribution{q.Earlier, decode(cached[q.kind()][q.Commit.SHA])} {
-				if known != nil && known.key == a.keyOf(a.plan(q, known.Files)) {
-					answers[i].Attribution = known
-					break
-				}
+	_ = parallel.Each(ctx, questions, func(i int, q *Question) error { // the caller looks at ctx
+		for _, known := range []*Attribution{q.Earlier, decode(cached[q.kind()][q.Commit.SHA])} {
+			if known != nil && known.key == a.keyOf(a.plan(q, known.Files)) {
+				answers[i].Attribution = known
+				break
 			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
+		}
+		return nil
+	})
 	return answers
 }
 

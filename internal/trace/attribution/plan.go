@@ -35,10 +35,11 @@ type plannedEdit struct {
 // plan needs only the files' names.
 func (a *Attributor) plan(q *Question, files []File) plan {
 	p := plan{Question: q, edits: make([][]plannedEdit, len(files))}
+	patterns := a.patternsFor(q)
 	for i, file := range files {
 		var edits []plannedEdit
 		for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.From, file.Path)}) {
-			edits = append(append(edits, a.editsAt(q, name)...), a.editsMovedTo(q, name)...)
+			edits = append(append(edits, a.editsAt(q, name, patterns)...), a.editsMovedTo(q, name)...)
 		}
 
 		slices.SortFunc(edits, func(x, y plannedEdit) int {
@@ -66,7 +67,7 @@ func (a *Attributor) judge(q *Question, edit *pooledEdit, top, file string) (pla
 }
 
 // editsAt returns the edits that were made at a file's path, or by a pattern that matches it.
-func (a *Attributor) editsAt(q *Question, file string) (edits []plannedEdit) {
+func (a *Attributor) editsAt(q *Question, file string, patterns []plannedEdit) (edits []plannedEdit) {
 	add := func(edit *pooledEdit, top string) {
 		if planned, counts := a.judge(q, edit, top, file); counts {
 			edits = append(edits, planned)
@@ -78,12 +79,9 @@ func (a *Attributor) editsAt(q *Question, file string) (edits []plannedEdit) {
 			add(edit, top)
 		}
 	}
-	for _, edit := range a.pool.patterns {
-		if q.timingOf(edit) == never {
-			continue
-		}
-		if top := a.topOfPattern(edit); edit.matches(top + "/" + file) {
-			add(edit, top)
+	for _, pattern := range patterns {
+		if pattern.matches(pattern.top + "/" + file) {
+			add(pattern.pooledEdit, pattern.top)
 		}
 	}
 	return edits
@@ -103,6 +101,16 @@ func (a *Attributor) editsMovedTo(q *Question, file string) (edits []plannedEdit
 		}
 	}
 	return edits
+}
+
+// patternsFor returns the edits of patterns that are in time for a change, each with its top.
+func (a *Attributor) patternsFor(q *Question) (patterns []plannedEdit) {
+	for _, edit := range a.pool.patterns {
+		if q.timingOf(edit) != never {
+			patterns = append(patterns, plannedEdit{pooledEdit: edit, top: a.topOfPattern(edit)})
+		}
+	}
+	return patterns
 }
 
 // topOfPattern has no file's path to go by, so it takes the checkout's top or the session's.

@@ -55,6 +55,7 @@ func newPool(repository *identity.Repository) *pool {
 }
 
 func (p *pool) add(store *sessionstore.Store, isLocal bool, outlines []*activity.Outline) {
+	sorted := len(p.times)
 	for _, outline := range outlines {
 		if p.find(outline.RootID, outline.ID) != nil {
 			continue
@@ -67,7 +68,10 @@ func (p *pool) add(store *sessionstore.Store, isLocal bool, outlines []*activity
 			p.addEdit(m, i)
 		}
 	}
-	slices.Sort(p.times)
+
+	if len(p.times) > sorted {
+		slices.Sort(p.times)
+	}
 }
 
 func (p *pool) addEdit(m *member, index int) {
@@ -117,6 +121,9 @@ func (e *pooledEdit) isPattern() bool { return strings.Contains(e.path, "*") }
 func (e *pooledEdit) matches(file string) bool {
 	if directory, _, isDeep := strings.Cut(e.path, activity.AnyFile); isDeep {
 		return strings.HasPrefix(file, directory)
+	}
+	if fixed := strings.IndexAny(e.path, `*?[\`); !strings.HasPrefix(file, e.path[:fixed]) {
+		return false // that is most files, and much quicker to see
 	}
 	matched, _ := path.Match(e.path, file) // a malformed pattern matches nothing
 	return matched

@@ -1,0 +1,34 @@
+// Package parallel spreads work over the machine's cores.
+package parallel
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Each calls work for each item, with one goroutine a core. It starts no more once a call has failed
+// or ctx has ended, and returns that error.
+func Each[T any](ctx context.Context, items []T, work func(index int, item T) error) error {
+	var taken atomic.Int64
+	workers, going := errgroup.WithContext(ctx)
+
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() error {
+			for going.Err() == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= len(items) {
+					break
+				}
+				if err := work(i, items[i]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return cmp.Or(workers.Wait(), ctx.Err())
+}
