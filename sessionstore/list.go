@@ -146,6 +146,13 @@ func (q Query) filters() conditions {
 	all.addEqual("workspace_id", q.Workspace)
 	all.addEqual("agent", q.Agent)
 
+	if !q.Since.IsZero() {
+		all.add("time_updated >= ?", q.Since.UnixMilli())
+	}
+	if !q.Until.IsZero() {
+		all.add("time_created < ?", q.Until.UnixMilli())
+	}
+
 	if len(q.Under) > 0 {
 		// With a separator after both, /shop is not taken to hold /shopping.
 		const separator = string(filepath.Separator)

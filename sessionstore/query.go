@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Query selects a page of sessions. Its zero value is the 50 most recently updated ones.
@@ -19,6 +20,9 @@ type Query struct {
 	Subpath   string   `json:"subpath,omitempty"`
 	Workspace string   `json:"workspace,omitempty"`
 	Agent     string   `json:"agent,omitempty"`
+	// Since and Until select sessions that were under way at some moment from the one to just before the other.
+	Since time.Time `json:"since,omitzero"`
+	Until time.Time `json:"until,omitzero"`
 
 	// Limit is 50 when zero, and at most 100,000.
 	Limit int `json:"-"`

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"provenance/agent"
+	"provenance/internal/session/dates"
 	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 	"provenance/trailer"
@@ -21,6 +22,7 @@ func init() { commands = append(commands, newSessionsCommand) }
 
 type sessionsFlags struct {
 	query             sessionstore.Query
+	since, until      string
 	roots, here, json bool
 }
 
@@ -31,7 +33,7 @@ func newSessionsCommand(app *app) *cobra.Command {
 		GroupID: groupExplore,
 		Short:   "List sessions, most recently updated first",
 		Long: `List the sessions on this machine, with subagents unless you give --roots or --parent. All filters
-apply before the limit.`,
+apply before the limit. Dates keep the sessions that were under way between them.`,
 		Example: `  provenance sessions --roots --here
   provenance sessions --parent dc70e8a0
   provenance sessions --search checkout --agent omp --json`,
@@ -76,6 +78,7 @@ apply before the limit.`,
 	set.StringVar(&flags.query.Subpath, "subpath", "", "only sessions that ran at `PATH` inside their project")
 	set.StringVar(&flags.query.Workspace, "workspace", "", "only sessions of an opencode `WORKSPACE`")
 	set.StringVar(&flags.query.Agent, "agent", "", "only sessions of `AGENT`: "+strings.Join(agent.Names(), ", "))
+	addDateFlags(cmd, &flags.since, &flags.until)
 	set.BoolVar(&flags.here, "here", false, "only sessions in this repository and its worktrees")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
 	app.addNoFetchFlag(cmd)
@@ -89,6 +92,12 @@ apply before the limit.`,
 
 // complete turns the flags into the query, and returns the refreshed store that it is for.
 func (f *sessionsFlags) complete(ctx context.Context, app *app) (store *sessionstore.Store, err error) {
+	period, err := dates.Parse(f.since, f.until)
+	if err != nil {
+		return nil, err
+	}
+	f.query.Since, f.query.Until = period.Since, period.Until
+
 	if f.query.Directory != "" {
 		if f.query.Directory, err = filepath.Abs(f.query.Directory); err != nil {
 			return nil, err

@@ -24,6 +24,7 @@ import (
 
 // Gate is what a result passes before it leaves the machine. It serves one command or request, on one goroutine.
 type Gate struct {
+	learner  *Learner
 	redactor *redact.Redactor
 	// trees is the resolver that gave the results.
 	trees *resolver.Resolver
@@ -39,8 +40,8 @@ type sessionKey struct {
 }
 
 // NewGate returns a gate for the results of a resolver.
-func NewGate(redactor *redact.Redactor, trees *resolver.Resolver) *Gate {
-	return &Gate{redactor: redactor, trees: trees, learned: map[sessionKey]bool{}}
+func NewGate(learner *Learner, trees *resolver.Resolver) *Gate {
+	return &Gate{learner: learner, redactor: learner.blank, trees: trees, learned: map[sessionKey]bool{}}
 }
 
 // StoreOf returns the store of a result's tree. What is read from it has yet to pass the gate.
@@ -142,8 +143,12 @@ func (g *Gate) learn(ctx context.Context, store *sessionstore.Store, sessionID s
 	if err == nil {
 		tree, err = store.Tree(ctx, session.RootID)
 	}
+	var taught *redact.Redactor
 	if err == nil {
-		g.redactor, err = g.redactor.Learn(ctx, store, tree)
+		taught, err = g.learner.learn(ctx, store, tree)
+	}
+	if err == nil {
+		g.redactor = g.redactor.With(taught)
 	}
 	g.hasFailed = g.hasFailed || err != nil
 

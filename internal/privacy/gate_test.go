@@ -28,7 +28,7 @@ func newGate(t *testing.T, sessions ...sessiontest.Session) (*privacy.Gate, *ses
 		t.Fatal(err)
 	}
 	store := sessiontest.Open(t, sessiontest.Source(sessions))
-	return privacy.NewGate(redactor, &resolver.Resolver{Store: store}), store
+	return privacy.NewGate(privacy.NewLearner(redactor), &resolver.Resolver{Store: store}), store
 }
 
 func root(events ...transcript.Event) sessiontest.Session {

@@ -55,8 +55,11 @@ func (r *Request) Close() error {
 
 // NewGate returns what the request's results must pass before they are written in a form that is made to travel.
 func (r *Request) NewGate() (*privacy.Gate, error) {
-	redactor, err := r.service.redactor()
-	return privacy.NewGate(redactor, r.Resolver), err
+	learner, err := r.service.learner()
+	if err != nil {
+		return nil, err
+	}
+	return privacy.NewGate(learner, r.Resolver), nil
 }
 
 // Why says which edit wrote the first of some lines, what was asked, and why.

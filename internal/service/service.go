@@ -47,9 +47,9 @@ type Service struct {
 	Settings func() (git.Settings, error)
 	Agents   func() ([]agent.Agent, error)
 	// Store returns the user's index, not yet refreshed.
-	Store    func() (*sessionstore.Store, error)
-	redactor func() (*redact.Redactor, error)
-	index    func() (*search.Index, error)
+	Store   func() (*sessionstore.Store, error)
+	learner func() (*privacy.Learner, error)
+	index   func() (*search.Index, error)
 
 	// anyChanged and anyIsGone say what refreshes have seen of transcripts since the caches were last tidied.
 	anyChanged, anyIsGone atomic.Bool
@@ -73,12 +73,13 @@ func New(ctx context.Context, options Options) *Service {
 	s.index = sync.OnceValues(s.openIndex)
 
 	// The rules take a while to load, and omp starts without an MCP server that has not answered in a quarter of a second.
-	s.redactor = sync.OnceValues(func() (*redact.Redactor, error) {
+	s.learner = sync.OnceValues(func() (*privacy.Learner, error) {
 		settings, err := repo.Settings(ctx) // setup may just have changed them
 		if err != nil {
 			return nil, err
 		}
-		return redact.New(settings["exclude"])
+		redactor, err := redact.New(settings["exclude"])
+		return privacy.NewLearner(redactor), err
 	})
 	return s
 }

@@ -18,12 +18,6 @@ func (p Period) Has(milliseconds int64) bool {
 	return !t.Before(p.Since) && (p.Until.IsZero() || t.Before(p.Until))
 }
 
-// Overlaps reports whether a session was under way at some moment of the period.
-func (p Period) Overlaps(session sessionstore.Time) bool {
-	beganInTime := p.Until.IsZero() || time.UnixMilli(session.Created).Before(p.Until)
-	return beganInTime && !time.UnixMilli(session.Updated).Before(p.Since)
-}
-
 // Parse returns the period from the start of one date to the end of another. Each is a day or a month in this
 // machine's zone, a time in RFC 3339, an age such as 30d, or empty. An error wraps [sessionstore.ErrInvalidQuery].
 func Parse(since, until string) (period Period, err error) {

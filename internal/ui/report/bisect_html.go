@@ -48,7 +48,7 @@ func BisectHTML(ctx context.Context, w io.Writer, gate *privacy.Gate, rules acti
 
 	return page{
 		template: "proof", Title: bisectHeadline(answer, causes), View: proof,
-		Warnings: answer.Warnings, Transcripts: transcripts,
+		Warnings: answer.Warnings, Transcripts: transcripts, Handoff: handoffOfCauses(causes),
 	}.write(w)
 }
 

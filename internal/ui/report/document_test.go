@@ -86,10 +86,10 @@ func bothForms(t *testing.T, document report.Document) (markdown, page string) {
 	trees := &resolver.Resolver{Store: store}
 
 	var first, second strings.Builder
-	if err := document.Markdown(t.Context(), &first, privacy.NewGate(redactor, trees)); err != nil {
+	if err := document.Markdown(t.Context(), &first, privacy.NewGate(privacy.NewLearner(redactor), trees)); err != nil {
 		t.Fatal(err)
 	}
-	if err := document.HTML(t.Context(), &second, privacy.NewGate(redactor, trees)); err != nil {
+	if err := document.HTML(t.Context(), &second, privacy.NewGate(privacy.NewLearner(redactor), trees)); err != nil {
 		t.Fatal(err)
 	}
 	return first.String(), second.String()

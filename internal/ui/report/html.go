@@ -27,13 +27,13 @@ func (d Document) HTML(ctx context.Context, w io.Writer, gate *privacy.Gate) err
 	p := page{Transcripts: transcripts}
 	if d.isRanking() {
 		d = privacy.Redacted(ctx, gate, d)
-		p.Warnings = d.Warnings
+		p.Warnings, p.Handoff = d.Warnings, handoffOfRanking(d.Ranking)
 		p.ranking(d.Ranking)
 		return p.write(w)
 	}
 
 	review := d.ReviewPage(ctx, gate, view.ExportedLines)
-	p.template, p.Title, p.View = "review", review.Title(), review
+	p.template, p.Title, p.View, p.Handoff = "review", review.Title(), review, review.handoff()
 	if review.IsRange {
 		const mostCards = 20
 		isUntraced := func(commit view.ReviewedCommit) bool { return len(commit.Sessions) == 0 }

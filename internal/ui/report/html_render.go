@@ -29,8 +29,10 @@ type page struct {
 	// View is the value that the template is for.
 	View     any
 	Warnings []string
+	// Handoff is the command that hands the page's finding to an agent, if it has one.
+	Handoff string
 
-	// A served page has a Section of the menu and a Frame. sought finds the text by which its steps are filtered.
+	// A served page has a Section of the menu and a Frame. sought finds what it marks in the texts that it quotes.
 	IsServed bool
 	Section  string
 	Frame
@@ -45,10 +47,6 @@ func (p page) write(w io.Writer) error { return p.execute(w, "head", "top", p.te
 
 // execute parses the templates each time, which costs little and keeps it out of the program's start.
 func (p page) execute(w io.Writer, names ...string) error {
-	if text := strings.ToValidUTF8(p.Parameters.Get("text"), ""); text != "" {
-		p.sought = regexp.MustCompile("(?i)" + regexp.QuoteMeta(text))
-	}
-
 	functions := wordFunctions()
 	maps.Copy(functions, template.FuncMap{
 		"served":    func() bool { return p.IsServed },

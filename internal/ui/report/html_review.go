@@ -48,6 +48,14 @@ func (r ReviewPage) Headline() string {
 	return commitHeadline(r.Commits[0].Commit)
 }
 
+// handoff is for one commit that has a session.
+func (r ReviewPage) handoff() string {
+	if r.IsRange || r.Traced == 0 {
+		return ""
+	}
+	return "provenance resume " + short(r.Commits[0].SHA)
+}
+
 // LastChecked returns the newest commit that has a check, or nil.
 func (r ReviewPage) LastChecked() *view.ReviewedCommit {
 	for i, commit := range r.Commits {

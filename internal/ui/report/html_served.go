@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
+	"slices"
+	"strings"
 
 	"provenance/internal/service"
 	"provenance/internal/ui/view"
@@ -38,12 +41,15 @@ func Page(w io.Writer, shown any, frame Frame) error {
 		set("sessions", "Sessions", "Sessions")
 	case view.SessionPage:
 		set("session", "Sessions", titleOf(shown.Session))
+		p.sought = anyOf(shown.Query.Text)
 	case view.SearchPage:
 		set("search", "Search", cmp.Or(shown.Text, "Search"))
+		p.sought = anyOf(slices.DeleteFunc(strings.Fields(shown.Text), func(word string) bool { return len(word) <= len("the") })...)
 	case view.History:
 		set("history", "History", "History")
 	case ReviewPage:
 		set("review", "History", shown.Title())
+		p.Handoff = shown.handoff()
 	case view.Directory:
 		set("directory", "Files", cmp.Or(shown.Path, "Files"))
 	case view.FilePage:
@@ -56,6 +62,17 @@ func Page(w io.Writer, shown any, frame Frame) error {
 		return fmt.Errorf("there is no page for a %T", shown)
 	}
 	return p.write(w)
+}
+
+// anyOf finds some texts in any letter case. It is nil if they are all empty.
+func anyOf(texts ...string) *regexp.Regexp {
+	for i, text := range texts {
+		texts[i] = regexp.QuoteMeta(strings.ToValidUTF8(text, "\uFFFD"))
+	}
+	if expression := strings.Join(texts, "|"); expression != "" {
+		return regexp.MustCompile("(?i)" + expression)
+	}
+	return nil
 }
 
 // Progress writes a notice, which the next one or the page itself hides. The first also starts the page.

@@ -29,18 +29,19 @@ type pageRequest struct {
 
 // pages has the paths that are for a browser.
 func (b Backend) pages() map[string]route {
+	recent := newRecentViews()
 	return map[string]route{
 		"/{$}":                  pageRoute(b, pageRequest.home),
 		"/sessions":             pageRoute(b, pageRequest.home),
 		"/session":              pageRoute(b, pageRequest.home),
-		"/session/{id}":         pageRoute(b, pageRequest.session),
+		"/session/{id}":         pageRoute(b, remembered(recent, pageRequest.session)),
 		"/search":               pageRoute(b, pageRequest.search),
-		"/history":              pageRoute(b, pageRequest.history),
-		"/commit":               pageRoute(b, pageRequest.commit),
-		"/commit/{revision...}": pageRoute(b, pageRequest.commit),
+		"/history":              pageRoute(b, remembered(recent, pageRequest.history)),
+		"/commit":               pageRoute(b, remembered(recent, pageRequest.commit)),
+		"/commit/{revision...}": pageRoute(b, remembered(recent, pageRequest.commit)),
 		"/files":                pageRoute(b, pageRequest.directory),
 		"/blame":                pageRoute(b, pageRequest.file),
-		"/stats":                pageRoute(b, pageRequest.statistics),
+		"/stats":                pageRoute(b, remembered(recent, pageRequest.statistics)),
 	}
 }
 

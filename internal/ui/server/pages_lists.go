@@ -10,7 +10,6 @@ import (
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
 	"provenance/internal/service"
-	"provenance/internal/session/dates"
 	"provenance/internal/ui/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -49,17 +48,14 @@ func (p pageRequest) roots(ctx context.Context) (roots []sessionstore.Session, e
 	if err != nil {
 		return nil, err
 	}
-	period := dates.Period{Since: filters.Since, Until: filters.Until}
 
-	query := sessionstore.Query{Parent: sessionstore.Roots(), Agent: filters.Agent, Under: filters.Under, Limit: maxSessions}
+	query := sessionstore.Query{
+		Parent: sessionstore.Roots(), Limit: maxSessions,
+		Agent: filters.Agent, Under: filters.Under, Since: filters.Since, Until: filters.Until,
+	}
 	for {
 		page, err := service.List(ctx, p.resolver.Store, query)
-		for _, root := range page.Data {
-			if period.Overlaps(root.Time) {
-				roots = append(roots, root)
-			}
-		}
-
+		roots = append(roots, page.Data...)
 		if err != nil || page.Cursor.Next == nil {
 			return roots, err
 		}

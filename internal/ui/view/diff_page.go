@@ -10,7 +10,7 @@ import (
 
 // The room that a page has for the lines of a diff. A long line counts as several.
 const (
-	ServedLines   = 3000
+	ServedLines   = 6000
 	ExportedLines = 20_000
 )
 

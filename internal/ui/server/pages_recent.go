@@ -1,0 +1,60 @@
+package server
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+// recentViews has the last few pages that were made, since a reviewer keeps going back to one. The key is a
+// digest of all on this machine that a page depends on, so no entry has to be judged stale.
+type recentViews = lru.Cache[[sha256.Size]byte, any]
+
+func newRecentViews() *recentViews {
+	const most = 16
+	views, _ := lru.New[[sha256.Size]byte, any](most) // it fails only for a size below 1
+	return views
+}
+
+// remembered is for the pages that are made of commits and transcripts alone, and not of the worktree.
+func remembered[T any](recent *recentViews, viewFor func(pageRequest, context.Context) (T, error)) func(pageRequest, context.Context) (any, error) {
+	return func(p pageRequest, ctx context.Context) (any, error) {
+		key, err := p.key(ctx)
+		if err != nil {
+			return viewFor(p, ctx) // which has a better way to tell of it
+		}
+
+		// What others have shared on a remote is not in the key, so a reload looks again.
+		control := p.request.Header.Get("Cache-Control")
+		isReload := strings.Contains(control, "no-cache") || strings.Contains(control, "max-age=0")
+		if shown, isKnown := recent.Get(key); isKnown && !isReload {
+			return shown, nil
+		}
+
+		shown, err := viewFor(p, ctx)
+		if err == nil && ctx.Err() == nil {
+			recent.Add(key, shown)
+		}
+		return shown, err
+	}
+}
+
+// key also changes every few minutes, for the remote and for dates such as 30d.
+func (p pageRequest) key(ctx context.Context) (key [sha256.Size]byte, err error) {
+	refs, err := p.repo.Output(ctx, "show-ref", "--head")
+	if err != nil {
+		return key, err
+	}
+	// A name such as FETCH_HEAD or @{-1} can move though no ref does.
+	named, _ := p.repo.Output(ctx, "rev-parse", "--revs-only", "--end-of-options", p.parameters.Get("revision"))
+
+	if err := p.resolver.Store.Refresh(ctx); err != nil {
+		return key, err
+	}
+	versions, err := p.resolver.Store.AllVersions(ctx)
+	return sha256.Sum256(fmt.Appendln(nil, p.request.URL, time.Now().Truncate(5*time.Minute), string(refs), string(named), versions)), err
+}
