@@ -6,6 +6,9 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"provenance/internal/base/hint"
 )
 
@@ -38,7 +41,8 @@ func readFinding() (string, error) {
 		return "", hint.Wrap(err, "pipe the finding in, or give its text")
 	}
 
-	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxFindingBytes+1))
+	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFindingBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("read the finding: %w", err)
 	}
