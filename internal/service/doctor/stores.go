@@ -64,7 +64,7 @@ func (d doctor) limitsOf(known agent.Agent) []setup.Finding {
 	}
 	if settings, _ := d.Settings(); archive.IsAutomatic(settings) { // the agents were listed with them
 		retention.Status, retention.Fix = setup.OK, ""
-		retention.Detail += "; the archive keeps those behind your commits"
+		retention.Detail += " The archive keeps those behind your commits."
 	}
 	return append(findings, retention)
 }
