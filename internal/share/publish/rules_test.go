@@ -126,6 +126,15 @@ func TestWhatAPushPublishes(t *testing.T) {
 		}, 0},
 		"nothing for a commit that went only to a fork": {func(a *author) { a.addRemote("fork"); a.work(10); a.push("fork") }, 0},
 		"its session once the commit has arrived":       {func(a *author) { a.addRemote("fork"); a.work(10); a.push("fork"); a.push("origin") }, 1},
+		"and only up to the commit that has": {func(a *author) {
+			a.addRemote("fork")
+			a.work(10)
+			a.work(20)
+			a.push("fork")
+			a.git("branch", "private")
+			a.git("reset", "--hard", "HEAD^")
+			a.push("origin")
+		}, 1},
 		"nothing if the remote now leads elsewhere": {func(a *author) {
 			a.origin = a.addRemote("moved")
 			a.git("remote", "set-url", "origin", a.origin)
