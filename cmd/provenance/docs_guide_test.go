@@ -117,13 +117,13 @@ func (d demoHome) replay(t *testing.T, block string) string {
 
 func fits(got, shown string) bool {
 	duration := regexp.MustCompile(`\d+\.\d+s|\(cached\)`)
-	pattern := ""
+	var pattern strings.Builder
 	for line := range strings.Lines(duration.ReplaceAllString(shown, "TIME") + "\n") {
 		if line == "...\n" {
-			pattern += `(.*\n)+`
+			pattern.WriteString(`(.*\n)+`)
 		} else {
-			pattern += regexp.QuoteMeta(line)
+			pattern.WriteString(regexp.QuoteMeta(line))
 		}
 	}
-	return regexp.MustCompile(`^` + pattern + `$`).MatchString(duration.ReplaceAllString(got, "TIME") + "\n")
+	return regexp.MustCompile(`^` + pattern.String() + `$`).MatchString(duration.ReplaceAllString(got, "TIME") + "\n")
 }

@@ -44,26 +44,28 @@ func commandsPage(root *cobra.Command) string {
 		}
 	}
 
-	page := generatedNote + "# Commands\n\n" +
+	var sections []string
+	for _, cmd := range all {
+		sections = append(sections, commandSection(cmd, common))
+	}
+	return generatedNote + "# Commands\n\n" +
 		"`provenance help COMMAND` adds examples, and `provenance completion SHELL` prints the completions for " +
 		"bash, zsh, fish or PowerShell.\n[Conventions](conventions.md) explains the arguments and exit codes.\n\n" +
-		"## Common flags\n\nEvery command takes `-C`. The others are named under the commands that take them.\n\n" + strings.Join(common, "")
-	for _, cmd := range all {
-		page += commandSection(cmd, common)
-	}
-	return page
+		"## Common flags\n\nEvery command takes `-C`. The others are named under the commands that take them.\n\n" +
+		strings.Join(common, "") + strings.Join(sections, "")
 }
 
 func commandSection(cmd *cobra.Command, common []string) string {
-	var list string
-	var commonFlags []string
+	var own, commonFlags []string
 	for _, item := range flagItems(cmd) {
 		if slices.Contains(common, item) {
 			commonFlags = append(commonFlags, regexp.MustCompile(`--[a-z-]+`).FindString(item))
 		} else {
-			list += item
+			own = append(own, item)
 		}
 	}
+
+	list := strings.Join(own, "")
 	if len(commonFlags) > 0 {
 		list += "- `" + strings.Join(commonFlags, "`, `") + "`\n"
 	}
