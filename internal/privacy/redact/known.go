@@ -42,13 +42,17 @@ func (s valueSet) add(value string) {
 	encoded := base64.RawStdEncoding.EncodeToString([]byte(value))
 
 	for _, form := range []string{value, escaped, url.QueryEscape(value), encoded} {
-		s.all[form] = true
+		s.addForm(form)
+	}
+}
 
-		start := form[:minValueLength]
-		s.mayStart[startHash(start)] = true
-		if lengths := s.lengths[start]; !slices.Contains(lengths, len(form)) {
-			s.lengths[start] = append(slices.Clip(lengths), len(form)) // a clone of the set shares the old list
-		}
+func (s valueSet) addForm(form string) {
+	s.all[form] = true
+
+	start := form[:minValueLength]
+	s.mayStart[startHash(start)] = true
+	if lengths := s.lengths[start]; !slices.Contains(lengths, len(form)) {
+		s.lengths[start] = append(slices.Clip(lengths), len(form)) // a clone of the set shares the old list
 	}
 }
 

@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"maps"
-	"slices"
-)
+import "maps"
 
 // With returns a redactor that also knows what another has learned. So each tree can be learned by itself, and kept.
 // It is not for redactors with a scope.
@@ -13,12 +10,8 @@ func (r *Redactor) With(other *Redactor) *Redactor {
 	maps.Copy(both.copiedNames, other.copiedNames)
 	maps.Copy(both.calls, other.calls)
 	maps.Copy(both.steps, other.steps)
-
-	maps.Copy(both.values.all, other.values.all)
-	for start, lengths := range other.values.lengths {
-		all := slices.Concat(both.values.lengths[start], lengths)
-		slices.Sort(all)
-		both.values.lengths[start] = slices.Compact(all)
+	for form := range other.values.all {
+		both.values.addForm(form)
 	}
 	return both
 }
