@@ -211,7 +211,7 @@ func (t *tracing) traceDiff(ctx context.Context, change Change) (traced tracedDi
 			files = append(files, &diff.Files[i])
 		}
 	}
-	if err := t.history.ReadContents(ctx, diff, files); err != nil {
+	if err := t.history.ReadContents(ctx, files); err != nil {
 		return traced, err
 	}
 

@@ -25,12 +25,12 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) error
 		return err
 	}
 
-	periods := make([]attribution.Period, len(commits))
+	reaches := make([]attribution.Reach, len(commits))
 	for i, commit := range commits {
-		periods[i] = commit.period()
+		reaches[i] = commit.period().Reach()
 	}
 	sessions = slices.DeleteFunc(sessions, func(session sessionstore.Session) bool {
-		return !slices.ContainsFunc(periods, func(period attribution.Period) bool { return period.Follows(session.Time) })
+		return !slices.ContainsFunc(reaches, func(reach attribution.Reach) bool { return reach.Follows(session.Time) })
 	})
 
 	outlines, err := t.reader.Outlines(ctx, t.Store, sessions)
@@ -48,8 +48,8 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) error
 	for _, session := range outlines {
 		ranHere := t.repository.HasWorktree(session.Location.Directory)
 		for i, commit := range commits {
-			if periods[i].Follows(session.Time) {
-				commit.addCandidate(session, ranHere && session.Time.Created <= periods[i].Latest())
+			if reaches[i].Follows(session.Time) {
+				commit.addCandidate(session, ranHere && session.Time.Created <= reaches[i].Latest)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"provenance/internal/base/cachedb"
@@ -251,6 +252,10 @@ func (t *tracing) outlinesOf(ctx context.Context, tree Tree) ([]*activity.Outlin
 	if err != nil {
 		return nil, err
 	}
+	return t.addTree(ctx, tree, sessions)
+}
+
+func (t *tracing) addTree(ctx context.Context, tree Tree, sessions []sessionstore.Session) ([]*activity.Outline, error) {
 	outlines, err := t.reader.Outlines(ctx, t.StoreOf(tree), sessions)
 	if err != nil {
 		return nil, err
@@ -263,17 +268,21 @@ func (t *tracing) outlinesOf(ctx context.Context, tree Tree) ([]*activity.Outlin
 
 // newLink returns a link to a tree that a search has found.
 func (t *tracing) newLink(ctx context.Context, rootID, agent string, basis Basis) (*tracedLink, error) {
-	link := &tracedLink{Link: Link{ID: rootID, Agent: agent, Basis: basis, Status: Resolved, Tree: t.trees[rootID].Tree}}
-	if link.Root.ID == "" {
-		lacking, err := attach(ctx, []*Link{&link.Link}, t.Store)
-		if err != nil || len(lacking) > 0 { // only a subagent's transcript is left
-			link.Status, link.Absence = Missing, t.notHere(agent)
-			return link, err
-		}
+	link := &tracedLink{Link: Link{ID: rootID, Agent: agent, Basis: basis, Status: Resolved}}
+	if known, isKnown := t.trees[rootID]; isKnown {
+		link.Tree, link.outlines = known.Tree, known.outlines
+		return link, nil
 	}
 
-	var err error
-	link.outlines, err = t.outlinesOf(ctx, link.Tree)
+	sessions, err := t.Store.Tree(ctx, rootID)
+	root := slices.IndexFunc(sessions, func(session sessionstore.Session) bool { return session.ID == rootID })
+	if root < 0 { // only a subagent's transcript is left
+		link.Status, link.Absence = Missing, t.notHere(agent)
+		return link, err
+	}
+
+	link.Tree = Tree{Root: sessions[root]}
+	link.outlines, err = t.addTree(ctx, link.Tree, sessions)
 	return link, err
 }
 

@@ -83,8 +83,7 @@ func printArchived(result archive.Result, asJSON bool) error {
 
 // archiveBehind starts archiveLatest, if setup has turned the archive on, and does not wait for it.
 func archiveBehind(ctx context.Context, app *app, _ []string) error {
-	settings, err := app.repo.Settings(ctx)
-	if hasHome := service.CacheDir() != ""; err != nil || !hasHome || !archive.IsAutomatic(settings) {
+	if isNeeded, err := service.NeedsArchiveRun(ctx, app.repo); !isNeeded {
 		return err
 	}
 

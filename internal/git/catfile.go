@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os/exec"
+	"runtime"
 	"sync"
 )
 
@@ -53,11 +54,11 @@ func (c *catFile) close(ctx context.Context) error {
 	return explain(ctx, c.cmd.Wait(), catFileArguments, c.stderr)
 }
 
-// spareCatFile holds an idle process between calls, since to start git costs more than to read a few objects.
+// spareCatFile holds idle processes between calls, one for each core, since to start git costs more than to read a few objects.
 // A nil one holds none.
 type spareCatFile struct {
 	mutex    sync.Mutex
-	idle     *catFile
+	idle     []*catFile
 	isClosed bool
 }
 
@@ -69,8 +70,11 @@ func (s *spareCatFile) take() *catFile {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 
-	process := s.idle
-	s.idle = nil
+	if len(s.idle) == 0 {
+		return nil
+	}
+	process := s.idle[0]
+	s.idle = s.idle[1:]
 	return process
 }
 
@@ -82,14 +86,14 @@ func (s *spareCatFile) keep(process *catFile) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 
-	if s.isClosed || s.idle != nil {
+	if s.isClosed || len(s.idle) >= runtime.GOMAXPROCS(0) {
 		return false
 	}
-	s.idle = process
+	s.idle = append(s.idle, process)
 	return true
 }
 
-// close ends the idle process, and refuses any later one.
+// close ends the idle processes, and refuses any later one.
 func (s *spareCatFile) close() {
 	if s == nil {
 		return
@@ -98,7 +102,7 @@ func (s *spareCatFile) close() {
 	s.isClosed = true
 	s.mutex.Unlock()
 
-	if process := s.take(); process != nil {
+	for process := s.take(); process != nil; process = s.take() {
 		_ = process.close(context.Background()) // it has given all that was asked of it
 	}
 }

@@ -103,18 +103,14 @@ func (f FileChange) IsSubmodule() bool {
 }
 
 // ReadContents gives some of a diff's files their Before and After. A missing object is an error.
-func (r Repo) ReadContents(ctx context.Context, diff *Diff, files []*FileDiff) error {
+func (r Repo) ReadContents(ctx context.Context, files []*FileDiff) error {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *FileDiff) bool { return len(f.Hunks) == 0 || f.IsSubmodule() })
-	isCommitted := diff.Commit.SHA != ""
 
 	var ids []string
 	var contents []*string
 	for _, file := range files {
 		if file.OldMode != "" {
 			ids, contents = append(ids, file.oldBlob), append(contents, &file.Before)
-		}
-		if file.NewMode != "" && isCommitted {
-			ids, contents = append(ids, file.newBlob), append(contents, &file.After)
 		}
 	}
 
@@ -128,9 +124,9 @@ func (r Repo) ReadContents(ctx context.Context, diff *Diff, files []*FileDiff) e
 		*contents[0], contents = string(object.Data), contents[1:]
 	}
 
-	// The file on disk may have changed again by now, so it is rebuilt from what git saw.
-	for i := 0; i < len(files) && !isCommitted; i++ {
-		files[i].After = Patched(files[i].Before, files[i].Hunks)
+	// This is quicker than to have git unpack it, and a file on disk may have changed again by now.
+	for _, file := range files {
+		file.After = Patched(file.Before, file.Hunks)
 	}
 	return nil
 }
@@ -140,6 +136,7 @@ func Patched(before string, hunks []Hunk) string {
 	lines := slices.Collect(strings.Lines(before))
 
 	var after strings.Builder
+	after.Grow(len(before))
 	next := 0
 	for _, hunk := range hunks {
 		removed, added := hunk.Sides()

@@ -30,9 +30,20 @@ func (r *Request) ArchiveLatest(ctx context.Context) error {
 
 	keeper := archive.Keeper{
 		Archive: archive.Default(), Repo: git.Repo{Dir: r.Dir}, Store: r.Store, Agents: r.archiveAgents(),
-		CacheDir: filepath.Join(CacheDir(), "archive-runs"), Trace: r.rootsBehind,
+		CacheDir: archiveRunsDir(), Trace: r.rootsBehind,
 	}
 	return keeper.Run(ctx)
+}
+
+func archiveRunsDir() string { return filepath.Join(CacheDir(), "archive-runs") }
+
+// NeedsArchiveRun reports whether [Request.ArchiveLatest] is to be started after a commit or a push.
+func NeedsArchiveRun(ctx context.Context, repo git.Repo) (bool, error) {
+	if CacheDir() == "" || (archive.Keeper{Repo: repo, CacheDir: archiveRunsDir()}).IsAboutToRun(ctx) {
+		return false, nil
+	}
+	settings, err := repo.Settings(ctx)
+	return err == nil && archive.IsAutomatic(settings), err
 }
 
 // ForgetArchived deletes the copy of a session's tree for good. It returns the root's id, and whether there was a copy.

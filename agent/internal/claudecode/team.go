@@ -95,12 +95,18 @@ const spawnSlack = 60_000
 
 // teammatesOf returns the transcripts of a root's teammates.
 func (t *teams) teammatesOf(root string) []string {
-	if len(t.ledBy(root)) == 0 {
+	siblings := sync.OnceValue(func() []string { return rootsBeside(root, headOf(root).created) })
+
+	// Most roots have led no team. All of the root shows that, and so do the heads of its siblings, so the less is read.
+	const shortBytes, headBytes = 4 << 20, 128 << 10
+	info, err := os.Stat(root)
+	isLong := err == nil && info.Size() > shortBytes && info.Size() > int64(len(siblings()))*headBytes
+	if !isLong && len(t.ledBy(root)) == 0 {
 		return nil
 	}
 
 	var teammates []string
-	for _, sibling := range rootsBeside(root, headOf(root).created) {
+	for _, sibling := range siblings() {
 		if t.leadOf(sibling, headOf(sibling)) == root {
 			teammates = append(teammates, sibling)
 		}

@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"provenance/agent/internal/agenttest"
@@ -19,8 +20,9 @@ func TestATeammateHasItsTaskAndItsLead(t *testing.T) {
 
 	agent := storeWith(t, map[string]string{
 		earlier + ".jsonl": says(1000, `"teamName":"prices",`, "An older team of that name."),
-		root + ".jsonl":    says(2000, "", "Have a team price the shelf.") + says(3000, `"teamName":"prices",`, "Go on."),
-		mate + ".jsonl":    fromLead(4000, "Write the table.") + fromLead(5000, `{"type":"shutdown_request"}`),
+		// This lead is long, so its team is found from the other side.
+		root + ".jsonl": says(2000, "", "Have a team price the shelf.") + strings.Repeat(" ", 5<<20) + "\n" + says(3000, `"teamName":"prices",`, "Go on."),
+		mate + ".jsonl": fromLead(4000, "Write the table.") + fromLead(5000, `{"type":"shutdown_request"}`),
 		mate + "/subagents/agent-a0123456789abcdef.jsonl": says(4500, "", "Look it up."),
 	})
 	sessions := agenttest.ReadAll(t, agent)

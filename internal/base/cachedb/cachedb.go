@@ -2,6 +2,7 @@
 package cachedb
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ import (
 type Schema struct {
 	SQL     string
 	Version int
+	// CacheKB is how much of the file is kept in memory. Zero means 16 MB.
+	CacheKB int
 }
 
 var (
@@ -45,8 +48,8 @@ func (s Schema) OpenMemory() (*sql.DB, error) { return s.open(":memory:") }
 
 func (s Schema) open(name string) (*sql.DB, error) {
 	// Without an immediate lock, a transaction that starts to write fails at once while another one does.
-	const options = "?_txlock=immediate" +
-		"&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)" +
+	options := "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)" +
+		fmt.Sprintf("&_pragma=cache_size(-%d)", cmp.Or(s.CacheKB, 16_000)) +
 		"&_pragma=secure_delete(ON)" // what is deleted may have been a password
 
 	db, err := sql.Open("sqlite", name+options)

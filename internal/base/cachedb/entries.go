@@ -17,6 +17,7 @@ type Entry struct {
 
 var entriesSchema = Schema{
 	Version: 1,
+	CacheKB: 1000, // a value is read once
 	SQL:     `CREATE TABLE IF NOT EXISTS entry (name TEXT, kind TEXT, key INTEGER, value BLOB, PRIMARY KEY (name, kind));`,
 }
 

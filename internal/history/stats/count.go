@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"provenance/internal/git"
 	"provenance/internal/session/dates"
 	"provenance/resolver"
@@ -53,12 +55,15 @@ func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, err
 		return Figures{}, err
 	}
 
+	// Each of these waits for git.
+	var kept []map[runAt]int
+	var counting errgroup.Group
+	counting.Go(func() (err error) {
+		kept, err = countKept(ctx, git.Repo{Dir: r.Dir}, log.Commits)
+		return err
+	})
 	spendings, err := charge(ctx, r, log.Commits)
-	if err != nil {
-		return Figures{}, err
-	}
-	kept, err := countKept(ctx, git.Repo{Dir: r.Dir}, log.Commits)
-	if err != nil {
+	if err := cmp.Or(counting.Wait(), err); err != nil {
 		return Figures{}, err
 	}
 

@@ -3,6 +3,7 @@ package activity
 import (
 	"context"
 	"sync"
+	"weak"
 
 	"provenance/internal/base/cachedb"
 	"provenance/internal/base/parallel"
@@ -80,12 +81,21 @@ func (r *Reader) Outlines(ctx context.Context, store *sessionstore.Store, sessio
 	})
 }
 
-// readOutline also holds on to the whole session, unless that can be had from the cache.
+// readOutline also holds on to the whole session. One that can be had from the cache is held only until memory is collected.
 func (r *Reader) readOutline(ctx context.Context, store *sessionstore.Store, session sessionstore.Session, version int64) *Outline {
 	whole, outline, isSaved := r.read(ctx, store, session, version)
-	if !isSaved {
-		r.wholes.Store(sessionKey{store, session.ID}, func() *Session { return whole })
+
+	load := func() *Session { return whole }
+	if isSaved {
+		recent := weak.Make(whole)
+		load = sync.OnceValue(func() *Session {
+			if whole := recent.Value(); whole != nil {
+				return whole
+			}
+			return r.load(ctx, store, session)
+		})
 	}
+	r.wholes.LoadOrStore(sessionKey{store, session.ID}, load)
 	return outline
 }
 
@@ -117,26 +127,28 @@ func (r *Reader) Tree(ctx context.Context, store *sessionstore.Store, rootID str
 
 // Session returns what one session did. If its transcript cannot be read, Unread says so.
 func (r *Reader) Session(ctx context.Context, store *sessionstore.Store, session sessionstore.Session) *Session {
-	load := sync.OnceValue(func() *Session {
-		var version int64
-		if store == r.local {
-			versions, _ := store.Versions(ctx, []string{session.ID}) // reading it will fail too
-			version = versions[session.ID]
-
-			whole := new(Session)
-			if r.cache.Load(session.ID, r.rules.kind(wholeEntry), version, whole) &&
-				r.cache.Load(session.ID, spendingEntry, version, &whole.Spending) {
-				whole.adopt(session)
-				return whole
-			}
-		}
-
-		whole, _, _ := r.read(ctx, store, session, version)
-		return whole
-	})
-
+	load := sync.OnceValue(func() *Session { return r.load(ctx, store, session) })
 	first, _ := r.wholes.LoadOrStore(sessionKey{store, session.ID}, load)
 	return first.(func() *Session)()
+}
+
+// load takes a session from the cache, or else from its transcript.
+func (r *Reader) load(ctx context.Context, store *sessionstore.Store, session sessionstore.Session) *Session {
+	var version int64
+	if store == r.local {
+		versions, _ := store.Versions(ctx, []string{session.ID}) // reading it will fail too
+		version = versions[session.ID]
+
+		whole := new(Session)
+		if r.cache.Load(session.ID, r.rules.kind(wholeEntry), version, whole) &&
+			r.cache.Load(session.ID, spendingEntry, version, &whole.Spending) {
+			whole.adopt(session)
+			return whole
+		}
+	}
+
+	whole, _, _ := r.read(ctx, store, session, version)
+	return whole
 }
 
 // Spending returns that part of [Reader.Session], which is much quicker to get.

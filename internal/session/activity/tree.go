@@ -29,6 +29,7 @@ func (t Tree) Root() *Session {
 func (t Tree) ChecksUpTo(end Step) []Check {
 	var checks []Check
 	for _, session := range t {
+		checks = slices.Grow(checks, len(session.Checks))
 		for _, check := range session.Checks {
 			if check.UpTo(end) {
 				checks = append(checks, check)

@@ -48,17 +48,14 @@ type Keeper struct {
 // Run copies the sessions of the commits since the last run. Their agents are often still writing,
 // so it looks again, after ever longer pauses, until nothing is new or half a minute has passed.
 func (k Keeper) Run(ctx context.Context) error {
-	setup, err := k.Repo.Setup(ctx)
-	if err != nil {
-		return err
-	}
-	stateDir := filepath.Join(k.CacheDir, fmt.Sprintf("%.8x", sha256.Sum256([]byte(setup.CommonDir))))
+	commonDir := k.Repo.CommonDir(ctx)
+	stateDir := k.stateDir(commonDir)
 
 	unlock, isOurTurn := awaitTurn(ctx, stateDir)
 	if !isOurTurn {
 		return nil
 	}
-	if !files.Exists(setup.CommonDir) {
+	if !files.Exists(commonDir) {
 		unlock()
 		return os.RemoveAll(stateDir)
 	}
@@ -76,6 +73,20 @@ func (k Keeper) Run(ctx context.Context) error {
 	return err
 }
 
+func (k Keeper) stateDir(commonDir string) string {
+	return filepath.Join(k.CacheDir, fmt.Sprintf("%.8x", sha256.Sum256([]byte(commonDir))))
+}
+
+// pausedName is a file that a run writes as its first pause begins.
+const pausedName = "paused"
+
+// IsAboutToRun reports whether a run is in its first pause, and so will see every commit so far. In a
+// rebase, that spares nearly every commit a process. It needs only Repo and CacheDir.
+func (k Keeper) IsAboutToRun(ctx context.Context) bool {
+	info, err := os.Stat(filepath.Join(k.stateDir(k.Repo.CommonDir(ctx)), pausedName))
+	return err == nil && time.Since(info.ModTime()).Abs() < firstPause
+}
+
 // awaitTurn lets one run work and one wait. A third leaves its commit to the one that waits.
 func awaitTurn(ctx context.Context, stateDir string) (unlock func(), isOurTurn bool) {
 	moment, cancel := context.WithTimeout(ctx, firstPause/4)
@@ -86,6 +97,7 @@ func awaitTurn(ctx context.Context, stateDir string) (unlock func(), isOurTurn b
 		return nil, false
 	}
 	defer stopWaiting()
+	_ = os.WriteFile(filepath.Join(stateDir, pausedName), []byte("\n"), 0o600) // without it, more processes start
 
 	// A home that was deleted meanwhile must not be made again.
 	if time.Sleep(firstPause); !files.Exists(stateDir) {

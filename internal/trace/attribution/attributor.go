@@ -186,7 +186,7 @@ func (a *Attributor) answer(ctx context.Context, q *Question, whole *git.Diff) (
 			edited = append(edited, &diff.Files[i])
 		}
 	}
-	if err := a.history.ReadContents(ctx, diff, edited); err != nil {
+	if err := a.history.ReadContents(ctx, edited); err != nil {
 		return nil, err
 	}
 	if err := a.dropUnfitting(ctx, p, diff); err != nil {

@@ -31,8 +31,17 @@ func (p Period) Latest() int64 { return max(EndOf(p.Written).Time, EndOf(p.Commi
 
 // Follows reports whether a session ran during, or shortly before, the period. A fork that
 // began later may hold the only copy of that history.
-func (p Period) Follows(session sessionstore.Time) bool {
-	return session.Updated >= p.Earliest() && session.Created <= p.Latest()+maxEditAge.Milliseconds()
+func (p Period) Follows(session sessionstore.Time) bool { return p.Reach().Follows(session) }
+
+// Reach is a period's Earliest and Latest, for a caller that compares it with many sessions.
+type Reach struct{ Earliest, Latest int64 }
+
+// Reach returns the period's.
+func (p Period) Reach() Reach { return Reach{p.Earliest(), p.Latest()} }
+
+// Follows is [Period.Follows].
+func (r Reach) Follows(session sessionstore.Time) bool {
+	return session.Updated >= r.Earliest && session.Created <= r.Latest+maxEditAge.Milliseconds()
 }
 
 // EndOf returns the end of a time's second, since git keeps no fraction of one.

@@ -243,7 +243,7 @@ func joined(lines []line) string {
 
 // added returns the lines that have found their edit.
 func (r *replay) added() []Line {
-	inParent := map[string]bool{}
+	inParent := make(map[string]bool, len(r.parent))
 	for _, l := range r.parent {
 		inParent[l.key] = true
 	}

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,7 +23,8 @@ func keyOf(line string) string { return strings.TrimRight(withoutSpace(line), ",
 func withoutSpace(text string) string { return stripSpace(text, false) }
 
 func stripSpace(text string, keepsLines bool) string {
-	stripped := make([]byte, len(text))
+	var short [128]byte // a line then needs no allocation but its result
+	stripped := slices.Grow(short[:0], len(text))[:len(text)]
 	size := 0
 	for i := range len(text) {
 		char := text[i]
