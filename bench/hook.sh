@@ -32,6 +32,7 @@ measure "a person's commit, in a clone made after setup" 3 '' later "HOME=$WORK/
 
 for megabytes in 1 200; do
 	read -r id _ < <(genstore -dir "$HOME/.omp/agent/sessions" -cwd "$PWD/stamped" -seed "$megabytes" -bytes "${megabytes}000000" -children 0)
+	sync # or the commits would compete with the writing of that file
 	session=OMP_SESSION_FILE=$(find "$HOME/.omp" -name "*_$id.jsonl")
 	measure "an agent's commit, $megabytes MB transcript" 5 "$id" stamped "$session"
 done

@@ -6,7 +6,9 @@ cd shop || exit
 git remote add origin "file://$WORK/origin.git"
 provenance install >/dev/null
 provenance share enable >/dev/null
+# The generated commits are old. These make a push share their sessions, and search for others that wrote their lines.
 git config provenance.shareSince 1
+git config provenance.shareLinksSince 1
 
 # Git runs the hook that publishes at every change of a ref, so sharing costs a commit something too.
 git init -q ../unshared
@@ -24,9 +26,9 @@ ratio "a person's commit with sharing on ($(git version))" "$shared" 'no hooks' 
 ratio 'the same with sharing off' "$unshared" 'no hooks' "$plain" 3
 
 # The generator writes the same session at any size, so a larger one stands for its growth.
-size=20000000
+size=20000000 seed=1
 grow() {
-	read -r id second subject < <(genstore -dir "$HOME/.omp/agent/sessions" -cwd "$PWD" -children 0 -bytes "$size")
+	read -r id second subject < <(genstore -dir "$HOME/.omp/agent/sessions" -cwd "$PWD" -children 0 -bytes "$size" -seed "$seed")
 	commit_at "$second" "$subject" "$id"
 	size=$((size + 100000))
 }
@@ -57,18 +59,32 @@ figure 'redaction of dense text' "$dense" MB/s '>=' 4
 
 # The remote's tee counts every byte that a push sends, the code's too.
 git config remote.origin.receivepack "f() { tee -a '$WORK/sent' | git receive-pack \"\$1\"; }; f"
-for _ in 1 2 3 4 5; do
-	grow
-	: >"$WORK/sent"
-	elapsed_ms git push -q origin main >>"$WORK/with"
-	grep -q '^provenance: shared' "$WORK/stderr"
-	wc -c <"$WORK/sent" >>"$WORK/bytes"
-	git commit -q --allow-empty -m plain
-	elapsed_ms git push -q --no-verify origin main >>"$WORK/without"
-done
-without=$(median <"$WORK/without")
-figure 'push with 100 KB more: time added' "$(jq -n "$(median <"$WORK/with") - $without")" ms '<=' 300 "$(printf '%.1f ms without the hook' "$without")"
-figure 'push with 100 KB more: sent' "$(jq -s 'max / 1000' "$WORK/bytes")" KB '<=' 100
+
+# measure_push SIZE pushes the session five times, each with 100 KB more.
+measure_push() {
+	local without
+	rm -f "$WORK"/{with,without,bytes}
+	for _ in 1 2 3 4 5; do
+		grow
+		: >"$WORK/sent"
+		elapsed_ms git push -q origin main >>"$WORK/with"
+		grep -q '^provenance: shared' "$WORK/stderr"
+		wc -c <"$WORK/sent" >>"$WORK/bytes"
+		git commit -q --allow-empty -m plain
+		elapsed_ms git push -q --no-verify origin main >>"$WORK/without"
+	done
+	without=$(median <"$WORK/without")
+	figure "push with 100 KB more, at $1: time added" "$(jq -n "$(median <"$WORK/with") - $without")" ms '<=' 300 \
+		"$(printf '%.1f ms without the hook' "$without")"
+	figure "push with 100 KB more, at $1: sent" "$(jq -s 'max / 1000' "$WORK/bytes")" KB '<=' 100
+}
+
+large=$size size=2000000 seed=3
+grow
+git push -q origin main 2>/dev/null
+measure_push '2 MB'
+size=$large seed=1
+measure_push '20 MB'
 
 grow
 git push -q origin main 2>/dev/null

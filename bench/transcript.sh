@@ -14,7 +14,7 @@ tree() {
 
 # measure AGENT STORE
 measure() {
-	local agent=$1 large huge wide widest
+	local agent=$1 large huge first wide widest
 	tree "$@" large -seed 1 -bytes 20000000 -children 0
 	tree "$@" huge -seed 2 -bytes 200000000 -children 0
 	tree "$@" wide -seed 3 -children 100
@@ -25,6 +25,12 @@ measure() {
 	figure "$agent, 200 MB transcript: speed" "$(jq -n "200000 / $huge")" MB/s '>=' 500
 	figure "$agent, 200 MB transcript: memory" "$(peak_mb provenance show huge)" MB '<=' 100
 	ratio "$agent, 200 MB transcript" "$huge" '20 MB' "$large" 10
+
+	# Only the first show reads the transcript.
+	first=$(median_ms --runs 3 --prepare "rm -rf '$HOME/.cache'" 'provenance show huge')
+	figure "$agent, 200 MB transcript, empty cache: speed" "$(jq -n "200000 / $first")" MB/s '>=' 500
+	rm -rf "$HOME/.cache"
+	figure "$agent, 200 MB transcript, empty cache: memory" "$(peak_mb provenance show huge)" MB '<=' 100
 
 	wide=$(median_ms --runs 9 'provenance show wide')
 	widest=$(median_ms --runs 9 'provenance show widest')

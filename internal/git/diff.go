@@ -126,13 +126,13 @@ func (r Repo) ReadContents(ctx context.Context, files []*FileDiff) error {
 
 	// This is quicker than to have git unpack it, and a file on disk may have changed again by now.
 	for _, file := range files {
-		file.After = Patched(file.Before, file.Hunks)
+		file.After = patched(file.Before, file.Hunks)
 	}
 	return nil
 }
 
-// Patched returns a file's contents after some hunks of its [FileDiff].
-func Patched(before string, hunks []Hunk) string {
+// patched returns a file's contents after some hunks of its [FileDiff].
+func patched(before string, hunks []Hunk) string {
 	lines := slices.Collect(strings.Lines(before))
 
 	var after strings.Builder

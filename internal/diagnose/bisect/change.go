@@ -8,6 +8,7 @@ import (
 
 	"provenance/internal/diagnose/rank"
 	"provenance/internal/parse/cilog"
+	"provenance/internal/session/activity"
 )
 
 const (
@@ -148,9 +149,7 @@ func (p part) lines() []rank.Line {
 
 // diff returns a part as a diff has it, or says what happened to the file.
 func (p part) diff() string {
-	// Some lines of a private key would not be recognised, and so not redacted.
-	isKey := func(line string) bool { return strings.Contains(line, "-----BEGIN ") }
-	if slices.ContainsFunc(p.file.before, isKey) || slices.ContainsFunc(p.file.after, isKey) {
+	if slices.ContainsFunc(p.file.before, activity.MustStayWhole) || slices.ContainsFunc(p.file.after, activity.MustStayWhole) {
 		return ""
 	}
 

@@ -81,8 +81,7 @@ const (
 
 // excerpt keeps the part of an edit around a line. Both sides are cut at the same place of its diff.
 func excerpt(change transcript.Edit, line rank.Line) transcript.Edit {
-	// Part of a private key would not be recognised, and so not redacted.
-	if strings.Contains(change.Old+change.New, "-----BEGIN ") {
+	if activity.MustStayWhole(change.Old + change.New) {
 		return transcript.Edit{Path: change.Path}
 	}
 

@@ -71,8 +71,7 @@ var (
 // PassagesOf returns those of one event.
 func (r Rules) PassagesOf(event transcript.Event) (passages []Passage) {
 	add := func(source Source, text string) {
-		// Part of a private key would not be recognised, and so not redacted.
-		if strings.TrimSpace(text) != "" && !strings.Contains(text, "-----BEGIN ") {
+		if strings.TrimSpace(text) != "" && !MustStayWhole(text) {
 			passages = append(passages, Passage{event.Seq, event.Time, source, wholeLines(text)})
 		}
 	}
@@ -95,6 +94,9 @@ func (r Rules) PassagesOf(event transcript.Event) (passages []Passage) {
 	}
 	return passages
 }
+
+// MustStayWhole reports whether a text may have a private key. A part of one would not be recognised, and so not redacted.
+func MustStayWhole(text string) bool { return strings.Contains(text, "-----BEGIN ") }
 
 // wholeLines cuts a long text between two words, since half a secret would not be redacted.
 func wholeLines(text string) string {

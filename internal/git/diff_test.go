@@ -1,0 +1,54 @@
+package git
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"provenance/internal/testenv"
+)
+
+// After is never read from git, but made of Before and the hunks.
+func TestAFilesContentsAreRebuiltByteForByte(t *testing.T) {
+	testenv.Isolate(t)
+	repo := Repo{Dir: t.TempDir()}
+	testenv.Git(t, repo.Dir, "init", "-q")
+
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a\n", "b\n", "\n", "c\r\n", "\r", "d", "\xff\n", "-- a\n", "@@ -1 +1 @@\n", "\\ No newline at end of file\n"}
+	var before, after map[string]string
+	for range 2 {
+		before, after = after, map[string]string{}
+		for i := range 300 {
+			var text strings.Builder
+			for range random.IntN(8) {
+				text.WriteString(pieces[random.IntN(len(pieces))])
+			}
+			after[fmt.Sprint(i)] = text.String()
+			testenv.WriteFile(t, filepath.Join(repo.Dir, fmt.Sprint(i)), text.String())
+		}
+		testenv.Git(t, repo.Dir, "add", "-A")
+		testenv.Git(t, repo.Dir, "commit", "-qm", "Change")
+	}
+
+	commits, err := repo.Commits(t.Context(), []string{"HEAD"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	diff := repo.Diffs(t.Context(), commits)[commits[0].SHA]
+	var files []*FileDiff
+	for i := range diff.Files {
+		files = append(files, &diff.Files[i])
+	}
+	if err := repo.ReadContents(t.Context(), files); err != nil || len(files) < 250 {
+		t.Fatal(len(files), diff.Err, err)
+	}
+
+	for _, file := range files {
+		if file.Before != before[file.Path] || file.After != after[file.Path] {
+			t.Errorf("%q to %q was read as %q to %q", before[file.Path], after[file.Path], file.Before, file.After)
+		}
+	}
+}
