@@ -14,7 +14,7 @@ import (
 )
 
 var screenshots = flag.String("screenshots", "",
-	"write pictures of the pages to this absolute `directory`; chromium/report.png is the one in docs")
+	"write pictures of the pages to this absolute `directory`; chromium/report.png and review.png are those in docs")
 
 // inEachBrowser runs a test in a sandbox of its own for each browser. browse runs a script of testdata/browser there.
 func inEachBrowser(t *testing.T, test func(s *sandbox, browse func(script, address string))) {
@@ -39,6 +39,9 @@ func TestReportInBrowser(t *testing.T) {
 		s.sh("provenance demo --dir ../demo")
 		s.sh("../demo/enter provenance triage --log ci.log --format html >report.html")
 		browse("report.mts", "file://"+filepath.Join(s.repo, "report.html"))
+
+		s.sh("../demo/enter provenance show --format html >review.html")
+		browse("review.mts", "file://"+filepath.Join(s.repo, "review.html"))
 	})
 }
 
@@ -50,6 +53,8 @@ func TestServedPagesInBrowser(t *testing.T) {
 			s.t.Fatal(err)
 		}
 		testenv.Isolate(s.t) // for Plant's git
+
+		testenv.PlantTree(s.t, s.home, s.repo, "01a2ae1d-0000-7000-8000-000000000002")
 
 		// The commit needs code, since one of prose alone is not warned of a failed check.
 		const code = "package total\n"

@@ -20,8 +20,8 @@ func newServeCommand(app *app) *cobra.Command {
 	var port uint16
 	cmd := &cobra.Command{
 		Use:     "serve",
-		GroupID: groupIntegrate,
-		Short:   "Serve sessions and reports over HTTP, to this machine only",
+		GroupID: groupExplore,
+		Short:   "Browse commits and sessions in a browser, or read them over HTTP",
 		Long: `Serve pages for a browser, and a read-only API that /openapi.json describes, on 127.0.0.1.
 
 The first line of output is the URL. Every request needs HTTP Basic authentication, with any user

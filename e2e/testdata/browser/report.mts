@@ -19,10 +19,10 @@ await checkLooks("report-top");
 
 // This edit is in a transcript that is still folded.
 await press(".lane:nth-child(3) .mark.edit");
-await expect(targetIsInView, `document.querySelector(":target .diff .add").checkVisibility()`);
+await expect(targetIsInView, `document.querySelector(":target .diff .added").checkVisibility()`);
 await picture("report-step");
 
-await press(".step:not([open]) > summary");
+await press(":is(.step, .calls):not([open]) > summary");
 await expect("document.activeElement.parentElement.open");
 
 await finish("/report.html");

@@ -32,9 +32,10 @@ export const fitsTheWindow = "document.documentElement.scrollWidth <= innerWidth
 const namesAreWhole = `[...document.querySelectorAll(".gist.mono, .rows .main")]
 	.every(name => name.scrollWidth <= name.clientWidth)`;
 export const isDark = String.raw`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128`;
-export const targetIsInView = `(target => target.checkVisibility() &&
+export const isInView = (selector: string) => `(target => target.checkVisibility() &&
 	target.getBoundingClientRect().top >= 0 && target.getBoundingClientRect().top < innerHeight
-)(document.querySelector(":target"))`;
+)(document.querySelector(${JSON.stringify(selector)}))`;
+export const targetIsInView = isInView(":target");
 
 // Nothing holds while the next page loads.
 const holds = (condition: string) => page.evaluate(`Boolean(${condition})`).catch(() => false);
@@ -56,7 +57,7 @@ export async function expect(...conditions: string[]) {
 /** Tabs to the next element that fits a selector, types a text there, and presses a key. */
 export async function press(selector: string, key: KeyInput = "Enter", text = "") {
 	for (let tabs = 0; !(await holds(`document.activeElement.matches(${JSON.stringify(selector)})`)); tabs++) {
-		assert(tabs < 150, `the keyboard does not reach ${selector} at ${page.url()}`);
+		assert(tabs < 300, `the keyboard does not reach ${selector} at ${page.url()}`);
 		await page.keyboard.press("Tab");
 	}
 	await page.keyboard.type(text);
@@ -73,12 +74,12 @@ export async function checkLooks(name: string) {
 	await picture(name);
 
 	await page.setViewport({ width: 390, height: 1200 });
-	await page.evaluate(`document.querySelector("#dark").checked = true`);
+	await page.evaluate(`document.documentElement.style.colorScheme = "dark"`);
 	await expect("innerWidth == 390", fitsTheWindow, isDark, namesAreWhole);
 	await picture(`${name}-narrow`);
 
 	await page.setViewport({ width: 1200, height: 900 });
-	await page.evaluate(`document.querySelector("#light").checked = true`);
+	await page.evaluate(`document.documentElement.style.colorScheme = ""`);
 }
 
 /** Closes the browser, and fails if a page asked for anything whose address lacks a text. */

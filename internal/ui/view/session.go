@@ -10,6 +10,7 @@ import (
 	"provenance/internal/privacy"
 	"provenance/resolver"
 	"provenance/sessionstore"
+	"provenance/transcript"
 )
 
 const stepsPerPage = 200
@@ -92,7 +93,7 @@ func (r Reader) Session(ctx context.Context, heading SessionHeading, query Sessi
 
 	listed := r.list(ctx, tree, branch, &page)
 	if query.Step > 0 {
-		place := slices.IndexFunc(listed, func(step Step) bool { return step.Session.ID == id && step.Seq >= query.Step })
+		place := slices.IndexFunc(listed, func(step Step) bool { return !step.IsOfSubagent && step.Seq >= query.Step })
 		page.LacksStep = place < 0 || listed[place].Seq != query.Step
 		if place < 0 {
 			place = len(listed)
@@ -103,7 +104,7 @@ func (r Reader) Session(ctx context.Context, heading SessionHeading, query Sessi
 
 	page.Steps = r.withText(ctx, tree, listed)
 	for i, step := range page.Steps {
-		page.Steps[i].IsTarget = step.Session.ID == id && step.Seq == query.Step
+		page.Steps[i].IsTarget = !step.IsOfSubagent && step.Seq == query.Step
 		page.Steps[i].IsOpen = page.Steps[i].IsTarget || query.IsFiltered()
 	}
 	return page, ctx.Err()
@@ -164,8 +165,8 @@ func (r Reader) list(ctx context.Context, tree resolver.Tree, branch []outline, 
 				continue
 			}
 
-			step.Session, step.Started = sessions[session.Session.ID], started[step.Seq]
-			for _, kind := range step.kinds(i == 0, query) {
+			step.Session, step.Started, step.IsOfSubagent = sessions[session.Session.ID], started[step.Seq], i > 0
+			for _, kind := range step.kinds(query) {
 				page.Counts[kind]++
 				if kind == query.Only {
 					listed = append(listed, step.Step)
@@ -175,18 +176,18 @@ func (r Reader) list(ctx context.Context, tree resolver.Tree, branch []outline, 
 	}
 
 	// A session's own steps keep their order, even where its clock went back.
-	if slices.ContainsFunc(listed, func(step Step) bool { return step.Session != listed[0].Session }) {
+	if slices.ContainsFunc(listed, func(step Step) bool { return step.IsOfSubagent }) {
 		slices.SortStableFunc(listed, func(a, b Step) int { return cmp.Compare(a.Time, b.Time) })
 	}
 	return listed
 }
 
-// kinds returns the lists that have a step, of the page's own session or of a subagent.
-func (s outlinedStep) kinds(isOwn bool, query SessionQuery) (kinds []Only) {
-	if isOwn || query.File != "" || query.Text != "" {
+// kinds returns the lists that have a step.
+func (s outlinedStep) kinds(query SessionQuery) (kinds []Only) {
+	if !s.IsOfSubagent || query.File != "" || query.Text != "" {
 		kinds = append(kinds, "")
 	}
-	if isOwn && s.Asks() {
+	if !s.IsOfSubagent && s.Asks() {
 		kinds = append(kinds, OnlyPrompts)
 	}
 	if s.hasFailed() {
@@ -241,6 +242,7 @@ func (r Reader) withText(ctx context.Context, tree resolver.Tree, outlined []Ste
 		}
 		steps[step.Session.ID][step.Seq] = &whole[i]
 		whole[i] = step
+		whole[i].Event = transcript.Event{Seq: step.Seq, Time: step.Time} // should it be unreadable by now
 	}
 
 	for id, unread := range steps {
@@ -249,21 +251,12 @@ func (r Reader) withText(ctx context.Context, tree resolver.Tree, outlined []Ste
 				break // the timeline tells of it
 			}
 			if step := unread[event.Seq]; step != nil {
-				step.Event = event
+				step.Event = r.Gate.Event(ctx, tree, event)
 				delete(unread, event.Seq)
 			}
 		}
 	}
-
-	r.redact(ctx, tree, pointersTo(whole))
 	return whole
-}
-
-func pointersTo(steps []Step) (pointers []*Step) {
-	for i := range steps {
-		pointers = append(pointers, &steps[i])
-	}
-	return pointers
 }
 
 // Relative takes a directory off the start of a path.

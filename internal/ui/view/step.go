@@ -38,7 +38,9 @@ type Step struct {
 	// Session is the one that took the step, and Started has the subagents that began just after it.
 	Session *sessionstore.Session
 	Started []sessionstore.Session
-	Mark    Mark
+	// IsOfSubagent is true if it is listed on the page of a session above its own.
+	IsOfSubagent bool
+	Mark         Mark
 	// Flag is what the report says of this very step.
 	Flag string
 	// Skipped counts the events that were left out just before this one.
@@ -50,13 +52,6 @@ type Step struct {
 // stepOf does not redact.
 func (r Reader) stepOf(event transcript.Event, flag Flag) Step {
 	return Step{Event: event, Mark: cmp.Or(flag.Mark, r.markOf(event)), Flag: flag.Text}
-}
-
-// redact passes the events of some steps through the gate.
-func (r Reader) redact(ctx context.Context, tree resolver.Tree, steps []*Step) {
-	for _, step := range steps {
-		step.Event = r.Gate.Event(ctx, tree, step.Event)
-	}
 }
 
 func (r Reader) markOf(event transcript.Event) Mark {

@@ -62,14 +62,12 @@ func (r Reader) timelineOf(ctx context.Context, tree resolver.Tree, outlines []o
 	timeline.draw()
 
 	// Redaction is slow, so it waits until the drawing has chosen the few steps that are shown.
-	var pinned []*Step
 	for i, lane := range timeline.Lanes {
 		timeline.Lanes[i].Steps = nil
-		for j := range lane.Pins {
-			pinned = append(pinned, &lane.Pins[j].Step)
+		for j, pin := range lane.Pins {
+			lane.Pins[j].Step.Event = r.Gate.Event(ctx, tree, pin.Step.Event)
 		}
 	}
-	r.redact(ctx, tree, pinned)
 	r.redactNames(ctx, &timeline)
 	return timeline
 }
