@@ -12,12 +12,12 @@ import (
 // The rest of the result, such as its titles, has yet to pass [Redacted].
 func (g *Gate) Search(ctx context.Context, index *search.Index, query search.Query) (search.Result, error) {
 	stores := map[string]*sessionstore.Store{}
-	query.Redact = func(rootID string, event transcript.Event) (transcript.Event, error) {
+	query.Redact = func(rootID string, event transcript.Event) transcript.Event {
 		if stores[rootID] == nil {
 			stores[rootID] = index.StoreOf(ctx, rootID)
 		}
 		g.learn(ctx, stores[rootID], rootID)
-		return g.event(ctx, event), nil
+		return g.event(ctx, event)
 	}
 	return index.Search(ctx, query)
 }

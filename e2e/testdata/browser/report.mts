@@ -5,7 +5,7 @@ await expect(shows("most likely caused"), shows("TestRounding"), shows("Rates"))
 
 // The theme follows the system's, which only Chromium lets a test change, until the reader chooses one.
 if (!isFirefox) {
-	await page.setViewport({ width: 1200, height: 916, deviceScaleFactor: 1.5 });
+	await page.setViewport({ width: 1200, height: 1130, deviceScaleFactor: 1.5 });
 	await picture("report");
 	await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
 	await expect(isDark);

@@ -31,13 +31,11 @@ func (r *ranking) read(ctx context.Context, m *match) error {
 	shown := make([]bool, len(r.stems))
 	for after := int64(0); len(m.hits) < maxHits || slices.Contains(shown, false); {
 		events, err := r.eventsOf(ctx, m, after)
-		if err == nil {
-			err = r.addHits(m, events, shown)
-		}
 		if err != nil {
 			return err
 		}
 
+		r.addHits(m, events, shown)
 		if len(events) < batchSteps {
 			break
 		}
@@ -55,7 +53,7 @@ func (r *ranking) read(ctx context.Context, m *match) error {
 }
 
 // addHits gives a match the best of some steps, and notes which stems they show.
-func (r *ranking) addHits(m *match, events []transcript.Event, shown []bool) error {
+func (r *ranking) addHits(m *match, events []transcript.Event, shown []bool) {
 	type candidate struct {
 		event *transcript.Event
 		hit   *scoredHit
@@ -76,11 +74,7 @@ func (r *ranking) addHits(m *match, events []transcript.Event, shown []bool) err
 		}
 
 		if r.query.Redact != nil {
-			event, err := r.query.Redact(m.session.rootID, *c.event)
-			if err != nil {
-				return err
-			}
-			c.hit = r.hitIn(m.session, event)
+			c.hit = r.hitIn(m.session, r.query.Redact(m.session.rootID, *c.event))
 		}
 		for i, has := range c.hit.has {
 			shown[i] = shown[i] || has
@@ -91,7 +85,6 @@ func (r *ranking) addHits(m *match, events []transcript.Event, shown []bool) err
 			m.hits = m.hits[:min(len(m.hits), maxHits)]
 		}
 	}
-	return nil
 }
 
 func addsStem(has, shown []bool) bool {
@@ -154,7 +147,7 @@ type place struct{ start, end, stem int }
 
 func (r *ranking) placesIn(text string) (places []place) {
 	offset := 0
-	for word := range words(text) {
+	for word := range wordsOf(text) {
 		start := offset + strings.Index(text[offset:], word)
 		offset = start + len(word)
 

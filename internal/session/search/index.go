@@ -133,7 +133,9 @@ func (x *Index) open() (err error) {
 	case x.inMemory:
 		x.db, err = schema.OpenMemory()
 	default:
-		x.db, err = schema.OpenFile(x.Path)
+		if x.db, err = schema.OpenFile(x.Path); err == nil {
+			x.db.SetMaxOpenConns(2) // for the two halves of an answer
+		}
 	}
 	return err
 }

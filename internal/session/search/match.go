@@ -82,9 +82,7 @@ func (x *Index) find(ctx context.Context, query Query, sought pattern, roots map
 		}
 
 		// Redaction is slow, so it is spent only on what matches without it.
-		if event, err = query.redacted(hit.RootID, event); err != nil {
-			return nil, err
-		}
+		event = query.redacted(hit.RootID, event)
 		if query.Redact == nil || hit.match(event, query, sought) {
 			found.add(hit, event.Copied)
 		}

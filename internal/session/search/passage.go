@@ -33,7 +33,7 @@ type passage struct {
 func newPassage() *passage { return &passage{counts: map[string]float64{}} }
 
 func (p *passage) addText(known stemmer, text string, weight float64) {
-	for word := range words(text) {
+	for word := range wordsOf(text) {
 		for _, stem := range known.stemsOf(word) {
 			p.counts[stem] += weight
 			p.length += weight

@@ -78,8 +78,16 @@ func excerptOf(text string, start, end int) Excerpt {
 	from := max(start-before, 0)
 	end = min(end, start+longestMatch)
 	to := min(end+after, len(text))
-	excerpt := Excerpt{oneLine(text[from:start]), oneLine(text[start:end]), oneLine(text[end:to])}
 
+	// Half a word at either end would only puzzle.
+	if gap := strings.IndexAny(text[from:start], " \n"); from > 0 && gap >= 0 {
+		from += gap
+	}
+	if gap := strings.LastIndexAny(text[end:to], " \n"); to < len(text) && gap >= 0 {
+		to = end + gap
+	}
+
+	excerpt := Excerpt{oneLine(text[from:start]), oneLine(text[start:end]), oneLine(text[end:to])}
 	excerpt.Before = strings.TrimLeft(excerpt.Before, " ")
 	excerpt.After = strings.TrimRight(excerpt.After, " ")
 	if from > 0 {

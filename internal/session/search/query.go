@@ -39,7 +39,17 @@ type Query struct {
 	Cursor string
 
 	// Redact, if set, is given each step before it is matched, so that a query cannot confirm a secret.
-	Redact func(rootID string, event transcript.Event) (transcript.Event, error)
+	Redact Redactor
+}
+
+// Redactor returns what may be shown of an event of a tree.
+type Redactor func(rootID string, event transcript.Event) transcript.Event
+
+func (q Query) redacted(rootID string, event transcript.Event) transcript.Event {
+	if q.Redact == nil {
+		return event
+	}
+	return q.Redact(rootID, event)
 }
 
 // Result is what a query finds. Its text is untrusted.
@@ -87,7 +97,8 @@ func (q Query) Validate() error {
 	return err
 }
 
-func (q Query) hitLimit() int { return cmp.Or(q.Limit, DefaultLimit) }
+func (q Query) hitLimit() int     { return cmp.Or(q.Limit, DefaultLimit) }
+func (q Query) sessionLimit() int { return cmp.Or(q.Limit, DefaultSessions) }
 
 // period returns Since and Until in Unix milliseconds.
 func (q Query) period() (from, to int64) {

@@ -100,14 +100,14 @@ func (x *Index) newRanking(query Query, roots map[string]bool) (*ranking, error)
 	}, "SELECT number, id, root_id, agent FROM session WHERE ? IN ('', agent)", query.Agent)
 }
 
-// best returns up to limit trees, best first, with their counted passages read.
-func (r *ranking) best(ctx context.Context, limit int) (best []*tree, err error) {
+// best returns as many trees as the query wants, best first, with their counted passages read.
+func (r *ranking) best(ctx context.Context) (best []*tree, err error) {
 	trees, err := r.trees()
 	if err != nil {
 		return nil, err
 	}
 
-	for len(trees) > 0 && len(best) < limit {
+	for len(trees) > 0 && len(best) < r.query.sessionLimit() {
 		first := trees[0]
 		trees = trees[1:]
 

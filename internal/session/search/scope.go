@@ -16,8 +16,12 @@ func (x *Index) rootsFor(ctx context.Context, query Query) (roots map[string]boo
 	if len(query.Under) > 0 {
 		roots = map[string]bool{}
 		for _, store := range x.stores() {
-			if err := addRootsUnder(ctx, roots, store, query.Under); err != nil {
+			under, err := store.All(ctx, sessionstore.Query{Parent: sessionstore.Roots(), Under: query.Under})
+			if err != nil {
 				return nil, err
+			}
+			for _, root := range under {
+				roots[root.ID] = true
 			}
 		}
 	}
@@ -28,21 +32,6 @@ func (x *Index) rootsFor(ctx context.Context, query Query) (roots map[string]boo
 	editors, err := x.editorsOf(query)
 	maps.DeleteFunc(editors, func(id string, _ bool) bool { return roots != nil && !roots[id] })
 	return editors, err
-}
-
-func addRootsUnder(ctx context.Context, roots map[string]bool, store *sessionstore.Store, directories []string) error {
-	query := sessionstore.Query{Parent: sessionstore.Roots(), Under: directories, Limit: 10_000}
-	for {
-		page, err := store.List(ctx, query)
-		for _, root := range page.Data {
-			roots[root.ID] = true
-		}
-
-		if err != nil || page.Cursor.Next == nil {
-			return err
-		}
-		query.Cursor = *page.Cursor.Next
-	}
 }
 
 // editorsOf returns the roots of the trees that edited the query's file.
@@ -63,10 +52,7 @@ func (x *Index) editorsOf(query Query) (map[string]bool, error) {
 	editors := map[string]bool{}
 	for rootID, edited := range paths {
 		// A path can hold a secret too.
-		shown, err := query.redacted(rootID, transcript.Event{Edits: []transcript.Edit{{Path: edited}}})
-		if err != nil {
-			return nil, err
-		}
+		shown := query.redacted(rootID, transcript.Event{Edits: []transcript.Edit{{Path: edited}}})
 		if len(shown.Edits) > 0 && isFile(shown.Edits[0].Path, query.File) {
 			editors[rootID] = true
 		}
@@ -77,11 +63,4 @@ func (x *Index) editorsOf(query Query) (map[string]bool, error) {
 func isFile(edited, wanted string) bool {
 	wanted = path.Clean(filepath.ToSlash(wanted))
 	return edited == wanted || strings.HasSuffix(edited, "/"+wanted)
-}
-
-func (q Query) redacted(rootID string, event transcript.Event) (transcript.Event, error) {
-	if q.Redact == nil {
-		return event, nil
-	}
-	return q.Redact(rootID, event)
 }

@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"provenance/sessionstore"
+	"provenance/transcript"
 )
 
 // Search brings the index up to date, and returns the best sessions and a page of hits. If it finds nothing though some
@@ -33,11 +37,8 @@ func (x *Index) Search(ctx context.Context, query Query) (Result, error) {
 			return err
 		}
 
-		result = Result{Sessions: []Session{}, Warnings: x.warnings(query, unread, roots)}
-		if result.Hits, err = x.find(ctx, query, sought, roots); err != nil || query.Cursor != "" {
-			return err
-		}
-		result.Sessions, err = x.rank(ctx, query, roots, result.Hits)
+		result, err = x.answer(ctx, query, sought, roots)
+		result.Warnings = x.warnings(query, unread, roots)
 		return err
 	})
 	if err != nil {
@@ -52,6 +53,46 @@ func (x *Index) Search(ctx context.Context, query Query) (Result, error) {
 		result.Next = result.Hits[limit-1].Cursor
 	}
 	return result, x.describe(ctx, result.Hits)
+}
+
+// answer looks for the exact hits while it ranks the sessions. For common words, either can take most of the time.
+func (x *Index) answer(ctx context.Context, query Query, sought pattern, roots map[string]bool) (result Result, err error) {
+	query.Redact = inTurns(query.Redact)
+
+	var finder errgroup.Group
+	var hits []Hit
+	finder.Go(func() (err error) {
+		hits, err = x.find(ctx, query, sought, roots)
+		return err
+	})
+
+	var r *ranking
+	var best []*tree
+	if query.Cursor == "" {
+		if r, err = x.newRanking(query, roots); err == nil {
+			best, err = r.best(ctx)
+		}
+	}
+	if err := cmp.Or(finder.Wait(), err); err != nil || r == nil {
+		return Result{Sessions: []Session{}, Hits: hits}, err
+	}
+
+	sessions, err := r.sessionsOf(ctx, best, hits)
+	return Result{Sessions: sessions, Hits: hits}, err
+}
+
+// inTurns lets several goroutines share a redactor, which may be nil.
+func inTurns(redact Redactor) Redactor {
+	if redact == nil {
+		return nil
+	}
+
+	var mutex sync.Mutex
+	return func(rootID string, event transcript.Event) transcript.Event {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return redact(rootID, event)
+	}
 }
 
 // warnings names what could not be searched, if the query would have looked there.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -175,9 +177,9 @@ func TestARightGuessAtASecretChangesNothing(t *testing.T) {
 		"plain":  {"", []string{"prompt: Deploy, deploy"}},
 		"secret": {"Use quince77", []string{"prompt: Go", "reply: Deploy with quince77"}},
 	})
-	redact := func(_ string, event transcript.Event) (transcript.Event, error) {
+	redact := func(_ string, event transcript.Event) transcript.Event {
 		event.Text = strings.ReplaceAll(event.Text, "quince77", "[]")
-		return event, nil
+		return event
 	}
 
 	for _, form := range []string{"%s", "deploy %s", "deploy with %s"} {
@@ -207,5 +209,92 @@ func TestTheTextOfASessionThatIsGoneLeavesTheFiles(t *testing.T) {
 	delete(source, "goes")
 	if isOnDisk() {
 		t.Error("it is still there")
+	}
+}
+
+// randomTalks has few words, so that sessions compete for them.
+func randomTalks(random *rand.Rand) (all talks, phrase func() string) {
+	vocabulary := strings.Fields("cart carts Cart rounding rounded tax parseTax Café the of 42")
+	phrase = func() string {
+		picked := make([]string, 1+random.IntN(4))
+		for i := range picked {
+			picked[i] = vocabulary[random.IntN(len(vocabulary))]
+		}
+		return strings.Join(picked, " ")
+	}
+
+	all = talks{}
+	for i := range 1 + random.IntN(5) {
+		var steps []string
+		for range 1 + random.IntN(5) {
+			steps = append(steps, []string{"prompt: ", "reply: ", "edit: "}[random.IntN(3)]+phrase())
+		}
+		all[fmt.Sprint("s", i)] = talk{phrase(), steps}
+	}
+	return all, phrase
+}
+
+func TestAnUpdatedIndexAnswersLikeAReadingOfEverything(t *testing.T) {
+	source := talks{}
+	kept := indexOf(t, source)
+
+	for seed := range uint64(30) {
+		next, phrase := randomTalks(rand.New(rand.NewPCG(seed, 0)))
+		clear(source)
+		maps.Copy(source, next)
+		query := Query{Text: phrase(), Limit: 100}
+
+		got, ids := ask(t, kept, query)
+		fresh := &Index{Store: storeOf(t, source)}
+		want, wantIDs := ask(t, fresh, query)
+		if err := fresh.Close(); err != nil || ids != wantIDs || len(got.Hits) != len(want.Hits) {
+			t.Fatalf("seed %d: an updated index must answer %q like a new one: got %q, want %q", seed, query.Text, ids, wantIDs)
+		}
+
+		sought, _ := newPattern(query.Text)
+		steps := 0
+		for id, talk := range source {
+			for _, step := range talk.steps {
+				_, text, _ := strings.Cut(step, ": ")
+				if _, _, found := sought.find(text); !found {
+					continue
+				}
+				if steps++; !slices.Contains(strings.Fields(ids), id) {
+					t.Fatalf("seed %d: a session that has %q as it is written must be listed: got %q", seed, query.Text, ids)
+				}
+			}
+		}
+		if steps != len(got.Hits) {
+			t.Fatalf("seed %d: every step that has %q must be a hit: got %d of %d", seed, query.Text, len(got.Hits), steps)
+		}
+	}
+}
+
+func TestPagesOfHitsHaveEachOnce(t *testing.T) {
+	for seed := range uint64(10) {
+		source, _ := randomTalks(rand.New(rand.NewPCG(seed, 0)))
+		index := indexOf(t, source)
+		all, _ := ask(t, index, Query{Text: "cart", Limit: 100})
+
+		paged := []Hit{}
+		for query := (Query{Text: "cart", Limit: 2}); ; {
+			page, _ := ask(t, index, query)
+			if paged, query.Cursor = append(paged, page.Hits...), page.Next; page.Next == "" {
+				break
+			}
+		}
+		if !reflect.DeepEqual(paged, all.Hits) {
+			t.Fatalf("seed %d: the pages must add up to the whole list: got %v, want %v", seed, paged, all.Hits)
+		}
+	}
+}
+
+func TestAnExcerptEndsAtWholeWords(t *testing.T) {
+	text := strings.Repeat("before ", 20) + "match" + strings.Repeat(" afterwards", 20) + "."
+	start := strings.Index(text, "match")
+
+	got := excerptOf(text, start, start+len("match"))
+	if !strings.HasPrefix(got.Before, "…before ") || !strings.HasSuffix(got.After, " afterwards…") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -24,30 +23,20 @@ type Session struct {
 	Hits []Hit `json:"hits"`
 }
 
-// rank returns the trees that fit a query, best first. exact are steps that have its text as it is written.
-func (x *Index) rank(ctx context.Context, query Query, roots map[string]bool, exact []Hit) ([]Session, error) {
-	limit := cmp.Or(query.Limit, DefaultSessions)
-	r, err := x.newRanking(query, roots)
-	if err != nil {
-		return nil, err
-	}
-	trees, err := r.best(ctx, limit)
-	if err != nil {
-		return nil, err
-	}
-
+// sessionsOf returns the answer for the best trees, and for the steps that have the query's text as it is written.
+func (r *ranking) sessionsOf(ctx context.Context, trees []*tree, exact []Hit) ([]Session, error) {
 	sessions := []Session{}
 	for _, t := range trees {
 		sessions = append(sessions, Session{RootID: t.rootID, Hits: t.bestHits()})
 	}
-	sessions = withExact(sessions, exact, len(strings.Fields(query.Text)) > 1 || len(r.stems) != 1)
+	sessions = withExact(sessions, exact, len(strings.Fields(r.query.Text)) > 1 || len(r.stems) != 1)
 
 	if rootID := r.namedRoot(ctx); rootID != "" {
 		sessions = slices.DeleteFunc(sessions, func(session Session) bool { return session.RootID == rootID })
 		sessions = slices.Insert(sessions, 0, Session{RootID: rootID})
 	}
 
-	sessions = sessions[:min(len(sessions), limit)]
+	sessions = sessions[:min(len(sessions), r.query.sessionLimit())]
 	for i := range sessions {
 		if err := r.describeTree(ctx, &sessions[i]); err != nil {
 			return nil, err
@@ -146,11 +135,7 @@ func (r *ranking) describeTree(ctx context.Context, tree *Session) error {
 	}
 
 	// With no hit, nothing else would show a redactor whose title this is.
-	title, err := r.query.redacted(tree.RootID, transcript.Event{Kind: transcript.Prompt, Text: root.Title})
-	if err != nil {
-		return err
-	}
-
+	title := r.query.redacted(tree.RootID, transcript.Event{Kind: transcript.Prompt, Text: root.Title})
 	tree.Title, tree.Agent, tree.Time = title.Text, root.Agent, root.Time.Updated
 	tree.Shared = store != r.Store
 	if len(tree.Hits) == 0 {

@@ -10,11 +10,13 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"provenance/internal/base/words"
 )
 
 // stopWords say nothing of what a session was about.
-const stopWords = " a an and are as at be but by for from how i if in into is it its of on or so that the their then there" +
-	" these this to was we were what when where which who why will with you "
+const stopWords = "a an and are as at be but by for from how i if in into is it its of on or so that the their then there" +
+	" these this to was we were what when where which who why will with you"
 
 // stemmer reduces words to what their forms and spellings share. It remembers its answers, and is for one goroutine.
 type stemmer map[string][]string
@@ -44,7 +46,7 @@ func stemOf(word string) string {
 	const longest = 80
 
 	word = plainSpelling(word)
-	if len(word) > longest || strings.Contains(stopWords, " "+word+" ") {
+	if len(word) > longest || words.Has(stopWords, word) {
 		return ""
 	}
 	stemming := snowballstem.NewEnv(word)
@@ -69,7 +71,7 @@ func plainSpelling(word string) string {
 // stemsOfQuery returns the distinct stems of a query. An identifier that stands alone is meant as it is written.
 func stemsOfQuery(text string) (stems []string) {
 	known := stemmer{}
-	all := slices.Collect(words(text))
+	all := slices.Collect(wordsOf(text))
 	for _, word := range all {
 		for i, stem := range known.stemsOf(word) {
 			if (i == 0 || len(all) > 1) && !slices.Contains(stems, stem) {

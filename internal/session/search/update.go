@@ -2,13 +2,11 @@ package search
 
 import (
 	"context"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"provenance/internal/base/cachedb"
 	"provenance/internal/base/files"
+	"provenance/internal/base/parallel"
 )
 
 // batchBytes is how much text goes into one transaction. What an interrupted update has written stays.
@@ -86,18 +84,11 @@ func (x *Index) startReading(ctx context.Context, ids []string, versions map[str
 	go func() {
 		defer close(readings)
 
-		var readers errgroup.Group
-		readers.SetLimit(runtime.GOMAXPROCS(0))
-		for _, id := range ids {
-			if ctx.Err() != nil {
-				break
-			}
-			readers.Go(func() error {
-				readings <- x.read(ctx, id, versions[id])
-				return nil
-			})
-		}
-		_ = readers.Wait() // each reading has its own error
+		// Each reading has its own error, and the caller knows when ctx has ended.
+		_ = parallel.Each(ctx, ids, func(_ int, id string) error {
+			readings <- x.read(ctx, id, versions[id])
+			return nil
+		})
 	}()
 	return readings
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"provenance/internal/base/words"
 )
 
 // Texts and queries are split into words here, and not by SQLite, so that the index and the
@@ -24,8 +26,8 @@ func standsAlone(r rune) bool {
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
 }
 
-// words yields the runs of letters and digits in text.
-func words(text string) iter.Seq[string] {
+// wordsOf yields the runs of letters and digits in text.
+func wordsOf(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := -1 // of the word under way
 		last := ' '
@@ -51,33 +53,20 @@ func words(text string) iter.Seq[string] {
 	}
 }
 
-// startsPart reports whether a part of an identifier starts at an offset inside a word, as
-// "Server" does in "newServer" and in "HTTPServer".
-func startsPart(text string, offset int) bool {
-	r, size := utf8.DecodeRuneInString(text[offset:])
-	if !unicode.IsUpper(r) {
-		return false
-	}
-
-	before, _ := utf8.DecodeLastRuneInString(text[:offset])
-	after, _ := utf8.DecodeRuneInString(text[offset+size:])
-	return !unicode.IsUpper(before) || unicode.IsLower(after)
-}
-
 // startsWord reports whether a word, or a part of an identifier, may start at an offset.
 func startsWord(text string, offset int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:offset])
 	r, _ := utf8.DecodeRuneInString(text[offset:])
 
 	isInsideWord := isWordRune(before) && isWordRune(r) && !standsAlone(before) && !standsAlone(r)
-	return !isInsideWord || startsPart(text, offset)
+	return !isInsideWord || words.StartsAt(text, offset)
 }
 
 // partsOf splits a word where the parts of an identifier start.
 func partsOf(word string) (parts []string) {
 	start := 0
 	for i := range word {
-		if i > 0 && startsPart(word, i) {
+		if i > 0 && words.StartsAt(word, i) {
 			parts = append(parts, word[start:i])
 			start = i
 		}
@@ -89,7 +78,7 @@ func partsOf(word string) (parts []string) {
 type terms struct{ whole, parts strings.Builder }
 
 func (t *terms) add(text string) {
-	for word := range words(text) {
+	for word := range wordsOf(text) {
 		writeFolded(&t.whole, word)
 		for _, part := range partsOf(word) {
 			writeFolded(&t.parts, part)

@@ -9,7 +9,6 @@ import (
 	"provenance/internal/git"
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
-	"provenance/internal/service"
 	"provenance/internal/ui/view"
 	"provenance/resolver"
 	"provenance/sessionstore"
@@ -43,24 +42,18 @@ func (p pageRequest) home(ctx context.Context) (any, error) {
 }
 
 // roots returns all those that the filters take, the last updated first.
-func (p pageRequest) roots(ctx context.Context) (roots []sessionstore.Session, err error) {
+func (p pageRequest) roots(ctx context.Context) ([]sessionstore.Session, error) {
 	filters, err := p.parseSearch(ctx, p.parameters)
 	if err != nil {
 		return nil, err
 	}
 
-	query := sessionstore.Query{
-		Parent: sessionstore.Roots(), Limit: maxSessions,
-		Agent: filters.Agent, Under: filters.Under, Since: filters.Since, Until: filters.Until,
+	if err := p.resolver.Store.Refresh(ctx); err != nil {
+		return nil, err
 	}
-	for {
-		page, err := service.List(ctx, p.resolver.Store, query)
-		roots = append(roots, page.Data...)
-		if err != nil || page.Cursor.Next == nil {
-			return roots, err
-		}
-		query.Cursor = *page.Cursor.Next
-	}
+	return p.resolver.Store.All(ctx, sessionstore.Query{
+		Parent: sessionstore.Roots(), Agent: filters.Agent, Under: filters.Under, Since: filters.Since, Until: filters.Until,
+	})
 }
 
 func (p pageRequest) history(ctx context.Context) (page view.History, err error) {

@@ -2,11 +2,9 @@ package view
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"provenance/internal/base/parallel"
 	"provenance/resolver"
 	"provenance/transcript"
 )
@@ -31,25 +29,21 @@ func (r Reader) outlinesOf(ctx context.Context, tree resolver.Tree, members []Me
 	store := r.Gate.StoreOf(tree)
 	outlines := make([]outline, len(members))
 
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, member := range members {
-		readers.Go(func() error {
-			outlines[i].Member = member
-			for event, err := range store.Events(ctx, member.Session.ID) {
-				if err != nil {
-					outlines[i].problem = err.Error()
-					break
-				}
-
-				step := r.stepOf(event, flags[StepKey{member.Session.ID, event.Seq}])
-				edited := EditedPaths(event, member.Session.Location.Directory)
-				outlines[i].steps = append(outlines[i].steps, outlinedStep{step.withoutBulk(), edited})
+	// Each outline has its own problem, and the caller knows when ctx has ended.
+	_ = parallel.Each(ctx, members, func(i int, member Member) error {
+		outlines[i].Member = member
+		for event, err := range store.Events(ctx, member.Session.ID) {
+			if err != nil {
+				outlines[i].problem = err.Error()
+				break
 			}
-			return nil
-		})
-	}
-	_ = readers.Wait() // each outline has its own problem
+
+			step := r.stepOf(event, flags[StepKey{member.Session.ID, event.Seq}])
+			edited := EditedPaths(event, member.Session.Location.Directory)
+			outlines[i].steps = append(outlines[i].steps, outlinedStep{step.withoutBulk(), edited})
+		}
+		return nil
+	})
 	return outlines
 }
 
