@@ -18,6 +18,8 @@ type replay struct {
 	parent []line
 	// parentText has the line breaks of Unix.
 	parentText string
+	// parentKeys has the key of each of its lines.
+	parentKeys map[string]bool
 	// committed is the file as the commit has it.
 	committed []line
 	// lines is the file as it was before the edits that have been reverted so far.
@@ -81,6 +83,10 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 		firstEdits: map[string]int{},
 	}
 	r.lines = slices.Clone(r.committed)
+	r.parentKeys = make(map[string]bool, len(r.parent))
+	for _, l := range r.parent {
+		r.parentKeys[l.key] = true
+	}
 	for _, number := range file.Added {
 		r.claims[number] = &claim{}
 	}
@@ -187,6 +193,12 @@ func (r *replay) isInParent(edit *activity.Edit) bool {
 }
 
 func (r *replay) parentShows(edit *activity.Edit) bool {
+	// The inner lines of its text are whole ones, and to look those up is much quicker than a search.
+	keys := r.textOf(edit).newKeys
+	if len(keys) > 2 && slices.ContainsFunc(keys[1:len(keys)-1], func(key string) bool { return !r.parentKeys[key] }) {
+		return false
+	}
+
 	before := unixText(edit.Old)
 	after := unixText(edit.New)
 	if after == "" || !r.parentHas(after) {
@@ -243,11 +255,6 @@ func joined(lines []line) string {
 
 // added returns the lines that have found their edit.
 func (r *replay) added() []Line {
-	inParent := make(map[string]bool, len(r.parent))
-	for _, l := range r.parent {
-		inParent[l.key] = true
-	}
-
 	var lines []Line
 	for _, number := range r.file.Added {
 		c := r.claims[number]
@@ -258,7 +265,7 @@ func (r *replay) added() []Line {
 		// A small change is no accident either, if it was made in just this place.
 		text, key := r.committed[number-1].text, r.committed[number-1].key
 		isExactChange := c.isExact && c.edit.Old != "" && len(key) >= significantBytes && !isBoilerplate(text)
-		proves := !inParent[key] && (isDistinctive(text) || isExactChange)
+		proves := !r.parentKeys[key] && (isDistinctive(text) || isExactChange)
 		lines = append(lines, Line{Number: number, Text: text, Edit: c.edit, Proves: proves, IsExact: c.isExact})
 	}
 	return lines
