@@ -6,7 +6,7 @@
 //     that the result names, by a [resolver.Tree] or by a field SessionID.
 //   - A list of strings, or of structs with the fields Line and Text, is also searched as one text.
 //   - A struct with the fields SessionID and Seq loses what it quotes of withheld text of that step.
-//   - A struct whose field File or Path names an excluded file loses all text that may be that file's.
+//   - A struct whose field File, Path or From names an excluded file loses all text that may be that file's.
 package privacy
 
 import (
