@@ -50,10 +50,26 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 	},
 }
 
+// shortScripts are those that run under -short: one for each of the main commands.
+var shortScripts = []string{"blame", "diff", "evidence", "sessions", "show", "stamp_skip", "transcript", "triage-failures"}
+
 // Scripts start in $WORK with an environment of their own: $HOME is $WORK/home, and git has an identity.
 func TestScript(t *testing.T) {
+	names := []string{"*"}
+	if testing.Short() {
+		names = shortScripts
+	}
+	var scripts []string
+	for _, name := range names {
+		found, _ := filepath.Glob(filepath.Join(testenv.Testdata(), "script", name+".txtar"))
+		if len(found) == 0 {
+			t.Fatalf("there is no script %s", name)
+		}
+		scripts = append(scripts, found...)
+	}
+
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join(testenv.Testdata(), "script"),
+		Files:               scripts,
 		Cmds:                scriptCommands,
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,

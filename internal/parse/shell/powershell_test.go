@@ -61,6 +61,12 @@ func TestAnyTextIsPowerShell(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDeepBracketsEndTheReading(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads a large script")
+	}
 
 	if commands := ParsePowerShell("a; " + strings.Repeat("(", 1<<20)); len(commands) != 1 {
 		t.Errorf("deep brackets gave %d commands", len(commands))

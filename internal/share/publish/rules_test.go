@@ -108,6 +108,10 @@ func (a *author) published() []transcript.Event {
 
 // Each case is a rule of docs/internals/sharing.md, with the number of steps that origin must then have.
 func TestWhatAPushPublishes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it pushes many times")
+	}
+
 	forget := func(a *author) { sharetest.Must(a.sharer().Forget(a.Context(), a.session.ID))(a) }
 	deleteRef := func(a *author) { testenv.Git(a, a.origin, "update-ref", "-d", snapshot.DefaultPrefix+a.session.ID) }
 
