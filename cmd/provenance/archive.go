@@ -22,10 +22,8 @@ func newArchiveCommand(app *app) *cobra.Command {
 		GroupID: groupManage,
 		Short:   "Keep copies of transcripts, since some agents delete them",
 		Long: `Copy the sessions that ran in this repository, and those that its commits name, to an archive on
-this machine that only you can read. Every command reads the copy once the original is gone. A
-second run copies only what is new.
-
-After 'provenance setup', the sessions behind your commits are archived automatically.`,
+this machine. Every command reads the copy once the original is gone. After 'provenance setup', the
+sessions behind your commits are archived automatically.`,
 		Example: `  provenance archive
   provenance archive --json
   provenance archive forget dc70e8a0`,

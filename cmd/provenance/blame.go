@@ -30,11 +30,9 @@ func newBlameCommand(app *app) *cobra.Command {
 		GroupID:    groupInvestigate,
 		SuggestFor: []string{"why"},
 		Short:      "Show which session wrote a line, and why",
-		Long: `Show the commit and the agent's step behind each line of a file. The file may be uncommitted or
-untracked. Renames and moved code are followed, and changes of white space are ignored.
-
-For one line, blame also quotes the request, the edit and the agent's own explanation. For a range
-of lines, or the NAME of a function or a type, it quotes the requests that wrote most of that code.`,
+		Long: `Show the commit and the agent's step behind each line of a file, even an uncommitted one. For one
+line, also quote the request, the edit and the agent's explanation. For a range of lines, or the
+NAME of a function or a type, quote the requests that wrote most of it.`,
 		Example: `  provenance blame tax/round.go:14
   provenance blame tax/round.go:Due
   provenance blame v1.2 tax/round.go:10-20

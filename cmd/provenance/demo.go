@@ -23,12 +23,9 @@ func newDemoCommand(*app) *cobra.Command {
 		Use:     "demo",
 		GroupID: groupSetUp,
 		Short:   "Try it on a throwaway repository",
-		Long: `Make a throwaway home and repository from the recording of a real omp run with a scripted model. The
-demo commits through the real hook, shows the last commit, and proves which edit broke a test.
-
-It needs git, and Go for the proof, but no agent or network. It reads none of your settings or
-sessions. It writes only to its own directory, which stays for you to explore, and to Go's build
-cache if GOCACHE is set.`,
+		Long: `Replay a recorded omp session into a throwaway home and repository, show its last commit, and prove
+which edit broke a test. It needs git, and Go for the proof, but no agent or network. It reads none
+of your settings, and writes only to its own directory and to GOCACHE, if that is set.`,
 		Example: `  provenance demo
   provenance demo --dir /tmp/try`,
 		Args:              cobra.NoArgs,

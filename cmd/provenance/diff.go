@@ -26,13 +26,10 @@ func newDiffCommand(app *app) *cobra.Command {
 		Use:     "diff [REV | A..B] [-- PATH...]",
 		GroupID: groupInvestigate,
 		Short:   "Show a change, grouped by the requests that led to it",
-		Long: `Show each request with its reason, followed by the hunks that it led to. Changes that no agent's
-edit explains come last. Without a revision, diff shows all uncommitted work, including untracked
-files. A range shows what B has changed since it diverged from A.
+		Long: `Show each request with its reason and its hunks, and last the changes that no agent's edit explains.
+The default is all uncommitted work. A range shows what B has changed since it diverged from A.
 
-With --session and --patch, diff prints that session's part as a patch, so that you can commit it
-alone. It exits with 1 if the part cannot be separated from another session's, and with 3 if it is
-empty.`,
+With --patch, it exits with 1 if the session's part cannot be separated, and with 3 if it is empty.`,
 		Example: `  provenance diff
   provenance diff origin/main..HEAD --format markdown
   provenance diff HEAD --blame -- tax/

@@ -16,10 +16,8 @@ func newDoctorCommand(app *app) *cobra.Command {
 		GroupID:    groupSetUp,
 		SuggestFor: []string{"status", "check"},
 		Short:      "Check the setup, and say how to fix each problem",
-		Long: `Check that the hooks run, that each agent's extension and skill are current, that its sessions can
-be read, and that recent commits lead to their transcripts. Doctor changes nothing, runs none of
-your own hooks, and uses no network. It exits with 1 on a fault, and with 0 if there are only
-warnings.`,
+		Long: `Check the hooks, each agent's extension, skill and sessions, and the trailers of recent commits.
+Doctor changes nothing, runs none of your own hooks, and uses no network. It exits with 1 on a fault.`,
 		Example: `  provenance doctor
   provenance doctor --json`,
 		Args: cobra.NoArgs,

@@ -26,9 +26,8 @@ func newInstallCommand(*app) *cobra.Command {
 		Use:     "install",
 		GroupID: groupIntegrate,
 		Short:   "Install only the hooks and extensions, without asking",
-		Long: `Install the git hooks of this repository, and the extensions that some agents need. This is the part
-of 'provenance setup' that stamps commits, for use in scripts. It lists each change, then tries the
-hooks, and fails if commits would not be stamped.`,
+		Long: `Install this repository's git hooks and the agents' extensions, for a script. This is the part of
+'provenance setup' that stamps commits. It fails if the hooks do not work.`,
 		Example: `  provenance install
   provenance install --global`,
 		Args: cobra.NoArgs,

@@ -29,13 +29,11 @@ func newSetupCommand(app *app) *cobra.Command {
 		GroupID:    groupSetUp,
 		SuggestFor: []string{"init"},
 		Short:      "Set up hooks, agents, the archive and sharing; it asks first",
-		Long: `Show what would be turned on, ask, and then install it: the git hooks that stamp agents' commits,
-here and in your later clones; the agents' extensions and skill; and the archive of your commits'
-sessions. Run it again after you add an agent, or when 'provenance doctor' finds a problem.
+		Long: `Show what would be turned on, ask, and then install it: the git hooks, the agents' extensions and
+skill, and the archive. Run it again after you add an agent, or when doctor finds a problem.
 
-Sharing stays as it is unless you give --share, or the repository proposes it in .provenanceconfig.
-That file has no effect until you accept it, and you must accept each change to it. Without a
-terminal or --yes, setup changes nothing and exits with 1.`,
+Sharing stays as it is unless you give --share, or accept the repository's proposal in
+.provenanceconfig. Without a terminal or --yes, setup changes nothing and exits with 1.`,
 		Example: `  provenance setup
   provenance setup --share
   provenance setup --dry-run

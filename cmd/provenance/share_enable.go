@@ -20,11 +20,8 @@ func newShareEnableCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "enable",
 		Short: "Turn sharing on without asking, or change its remote or keys",
-		Long: `Let 'git push' publish the sessions behind the commits that it pushes. This is the part of
-'provenance setup' that turns sharing on, for use in scripts. It ignores the repository's
-proposal. When you run it again, it changes only what its flags name.
-
-If anyone can read the remote, you must choose a key, another remote, or --allow-public.`,
+		Long: `This is the part of 'provenance setup' that turns sharing on, for scripts. It ignores the repository's
+proposal. Run it again to change only what its flags name. A public remote needs a key or --allow-public.`,
 		Example: `  provenance share enable
   provenance share enable --new-key
   provenance share enable --remote private

@@ -15,12 +15,8 @@ func newShowCommand(app *app) *cobra.Command {
 		GroupID:    groupInvestigate,
 		SuggestFor: []string{"review"},
 		Short:      "Show the session behind a commit, or review a range of commits",
-		Long: `Show which session made a commit, what it was asked, which subagent did the work, and which checks
-ran before the commit. REV defaults to HEAD.
-
-A range, or a merge that names no session, is shown as a review. It starts with the risks, such as
-checks that failed or never ran and tests that were deleted or skipped. Then it lists the commits
-and their sessions.
+		Long: `Show which session made a commit, what it was asked, and which checks ran. REV defaults to HEAD.
+A range, or a merge that names no session, is shown as a review that starts with the risks.
 
 It exits with 3 if no commit is traced, and with 4 if no transcript is available.`,
 		Example: `  provenance show

@@ -20,12 +20,9 @@ func newStatsCommand(app *app) *cobra.Command {
 		Use:     "stats [REV | A..B]",
 		GroupID: groupExplore,
 		Short:   "Count the lines that agents wrote, and their tokens and cost",
-		Long: `Count the lines that commits add, how many of those are traced to an agent's edit, how many of the
-traced lines are still there, and the tokens and cost of the sessions. REV stands for its whole
-history, and defaults to HEAD. A month, such as 2026-01, stands for HEAD's commits in that month.
-
-A commit is given the tokens that its sessions spent since their previous commit. A line that is not
-traced may still be an agent's.`,
+		Long: `Count the lines that commits add, how many are traced to an agent and still there, and the tokens
+that their sessions spent since their previous commit. REV stands for its whole history, and
+defaults to HEAD. A month, such as 2026-01, can take its place.`,
 		Example: `  provenance stats
   provenance stats v1.2..HEAD --by model
   provenance stats --since 2026-01 --until 2026-03 --by month`,

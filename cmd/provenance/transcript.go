@@ -30,12 +30,8 @@ func newTranscriptCommand(app *app) *cobra.Command {
 		Use:     "transcript <ID | REV>",
 		GroupID: groupExplore,
 		Short:   "Read a session, or the steps that led to a commit",
-		Long: `Read a session or one of its subagents, through git's pager. The flags that select steps can be
-combined.
-
-For a commit, transcript prints the steps from the first request behind its edits to the commit
-itself. With --from, --to, --steps, --full or --json, it reads the whole session that made the
-commit.`,
+		Long: `Read a session or a subagent through git's pager. For a commit, print the steps from its first
+request to the commit itself, unless you give --from, --to, --steps, --full or --json.`,
 		Example: `  provenance transcript HEAD
   provenance transcript dc70e8a0 --prompts
   provenance transcript dc70e8a0 --from 120 --to 180
