@@ -34,11 +34,11 @@ func newResumeCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "resume [ID | REV]",
 		GroupID: groupInvestigate,
-		Short:   "Hand a commit or a session to an agent, to go on with it",
+		Short:   "Continue the work on a commit or a session in an agent",
 		Long: `Continue the root session in its own agent and directory. A subagent's id leads to its root.
 With no argument, choose from a list.
 
-If the session cannot go on, because it is a teammate's, is only in the archive or ran in a directory
+If the session cannot be continued, because it is a teammate's, is only in the archive or ran in a directory
 that is gone, start a new one here. Its first prompt is a brief of under 8 KB: the requests, the
 reasons, the change, what was tested, and how to read more.
 
@@ -77,8 +77,8 @@ prompts stay as you have set them.`,
 	cmd.Flags().BoolVarP(&flags.newest, "continue", "c", false, "take this repository's newest root session")
 	cmd.Flags().BoolVar(&flags.printOnly, "print", false, "only print the command")
 	cmd.Flags().StringVar(&flags.finding, "prompt", "", "hand over a finding: `TEXT`, or standard input for -")
-	cmd.Flags().BoolVar(&flags.fork, "fork", false, "go on in a copy, and leave the session as it is")
-	cmd.Flags().StringVar(&flags.agent, "agent", "", "go on in the agent `NAME`, with a brief unless the session is its own")
+	cmd.Flags().BoolVar(&flags.fork, "fork", false, "continue in a copy, and leave the session as it is")
+	cmd.Flags().StringVar(&flags.agent, "agent", "", "continue in the agent `NAME`, with a brief unless the session is its own")
 	completeFlag(cmd, "agent", oneOf(agent.Names()...))
 	app.addNoFetchFlag(cmd)
 	return cmd
@@ -132,7 +132,7 @@ func (f resumeFlags) launch(ctx context.Context, app *app, args []string) (launc
 	return launch{here, successor.StartCommand(report.Brief(ctx, gate, brief))}, err
 }
 
-// obstacle says why a session cannot go on in its own agent, and is empty if it can.
+// obstacle says why a session cannot be continued in its own agent, and is empty if it can.
 func (f resumeFlags) obstacle(tree resolver.Tree, owner agent.Agent) string {
 	switch root := tree.Root; {
 	case root.ID == "":

@@ -78,7 +78,7 @@ func (o *Opened) fetchRun(ctx context.Context, which string) (forge.FailedRun, e
 
 	o.Run, o.logged.Warnings = run.Run, run.Warnings
 	if lookUp(ctx, clone, run.SHA) == "" {
-		o.logged.Warnings = append(o.logged.Warnings, fmt.Sprintf("the run tested %.7s, which this clone lacks; fetch it before you go on", run.SHA))
+		o.logged.Warnings = append(o.logged.Warnings, fmt.Sprintf("the run tested %.7s, which this clone lacks; fetch it before you work on it", run.SHA))
 	}
 	for _, log := range run.Logs {
 		o.unread = append(o.unread, Log{Name: "the log of " + log.Job, Reader: bytes.NewReader(log.Text)})

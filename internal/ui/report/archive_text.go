@@ -11,7 +11,7 @@ func (p *Printer) Archived(result archive.Result) {
 	total := result.Added + result.Updated + result.Unchanged + result.OnlyArchived
 	if total == 0 {
 		if len(result.Errors) == 0 {
-			p.println("Nothing to archive: this repository has no session on this machine.")
+			p.println("Nothing to archive: no session has run in this repository.")
 		}
 		return
 	}

@@ -165,7 +165,7 @@ func (p *Printer) Unpublished(outcomes []*publish.Outcome) {
 
 	p.println("")
 	if len(outcomes) == 0 {
-		p.println("No recent commit is tied to a session on this machine.")
+		p.println("No recent commit is tied to a session that can be shared from here.")
 		return
 	}
 	sessions := plural(len(outcomes), "session")

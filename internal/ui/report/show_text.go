@@ -165,7 +165,7 @@ func (p *Printer) link(commit resolver.Commit, link resolver.Link) {
 	p.println("")
 	p.command("read it", "provenance transcript "+target)
 	if !p.IsForModel {
-		p.command("go on", "provenance resume "+target)
+		p.command("resume", "provenance resume "+target)
 	}
 }
 
