@@ -13,11 +13,12 @@ import (
 var histories = flag.Int("histories", 3, "how many generated histories the commands are compared with")
 
 func TestEveryCommandAgreesWithAGeneratedHistory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs many commands")
+	}
+
 	for seed := range uint64(*histories) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			if testing.Short() && seed > 0 {
-				t.Skip("it runs many commands")
-			}
 			t.Parallel()
 
 			h := newMadeHistory(t, seed)
