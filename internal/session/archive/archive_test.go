@@ -46,11 +46,11 @@ func (m *machine) write(prompts ...int) {
 	const entry = `{"type":"message","id":"%d","timestamp":"2026-12-01T09:01:%02[1]d.000Z",` +
 		`"message":{"role":"user","content":[{"type":"text","text":"%[1]d"}]}}` + "\n"
 
-	text := `{"type":"session","version":3,"id":"` + rootID + `","timestamp":"2026-12-01T09:00:00.000Z","cwd":"/shop"}` + "\n"
+	text := []byte(`{"type":"session","version":3,"id":"` + rootID + `","timestamp":"2026-12-01T09:00:00.000Z","cwd":"/shop"}` + "\n")
 	for _, prompt := range prompts {
-		text += fmt.Sprintf(entry, prompt)
+		text = fmt.Appendf(text, entry, prompt)
 	}
-	testenv.WriteFile(m, m.transcript, text)
+	testenv.WriteFile(m, m.transcript, string(text))
 	m.changes++
 	m.check(os.Chtimes(m.transcript, time.Time{}, time.Unix(1798000000+m.changes, 0)))
 }
