@@ -41,6 +41,8 @@ type fetchedSession struct {
 	progress  *snapshot.Progress
 	encrypted bool
 	covers    []int64
+	// commit is the snapshot's tip. It serves as the session's version.
+	commit string
 }
 
 func newSnapshots(separate bool, identities func() ([]age.Identity, error)) (*snapshots, error) {
@@ -111,7 +113,7 @@ func (s *snapshots) add(ctx context.Context, repo git.Repo, t snapshot.Tip) erro
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", snapshot.HeaderName(stored.ID), err)
 		}
-		sessions[stored.ID] = fetchedSession{session, stored, t.Manifest.Encrypted, t.Manifest.Covers}
+		sessions[stored.ID] = fetchedSession{session, stored, t.Manifest.Encrypted, t.Manifest.Covers, t.Commit}
 	}
 	maps.Copy(s.sessions, sessions)
 	return nil
@@ -200,8 +202,8 @@ func (s *snapshots) Private(rootID string) bool { return s.separate || s.session
 
 func (s *snapshots) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
 	return func(yield func(sessionstore.Entry, error) bool) {
-		for id := range s.sessions {
-			if !yield(sessionstore.Entry{Locator: id}, nil) {
+		for id, fetched := range s.sessions {
+			if !yield(sessionstore.Entry{Locator: id, Version: fetched.commit}, nil) {
 				return
 			}
 		}
@@ -211,7 +213,7 @@ func (s *snapshots) Scan(context.Context) iter.Seq2[sessionstore.Entry, error] {
 func (s *snapshots) Tree(_ context.Context, rootID, _ string) (entries []sessionstore.Entry, _ error) {
 	for id, fetched := range s.sessions {
 		if fetched.session.RootID == rootID {
-			entries = append(entries, sessionstore.Entry{Locator: id})
+			entries = append(entries, sessionstore.Entry{Locator: id, Version: fetched.commit})
 		}
 	}
 	return entries, nil

@@ -224,3 +224,19 @@ func TestATranscriptFollowsItsCode(t *testing.T) {
 		})
 	}
 }
+
+// The privacy gate keeps what it has learned of a tree for as long as its versions stay the same.
+func TestASnapshotThatGrowsHasANewVersion(t *testing.T) {
+	a := newAuthor(t)
+	versionAfterWork := func(second int64) string {
+		a.work(second)
+		a.push("origin")
+		found, _, err := fetch.Fetcher{Repo: a.repo}.Fetch(t.Context(), []string{a.session.ID})
+		defer sharetest.Must(found, err)(t).Close()
+		return sharetest.Must(found.Tree(t.Context(), a.session.ID, ""))(t)[0].Version
+	}
+
+	if first, second := versionAfterWork(10), versionAfterWork(20); first == second {
+		t.Errorf("both have the version %q", first)
+	}
+}

@@ -149,7 +149,7 @@ func (a *appender) flush(tail int) error {
 		return err
 	}
 
-	// A chunk that may be of another continuation has every event past its mark, for the reader to compare.
+	// A chunk that may be of another branch of the session has every event past its mark, for the reader to compare.
 	// A gap there would look like a difference, so with one the chunk claims nothing.
 	mayDiverge := !a.hasStored && a.lastGap <= a.after.Seq && (!a.goesOn() || a.hasRivals())
 	repeats := false
