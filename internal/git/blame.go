@@ -129,12 +129,29 @@ func (r Repo) BlameLine(ctx context.Context, commit, file string, line int) (Lin
 }
 
 // BlameRange is [Repo.BlameLine] for a whole file. A line that no commit since base has changed gets an older one.
-func (r Repo) BlameRange(ctx context.Context, base, tip, file string) ([]LineSource, error) {
-	up, err := r.Line(ctx, "rev-parse", "--show-cdup")
+// base and tip are whole ids.
+func (h *History) BlameRange(ctx context.Context, base, tip, file string) (lines []LineSource, err error) {
+	key := fnv.New64a()
+	fmt.Fprintln(key, base, tip) // they also say which repository is meant
+	if h.Blames.Load(file, "range", int64(key.Sum64()), &lines) {
+		return lines, nil
+	}
+
+	up, err := h.Line(ctx, "rev-parse", "--show-cdup")
 	if err != nil {
 		return nil, err
 	}
-	return r.blame(ctx, []string{"blame", "--porcelain", "--no-ignore-revs-file", "^" + base, tip, "--", up + file})
+	lines, err = h.blame(ctx, []string{"blame", "--porcelain", "--no-ignore-revs-file", "^" + base, tip, "--", up + file})
+	if err != nil {
+		return nil, err
+	}
+
+	// The commit at a shallow clone's edge seems to have written everything, until more is fetched.
+	edges, err := h.shallowEdges(ctx, lines)
+	if err == nil && h.removeView == nil && len(edges) == 0 {
+		h.Blames.Put(cachedb.NewEntry(file, "range", int64(key.Sum64()), lines))
+	}
+	return lines, err
 }
 
 func (h *History) oneCommit(ctx context.Context, revision string) (string, error) {

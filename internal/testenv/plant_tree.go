@@ -3,6 +3,7 @@ package testenv
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -31,7 +32,8 @@ func PlantTree(t testing.TB, home, dir, id string) {
 		root.now = child.now
 	}
 
-	code := "package shop\n"
+	var code strings.Builder
+	code.WriteString("package shop\n")
 	for i := range TreeCommits {
 		root.say("user", fmt.Sprintf("Add the price of product %d.", i))
 		for step := range 42 {
@@ -44,12 +46,12 @@ func PlantTree(t testing.TB, home, dir, id string) {
 		}
 
 		root.say("assistant", fmt.Sprintf("Price%d needs cents, because floats round badly.\n\n| product | cents |\n|---|---|\n| %[1]d | `99` |", i))
-		code += fmt.Sprintf("\nfunc Price%d() int { return %d99 } // in cents\n", i, i+1)
-		root.call(Call{"write", object{"path": "prices.go", "content": code}, "done"}, false)
+		fmt.Fprintf(&code, "\nfunc Price%d() int { return %d99 } // in cents\n", i, i+1)
+		root.call(Call{"write", object{"path": "prices.go", "content": code.String()}, "done"}, false)
 		root.call(Call{"bash", object{"command": "go test ./..."}, "ok  \tshop\t0.1s"}, false)
 
 		subject := fmt.Sprint("Add price ", i)
-		WriteFile(t, filepath.Join(dir, "prices.go"), code)
+		WriteFile(t, filepath.Join(dir, "prices.go"), code.String())
 		Git(t, dir, "add", "prices.go")
 		Git(t, dir, "commit", "-m", subject, "-m", "It is in cents.", "-m", "Omp-Session: "+id,
 			"--author", "Pat <pat@shop.invalid>", "--date", root.now.Add(time.Second).Format(time.RFC3339))

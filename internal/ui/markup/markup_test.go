@@ -19,7 +19,8 @@ func TestProse(t *testing.T) {
 		{"a paragraph keeps its lines", "a\n  b\n\nc", "<p>a\n  b</p><p>c</p>"},
 		{"spans nest in strong text", "**use `x`** *now*", "<p><strong>use <code>x</code></strong> <em>now</em></p>"},
 		{"stars in code and globs are text", "`**a**` 2*3*4 *.go *.md", "<p><code>**a**</code> 2*3*4 *.go *.md</p>"},
-		{"a link is text", "[a](/b) <i>", "<p>[a](/b) &lt;i&gt;</p>"},
+		{"a link is text that hides nothing", "[a](/b) <i>", `<p>a <span class="address muted">(/b)</span> &lt;i&gt;</p>`},
+		{"an address is not repeated, and a call is no link", "[a.b](a.b) f[i](x.y)", "<p>a.b f[i](x.y)</p>"},
 		{"a heading ends a paragraph", "a\n## b\n---", "<p>a</p><h3>b</h3><hr>"},
 		{"a fence is coloured", "```go\nreturn\n\n# a\n```\nb", "<pre><code><span class=\"k\">return</span>\n\n# a</code></pre><p>b</p>"},
 		{"a shorter fence does not close", "````\n```\n````", "<pre><code>```</code></pre>"},
@@ -59,16 +60,17 @@ func TestCode(t *testing.T) {
 }
 
 func TestAnyTextStaysText(t *testing.T) {
-	pieces := append(strings.Fields("` `` ``` * ** - 1. > # | |-| \\ \\| \" ' \"\"\" /* */ // <!-- <b> &amp; if f( é $# word"),
+	pieces := append(strings.Fields("` `` ``` * ** - 1. > # | |-| \\ \\| \" ' \"\"\" /* */ // <!-- <b> &amp; if f( é $# [ ](/ ) word"),
 		" ", "  ", "\n", "\n", "\n\n", testenv.Markup)
 	letters := regexp.MustCompile(`word|owned`)
 
 	for seed := range uint64(500) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		var text string
-		for range random.IntN(40) {
-			text += pieces[random.IntN(len(pieces))]
+		picked := make([]string, random.IntN(40))
+		for i := range picked {
+			picked[i] = pieces[random.IntN(len(pieces))]
 		}
+		text := strings.Join(picked, "")
 
 		name := strings.Fields(languages()[random.IntN(len(languages()))].names)[0]
 		lines := strings.Split(text, "\n")

@@ -15,11 +15,10 @@ var (
 	ruleLine    = lazy.Regexp(`^ *(?:---+|\*\*\*+|___+) *$`)
 	itemStart   = lazy.Regexp(`^( *)(?:[-*+]|(\d{1,9})[.)]) +`)
 	tableRule   = lazy.Regexp(`^[ |:]*-[- :]*\|[- :|]*$|^ *\|[ :]*-[- :|]*$`)
-	markedSpan  = lazy.Regexp("``(.+?)``|`([^`\n]+)`" + `|\*\*(\S(?:[^\n]*?\S)??)\*\*|\B\*(\pL(?:[^*\n` + "`" + `]*[\pL.!?])?)\*\B`)
 )
 
 // Prose renders a prompt or a reply. A paragraph keeps its line breaks and spaces, since people paste logs
-// and code without a fence. A link stays as it is written.
+// and code without a fence. A link is only text, with its address beside it.
 func Prose(text string) template.HTML {
 	var p prose
 	p.blocks(strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
@@ -190,33 +189,4 @@ func (p *prose) row(tag, line string) {
 		fmt.Fprintf(p, "<%s>%s</%[1]s>", tag, spans(strings.TrimSpace(strings.ReplaceAll(cell, "\n", "|"))))
 	}
 	p.WriteString("</tr>")
-}
-
-// Inline renders a part of a text that stands on one line.
-func Inline(text string) template.HTML { return template.HTML(spans(text)) }
-
-// spans renders `code`, **strong** and *emphasised* stretches.
-func spans(text string) string {
-	if !strings.ContainsAny(text, "`*") {
-		return escape(text)
-	}
-
-	var out strings.Builder
-	done := 0
-	for _, match := range markedSpan().FindAllStringSubmatchIndex(text, -1) {
-		out.WriteString(escape(text[done:match[0]]))
-		done = match[1]
-
-		for group, tag := range []string{"code", "code", "strong", "em"} {
-			start, end := match[2*group+2], match[2*group+3]
-			switch {
-			case start < 0:
-			case tag == "strong":
-				fmt.Fprintf(&out, "<%s>%s</%[1]s>", tag, spans(text[start:end]))
-			default:
-				fmt.Fprintf(&out, "<%s>%s</%[1]s>", tag, escape(text[start:end]))
-			}
-		}
-	}
-	return out.String() + escape(text[done:])
 }

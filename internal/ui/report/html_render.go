@@ -90,7 +90,6 @@ func wordFunctions() template.FuncMap {
 	return template.FuncMap{
 		"date":    at("2 Jan 2006, 15:04 MST"),
 		"day":     at("2 Jan 2006"),
-		"clock":   at(time.TimeOnly),
 		"weekday": at("Monday, 2 January 2006"),
 		"minute":  at("15:04"),
 

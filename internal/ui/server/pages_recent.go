@@ -12,11 +12,16 @@ import (
 
 // recentViews has the last few pages that were made, since a reviewer keeps going back to one. The key is a
 // digest of all on this machine that a page depends on, so no entry has to be judged stale.
-type recentViews = lru.Cache[[sha256.Size]byte, any]
+type recentViews = lru.Cache[[sha256.Size]byte, recentView]
+
+type recentView struct {
+	shown any
+	made  time.Time
+}
 
 func newRecentViews() *recentViews {
 	const most = 16
-	views, _ := lru.New[[sha256.Size]byte, any](most) // it fails only for a size below 1
+	views, _ := lru.New[[sha256.Size]byte, recentView](most) // it fails only for a size below 1
 	return views
 }
 
@@ -28,22 +33,22 @@ func remembered[T any](recent *recentViews, viewFor func(pageRequest, context.Co
 			return viewFor(p, ctx) // which has a better way to tell of it
 		}
 
-		// What others have shared on a remote is not in the key, so a reload looks again.
+		// What others have shared on a remote is not in the key, so a reload looks again, and so does a later visit.
+		const lifetime = 5 * time.Minute
 		control := p.request.Header.Get("Cache-Control")
 		isReload := strings.Contains(control, "no-cache") || strings.Contains(control, "max-age=0")
-		if shown, isKnown := recent.Get(key); isKnown && !isReload {
-			return shown, nil
+		if known, isKnown := recent.Get(key); isKnown && !isReload && time.Since(known.made) < lifetime {
+			return known.shown, nil
 		}
 
 		shown, err := viewFor(p, ctx)
 		if err == nil && ctx.Err() == nil {
-			recent.Add(key, shown)
+			recent.Add(key, recentView{shown, time.Now()})
 		}
 		return shown, err
 	}
 }
 
-// key also changes every few minutes, for the remote and for dates such as 30d.
 func (p pageRequest) key(ctx context.Context) (key [sha256.Size]byte, err error) {
 	refs, err := p.repo.Output(ctx, "show-ref", "--head")
 	if err != nil {
@@ -56,5 +61,5 @@ func (p pageRequest) key(ctx context.Context) (key [sha256.Size]byte, err error)
 		return key, err
 	}
 	versions, err := p.resolver.Store.AllVersions(ctx)
-	return sha256.Sum256(fmt.Appendln(nil, p.request.URL, time.Now().Truncate(5*time.Minute), string(refs), string(named), versions)), err
+	return sha256.Sum256(fmt.Appendln(nil, p.request.URL, string(refs), string(named), versions)), err
 }

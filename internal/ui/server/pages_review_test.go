@@ -35,7 +35,7 @@ func TestThePagesOfALargeTree(t *testing.T) {
 	for target, want := range map[string][]string{
 		"/commit/HEAD": {
 			"<h1>Add price 21</h1>", "It is in cents.", "Add the price of product 21.", "floats round badly", "2 of 2 added lines",
-			`<span class="k">func</span> <span class="f">Price21</span>`, "after the last edit", "provenance resume ",
+			`<span class="k">func</span> <span class="f">Price21</span>`, "last edit of this code", "provenance resume ",
 		},
 		"/commit/HEAD~2..HEAD/": {"product 20.", "product 21.", "!product 19.", "+4<", "The last checks"},
 
