@@ -62,6 +62,7 @@ func pageRoute[T any](b Backend, viewFor func(pageRequest, context.Context) (T, 
 
 		frame := p.frame(r.Context())
 		stopProgress := b.showProgress(w, r, frame)
+		defer stopProgress() // also after a panic
 		shown, err := viewFor(p, r.Context())
 		frame.HasBegun = stopProgress()
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"sync"
 	"time"
 
 	"provenance/internal/ui/report"
@@ -34,8 +35,8 @@ func (b Backend) showProgress(w http.ResponseWriter, r *http.Request, frame repo
 		}
 	}()
 
-	return func() bool {
+	return sync.OnceValue(func() bool {
 		close(stopped)
 		return <-hasBegun
-	}
+	})
 }

@@ -14,6 +14,13 @@ import (
 	"provenance/internal/ui/view"
 )
 
+func newShopForPages(t *testing.T) Backend {
+	if testing.Short() {
+		t.Skip("it builds a repository, and renders its pages")
+	}
+	return newShop(t)
+}
+
 func (b Backend) commitFiles(t *testing.T, subject string, files map[string]string) {
 	t.Helper()
 	for name, content := range files {
@@ -24,11 +31,7 @@ func (b Backend) commitFiles(t *testing.T, subject string, files map[string]stri
 }
 
 func TestThePagesOfALargeTree(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it makes 22 commits")
-	}
-
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	testenv.PlantTree(t, filepath.Dir(backend.Dir), backend.Dir, plantedID)
 	session := "/session/" + plantedID
 
@@ -62,7 +65,7 @@ func TestThePagesOfALargeTree(t *testing.T) {
 }
 
 func TestAnUntracedCommitHasItsDiff(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	backend.commitFiles(t, "By hand", map[string]string{
 		"small.txt": "one small line\n", "logo.png": "\x89PNG\x00", "large.txt": strings.Repeat("a large line\n", view.ServedLines),
 	})
@@ -73,7 +76,7 @@ func TestAnUntracedCommitHasItsDiff(t *testing.T) {
 }
 
 func TestBlameGoesBackThroughAChange(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	const rest = "second line\nthird line\nfourth line\n"
 	backend.commitFiles(t, "Write", map[string]string{"old.txt": rest + "before\n", "logo.png": "\x89PNG\x00"})
 	testenv.Git(t, backend.Dir, "mv", "old.txt", "new.txt")
@@ -93,7 +96,7 @@ func TestBlameGoesBackThroughAChange(t *testing.T) {
 }
 
 func TestPagesNameTheRepository(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	testenv.Git(t, backend.Dir, "switch", "-c", "coupons")
 	backend.expectPage(t, "/history/", "<strong>shop</strong> on <code>coupons</code>")
 
@@ -110,7 +113,7 @@ func TestPagesNameTheRepository(t *testing.T) {
 }
 
 func TestAThemeHolds(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	for theme, want := range map[string]string{"dark": `<html lang="en" class="dark">`, `"><b`: `<html lang="en">`} {
 		chosen := backend.answer(newRequest("/history?page=1&theme=" + theme)).Result()
 		if err := chosen.Body.Close(); err != nil || chosen.Header.Get("Location") != "?page=1" {
@@ -134,7 +137,7 @@ type flushWatcher struct {
 func (w flushWatcher) Flush() { w.flushed() }
 
 func TestASlowPageShowsProgressFirst(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	untilFlushed, flushed := context.WithCancel(t.Context())
 	slow := pageRoute(backend, func(pageRequest, context.Context) (view.Directory, error) {
 		<-untilFlushed.Done()
@@ -156,7 +159,7 @@ func TestASlowPageShowsProgressFirst(t *testing.T) {
 }
 
 func TestARunningServerFollowsAGrowingSession(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	home, handler := filepath.Dir(backend.Dir), backend.Handler(password)
 	const value = "plum7Tart9kQ"
 	shows := func() bool {
@@ -178,5 +181,37 @@ func TestARunningServerFollowsAGrowingSession(t *testing.T) {
 	testenv.Git(t, backend.Dir, "reset", "--hard", head)
 	if shows() {
 		t.Error("a value that a later step shows to be secret is still on the page")
+	}
+}
+
+func TestASubagentIsShownThoughItsRootIsGone(t *testing.T) {
+	backend := newShopForPages(t)
+	store := must(backend.Store())(t)
+	if err := store.Refresh(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	tree := must(store.Tree(t.Context(), treeRoot))(t)
+	if err := os.Remove(must(store.Get(t.Context(), treeRoot))(t).Transcript); err != nil {
+		t.Fatal(err)
+	}
+	for _, session := range tree {
+		if session.ID != treeRoot {
+			backend.expectPage(t, "/session/"+session.ID, `class="talk prompt"`, "!No step fits")
+		}
+	}
+}
+
+func TestARepositoryWithoutCommitsHasPages(t *testing.T) {
+	home := testenv.Isolate(t)
+	testenv.Git(t, home, "init", "shop")
+	backend := newBackend(t, home)
+
+	backend.expectPage(t, "/", "No sessions found", "<strong>shop</strong>")
+	backend.expectPage(t, "/files", "Git tracks no file")
+	for _, target := range []string{"/history", "/stats", "/commit", "/blame?file=a"} {
+		if response := backend.answer(newRequest(target)); response.Code != http.StatusNotFound {
+			t.Errorf("%s: got %d", target, response.Code)
+		}
 	}
 }

@@ -127,7 +127,7 @@ func TestALongSessionIsPagedAndFiltered(t *testing.T) {
 }
 
 func TestAFoldedStepNamesItsArguments(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	dir := backend.Dir
 	call := testenv.Call{Tool: "lookup", Arguments: arguments{"a": 1, "b": "Total", "c": []string{dir + "/cart", "x"}}}
 	testenv.Plant(t, filepath.Dir(dir), dir, plantedID, "a", 0, call)
@@ -182,7 +182,7 @@ func TestASessionsCommitsFollowTheRepository(t *testing.T) {
 }
 
 func TestACommitsPageListsEveryDeletedTest(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	dir := backend.Dir
 	const tests = "package shop\n" +
 		"func TestSum(t *testing.T) {}\nfunc TestRate(t *testing.T) {}\nfunc TestRound(t *testing.T) {}\n"
@@ -219,7 +219,7 @@ func TestABlamedFileIsRedacted(t *testing.T) {
 }
 
 func TestAWrongAddressSaysWhatToDo(t *testing.T) {
-	backend := newShop(t)
+	backend := newShopForPages(t)
 	for _, test := range []struct {
 		target string
 		status int

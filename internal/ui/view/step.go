@@ -79,8 +79,9 @@ type Member struct {
 }
 
 // membersOf returns a tree's sessions, each followed by its subagents. They are not redacted.
+// If the true root's transcript is gone, the tree starts at a subagent.
 func (r Reader) membersOf(ctx context.Context, tree resolver.Tree) ([]Member, error) {
-	sessions, err := r.Gate.StoreOf(tree).Tree(ctx, tree.Root.ID)
+	sessions, err := r.Gate.StoreOf(tree).Tree(ctx, cmp.Or(tree.Root.RootID, tree.Root.ID))
 	isPresent := map[string]bool{}
 	for _, session := range sessions {
 		isPresent[session.ID] = true
@@ -88,10 +89,14 @@ func (r Reader) membersOf(ctx context.Context, tree resolver.Tree) ([]Member, er
 
 	children := map[string][]sessionstore.Session{}
 	for _, session := range sessions {
-		if !isPresent[session.ParentID] && session.ID != tree.Root.ID {
-			session.ParentID = tree.Root.ID // its parent's transcript is gone
+		parent := session.ParentID
+		switch {
+		case session.ID == tree.Root.ID:
+			parent = ""
+		case !isPresent[parent]:
+			parent = session.RootID // its parent's transcript is gone
 		}
-		children[session.ParentID] = append(children[session.ParentID], session)
+		children[parent] = append(children[parent], session)
 	}
 
 	var members []Member
