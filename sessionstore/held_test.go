@@ -1,6 +1,7 @@
 package sessionstore_test
 
 import (
+	"strings"
 	"testing"
 
 	"provenance/internal/share/sharetest"
@@ -35,12 +36,12 @@ func TestHeldEventsAreReadOnceIfTheyFit(t *testing.T) {
 		}
 
 		source.Transcripts[sharetest.RootID] = []transcript.Event{sharetest.Reply(1, "b")}
-		got := ""
+		var got strings.Builder
 		for event := range store.Events(t.Context(), sharetest.RootID) {
-			got += event.Text
+			got.WriteString(event.Text)
 		}
-		if got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		if got.String() != c.want {
+			t.Errorf("%s: got %q, want %q", name, got.String(), c.want)
 		}
 	}
 }

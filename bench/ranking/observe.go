@@ -42,7 +42,7 @@ func observe(ctx context.Context, c regression) (example, error) {
 		return example{}, errors.New("the guilty commit is not in the range")
 	}
 
-	paths, err := rank.FilesAt(ctx, repo, commits[0].SHA)
+	paths, err := repo.Files(ctx, commits[0].SHA)
 	if err != nil {
 		return example{}, err
 	}

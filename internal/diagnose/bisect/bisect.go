@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"provenance/internal/diagnose/rank"
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/git"
 	"provenance/internal/parse/cilog"
@@ -141,7 +140,7 @@ func (b *bisection) openWorkspace(ctx context.Context, user git.Repo) (*git.Work
 }
 
 func (b *bisection) prepare(ctx context.Context, user git.Repo, workspace *git.Workspace) error {
-	paths, err := rank.FilesAt(ctx, b.opened.History.Repo, b.opened.Tip)
+	paths, err := b.opened.History.Files(ctx, b.opened.Tip)
 	if err != nil {
 		return err
 	}

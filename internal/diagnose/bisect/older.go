@@ -123,7 +123,7 @@ func (b *bisection) commitsChanging(ctx context.Context, paths []string) ([]stri
 
 // usesCode runs a commit with its code deleted. If the failure stays the same, the code that fails lies elsewhere.
 func (b *bisection) usesCode(ctx context.Context, s *search, commit int) (bool, error) {
-	paths, err := rank.FilesAt(ctx, b.testbed.workspace.Repo(), b.graph.ids[commit])
+	paths, err := b.testbed.workspace.Repo().Files(ctx, b.graph.ids[commit])
 	if err != nil {
 		return false, err
 	}

@@ -34,12 +34,6 @@ type Commit struct {
 	git.Changes
 }
 
-// FilesAt lists a commit's files.
-func FilesAt(ctx context.Context, repo git.Repo, commit string) ([]string, error) {
-	out, err := repo.Output(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", commit)
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
-}
-
 // DiffLimit returns how many lines are read of each commit's diff, in a range of so many.
 func DiffLimit(commits int) int { return maxDiffLines / max(commits, 1) }
 

@@ -54,7 +54,7 @@ func Open(ctx context.Context, r *resolver.Resolver, request Request) (o *Opened
 		o.Range, err = checkoutRange(ctx, o.History)
 	}
 	if err == nil {
-		o.paths, err = rank.FilesAt(ctx, o.History.Repo, o.Tip)
+		o.paths, err = o.History.Files(ctx, o.Tip)
 	}
 	if err != nil {
 		o.Close()

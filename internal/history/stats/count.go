@@ -41,8 +41,7 @@ type Figures struct{ commits []countedCommit }
 type countedCommit struct {
 	resolver.Commit
 	spendings []spending
-	// kept counts the lines of each run that are still there.
-	kept map[runAt]int
+	kept      keptLines
 }
 
 // Count traces the commits of a query.
@@ -56,7 +55,7 @@ func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, err
 	}
 
 	// Each of these waits for git.
-	var kept []map[runAt]int
+	var kept []keptLines
 	var counting errgroup.Group
 	counting.Go(func() (err error) {
 		kept, err = countKept(ctx, git.Repo{Dir: r.Dir}, log.Commits)

@@ -18,16 +18,28 @@ type runAt struct {
 	index int
 }
 
+// keptLines are the traced lines of one commit that are still there.
+type keptLines struct {
+	byRun map[runAt]int
+	// isIncomplete is true if the repository lacks the present contents of one of its files.
+	isIncomplete bool
+}
+
 // countKept counts, for each of some commits, its traced lines that the first of them still has. They are
 // newest first. Lines are known by their text, since a blame of every file would take a hundred times as long.
-func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([]map[runAt]int, error) {
+func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([]keptLines, error) {
 	type addition struct {
 		commit int
 		file   attribution.File
 	}
 
+	present, err := repo.ObjectsByPath(ctx, commits[0].SHA)
+	if err != nil {
+		return nil, err
+	}
+
 	// Going back in time, each rename tells what an older name has become.
-	var names []string
+	var paths, ids []string
 	additions := map[string][]addition{}
 	renamed := map[string]string{}
 	for i, commit := range commits {
@@ -38,32 +50,35 @@ func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([
 				moves[file.From] = path
 			}
 
-			if name := commits[0].SHA + ":" + path; len(file.AddedBy) > 0 {
-				if additions[name] == nil {
-					names = append(names, name)
+			if len(file.AddedBy) > 0 && present[path] != "" {
+				if additions[path] == nil {
+					paths, ids = append(paths, path), append(ids, present[path])
 				}
-				additions[name] = append(additions[name], addition{i, file})
+				additions[path] = append(additions[path], addition{i, file})
 			}
 		}
 		maps.Copy(renamed, moves)
 	}
 
-	kept := make([]map[runAt]int, len(commits))
+	kept := make([]keptLines, len(commits))
 	for i := range kept {
-		kept[i] = map[runAt]int{}
+		kept[i].byRun = map[runAt]int{}
 	}
-	for object, err := range repo.Objects(ctx, names) {
+	unclaimed := map[uint32]int{}
+	for object, err := range repo.Objects(ctx, ids) {
 		if err != nil {
 			return nil, err
 		}
 
-		unclaimed := map[uint32]int{}
+		clear(unclaimed)
 		for line := range strings.Lines(string(object.Data)) {
 			unclaimed[attribution.Fingerprint(line)]++
 		}
-		for _, added := range additions[object.Name] {
-			claim(added.file, unclaimed, kept[added.commit])
+		for _, added := range additions[paths[0]] {
+			claim(added.file, unclaimed, kept[added.commit].byRun)
+			kept[added.commit].isIncomplete = kept[added.commit].isIncomplete || object.Type == ""
 		}
+		paths = paths[1:]
 	}
 	return kept, nil
 }

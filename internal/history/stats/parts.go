@@ -41,7 +41,7 @@ func (c countedCommit) partsBy(by By) parts {
 		untraced := file.Added
 		for i, run := range file.AddedBy {
 			edit := commit.Attribution().Edits[run.Edit]
-			partFor(tracedTo(file.Path, edit.RootID, edit.Model)).add(Totals{Added: run.Count, Traced: run.Count, Kept: c.kept[runAt{file.Path, i}]})
+			partFor(tracedTo(file.Path, edit.RootID, edit.Model)).add(Totals{Added: run.Count, Traced: run.Count, Kept: c.kept.byRun[runAt{file.Path, i}]})
 			untraced -= run.Count
 		}
 		if untraced > 0 {

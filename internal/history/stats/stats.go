@@ -62,7 +62,7 @@ type Report struct {
 	Totals
 	By     By      `json:"by"`
 	Groups []Group `json:"groups"`
-	// Incomplete counts the commits whose search failed, or that name a session whose transcript cannot be had.
+	// Incomplete counts the commits whose search failed, or of which a transcript or a file cannot be had.
 	Incomplete int `json:"incomplete,omitempty"`
 	// Log is what the figures are made of.
 	Log []resolver.Commit `json:"-"`
@@ -96,7 +96,7 @@ func (f Figures) By(by By) Report {
 		}
 
 		report.Commits++
-		if commit.IsIncomplete() {
+		if commit.IsIncomplete() || commit.kept.isIncomplete {
 			report.Incomplete++
 		}
 		report.Log = append(report.Log, commit.Commit)
