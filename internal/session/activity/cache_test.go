@@ -29,6 +29,7 @@ var anyEvent = rapid.Custom(func(t *rapid.T) transcript.Event {
 		ran("go test ./...", "--- FAIL: TestRound (0.00s)\nFAIL\n"),
 		ran("./do gate", ""),
 		ran("git stash", ""),
+		ran("git stash; go test; git stash pop", ""),
 		ran("git stash pop", ""),
 		ran("git checkout tax.go", ""),
 		ran("git commit -am 'Round tax'", "[main 1234abc] Round tax\n"),
