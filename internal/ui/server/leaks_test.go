@@ -129,7 +129,7 @@ type wayOut struct {
 
 func waysOut(t *testing.T, backend Backend) []wayOut {
 	client := connect(t, backend, false)
-	tool := func(name string, input arguments) string { return client.inBothFormats(name, input) }
+	tool := client.inBothFormats
 	markdown, page := backend.documents(t)
 
 	return []wayOut{
