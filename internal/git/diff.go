@@ -133,16 +133,26 @@ func (r Repo) ReadContents(ctx context.Context, files []*FileDiff) error {
 
 // patched returns a file's contents after some hunks of its [FileDiff].
 func patched(before string, hunks []Hunk) string {
-	lines := slices.Collect(strings.Lines(before))
-
 	var after strings.Builder
 	after.Grow(len(before))
-	next := 0
+
+	// takeUpTo returns the lines from the last one taken up to a number.
+	taken := 0
+	takeUpTo := func(number int) (lines string) {
+		end := 0
+		for ; taken < number && end < len(before); taken++ {
+			line, _, _ := strings.Cut(before[end:], "\n")
+			end = min(end+len(line)+1, len(before))
+		}
+		lines, before = before[:end], before[end:]
+		return lines
+	}
+
 	for _, hunk := range hunks {
 		removed, added := hunk.Sides()
-		start := min(hunk.OldStart-min(len(removed), 1), len(lines))
-		after.WriteString(strings.Join(lines[min(next, start):start], ""))
-		next = min(start+len(removed), len(lines))
+		start := hunk.OldStart - min(len(removed), 1)
+		after.WriteString(takeUpTo(start))
+		takeUpTo(start + len(removed))
 
 		for i, line := range added {
 			after.WriteString(line[1:])
@@ -151,7 +161,8 @@ func patched(before string, hunks []Hunk) string {
 			}
 		}
 	}
-	return after.String() + strings.Join(lines[next:], "")
+	after.WriteString(before)
+	return after.String()
 }
 
 // FetchParents gets the parents that a shallow clone lacks. It returns, by commit, why that failed.

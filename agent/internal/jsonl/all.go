@@ -28,7 +28,7 @@ func All[T any](file *File) iter.Seq2[*Line[T], error] {
 				break
 			}
 
-			batches.filling.add(raw, file.size)
+			batches.filling.add(raw)
 			if len(batches.filling.text) >= batchBytes && !batches.advance(aheadBytes, yield) {
 				return
 			}
@@ -89,17 +89,25 @@ func (p *pipeline[T]) advance(maxAhead int, yield func(*Line[T], error) bool) bo
 
 // batch is a run of lines that one goroutine decodes.
 type batch[T any] struct {
+	buffer *textBuffer
+	// text starts in buffer, and may outgrow it.
 	text     []byte
 	raw      []rawLine
 	lines    []Line[T]
 	decoding sync.WaitGroup
 }
 
+// textBuffer has room for a batch's last line to reach beyond batchBytes.
+type textBuffer = [batchBytes + batchBytes/2]byte
+
+// spareTexts has the buffers of finished batches, since most transcripts are too short to use one twice.
+var spareTexts = sync.Pool{New: func() any { return new(textBuffer) }}
+
 // add copies a line, whose text is about to be overwritten.
-func (b *batch[T]) add(raw rawLine, fileSize int64) {
-	if b.text == nil {
-		// Growing by steps would copy the text several times. The last line reaches beyond batchBytes.
-		b.text = make([]byte, 0, min(fileSize, batchBytes+batchBytes/2))
+func (b *batch[T]) add(raw rawLine) {
+	if b.buffer == nil {
+		b.buffer = spareTexts.Get().(*textBuffer)
+		b.text = b.buffer[:0]
 	}
 
 	start := len(b.text)
@@ -128,7 +136,10 @@ func (b *batch[T]) finish(yield func(*Line[T], error) bool) bool {
 
 	clear(b.lines)
 	clear(b.raw)
-	b.text = b.text[:0]
+	if b.buffer != nil {
+		spareTexts.Put(b.buffer)
+	}
+	b.buffer, b.text = nil, nil
 	b.raw = b.raw[:0]
 	b.lines = b.lines[:0]
 	return true

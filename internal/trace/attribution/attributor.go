@@ -79,8 +79,8 @@ type Answer struct {
 	Err error
 }
 
-// commitsAtOnce bounds the diffs that one worker holds in memory.
-const commitsAtOnce = 64
+// commitsAtOnce bounds the diffs that one worker holds in memory, and how long the others wait for the last.
+const commitsAtOnce = 24
 
 // Attribute answers each question. Only a cancelled context is an error of the whole.
 func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]Answer, error) {

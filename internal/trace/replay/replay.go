@@ -107,12 +107,14 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 }
 
 func numbered(text string) []line {
-	texts := linesOf(text)
-	keys := keysOf(text)
+	texts, keys := unixText(text), stripSpace(text, true)
 
-	lines := make([]line, len(texts))
-	for i, text := range texts {
-		lines[i] = line{text, keys[i], i + 1}
+	lines := make([]line, strings.Count(texts, "\n")+1)
+	for i := range lines {
+		l := &lines[i]
+		l.text, texts, _ = strings.Cut(texts, "\n")
+		l.key, keys, _ = strings.Cut(keys, "\n")
+		l.key, l.number = strings.TrimRight(l.key, ",;"), i+1
 	}
 	return lines
 }
@@ -208,7 +210,16 @@ func (r *replay) parentShows(edit *activity.Edit) bool {
 }
 
 func (r *replay) parentHas(text string) bool {
-	return text == "" || strings.Contains(r.parentText, text)
+	// Go searches for a short text many times as fast as for a long one.
+	start := text[:min(len(text), 60)]
+	for rest := r.parentText; !strings.HasPrefix(rest, text); {
+		next := strings.Index(rest[min(1, len(rest)):], start)
+		if next < 0 {
+			return false
+		}
+		rest = rest[1+next:]
+	}
+	return true
 }
 
 // revertWrite cannot bring back what the file was before, so the lines stay for earlier edits to claim.

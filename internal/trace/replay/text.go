@@ -1,9 +1,9 @@
 package replay
 
 import (
-	"slices"
 	"strings"
 	"unicode"
+	"unsafe"
 
 	"provenance/internal/base/lazy"
 )
@@ -23,8 +23,7 @@ func keyOf(line string) string { return strings.TrimRight(withoutSpace(line), ",
 func withoutSpace(text string) string { return stripSpace(text, false) }
 
 func stripSpace(text string, keepsLines bool) string {
-	var short [128]byte // a line then needs no allocation but its result
-	stripped := slices.Grow(short[:0], len(text))[:len(text)]
+	stripped := make([]byte, len(text))
 	size := 0
 	for i := range len(text) {
 		char := text[i]
@@ -38,7 +37,7 @@ func stripSpace(text string, keepsLines bool) string {
 			size++
 		}
 	}
-	return string(stripped[:size])
+	return unsafe.String(unsafe.SliceData(stripped), size) // nothing else has those bytes
 }
 
 // keysOf returns the key of each line of a text. They share their memory, which is much quicker than a copy each.

@@ -172,7 +172,10 @@ func (p *Printer) table(rows [][]string, elastic int) {
 	for _, row := range rows {
 		var line strings.Builder
 		for column, cell := range row {
-			line.WriteString(pad(ansi.Truncate(cell, widths[column], "…"), widths[column]+gap))
+			if len(cell) > widths[column] {
+				cell = ansi.Truncate(cell, widths[column], "…")
+			}
+			line.WriteString(pad(cell, widths[column]+gap))
 		}
 		p.row(line.String())
 	}
