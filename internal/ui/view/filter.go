@@ -44,7 +44,8 @@ func (f StepFilter) Apply(events iter.Seq2[transcript.Event, error]) iter.Seq2[t
 
 // Fits reports whether an event has what the filter asks for, wherever it stands.
 func (f StepFilter) Fits(event transcript.Event) bool {
-	isOtherKind := !event.Asks() && (f.Prompts || (f.Talk && event.Kind != transcript.Reply))
+	saysSomething := event.Kind == transcript.Reply && event.Text != "" // it may have only reasoning
+	isOtherKind := !event.Asks() && (f.Prompts || (f.Talk && !saysSomething))
 	if isOtherKind || (len(f.Steps) > 0 && !slices.Contains(f.Steps, event.Seq)) {
 		return false
 	}
