@@ -25,6 +25,9 @@ func TestProse(t *testing.T) {
 		{"a fence is coloured", "```go\nreturn\n\n# a\n```\nb", "<pre><code><span class=\"k\">return</span>\n\n# a</code></pre><p>b</p>"},
 		{"a shorter fence does not close", "````\n```\n````", "<pre><code>```</code></pre>"},
 		{"an open fence takes the rest", "```\na", "<pre><code>a</code></pre>"},
+		{"text behind a fence's marks is kept", "```error: no cart\na\n```", "<pre><code>error: no cart\na</code></pre>"},
+		{"a pasted diff keeps its plus", "- a\n+ b", "<ul><li><p>a</p></li></ul><p>+ b</p>"},
+		{"strong text ends at the next two stars or not at all", "**a **b *c* d**", "<p>**a <strong>b <em>c</em> d</strong></p>"},
 		{"lists nest", "- a\n  - b\n- c\nd", "<ul><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p></li></ul><p>d</p>"},
 		{"items keep their numbers", "3. a\n\n7. b", `<ol><li value="3"><p>a</p></li><li value="7"><p>b</p></li></ol>`},
 		{"a quotation holds blocks", "> a\n>\n> b", "<blockquote><p>a</p><p>b</p></blockquote>"},
@@ -124,4 +127,20 @@ func textOf(t *testing.T, markup string) string {
 		t.Fatalf("%s is left open in %q", open, markup)
 	}
 	return text.String()
+}
+
+// BenchmarkOddText should show about the same speed for both sizes of each kind.
+func BenchmarkOddText(b *testing.B) {
+	for _, piece := range []string{"**a `b` ", "*a [b](/c) ", "[a](", "> ", "- ", "|-", "\"\\", "```\n", "a|b\n-|-\n", " - a\n"} {
+		for _, count := range []int{500, 5000} {
+			text := strings.Repeat(piece, count)
+			b.Run(fmt.Sprintf("%q/%d", piece, count), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Prose(text)
+					Code("go", strings.Split(text, "\n"))
+				}
+			})
+		}
+	}
 }

@@ -10,15 +10,17 @@ import (
 )
 
 var (
-	fenceLine   = lazy.Regexp("^ *(```+|~~~+) *([^` ]*)[^`]*$")
+	fenceLine   = lazy.Regexp("^ *(```+|~~~+) *(([^` ]*)[^`]*)$")
+	languageTag = lazy.Regexp(`^[\w+#-]* *$`)
 	headingLine = lazy.Regexp(`^#{1,6} +(.+)`)
 	ruleLine    = lazy.Regexp(`^ *(?:---+|\*\*\*+|___+) *$`)
-	itemStart   = lazy.Regexp(`^( *)(?:[-*+]|(\d{1,9})[.)]) +`)
+	itemStart   = lazy.Regexp(`^( *)(?:[-*]|(\d{1,9})[.)]) +`)
 	tableRule   = lazy.Regexp(`^[ |:]*-[- :]*\|[- :|]*$|^ *\|[ :]*-[- :|]*$`)
 )
 
 // Prose renders a prompt or a reply. A paragraph keeps its line breaks and spaces, since people paste logs
-// and code without a fence. A link is only text, with its address beside it.
+// and code without a fence. A link is only text, with its address beside it. A plus starts no list,
+// or the two sides of a pasted diff would look the same.
 func Prose(text string) template.HTML {
 	var p prose
 	p.blocks(strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
@@ -107,8 +109,14 @@ func (p *prose) fence(lines []string) int {
 		return !strings.HasPrefix(line, opening[1]) || strings.Trim(line, opening[1][:1]) != ""
 	})
 
+	// People paste right behind the marks.
+	code := lines[1 : 1+count]
+	if !languageTag().MatchString(opening[2]) {
+		code = slices.Concat(opening[2:3], code)
+	}
+
 	p.WriteString("<pre><code>")
-	for i, line := range Code(opening[2], lines[1:1+count]) {
+	for i, line := range Code(opening[3], code) {
 		if i > 0 {
 			p.WriteString("\n")
 		}

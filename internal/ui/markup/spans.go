@@ -11,7 +11,8 @@ import (
 var markedSpan = lazy.Regexp(strings.Join([]string{
 	"``(.+?)``",
 	"`(.+?)`",
-	`\*\*(\S(?:.*?\S)??)\*\*`,
+	// It stops at the next two stars. Or else each pair that is not closed would be followed to the end of its line.
+	`\*\*(\S(?:(?:\*?[^*\n])*?\S)??)\*\*`,
 	"\\B\\*(\\pL(?:[^*\n`]*[\\pL.!?])?)\\*\\B",
 	`\B\[([^][\n]+)\]\(([^()\s]*[/.][^()\s]*)\)`,
 }, "|"))
