@@ -13,8 +13,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"strings"
-	"unicode"
 
 	"provenance/internal/privacy/redact"
 	"provenance/resolver"
@@ -44,6 +42,9 @@ func NewGate(learner *Learner, trees *resolver.Resolver) *Gate {
 	return &Gate{learner: learner, redactor: learner.blank, trees: trees, learned: map[sessionKey]bool{}}
 }
 
+// Learner returns what the gate was made with. What passed a gate of another may hold a file that this one excludes.
+func (g *Gate) Learner() *Learner { return g.learner }
+
 // StoreOf returns the store of a result's tree. What is read from it has yet to pass the gate.
 func (g *Gate) StoreOf(tree resolver.Tree) *sessionstore.Store { return g.trees.StoreOf(tree) }
 
@@ -51,7 +52,7 @@ func (g *Gate) StoreOf(tree resolver.Tree) *sessionstore.Store { return g.trees.
 // added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
 // What cannot be judged, as when ctx has ended, is replaced by a mark.
 func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
-	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) { gate.learnFrom(ctx, found) })
+	gate.Learn(ctx, value)
 
 	byOrigin := rewriter{whole: gate.withhold}
 	byLook := rewriter{
@@ -64,6 +65,11 @@ func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 		},
 	}
 	return rewritten(byLook, rewritten(byOrigin, value))
+}
+
+// Learn reads the trees that a value names. It is for a part of a result that is not shown, but whose secrets the rest may hold.
+func (g *Gate) Learn(ctx context.Context, value any) {
+	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) { g.learnFrom(ctx, found) })
 }
 
 // Event is [Redacted] for an event of a tree.
@@ -87,28 +93,6 @@ func (g *Gate) text(ctx context.Context, text string) string {
 		return redact.UncheckedMark
 	}
 	return g.rejoined(ctx, g.redactor.Text(ctx, text))
-}
-
-// rejoined redacts text again if it has characters that a renderer drops, which can join the halves of a secret.
-func (g *Gate) rejoined(ctx context.Context, text string) string {
-	visible := strings.Map(func(r rune) rune {
-		if isDroppedByRenderers(r) {
-			return -1
-		}
-		return r
-	}, text)
-
-	if visible == text {
-		return text
-	}
-	return g.redactor.Text(ctx, visible)
-}
-
-func isDroppedByRenderers(r rune) bool {
-	if r == '\n' || r == '\t' {
-		return false
-	}
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
 // learnFrom learns the tree that a struct of a result names, if it names one.

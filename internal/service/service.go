@@ -47,9 +47,10 @@ type Service struct {
 	Settings func() (git.Settings, error)
 	Agents   func() ([]agent.Agent, error)
 	// Store returns the user's index, not yet refreshed.
-	Store   func() (*sessionstore.Store, error)
+	Store func() (*sessionstore.Store, error)
+	index func() (*search.Index, error)
+
 	learner func() (*privacy.Learner, error)
-	index   func() (*search.Index, error)
 
 	// anyChanged and anyIsGone say what refreshes have seen of transcripts since the caches were last tidied.
 	anyChanged, anyIsGone atomic.Bool
@@ -71,17 +72,34 @@ func New(ctx context.Context, options Options) *Service {
 	})
 	s.Store = sync.OnceValues(s.openStore)
 	s.index = sync.OnceValues(s.openIndex)
+	s.learner = learnerOfSettings(ctx, repo)
+	return s
+}
 
-	// The rules take a while to load, and omp starts without an MCP server that has not answered in a quarter of a second.
-	s.learner = sync.OnceValues(func() (*privacy.Learner, error) {
-		settings, err := repo.Settings(ctx) // setup may just have changed them
+// learnerOfSettings returns a function that keeps its learner until provenance.exclude changes, as it may while a server runs.
+// The rules take a while to load, and omp starts without an MCP server that has not answered in a quarter of a second.
+func learnerOfSettings(ctx context.Context, repo git.Repo) func() (*privacy.Learner, error) {
+	var mutex sync.Mutex
+	var learner *privacy.Learner
+	var exclude []string
+
+	return func() (*privacy.Learner, error) {
+		settings, err := repo.Settings(ctx)
 		if err != nil {
 			return nil, err
 		}
-		redactor, err := redact.New(settings["exclude"])
-		return privacy.NewLearner(redactor), err
-	})
-	return s
+
+		mutex.Lock()
+		defer mutex.Unlock()
+		if learner == nil || !slices.Equal(exclude, settings["exclude"]) {
+			redactor, err := redact.New(settings["exclude"])
+			if err != nil {
+				return nil, err
+			}
+			learner, exclude = privacy.NewLearner(redactor), settings["exclude"]
+		}
+		return learner, nil
+	}
 }
 
 // Close releases the indexes.

@@ -1,19 +1,24 @@
 package server
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"provenance/internal/git"
+	"provenance/internal/privacy"
 	"provenance/internal/share/publish"
 	"provenance/internal/testenv"
 	"provenance/internal/ui/report"
+	"provenance/resolver"
 )
 
 // longOutput is more than a snapshot keeps of one output.
@@ -117,6 +122,52 @@ func TestBlameShowsNoKeyAndNoExcludedFile(t *testing.T) {
 		for line := range strings.SplitSeq(key, "\n") {
 			if isBody := line != "" && !strings.HasPrefix(line, "-----"); isBody && strings.Contains(answer, line) {
 				t.Errorf("%s: has the line %s", name, line)
+			}
+		}
+	}
+}
+
+func TestALineThatNoEditExplainsHasNoSecretOfItsSession(t *testing.T) {
+	backend, value := newShopForPages(t), generated(1)
+	lesson := testenv.Call{Tool: "bash", Arguments: arguments{"command": "cat .env"}, Output: "DB_PASSWORD=" + value}
+	testenv.Plant(t, filepath.Dir(backend.Dir), backend.Dir, plantedID, "a", 0, lesson)
+	backend.commitFiles(t, "Generate\n\nOmp-Session: "+plantedID, map[string]string{"generated.txt": "connect " + value + "\n"})
+
+	request := must(backend.NewRequest())(t)
+	defer backend.release(request)
+	changes := report.Changes{Diff: must(request.Diff(t.Context(), resolver.Change{Revision: "HEAD"}))(t), ShowsRest: true}
+
+	for _, write := range []func(context.Context, io.Writer, *privacy.Gate) error{changes.HTML, changes.Markdown} {
+		var out strings.Builder
+		if err := write(t.Context(), &out, must(request.NewGate())(t)); err != nil || !strings.Contains(out.String(), "connect [REDACTED:") {
+			t.Errorf("got %v, with the secret %v", err, strings.Contains(out.String(), value))
+		}
+	}
+}
+
+func TestMarkdownDoesNotJoinASecret(t *testing.T) {
+	backend, token := newShopForPages(t), testenv.Secrets(1)[2].Value
+	start, end := token[:8], token[8:]
+	text := "Notes\n" + start + "**" + end + "**\n`" + start + "`" + end + "\n\nand 2*3 `cart`s"
+	testenv.Plant(t, filepath.Dir(backend.Dir), backend.Dir, plantedID, text, 0)
+
+	for _, target := range []string{"/session/" + plantedID, "/commit/HEAD"} {
+		backend.expectPage(t, target, "!"+end, "[REDACTED:", "2*3 <code>cart</code>s")
+	}
+}
+
+func TestARunningServerFollowsTheExcludedFiles(t *testing.T) {
+	backend := newShopForPages(t)
+	testenv.Plant(t, filepath.Dir(backend.Dir), backend.Dir, plantedID, "a", 0)
+	handler := backend.Handler(password)
+
+	for _, pattern := range []string{"other.txt", "notes.txt", "!notes.txt"} {
+		testenv.Git(t, backend.Dir, "config", "provenance.exclude", pattern)
+		for _, target := range []string{"/commit/HEAD", "/session/" + plantedID, "/blame?file=notes.txt"} {
+			response := httptest.NewRecorder()
+			handler.ServeHTTP(response, newRequest(target))
+			if isShown := strings.Contains(response.Body.String(), "the milk"); isShown == (pattern == "notes.txt") {
+				t.Errorf("%s, excluding %s: shown is %v", target, pattern, isShown)
 			}
 		}
 	}

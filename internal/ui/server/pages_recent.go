@@ -8,15 +8,19 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"provenance/internal/privacy"
 )
 
 // recentViews has the last few pages that were made, since a reviewer keeps going back to one. The key is a
-// digest of all on this machine that a page depends on, so no entry has to be judged stale.
+// digest of the page's address and of the refs and transcripts on this machine.
 type recentViews = lru.Cache[[sha256.Size]byte, recentView]
 
 type recentView struct {
 	shown any
 	made  time.Time
+	// learner stands for the files that were excluded then.
+	learner *privacy.Learner
 }
 
 func newRecentViews() *recentViews {
@@ -37,13 +41,14 @@ func remembered[T any](recent *recentViews, viewFor func(pageRequest, context.Co
 		const lifetime = 5 * time.Minute
 		control := p.request.Header.Get("Cache-Control")
 		isReload := strings.Contains(control, "no-cache") || strings.Contains(control, "max-age=0")
-		if known, isKnown := recent.Get(key); isKnown && !isReload && time.Since(known.made) < lifetime {
+		known, isKnown := recent.Get(key)
+		if isKnown && !isReload && time.Since(known.made) < lifetime && known.learner == p.gate.Learner() {
 			return known.shown, nil
 		}
 
 		shown, err := viewFor(p, ctx)
 		if err == nil && ctx.Err() == nil {
-			recent.Add(key, recentView{shown, time.Now()})
+			recent.Add(key, recentView{shown, time.Now(), p.gate.Learner()})
 		}
 		return shown, err
 	}

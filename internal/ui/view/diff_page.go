@@ -53,6 +53,7 @@ func (r Reader) Diff(ctx context.Context, diff resolver.Diff, showsRest bool, ro
 	if page.Commits = len(diff.Commits); page.Commits > 0 {
 		page.Tip = diff.Commits[0].SHA
 	}
+	r.Gate.Learn(ctx, diff.Commits) // a line that no edit explains may hold their sessions' secrets too
 	diff.Commits, diff.Files = nil, thoseWithRoom(diff.Files, room)
 	page.LeftOut = len(page.Files) - len(diff.Files)
 	page.Sections = SectionsOf(privacy.Redacted(ctx, r.Gate, diff), showsRest)
