@@ -5,6 +5,7 @@
 //   - Every string is searched for secrets, and for the values that were learned from the trees
 //     that the result names, by a [resolver.Tree] or by a field SessionID.
 //   - A list of strings, or of structs with the fields Line and Text, is also searched as one text.
+//     So is each version of a [resolver.DiffFile].
 //   - A struct with the fields SessionID and Seq loses what it quotes of withheld text of that step.
 //   - A struct whose field File, Path or From names an excluded file loses all text that may be that file's.
 package privacy

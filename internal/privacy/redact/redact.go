@@ -81,6 +81,7 @@ func (r *Redactor) Lines(ctx context.Context, lines []string) []string {
 	for i, line := range lines {
 		redacted[i] = withoutEscapes(line)
 	}
+	withholdSecretLines(redacted)
 	secrets := r.find(ctx, strings.Join(redacted, "\n"))
 
 	offset := 0
@@ -96,6 +97,17 @@ func (r *Redactor) Lines(ctx context.Context, lines []string) []string {
 		offset += len(line) + len("\n")
 	}
 	return redacted
+}
+
+// Excerpt is Lines for some parts of a file, which may lack the lines that say what the others are.
+func (r *Redactor) Excerpt(ctx context.Context, file string, lines []string) []string {
+	lines = r.Lines(ctx, lines)
+	if strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml") {
+		for i, line := range lines {
+			lines[i] = withoutEncodedValue(line)
+		}
+	}
+	return lines
 }
 
 // find returns the secrets in text in order. Of those that start together, the most specific is first.

@@ -145,6 +145,21 @@ func TestALineThatNoEditExplainsHasNoSecretOfItsSession(t *testing.T) {
 	}
 }
 
+func TestADiffHidesAValueThatAnotherLineNames(t *testing.T) {
+	backend := newShopForPages(t)
+	encoded := func(seed int) string { return base64.StdEncoding.EncodeToString([]byte(generated(seed))) }
+
+	for version := range 2 {
+		backend.commitFiles(t, "Rotate", map[string]string{
+			"pod.yaml": "env:\n  - name: DB_PASSWORD\n    value: " + generated(version) + "\n    policy: IfNotPresent\n",
+			"k8s.yaml": "kind: Secret\ndata:\n  a: YQ==\n  b: Yg==\n  c: Yw==\n  link: " + encoded(2+version) + "\n",
+		})
+		hidden := []string{"!" + generated(0), "!" + generated(1), "!" + encoded(2), "!" + encoded(3)}
+		backend.expectPage(t, "/commit/HEAD", append(hidden, "policy: IfNotPresent", "link: [REDACTED:kubernetes-secret]")...)
+		backend.expectPage(t, "/blame?file=k8s.yaml", append(hidden, "link: [REDACTED:kubernetes-secret]")...)
+	}
+}
+
 func TestMarkdownDoesNotJoinASecret(t *testing.T) {
 	backend, token := newShopForPages(t), testenv.Secrets(1)[2].Value
 	start, end := token[:8], token[8:]
