@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"provenance/sessionstore"
 )
@@ -14,6 +15,9 @@ func parameters(r *http.Request) (url.Values, error) {
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, fmt.Errorf("%w query: %w", sessionstore.ErrInvalidQuery, err)
+	}
+	if strings.Contains(r.URL.RequestURI(), "%00") { // which no argument of git can hold
+		return nil, fmt.Errorf("%w address: it has a NUL character", sessionstore.ErrInvalidQuery)
 	}
 	return values, nil
 }

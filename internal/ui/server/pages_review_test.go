@@ -215,3 +215,12 @@ func TestARepositoryWithoutCommitsHasPages(t *testing.T) {
 		}
 	}
 }
+
+func TestANULInAnAddressIsTheClientsFault(t *testing.T) {
+	backend := newShopForPages(t)
+	for _, target := range []string{"/blame?file=a%00", "/commit/a%00", "/history?revision=%00"} {
+		if response := backend.answer(newRequest(target)); response.Code != http.StatusBadRequest {
+			t.Errorf("%s: got %d", target, response.Code)
+		}
+	}
+}
