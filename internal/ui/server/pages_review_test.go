@@ -71,7 +71,8 @@ func TestAnUntracedCommitHasItsDiff(t *testing.T) {
 	})
 
 	backend.expectPage(t, "/commit/HEAD", "is not traced", " one small line", "logo.png (binary)",
-		"!a large line", "no room below", "file=large.txt")
+		"!a large line", "no room below", "file=large.txt",
+		`Not traced · <span class="counts"><span class="good">+6,001<`, "Its other lines are in the files")
 	backend.expectPage(t, "/commit?revision=HEAD&file=large.txt", " a large line", "!small.txt", "!no room")
 }
 

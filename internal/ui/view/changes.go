@@ -12,6 +12,8 @@ type Section struct {
 	Cause          *resolver.Cause
 	Files          []FileHunks
 	Added, Removed int
+	// IsPartial is true if some of the lines that it counts are in files that a page leaves out.
+	IsPartial bool
 }
 
 // FileHunks is a section's part of one file. A file that was only moved, or is binary, has no hunks.

@@ -53,11 +53,16 @@ func (r Reader) Diff(ctx context.Context, diff resolver.Diff, showsRest bool, ro
 	if page.Commits = len(diff.Commits); page.Commits > 0 {
 		page.Tip = diff.Commits[0].SHA
 	}
+	whole := diff
 	r.Gate.Learn(ctx, diff.Commits) // a line that no edit explains may hold their sessions' secrets too
 	diff.Commits, diff.Files = nil, thoseWithRoom(diff.Files, room)
 	page.LeftOut = len(page.Files) - len(diff.Files)
 	page.Sections = SectionsOf(privacy.Redacted(ctx, r.Gate, diff), showsRest)
 	page.Files = privacy.Redacted(ctx, r.Gate, page.Files)
+
+	if page.LeftOut > 0 {
+		countAsIn(SectionsOf(whole, showsRest), page.Sections)
+	}
 
 	firstSection := map[string]int{}
 	for i, section := range slices.Backward(page.Sections) {
@@ -69,6 +74,14 @@ func (r Reader) Diff(ctx context.Context, diff resolver.Diff, showsRest bool, ro
 		page.Files[i].Section = firstSection[file.File]
 	}
 	return page
+}
+
+// countAsIn gives the sections of some files the counts that they have in the whole diff.
+func countAsIn(whole, shown []Section) {
+	for i := range min(len(whole), len(shown)) {
+		shown[i].IsPartial = whole[i].Added+whole[i].Removed > shown[i].Added+shown[i].Removed
+		shown[i].Added, shown[i].Removed = whole[i].Added, whole[i].Removed
+	}
 }
 
 func countsOf(lines []resolver.DiffLine) (counts LineCounts) {
