@@ -52,8 +52,9 @@ nfpms:
         dst: /usr/share/doc/provenance/copyright
       - src: README.md
         dst: /usr/share/doc/provenance/README.md
-      - src: docs/*
-        dst: /usr/share/doc/provenance/docs/
+      - src: docs
+        dst: /usr/share/doc/provenance/docs
+        type: tree
     overrides:
       deb:
         dependencies: ["git (>= 1:2.39)"]
