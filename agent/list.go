@@ -77,3 +77,13 @@ func Names() (names []string) {
 	}
 	return names
 }
+
+// Named returns the one of some agents that has a name.
+func Named(agents []Agent, name string) (known Agent, found bool) {
+	for _, known := range agents {
+		if known.Name() == name {
+			return known, true
+		}
+	}
+	return Agent{}, false
+}

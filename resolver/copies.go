@@ -2,7 +2,6 @@ package resolver
 
 import (
 	"context"
-	"provenance/internal/trace/attribution"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
 	"provenance/internal/session/archive"
+	"provenance/internal/trace/attribution"
 	"provenance/transcript"
 )
 

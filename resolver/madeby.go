@@ -2,13 +2,13 @@ package resolver
 
 import (
 	"cmp"
-	"provenance/internal/trace/attribution"
 	"slices"
 	"strings"
 	"time"
 
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
+	"provenance/internal/trace/attribution"
 )
 
 // loggingDelay is how many milliseconds after a call began a busy agent may log its start, as Copilot CLI does.

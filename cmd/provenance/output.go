@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io"
 	"os"
-	"provenance/internal/service"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/privacy"
+	"provenance/internal/service"
 	"provenance/internal/ui/report"
 	"provenance/internal/ui/view"
 	"provenance/resolver"

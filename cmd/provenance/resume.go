@@ -103,7 +103,7 @@ func (f resumeFlags) launch(ctx context.Context, app *app, args []string) (launc
 		return launch{}, err
 	}
 
-	owner, _ := agentNamed(agents, tree.Root.Agent)
+	owner, _ := agent.Named(agents, tree.Root.Agent)
 	obstacle := f.obstacle(tree, owner)
 	if obstacle == "" {
 		command := owner.ResumeCommand(tree.Root)
@@ -116,7 +116,7 @@ func (f resumeFlags) launch(ctx context.Context, app *app, args []string) (launc
 		return launch{tree.Root.Location.Directory, command}, nil
 	}
 
-	successor, isNamed := agentNamed(agents, f.agent)
+	successor, isNamed := agent.Named(agents, f.agent)
 	if !isNamed {
 		if successor, err = agentForBrief(ctx, app.openRequest.Store, agents, tree.Root.Agent); err != nil {
 			return launch{}, err
@@ -171,7 +171,9 @@ func (f resumeFlags) findWork(
 		target, err := app.findTarget(ctx, argument)
 		return target.Tree, func() (handoff.Brief, error) { return handoff.OfSession(ctx, r.Resolver, target.Tree, f.finding) }, err
 	}
-	makeBrief = sync.OnceValues(func() (handoff.Brief, error) { return handoff.OfCommits(ctx, r.Resolver, argument, f.finding) })
+	makeBrief = sync.OnceValues(func() (handoff.Brief, error) {
+		return handoff.OfCommits(ctx, r.Resolver, argument, traced, f.finding)
+	})
 
 	switch _, resolved := traced.Count(); {
 	case resolved == 0 && (f.finding != "" || f.agent != ""):

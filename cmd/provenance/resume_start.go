@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -51,14 +50,6 @@ func (l launch) start() error {
 	return become(program, l.command)
 }
 
-func agentNamed(agents []agent.Agent, name string) (agent.Agent, bool) {
-	i := slices.IndexFunc(agents, func(known agent.Agent) bool { return known.Name() == name })
-	if i < 0 {
-		return agent.Agent{}, false
-	}
-	return agents[i], true
-}
-
 func isInstalled(known agent.Agent) bool {
 	_, err := exec.LookPath(known.StartCommand("")[0])
 	return err == nil
@@ -77,12 +68,12 @@ func agentForBrief(ctx context.Context, store *sessionstore.Store, agents []agen
 		names = append(names, session.Agent)
 	}
 	for _, name := range append(names, agent.Names()...) {
-		if known, found := agentNamed(agents, name); found && isInstalled(known) {
+		if known, found := agent.Named(agents, name); found && isInstalled(known) {
 			return known, nil
 		}
 	}
 
-	if known, found := agentNamed(agents, old); found {
+	if known, found := agent.Named(agents, old); found {
 		return known, nil
 	}
 	return agent.Agent{}, hint.Wrap(errors.New("no coding agent is on the PATH"), "install one, or name it with --agent")

@@ -3,12 +3,12 @@ package privacy_test
 import (
 	"errors"
 	"fmt"
-	"provenance/internal/testenv/sessiontest"
 	"strings"
 	"testing"
 
 	"provenance/internal/privacy"
 	"provenance/internal/privacy/redact"
+	"provenance/internal/testenv/sessiontest"
 	"provenance/internal/ui/report"
 	"provenance/resolver"
 	"provenance/sessionstore"

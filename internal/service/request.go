@@ -3,11 +3,11 @@ package service
 import (
 	"context"
 	"errors"
-	"provenance/internal/git"
 	"strings"
 
 	"provenance/agent"
 	"provenance/internal/diagnose/triage"
+	"provenance/internal/git"
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
 	"provenance/resolver"

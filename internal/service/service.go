@@ -240,10 +240,8 @@ func (s *Service) Search(ctx context.Context, query search.Query, gate *privacy.
 
 func (s *Service) retentionOf(name string) string {
 	agents, _ := s.Agents() // the store was opened with them
-	for _, known := range agents {
-		if known.Name() == name {
-			return known.Retention()
-		}
+	if known, found := agent.Named(agents, name); found {
+		return known.Retention()
 	}
 	return ""
 }

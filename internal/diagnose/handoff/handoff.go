@@ -33,12 +33,8 @@ type Brief struct {
 	Talk []transcript.Event
 }
 
-// OfCommits returns the brief for a commit or a range, which need not be traced.
-func OfCommits(ctx context.Context, r *resolver.Resolver, revision, finding string) (Brief, error) {
-	traced, err := r.Resolve(ctx, revision)
-	if err != nil {
-		return Brief{}, err
-	}
+// OfCommits returns the brief for a commit or a range, which need not be traced. traced is what it resolves to, and is not empty.
+func OfCommits(ctx context.Context, r *resolver.Resolver, revision string, traced resolver.Report, finding string) (Brief, error) {
 	change, err := r.Diff(ctx, resolver.Change{Revision: revision})
 	if err != nil {
 		return Brief{}, err

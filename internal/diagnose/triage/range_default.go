@@ -33,7 +33,7 @@ func JobRange(ctx context.Context, history *git.History, argument string) (Range
 	case err != nil:
 		return Range{}, err
 	case job.Head == "" && !job.IsPullRequest:
-		return checkoutRange(ctx, history)
+		return checkoutRangeIn(ctx, history, job)
 	case job.Head == "" || job.Base == "":
 		return Range{}, forge.ErrUnknownCommits
 	}
@@ -78,7 +78,10 @@ func checkoutRange(ctx context.Context, history *git.History) (Range, error) {
 	if err != nil {
 		return Range{}, err
 	}
+	return checkoutRangeIn(ctx, history, job)
+}
 
+func checkoutRangeIn(ctx context.Context, history *git.History, job forge.Subject) (Range, error) {
 	bases := []base{{job.Before, FromPush}, {job.DefaultBranch, FromDefaultBranch}}
 	if !job.IsBaseGuessed {
 		bases = slices.Insert(bases, 0, base{job.Base, FromPullRequest})

@@ -4,10 +4,11 @@
 package prompt
 
 import (
-	"provenance/internal/base/words"
 	"slices"
 	"strings"
 	"unicode"
+
+	"provenance/internal/base/words"
 )
 
 // These are words that a prompt may be made of without saying what is wanted.

@@ -2,11 +2,11 @@ package touch
 
 import (
 	"path"
-	"provenance/internal/base/words"
 	"slices"
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/shell"
 )
 

@@ -5,11 +5,11 @@ package touch
 import (
 	"encoding/json"
 	"path"
-	"provenance/internal/base/words"
 	"slices"
 	"strings"
 
 	"provenance/internal/base/lazy"
+	"provenance/internal/base/words"
 	"provenance/internal/parse/patch"
 	"provenance/internal/parse/shell"
 	"provenance/transcript"

@@ -1,8 +1,9 @@
 package snapshot
 
 import (
-	"provenance/internal/trace/attribution"
 	"slices"
+
+	"provenance/internal/trace/attribution"
 )
 
 // A reader cannot tell a copy that ends before a commit from a session that simply ended earlier.

@@ -3,11 +3,11 @@ package reason
 import (
 	"math"
 	"path"
-	"provenance/internal/base/words"
 	"slices"
 	"strings"
 	"unicode"
 
+	"provenance/internal/base/words"
 	"provenance/internal/session/activity"
 )
 

@@ -1,11 +1,11 @@
 package replay
 
 import (
-	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
 	"sync"
 
+	"provenance/internal/parse/patch"
 	"provenance/internal/parse/shell"
 	"provenance/internal/session/activity"
 	"provenance/transcript"

@@ -3,11 +3,11 @@ package replay
 import (
 	"iter"
 	"maps"
-	"provenance/internal/parse/patch"
 	"regexp"
 	"slices"
 	"strings"
 
+	"provenance/internal/parse/patch"
 	"provenance/internal/session/activity"
 )
 

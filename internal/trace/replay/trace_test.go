@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"provenance/internal/parse/patch"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"provenance/internal/git"
+	"provenance/internal/parse/patch"
 	"provenance/internal/session/activity"
 	"provenance/internal/testenv"
 	"provenance/sessionstore"

@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"provenance/internal/diagnose/forge"
 	"strings"
 
+	"provenance/internal/diagnose/forge"
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/parse/cilog"
 	"provenance/internal/ui/view"

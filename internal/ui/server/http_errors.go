@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"provenance/internal/ui/report"
-	"provenance/internal/ui/view"
 
 	"provenance/internal/base/hint"
 	"provenance/internal/git"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 	"provenance/sessionstore"
 )
 

@@ -3,11 +3,11 @@ package server
 import (
 	"context"
 	"errors"
-	"provenance/internal/ui/report"
 	"slices"
 
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/privacy"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
 

@@ -29,10 +29,7 @@ func (c call) showDiff(ctx context.Context, input diffInput) (answer, error) {
 		return answer{}, err
 	}
 	diff = privacy.For(c.scope.sees, diff)
-	var links []resolver.Link
-	for _, commit := range diff.Commits {
-		links = append(links, commit.Sessions...)
-	}
+	links := linksOfCommits(diff.Commits)
 	diff.Commits = nil
 	diff = privacy.Redacted(ctx, c.gate, diff)
 

@@ -3,12 +3,12 @@ package server
 import (
 	"cmp"
 	"context"
-	"provenance/internal/ui/report"
-	"provenance/internal/ui/view"
 
 	"provenance/internal/history/stats"
 	"provenance/internal/privacy"
 	"provenance/internal/session/dates"
+	"provenance/internal/ui/report"
+	"provenance/internal/ui/view"
 	"provenance/resolver"
 )
 
@@ -32,14 +32,15 @@ func (c call) showCommit(ctx context.Context, input showInput) (answer, error) {
 
 func (c call) pageOfCommits(ctx context.Context, whole resolver.Report, offset count, print printer[resolver.Commit]) answer {
 	page, next := pageFrom(ctx, c, privacy.For(c.scope.sees, whole).Commits, offset, pageBytes, print)
+	note := withWithheldNote(page.note, linksOfCommits(page.items))
+	return answer{Quoted: resolver.Report{Commits: page.items}, text: page.text(), Next: next, Note: note}
+}
 
-	var links []resolver.Link
-	for _, commit := range page.items {
+func linksOfCommits(commits []resolver.Commit) (links []resolver.Link) {
+	for _, commit := range commits {
 		links = append(links, commit.Sessions...)
 	}
-	return answer{
-		Quoted: resolver.Report{Commits: page.items}, text: page.text(), Next: next, Note: withWithheldNote(page.note, links),
-	}
+	return links
 }
 
 type logInput struct {

@@ -3,10 +3,10 @@ package server
 import (
 	"cmp"
 	"context"
-	"provenance/internal/ui/report"
 
 	"provenance/internal/session/dates"
 	"provenance/internal/session/search"
+	"provenance/internal/ui/report"
 )
 
 type searchInput struct {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"provenance/internal/ui/report"
 	"strings"
 
 	"provenance/internal/base/hint"
 	"provenance/internal/service"
+	"provenance/internal/ui/report"
 	"provenance/sessionstore"
 )
 

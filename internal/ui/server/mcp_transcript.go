@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"provenance/internal/ui/report"
 	"regexp"
 	"slices"
 	"unicode/utf8"
 
 	"provenance/internal/privacy"
+	"provenance/internal/ui/report"
 	"provenance/internal/ui/view"
 	"provenance/sessionstore"
 	"provenance/transcript"

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"provenance/internal/ui/report"
 	"strings"
 
 	"provenance/internal/diagnose/triage"
 	"provenance/internal/privacy"
+	"provenance/internal/ui/report"
 	"provenance/resolver"
 )
 

@@ -2,11 +2,11 @@ package view
 
 import (
 	"context"
-	"provenance/internal/trace/attribution"
 	"slices"
 	"strings"
 
 	"provenance/internal/privacy"
+	"provenance/internal/trace/attribution"
 	"provenance/resolver"
 )
 
