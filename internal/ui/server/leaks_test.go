@@ -143,6 +143,11 @@ func TestALineThatNoEditExplainsHasNoSecretOfItsSession(t *testing.T) {
 			t.Errorf("got %v, with the secret %v", err, strings.Contains(out.String(), value))
 		}
 	}
+
+	text := connect(t, backend, false).inBothFormats("show_diff", arguments{"revision": "HEAD"})
+	if strings.Contains(text, value) || !strings.Contains(text, "connect [REDACTED:") {
+		t.Errorf("show_diff: %s", text)
+	}
 }
 
 func TestADiffHidesAValueThatAnotherLineNames(t *testing.T) {

@@ -28,6 +28,7 @@ func (c call) showDiff(ctx context.Context, input diffInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
+	c.gate.Learn(ctx, diff.Commits) // a line that no edit explains may hold their sessions' secrets too
 	diff = privacy.For(c.scope.sees, diff)
 	links := linksOfCommits(diff.Commits)
 	diff.Commits = nil
