@@ -131,7 +131,7 @@ func TestALineThatNoEditExplainsHasNoSecretOfItsSession(t *testing.T) {
 	backend, value := newShopForPages(t), generated(1)
 	lesson := testenv.Call{Tool: "bash", Arguments: arguments{"command": "cat .env"}, Output: "DB_PASSWORD=" + value}
 	testenv.Plant(t, filepath.Dir(backend.Dir), backend.Dir, plantedID, "a", 0, lesson)
-	backend.commitFiles(t, "Generate\n\nOmp-Session: "+plantedID, map[string]string{"generated.txt": "connect " + value + "\n"})
+	backend.commitFiles(t, "Generate\n\nOmp-Session: "+plantedID, map[string]string{"generated.txt": "table " + value + "\n"})
 
 	request := must(backend.NewRequest())(t)
 	defer backend.release(request)
@@ -139,13 +139,13 @@ func TestALineThatNoEditExplainsHasNoSecretOfItsSession(t *testing.T) {
 
 	for _, write := range []func(context.Context, io.Writer, *privacy.Gate) error{changes.HTML, changes.Markdown} {
 		var out strings.Builder
-		if err := write(t.Context(), &out, must(request.NewGate())(t)); err != nil || !strings.Contains(out.String(), "connect [REDACTED:") {
+		if err := write(t.Context(), &out, must(request.NewGate())(t)); err != nil || !strings.Contains(out.String(), "table [REDACTED:") {
 			t.Errorf("got %v, with the secret %v", err, strings.Contains(out.String(), value))
 		}
 	}
 
 	text := connect(t, backend, false).inBothFormats("show_diff", arguments{"revision": "HEAD"})
-	if strings.Contains(text, value) || !strings.Contains(text, "connect [REDACTED:") {
+	if strings.Contains(text, value) || !strings.Contains(text, "table [REDACTED:") {
 		t.Errorf("show_diff: %s", text)
 	}
 }
