@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,10 @@ func TestResumeWithAFinding(t *testing.T) {
 		}
 		s := withAgents(t, plays{request: {commit("cart work")}, finding: {fix}}, a)
 		original := s.start(a, request)
+
+		// opencode 1.x and Kilo exit when colouring a reply takes 2 s, as on a busy machine. This worker never answers.
+		s.write("stalled.js", "setInterval(() => {}, 1000)")
+		s.env = append(s.env, "OTUI_TREE_SITTER_WORKER_PATH="+filepath.Join(s.home, "stalled.js"))
 
 		resume := "echo " + finding + " | provenance resume HEAD --prompt -"
 		canFork := a.fork != "" && a.release != opencode2.release // which forks only when unattended

@@ -156,8 +156,9 @@ func ownerOf(path string) string {
 // promptArguments names the prompt, since a bare argument is taken for a directory.
 func (a *source) promptArguments(prompt string) []string {
 	// The full interface of 1.x drops the prompt when it resumes, and gives it to an empty session when it forks.
+	// The small one first draws the history, and exits without sending the prompt if colouring a reply takes 2 s.
 	if a.name == kilo || a.startsV1() {
-		return []string{"--mini", "--prompt", prompt}
+		return []string{"--mini", "--no-replay", "--prompt", prompt}
 	}
 	return []string{"--prompt", prompt}
 }
