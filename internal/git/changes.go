@@ -2,10 +2,10 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +50,17 @@ const maxSampledLineBytes = 4096
 // Changes reads, by commit id, the first maxLines lines of each commit's diff. A file of over 1 MiB counts as binary.
 func (r Repo) Changes(ctx context.Context, commits []string, maxLines int) (map[string]*Changes, error) {
 	args := slices.Concat([]string{"-c", "core.bigFileThreshold=1m"}, diffArguments("diff-tree", 2))
-	return r.commitChanges(ctx, args, commits, maxLines)
+
+	byCommit := map[string]*Changes{}
+	next := 0
+	for changes, err := range r.commitChanges(ctx, args, commits, maxLines) {
+		if err != nil {
+			return nil, err
+		}
+		byCommit[commits[next]] = changes
+		next++
+	}
+	return byCommit, nil
 }
 
 // everyLine is the limit with which readChanges keeps a diff byte for byte.
@@ -64,34 +74,51 @@ func diffArguments(command string, contextLines int) []string {
 	}
 }
 
-// commitChanges takes a line for each commit: its id, and after that its parent's if git is not to look it up.
-func (r Repo) commitChanges(ctx context.Context, args, commits []string, maxLines int) (map[string]*Changes, error) {
-	args = append(args, "--stdin", "--root", "-r")
-	cmd, stderr := r.command(ctx, args)
-	stdout, err := startReading(cmd, asLines(commits))
-	if err != nil {
-		return nil, explain(ctx, err, args, stderr)
-	}
+// patchEnd follows each commit's patch. Git echoes a line of its input that names no object.
+const patchEnd = "// end"
 
-	changes, err := readChanges(stdout, maxLines)
-	return changes, errors.Join(err, explain(ctx, cmd.Wait(), args, stderr))
+// commitChanges yields the changes for each line of commits: an id, and after that the parent's if git is not to
+// look it up. An empty line has none. An error stands for the commit at which git failed, and ends the stream.
+func (r Repo) commitChanges(ctx context.Context, args, commits []string, maxLines int) iter.Seq2[*Changes, error] {
+	args = slices.Concat(args, []string{"--stdin", "--root", "--no-commit-id", "-r"})
+
+	return func(yield func(*Changes, error) bool) {
+		if len(commits) == 0 {
+			return
+		}
+		running, stop := context.WithCancel(ctx)
+		defer stop()
+
+		cmd, stderr := r.command(running, args)
+		stdout, err := startReading(cmd, []byte(strings.Join(commits, "\n"+patchEnd+"\n")+"\n"+patchEnd+"\n"))
+		if err != nil {
+			yield(nil, explain(ctx, err, args, stderr))
+			return
+		}
+
+		patches := bufio.NewReaderSize(stdout, 64<<10)
+		for range commits {
+			changes, err := readChanges(patches, maxLines)
+			if err != nil {
+				yield(nil, cmp.Or(explain(ctx, cmd.Wait(), args, stderr), err))
+				return
+			}
+			if !yield(changes, nil) {
+				stop()
+				break
+			}
+		}
+		_ = cmd.Wait() // it has given all that was wanted
+	}
 }
 
-// readChanges reads patches that each follow a line with their commit's id.
-func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
-	all := map[string]*Changes{}
-	reader := bufio.NewReaderSize(patches, 64<<10)
+// readChanges reads a patch up to [patchEnd].
+func readChanges(patch *bufio.Reader, maxLines int) (*Changes, error) {
+	changes := &Changes{}
+	file := &FileChange{} // what comes before the first file goes into this one, and is dropped
 
-	// What comes before the first id goes into these, and is dropped.
-	commit := &Changes{}
-	file := &FileChange{}
-	linesLeft := 0
-
-	for {
-		line, err := reader.ReadString('\n')
-		if errors.Is(err, io.EOF) {
-			return all, nil
-		}
+	for linesLeft := maxLines; ; {
+		line, err := patch.ReadString('\n')
 		if err != nil {
 			return nil, fmt.Errorf("read diff: %w", err)
 		}
@@ -101,19 +128,16 @@ func readChanges(patches io.Reader, maxLines int) (map[string]*Changes, error) {
 		}
 
 		switch {
+		case line == patchEnd:
+			return changes, nil
 		case strings.HasPrefix(line, "diff --git "):
 			// The name stands twice, unless the file was moved, which the next lines then say.
 			names := strings.TrimPrefix(line, "diff --git ")
-			commit.Files = append(commit.Files, FileChange{Path: unquotePath(names[:len(names)/2])})
-			file = &commit.Files[len(commit.Files)-1]
-		case IsWholeID(line):
-			commit = &Changes{}
-			file = &FileChange{}
-			linesLeft = maxLines
-			all[line] = commit
+			changes.Files = append(changes.Files, FileChange{Path: unquotePath(names[:len(names)/2])})
+			file = &changes.Files[len(changes.Files)-1]
 		case len(file.Hunks) == 0 && file.addHeader(line):
 		case linesLeft == 0:
-			commit.Cut = true
+			changes.Cut = true
 		case file.add(line):
 			linesLeft--
 		}

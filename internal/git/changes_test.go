@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,22 +51,20 @@ func TestChanges(t *testing.T) {
 }
 
 func FuzzReadChanges(f *testing.F) {
-	f.Add(strings.Repeat("a", 40) + "\ndiff --git \"a\\tb\" \"a\\tb\"\nrename from a\nrename to b\n--- a\n+++ b\n@@ -1 +1,2 @@\n-x\n+y\n\\ No newline\n")
-	f.Fuzz(func(t *testing.T, patches string) {
-		changes, err := readChanges(strings.NewReader(patches), 3)
+	f.Add("diff --git \"a\\tb\" \"a\\tb\"\nrename from a\nrename to b\n--- a\n+++ b\n@@ -1 +1,2 @@\n-x\n+y\n\\ No newline")
+	f.Fuzz(func(t *testing.T, patch string) {
+		changes, err := readChanges(bufio.NewReader(strings.NewReader(patch+"\n"+patchEnd+"\n")), 3)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, commit := range changes {
-			lines := 0
-			for _, file := range commit.Files {
-				for _, hunk := range file.Hunks {
-					lines += len(hunk.Lines)
-				}
+		lines := 0
+		for _, file := range changes.Files {
+			for _, hunk := range file.Hunks {
+				lines += len(hunk.Lines)
 			}
-			if lines > 3 {
-				t.Errorf("kept %d lines", lines)
-			}
+		}
+		if lines > 3 {
+			t.Errorf("kept %d lines", lines)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -28,42 +29,36 @@ type Diff struct {
 // Diffs returns the diff of each commit, by its id. With a shallow clone's commits, [History.FetchParents] comes first.
 func (r Repo) Diffs(ctx context.Context, commits []Commit) map[string]*Diff {
 	diffs := map[string]*Diff{}
-	var wanted []Commit
-	for _, commit := range commits {
-		if diffs[commit.SHA] == nil && len(commit.Parents) <= 1 {
-			wanted = append(wanted, commit)
-		}
-		diffs[commit.SHA] = &Diff{Commit: commit}
+	for _, diff := range r.EachDiff(ctx, commits) {
+		diffs[diff.Commit.SHA] = diff
 	}
-
-	r.fillDiffs(ctx, diffs, wanted)
 	return diffs
 }
 
-// fillDiffs halves the commits for as long as git fails, so that one missing object costs one diff.
-func (r Repo) fillDiffs(ctx context.Context, diffs map[string]*Diff, commits []Commit) {
-	if len(commits) == 0 {
-		return
-	}
-
+// EachDiff is [Repo.Diffs] for more commits than fit in memory. It yields each one's index and diff, in order.
+// One git process serves them all, since each new one has to unpack the same chains of deltas again.
+func (r Repo) EachDiff(ctx context.Context, commits []Commit) iter.Seq2[int, *Diff] {
 	// The parent is named, since at a shallow clone's edge git would compare with nothing.
-	var pairs []string
-	for _, commit := range commits {
-		pairs = append(pairs, strings.Join(append([]string{commit.SHA}, commit.Parents...), " "))
-	}
-
-	changes, err := r.commitChanges(ctx, diffArguments("diff-tree", 0), pairs, everyLine)
-	if ExitCode(err) > 0 && len(commits) > 1 {
-		for half := range slices.Chunk(commits, (len(commits)+1)/2) {
-			r.fillDiffs(ctx, diffs, half)
+	pairs := make([]string, len(commits))
+	for i, commit := range commits {
+		if len(commit.Parents) <= 1 {
+			pairs[i] = strings.Join(append([]string{commit.SHA}, commit.Parents...), " ")
 		}
-		return
 	}
 
-	for _, commit := range commits {
-		diffs[commit.SHA].Err = err
-		if err == nil && changes[commit.SHA] != nil {
-			diffs[commit.SHA].Files = changes[commit.SHA].lineByLine()
+	return func(yield func(int, *Diff) bool) {
+		// After a failure git starts again, so that one missing object costs one diff.
+		for next := 0; next < len(commits); {
+			for changes, err := range r.commitChanges(ctx, diffArguments("diff-tree", 0), pairs[next:], everyLine) {
+				diff := &Diff{Commit: commits[next], Err: err}
+				if err == nil {
+					diff.Files = changes.lineByLine()
+				}
+				if !yield(next, diff) {
+					return
+				}
+				next++
+			}
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package git
 
 import (
+	"bufio"
 	"bytes"
 	"context"
-	"io"
 	"slices"
-	"strings"
 )
 
 // StagedChanges reads the first maxLines lines of what a commit of the index would change.
@@ -24,11 +23,9 @@ func (r Repo) changesOf(ctx context.Context, maxLines int, command string, args 
 		return Changes{}, err
 	}
 
-	// readChanges wants a commit's id above each patch.
-	id := strings.Repeat("0", 40)
-	all, err := readChanges(io.MultiReader(strings.NewReader(id+"\n"), bytes.NewReader(patch)), maxLines)
+	changes, err := readChanges(bufio.NewReader(bytes.NewReader(append(patch, patchEnd+"\n"...))), maxLines)
 	if err != nil {
 		return Changes{}, err
 	}
-	return *all[id], nil
+	return *changes, nil
 }

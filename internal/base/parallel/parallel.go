@@ -4,6 +4,7 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"iter"
 	"runtime"
 	"sync/atomic"
 
@@ -29,6 +30,20 @@ func Each[T any](ctx context.Context, items []T, work func(index int, item T) er
 			}
 			return nil
 		})
+	}
+	return cmp.Or(workers.Wait(), ctx.Err())
+}
+
+// EachOf is [Each] for items that are made as they are needed. Those that are made but wait for a core are few.
+func EachOf[T any](ctx context.Context, items iter.Seq2[int, T], work func(index int, item T) error) error {
+	workers, going := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+
+	for i, item := range items {
+		if going.Err() != nil {
+			break
+		}
+		workers.Go(func() error { return work(i, item) })
 	}
 	return cmp.Or(workers.Wait(), ctx.Err())
 }

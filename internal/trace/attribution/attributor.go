@@ -79,42 +79,51 @@ type Answer struct {
 	Err error
 }
 
-// commitsAtOnce bounds the diffs that one worker holds in memory, and how long the others wait for the last.
-const commitsAtOnce = 24
-
 // Attribute answers each question. Only a cancelled context is an error of the whole.
 func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]Answer, error) {
 	answers := a.fromCache(ctx, questions)
 
 	var open []int
 	var commits []git.Commit
-	for i, answer := range answers {
-		if answer.Attribution == nil {
-			open, commits = append(open, i), append(commits, questions[i].Commit)
+	for i, q := range questions {
+		switch {
+		case answers[i].Attribution != nil:
+		case q.Diff != nil:
+			answers[i].Attribution, answers[i].Err = a.answer(ctx, q, q.Diff)
+		default:
+			open, commits = append(open, i), append(commits, q.Commit)
 		}
 	}
 	unfetched := a.history.FetchParents(ctx, commits)
 
 	var mutex sync.Mutex
+	var unsaved []cachedb.Entry
 	done := 0
-	err := parallel.Each(ctx, slices.Collect(slices.Chunk(open, commitsAtOnce)), func(_ int, batch []int) error {
-		a.work(ctx, questions, answers, batch)
+	err := parallel.EachOf(ctx, a.history.EachDiff(ctx, commits), func(i int, diff *git.Diff) error {
+		q := questions[open[i]]
+		diff.Err = cmp.Or(unfetched[q.Commit.SHA], diff.Err)
+		found, err := a.answer(ctx, q, diff)
+		answers[open[i]] = Answer{found, err}
 
 		mutex.Lock()
 		defer mutex.Unlock()
-		if done += len(batch); a.Progress != nil {
-			a.Progress(done, len(open))
+		if err == nil && ctx.Err() == nil {
+			unsaved = append(unsaved, cachedb.NewEntry(q.Commit.SHA, q.kind(), found.key, found))
+		}
+		if done++; done%commitsPerSave == 0 || done == len(open) {
+			a.cache.Put(unsaved...)
+			unsaved = nil
+			if a.Progress != nil {
+				a.Progress(done, len(open))
+			}
 		}
 		return nil
 	})
-
-	for i, question := range questions {
-		if cause := unfetched[question.Commit.SHA]; cause != nil {
-			answers[i] = Answer{Err: cause}
-		}
-	}
 	return answers, err
 }
+
+// commitsPerSave bounds the work that an interrupted run loses.
+const commitsPerSave = 24
 
 // fromCache returns the answers that are known already. An earlier answer has the files of its
 // commit, which is all that it takes to see whether the plan is still the same.
@@ -147,28 +156,6 @@ func decode(entry cachedb.Entry) *Attribution {
 		return nil
 	}
 	return known
-}
-
-// work answers the questions with some indexes, and saves the answers about commits.
-func (a *Attributor) work(ctx context.Context, questions []*Question, answers []Answer, batch []int) {
-	var commits []git.Commit
-	for _, i := range batch {
-		if questions[i].Diff == nil {
-			commits = append(commits, questions[i].Commit)
-		}
-	}
-	diffs := a.history.Diffs(ctx, commits)
-
-	var entries []cachedb.Entry
-	for _, i := range batch {
-		q := questions[i]
-		found, err := a.answer(ctx, q, cmp.Or(q.Diff, diffs[q.Commit.SHA]))
-		answers[i] = Answer{found, err}
-		if err == nil && q.Diff == nil && ctx.Err() == nil {
-			entries = append(entries, cachedb.NewEntry(q.Commit.SHA, q.kind(), found.key, found))
-		}
-	}
-	a.cache.Put(entries...)
 }
 
 func (a *Attributor) answer(ctx context.Context, q *Question, whole *git.Diff) (*Attribution, error) {
