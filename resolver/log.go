@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"provenance/internal/base/parallel"
 	"provenance/internal/git"
 	"provenance/internal/session/activity"
@@ -37,20 +39,28 @@ func (r *Resolver) Log(ctx context.Context, selection Selection) (Report, error)
 	t := r.newTracing(ctx)
 	defer t.close()
 
-	var tree Tree
-	if selection.Session != "" {
-		var err error
-		if _, tree, err = r.Find(ctx, selection.Session); err != nil {
-			return Report{}, err
-		}
-	}
-	selected, err := t.selectHistory(ctx, selection, tree)
-	if err != nil {
+	// Git lists the history while the session is looked for.
+	var selected []git.Commit
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		selected, err = t.selectHistory(ctx, selection)
+		return err
+	})
+	tree, err := t.findTree(ctx, selection.Session)
+	if err := cmp.Or(err, listing.Wait()); err != nil {
 		return Report{}, err
+	}
+	if selection.Session != "" {
+		selected = slices.DeleteFunc(selected, func(commit git.Commit) bool { return !t.mayBeOf(tree.outlines, commit) })
 	}
 
 	commits := t.withMentions(selected)
-	if err := t.trace(ctx, commits, selection.CountsLines); err != nil {
+	if err := t.link(ctx, commits, selection.CountsLines); err != nil {
+		return Report{}, err
+	}
+	isWanted := func(c *tracedCommit) bool { return selection.Session == "" || c.linkTo(tree.Root.ID) != nil }
+	commits = only(commits, func(c *tracedCommit) bool { return isWanted(c) || c.failure != nil || c.unread != nil })
+	if err := t.explain(ctx, commits); err != nil {
 		return Report{}, err
 	}
 	if selection.CountsLines {
@@ -61,7 +71,7 @@ func (r *Resolver) Log(ctx context.Context, selection Selection) (Report, error)
 
 	report := Report{Commits: []Commit{}}
 	for _, commit := range commits {
-		if selection.Session == "" || commit.linkTo(tree.Root.ID) != nil {
+		if isWanted(commit) {
 			report.Commits = append(report.Commits, commit.report())
 		} else if commit.failure != nil {
 			t.warn(ctx, commit.failure, "%.7s may be one of the session's", commit.SHA)
@@ -74,8 +84,19 @@ func (r *Resolver) Log(ctx context.Context, selection Selection) (Report, error)
 	return report, nil
 }
 
-// selectHistory takes the tree that the commits must be linked to, which may be zero.
-func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree Tree) ([]git.Commit, error) {
+// findTree returns the tree that has a session, or a zero one for no id.
+func (t *tracing) findTree(ctx context.Context, id string) (found outlinedTree, err error) {
+	if id == "" {
+		return found, nil
+	}
+	if _, found.Tree, err = t.Find(ctx, id); err == nil {
+		found.outlines, err = t.outlinesOf(ctx, found.Tree)
+	}
+	return found, err
+}
+
+// selectHistory returns the commits of a selection, before they are narrowed to its session.
+func (t *tracing) selectHistory(ctx context.Context, selection Selection) ([]git.Commit, error) {
 	if len(selection.Commits) > 0 {
 		return t.history.Commits(ctx, selection.Commits)
 	}
@@ -101,11 +122,7 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 		}
 	}
 
-	if selection.Session != "" {
-		sessions, err := t.outlinesOf(ctx, tree)
-		return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !t.mayBeOf(sessions, commit) }), err
-	}
-	if selection.Limit > 0 {
+	if selection.Session == "" && selection.Limit > 0 {
 		commits = commits[:min(len(commits), selection.Limit)]
 	}
 	return commits, nil
@@ -113,11 +130,12 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection, tree T
 
 // mayBeOf spares the search for one tree's commits those in which it can have had no hand.
 func (t *tracing) mayBeOf(tree []*activity.Outline, commit git.Commit) bool {
-	period := (&tracedCommit{Commit: commit}).period()
+	reach := (&tracedCommit{Commit: commit}).period().Reach()
+	message := strings.ToLower(commit.Message)
 	mayBeSquash := !t.NoFetch && (len(commit.Parents) > 1 || commit.AuthorEmail != commit.CommitterEmail || pullRequestOf(commit) != "")
 
 	mayHaveWritten := func(edit activity.EditOutline) bool {
-		return period.Earliest() <= edit.Time && edit.Time <= period.Latest()
+		return reach.Earliest <= edit.Time && edit.Time <= reach.Latest
 	}
 	mayHaveMade := func(call activity.CommitCall) bool {
 		return isNear(&call, commit.AuthorTime) || isNear(&call, commit.CommitTime)
@@ -125,12 +143,12 @@ func (t *tracing) mayBeOf(tree []*activity.Outline, commit git.Commit) bool {
 
 	return slices.ContainsFunc(tree, func(session *activity.Outline) bool {
 		alias := session.Metadata.Alias
-		isNamed := strings.Contains(strings.ToLower(commit.Message), strings.ToLower(session.ID)) ||
+		isNamed := strings.Contains(message, strings.ToLower(session.ID)) ||
 			(alias != "" && strings.Contains(commit.Message, alias))
-		if isNamed || (mayBeSquash && period.Latest() >= session.Time.Created) {
+		if isNamed || (mayBeSquash && reach.Latest >= session.Time.Created) {
 			return true
 		}
-		return period.Follows(session.Time) &&
+		return reach.Follows(session.Time) &&
 			(session.Unread != nil || slices.ContainsFunc(session.Edits, mayHaveWritten) || slices.ContainsFunc(session.Commits, mayHaveMade))
 	})
 }

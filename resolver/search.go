@@ -57,7 +57,9 @@ func (t *tracing) searchHere(ctx context.Context, commits []*tracedCommit) error
 }
 
 func (c *tracedCommit) addCandidate(session *activity.Outline, ranHere bool) {
-	c.candidates = append(c.candidates, session)
+	if len(session.Commits) > 0 {
+		c.candidates = append(c.candidates, session)
+	}
 	if !ranHere {
 		return
 	}

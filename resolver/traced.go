@@ -23,8 +23,9 @@ type tracedCommit struct {
 	links       []*tracedLink
 	attribution *attribution.Attribution
 
-	// isSearched says that sessions which it does not name may be linked to it. candidates are those of the last search.
+	// isSearched says that sessions which it does not name may be linked to it.
 	isSearched bool
+	// candidates are the sessions of the last search that may have made it.
 	candidates []*activity.Outline
 	// sessionsBefore counts this machine's sessions that ran in the repository's worktrees shortly before it.
 	sessionsBefore int

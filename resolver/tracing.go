@@ -78,10 +78,18 @@ func (t *tracing) withMentions(commits []git.Commit) []*tracedCommit {
 	return traced
 }
 
-// trace finds the sessions of commits, and the edits behind their lines. It asks their messages
+// trace links commits, and explains those that are left without a link.
+func (t *tracing) trace(ctx context.Context, commits []*tracedCommit, readsAll bool) error {
+	if err := t.link(ctx, commits, readsAll); err != nil {
+		return err
+	}
+	return t.explain(ctx, commits)
+}
+
+// link finds the sessions of commits, and the edits behind their lines. It asks their messages
 // first, for what is left this machine's transcripts, and then the remote. With readsAll, a
 // commit in which no session can have had a hand gets an attribution too.
-func (t *tracing) trace(ctx context.Context, commits []*tracedCommit, readsAll bool) error {
+func (t *tracing) link(ctx context.Context, commits []*tracedCommit, readsAll bool) error {
 	if err := t.traceNamed(ctx, commits); err != nil {
 		return err
 	}
@@ -108,7 +116,7 @@ func (t *tracing) trace(ctx context.Context, commits []*tracedCommit, readsAll b
 	for _, commit := range commits {
 		commit.extendToAmend()
 	}
-	return t.explain(ctx, commits)
+	return nil
 }
 
 // traceUncommitted traces the index, or the worktree, as if it were committed now.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -143,10 +142,15 @@ func (t *tracing) whatWasFound(commit *tracedCommit, oldest []sessionstore.Sessi
 
 // lastBystander returns the root of the tree that went on longest of those that edited the commit's files, and when it ended.
 func (t *tracing) lastBystander(commit *tracedCommit) (rootID string, lastEntry time.Time) {
-	for _, session := range commit.candidates {
-		isBystander := commit.attribution != nil && slices.Contains(commit.attribution.Bystanders, session.RootID)
-		if updated := time.UnixMilli(session.Time.Updated); isBystander && updated.After(lastEntry) {
-			rootID, lastEntry = session.RootID, updated
+	if commit.attribution == nil {
+		return "", lastEntry
+	}
+
+	for _, bystander := range commit.attribution.Bystanders {
+		for session := range t.attributor.SessionsOf(bystander) {
+			if updated := time.UnixMilli(session.Time.Updated); commit.period().Follows(session.Time) && updated.After(lastEntry) {
+				rootID, lastEntry = bystander, updated
+			}
 		}
 	}
 	return rootID, lastEntry

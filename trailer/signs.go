@@ -45,10 +45,11 @@ func FindSigns(known []Signs, author, email, message string) []Sign {
 	for line := range strings.Lines(message) {
 		// A squash indents or bullets the lines that it gathers.
 		text := strings.TrimSpace(strings.TrimLeft(line, "*-+•🤖 \t"))
-		lower := strings.ToLower(text)
+		parts := partsOf(strings.ToLower(text))
 
 		for _, signs := range known {
-			sign := Sign{signs.Agent, text, signs.meaningOf(lower), signs.hasLink(lower)}
+			sign := Sign{Agent: signs.Agent, Text: text}
+			sign.Meaning, sign.IsLink = signs.meaningOf(parts)
 			if sign.Meaning != "" && !slices.Contains(found, sign) {
 				found = append(found, sign)
 			}
@@ -57,27 +58,37 @@ func FindSigns(known []Signs, author, email, message string) []Sign {
 	return found
 }
 
-// meaningOf is empty for a line, in lower case, that is not the agent's own and does not credit it.
-func (s Signs) meaningOf(line string) string {
-	_, address, _ := strings.Cut(line, "<")
-	address, _, _ = strings.Cut(address, ">")
-	key, _, _ := strings.Cut(line, ":")
-
-	switch {
-	case s.hasLink(line):
-		return "its message links to a cloud session of " + s.Product
-	case startsWithAny(line, s.Footers):
-		return "its message says that " + s.Product + " generated it"
-	case slices.Contains(creditKeys, key) && s.hasAddress(address):
-		return "its message names " + s.Product + " as a co-author"
-	default:
-		return ""
-	}
+// lineParts are a line of a message, in lower case, with what it has as a trailer.
+type lineParts struct {
+	whole, value string
+	// credited is the address of someone who had a hand in the commit.
+	credited string
 }
 
-func (s Signs) hasLink(line string) bool {
-	key, value, _ := strings.Cut(line, ": ")
-	return startsWithAny(line, s.Links) || (!strings.Contains(key, " ") && startsWithAny(value, s.Links))
+func partsOf(line string) lineParts {
+	parts := lineParts{whole: line}
+	if key, value, _ := strings.Cut(line, ": "); !strings.Contains(key, " ") {
+		parts.value = value
+	}
+	if key, _, _ := strings.Cut(line, ":"); slices.Contains(creditKeys, key) {
+		_, address, _ := strings.Cut(line, "<")
+		parts.credited, _, _ = strings.Cut(address, ">")
+	}
+	return parts
+}
+
+// meaningOf is empty for a line that is not the agent's own and does not credit it.
+func (s Signs) meaningOf(line lineParts) (meaning string, isLink bool) {
+	switch {
+	case startsWithAny(line.whole, s.Links) || startsWithAny(line.value, s.Links):
+		return "its message links to a cloud session of " + s.Product, true
+	case startsWithAny(line.whole, s.Footers):
+		return "its message says that " + s.Product + " generated it", false
+	case line.credited != "" && s.hasAddress(line.credited):
+		return "its message names " + s.Product + " as a co-author", false
+	default:
+		return "", false
+	}
 }
 
 func startsWithAny(text string, starts []string) bool {

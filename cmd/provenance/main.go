@@ -9,8 +9,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 )
@@ -20,14 +18,8 @@ func main() {
 		runHook(context.Background(), &app{}, os.Args[2], os.Args[3:])
 		return
 	}
-	putOffFirstCollection()
+	collectLessOften()
 	os.Exit(run(os.Args[1:]))
-}
-
-// putOffFirstCollection lets the heap reach 24 MB, where Go would start at 4. That saves a short command a tenth of its work.
-func putOffFirstCollection() {
-	usual := debug.SetGCPercent(600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func run(args []string) int {

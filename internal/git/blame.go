@@ -74,7 +74,7 @@ func (h *History) Blame(ctx context.Context, name, revision string) (file string
 func (h *History) blameKey(ctx context.Context, name, revision string, arguments []string) int64 {
 	key := fnv.New64a()
 	head, _ := h.Commits(ctx, []string{cmp.Or(revision, "HEAD")}) // blame will fail too
-	fmt.Fprintln(key, idsOf(head), arguments)
+	fmt.Fprintln(key, IDsOf(head), arguments)
 
 	var paths []string
 	if revision == "" {
@@ -296,5 +296,5 @@ func (r Repo) shallowEdges(ctx context.Context, lines []LineSource) ([]string, e
 	}
 
 	edges, err := r.edgesAmong(ctx, boundaries)
-	return idsOf(edges), err
+	return IDsOf(edges), err
 }

@@ -1,13 +1,11 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"golang.org/x/text/encoding/htmlindex"
 )
@@ -54,69 +52,70 @@ func (r Repo) eachCommit(ctx context.Context, names []string, visit func(name st
 		if stored.Type != "commit" {
 			continue
 		}
-
-		commit, err := decodeCommit(stored.ID, stored.Data)
-		if err != nil {
-			return fmt.Errorf("decode commit %s: %w", stored.ID, err)
-		}
-		visit(stored.Name, commit)
+		visit(stored.Name, decodeCommit(stored.ID, string(stored.Data)))
 	}
 	return nil
 }
 
-func decodeCommit(sha string, data []byte) (Commit, error) {
-	shortened, parents := shortenIDs(data)
-
-	var stored plumbing.MemoryObject
-	stored.SetType(plumbing.CommitObject)
-	if _, err := stored.Write(shortened); err != nil {
-		return Commit{}, err
-	}
-	var decoded object.Commit
-	if err := decoded.Decode(&stored); err != nil {
-		return Commit{}, err
+// listCommits reads the commits that git rev-list selects, by its arguments and by any input for --stdin.
+func (r Repo) listCommits(ctx context.Context, input []byte, selection ...string) (commits []Commit, err error) {
+	r.Env = append(slices.Clip(r.Env), "GIT_FLUSH=0")
+	args := slices.Concat([]string{"rev-list", "--header", "--encoding=none", "--no-color"}, selection, []string{"--"})
+	out, err := r.Pipe(ctx, input, args...)
+	if err != nil {
+		return nil, err
 	}
 
-	// A message in an encoding that is not known stays as it is.
-	message := decoded.Message
-	if encoding, err := htmlindex.Get(string(decoded.Encoding)); err == nil {
-		if message, err = encoding.NewDecoder().String(message); err != nil {
-			return Commit{}, err
+	// Each is its id, its headers as they are stored, and its message, which git indents.
+	for _, listed := range splitNUL(out) {
+		sha, rest, _ := strings.Cut(listed, "\n")
+		headers, message, _ := strings.Cut(rest, "\n\n")
+		commits = append(commits, decodeParts(sha, headers, strings.ReplaceAll("\n"+message, "\n    ", "\n")[1:]))
+	}
+	return commits, nil
+}
+
+func decodeCommit(sha, stored string) Commit {
+	headers, message, _ := strings.Cut(stored, "\n\n")
+	return decodeParts(sha, headers, message)
+}
+
+// decodeParts does not leave the whole commit to go-git, which takes no SHA-256 id.
+func decodeParts(sha, headers, message string) Commit {
+	var parents []string
+	var author, committer object.Signature
+	for line := range strings.SplitSeq(headers, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "parent":
+			parents = append(parents, value)
+		case "author":
+			author.Decode([]byte(value))
+		case "committer":
+			committer.Decode([]byte(value))
+		case "encoding":
+			// A message in an encoding that is not known stays as it is.
+			if encoding, err := htmlindex.Get(value); err == nil {
+				message, _ = encoding.NewDecoder().String(message) // it replaces what it cannot decode
+			}
 		}
 	}
 
+	message = strings.ToValidUTF8(message, "\uFFFD")
 	return Commit{
 		SHA:            sha,
 		Parents:        parents,
-		Author:         decoded.Author.Name,
-		AuthorEmail:    decoded.Author.Email,
-		AuthorTime:     decoded.Author.When,
-		CommitterEmail: decoded.Committer.Email,
-		CommitTime:     decoded.Committer.When,
+		Author:         author.Name,
+		AuthorEmail:    author.Email,
+		AuthorTime:     author.When,
+		CommitterEmail: committer.Email,
+		CommitTime:     committer.When,
 		Message:        message,
 		Subject:        SubjectOf(message),
-	}, nil
-}
-
-// shortenIDs cuts the ids at the top of a commit to 40 digits, since go-git takes no SHA-256 id.
-// It also returns the parents' ids, whole.
-func shortenIDs(data []byte) (shortened []byte, parents []string) {
-	for {
-		line, rest, _ := bytes.Cut(data, []byte("\n"))
-		key, id, _ := strings.Cut(string(line), " ")
-		if key != "tree" && key != "parent" {
-			return append(shortened, data...), parents
-		}
-
-		if key == "parent" {
-			parents = append(parents, id)
-		}
-		shortened = fmt.Appendf(shortened, "%s %.40s\n", key, id)
-		data = rest
 	}
 }
 
-func idsOf(commits []Commit) []string {
+// IDsOf returns the SHA of each commit.
+func IDsOf(commits []Commit) []string {
 	ids := make([]string, len(commits))
 	for i, commit := range commits {
 		ids[i] = commit.SHA

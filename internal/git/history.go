@@ -138,7 +138,7 @@ func (h *History) tryBetween(
 ) (commits []Commit, wanted []string, err error) {
 	missing, edges, err := h.lacking(ctx, slices.Concat(bases, tips))
 	if err != nil || len(missing) > 0 {
-		return nil, slices.Concat(missing, idsOf(edges)), err
+		return nil, slices.Concat(missing, IDsOf(edges)), err
 	}
 
 	commits, err = h.Repo.Between(ctx, bases, tips)

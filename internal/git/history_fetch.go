@@ -70,7 +70,7 @@ func mayNameOldCommit(name string) bool {
 // ids. It fetches nothing in a clone that has them all and is not shallow.
 func (h *History) Deepen(ctx context.Context, depth int, tips ...string) error {
 	missing, edges, err := h.lacking(ctx, tips)
-	wanted := slices.Concat(missing, idsOf(edges))
+	wanted := slices.Concat(missing, IDsOf(edges))
 	if err != nil || len(wanted) == 0 {
 		return err
 	}

@@ -26,7 +26,7 @@ func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
 	}
 
 	// With --no-walk a lone revision stays alone, while a range is still walked.
-	out, err := r.Output(ctx, "rev-list", "--no-walk", "--end-of-options", revision, "--")
+	commits, err := r.listCommits(ctx, nil, "--no-walk", "--end-of-options", revision)
 	if ExitCode(err) == 128 {
 		return nil, unknownRevision(revision, err)
 	}
@@ -35,11 +35,11 @@ func (r Repo) Select(ctx context.Context, revision string) ([]Commit, error) {
 	}
 
 	// Git lists nothing for the name of a file or a tree.
-	if len(out) == 0 && !strings.Contains(revision, "..") {
+	if len(commits) == 0 && !strings.Contains(revision, "..") {
 		err := fmt.Errorf("%w %q: not a commit", ErrUnknownRevision, revision)
 		return nil, hint.Wrap(err, "name a commit, or a range such as main..HEAD")
 	}
-	return r.Commits(ctx, strings.Fields(string(out)))
+	return commits, nil
 }
 
 // isSimpleName reports whether revision is no range, and can take a suffix. In ":/text" that would join the text.
@@ -75,11 +75,7 @@ func unknownRevision(revision string, cause error) error {
 
 // Between reads the commits that tips reach and bases do not, newest first.
 func (r Repo) Between(ctx context.Context, bases, tips []string) ([]Commit, error) {
-	out, err := r.Pipe(ctx, rangeInput(bases, tips), "rev-list", "--stdin")
-	if err != nil {
-		return nil, err
-	}
-	return r.Commits(ctx, strings.Fields(string(out)))
+	return r.listCommits(ctx, rangeInput(bases, tips), "--stdin")
 }
 
 // rangeInput has "git rev-list --stdin" list the commits that tips reach and bases do not.
@@ -99,11 +95,7 @@ func (r Repo) Matching(ctx context.Context, text string, selection ...string) ([
 
 // List reads the commits that arguments of git rev-list select, newest first. It passes over ids that are not here.
 func (r Repo) List(ctx context.Context, selection ...string) ([]Commit, error) {
-	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", "--ignore-missing"}, selection, []string{"--"})...)
-	if err != nil {
-		return nil, err
-	}
-	return r.Commits(ctx, strings.Fields(string(out)))
+	return r.listCommits(ctx, nil, append([]string{"--ignore-missing"}, selection...)...)
 }
 
 // IsSquashOf reports whether commit has just the changes that merging head into its parent makes.

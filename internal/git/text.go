@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,7 +11,7 @@ func asLines(items []string) []byte { return []byte(strings.Join(items, "\n") + 
 
 // splitNUL returns the fields of what git printed with -z.
 func splitNUL(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(field string) bool { return field == "" })
 }
 
 // unquotePath undoes the quotes that git puts around a path with unusual characters.

@@ -75,7 +75,7 @@ func (r Repo) diffFromHead(ctx context.Context, indexed Repo, options ...string)
 		return nil, err
 	}
 
-	diff := &Diff{Commit: Commit{Parents: idsOf(head)}}
+	diff := &Diff{Commit: Commit{Parents: IDsOf(head)}}
 	var base string
 	if len(head) > 0 {
 		base = head[0].SHA

@@ -42,25 +42,17 @@ func DiffLimit(commits int) int { return maxDiffLines / max(commits, 1) }
 func Load(
 	ctx context.Context, repo git.Repo, commits []git.Commit, paths []string, failures []cilog.Failure,
 ) (Input, error) {
-	var ids []string
-	for _, commit := range commits {
-		ids = append(ids, commit.SHA)
-	}
-	diffs, err := repo.Changes(ctx, ids, DiffLimit(len(commits)))
+	diffs, err := repo.Changes(ctx, git.IDsOf(commits), DiffLimit(len(commits)))
 	if err != nil {
 		return Input{}, err
 	}
 
 	input := Input{Failures: failures}
 	for _, commit := range commits {
-		loaded := Commit{Subject: commit.Subject}
-		if diff := diffs[commit.SHA]; diff != nil {
-			loaded.Changes = *diff
-		}
-		input.Commits = append(input.Commits, loaded)
+		input.Commits = append(input.Commits, Commit{Subject: commit.Subject, Changes: *diffs[commit.SHA]})
 	}
 
-	input.Contents, err = readSources(ctx, repo, ids[0], input.sourcesAmong(paths))
+	input.Contents, err = readSources(ctx, repo, commits[0].SHA, input.sourcesAmong(paths))
 	return input, err
 }
 

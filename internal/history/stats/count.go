@@ -61,7 +61,7 @@ func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, err
 		kept, err = countKept(ctx, git.Repo{Dir: r.Dir}, log.Commits)
 		return err
 	})
-	spendings, err := charge(ctx, r, log.Commits)
+	spendings, err := charge(ctx, r, query, log.Commits)
 	if err := cmp.Or(counting.Wait(), err); err != nil {
 		return Figures{}, err
 	}
@@ -77,8 +77,8 @@ func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, err
 
 // charge gives each commit the tokens that its trees spent since their commit before. That one may
 // lie outside the range, so a commit has the same tokens in every range.
-func charge(ctx context.Context, r *resolver.Resolver, commits []resolver.Commit) (map[string][]spending, error) {
-	outside, err := outsideOf(ctx, r, commits)
+func charge(ctx context.Context, r *resolver.Resolver, query Query, commits []resolver.Commit) (map[string][]spending, error) {
+	outside, err := outsideOf(ctx, r, query, commits)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,11 @@ func charge(ctx context.Context, r *resolver.Resolver, commits []resolver.Commit
 }
 
 // outsideOf returns the other commits, of HEAD or of the range's own history, that the range's sessions may have made first.
-func outsideOf(ctx context.Context, r *resolver.Resolver, commits []resolver.Commit) ([]resolver.Commit, error) {
+func outsideOf(ctx context.Context, r *resolver.Resolver, query Query, commits []resolver.Commit) ([]resolver.Commit, error) {
+	if isAllOfHead := cmp.Or(query.Revision, "HEAD") == "HEAD" && query.Period.Since.IsZero(); isAllOfHead {
+		return nil, nil
+	}
+
 	isInside := map[string]bool{}
 	var began, ended int64 = math.MaxInt64, 0
 	for _, commit := range commits {

@@ -41,7 +41,7 @@ func VerdictOf(output string) Verdict {
 		case saysPassed(line):
 			v.Passes = true
 			v.SumsUp = v.SumsUp || sumsUp(line)
-			isEmpty := testsNothing().MatchString(line)
+			isEmpty := testsNothing(line)
 			v.FoundNoTest = v.FoundNoTest || isEmpty
 			v.Tested = v.Tested || (!isEmpty && isOfTests(line))
 		case awaitsDetail && complains().MatchString(line):

@@ -1,7 +1,6 @@
 package cilog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -48,18 +47,18 @@ var saysPassed = anyOf(
 	`^(?:Tests?|Test Suites|Test Files|Summary):? .*\b[1-9]\d* passed`,
 	`^(?:[#ℹ] fail 0|0 fail)$`,
 	`^(?:Executed )?\d+ (?:examples?|runs?|tests?|doctests?),.* 0 failures`,
-	`^DONE \d+ tests?|^All tests passed|^Tests Passed: [1-9]\d*, Failed: 0`,
+	`^DONE \d+ tests?`, `^All tests passed`, `^Tests Passed: [1-9]\d*, Failed: 0`,
 	`^[\d:]+ \+\d.*: All tests passed`,
 
 	// Compilers and linters.
 	`^(?:0 issues\.|All checks passed|Success: no issues|Found 0 errors|0 errors, |No issues found)`,
-	`^(?:Checked \d+ files? in \d|✖ \d+ problems? \(0 errors|.* no offenses detected)`,
+	`^(?:Checked \d+ files? in \d|✖ \d+ problems? \(0 errors)`, ` no offenses detected`,
 	"^Finished `?(?:dev|release|test)\\b",
-	`^(?:✓ )?(?:built in \d|Compiled successfully)|^Build complete!|Build success in \d`,
+	`^(?:✓ )?(?:built in \d|Compiled successfully)`, `^Build complete!`, `Build success in \d`,
 
 	// Whatever ran them.
-	`\bBUILD SUCCESS|^Build succeeded|\*\* \w+ SUCCEEDED \*\*|Build completed successfully`,
-	`Successfully ran targets?|^congratulations :\)|^nox > Session .* was successful|^Finished in [\d.]+m?s$`,
+	`\bBUILD SUCCESS`, `^Build succeeded`, `\*\* \w+ SUCCEEDED \*\*`, `Build completed successfully`,
+	`Successfully ran targets?`, `^congratulations :\)`, `^nox > Session .* was successful`, `^Finished in [\d.]+m?s$`,
 )
 
 // sumsUp is a line of saysPassed that would also have told of any failure.
@@ -76,7 +75,7 @@ var isOfTests = anyOf(
 )
 
 // testsNothing is how a runner says that it has passed without running a test.
-var testsNothing = lazy.Regexp(`\[no tests to run\]$`, `^test result: ok\. 0 passed`)
+var testsNothing = anyOf(`\[no tests to run\]$`, `^test result: ok\. 0 passed`)
 
 // programNotFound is a shell's line about a program that it lacks.
 const programNotFound = `^(?:\S*sh|\(eval\)):.*(?:command )?not found`
@@ -106,12 +105,12 @@ func hasSign(line string, signs []string) bool {
 
 // anyOf tries its patterns one by one. Each then rules a line out at its start, as one long alternation cannot.
 func anyOf(expressions ...string) func(line string) bool {
-	patterns := make([]func() *regexp.Regexp, len(expressions))
+	matchers := make([]func(string) bool, len(expressions))
 	for i, expression := range expressions {
-		patterns[i] = lazy.Regexp(expression)
+		matchers[i] = lazy.Matcher(expression)
 	}
 
 	return func(line string) bool {
-		return slices.ContainsFunc(patterns, func(p func() *regexp.Regexp) bool { return p().MatchString(line) })
+		return slices.ContainsFunc(matchers, func(matches func(string) bool) bool { return matches(line) })
 	}
 }

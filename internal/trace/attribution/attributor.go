@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -67,6 +68,17 @@ func (a *Attributor) Add(store *sessionstore.Store, isLocal bool, outlines []*ac
 	a.pool.add(store, isLocal, outlines)
 }
 
+// SessionsOf yields the candidates that belong to a tree.
+func (a *Attributor) SessionsOf(rootID string) iter.Seq[*activity.Outline] {
+	return func(yield func(*activity.Outline) bool) {
+		for _, m := range a.pool.trees[rootID] {
+			if !yield(m.Outline) {
+				return
+			}
+		}
+	}
+}
+
 // HasEditsIn reports whether any candidate edited anything shortly before, or during, a period.
 func (a *Attributor) HasEditsIn(period Period) bool {
 	next, _ := slices.BinarySearch(a.pool.times, period.Earliest())
@@ -128,26 +140,36 @@ const commitsPerSave = 24
 // fromCache returns the answers that are known already. An earlier answer has the files of its
 // commit, which is all that it takes to see whether the plan is still the same.
 func (a *Attributor) fromCache(ctx context.Context, questions []*Question) []Answer {
-	names := map[string][]string{}
-	for _, q := range questions {
-		names[q.kind()] = append(names[q.kind()], q.Commit.SHA)
-	}
-	cached := map[string]map[string]cachedb.Entry{}
-	for kind := range names {
-		cached[kind] = a.cache.Get(kind, names[kind]...)
-	}
+	// One core can then read the cache while another checks what it has read.
+	const readAtOnce = 32
 
 	answers := make([]Answer, len(questions))
-	_ = parallel.Each(ctx, questions, func(i int, q *Question) error { // the caller looks at ctx
-		for _, known := range []*Attribution{q.Earlier, decode(cached[q.kind()][q.Commit.SHA])} {
-			if known != nil && known.key == a.keyOf(a.plan(q, known.Files)) {
-				answers[i].Attribution = known
-				break
-			}
+	_ = parallel.Each(ctx, slices.Collect(slices.Chunk(questions, readAtOnce)), func(chunk int, questions []*Question) error {
+		names := map[string][]string{}
+		for _, q := range questions {
+			names[q.kind()] = append(names[q.kind()], q.Commit.SHA)
+		}
+		cached := map[string]map[string]cachedb.Entry{}
+		for kind := range names {
+			cached[kind] = a.cache.Get(kind, names[kind]...)
+		}
+
+		for i, q := range questions {
+			answers[chunk*readAtOnce+i].Attribution = a.stillValid(q, q.Earlier, decode(cached[q.kind()][q.Commit.SHA]))
 		}
 		return nil
-	})
+	}) // the caller looks at ctx
 	return answers
+}
+
+// stillValid returns the first of some earlier answers whose plan has not changed, or nil.
+func (a *Attributor) stillValid(q *Question, earlier ...*Attribution) *Attribution {
+	for _, known := range earlier {
+		if known != nil && known.key == a.keyOf(a.plan(q, known.Files)) {
+			return known
+		}
+	}
+	return nil
 }
 
 func decode(entry cachedb.Entry) *Attribution {

@@ -37,9 +37,9 @@ func (a *Attributor) plan(q *Question, files []File) plan {
 	p := plan{Question: q, edits: make([][]plannedEdit, len(files))}
 	patterns := a.patternsFor(q)
 	for i, file := range files {
-		var edits []plannedEdit
-		for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.From, file.Path)}) {
-			edits = append(append(edits, a.editsAt(q, name, patterns)...), a.editsMovedTo(q, name)...)
+		edits := append(a.editsAt(q, file.Path, patterns), a.editsMovedTo(q, file.Path)...)
+		if file.From != "" {
+			edits = slices.Concat(edits, a.editsAt(q, file.From, patterns), a.editsMovedTo(q, file.From))
 		}
 
 		slices.SortFunc(edits, func(x, y plannedEdit) int {
@@ -67,16 +67,22 @@ func (a *Attributor) judge(q *Question, edit *pooledEdit, top, file string) (pla
 }
 
 // editsAt returns the edits that were made at a file's path, or by a pattern that matches it.
-func (a *Attributor) editsAt(q *Question, file string, patterns []plannedEdit) (edits []plannedEdit) {
+func (a *Attributor) editsAt(q *Question, file string, patterns []*pattern) (edits []plannedEdit) {
 	add := func(edit *pooledEdit, top string) {
 		if planned, counts := a.judge(q, edit, top, file); counts {
 			edits = append(edits, planned)
 		}
 	}
 
-	for _, edit := range a.pool.byName[nameOf(file)] {
-		if top, isThatFile := a.repository.TopFor(edit.path, file); isThatFile {
-			add(edit, top)
+	reach := q.Reach()
+	for _, named := range a.pool.byName[nameOf(file)] {
+		if !reach.Follows(named.member.Time) && !q.isLinked(named.member.RootID) {
+			continue
+		}
+		for _, edit := range named.edits {
+			if top, isThatFile := a.repository.TopFor(edit.path, file); isThatFile {
+				add(edit, top)
+			}
 		}
 	}
 	for _, pattern := range patterns {
@@ -103,23 +109,14 @@ func (a *Attributor) editsMovedTo(q *Question, file string) (edits []plannedEdit
 	return edits
 }
 
-// patternsFor returns the edits of patterns that are in time for a change, each with its top.
-func (a *Attributor) patternsFor(q *Question) (patterns []plannedEdit) {
-	for _, edit := range a.pool.patterns {
-		if q.timingOf(edit) != never {
-			patterns = append(patterns, plannedEdit{pooledEdit: edit, top: a.topOfPattern(edit)})
+// patternsFor returns the edits of patterns that are in time for a change.
+func (a *Attributor) patternsFor(q *Question) (patterns []*pattern) {
+	for _, pattern := range a.pool.patterns {
+		if q.timingOf(pattern.pooledEdit) != never {
+			patterns = append(patterns, pattern)
 		}
 	}
 	return patterns
-}
-
-// topOfPattern has no file's path to go by, so it takes the checkout's top or the session's.
-func (a *Attributor) topOfPattern(edit *pooledEdit) string {
-	fixed, _, _ := strings.Cut(edit.path, "*")
-	if top := a.repository.CheckoutOf(path.Dir(fixed)); top != "" && edit.member.isLocal {
-		return top
-	}
-	return strings.TrimSuffix(edit.member.directory, "/"+edit.Session.Subpath)
 }
 
 // movesOnto yields the moves that may have put a file, or a directory above it, in its place.
@@ -150,9 +147,11 @@ func (a *Attributor) editsBefore(q *Question, move plannedEdit, earlier string, 
 		return planned, planned.timing != never && edit != move.pooledEdit && edit.Compare(move.Step) <= 0
 	}
 
-	for _, edit := range a.pool.byName[nameOf(earlier)] {
-		if planned, counts := inherit(edit); counts && edit.path == earlier {
-			edits = append(edits, planned)
+	for _, named := range a.pool.byName[nameOf(earlier)] {
+		for _, edit := range named.edits {
+			if planned, counts := inherit(edit); counts && edit.path == earlier {
+				edits = append(edits, planned)
+			}
 		}
 	}
 	for previous, rest := range a.movesOnto(earlier) {
@@ -199,27 +198,24 @@ func (a *Attributor) editsIn(q *Question, place workplace) (edits []*pooledEdit)
 
 // keyOf returns the digest of a plan.
 func (a *Attributor) keyOf(p plan) int64 {
-	key := fnv.New64a()
-	fmt.Fprintln(key, p.First.Unix(), slices.Sorted(maps.Keys(p.Linked)))
-
-	var record []byte
-	add := func(edit *pooledEdit, details ...byte) {
-		record = append(append(record[:0], edit.Session.RootID...), edit.Session.ID...)
-		record = binary.AppendUvarint(binary.AppendUvarint(record, uint64(edit.index)), edit.Digest)
-		key.Write(append(record, details...))
-	}
-
+	record := fmt.Appendln(nil, p.First.Unix(), slices.Sorted(maps.Keys(p.Linked)))
 	for _, edits := range p.edits {
 		for _, edit := range edits {
-			add(edit.pooledEdit, byte(edit.trust), byte(edit.timing))
+			record = append(binary.BigEndian.AppendUint64(record, edit.digest), byte(edit.trust), byte(edit.timing))
 		}
-		key.Write([]byte{'\n'})
+		record = append(record, '\n')
 	}
 	for _, place := range p.unproven() {
-		key.Write([]byte(place.top))
+		record = append(record, place.top...)
 		for _, edit := range a.editsIn(p.Question, place) {
-			add(edit)
+			record = binary.BigEndian.AppendUint64(record, edit.digest)
 		}
 	}
-	return int64(key.Sum64())
+	return int64(digestOf(record))
+}
+
+func digestOf(record []byte) uint64 {
+	digest := fnv.New64a()
+	digest.Write(record)
+	return digest.Sum64()
 }

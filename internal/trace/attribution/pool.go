@@ -1,6 +1,7 @@
 package attribution
 
 import (
+	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
@@ -18,9 +19,10 @@ type pool struct {
 	// trees has the sessions by their roots.
 	trees map[string][]*member
 	// byName has the edits by the names of their files, and moves by the names on both sides. Both are in lower case.
-	byName, moves map[string][]*pooledEdit
+	byName map[string][]sessionEdits
+	moves  map[string][]*pooledEdit
 	// patterns are the edits that may be of any file.
-	patterns []*pooledEdit
+	patterns []*pattern
 	// times are those of all edits, in order.
 	times []int64
 }
@@ -43,13 +45,28 @@ type pooledEdit struct {
 	index  int
 	// path and to are resolved.
 	path, to string
+	// digest differs between any two edits of any sessions.
+	digest uint64
+}
+
+// sessionEdits are one session's edits of files with one name. Most sessions are too far from a change to be looked into.
+type sessionEdits struct {
+	member *member
+	edits  []*pooledEdit
+}
+
+// pattern is an edit whose path has a wildcard.
+type pattern struct {
+	*pooledEdit
+	// top is that of its checkout.
+	top string
 }
 
 func newPool(repository *identity.Repository) *pool {
 	return &pool{
 		repository: repository,
 		trees:      map[string][]*member{},
-		byName:     map[string][]*pooledEdit{},
+		byName:     map[string][]sessionEdits{},
 		moves:      map[string][]*pooledEdit{},
 	}
 }
@@ -77,9 +94,10 @@ func (p *pool) add(store *sessionstore.Store, isLocal bool, outlines []*activity
 func (p *pool) addEdit(m *member, index int) {
 	outline := &m.Edits[index]
 	p.times = append(p.times, outline.Time)
+	digest := digestOf(binary.AppendUvarint(binary.AppendUvarint([]byte(m.RootID+m.ID), uint64(index)), outline.Digest))
 
 	for _, resolved := range p.resolve(m, outline.Path) {
-		edit := &pooledEdit{EditOutline: outline, member: m, index: index, path: resolved}
+		edit := &pooledEdit{EditOutline: outline, member: m, index: index, path: resolved, digest: digest}
 		name := nameOf(resolved)
 
 		switch {
@@ -89,12 +107,27 @@ func (p *pool) addEdit(m *member, index int) {
 				p.moves[name] = append(p.moves[name], edit)
 			}
 		case edit.isPattern():
-			p.patterns = append(p.patterns, edit)
+			p.patterns = append(p.patterns, &pattern{edit, p.topOfPattern(edit)})
 		default:
-			p.byName[name] = append(p.byName[name], edit)
+			named := p.byName[name]
+			if len(named) == 0 || named[len(named)-1].member != m {
+				named = append(named, sessionEdits{member: m})
+				p.byName[name] = named
+			}
+			last := &named[len(named)-1]
+			last.edits = append(last.edits, edit)
 			m.edits = append(m.edits, edit)
 		}
 	}
+}
+
+// topOfPattern has no file's path to go by, so it takes the checkout's top or the session's.
+func (p *pool) topOfPattern(edit *pooledEdit) string {
+	fixed, _, _ := strings.Cut(edit.path, "*")
+	if top := p.repository.CheckoutOf(path.Dir(fixed)); top != "" && edit.member.isLocal {
+		return top
+	}
+	return strings.TrimSuffix(edit.member.directory, "/"+edit.Session.Subpath)
 }
 
 func (p *pool) resolve(m *member, name string) []string {

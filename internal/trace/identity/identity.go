@@ -85,7 +85,10 @@ func (r *Repository) WorktreeOf(name string) string {
 
 // RelationOf says which repository a directory, at any depth of a checkout, belongs to.
 func (r *Repository) RelationOf(dir string) Relation {
-	n := r.nodeAt(localSpelling(dir))
+	return r.relationAt(r.nodeAt(localSpelling(dir)))
+}
+
+func (r *Repository) relationAt(n *node) Relation {
 	switch {
 	case r.formerOf(n) != "":
 		return Ours
@@ -107,12 +110,12 @@ func (r *Repository) RelationOfTop(top, file string) Relation {
 
 	switch {
 	case isTop || slices.Contains(r.former(), n.path):
-		return r.RelationOf(top)
+		return r.relationAt(n)
 	case n.exists && (n.checkout != nil || r.nodeAt(top+"/"+file).exists):
 		return Unrelated
 	default:
 		// A directory that is gone from one of ours may have been a worktree, or only a directory.
-		return min(r.RelationOf(top), Unknown)
+		return min(r.relationAt(n), Unknown)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"provenance/internal/base/lazy"
 	"provenance/internal/parse/patch"
 	"provenance/internal/session/activity"
 )
@@ -262,18 +263,20 @@ func rewriterOf(edit *activity.Edit) func(string) string {
 
 func substitution(edit *activity.Edit) func(string) string {
 	pattern, err := regexp.Compile(edit.Old)
+	if err != nil {
+		return func(line string) string { return line } // it has a back-reference, or another feature that Go lacks
+	}
+
+	matches := lazy.Matcher(edit.Old)
 	return func(line string) string {
-		if err != nil {
-			return line // it has a back-reference, or another feature that Go lacks
+		if !matches(line) {
+			return line
 		}
 		if edit.All {
 			return pattern.ReplaceAllString(line, edit.New)
 		}
 
 		match := pattern.FindStringSubmatchIndex(line)
-		if match == nil {
-			return line
-		}
 		return line[:match[0]] + string(pattern.ExpandString(nil, edit.New, line, match)) + line[match[1]:]
 	}
 }

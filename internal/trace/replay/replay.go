@@ -77,11 +77,11 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 		parent:     numbered(file.Before),
 		Replayer:   replayer,
 		parentText: unixText(file.Before),
-		committed:  numbered(file.After),
 		inParent:   map[*activity.Edit]bool{},
 		claims:     map[int]*claim{},
 		firstEdits: map[string]int{},
 	}
+	r.committed = committedLines(file, r.parent)
 	r.lines = slices.Clone(r.committed)
 	r.parentKeys = make(map[string]bool, len(r.parent))
 	for _, l := range r.parent {
@@ -115,6 +115,27 @@ func numbered(text string) []line {
 		l.text, texts, _ = strings.Cut(texts, "\n")
 		l.key, keys, _ = strings.Cut(keys, "\n")
 		l.key, l.number = strings.TrimRight(l.key, ",;"), i+1
+	}
+	return lines
+}
+
+// committedLines is [numbered] for the file after the change. Most lines are the parent's, whose keys are known.
+func committedLines(file git.FileDiff, parent []line) []line {
+	texts, removed := unixText(file.After), file.Removed
+
+	lines := make([]line, strings.Count(texts, "\n")+1)
+	for i := range lines {
+		for len(removed) > 0 && len(parent) > 0 && removed[0] <= parent[0].number {
+			removed, parent = removed[1:], parent[1:]
+		}
+
+		l := &lines[i]
+		l.text, texts, _ = strings.Cut(texts, "\n")
+		if l.number = i + 1; len(parent) > 0 && parent[0].text == l.text {
+			l.key, parent = parent[0].key, parent[1:]
+		} else {
+			l.key = keyOf(l.text)
+		}
 	}
 	return lines
 }

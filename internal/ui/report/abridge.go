@@ -41,7 +41,15 @@ func linesOf(text string) []string {
 func paragraphs(text string, width int) []string { return linesOf(ansi.Wrap(text, width, "")) }
 
 // clip returns untrusted text on one line of at most width columns.
-func clip(text string, width int) string { return ansi.Truncate(Line(text), width, "…") }
+func clip(text string, width int) string { return truncate(Line(text), width) }
+
+// truncate is clip for a text that is safe already. To measure one takes long, and none is wider than its bytes.
+func truncate(text string, width int) string {
+	if len(text) <= width {
+		return text
+	}
+	return ansi.Truncate(text, width, "…")
+}
 
 // beginning keeps at most size bytes of text, and no half of a character.
 func beginning(text string, size int) string {

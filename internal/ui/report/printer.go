@@ -86,7 +86,7 @@ func (p *Printer) println(line string) { p.verbatim(p.Wrap(line)) }
 // row prints one line, cut at the terminal's edge.
 func (p *Printer) row(line string) {
 	if p.Width > 0 {
-		line = ansi.Truncate(strings.TrimRight(line, " "), p.Width, "…")
+		line = truncate(strings.TrimRight(line, " "), p.Width)
 	}
 	p.verbatim(line)
 }
@@ -157,10 +157,12 @@ func (p *Printer) table(rows [][]string, elastic int) {
 	)
 
 	widths := make([]int, len(rows[0]))
+	cellWidths := make([][]int, len(rows))
 	total := -gap
 	for column := range widths {
-		for _, row := range rows {
-			widths[column] = max(widths[column], ansi.StringWidth(row[column]))
+		for i, row := range rows {
+			cellWidths[i] = append(cellWidths[i], ansi.StringWidth(row[column]))
+			widths[column] = max(widths[column], cellWidths[i][column])
 		}
 		total += widths[column] + gap
 	}
@@ -169,13 +171,14 @@ func (p *Printer) table(rows [][]string, elastic int) {
 		widths[elastic] = min(widths[elastic], max(narrowest, widths[elastic]-excess))
 	}
 
-	for _, row := range rows {
+	for i, row := range rows {
 		var line strings.Builder
 		for column, cell := range row {
-			if len(cell) > widths[column] {
-				cell = ansi.Truncate(cell, widths[column], "…")
+			if room := widths[column] - cellWidths[i][column]; room >= 0 {
+				line.WriteString(cell + strings.Repeat(" ", room+gap))
+			} else {
+				line.WriteString(pad(truncate(cell, widths[column]), widths[column]+gap))
 			}
-			line.WriteString(pad(cell, widths[column]+gap))
 		}
 		p.row(line.String())
 	}
