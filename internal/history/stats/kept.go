@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"provenance/internal/git"
 	"provenance/internal/trace/attribution"
@@ -64,16 +63,12 @@ func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([
 	for i := range kept {
 		kept[i].byRun = map[runAt]int{}
 	}
-	unclaimed := map[uint32]int{}
 	for object, err := range repo.Objects(ctx, ids) {
 		if err != nil {
 			return nil, err
 		}
 
-		clear(unclaimed)
-		for line := range strings.Lines(string(object.Data)) {
-			unclaimed[attribution.Fingerprint(line)]++
-		}
+		unclaimed := attribution.CountFingerprints(string(object.Data))
 		for _, added := range additions[paths[0]] {
 			claim(added.file, unclaimed, kept[added.commit].byRun)
 			kept[added.commit].isIncomplete = kept[added.commit].isIncomplete || object.Type == ""

@@ -151,8 +151,19 @@ func (a *Attribution) editAt(path string, line int, side func(File) []Run) *Edit
 }
 
 // Fingerprint stands for a line's text, whatever a formatter does to it. It is zero for a brace or a blank line.
-func Fingerprint(line string) uint32 {
-	key := replay.SignificantKey(line)
+func Fingerprint(line string) uint32 { return fingerprintOf(replay.SignificantKey(line)) }
+
+// CountFingerprints counts the lines of a text by their [Fingerprint].
+func CountFingerprints(text string) map[uint32]int {
+	keys := replay.SignificantKeys(text)
+	counts := make(map[uint32]int, len(keys))
+	for _, key := range keys {
+		counts[fingerprintOf(key)]++
+	}
+	return counts
+}
+
+func fingerprintOf(key string) uint32 {
 	if key == "" {
 		return 0
 	}

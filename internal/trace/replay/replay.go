@@ -24,8 +24,8 @@ type replay struct {
 	committed []line
 	// lines is the file as it was before the edits that have been reverted so far.
 	lines []line
-	// claims has an entry for each line that the commit adds, by its number.
-	claims map[int]*claim
+	// claims has, by its number, an entry for each committed line. Those of the lines that the commit does not add are nil.
+	claims []*claim
 	// firstEdits has the place of each tree's first edit among all the edits, by the id of its root.
 	firstEdits map[string]int
 	// rewrites has, for each edit inside a line, what the lines that it may have made were before.
@@ -78,7 +78,6 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 		Replayer:   replayer,
 		parentText: unixText(file.Before),
 		inParent:   map[*activity.Edit]bool{},
-		claims:     map[int]*claim{},
 		firstEdits: map[string]int{},
 	}
 	r.committed = committedLines(file, r.parent)
@@ -87,6 +86,7 @@ func newReplay(replayer *Replayer, file git.FileDiff, edits []*activity.Edit) *r
 	for _, l := range r.parent {
 		r.parentKeys[l.key] = true
 	}
+	r.claims = make([]*claim, slices.Max(append([]int{len(r.committed)}, file.Added...))+1)
 	for _, number := range file.Added {
 		r.claims[number] = &claim{}
 	}
@@ -142,7 +142,8 @@ func committedLines(file git.FileDiff, parent []line) []line {
 
 // isSettled reports whether none of the edits that are left, so many of the oldest, can get a line.
 func (r *replay) isSettled(editsLeft int) bool {
-	for _, c := range r.claims {
+	for _, number := range r.file.Added {
+		c := r.claims[number]
 		if c.edit == nil {
 			return false
 		}
