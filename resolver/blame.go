@@ -33,6 +33,8 @@ type Blame struct {
 	Commits []Commit `json:"commits"`
 	// Requests are the few that shaped a part of the file, oldest first. A whole file has none.
 	Requests []Cause `json:"requests,omitempty"`
+	// Whole is set for a part of the file.
+	Whole WholeFile `json:"-"`
 }
 
 // BlamedLine is a line with its commit and, where one is found, its edit.
@@ -62,7 +64,7 @@ func (r *Resolver) Blame(ctx context.Context, lines FileLines) (Blame, error) {
 	t := r.newTracing(ctx)
 	defer t.close()
 
-	file, sources, err := t.sourcesOf(ctx, lines)
+	file, whole, sources, err := t.sourcesOf(ctx, lines)
 	if err != nil {
 		return Blame{}, err
 	}
@@ -81,6 +83,10 @@ func (r *Resolver) Blame(ctx context.Context, lines FileLines) (Blame, error) {
 	}
 
 	isPart := lines.First > 1 || lines.Last > 0 || lines.Find != nil
+	if isPart {
+		blame.Whole = whole
+	}
+
 	causes := t.newCauses()
 	keys := make([]causeKey, len(sources))
 	for i, source := range sources {
@@ -114,6 +120,7 @@ type Source struct {
 	git.LineSource
 	// Change is described as by [Resolver.Resolve].
 	Change Commit
+	Whole  WholeFile
 }
 
 // SourceOf is [Resolver.Blame] for the first of some lines, with all that is known of its commit.
@@ -121,7 +128,7 @@ func (r *Resolver) SourceOf(ctx context.Context, lines FileLines) (Source, error
 	t := r.newTracing(ctx)
 	defer t.close()
 
-	file, sources, err := t.sourcesOf(ctx, lines)
+	file, whole, sources, err := t.sourcesOf(ctx, lines)
 	if err != nil {
 		return Source{}, err
 	}
@@ -133,36 +140,36 @@ func (r *Resolver) SourceOf(ctx context.Context, lines FileLines) (Source, error
 	if err != nil {
 		return Source{}, err
 	}
-	return Source{file, sources[0], report.Commits[0]}, nil
+	return Source{file, sources[0], report.Commits[0], whole}, nil
 }
 
 // sourcesOf always blames the whole file, since git finds moved code only by the lines around it.
-func (t *tracing) sourcesOf(ctx context.Context, lines FileLines) (file string, sources []git.LineSource, err error) {
+func (t *tracing) sourcesOf(ctx context.Context, lines FileLines) (file string, whole WholeFile, sources []git.LineSource, err error) {
 	if file, sources, err = t.history.Blame(ctx, lines.File, lines.Revision); err != nil {
-		return "", nil, err
+		return "", whole, nil, err
 	}
 
-	if slices.ContainsFunc(sources, func(source git.LineSource) bool { return strings.Contains(source.Text, "\x00") }) {
-		return "", nil, fmt.Errorf("%w: %s is a binary file", git.ErrNoLines, file)
+	texts := make([]string, len(sources))
+	for i, source := range sources {
+		texts[i] = source.Text
+	}
+	content := strings.Join(texts, "\n")
+	if strings.Contains(content, "\x00") {
+		return "", whole, nil, fmt.Errorf("%w: %s is a binary file", git.ErrNoLines, file)
 	}
 
 	if lines.Find != nil {
-		texts := make([]string, len(sources))
-		for i, source := range sources {
-			texts[i] = source.Text
-		}
 		if lines.First, lines.Last, err = lines.Find(texts); err != nil {
-			return "", nil, err
+			return "", whole, nil, err
 		}
 	}
-
 	if lines.First > len(sources) && (lines.First > 1 || lines.Last > 0) {
-		return "", nil, fmt.Errorf("%w: file %s has only %d lines", git.ErrNoLines, file, len(sources))
+		return "", whole, nil, fmt.Errorf("%w: file %s has only %d lines", git.ErrNoLines, file, len(sources))
 	}
 	if lines.Last > 0 {
 		sources = sources[:min(lines.Last, len(sources))]
 	}
-	return file, sources[max(lines.First, 1)-1:], nil
+	return file, WholeFile{[]string{content}}, sources[max(lines.First, 1)-1:], nil
 }
 
 // traceSources returns the changes that some lines come from, newest first.

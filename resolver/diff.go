@@ -43,6 +43,7 @@ type DiffFile struct {
 	From   string     `json:"from,omitempty"`
 	Binary bool       `json:"binary,omitempty"`
 	Lines  []DiffLine `json:"lines"`
+	Whole  WholeFile  `json:"-"`
 }
 
 // Side says what a change did to a line.
@@ -129,6 +130,7 @@ func (r *Resolver) Diff(ctx context.Context, change Change) (Diff, error) {
 	for _, file := range traced.files {
 		isShown := func(l tracedLine) bool { return l.side != Context && (traced.session == "" || l.isOf(traced.session)) }
 		shown := DiffFile{File: file.Path, From: file.From, Binary: file.IsBinary, Lines: []DiffLine{}}
+		shown.Whole = WholeFile{[]string{file.Before, file.After}}
 
 		for _, line := range slices.Concat(Windows(file.lines, isShown)...) {
 			var key causeKey

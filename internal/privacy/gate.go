@@ -5,7 +5,7 @@
 //   - Every string is searched for secrets, and for the values that were learned from the trees
 //     that the result names, by a [resolver.Tree] or by a field SessionID.
 //   - A list of strings, or of structs with the fields Line and Text, is also searched as one text.
-//     So is each version of a [resolver.DiffFile].
+//   - A line of a [resolver.WholeFile] is redacted as it would be in that file, in whichever string it stands.
 //   - A struct with the fields SessionID and Seq loses what it quotes of withheld text of that step.
 //   - A struct whose field File, Path or From names an excluded file loses all text that may be that file's.
 package privacy
@@ -29,6 +29,8 @@ type Gate struct {
 	trees *resolver.Resolver
 	// learned has the sessions that the redactor knows.
 	learned map[sessionKey]bool
+	// secretLines has the redacted form of some lines of files. Neither has its indentation.
+	secretLines map[string]string
 	// hasFailed is true once a tree could not be learned. Its secrets could then be in any text.
 	hasFailed bool
 }
@@ -40,7 +42,7 @@ type sessionKey struct {
 
 // NewGate returns a gate for the results of a resolver.
 func NewGate(learner *Learner, trees *resolver.Resolver) *Gate {
-	return &Gate{learner: learner, redactor: learner.blank, trees: trees, learned: map[sessionKey]bool{}}
+	return &Gate{learner: learner, redactor: learner.blank, trees: trees, learned: map[sessionKey]bool{}, secretLines: map[string]string{}}
 }
 
 // Learner returns what the gate was made with. What passed a gate of another may hold a file that this one excludes.
@@ -53,9 +55,10 @@ func (g *Gate) StoreOf(tree resolver.Tree) *sessionstore.Store { return g.trees.
 // added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
 // What cannot be judged, as when ctx has ended, is replaced by a mark.
 func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
-	gate.Learn(ctx, value)
+	gate.learnTrees(ctx, value)
+	gate.learnFiles(ctx, findAll[resolver.WholeFile](reflect.ValueOf(&value)))
 
-	byOrigin := rewriter{whole: gate.withhold}
+	byOrigin := rewriter{whole: gate.withhold, text: gate.withoutSecretLines}
 	byLook := rewriter{
 		text: func(text string) string { return gate.text(ctx, text) },
 		whole: func(found any) (any, bool) {
@@ -68,8 +71,15 @@ func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 	return rewritten(byLook, rewritten(byOrigin, value))
 }
 
-// Learn reads the trees that a value names. It is for a part of a result that is not shown, but whose secrets the rest may hold.
-func (g *Gate) Learn(ctx context.Context, value any) {
+// Diff is [Redacted] for a diff, which loses its Commits. A line that no edit explains may hold their sessions' secrets too.
+func (g *Gate) Diff(ctx context.Context, diff resolver.Diff) resolver.Diff {
+	g.learnTrees(ctx, diff.Commits)
+	diff.Commits = nil
+	return Redacted(ctx, g, diff)
+}
+
+// learnTrees reads the trees that a value names.
+func (g *Gate) learnTrees(ctx context.Context, value any) {
 	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) { g.learnFrom(ctx, found) })
 }
 

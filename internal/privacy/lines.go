@@ -3,19 +3,16 @@ package privacy
 import (
 	"context"
 	"reflect"
-	"slices"
+	"strings"
+	"sync"
 
-	"provenance/internal/privacy/redact"
+	"provenance/internal/base/parallel"
 	"provenance/resolver"
 )
 
 // withLinesJoined returns a copy of a struct in which each list of lines has been redacted as one
 // text. Line by line, a key that spans several would not be recognised.
 func (g *Gate) withLinesJoined(ctx context.Context, found any) any {
-	if file, isDiff := found.(resolver.DiffFile); isDiff {
-		return g.withVersionsJoined(ctx, file)
-	}
-
 	holder := settableCopy(reflect.ValueOf(found))
 	for _, list := range holder.Fields() {
 		isList := list.CanSet() && list.Kind() == reflect.Slice && list.Len() > 1
@@ -35,30 +32,45 @@ func (g *Gate) withLinesJoined(ctx context.Context, found any) any {
 	return holder.Interface()
 }
 
-// withVersionsJoined redacts each version of a file by itself. In a diff, the old value stands between a name and its new one.
-func (g *Gate) withVersionsJoined(ctx context.Context, file resolver.DiffFile) resolver.DiffFile {
-	original := file.Lines
-	file.Lines = slices.Clone(original)
+// learnFiles notes the lines that have a secret when their files are read whole.
+func (g *Gate) learnFiles(ctx context.Context, files []resolver.WholeFile) {
+	var versions []string
+	for _, file := range files {
+		versions = append(versions, file.Versions()...)
+	}
 
-	for _, side := range []resolver.Side{resolver.Added, resolver.Removed} {
-		var places []int
-		var texts []string
-		for i, line := range original {
-			if line.Side == side || line.Side == resolver.Context {
-				places, texts = append(places, i), append(texts, line.Text)
+	var mutex sync.Mutex
+	err := parallel.Each(ctx, versions, func(_ int, version string) error {
+		lines := strings.Split(version, "\n")
+		redacted := g.redactor.Lines(ctx, lines)
+
+		mutex.Lock()
+		defer mutex.Unlock()
+		for i, line := range lines {
+			// A brace inside a secret says nothing of other braces.
+			if redacted[i] != line && len(wordsIn(line)) > 0 {
+				g.secretLines[strings.TrimSpace(line)] = strings.TrimSpace(redacted[i])
 			}
 		}
+		return nil
+	})
+	g.hasFailed = g.hasFailed || err != nil
+}
 
-		for i, text := range g.redactor.Excerpt(ctx, file.File, texts) {
-			switch line := &file.Lines[places[i]]; {
-			case line.Text == texts[i]:
-				line.Text = text
-			case text != texts[i] && text != line.Text: // each version has another secret in this line
-				line.Text = redact.UncheckedMark
-			}
+// withoutSecretLines redacts those lines wherever a result repeats them, as the edit that wrote one does.
+func (g *Gate) withoutSecretLines(text string) string {
+	if len(g.secretLines) == 0 {
+		return text
+	}
+
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		content := strings.TrimSpace(line)
+		if redacted, isSecret := g.secretLines[content]; isSecret {
+			lines[i] = strings.Replace(line, content, redacted, 1)
 		}
 	}
-	return file
+	return strings.Join(lines, "\n")
 }
 
 // textOfLine returns the text of a list's item, or the zero Value if the item is no line.

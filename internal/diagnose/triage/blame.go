@@ -28,7 +28,7 @@ func Blame(ctx context.Context, r *resolver.Resolver, lines resolver.FileLines) 
 	// The answer has the line where it is now, and not where the commit had it.
 	answer := a.attribution()
 	answer.Place = cilog.Place{File: source.File, Line: source.Number}
-	answer.Text = source.Text
+	answer.Text, answer.Whole = source.Text, source.Whole
 	answer.Traced.Commits = []resolver.Commit{source.Change}
 	return answer, nil
 }

@@ -94,10 +94,11 @@ type Origin struct {
 type Attribution struct {
 	// Place and Text are the line that was asked about.
 	cilog.Place
-	Text    string `json:"text"`
-	SHA     string `json:"sha"`
-	Subject string `json:"subject"`
-	Author  string `json:"author"`
+	Text    string             `json:"text"`
+	Whole   resolver.WholeFile `json:"-"`
+	SHA     string             `json:"sha"`
+	Subject string             `json:"subject"`
+	Author  string             `json:"author"`
 	Origin
 	Links []resolver.Link `json:"sessions"`
 	// Traced has the commit as the resolver gave it.

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"provenance/internal/base/lazy"
@@ -40,23 +39,6 @@ func withholdSecretLines(lines []string) {
 		count := strings.Count(line, "\n") + 1
 		lines[i], parts = strings.Join(parts[:count], "\n"), parts[count:]
 	}
-}
-
-var encodedEntry = lazy.Regexp(`^ +[\w.-]+: +["']?([A-Za-z0-9+/]{11,}={0,2})["']?\s*$`)
-
-// withoutEncodedValue is for a line of YAML whose kind is out of sight. Text in base64 is how a Secret holds its data.
-func withoutEncodedValue(line string) string {
-	match := encodedEntry().FindStringSubmatchIndex(line)
-	if match == nil {
-		return line
-	}
-
-	start, end := match[2], match[3]
-	value, err := base64.StdEncoding.DecodeString(line[start:end])
-	if err != nil || !isPrintable(strings.Join(strings.Fields(string(value)), " ")) {
-		return line
-	}
-	return line[:start] + secretDataMark + line[end:]
 }
 
 // splitSecretData replaces the values that are indented under "data:" or "stringData:" in one YAML document.

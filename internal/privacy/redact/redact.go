@@ -99,17 +99,6 @@ func (r *Redactor) Lines(ctx context.Context, lines []string) []string {
 	return redacted
 }
 
-// Excerpt is Lines for some parts of a file, which may lack the lines that say what the others are.
-func (r *Redactor) Excerpt(ctx context.Context, file string, lines []string) []string {
-	lines = r.Lines(ctx, lines)
-	if strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml") {
-		for i, line := range lines {
-			lines[i] = withoutEncodedValue(line)
-		}
-	}
-	return lines
-}
-
 // find returns the secrets in text in order. Of those that start together, the most specific is first.
 func (r *Redactor) find(ctx context.Context, text string) []secret {
 	secrets := slices.Concat(r.rules.find(ctx, text), r.values.find(text), keyLinesIn(text))

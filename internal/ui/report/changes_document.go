@@ -23,9 +23,7 @@ func (c Changes) headline() string {
 
 // Markdown writes the requests first, and as many of the hunks as the budget allows.
 func (c Changes) Markdown(ctx context.Context, w io.Writer, gate *privacy.Gate) error {
-	gate.Learn(ctx, c.Commits)
-	c.Commits = nil
-	sections := view.SectionsOf(privacy.Redacted(ctx, gate, c.Diff), c.ShowsRest)
+	sections := view.SectionsOf(gate.Diff(ctx, c.Diff), c.ShowsRest)
 	m := &markdown{}
 	m.block(0, "### "+c.headline())
 

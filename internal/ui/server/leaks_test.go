@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -163,6 +164,29 @@ func TestADiffHidesAValueThatAnotherLineNames(t *testing.T) {
 		backend.expectPage(t, "/commit/HEAD", append(hidden, "policy: IfNotPresent", "link: [REDACTED:kubernetes-secret]")...)
 		backend.expectPage(t, "/blame?file=k8s.yaml", append(hidden, "link: [REDACTED:kubernetes-secret]")...)
 	}
+}
+
+func TestAPartOfAFileHidesWhatTheRestNames(t *testing.T) {
+	backend := newShopForPages(t)
+	for version := range 2 {
+		backend.commitFiles(t, "Rotate", map[string]string{
+			"users.csv":  "user,password\n" + strings.Repeat("guest,\n", 10) + "clerk," + generated(version) + "\n",
+			"secret.txt": "kind: Secret\nstringData:\n" + strings.Repeat("  spare: ${SPARE}\n", 10) + "  door: " + generated(2+version) + "\n",
+		})
+	}
+
+	client := connect(t, backend, false)
+	for way, text := range map[string]string{
+		"diff":          client.inBothFormats("show_diff", arguments{"revision": "HEAD"}),
+		"line of table": client.inBothFormats("blame_line", arguments{"file": filepath.Join(backend.Dir, "users.csv"), "line": 12}),
+		"line of YAML":  client.inBothFormats("blame_line", arguments{"file": filepath.Join(backend.Dir, "secret.txt"), "line": 13}),
+	} {
+		isShown := slices.ContainsFunc([]int{0, 1, 2, 3}, func(seed int) bool { return strings.Contains(text, generated(seed)) })
+		if isShown || !strings.Contains(text, "[REDACTED:") {
+			t.Errorf("%s: %s", way, text)
+		}
+	}
+	backend.expectPage(t, "/commit/HEAD", "!"+generated(0), "!"+generated(1), "!"+generated(2), "!"+generated(3), "clerk,[REDACTED:")
 }
 
 func TestMarkdownDoesNotJoinASecret(t *testing.T) {

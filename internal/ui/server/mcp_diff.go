@@ -28,11 +28,8 @@ func (c call) showDiff(ctx context.Context, input diffInput) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	c.gate.Learn(ctx, diff.Commits) // a line that no edit explains may hold their sessions' secrets too
-	diff = privacy.For(c.scope.sees, diff)
-	links := linksOfCommits(diff.Commits)
-	diff.Commits = nil
-	diff = privacy.Redacted(ctx, c.gate, diff)
+	links := linksOfCommits(privacy.For(c.scope.sees, diff.Commits))
+	diff = privacy.For(c.scope.sees, c.gate.Diff(ctx, diff))
 
 	text := report.Text(func(p *report.Printer) { p.Diff(view.SectionsOf(diff, input.SessionID == "")) })
 	lines := slices.Collect(strings.Lines(text))

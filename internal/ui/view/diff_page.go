@@ -45,7 +45,7 @@ func (r Reader) Diff(ctx context.Context, diff resolver.Diff, showsRest bool, ro
 	for _, file := range diff.Files {
 		counts := countsOf(file.Lines)
 		isThere := len(file.Lines) > counts.Removed
-		file.Lines = nil
+		file.Lines, file.Whole = nil, resolver.WholeFile{}
 		page.Files = append(page.Files, ChangedFile{DiffFile: file, LineCounts: counts, IsThere: isThere})
 		page.LineCounts = LineCounts{page.Added + counts.Added, page.Removed + counts.Removed, page.Traced + counts.Traced}
 	}
@@ -54,10 +54,9 @@ func (r Reader) Diff(ctx context.Context, diff resolver.Diff, showsRest bool, ro
 		page.Tip = diff.Commits[0].SHA
 	}
 	whole := diff
-	r.Gate.Learn(ctx, diff.Commits) // a line that no edit explains may hold their sessions' secrets too
-	diff.Commits, diff.Files = nil, thoseWithRoom(diff.Files, room)
+	diff.Files = thoseWithRoom(diff.Files, room)
 	page.LeftOut = len(page.Files) - len(diff.Files)
-	page.Sections = SectionsOf(privacy.Redacted(ctx, r.Gate, diff), showsRest)
+	page.Sections = SectionsOf(r.Gate.Diff(ctx, diff), showsRest)
 	page.Files = privacy.Redacted(ctx, r.Gate, page.Files)
 
 	if page.LeftOut > 0 {
