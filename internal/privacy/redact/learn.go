@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"provenance/internal/base/parallel"
 	"provenance/internal/privacy/touch"
 	"provenance/sessionstore"
 	"provenance/transcript"
@@ -127,13 +128,34 @@ type learner struct {
 }
 
 func (l *learner) read(ctx context.Context, from Transcripts, tree []sessionstore.Session) {
+	const batchBytes = 1 << 20
+
 	for _, session := range tree {
+		var batch []transcript.Event
+		size := 0
 		for event, err := range from.Events(ctx, session.ID) {
 			if err != nil || ctx.Err() != nil {
 				break
 			}
-			l.add(ctx, step{session.ID, event.Seq}, event)
+			if batch, size = append(batch, event), size+event.RoughSize(); size >= batchBytes {
+				l.addAll(ctx, session.ID, batch)
+				batch, size = batch[:0], 0
+			}
 		}
+		l.addAll(ctx, session.ID, batch)
+	}
+}
+
+// addAll first does, on every core, the half of the work that depends on no earlier event.
+func (l *learner) addAll(ctx context.Context, sessionID string, events []transcript.Event) {
+	touches, named := make([][]touch.Touch, len(events)), make([][]string, len(events))
+	_ = parallel.Each(ctx, events, func(i int, event transcript.Event) error { // Learn looks at ctx
+		touches[i], named[i] = touch.Of(event), l.rules.namedValues(ctx, event)
+		return nil
+	})
+
+	for i, event := range events {
+		l.add(ctx, step{sessionID, event.Seq}, event, touches[i], named[i])
 	}
 }
 
@@ -144,8 +166,7 @@ func (l *learner) note(value string, from transcript.Event) {
 	}
 }
 
-func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
-	touches := touch.Of(event)
+func (l *learner) add(ctx context.Context, at step, event transcript.Event, touches []touch.Touch, named []string) {
 	for _, t := range touches {
 		l.follow(event, t)
 	}
@@ -165,7 +186,7 @@ func (l *learner) add(ctx context.Context, at step, event transcript.Event) {
 		}
 	}
 
-	for _, value := range l.namedValues(ctx, event) {
+	for _, value := range l.rules.distinctive(append(l.answers(event), named...)) {
 		l.note(value, event)
 	}
 

@@ -10,8 +10,8 @@ import (
 	"provenance/transcript"
 )
 
-// namedValues returns the values that an event says are secret, and that can be told from ordinary words elsewhere.
-func (l *learner) namedValues(ctx context.Context, event transcript.Event) []string {
+// namedValues returns the values that an event says are secret.
+func (s *ruleSet) namedValues(ctx context.Context, event transcript.Event) (values []string) {
 	texts := textsOf(event)
 	if event.Input != "" {
 		_, _ = rewriteStrings(event.Input, func(name, value string) string { // what is not JSON has no names
@@ -20,10 +20,9 @@ func (l *learner) namedValues(ctx context.Context, event transcript.Event) []str
 		})
 	}
 
-	values := l.answers(event)
 	for _, text := range texts {
 		text = withoutEscapes(text)
-		for _, found := range l.rules.byContext.find(ctx, text) {
+		for _, found := range s.byContext.find(ctx, text) {
 			value := text[found.start:found.end]
 			values = append(values, value)
 			if decoded, err := url.PathUnescape(value); err == nil && decoded != value {
@@ -31,9 +30,13 @@ func (l *learner) namedValues(ctx context.Context, event transcript.Event) []str
 			}
 		}
 	}
+	return values
+}
 
-	values = append(values, l.rules.basicPasswords(values)...)
-	return slices.DeleteFunc(values, func(value string) bool { return !l.rules.isDistinctive(value) })
+// distinctive returns the values, and the passwords inside them, that can be told from ordinary words elsewhere.
+func (s *ruleSet) distinctive(values []string) []string {
+	values = append(values, s.basicPasswords(values)...)
+	return slices.DeleteFunc(values, func(value string) bool { return !s.isDistinctive(value) })
 }
 
 // answers returns the words that stand alone in answer to a question, a command or a path that names a secret.

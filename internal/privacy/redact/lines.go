@@ -107,7 +107,9 @@ func (f *lineFilter) labelOf(line string) (label string, isExcluded bool) {
 	}
 
 	// This is rg --json.
-	if _, rest, found := strings.Cut(line, `"path":{"text":"`); found && strings.HasPrefix(line, "{") {
+	const pathMember = `"path":{"text":"`
+	if strings.HasPrefix(line, "{") && strings.Contains(line, pathMember) {
+		_, rest, _ := strings.Cut(line, pathMember)
 		file, _, _ := strings.Cut(rest, `"`)
 		return "", f.excludes(file)
 	}

@@ -94,7 +94,8 @@ func (p *pool) add(store *sessionstore.Store, isLocal bool, outlines []*activity
 func (p *pool) addEdit(m *member, index int) {
 	outline := &m.Edits[index]
 	p.times = append(p.times, outline.Time)
-	digest := digestOf(binary.AppendUvarint(binary.AppendUvarint([]byte(m.RootID+m.ID), uint64(index)), outline.Digest))
+	record := append(append(make([]byte, 0, 128), m.RootID...), m.ID...)
+	digest := digestOf(binary.AppendUvarint(binary.AppendUvarint(record, uint64(index)), outline.Digest))
 
 	for _, resolved := range p.resolve(m, outline.Path) {
 		edit := &pooledEdit{EditOutline: outline, member: m, index: index, path: resolved, digest: digest}
