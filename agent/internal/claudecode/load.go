@@ -159,7 +159,7 @@ type placed struct {
 func (s *store) joinTeam(session *sessionstore.Session, path string, start head) {
 	if owner, _, isNested := strings.Cut(path, subagentsDir); isNested && session.ParentID != "" {
 		path = owner + ".jsonl"
-		start = headOf(path)
+		start = s.ownerHead(path)
 	}
 
 	leadID, hasLead := rootInPath(s.teams.leadOf(path, start))
@@ -171,6 +171,25 @@ func (s *store) joinTeam(session *sessionstore.Session, path string, start head)
 		session.Name = start.first.Name
 	}
 	session.RootID = leadID
+}
+
+// placedHead is the head of the transcript at a path.
+type placedHead struct {
+	path string
+	head
+}
+
+// ownerHead is [headOf] for a session with subagents. Those are loaded one after another, so it keeps the last answer.
+func (s *store) ownerHead(path string) head {
+	if last := s.lastOwner.Load(); last != nil && last.path == path {
+		return last.head
+	}
+
+	start := headOf(path)
+	if hasBegun := start.first.Type != ""; hasBegun {
+		s.lastOwner.Store(&placedHead{path, start})
+	}
+	return start
 }
 
 // addTitle looks only near the end, where Claude Code keeps repeating a session's title.

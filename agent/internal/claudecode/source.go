@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"provenance/agent/internal/disk"
 	"provenance/trailer"
@@ -69,6 +70,7 @@ type store struct {
 	homes     []string
 	originals originals
 	teams     teams
+	lastOwner atomic.Pointer[placedHead]
 }
 
 func (s *store) dirs() []string { return disk.Stores("projects", s.homes...) }
