@@ -29,11 +29,16 @@ func (a *app) findTarget(ctx context.Context, argument string) (target, error) {
 	}
 
 	answer, err := r.Resolve(ctx, argument)
-	if err == nil {
-		return targetIn(ctx, r.Resolver, answer)
+	if err != nil {
+		return sessionTarget(ctx, r.Resolver, argument, err)
 	}
-	if !errors.Is(err, git.ErrUnknownRevision) && !errors.Is(err, git.ErrNoRepository) {
-		return target{}, err
+	return targetIn(ctx, r.Resolver, answer)
+}
+
+// sessionTarget takes an argument for a session's id, if the error of resolving it says that it is no revision.
+func sessionTarget(ctx context.Context, r *resolver.Resolver, argument string, unresolved error) (target, error) {
+	if !errors.Is(unresolved, git.ErrUnknownRevision) && !errors.Is(unresolved, git.ErrNoRepository) {
+		return target{}, unresolved
 	}
 
 	session, tree, err := r.Find(ctx, argument)

@@ -65,9 +65,13 @@ func Run(ctx context.Context, r *resolver.Resolver, request Request) (Report, er
 	if err != nil || report.count(BeforeRange) == 0 || !opened.Widen(ctx, earlierCommits) {
 		return report, err
 	}
+	return runFurtherBack(ctx, r, opened, first, report)
+}
 
+// runFurtherBack searches a range that has been widened since a first runner gave its report.
+func runFurtherBack(ctx context.Context, r *resolver.Resolver, opened *triage.Opened, first *runner, report Report) (Report, error) {
 	first.note("the failure is older than " + report.Range + ", so the search goes further back")
-	second := newRunner(request)
+	second := newRunner(first.Request)
 	second.counts = first.counts
 	wider, err := runOn(ctx, r, opened, second)
 	warnings := slices.Compact(slices.Sorted(slices.Values(append(wider.Warnings, report.Warnings...))))
