@@ -3,7 +3,9 @@ package git
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,5 +52,36 @@ func TestAFilesContentsAreRebuiltByteForByte(t *testing.T) {
 		if file.Before != before[file.Path] || file.After != after[file.Path] {
 			t.Errorf("%q to %q was read as %q to %q", before[file.Path], after[file.Path], file.Before, file.After)
 		}
+	}
+}
+
+func TestAMissingObjectCostsOneDiff(t *testing.T) {
+	testenv.Isolate(t)
+	repo := Repo{Dir: t.TempDir()}
+	testenv.Git(t, repo.Dir, "init", "-q")
+	for _, name := range []string{"a", "b", "c", "d"} {
+		testenv.WriteFile(t, filepath.Join(repo.Dir, name), name+"\n"+patchEnd+"\n")
+		testenv.Git(t, repo.Dir, "add", name)
+		testenv.Git(t, repo.Dir, "commit", "-qm", name)
+	}
+	commits, err := repo.List(t.Context(), "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.Git(t, repo.Dir, "rm", "-q", "c") // or git would read that copy
+	lost, _ := repo.Line(t.Context(), "rev-parse", "HEAD:c")
+	if err := os.Remove(filepath.Join(repo.Dir, ".git", "objects", lost[:2], lost[2:])); err != nil {
+		t.Fatal(err)
+	}
+
+	var got []string
+	for i, diff := range repo.EachDiff(t.Context(), commits) {
+		got = append(got, fmt.Sprint(i, " ", diff.Commit.Subject, " ", diff.Err != nil))
+		for _, file := range diff.Files {
+			got[i] += fmt.Sprint(" ", file.Path, file.Added)
+		}
+	}
+	if want := []string{"0 d false d[1 2]", "1 c true", "2 b false b[1 2]", "3 a false a[1 2]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
