@@ -72,6 +72,8 @@ type page[T any] struct {
 	budget int
 	print  printer[T]
 	isJSON bool
+	// jsonBytes is the size of the items as JSON, each with a separator.
+	jsonBytes int
 	// note is set when an item was shortened.
 	note string
 }
@@ -89,22 +91,24 @@ func (p *page[T]) textOf(items []T) string {
 	})
 }
 
-func (p *page[T]) fits(items ...T) bool {
+// hasRoomFor prints the whole page again, since an item's text may depend on its neighbours.
+func (p *page[T]) hasRoomFor(item T) bool {
 	if p.isJSON {
-		return sizeOf(items) <= p.budget
+		return p.jsonBytes+sizeOf([]T{item}) <= p.budget
 	}
-	return len(p.textOf(items)) <= p.budget
+	return len(p.textOf(append(p.items, item))) <= p.budget
 }
 
 // add reports whether there was room for item. The first is shortened until there is.
 func (p *page[T]) add(item T) bool {
 	if len(p.items) == 0 {
 		item = p.shortened(item)
-	} else if !p.fits(append(p.items, item)...) {
+	} else if !p.hasRoomFor(item) {
 		return false
 	}
 
 	p.items = append(p.items, item)
+	p.jsonBytes += sizeOf(item)
 	return true
 }
 
@@ -123,7 +127,7 @@ func (p *page[T]) shortened(whole T) T {
 		"list_sessions and read_transcript have the rest."
 
 	item := whole
-	for length := 4000; !p.fits(item) && length > 0; length /= 2 {
+	for length := 4000; !p.hasRoomFor(item) && length > 0; length /= 2 {
 		entries := max(length/100, 1)
 		cut := func(text string) string { return withoutMiddle(text, max(length, shortestCut/2)) }
 
