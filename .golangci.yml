@@ -65,6 +65,11 @@ linters:
         git-parse:
           files: ["!$test", "**/internal/base/**", "**/trailer/**", "**/transcript/**"]
           deny: [{pkg: provenance/internal/git}, {pkg: provenance/internal/parse}, {pkg: provenance/sessionstore}, {pkg: provenance/hook}]
+        json:
+          files: ["!$test"]
+          deny:
+            - pkg: encoding/json
+              desc: use github.com/go-json-experiment/json, whose package v1 has the same functions
         processes:
           list-mode: lax
           files: ["!$test", "!**/internal/git/**", "!**/cmd/**", "!**/internal/diagnose/**", "!**/internal/testenv/**", "!**/bench/**"]

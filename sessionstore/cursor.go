@@ -3,8 +3,9 @@ package sessionstore
 import (
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // position is a query with a place in its list. A cursor holds one, in opencode's encoding.

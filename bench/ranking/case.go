@@ -1,10 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // A regression is a case: a range of commits, of which one makes a test fail.

@@ -1,12 +1,13 @@
 package testenv
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // Markup is text that must stay text in every format.

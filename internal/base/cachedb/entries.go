@@ -2,9 +2,10 @@ package cachedb
 
 import (
 	"database/sql"
-	"encoding/json"
 	"path/filepath"
 	"sync"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // Entry is a cached value. It replaces any earlier one with the same Name and Kind.

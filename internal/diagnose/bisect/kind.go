@@ -1,12 +1,13 @@
 package bisect
 
 import (
-	"encoding/json"
 	"go/parser"
 	"go/token"
 	"path"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"provenance/internal/base/lazy"
 	"provenance/internal/diagnose/rank"

@@ -2,11 +2,12 @@ package forge
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"provenance/internal/base/files"
 	"provenance/internal/base/hint"

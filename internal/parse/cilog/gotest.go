@@ -1,10 +1,11 @@
 package cilog
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"provenance/internal/base/lazy"
 )

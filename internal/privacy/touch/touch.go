@@ -3,10 +3,11 @@
 package touch
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"provenance/internal/base/lazy"
 	"provenance/internal/base/words"

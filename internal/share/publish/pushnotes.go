@@ -2,11 +2,12 @@ package publish
 
 import (
 	"context"
-	"encoding/json"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"provenance/internal/base/files"
 	"provenance/internal/git"

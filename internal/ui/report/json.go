@@ -2,10 +2,11 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // JSON writes value as one line, or indented. The text in it decodes unchanged, yet as printed it

@@ -2,11 +2,11 @@ package server
 
 import (
 	_ "embed"
-	"encoding/json"
 	"maps"
 	"net/http"
 	"reflect"
 
+	json "github.com/go-json-experiment/json/v1"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"provenance/internal/history/stats"
