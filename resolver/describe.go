@@ -62,7 +62,7 @@ func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) error {
 		return err
 	}
 
-	for _, commit := range commits {
+	return parallel.Each(ctx, commits, func(_ int, commit *tracedCommit) error {
 		for _, l := range commit.resolvedLinks() {
 			l.describeShape()
 			l.describeWork(commit)
@@ -74,8 +74,8 @@ func (t *tracing) describe(ctx context.Context, commits []*tracedCommit) error {
 				l.describeChecks(commit)
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // readActivity gives each resolved link all that its tree did.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"provenance/internal/base/parallel"
 	"provenance/internal/session/activity"
 	"provenance/internal/trace/attribution"
 	"provenance/internal/trace/reason"
@@ -119,10 +120,11 @@ func (c causes) list(ctx context.Context, most int) (list []Cause, keys []causeK
 	keys = keys[:min(len(keys), most)]
 	slices.SortFunc(keys, byAge)
 
-	list = []Cause{}
-	for _, key := range keys {
-		list = append(list, c.causeOf(ctx, c.byRequest[key], sizes[key]))
-	}
+	list = make([]Cause, len(keys))
+	_ = parallel.Each(ctx, keys, func(i int, key causeKey) error { // the caller looks at ctx
+		list[i] = c.causeOf(ctx, c.byRequest[key], sizes[key])
+		return nil
+	})
 	return list, keys
 }
 

@@ -3,6 +3,7 @@ package testchange
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
 	"provenance/internal/base/lazy"
@@ -12,31 +13,36 @@ var (
 	testFile = lazy.Regexp(`(^|[/._-])([tT]ests?|specs?)[/._-]`, `[a-z](Tests?|Spec|IT)\.\w+$`)
 
 	// namedTest has the test's name in the one group that matches.
-	namedTest = lazy.Regexp(
-		`^func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(`,
-		`^(?:async )?def (test\w*)`,
-		`^(?:public )?function (test\w*)\(`,
-		`^(?:(?:void|await|return) )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|`+"`([^`]+)`)",
+	namedTest = startsWith(
+		`func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(`,
+		`(?:async )?def (test\w*)`,
+		`(?:public )?function (test\w*)\(`,
+		`(?:(?:void|await|return) )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|`+"`([^`]+)`)",
 	)
 	// swiftTest would be a helper in Go.
 	swiftTest = lazy.Regexp(`^func (test\w*)\(`)
 
 	// After a testMark, the next function is a test.
-	testMark = lazy.Regexp(`^#\[(\w+::)?test\b`, `^@(Parameterized)?Test\b`, `^\[(Fact|Theory|Test|TestMethod)\b`)
+	testMark = startsWith(`#\[(\w+::)?test\b`, `@(Parameterized)?Test\b`, `\[(Fact|Theory|Test|TestMethod)\b`)
 	function = lazy.Regexp(`^[^@#\[/(]*?(\w+)\s*\(`)
 
 	// skip is a line that switches a test off.
-	skip = lazy.Regexp(
-		`^(\w+|\w+\.T\(\))\.Skip(f|Now)?\(`,
-		`^@(pytest\.mark\.(skip|xfail)|unittest\.skip|Disabled|Ignore|tag :skip)\b`,
-		`^(pytest\.skip|self\.skipTest|\$this->markTestSkipped|throw XCTSkip)\(`,
-		`^(void |await )?(it|test|describe|context)\.(skip|fixme)\b`,
-		`^x(it|test|describe|context)[( ]`,
-		`^skip($| ["'])`,
-		`^#\[ignore\b`,
-		`^\[(Ignore\b|(Fact|Theory)\(Skip\b)`,
+	skip = startsWith(
+		`(\w+|\w+\.T\(\))\.Skip(f|Now)?\(`,
+		`@(pytest\.mark\.(skip|xfail)|unittest\.skip|Disabled|Ignore|tag :skip)\b`,
+		`(pytest\.skip|self\.skipTest|\$this->markTestSkipped|throw XCTSkip)\(`,
+		`(void |await )?(it|test|describe|context)\.(skip|fixme)\b`,
+		`x(it|test|describe|context)[( ]`,
+		`skip($| ["'])`,
+		`#\[ignore\b`,
+		`\[(Ignore\b|(Fact|Theory)\(Skip\b)`,
 	)
 )
+
+// startsWith has one anchor for all alternatives. With one each, Go would try them all along the line.
+func startsWith(alternatives ...string) func() *regexp.Regexp {
+	return lazy.Regexp("^(?:" + strings.Join(alternatives, "|") + ")")
+}
 
 // mayHaveTests is true of every Rust file, since Rust keeps tests beside the code.
 func mayHaveTests(file string) bool {

@@ -27,7 +27,9 @@ func Inert(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || (r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r))
+}
 
 // defuse breaks up the start of a line that GitHub would obey. Wrapping can bring one there again.
 func defuse(line string) string {
