@@ -51,7 +51,7 @@ func (r *Resolver) Log(ctx context.Context, selection Selection) (Report, error)
 		return Report{}, err
 	}
 	if selection.Session != "" {
-		selected = slices.DeleteFunc(selected, func(commit git.Commit) bool { return !t.mayBeOf(tree.outlines, commit) })
+		selected = t.narrowTo(ctx, tree.outlines, selected)
 	}
 
 	commits := t.withMentions(selected)
@@ -128,28 +128,47 @@ func (t *tracing) selectHistory(ctx context.Context, selection Selection) ([]git
 	return commits, nil
 }
 
-// mayBeOf spares the search for one tree's commits those in which it can have had no hand.
-func (t *tracing) mayBeOf(tree []*activity.Outline, commit git.Commit) bool {
+// narrowTo spares the search for one tree's commits those in which it can have had no hand. The attributor has no other tree yet.
+func (t *tracing) narrowTo(ctx context.Context, tree []*activity.Outline, commits []git.Commit) []git.Commit {
+	isKept := map[string]bool{}
+	var followEdits []git.Commit
+	for _, commit := range commits {
+		if isKept[commit.SHA] = t.mayHaveMade(tree, commit); !isKept[commit.SHA] && followsEdit(tree, commit) {
+			followEdits = append(followEdits, commit)
+		}
+	}
+	for i, isUntouched := range t.attributor.Untouched(ctx, followEdits) {
+		isKept[followEdits[i].SHA] = !isUntouched
+	}
+	return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !isKept[commit.SHA] })
+}
+
+// mayHaveMade reports whether anything but its edits may link a tree to a commit.
+func (t *tracing) mayHaveMade(tree []*activity.Outline, commit git.Commit) bool {
 	reach := (&tracedCommit{Commit: commit}).period().Reach()
 	message := strings.ToLower(commit.Message)
 	mayBeSquash := !t.NoFetch && (len(commit.Parents) > 1 || commit.AuthorEmail != commit.CommitterEmail || pullRequestOf(commit) != "")
-
-	mayHaveWritten := func(edit activity.EditOutline) bool {
-		return reach.Earliest <= edit.Time && edit.Time <= reach.Latest
-	}
-	mayHaveMade := func(call activity.CommitCall) bool {
+	isNearCommit := func(call activity.CommitCall) bool {
 		return isNear(&call, commit.AuthorTime) || isNear(&call, commit.CommitTime)
 	}
 
 	return slices.ContainsFunc(tree, func(session *activity.Outline) bool {
 		alias := session.Metadata.Alias
-		isNamed := strings.Contains(message, strings.ToLower(session.ID)) ||
-			(alias != "" && strings.Contains(commit.Message, alias))
+		isNamed := strings.Contains(message, strings.ToLower(session.ID)) || (alias != "" && strings.Contains(commit.Message, alias))
 		if isNamed || (mayBeSquash && reach.Latest >= session.Time.Created) {
 			return true
 		}
-		return reach.Follows(session.Time) &&
-			(session.Unread != nil || slices.ContainsFunc(session.Edits, mayHaveWritten) || slices.ContainsFunc(session.Commits, mayHaveMade))
+		return reach.Follows(session.Time) && (session.Unread != nil || slices.ContainsFunc(session.Commits, isNearCommit))
+	})
+}
+
+// followsEdit reports whether a tree edited any file in time for a commit.
+func followsEdit(tree []*activity.Outline, commit git.Commit) bool {
+	reach := (&tracedCommit{Commit: commit}).period().Reach()
+	isInTime := func(edit activity.EditOutline) bool { return reach.Earliest <= edit.Time && edit.Time <= reach.Latest }
+
+	return slices.ContainsFunc(tree, func(session *activity.Outline) bool {
+		return reach.Follows(session.Time) && slices.ContainsFunc(session.Edits, isInTime)
 	})
 }
 

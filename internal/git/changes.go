@@ -28,8 +28,8 @@ type FileChange struct {
 	OldMode, NewMode string
 	IsBinary         bool
 
-	// oldBlob is the id of its earlier contents, if those changed.
-	oldBlob string
+	// oldBlob and newBlob are the ids of its contents, if those changed.
+	oldBlob, newBlob string
 }
 
 // Hunk is a stretch of changed lines, with or without a few around them.
@@ -160,7 +160,7 @@ func (f *FileChange) addHeader(line string) bool {
 
 	if ids, isIndex := strings.CutPrefix(line, "index "); isIndex {
 		ids, mode, isKept := strings.Cut(ids, " ")
-		f.oldBlob, _, _ = strings.Cut(ids, "..")
+		f.oldBlob, f.newBlob, _ = strings.Cut(ids, "..")
 		if isKept {
 			f.OldMode, f.NewMode = mode, mode
 		}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"context"
 	"slices"
 	"strings"
@@ -61,16 +62,25 @@ func (r Repo) eachCommit(ctx context.Context, names []string, visit func(name st
 func (r Repo) listCommits(ctx context.Context, input []byte, selection ...string) (commits []Commit, err error) {
 	r.Env = append(slices.Clip(r.Env), "GIT_FLUSH=0")
 	args := slices.Concat([]string{"rev-list", "--header", "--encoding=none", "--no-color"}, selection, []string{"--"})
-	out, err := r.Pipe(ctx, input, args...)
+	cmd, stderr := r.command(ctx, args)
+	stdout, err := startReading(cmd, input)
 	if err != nil {
-		return nil, err
+		return nil, explain(ctx, err, args, stderr)
 	}
 
 	// Each is its id, its headers as they are stored, and its message, which git indents.
-	for _, listed := range splitNUL(out) {
-		sha, rest, _ := strings.Cut(listed, "\n")
+	for listing := bufio.NewReaderSize(stdout, 64<<10); ; {
+		listed, err := listing.ReadString(0)
+		if err != nil {
+			break // git's status says whether that is all
+		}
+		sha, rest, _ := strings.Cut(listed[:len(listed)-1], "\n")
 		headers, message, _ := strings.Cut(rest, "\n\n")
-		commits = append(commits, decodeParts(sha, headers, strings.ReplaceAll("\n"+message, "\n    ", "\n")[1:]))
+		message = strings.ReplaceAll(strings.TrimPrefix(message, "    "), "\n    ", "\n")
+		commits = append(commits, decodeParts(sha, headers, message))
+	}
+	if err := explain(ctx, cmd.Wait(), args, stderr); err != nil {
+		return nil, err
 	}
 	return commits, nil
 }

@@ -13,7 +13,7 @@ type FileDiff struct {
 	FileChange
 	// Added has the numbers of the added lines in the new file, and Removed those of the removed ones in the old.
 	Added, Removed []int
-	// Before and After are the file's contents, once [Repo.ReadContents] has read them.
+	// Before and After are the file's contents, once [History.ReadContents] has read them.
 	Before, After string
 }
 
@@ -98,18 +98,24 @@ func (f FileChange) IsSubmodule() bool {
 }
 
 // ReadContents gives some of a diff's files their Before and After. A missing object is an error.
-func (r Repo) ReadContents(ctx context.Context, files []*FileDiff) error {
+// Where one diff follows another, it is quicker to read the older first.
+func (h *History) ReadContents(ctx context.Context, files []*FileDiff) error {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *FileDiff) bool { return len(f.Hunks) == 0 || f.IsSubmodule() })
 
 	var ids []string
 	var contents []*string
 	for _, file := range files {
-		if file.OldMode != "" {
+		if file.OldMode == "" {
+			continue
+		}
+		if recent, isRecent := h.recent.Get(file.oldBlob); isRecent {
+			file.Before = recent
+		} else {
 			ids, contents = append(ids, file.oldBlob), append(contents, &file.Before)
 		}
 	}
 
-	for object, err := range r.Objects(ctx, ids) {
+	for object, err := range h.Objects(ctx, ids) {
 		if err != nil {
 			return err
 		}
@@ -122,9 +128,18 @@ func (r Repo) ReadContents(ctx context.Context, files []*FileDiff) error {
 	// This is quicker than to have git unpack it, and a file on disk may have changed again by now.
 	for _, file := range files {
 		file.After = patched(file.Before, file.Hunks)
+		if file.NewMode != "" && len(file.After) <= maxRecentSize {
+			h.recent.Add(file.newBlob, file.After)
+		}
 	}
 	return nil
 }
+
+// These bound [History.recent].
+const (
+	recentFiles   = 200
+	maxRecentSize = 256 << 10
+)
 
 // patched returns a file's contents after some hunks of its [FileDiff].
 func patched(before string, hunks []Hunk) string {

@@ -20,8 +20,12 @@ func TestAFilesContentsAreRebuiltByteForByte(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a\n", "b\n", "\n", "c\r\n", "\r", "d", "\xff\n", "-- a\n", "@@ -1 +1 @@\n", "\\ No newline at end of file\n"}
+	history := NewHistory(repo.Dir, true)
+	defer history.Close()
+
+	// From the second commit on, some of the earlier contents are those that were rebuilt for the one before.
 	var before, after map[string]string
-	for range 2 {
+	for range 3 {
 		before, after = after, map[string]string{}
 		for i := range 300 {
 			var text strings.Builder
@@ -33,24 +37,24 @@ func TestAFilesContentsAreRebuiltByteForByte(t *testing.T) {
 		}
 		testenv.Git(t, repo.Dir, "add", "-A")
 		testenv.Git(t, repo.Dir, "commit", "-qm", "Change")
-	}
 
-	commits, err := repo.Commits(t.Context(), []string{"HEAD"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	diff := repo.Diffs(t.Context(), commits)[commits[0].SHA]
-	var files []*FileDiff
-	for i := range diff.Files {
-		files = append(files, &diff.Files[i])
-	}
-	if err := repo.ReadContents(t.Context(), files); err != nil || len(files) < 250 {
-		t.Fatal(len(files), diff.Err, err)
-	}
+		commits, err := repo.Commits(t.Context(), []string{"HEAD"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		diff := repo.Diffs(t.Context(), commits)[commits[0].SHA]
+		var files []*FileDiff
+		for i := range diff.Files {
+			files = append(files, &diff.Files[i])
+		}
+		if err := history.ReadContents(t.Context(), files); err != nil || len(files) < 250 {
+			t.Fatal(len(files), diff.Err, err)
+		}
 
-	for _, file := range files {
-		if file.Before != before[file.Path] || file.After != after[file.Path] {
-			t.Errorf("%q to %q was read as %q to %q", before[file.Path], after[file.Path], file.Before, file.After)
+		for _, file := range files {
+			if file.Before != before[file.Path] || file.After != after[file.Path] {
+				t.Errorf("%q to %q was read as %q to %q", before[file.Path], after[file.Path], file.Before, file.After)
+			}
 		}
 	}
 }

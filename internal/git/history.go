@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"provenance/internal/base/cachedb"
 )
 
@@ -21,6 +23,9 @@ type History struct {
 	// Blames, if set, keeps the last blame of each file, since to follow moved code takes git two or three times as long.
 	Blames *cachedb.Entries
 
+	// recent has, by their ids, the last files that were patched. The next diff of each starts from that.
+	recent *lru.Cache[string, string]
+
 	// Both are set at the first fetch.
 	remote     Remote
 	removeView func()
@@ -29,6 +34,7 @@ type History struct {
 // NewHistory returns the history of the repository that holds dir. Close must follow.
 func NewHistory(dir string, noFetch bool) *History {
 	history := &History{Repo: Repo{Dir: dir, spare: &spareCatFile{}}, NoFetch: noFetch}
+	history.recent, _ = lru.New[string, string](recentFiles) // it fails only for a size below 1
 	if noFetch {
 		history.Env = []string{"GIT_NO_LAZY_FETCH=1"} // a partial clone would fetch the files of old commits
 	}

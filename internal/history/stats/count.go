@@ -58,7 +58,7 @@ func Count(ctx context.Context, r *resolver.Resolver, query Query) (Figures, err
 	var kept []keptLines
 	var counting errgroup.Group
 	counting.Go(func() (err error) {
-		kept, err = countKept(ctx, git.Repo{Dir: r.Dir}, log.Commits)
+		kept, err = countKept(ctx, r, log.Commits)
 		return err
 	})
 	spendings, err := charge(ctx, r, query, log.Commits)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"provenance/internal/base/cachedb"
 	"provenance/internal/git"
 	"provenance/internal/trace/attribution"
 	"provenance/resolver"
@@ -26,19 +27,19 @@ type keptLines struct {
 
 // countKept counts, for each of some commits, its traced lines that the first of them still has. They are
 // newest first. Lines are known by their text, since a blame of every file would take a hundred times as long.
-func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([]keptLines, error) {
+func countKept(ctx context.Context, r *resolver.Resolver, commits []resolver.Commit) ([]keptLines, error) {
 	type addition struct {
 		commit int
 		file   attribution.File
 	}
 
-	present, err := repo.ObjectsByPath(ctx, commits[0].SHA)
+	present, err := git.Repo{Dir: r.Dir}.ObjectsByPath(ctx, commits[0].SHA)
 	if err != nil {
 		return nil, err
 	}
 
 	// Going back in time, each rename tells what an older name has become.
-	var paths, ids []string
+	blobs := map[string]string{}
 	additions := map[string][]addition{}
 	renamed := map[string]string{}
 	for i, commit := range commits {
@@ -50,32 +51,74 @@ func countKept(ctx context.Context, repo git.Repo, commits []resolver.Commit) ([
 			}
 
 			if len(file.AddedBy) > 0 && present[path] != "" {
-				if additions[path] == nil {
-					paths, ids = append(paths, path), append(ids, present[path])
-				}
+				blobs[path] = present[path]
 				additions[path] = append(additions[path], addition{i, file})
 			}
 		}
 		maps.Copy(renamed, moves)
 	}
 
+	fingerprints, err := fingerprintsOf(ctx, r, blobs)
+	if err != nil {
+		return nil, err
+	}
+
 	kept := make([]keptLines, len(commits))
 	for i := range kept {
 		kept[i].byRun = map[runAt]int{}
 	}
-	for object, err := range repo.Objects(ctx, ids) {
+	unclaimed := map[uint32]int{}
+	for path := range blobs {
+		lines, isHere := fingerprints[path]
+		clear(unclaimed)
+		for _, line := range lines {
+			unclaimed[line]++
+		}
+
+		for _, added := range additions[path] {
+			claim(added.file, unclaimed, kept[added.commit].byRun)
+			kept[added.commit].isIncomplete = kept[added.commit].isIncomplete || !isHere
+		}
+	}
+	return kept, nil
+}
+
+// fingerprintsOf takes the ids of some files by their paths. It leaves out the files that the repository lacks.
+func fingerprintsOf(ctx context.Context, r *resolver.Resolver, blobs map[string]string) (map[string]attribution.Fingerprints, error) {
+	cache := cachedb.EntriesIn(r.CacheDir, "lines-1.db")
+	defer cache.Close()
+
+	// An entry is named by its path, so that a file's next version replaces it.
+	type version struct {
+		ID    string
+		Lines attribution.Fingerprints
+	}
+	const kind = "fingerprints"
+	cached := cache.Get(kind, slices.Collect(maps.Keys(blobs))...)
+
+	byPath := map[string]attribution.Fingerprints{}
+	var paths, ids []string
+	for path, id := range blobs {
+		if known := new(version); cached[path].Decode(0, known) && known.ID == id {
+			byPath[path] = known.Lines
+		} else {
+			paths, ids = append(paths, path), append(ids, id)
+		}
+	}
+
+	var entries []cachedb.Entry
+	for object, err := range (git.Repo{Dir: r.Dir}).Objects(ctx, ids) {
 		if err != nil {
 			return nil, err
 		}
-
-		unclaimed := attribution.CountFingerprints(string(object.Data))
-		for _, added := range additions[paths[0]] {
-			claim(added.file, unclaimed, kept[added.commit].byRun)
-			kept[added.commit].isIncomplete = kept[added.commit].isIncomplete || object.Type == ""
+		if path := paths[0]; object.Type != "" {
+			byPath[path] = attribution.FingerprintsOf(string(object.Data))
+			entries = append(entries, cachedb.NewEntry(path, kind, 0, version{object.ID, byPath[path]}))
 		}
 		paths = paths[1:]
 	}
-	return kept, nil
+	cache.Put(entries...)
+	return byPath, nil
 }
 
 // claim takes a file's traced lines from those that are there now, so that each of those counts once.

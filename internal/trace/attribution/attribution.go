@@ -153,14 +153,12 @@ func (a *Attribution) editAt(path string, line int, side func(File) []Run) *Edit
 // Fingerprint stands for a line's text, whatever a formatter does to it. It is zero for a brace or a blank line.
 func Fingerprint(line string) uint32 { return fingerprintOf(replay.SignificantKey(line)) }
 
-// CountFingerprints counts the lines of a text by their [Fingerprint].
-func CountFingerprints(text string) map[uint32]int {
-	keys := replay.SignificantKeys(text)
-	counts := make(map[uint32]int, len(keys))
-	for _, key := range keys {
-		counts[fingerprintOf(key)]++
+// FingerprintsOf returns the [Fingerprint] of each line of a text.
+func FingerprintsOf(text string) (lines Fingerprints) {
+	for _, key := range replay.SignificantKeys(text) {
+		lines = append(lines, fingerprintOf(key))
 	}
-	return counts
+	return lines
 }
 
 func fingerprintOf(key string) uint32 {

@@ -97,7 +97,7 @@ func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]An
 
 	var open []int
 	var commits []git.Commit
-	for i, q := range questions {
+	for i, q := range slices.Backward(questions) { // oldest first, which suits ReadContents
 		switch {
 		case answers[i].Attribution != nil:
 		case q.Diff != nil:
@@ -136,49 +136,6 @@ func (a *Attributor) Attribute(ctx context.Context, questions []*Question) ([]An
 
 // commitsPerSave bounds the work that an interrupted run loses.
 const commitsPerSave = 24
-
-// fromCache returns the answers that are known already. An earlier answer has the files of its
-// commit, which is all that it takes to see whether the plan is still the same.
-func (a *Attributor) fromCache(ctx context.Context, questions []*Question) []Answer {
-	// One core can then read the cache while another checks what it has read.
-	const readAtOnce = 32
-
-	answers := make([]Answer, len(questions))
-	_ = parallel.Each(ctx, slices.Collect(slices.Chunk(questions, readAtOnce)), func(chunk int, questions []*Question) error {
-		names := map[string][]string{}
-		for _, q := range questions {
-			names[q.kind()] = append(names[q.kind()], q.Commit.SHA)
-		}
-		cached := map[string]map[string]cachedb.Entry{}
-		for kind := range names {
-			cached[kind] = a.cache.Get(kind, names[kind]...)
-		}
-
-		for i, q := range questions {
-			answers[chunk*readAtOnce+i].Attribution = a.stillValid(q, q.Earlier, decode(cached[q.kind()][q.Commit.SHA]))
-		}
-		return nil
-	}) // the caller looks at ctx
-	return answers
-}
-
-// stillValid returns the first of some earlier answers whose plan has not changed, or nil.
-func (a *Attributor) stillValid(q *Question, earlier ...*Attribution) *Attribution {
-	for _, known := range earlier {
-		if known != nil && known.key == a.keyOf(a.plan(q, known.Files)) {
-			return known
-		}
-	}
-	return nil
-}
-
-func decode(entry cachedb.Entry) *Attribution {
-	known := &Attribution{key: entry.Key}
-	if !entry.Decode(entry.Key, known) {
-		return nil
-	}
-	return known
-}
 
 func (a *Attributor) answer(ctx context.Context, q *Question, whole *git.Diff) (*Attribution, error) {
 	if whole.Err != nil {

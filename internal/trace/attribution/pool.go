@@ -147,6 +147,11 @@ func (p *pool) find(rootID, id string) *member {
 	return nil
 }
 
+// mayHaveEdited is false if no edit, at any time or place, can have gone into a file.
+func (p *pool) mayHaveEdited(file File) bool {
+	return len(p.patterns)+len(p.moves)+len(p.byName[nameOf(file.Path)])+len(p.byName[nameOf(file.From)]) > 0
+}
+
 func nameOf(file string) string { return strings.ToLower(path.Base(file)) }
 
 func (e *pooledEdit) isPattern() bool { return strings.Contains(e.path, "*") }
