@@ -72,11 +72,11 @@ const leastScore = 1.5
 
 // For returns up to three quotes, best first. talks has the edit's own session first, and then those above it.
 func For(subject Subject, talks []Talk) []Quote {
+	terms := termsOf(subject)
 	var candidates []candidate
 	for i, talk := range talks {
-		candidates = append(candidates, around(subject.Edit.Step, talk, math.Pow(0.7, float64(i)))...)
+		candidates = append(candidates, terms.around(subject.Edit.Step, talk, math.Pow(0.7, float64(i)))...)
 	}
-	terms := termsOf(subject)
 	terms.discountCommon(candidates)
 
 	type choice struct {
@@ -134,7 +134,7 @@ const (
 )
 
 // around returns the passages of a talk that lie near a step.
-func around(step activity.Step, talk Talk, weight float64) (candidates []candidate) {
+func (t terms) around(step activity.Step, talk Talk, weight float64) (candidates []candidate) {
 	after := slices.IndexFunc(talk.Passages, func(p activity.Passage) bool {
 		if talk.SessionID == step.Session.ID {
 			return p.Seq > step.Seq
@@ -145,7 +145,7 @@ func around(step activity.Step, talk Talk, weight float64) (candidates []candida
 		after = len(talk.Passages)
 	}
 	add := func(p activity.Passage, r role, nearness float64) {
-		candidates = append(candidates, candidate{p, talk.SessionID, r, weight * nearness, sentencesOf(p)})
+		candidates = append(candidates, candidate{p, talk.SessionID, r, weight * nearness, t.sentencesOf(p)})
 	}
 
 	// A short prompt, such as "do 1 and 2", takes up what the reply before it proposed.

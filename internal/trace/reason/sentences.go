@@ -1,6 +1,7 @@
 package reason
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,8 +12,9 @@ import (
 
 // sentence is a sentence of prose, an item of a list, or a line of output.
 type sentence struct {
-	text  string
-	words map[string]bool
+	text string
+	// terms are those of the code that it has, each once.
+	terms []string
 	// length counts its words as a reader would.
 	length int
 	// givesCause is true if it has a word such as "because" or "otherwise".
@@ -36,7 +38,7 @@ var (
 		`(?:update|add|fix|run|check|create|remove|do)\b.*:$|here's|here is|all (?:\w+ )*pass|the user (?:wants|is asking|asked))`)
 )
 
-func sentencesOf(p activity.Passage) (sentences []sentence) {
+func (t terms) sentencesOf(p activity.Passage) (sentences []sentence) {
 	const longestMessage = 400
 
 	isProse := p.Source != activity.Failure
@@ -53,13 +55,13 @@ func sentencesOf(p activity.Passage) (sentences []sentence) {
 			continue
 		}
 
-		line = lineMarker().ReplaceAllString(line, "")
+		line = line[len(lineMarker().FindString(line)):]
 		for followsOn := false; line != ""; followsOn = true {
 			end := len(line)
 			if isProse {
 				end = endOfSentence(line)
 			}
-			sentences = append(sentences, newSentence(line[:end], followsOn || !isProse))
+			sentences = append(sentences, t.newSentence(line[:end], followsOn || !isProse))
 			line = strings.TrimSpace(line[end:])
 		}
 	}
@@ -105,9 +107,16 @@ func isCodeOrHeading(line string) bool {
 	return isTitle || startsSo || endsSo || (strings.Contains(line, " := ") && !strings.Contains(line, "`"))
 }
 
-func newSentence(text string, followsOn bool) sentence {
-	s := sentence{text: text, words: map[string]bool{}, length: len(strings.Fields(text)), followsOn: followsOn}
-	eachTerm(text, func(term string, _ bool) { s.words[term] = true })
+func (t terms) newSentence(text string, followsOn bool) sentence {
+	s := sentence{text: text, followsOn: followsOn}
+	for range strings.FieldsSeq(text) {
+		s.length++
+	}
+	eachTerm(text, func(term string, _ bool) {
+		if t[term] > 0 && !slices.Contains(s.terms, term) {
+			s.terms = append(s.terms, term)
+		}
+	})
 	return s
 }
 

@@ -85,10 +85,8 @@ func (t terms) discountCommon(candidates []candidate) {
 	for _, c := range candidates {
 		for _, s := range c.sentences {
 			total++
-			for word := range s.words {
-				if t[word] > 0 {
-					counts[word]++
-				}
+			for _, term := range s.terms {
+				counts[term]++
 			}
 		}
 	}
@@ -101,10 +99,8 @@ func (t terms) discountCommon(candidates []candidate) {
 // shared weighs the terms that a sentence has. Each further one counts for less, so that a long sentence does not win by its length.
 func (t terms) shared(s sentence) (sum float64) {
 	var weights []float64
-	for word := range s.words {
-		if t[word] > 0 {
-			weights = append(weights, t[word])
-		}
+	for _, term := range s.terms {
+		weights = append(weights, t[term])
 	}
 
 	slices.Sort(weights)
