@@ -53,7 +53,9 @@ func (r Repo) eachCommit(ctx context.Context, names []string, visit func(name st
 		if stored.Type != "commit" {
 			continue
 		}
-		visit(stored.Name, decodeCommit(stored.ID, string(stored.Data)))
+
+		headers, message, _ := strings.Cut(string(stored.Data), "\n\n")
+		visit(stored.Name, decodeCommit(stored.ID, headers, message))
 	}
 	return nil
 }
@@ -77,7 +79,7 @@ func (r Repo) listCommits(ctx context.Context, input []byte, selection ...string
 		sha, rest, _ := strings.Cut(listed[:len(listed)-1], "\n")
 		headers, message, _ := strings.Cut(rest, "\n\n")
 		message = strings.ReplaceAll(strings.TrimPrefix(message, "    "), "\n    ", "\n")
-		commits = append(commits, decodeParts(sha, headers, message))
+		commits = append(commits, decodeCommit(sha, headers, message))
 	}
 	if err := explain(ctx, cmd.Wait(), args, stderr); err != nil {
 		return nil, err
@@ -85,13 +87,8 @@ func (r Repo) listCommits(ctx context.Context, input []byte, selection ...string
 	return commits, nil
 }
 
-func decodeCommit(sha, stored string) Commit {
-	headers, message, _ := strings.Cut(stored, "\n\n")
-	return decodeParts(sha, headers, message)
-}
-
-// decodeParts does not leave the whole commit to go-git, which takes no SHA-256 id.
-func decodeParts(sha, headers, message string) Commit {
+// decodeCommit does not leave the whole commit to go-git, which takes no SHA-256 id.
+func decodeCommit(sha, headers, message string) Commit {
 	var parents []string
 	var author, committer object.Signature
 	for line := range strings.SplitSeq(headers, "\n") {

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,7 +10,7 @@ func asLines(items []string) []byte { return []byte(strings.Join(items, "\n") + 
 
 // splitNUL returns the fields of what git printed with -z.
 func splitNUL(out []byte) []string {
-	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(field string) bool { return field == "" })
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }
 
 // unquotePath undoes the quotes that git puts around a path with unusual characters.

@@ -55,8 +55,7 @@ func (g *Gate) StoreOf(tree resolver.Tree) *sessionstore.Store { return g.trees.
 // added later cannot be forgotten. Text is cut only after this: half a secret is not recognised.
 // What cannot be judged, as when ctx has ended, is replaced by a mark.
 func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
-	gate.learnTrees(ctx, value)
-	gate.learnFiles(ctx, findAll[resolver.WholeFile](reflect.ValueOf(&value)))
+	gate.learnSources(ctx, value)
 
 	byOrigin := rewriter{whole: gate.withhold, text: gate.withoutSecretLines}
 	byLook := rewriter{
@@ -73,14 +72,22 @@ func Redacted[T any](ctx context.Context, gate *Gate, value T) T {
 
 // Diff is [Redacted] for a diff, which loses its Commits. A line that no edit explains may hold their sessions' secrets too.
 func (g *Gate) Diff(ctx context.Context, diff resolver.Diff) resolver.Diff {
-	g.learnTrees(ctx, diff.Commits)
+	g.learnSources(ctx, diff.Commits)
 	diff.Commits = nil
 	return Redacted(ctx, g, diff)
 }
 
-// learnTrees reads the trees that a value names.
-func (g *Gate) learnTrees(ctx context.Context, value any) {
-	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) { g.learnFrom(ctx, found) })
+// learnSources reads the trees that a value names, and then the files that it has parts of.
+func (g *Gate) learnSources(ctx context.Context, value any) {
+	var versions []string
+	eachStruct(reflect.ValueOf(&value), func(found reflect.Value) {
+		if file, isFile := reflect.TypeAssert[resolver.WholeFile](found); isFile {
+			versions = append(versions, file.Versions()...)
+		} else {
+			g.learnFrom(ctx, found)
+		}
+	})
+	g.learnFiles(ctx, versions)
 }
 
 // Event is [Redacted] for an event of a tree.

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"provenance/internal/base/parallel"
-	"provenance/resolver"
 )
 
 // withLinesJoined returns a copy of a struct in which each list of lines has been redacted as one
@@ -33,12 +32,7 @@ func (g *Gate) withLinesJoined(ctx context.Context, found any) any {
 }
 
 // learnFiles notes the lines that have a secret when their files are read whole.
-func (g *Gate) learnFiles(ctx context.Context, files []resolver.WholeFile) {
-	var versions []string
-	for _, file := range files {
-		versions = append(versions, file.Versions()...)
-	}
-
+func (g *Gate) learnFiles(ctx context.Context, versions []string) {
 	var mutex sync.Mutex
 	err := parallel.Each(ctx, versions, func(_ int, version string) error {
 		lines := strings.Split(version, "\n")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"provenance/internal/base/cachedb"
 	"provenance/internal/git"
@@ -89,18 +91,14 @@ func fingerprintsOf(ctx context.Context, r *resolver.Resolver, blobs map[string]
 	defer cache.Close()
 
 	// An entry is named by its path, so that a file's next version replaces it.
-	type version struct {
-		ID    string
-		Lines attribution.Fingerprints
-	}
 	const kind = "fingerprints"
 	cached := cache.Get(kind, slices.Collect(maps.Keys(blobs))...)
 
 	byPath := map[string]attribution.Fingerprints{}
 	var paths, ids []string
 	for path, id := range blobs {
-		if known := new(version); cached[path].Decode(0, known) && known.ID == id {
-			byPath[path] = known.Lines
+		if known := new(attribution.Fingerprints); cached[path].Decode(keyOf(id), known) {
+			byPath[path] = *known
 		} else {
 			paths, ids = append(paths, path), append(ids, id)
 		}
@@ -111,14 +109,26 @@ func fingerprintsOf(ctx context.Context, r *resolver.Resolver, blobs map[string]
 		if err != nil {
 			return nil, err
 		}
-		if path := paths[0]; object.Type != "" {
-			byPath[path] = attribution.FingerprintsOf(string(object.Data))
-			entries = append(entries, cachedb.NewEntry(path, kind, 0, version{object.ID, byPath[path]}))
+		path := paths[0]
+		if paths = paths[1:]; object.Type == "" {
+			continue
 		}
-		paths = paths[1:]
+
+		lines := attribution.Fingerprints{}
+		for line := range strings.Lines(string(object.Data)) {
+			lines = append(lines, attribution.Fingerprint(line))
+		}
+		byPath[path] = lines
+		entries = append(entries, cachedb.NewEntry(path, kind, keyOf(object.ID), lines))
 	}
 	cache.Put(entries...)
 	return byPath, nil
+}
+
+// keyOf returns as much of an object's id as a cache's key holds.
+func keyOf(id string) int64 {
+	key, _ := strconv.ParseUint(id[:16], 16, 64) // git writes it in hexadecimal
+	return int64(key)
 }
 
 // claim takes a file's traced lines from those that are there now, so that each of those counts once.

@@ -151,17 +151,8 @@ func (a *Attribution) editAt(path string, line int, side func(File) []Run) *Edit
 }
 
 // Fingerprint stands for a line's text, whatever a formatter does to it. It is zero for a brace or a blank line.
-func Fingerprint(line string) uint32 { return fingerprintOf(replay.SignificantKey(line)) }
-
-// FingerprintsOf returns the [Fingerprint] of each line of a text.
-func FingerprintsOf(text string) (lines Fingerprints) {
-	for _, key := range replay.SignificantKeys(text) {
-		lines = append(lines, fingerprintOf(key))
-	}
-	return lines
-}
-
-func fingerprintOf(key string) uint32 {
+func Fingerprint(line string) uint32 {
+	key := replay.SignificantKey(line)
 	if key == "" {
 		return 0
 	}

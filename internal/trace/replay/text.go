@@ -81,21 +81,6 @@ func countsOf(keys []string) map[string]int {
 	return counts
 }
 
-// SignificantKeys is [SignificantKey] for each line of a text.
-func SignificantKeys(text string) []string {
-	if text == "" {
-		return nil
-	}
-
-	keys := keysOf(strings.TrimSuffix(text, "\n"))
-	for i, key := range keys {
-		if len(key) < significantBytes {
-			keys[i] = ""
-		}
-	}
-	return keys
-}
-
 // SignificantKey returns what is left of a line after any formatter, or "" if that is little more than punctuation.
 func SignificantKey(line string) string {
 	if key := keyOf(line); len(key) >= significantBytes {

@@ -108,7 +108,9 @@ func (p *page[T]) add(item T) bool {
 	}
 
 	p.items = append(p.items, item)
-	p.jsonBytes += sizeOf(item)
+	if p.isJSON {
+		p.jsonBytes += sizeOf(item)
+	}
 	return true
 }
 
