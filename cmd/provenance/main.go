@@ -18,7 +18,9 @@ func main() {
 		runHook(context.Background(), &app{}, os.Args[2], os.Args[3:])
 		return
 	}
-	collectLessOften()
+	if os.Getenv("GOGC") == "" {
+		collectLessOften()
+	}
 	os.Exit(run(os.Args[1:]))
 }
 
