@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"provenance/internal/base/parallel"
+	"provenance/internal/privacy/redact"
 )
 
 // withLinesJoined returns a copy of a struct in which each list of lines has been redacted as one
@@ -43,12 +44,20 @@ func (g *Gate) learnFiles(ctx context.Context, versions []string) {
 		for i, line := range lines {
 			// A brace inside a secret says nothing of other braces.
 			if redacted[i] != line && len(wordsIn(line)) > 0 {
-				g.secretLines[strings.TrimSpace(line)] = strings.TrimSpace(redacted[i])
+				g.noteSecretLine(strings.TrimSpace(line), strings.TrimSpace(redacted[i]))
 			}
 		}
 		return nil
 	})
 	g.hasFailed = g.hasFailed || err != nil
+}
+
+func (g *Gate) noteSecretLine(line, redacted string) {
+	// In another version, or another place, the line has another secret.
+	if other, isKnown := g.secretLines[line]; isKnown && other != redacted {
+		redacted = redact.UncheckedMark
+	}
+	g.secretLines[line] = redacted
 }
 
 // withoutSecretLines redacts those lines wherever a result repeats them, as the edit that wrote one does.

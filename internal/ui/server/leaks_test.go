@@ -189,6 +189,16 @@ func TestAPartOfAFileHidesWhatTheRestNames(t *testing.T) {
 	backend.expectPage(t, "/commit/HEAD", "!"+generated(0), "!"+generated(1), "!"+generated(2), "!"+generated(3), "clerk,[REDACTED:")
 }
 
+func TestALineThatTwoFilesHaveHidesTheSecretOfEach(t *testing.T) {
+	backend := newShopForPages(t)
+	rows := strings.Repeat("guest,,\n", 10) + "clerk," + generated(0) + "," + generated(1) + "\n"
+	for _, last := range []string{"old,,\n", "new,,\n"} {
+		backend.commitFiles(t, "Change", map[string]string{"a.csv": "user,password,note\n" + rows + last, "b.csv": "user,note,password\n" + rows + last})
+	}
+
+	backend.expectPage(t, "/commit/HEAD", "!"+generated(0), "!"+generated(1), "new,,")
+}
+
 func TestMarkdownDoesNotJoinASecret(t *testing.T) {
 	backend, token := newShopForPages(t), testenv.Secrets(1)[2].Value
 	start, end := token[:8], token[8:]
